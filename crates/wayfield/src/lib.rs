@@ -1,0 +1,1 @@
+//! Exact shortest-path distance fields and routes on grids.
