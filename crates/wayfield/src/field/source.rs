@@ -1,0 +1,106 @@
+//! Where a field starts.
+
+use crate::buffer::push;
+use crate::grid::Map;
+use crate::search::Seed;
+use crate::{Cell, Error, Result};
+
+/// A cell or an area that a field is measured from or to, with the distance that it starts at.
+///
+/// ```
+/// use wayfield::Source;
+///
+/// let well = Source::from((3, 4));
+/// let river = Source::area((0..10).map(|row| (row, 7))).start(30.0);
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    place: Place,
+    start: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Place {
+    Point(Cell),
+    /// An area of one cell. A mask makes millions, so it needs no allocation.
+    Speck(Cell),
+    Area(Box<[Cell]>),
+}
+
+impl Source {
+    /// One source that covers many cells. Its blocked cells are left out, and never snapped.
+    pub fn area(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        let mut cells = cells.into_iter().map(Into::into).fuse();
+        let place = match [cells.next(), cells.next()] {
+            [Some(only), None] => Place::Speck(only),
+            first => Place::Area(first.into_iter().flatten().chain(cells).collect()),
+        };
+        Self { place, start: 0.0 }
+    }
+
+    /// The source's own distance: any finite number, and 0 by default.
+    #[must_use]
+    pub fn start(mut self, start: f64) -> Self {
+        self.start = start;
+        self
+    }
+
+    pub(crate) fn cells(&self) -> &[Cell] {
+        match &self.place {
+            Place::Point(cell) | Place::Speck(cell) => std::slice::from_ref(cell),
+            Place::Area(cells) => cells,
+        }
+    }
+}
+
+impl From<Cell> for Source {
+    fn from(cell: Cell) -> Self {
+        Self { place: Place::Point(cell), start: 0.0 }
+    }
+}
+
+impl From<(usize, usize)> for Source {
+    fn from(cell: (usize, usize)) -> Self {
+        Cell::from(cell).into()
+    }
+}
+
+/// A blocked place that was moved to an open cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Snapped {
+    /// The place's number, counted as given.
+    pub index: usize,
+    /// The blocked cell.
+    pub from: Cell,
+    /// The open cell.
+    pub to: Cell,
+}
+
+/// Checks the sources, and turns them into open cells, snapping points within the length `snap`.
+pub(crate) fn seeds(map: &Map, sources: &[Source], snap: f64) -> Result<(Vec<Seed>, Vec<Snapped>)> {
+    let grid = map.stepper();
+    let (mut seeds, mut snapped) = (Vec::new(), Vec::new());
+    for (index, source) in sources.iter().enumerate() {
+        // Adding 0 turns -0 into 0, so that equal distances have equal bits.
+        let start = source.start + 0.0;
+        for &cell in source.cells() {
+            map.check(cell)?;
+            if !start.is_finite() {
+                return Err(Error::BadStart { cell, start });
+            }
+            let open = match source.place {
+                Place::Point(_) => {
+                    grid.snap(cell, snap)?.ok_or(Error::BlockedSource { cell, index })?
+                }
+                _ if grid.is_open(cell) => cell,
+                _ => continue,
+            };
+            if open != cell {
+                push(&mut snapped, Snapped { index, from: cell, to: open })?;
+            }
+            push(&mut seeds, Seed { cell: open, start, source: index })?;
+        }
+    }
+    Ok((seeds, snapped))
+}

@@ -1,0 +1,19 @@
+//! The hook for progress and cancelling.
+
+use std::ops::ControlFlow;
+
+/// Hears how a long search is going, and may stop it.
+///
+/// It is called every few milliseconds, always on the thread that asked for the search. A short
+/// search may never call it. Any `Fn(f64) -> ControlFlow<()>` is a monitor.
+pub trait Monitor: Send + Sync {
+    /// `done` estimates the share of the work that is finished, from 0 to 1. On
+    /// [`ControlFlow::Break`] the search ends with [`Error::Cancelled`](crate::Error::Cancelled).
+    fn progress(&self, done: f64) -> ControlFlow<()>;
+}
+
+impl<F: Fn(f64) -> ControlFlow<()> + Send + Sync> Monitor for F {
+    fn progress(&self, done: f64) -> ControlFlow<()> {
+        self(done)
+    }
+}

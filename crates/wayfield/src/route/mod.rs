@@ -1,0 +1,5 @@
+//! Routes: single shortest paths.
+
+mod path;
+
+pub use path::Route;

@@ -1,0 +1,166 @@
+//! The arithmetic of one step.
+//!
+//! Whole planes of steps and single steps both come through these functions, which is why they
+//! agree bit for bit. Each is free of branches and of fused multiply-adds, so that it vectorises
+//! and rounds alike on every CPU. A blocked cell has an infinite cost.
+
+use super::{Charge, Corners, Rules, Walk};
+
+/// The relative slack of every threshold.
+const SLACK: f64 = 1e-9;
+
+/// The most that counts as within `threshold`.
+pub(crate) fn with_slack(threshold: f64) -> f64 {
+    if threshold.is_finite() { threshold + threshold.abs() * SLACK } else { threshold }
+}
+
+/// The least that counts as reaching `threshold`.
+pub(crate) fn without_slack(threshold: f64) -> f64 {
+    -with_slack(-threshold)
+}
+
+/// A cell's cost from its layer's value. Negative values are refused when a grid is built;
+/// blocking them here keeps a search finite even if a borrowed layer is changed under it.
+#[inline(always)]
+pub(crate) fn cell_cost(value: f64) -> f64 {
+    if value >= 0.0 { value } else { f64::INFINITY }
+}
+
+/// Turns the NaN of 0 × ∞ into a forbidden step.
+#[inline(always)]
+pub(crate) fn or_forbidden(cost: f64) -> f64 {
+    if cost < f64::INFINITY { cost } else { f64::INFINITY }
+}
+
+/// `length × charge` for a step between neighbours. `length` is above 0.
+#[inline(always)]
+pub(crate) fn charged(charge: Charge, from: f64, to: f64, length: f64) -> f64 {
+    match charge {
+        Charge::Enter if from < f64::INFINITY => to * length,
+        Charge::Enter => f64::INFINITY,
+        Charge::Mean => (from + to) * (0.5 * length),
+    }
+}
+
+/// The same for a knight's step, whose two crossed cells cost `crossed` together.
+#[inline(always)]
+pub(crate) fn charged_knight(charge: Charge, from: f64, to: f64, crossed: f64, length: f64) -> f64 {
+    match charge {
+        Charge::Enter if from < f64::INFINITY => (to + crossed) / 3.0 * length,
+        Charge::Enter => f64::INFINITY,
+        Charge::Mean => ((from + to) + crossed) * (0.25 * length),
+    }
+}
+
+/// Whether a diagonal step may pass between two cells, given which are open.
+#[inline(always)]
+pub(crate) fn passes(corners: Corners, one: bool, other: bool) -> bool {
+    match corners {
+        Corners::Avoid => one & other,
+        Corners::Cut => one | other,
+        Corners::Squeeze => true,
+    }
+}
+
+/// The limits on a step's rise, with their slack.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gates {
+    climb: f64,
+    drop: f64,
+    gradient: f64,
+}
+
+impl Gates {
+    pub fn new(rules: &Rules) -> Self {
+        let gradient = rules.max_slope.filter(|&slope| slope < 90.0).map(|s| s.to_radians().tan());
+        let limit = |limit: Option<f64>| limit.map_or(f64::INFINITY, with_slack);
+        Self {
+            climb: limit(rules.max_climb),
+            drop: limit(rules.max_drop),
+            gradient: limit(gradient),
+        }
+    }
+
+    pub fn limits_rise(&self) -> bool {
+        self.climb.is_finite() || self.drop.is_finite()
+    }
+
+    pub fn limits_slope(&self) -> bool {
+        self.gradient.is_finite()
+    }
+
+    pub fn is_two_way(&self) -> bool {
+        self.climb == self.drop
+    }
+
+    #[inline(always)]
+    pub fn allows_rise(&self, rise: f64) -> bool {
+        (rise <= self.climb) & (rise >= -self.drop)
+    }
+
+    /// Meaningful only where [`Self::limits_slope`].
+    #[inline(always)]
+    pub fn allows_slope(&self, rise: f64, length: f64) -> bool {
+        rise.abs() <= length * self.gradient
+    }
+}
+
+/// The time that a step takes on foot. It is infinite or NaN on a cliff beyond the range of `f64`.
+#[inline(always)]
+pub(crate) fn seconds(walk: Walk, length: f64, rise: f64) -> f64 {
+    let slope = rise / length;
+    match walk {
+        Walk::Tobler => {
+            let slope = if rise == 0.0 { 0.0 } else { slope };
+            0.6 * length * exp(3.5 * (slope + 0.05).abs())
+        }
+        Walk::Langmuir => {
+            let downhill = if slope >= -0.2125 { 1.9998 } else { -1.9998 };
+            0.72 * length + if rise >= 0.0 { 6.0 } else { downhill } * rise
+        }
+    }
+}
+
+/// e to the power of `x`, for `x ≥ 0`, within a few units in the last place.
+///
+/// With x = k ln 2 + r and |r| ≤ ½ ln 2, it is 2^k times a Taylor series in r.
+#[inline(always)]
+fn exp(x: f64) -> f64 {
+    // Adding this rounds to a whole number, and leaves that number in the low bits.
+    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
+    // ln 2 in two parts, the first short enough that its product with k is exact.
+    const LN_2_HIGH: f64 = 0.693_145_751_953_125;
+    const LN_2_LOW: f64 = 1.428_606_820_309_417_3e-6;
+    const TERMS: [f64; 13] = {
+        let (mut terms, mut power) = ([1.0; 13], 1);
+        while power < terms.len() {
+            terms[power] = terms[power - 1] / power as f64;
+            power += 1;
+        }
+        terms
+    };
+    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
+    let k = rounded - ROUNDER;
+    let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
+    let (r2, t) = (r * r, TERMS);
+    let r4 = r2 * r2;
+    let low = (t[0] + t[1] * r) + (t[2] + t[3] * r) * r2;
+    let middle = (t[4] + t[5] * r) + (t[6] + t[7] * r) * r2;
+    let high = (t[8] + t[9] * r) + (t[10] + t[11] * r) * r2;
+    let series = low + (middle + (high + t[12] * r4) * r4) * r4;
+    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
+    if x < 709.0 { series * power_of_two } else { f64::INFINITY }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::exp;
+
+    #[test]
+    fn exp_agrees_with_the_standard_library() {
+        for x in (0..70_900).map(|n| f64::from(n) / 100.0) {
+            assert!((exp(x) / x.exp() - 1.0).abs() < 2e-15, "{x}");
+        }
+        assert_eq!(exp(1e9), f64::INFINITY);
+    }
+}

@@ -1,0 +1,73 @@
+//! The field under construction, shared between threads in bands of rows.
+//!
+//! A band is locked only while a tile is copied out of it or merged into it. Merging keeps the
+//! lower value, so tiles may overlap, or even be visited by two threads at once.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::Distance;
+use super::tiling::{Axis, Tile};
+use crate::tile::Window;
+use crate::{Cell, Error, Result};
+
+pub(super) struct Bands<'f, D> {
+    /// The rows from each row of tiles' start to the next one's, then any rows left over.
+    bands: Vec<Mutex<&'f mut [D]>>,
+    down: Axis,
+    cols: usize,
+}
+
+/// Locks a mutex. A panic on another thread is passed on when that thread is joined.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'f, D: Distance> Bands<'f, D> {
+    pub fn new(mut field: &'f mut [D], down: Axis, cols: usize) -> Result<Self> {
+        let mut bands = Vec::new();
+        let no_memory = |_| Error::no_memory_for::<Mutex<&[D]>>(down.count);
+        bands.try_reserve_exact(down.count + 1).map_err(no_memory)?;
+        for band in 0..down.count {
+            let (rows, rest) = field.split_at_mut((down.start(band + 1) - down.start(band)) * cols);
+            bands.push(Mutex::new(rows));
+            field = rest;
+        }
+        if !field.is_empty() {
+            bands.push(Mutex::new(field));
+        }
+        Ok(Self { bands, down, cols })
+    }
+
+    pub fn get(&self, cell: Cell) -> D {
+        let is_left_over = cell.row >= self.down.start(self.down.count);
+        let band = if is_left_over { self.down.count } else { self.down.owner(cell.row) };
+        lock(&self.bands[band])[(cell.row - self.down.start(band)) * self.cols + cell.col]
+    }
+
+    /// Calls `each(row, band, start)` for the rows of a tile whose bits are set in `rows`, where
+    /// `band[start]` is the start of that row of the field.
+    #[inline(always)]
+    pub fn for_rows(
+        &self,
+        tile: Tile,
+        window: &Window,
+        rows: u64,
+        mut each: impl FnMut(usize, &mut [D], usize),
+    ) {
+        let own = self.down.start(tile.row + 1) - self.down.start(tile.row);
+        let next = if tile.row + 1 < self.bands.len() { tile.row + 1 } else { 0 };
+        let rows = rows & (u64::MAX >> (64 - window.rows.end));
+        for (band, first, mut rows) in
+            [(tile.row, 0, rows & ((1 << own) - 1)), (next, own, rows >> own)]
+        {
+            if rows != 0 {
+                let mut band = lock(&self.bands[band]);
+                while rows != 0 {
+                    let row = rows.trailing_zeros() as usize;
+                    each(first + row, &mut band, row * self.cols);
+                    rows &= rows - 1;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! One visit to a tile: load it, relax it, merge it back, and wake the neighbours that it changed.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::Distance;
+use super::agenda::{Sides, Wake};
+use super::bands::Bands;
+use super::tiling::{Tile, Tiling};
+use crate::Moves;
+use crate::grid::Map;
+use crate::rules::Heading;
+use crate::tile::{Dirty, Lane, Planes, Sheet, Window, relax};
+use crate::tuning::vectorized;
+
+/// What some visits did.
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub wakes: Vec<Wake>,
+    /// The work done, in rows swept or copied.
+    pub rows: usize,
+    /// How many cells got their first distance.
+    pub reached: usize,
+}
+
+/// One thread's scratch space.
+pub(super) struct Visitor<'g, T, const N: usize> {
+    planes: Planes<'g, T, N>,
+    tiling: Tiling,
+    level: Level,
+    /// The tile as loaded, and then only the distances that fell.
+    fallen: Sheet<T, N>,
+    tile: Sheet<T, N>,
+    spare: Sheet<T, N>,
+}
+
+impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
+    pub fn new(map: &'g Map<'g>, heading: Heading, tiling: Tiling) -> Self {
+        let [fallen, tile, spare] = [const { Sheet::new() }; 3];
+        let (planes, level) = (Planes::new(map, heading), map.tuning.level);
+        Self { planes, tiling, level, fallen, tile, spare }
+    }
+
+    /// Visits a tile, leaving out distances past `limit`.
+    pub fn visit<D: Distance>(
+        &mut self,
+        field: &Bands<D>,
+        wake: Wake,
+        limit: f64,
+        out: &mut Outcome,
+    ) {
+        let map = self.planes.map();
+        let window = self.tiling.window(map, wake.tile);
+        let base = if T::WHOLE { wake.key } else { 0.0 };
+        self.load(field, wake.tile, &window, D::from_f64(base));
+        self.planes.open(&window);
+        let dirty = self.dirty(wake.sides, &window);
+        let relaxed = relax(&mut self.tile, &mut self.spare, &mut self.planes, dirty);
+        out.rows += 2 * N + relaxed.swept as usize;
+
+        // Whole lanes run out: from `far` on, a sum may have saturated. Such cells are relaxed in
+        // a later visit, counted from a higher base.
+        let far = if T::WHOLE { T::NEVER.into() - 1.0 - map.traits.dearest_step } else { 0.0 };
+        let limit =
+            if T::WHOLE { T::from_step((limit - base).floor()) } else { T::from_step(limit) };
+        let (tile, fallen) = (self.tile.rows(), self.fallen.rows_mut());
+        let crop =
+            dispatch!(self.level, simd => reap(simd, tile, fallen, limit, T::from_step(far)));
+        out.reached += crop.reached;
+        if relaxed.rows != 0 {
+            self.merge(field, wake.tile, &window, D::from_f64(base), relaxed.rows);
+            self.wake_neighbours(wake.tile, &window, base, &crop.by_col, &mut out.wakes);
+        }
+        if crop.has_far {
+            let distances = window.cells().map(|cell| field.get(cell).to_f64());
+            let key = distances.filter(|&d| d >= base + far).fold(f64::INFINITY, f64::min);
+            let again = Wake { tile: wake.tile, key, sides: Sides::ANYWHERE };
+            out.wakes.extend(key.is_finite().then_some(again));
+        }
+    }
+
+    /// Whole lanes hold distances above `base`. A lower one is read as `base`, which is safe: it
+    /// cannot fall, and whatever is summed from it is no less than the cost of a real route.
+    fn load<D: Distance>(&mut self, field: &Bands<D>, tile: Tile, window: &Window, base: D) {
+        let (rows, copy) = (self.tile.rows_mut(), self.fallen.rows_mut());
+        vectorized(
+            self.level,
+            #[inline(always)]
+            || {
+                let mut spare = [D::UNREACHED; N];
+                field.for_rows(
+                    tile,
+                    window,
+                    u64::MAX,
+                    #[inline(always)]
+                    |row, band, start| {
+                        let stored = *window.read(band, start, &mut spare);
+                        for (lane, stored) in rows[row].iter_mut().zip(stored) {
+                            *lane = match T::WHOLE {
+                                true => T::from(stored.above(base)),
+                                false => T::from_step(stored.to_f64()),
+                            };
+                        }
+                    },
+                );
+                window.blank(rows, T::NEVER);
+                *copy = *rows;
+            },
+        );
+    }
+
+    fn merge<D: Distance>(
+        &self,
+        field: &Bands<D>,
+        tile: Tile,
+        window: &Window,
+        base: D,
+        rows: u64,
+    ) {
+        let fallen = self.fallen.rows();
+        vectorized(
+            self.level,
+            #[inline(always)]
+            || {
+                field.for_rows(
+                    tile,
+                    window,
+                    rows,
+                    #[inline(always)]
+                    |row, band, start| {
+                        let lanes = fallen[row];
+                        window.lower::<D, N>(
+                            band,
+                            start,
+                            #[inline(always)]
+                            |stored| {
+                                for (stored, lane) in stored.iter_mut().zip(lanes) {
+                                    let new = match T::WHOLE {
+                                        true => base.plus(lane.to_offset()),
+                                        false => D::from_f64(lane.into()),
+                                    };
+                                    *stored = if new < *stored { new } else { *stored };
+                                }
+                            },
+                        );
+                    },
+                );
+            },
+        );
+    }
+
+    /// The tile that changed a border has relaxed the steps along it, so only those that lead
+    /// inward are due. A knight's step may lead inward in any sweep.
+    fn dirty(&self, sides: Sides, window: &Window) -> Dirty {
+        let (rows, cols) = (window.rows.end, window.cols.end);
+        let shared = self.tiling.shared;
+        let line =
+            |side, first: usize| if sides.has(side) { ((1 << shared) - 1) << first } else { 0 };
+        let mut dirty = Dirty {
+            rows: [line(Sides::TOP, 0), line(Sides::BOTTOM, rows - shared)],
+            cols: [line(Sides::LEFT, 0), line(Sides::RIGHT, cols - shared)],
+        };
+        if sides.has(Sides::ANYWHERE) || shared > 1 {
+            dirty =
+                Dirty { rows: [u64::MAX >> (64 - rows); 2], cols: [u64::MAX >> (64 - cols); 2] };
+        }
+        dirty
+    }
+
+    fn wake_neighbours(
+        &self,
+        tile: Tile,
+        window: &Window,
+        base: f64,
+        by_col: &[T; N],
+        wakes: &mut Vec<Wake>,
+    ) {
+        let (fallen, shared) = (self.fallen.rows(), self.tiling.shared);
+        let mut wake = |rows, cols, least: T, sides| {
+            if least < T::NEVER
+                && let Some(tile) = self.tiling.beside(tile, rows, cols)
+            {
+                wakes.push(Wake { tile, key: base + least.into(), sides });
+            }
+        };
+        let (last_row, last_col) = (window.rows.end - shared, window.cols.end - shared);
+        // A side of this tile is the opposite side of its neighbour.
+        let flanks = [(-1, 0, Sides::RIGHT), (1, last_col, Sides::LEFT)];
+        for (across, col, side) in flanks {
+            wake(0, across, least(&by_col[col..][..shared]), side);
+        }
+        for (down, row, side) in [(-1, 0, Sides::BOTTOM), (1, last_row, Sides::TOP)] {
+            let mut border = fallen[row];
+            if shared > 1 {
+                border = std::array::from_fn(|col| least(&[border[col], fallen[row + 1][col]]));
+            }
+            wake(down, 0, dispatch!(self.level, simd => least_of_row(simd, &border)), side);
+            // With 4 moves, every step out of a corner lies in a tile that is woken already.
+            if self.planes.map().rules.moves != Moves::Four {
+                for (across, col, _) in flanks {
+                    wake(down, across, least(&border[col..][..shared]), side);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn least<T: Lane>(values: &[T]) -> T {
+    values.iter().fold(T::NEVER, |least, &value| if value < least { value } else { least })
+}
+
+#[inline(always)]
+fn least_of_row<S: Simd, T: Lane, const N: usize>(simd: S, row: &[T; N]) -> T {
+    let mut least = T::Vector::<S>::splat(simd, T::NEVER);
+    for values in row.chunks_exact(T::Vector::<S>::LEN) {
+        least = least.min(T::Vector::<S>::from_slice(simd, values));
+    }
+    least.reduce_min()
+}
+
+/// What a relaxed tile yields.
+struct Crop<T, const N: usize> {
+    /// The least distance that fell in each column.
+    by_col: [T; N],
+    reached: usize,
+    /// Whether whole lanes hold a distance of `far` or more.
+    has_far: bool,
+}
+
+/// Replaces the distances as loaded by those that have fallen to within `limit`, or by `NEVER`.
+#[inline(always)]
+fn reap<S: Simd, T: Lane, const N: usize>(
+    simd: S,
+    relaxed: &[[T; N]; N],
+    loaded: &mut [[T; N]; N],
+    limit: T,
+    far: T,
+) -> Crop<T, N> {
+    let lanes = T::Vector::<S>::LEN;
+    let never = T::Vector::<S>::splat(simd, T::NEVER);
+    let (zero, one) =
+        (T::Vector::<S>::splat(simd, T::from(0)), T::Vector::<S>::splat(simd, T::from(1)));
+    let (mut by_col, mut reached, mut highest) = ([T::NEVER; N], zero, zero);
+    for left in (0..N).step_by(lanes) {
+        let mut least = never;
+        for (relaxed, loaded) in relaxed.iter().zip(loaded.iter_mut()) {
+            let new = T::Vector::<S>::from_slice(simd, &relaxed[left..][..lanes]);
+            let old = T::Vector::<S>::from_slice(simd, &loaded[left..][..lanes]);
+            let has_fallen = new.simd_lt(old) & new.simd_le(limit);
+            let fallen = has_fallen.select(new, never);
+            fallen.store_slice(&mut loaded[left..][..lanes]);
+            least = least.min(fallen);
+            reached += (has_fallen & old.simd_eq(never)).select(one, zero);
+            // Adding one wraps `NEVER` round to 0.
+            highest = if T::WHOLE { highest.max(new + one) } else { highest };
+        }
+        least.store_slice(&mut by_col[left..][..lanes]);
+    }
+    let reached = Into::<f64>::into(reached.reduce_sum()) as usize;
+    Crop { by_col, reached, has_far: T::WHOLE && highest.reduce_max() > far }
+}

@@ -1,0 +1,142 @@
+//! Stage one: from layers of any type into scratch space.
+
+use fearless_simd::{Level, dispatch};
+
+use super::transpose::transpose;
+use super::{Lane, Sheet, Window};
+use crate::grid::Stepper;
+use crate::layer::{Number, Scale, Typed, with_type};
+use crate::tuning::vectorized;
+
+/// The cells of one tile.
+pub(super) struct Ground<T, const N: usize> {
+    /// `NEVER` where anything blocks the cell, and where the tile shows none.
+    pub cost: Sheet<T, N>,
+    /// Unused on a grid with no heights.
+    pub height: Sheet<f64, N>,
+}
+
+impl<T: Lane, const N: usize> Ground<T, N> {
+    pub const fn new() -> Self {
+        Self { cost: Sheet::new(), height: Sheet::new() }
+    }
+
+    pub fn load(&mut self, grid: &Stepper, window: &Window) {
+        let level = grid.map.tuning.level;
+        let source = Rows { window, stride: grid.map.shape.cols, level };
+        let cost = self.cost.rows_mut();
+        match &grid.cost {
+            Some(layer) => with_type!(layer.view, typed => source.costs(typed, layer.scale, cost)),
+            None if grid.walls.is_some() => {}
+            None => vectorized(
+                level,
+                #[inline(always)]
+                || cost.as_flattened_mut().fill(T::from(1)),
+            ),
+        }
+        if let Some(layer) = &grid.walls {
+            with_type!(layer.view, typed => source.walls(typed, grid.cost.is_some(), cost));
+        }
+        if let Some(layer) = &grid.height {
+            let height = self.height.rows_mut();
+            with_type!(layer.view, typed => source.heights(typed, layer.scale, height));
+            if grid.map.traits.has_height_gaps {
+                block_gaps(level, cost.as_flattened_mut(), height.as_flattened());
+            }
+        }
+        window.blank(cost, T::NEVER);
+    }
+
+    pub fn load_transposed(&mut self, grid: &Stepper, upright: &Self) {
+        dispatch!(grid.map.tuning.level, simd => {
+            transpose(simd, upright.cost.rows(), self.cost.rows_mut(), u64::MAX, u64::MAX);
+            if grid.height.is_some() {
+                transpose(simd, upright.height.rows(), self.height.rows_mut(), u64::MAX, u64::MAX);
+            }
+        });
+    }
+}
+
+fn block_gaps<T: Lane>(level: Level, cost: &mut [T], height: &[f64]) {
+    vectorized(
+        level,
+        #[inline(always)]
+        || {
+            for (cost, height) in cost.iter_mut().zip(height) {
+                *cost = if height.is_nan() { T::NEVER } else { *cost };
+            }
+        },
+    );
+}
+
+/// The rows of a layer that a window shows.
+struct Rows<'w> {
+    window: &'w Window,
+    stride: usize,
+    level: Level,
+}
+
+impl Rows<'_> {
+    fn costs<S: Number, T: Lane, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        scale: Scale,
+        tile: &mut [[T; N]; N],
+    ) {
+        if T::WHOLE && S::INTEGER && scale == Scale::IDENTITY {
+            let narrowed = |sample: S| T::from(sample.to_u16());
+            self.map(
+                layer,
+                tile,
+                move |s, _| if layer.is_nodata(s) { T::NEVER } else { narrowed(s) },
+            );
+        } else {
+            self.map(layer, tile, move |sample, _| T::from_cost(scale.apply(layer.raw(sample))));
+        }
+    }
+
+    fn walls<S: Number, T: Lane, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        has_costs: bool,
+        tile: &mut [[T; N]; N],
+    ) {
+        self.map(layer, tile, move |sample, cost| {
+            let open = if has_costs { cost } else { T::from(1) };
+            if layer.is_true(sample) { open } else { T::NEVER }
+        });
+    }
+
+    fn heights<S: Number, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        scale: Scale,
+        tile: &mut [[f64; N]; N],
+    ) {
+        self.map(layer, tile, move |sample, _| scale.apply(layer.raw(sample)));
+    }
+
+    /// Replaces each value of `tile` by `convert(sample, value)`.
+    #[inline(never)]
+    fn map<S: Number, T: Copy, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        tile: &mut [[T; N]; N],
+        convert: impl Fn(S, T) -> T,
+    ) {
+        vectorized(
+            self.level,
+            #[inline(always)]
+            move || {
+                let mut spare = [S::default(); N];
+                for row in self.window.rows.clone() {
+                    let start = self.window.grid_row(row) * self.stride;
+                    let samples = *self.window.read(layer.values, start, &mut spare);
+                    for (value, sample) in tile[row].iter_mut().zip(samples) {
+                        *value = convert(sample, *value);
+                    }
+                }
+            },
+        );
+    }
+}

@@ -1,0 +1,97 @@
+//! The two types that sweeps work in.
+
+use fearless_simd::prelude::*;
+
+use crate::rules::formula::cell_cost;
+
+/// A distance or a step's cost inside a tile.
+///
+/// `f64` holds distances as they are. `u16` holds small whole numbers, counted from the tile's
+/// least value, and fits four times as many cells in a vector.
+pub(crate) trait Lane:
+    Copy + PartialOrd + Into<f64> + From<u16> + Send + Sync + 'static
+{
+    type Vector<S: Simd>: SimdBase<S, Element = Self>;
+    /// Unreached, or forbidden.
+    const NEVER: Self;
+    const WHOLE: bool;
+
+    /// The lane for a cost that it can hold, or for a blocked cell's NaN or infinity.
+    fn from_cost(cost: f64) -> Self;
+    /// The same for a cost that is known to be neither NaN nor negative.
+    fn from_step(cost: f64) -> Self;
+    /// The value of a whole lane.
+    fn to_offset(self) -> u16;
+    /// `self × length`, keeping `NEVER`.
+    fn times(self, length: Self) -> Self;
+    /// `a + b`, keeping `NEVER`.
+    fn plus<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
+}
+
+impl Lane for f64 {
+    type Vector<S: Simd> = S::f64s;
+    const NEVER: Self = f64::INFINITY;
+    const WHOLE: bool = false;
+
+    #[inline(always)]
+    fn from_cost(cost: f64) -> Self {
+        cell_cost(cost)
+    }
+
+    #[inline(always)]
+    fn from_step(cost: f64) -> Self {
+        cost
+    }
+
+    #[inline(always)]
+    fn to_offset(self) -> u16 {
+        self as u16
+    }
+
+    #[inline(always)]
+    fn times(self, length: Self) -> Self {
+        self * length
+    }
+
+    #[inline(always)]
+    fn plus<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
+        a + b
+    }
+}
+
+impl Lane for u16 {
+    type Vector<S: Simd> = S::u16s;
+    const NEVER: Self = u16::MAX;
+    const WHOLE: bool = true;
+
+    #[inline(always)]
+    fn from_cost(cost: f64) -> Self {
+        Self::from_step(cell_cost(cost))
+    }
+
+    #[inline(always)]
+    fn from_step(cost: f64) -> Self {
+        whole_part(if cost < 65535.0 { cost } else { 65535.0 }) as u16
+    }
+
+    #[inline(always)]
+    fn to_offset(self) -> u16 {
+        self
+    }
+
+    #[inline(always)]
+    fn times(self, length: Self) -> Self {
+        if self == Self::NEVER { self } else { self.wrapping_mul(length) }
+    }
+
+    #[inline(always)]
+    fn plus<S: Simd>(a: S::u16s, b: S::u16s) -> S::u16s {
+        a.saturating_add(b)
+    }
+}
+
+/// `whole as u32` for a whole number in range, in a form that vectorises where the cast does not.
+#[inline(always)]
+pub(crate) fn whole_part(whole: f64) -> u32 {
+    (whole + (1_u64 << 52) as f64).to_bits() as u32
+}
