@@ -1,0 +1,147 @@
+//! The command line. The doc comments here are its help.
+
+mod grid;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use wayfield_io::Format;
+
+pub use grid::{GridArgs, ReadArgs};
+use grid::{choice, length};
+
+const EXAMPLES: &str = "\
+Examples:
+  wayfield field dungeon.txt --from S
+  wayfield route office.yaml --clearance 0.3 --from xy:1,2 --to xy:8,5 -o route.png
+  wayfield field --height dem.tif --walk tobler --to villages.csv -o time.tif
+
+The exit status is 0 for success, 1 for no route, and 2 for bad usage, input or output.";
+
+const PLACES: &str = "\
+A PLACE is one of:
+  cell:ROW,COL     from 0 at the top left; bare ROW,COL on a map without coordinates
+  xy:X,Y           in the map's coordinates
+  lonlat:LON,LAT   in degrees, on a map with a reference system
+  S                every cell of a text layer that has this character
+  FILE             points in CSV (row,col or x,y or lon,lat), GeoJSON, or a mask raster";
+
+/// Exact shortest-path distance fields and routes on grids.
+#[derive(Parser)]
+#[command(name = "wayfield", bin_name = "wayfield", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print no rules, notes or progress, only results and errors
+    #[arg(short, long, global = true, display_order = 900)]
+    pub quiet: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// The distance of every cell from, or to, the nearest source
+    #[command(after_help = PLACES)]
+    Field(FieldArgs),
+    /// For every cell, the cost of the best route that passes through it
+    #[command(after_help = PLACES)]
+    Corridor(CorridorArgs),
+    /// What a file holds: its format, shape, values and coordinates
+    Info(InfoArgs),
+    /// Solve the wrap-around maze puzzle: the steps from S to every cell
+    Maze {
+        /// An optional line WIDTH HEIGHT, then rows of '#', '.' and 'S'
+        #[arg(default_value = "-")]
+        file: PathBuf,
+    },
+    /// Solve the hill-climbing puzzle: the fewest steps to E from S, and from any 'a'
+    Climb {
+        /// Rows of heights 'a' to 'z', with one S and one E
+        #[arg(default_value = "input.txt")]
+        file: PathBuf,
+        /// Also draw the two routes
+        #[arg(long)]
+        show: bool,
+    },
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct FieldArgs {
+    /// A source that travel starts from; repeatable
+    #[arg(
+        long,
+        value_name = "PLACE",
+        allow_hyphen_values = true,
+        required_unless_present = "to",
+        conflicts_with = "to"
+    )]
+    pub from: Vec<String>,
+    /// A source that travel ends at; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub to: Vec<String>,
+    /// Leave cells beyond this distance unreached
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub limit: Option<f64>,
+    /// Also write the number of each cell's nearest source
+    #[arg(long, value_name = "FILE")]
+    pub nearest: Option<PathBuf>,
+    /// Also write the direction from each cell towards its source
+    #[arg(long, value_name = "FILE")]
+    pub direction: Option<PathBuf>,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+#[derive(Args)]
+pub struct Ends {
+    /// Where to start; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, required = true)]
+    pub from: Vec<String>,
+    /// Where to end; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, required = true)]
+    pub to: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct CorridorArgs {
+    #[command(flatten)]
+    pub ends: Ends,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+/// What every search takes.
+#[derive(Args)]
+pub struct JobArgs {
+    /// Move a blocked place to the nearest open cell within this length
+    #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
+    pub snap: Option<f64>,
+    /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png. Routes: .geojson
+    /// .json .csv .txt .png. Matrices: .csv .json .npy .txt
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Vec<PathBuf>,
+    /// The format of standard output
+    #[arg(long, value_parser = choice::<Format>(&["txt", "csv", "json", "geojson"]), ignore_case = true)]
+    pub format: Option<Format>,
+    /// The most threads to use [default: all cores]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub grid: GridArgs,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    /// Any file that can be a map, costs or heights
+    pub file: PathBuf,
+    /// The format of standard output
+    #[arg(long, value_parser = choice::<Format>(&["txt", "json"]), ignore_case = true)]
+    pub format: Option<Format>,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}

@@ -1,0 +1,58 @@
+//! `wayfield field`: distances, and with them nearest sources and directions.
+
+use std::borrow::Cow;
+
+use wayfield_io::{Kind, Place, Product, Result, Values};
+
+use crate::Outcome;
+use crate::args::FieldArgs;
+use crate::job::{Job, Way};
+use crate::outputs::Outputs;
+use crate::terminal::Terminal;
+
+pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
+    let mut to_distance = Outputs::main(Kind::Field, &args.job)?;
+    let to_nearest = Outputs::files(Kind::Field, args.nearest.as_slice(), args.job.format)?;
+    let to_direction =
+        Outputs::files(Kind::Directions, args.direction.as_slice(), args.job.format)?;
+    if to_nearest.is_printed() || to_direction.is_printed() {
+        to_distance.yield_printing();
+    }
+    let mut job = Job::start(&args.job, terminal)?;
+    let (way, places) =
+        if args.to.is_empty() { (Way::From, &args.from) } else { (Way::To, &args.to) };
+    let places = job.places(places)?;
+    job.announce(&[&to_distance, &to_nearest, &to_direction])?;
+
+    let field = job.field(way, &places, args.limit)?;
+    let nearest = args
+        .nearest
+        .as_ref()
+        .map(|_| field.nearest())
+        .transpose()?
+        .map(|nearest| labelled(nearest, &places));
+    let direction = args.direction.as_ref().map(|_| field.direction()).transpose()?;
+    let values = [
+        Some((&to_distance, Values::Distance(field.distances()))),
+        nearest.as_deref().map(|nearest| (&to_nearest, Values::Nearest(nearest))),
+        direction.map(|direction| (&to_direction, Values::Direction(direction))),
+    ];
+    let products: Vec<_> = values
+        .into_iter()
+        .flatten()
+        .map(|(to, values)| (to, Product::Field(values, &places)))
+        .collect();
+    Outputs::deliver(&products, &job.map, terminal, || job.summary(field.distances()))?;
+    Ok(Outcome::Success)
+}
+
+/// A source from a mask goes by its value there, and any other by its number.
+fn labelled<'a>(nearest: &'a [i32], places: &[Place]) -> Cow<'a, [i32]> {
+    if places.iter().all(|place| place.value.is_none()) {
+        return nearest.into();
+    }
+    let label = |&index: &i32| {
+        usize::try_from(index).ok().and_then(|index| places[index].value).unwrap_or(index)
+    };
+    nearest.iter().map(label).collect()
+}

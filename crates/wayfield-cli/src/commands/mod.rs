@@ -1,0 +1,7 @@
+//! One subcommand to a module.
+
+pub mod climb;
+pub mod corridor;
+pub mod field;
+pub mod info;
+pub mod maze;

@@ -1,0 +1,159 @@
+//! What the searching commands share: the map, their places, and the words for both.
+
+use std::path::PathBuf;
+
+use wayfield::{Cell, Field, Moves, Source, Wrap};
+use wayfield_io::{Error, Map, Place, Result, rounded};
+
+use crate::args::JobArgs;
+use crate::outputs::Outputs;
+use crate::terminal::Terminal;
+
+pub struct Job {
+    pub map: Map<'static>,
+    pub terminal: Terminal,
+    /// 0 for all cores.
+    pub threads: usize,
+    snap: Option<f64>,
+    /// Every file that has been read.
+    inputs: Vec<PathBuf>,
+}
+
+/// Whether travel starts at a field's sources, or ends there.
+#[derive(Clone, Copy)]
+pub enum Way {
+    From,
+    To,
+}
+
+impl Job {
+    pub fn start(args: &JobArgs, terminal: Terminal) -> Result<Self> {
+        let mut options = args.grid.options();
+        options.threads = args.threads.map(usize::from);
+        let map = Map::read(&options)?;
+        map.notes().iter().for_each(|note| terminal.note(note));
+        let inputs = map.files().to_vec();
+        Ok(Self { map, terminal, threads: options.threads.unwrap_or(0), snap: args.snap, inputs })
+    }
+
+    /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
+    pub fn places(&mut self, arguments: &[String]) -> Result<Vec<Place>> {
+        let mut all = Vec::new();
+        for argument in arguments {
+            let mut places = self.map.places(argument)?;
+            places.notes.iter().for_each(|note| self.terminal.note(note));
+            self.inputs.append(&mut places.files);
+            all.append(&mut places.found);
+        }
+        let Some(within) = self.snap else { return Ok(all) };
+        for place in all.iter_mut().filter(|place| !place.is_area) {
+            if let Some(cell) =
+                self.map.grid().snap(place.cells[0], within)?.filter(|&cell| cell != place.cells[0])
+            {
+                self.terminal.note(&format!(
+                    "snapped {} to {}",
+                    self.describe(place),
+                    self.map.describe(cell)
+                ));
+                place.cells[0] = cell;
+            }
+        }
+        Ok(all)
+    }
+
+    /// Makes the last checks before the work, and says what its rules are.
+    pub fn announce(&self, outputs: &[&Outputs]) -> Result<()> {
+        Outputs::check(outputs, &self.map, &self.inputs)?;
+        self.terminal
+            .remark("rules", &format!("{}; distances in {}", rules(&self.map), self.map.unit()));
+        Ok(())
+    }
+
+    pub fn field(&self, way: Way, places: &[Place], limit: Option<f64>) -> Result<Field<'static>> {
+        let grid = self.map.grid();
+        if let Some(place) = places.iter().find(|place| !place.is_area && self.is_blocked(place)) {
+            return Err(Error::invalid(format!("the source {}", self.why_blocked(place)))
+                .help(self.snap_help()));
+        }
+        if places.iter().all(|place| self.is_blocked(place)) {
+            return Err(Error::invalid("every cell of the sources is blocked"));
+        }
+        let query = match way {
+            Way::From => grid.field_from(sources(places)),
+            Way::To => grid.field_to(sources(places)),
+        };
+        let query = query.threads(self.threads).limit(limit.unwrap_or(f64::INFINITY));
+        Ok(self.terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())?)
+    }
+
+    pub fn is_blocked(&self, place: &Place) -> bool {
+        !place.cells.iter().any(|&cell| self.map.grid().is_open(cell))
+    }
+
+    /// A place in words: its name, if it has one, and where it is.
+    pub fn describe(&self, place: &Place) -> String {
+        let cell = self.map.describe(place.cells[0]);
+        match &place.name {
+            Some(name) if place.is_area => format!("'{name}'"),
+            Some(name) => format!("'{name}' at {cell}"),
+            None => cell,
+        }
+    }
+
+    pub fn why_blocked(&self, place: &Place) -> String {
+        let by_clearance = |&cell: &Cell| !self.map.is_wall(cell);
+        let why = if place.cells.iter().any(by_clearance) {
+            ": it is within the clearance of a wall"
+        } else {
+            ""
+        };
+        format!("{} is blocked{why}", self.describe(place))
+    }
+
+    pub fn snap_help(&self) -> String {
+        match self.snap {
+            Some(within) => {
+                format!("no open cell is within {} of it; try a longer --snap", rounded(within))
+            }
+            None => "--snap LENGTH moves a blocked place to the nearest open cell".into(),
+        }
+    }
+
+    /// A field in one line.
+    pub fn summary(&self, distances: &[f64]) -> String {
+        let reached = distances.iter().copied().filter(|distance| distance.is_finite());
+        let (count, farthest) = (reached.clone().count(), reached.reduce(f64::max).unwrap_or(0.0));
+        let (shape, unit) = (self.map.grid().shape(), self.map.unit());
+        format!("{shape} cells, {count} reached, the farthest at {} {unit}", rounded(farthest))
+    }
+}
+
+pub fn sources(places: &[Place]) -> Vec<Source> {
+    places.iter().map(Place::source).collect()
+}
+
+/// The rules that make a difference on this map, named as their flags are.
+fn rules(map: &Map) -> String {
+    let (grid, rules) = (map.grid(), map.grid().rules());
+    let spacing = match rules.spacing.uniform() {
+        Some((1.0, 1.0)) => None,
+        Some((row_step, col_step)) if row_step == col_step => Some(rounded(row_step)),
+        Some((row_step, col_step)) => Some(format!("{},{}", rounded(row_step), rounded(col_step))),
+        None => Some("by row".into()),
+    };
+    let all = [
+        ("moves", Some(rules.moves.to_string())),
+        ("corners", (rules.moves != Moves::Four).then(|| rules.corners.to_string())),
+        ("spacing", spacing),
+        ("diagonal", rules.diagonal.map(rounded)),
+        ("wrap", (rules.wrap != Wrap::None).then(|| rules.wrap.to_string())),
+        ("charge", grid.cost().map(|_| rules.charge.to_string())),
+        ("max-climb", rules.max_climb.map(rounded)),
+        ("max-drop", rules.max_drop.map(rounded)),
+        ("max-slope", rules.max_slope.map(rounded)),
+        ("walk", rules.walk.map(|walk| walk.to_string())),
+        ("clearance", (rules.clearance > 0.0).then(|| rounded(rules.clearance))),
+    ];
+    let in_force = all.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?)));
+    in_force.collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,67 @@
+//! The `wayfield` command as a function, so that the Python package can install it too.
+
+mod args;
+mod commands;
+mod job;
+mod outputs;
+mod terminal;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+use clap::{CommandFactory, Parser};
+use wayfield_io::{ErrorKind, Result};
+
+use args::{Cli, Command};
+use terminal::Terminal;
+
+/// How a command that did its work ended.
+#[derive(Clone, Copy)]
+enum Outcome {
+    Success = 0,
+    /// There is no route, or a scenario does not match.
+    NotFound = 1,
+}
+
+/// The exit status for bad usage, bad input or failed output.
+const FAILURE: u8 = 2;
+
+/// Runs the command and returns its exit status. The first argument is the program's name.
+pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            // Nothing can be said about a failure to print.
+            let _ = usage.print();
+            return if usage.use_stderr() { FAILURE } else { 0 };
+        }
+    };
+    let terminal = Terminal::new(cli.quiet);
+    match dispatch(&cli.command, terminal) {
+        Ok(outcome) => outcome as u8,
+        Err(error) if error.kind() == ErrorKind::Os(io::ErrorKind::BrokenPipe) => 0,
+        Err(error) => {
+            terminal.error(&error);
+            FAILURE
+        }
+    }
+}
+
+fn dispatch(command: &Command, terminal: Terminal) -> Result<Outcome> {
+    let outcome = match command {
+        Command::Maze { file } => commands::maze::run(file, terminal),
+        Command::Climb { file, show } => commands::climb::run(file, *show, terminal),
+        Command::Field(args) => commands::field::run(args, terminal),
+        Command::Corridor(args) => commands::corridor::run(args, terminal),
+        Command::Info(args) => commands::info::run(args, terminal),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Cli::command(), "wayfield", &mut script);
+            io::stdout().write_all(&script)?;
+            Ok(Outcome::Success)
+        }
+    }?;
+    io::stdout().flush()?;
+    Ok(outcome)
+}

@@ -1,0 +1,143 @@
+//! Where results go. Every destination is checked before the work, and no file is put in place
+//! until all are written.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{self, Path, PathBuf};
+
+use wayfield_io::{Error, Format, Kind, Map, Product, Result, Staged};
+
+use crate::args::JobArgs;
+use crate::terminal::{self, Terminal};
+
+/// How many screens of rows are printed before a summary takes their place.
+const SCREENS: usize = 4;
+
+/// The destinations of one product.
+pub struct Outputs {
+    kind: Kind,
+    files: Vec<(PathBuf, Format)>,
+    printed: Option<Format>,
+    /// Whether printing is only the default, so that a summary may stand in for it.
+    by_default: bool,
+}
+
+impl Outputs {
+    /// The `-o` files. Standard output gets the product if there are none, if one is `-`, or if
+    /// `--format` has no other use.
+    pub fn main(kind: Kind, args: &JobArgs) -> Result<Self> {
+        let mut outputs = Self::files(kind, &args.output, args.format)?;
+        let all_named = args.output.iter().all(|path| Format::of_path(path).is_some());
+        if args.output.is_empty() || (args.format.is_some() && all_named) {
+            outputs.printed = Some(args.format.unwrap_or(Format::Txt));
+            outputs.by_default = args.format.is_none();
+        }
+        Ok(outputs)
+    }
+
+    pub fn files(kind: Kind, paths: &[PathBuf], format: Option<Format>) -> Result<Self> {
+        let mut outputs = Self { kind, files: Vec::new(), printed: None, by_default: false };
+        for path in paths {
+            if path == Path::new("-") {
+                outputs.printed = Some(format.unwrap_or(Format::Txt));
+            } else {
+                outputs.files.push((path.clone(), kind.format(path, format)?));
+                Staged::check(path)?;
+            }
+        }
+        Ok(outputs)
+    }
+
+    pub fn is_printed(&self) -> bool {
+        self.printed.is_some()
+    }
+
+    /// Gives up standard output to another product, unless it was asked for.
+    pub fn yield_printing(&mut self) {
+        self.printed.take_if(|_| self.by_default);
+    }
+
+    /// Refuses a format that does not suit the map, and a file that is an input or is named twice.
+    pub fn check(all: &[&Self], map: &Map, inputs: &[PathBuf]) -> Result<()> {
+        let mut taken: Vec<(PathBuf, &str)> =
+            inputs.iter().map(|path| (identity(path), "an input")).collect();
+        for outputs in all {
+            let formats = outputs.files.iter().map(|file| file.1).chain(outputs.printed);
+            formats.into_iter().try_for_each(|format| map.check_format(outputs.kind, format))?;
+            for (path, _) in &outputs.files {
+                let own = identity(path);
+                if let Some((_, what)) = taken.iter().find(|(other, _)| *other == own) {
+                    let error = Error::invalid(format!(
+                        "writing {} would overwrite {what}",
+                        path.display()
+                    ));
+                    return Err(error.help("choose another name"));
+                }
+                taken.push((own, "another output"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes each product to its destinations. `summary` stands in for what a terminal cannot show.
+    pub fn deliver(
+        all: &[(&Self, Product)],
+        map: &Map,
+        terminal: Terminal,
+        summary: impl Fn() -> String,
+    ) -> Result<()> {
+        let files = all
+            .iter()
+            .flat_map(|(outputs, product)| outputs.files.iter().map(move |file| (file, *product)));
+        let count = files.clone().count();
+        let staged = terminal.with_progress("writing", |monitor| {
+            let stage =
+                |(index, ((path, format), product)): (usize, (&(PathBuf, Format), Product))| {
+                    let _ = monitor.progress(index as f64 / count as f64);
+                    map.stage(path, *format, product)
+                };
+            files.enumerate().map(stage).collect::<Result<Vec<_>>>()
+        });
+        staged?.into_iter().try_for_each(Staged::commit)?;
+        all.iter()
+            .try_for_each(|(outputs, product)| outputs.print(map, *product, terminal, &summary))
+    }
+
+    fn print(
+        &self,
+        map: &Map,
+        product: Product,
+        terminal: Terminal,
+        summary: impl Fn() -> String,
+    ) -> Result<()> {
+        let Some(format) = self.printed else { return Ok(()) };
+        let Some((rows, cols)) = terminal::size().filter(|_| self.by_default) else {
+            return map.write(format, product, io::stdout().lock());
+        };
+        let shape = map.file_shape();
+        let mut text = Vec::new();
+        if self.kind == Kind::Matrix || (shape.cols <= cols && shape.rows <= SCREENS * rows) {
+            map.write(format, product, &mut text)?;
+        }
+        if !text.is_empty()
+            && String::from_utf8_lossy(&text).lines().all(|line| line.chars().count() <= cols)
+        {
+            return Ok(io::stdout().write_all(&text)?);
+        }
+        writeln!(io::stdout(), "{}", summary())?;
+        let example = if self.kind == Kind::Matrix { "csv" } else { "png" };
+        terminal.note(&format!(
+            "the rest would not fit the terminal; write it to a file, as with -o result.{example}"
+        ));
+        Ok(())
+    }
+}
+
+/// One name for a file, whichever way it is reached and whether or not it exists.
+fn identity(path: &Path) -> PathBuf {
+    let by_folder = || {
+        let path = path::absolute(path).ok()?;
+        Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
+    };
+    fs::canonicalize(path).ok().or_else(by_folder).unwrap_or_else(|| path.into())
+}

@@ -1,0 +1,112 @@
+//! How long a step is on the ground, and whether a grid goes round the globe.
+
+use std::f64::consts::TAU;
+
+use wayfield::{Cell, Shape, Spacing};
+
+use super::Coordinates;
+use super::crs::{Crs, Unit};
+use crate::{Error, Result};
+
+/// The semi-axes of WGS 84, in metres. Web Mercator takes the first for the radius of a sphere.
+pub(super) const WGS84: (f64, f64) = (6_378_137.0, 6_356_752.314_245_179);
+
+impl Coordinates {
+    /// The cell size of a grid with so many rows: in metres if [`Self::in_metres`], and otherwise
+    /// in the transform's units. Degrees and Web Mercator give each row its true lengths.
+    pub fn spacing(&self, rows: usize) -> Result<Spacing> {
+        let [a, b, _, d, e, _] = self.transform;
+        let (height, width) = (b.hypot(e), a.hypot(d));
+        let unit = self.unit();
+        let is_aligned = match unit {
+            Unit::Degrees | Unit::WebMercator => b == 0.0 && d == 0.0,
+            _ => (a * b + d * e).abs() <= 1e-9 * height * width,
+        };
+        if !is_aligned {
+            let error =
+                Error::invalid("the raster is sheared or turned, so its cells have no one size");
+            return Err(error.help("warp it north-up, or give the cell size with --spacing"));
+        }
+        let y = |row| self.xy(Cell::new(row, 0)).1;
+        let axes = self.crs.as_ref().map_or(WGS84, |crs| crs.axes());
+        let degrees = |row| {
+            // A transform's rounding can put a row that lies on the pole just beside it.
+            let beyond_pole = y(row).abs() - 90.0;
+            if beyond_pole > 1e-3 * height {
+                let error = Error::invalid(format!(
+                    "the raster is in degrees, but row {row} lies at latitude {}",
+                    y(row)
+                ));
+                return Err(error
+                    .help("correct its reference system, or give the cell size with --spacing"));
+            }
+            let (north, east) = radii(axes, y(row).to_radians());
+            Ok((
+                north * height.to_radians(),
+                if beyond_pole > -1e-3 * height { 0.0 } else { east * width.to_radians() },
+            ))
+        };
+        let mercator = |row| {
+            let latitude = (y(row) / WGS84.0).sinh().atan();
+            let (north, east) = radii(WGS84, latitude);
+            (north * latitude.cos() * height / WGS84.0, east * width / WGS84.0)
+        };
+        // Sizes that differ only by rounding are square, which lets routes take the fastest search.
+        let plain = |metres: f64| match (height / width - 1.0).abs() < 1e-12 {
+            true => Spacing::square(width * metres),
+            false => Spacing::new(height * metres, width * metres),
+        };
+        Ok(match unit {
+            Unit::Degrees => Spacing::by_row((0..rows).map(degrees).collect::<Result<Vec<_>>>()?),
+            Unit::WebMercator => Spacing::by_row((0..rows).map(mercator).collect::<Vec<_>>()),
+            Unit::Length(metres) => plain(metres),
+            Unit::Unknown => plain(1.0),
+        })
+    }
+
+    /// Whether the reference system tells how long its unit is.
+    pub fn in_metres(&self) -> bool {
+        self.unit() != Unit::Unknown
+    }
+
+    /// Whether so many columns go exactly once round the globe, so that the grid wraps in x.
+    ///
+    /// If this holds for one column fewer than a raster has, its last column repeats its first.
+    pub fn spans_globe(&self, cols: usize) -> bool {
+        let circle = match self.unit() {
+            Unit::Degrees => 360.0,
+            Unit::WebMercator => TAU * WGS84.0,
+            _ => return false,
+        };
+        let width = self.transform[0].abs();
+        (width * cols as f64 - circle).abs() < 0.05 * width
+    }
+
+    pub(crate) fn unit(&self) -> Unit {
+        self.crs.as_deref().map_or(Unit::Unknown, Crs::unit)
+    }
+
+    /// The most that a projection stretches or shrinks a step at the grid's centre, as a fraction.
+    pub(crate) fn distortion(&self, shape: Shape) -> Option<f64> {
+        let Unit::Length(metres) = self.unit() else { return None };
+        let (crs, (x, y)) =
+            (self.crs.as_ref()?, self.xy(Cell::new(shape.rows / 2, shape.cols / 2)));
+        let (lon, lat) = crs.unproject((x, y)).ok()?;
+        let (north, east) = radii(WGS84, lat.to_radians());
+        let error = |to| {
+            let (next_lon, next_lat) = crs.unproject(to).ok()?;
+            let ground =
+                (north * (next_lat - lat).to_radians()).hypot(east * (next_lon - lon).to_radians());
+            (lat.abs() < 89.9 && (next_lon - lon).abs() < 180.0)
+                .then(|| (10.0 * metres / ground - 1.0).abs())
+        };
+        Some(error((x + 10.0, y))?.max(error((x, y + 10.0))?))
+    }
+}
+
+/// Metres per radian of latitude and of longitude, at a latitude on an ellipsoid.
+fn radii((major, minor): (f64, f64), latitude: f64) -> (f64, f64) {
+    let eccentricity_squared = 1.0 - (minor / major).powi(2);
+    let w = (1.0 - eccentricity_squared * latitude.sin().powi(2)).sqrt();
+    (major * (1.0 - eccentricity_squared) / w.powi(3), major / w * latitude.cos())
+}

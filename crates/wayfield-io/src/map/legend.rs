@@ -1,0 +1,123 @@
+//! The cost of each character or land-cover class, typed inline or kept in a CSV file.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::quoted;
+use crate::input::Input;
+use crate::read::table::Table;
+use crate::{Error, Result, number};
+
+const WALL_WORDS: [&str; 3] = ["wall", "blocked", "inf"];
+
+#[derive(Default)]
+pub(super) struct Legend {
+    /// Each key as it was typed, and its cost, which is NaN for a wall.
+    entries: Vec<(String, f64)>,
+    /// Whether the costs are seconds per metre, worked out from speeds.
+    pub is_pace: bool,
+    pub file: Option<PathBuf>,
+}
+
+impl Legend {
+    pub fn parse(legend: &str) -> Result<Self> {
+        let path = Path::new(legend);
+        if path.is_file() || !legend.contains('=') {
+            Self::read(path)
+        } else {
+            Self::inline(legend)
+        }
+    }
+
+    fn inline(mut rest: &str) -> Result<Self> {
+        let mut legend = Self::default();
+        // A key's first character may be anything, `=` and `,` too.
+        while let Some(first) = rest.chars().next() {
+            let end = rest[first.len_utf8()..].find('=').map(|end| end + first.len_utf8());
+            let end = end.ok_or_else(|| {
+                Error::invalid(format!("the legend's entry {} is not KEY=COST", quoted(rest)))
+            })?;
+            let (key, (cost, after)) =
+                (&rest[..end], rest[end + 1..].split_once(',').unwrap_or((&rest[end + 1..], "")));
+            let value = if is_wall(cost) { Some(f64::NAN) } else { number::finite(cost) };
+            let value = value.ok_or_else(|| {
+                Error::invalid(format!(
+                    "the legend's cost {} is neither a number nor 'wall'",
+                    quoted(cost)
+                ))
+            })?;
+            legend.add(if key == " " { key } else { key.trim() }, value)?;
+            rest = after;
+        }
+        Ok(legend)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let text = Input::open(path)?.into_text()?;
+        let missing =
+            || text.error("a legend needs a column 'value', and one of 'cost' and 'speed_kmh'");
+        let has = |names: &[String], name: &str| names.iter().any(|own| own == name);
+        let table = Table::find(&text, |names| {
+            has(names, "value") && has(names, "cost") != has(names, "speed_kmh")
+        })?;
+        let table = table.ok_or_else(missing)?;
+        let key = table.column(&["value"])?.ok_or_else(missing)?;
+        let amount = table.column(&["cost", "speed_kmh"])?.ok_or_else(missing)?;
+        let is_pace = table.column(&["cost"])?.is_none();
+        let decimal = table.decimal(&[amount])?;
+        let mut legend = Self { entries: Vec::new(), is_pace, file: Some(path.into()) };
+        for row in &table.rows {
+            let cost = match is_wall(row.get(amount)) {
+                true => f64::NAN,
+                false => match table.number(row, amount, decimal)? {
+                    0.0 if is_pace => f64::NAN,
+                    speed if is_pace => 3.6 / speed,
+                    cost => cost,
+                },
+            };
+            legend.add(row.get(key), cost).map_err(|error| table.locate(row, key, error))?;
+        }
+        Ok(legend)
+    }
+
+    fn add(&mut self, key: &str, cost: f64) -> Result<()> {
+        let same = |known: &str| {
+            known == key
+                || number::finite(key).is_some_and(|key| number::finite(known) == Some(key))
+        };
+        if self.entries.iter().any(|(known, _)| same(known)) {
+            return Err(Error::invalid(format!("the legend has {} twice", quoted(key))));
+        }
+        if cost < 0.0 {
+            return Err(Error::invalid(format!(
+                "the legend gives {} a negative cost or speed",
+                quoted(key)
+            ))
+            .help("write 'wall' to block it"));
+        }
+        self.entries.push((key.into(), cost));
+        Ok(())
+    }
+
+    /// The entries, for a layer of text.
+    pub fn characters(&self) -> Result<Vec<(char, f64)>> {
+        self.keyed("one character, as the layer is text", |key| key.parse().ok())
+    }
+
+    /// The entries, for a layer of numbers.
+    pub fn classes(&self) -> Result<Vec<(f64, f64)>> {
+        self.keyed("a number, as the layer holds numbers", number::finite)
+    }
+
+    fn keyed<K>(&self, what: &str, parse: fn(&str) -> Option<K>) -> Result<Vec<(K, f64)>> {
+        let wrong =
+            |key: &str| Error::invalid(format!("the legend's key {} must be {what}", quoted(key)));
+        self.entries
+            .iter()
+            .map(|(key, cost)| Ok((parse(key).ok_or_else(|| wrong(key))?, *cost)))
+            .collect()
+    }
+}
+
+fn is_wall(word: &str) -> bool {
+    WALL_WORDS.iter().any(|wall| wall.eq_ignore_ascii_case(word.trim()))
+}

@@ -1,0 +1,116 @@
+//! A grid together with what its files say about it: where it lies, and what its costs measure.
+
+mod layers;
+mod legend;
+mod load;
+mod options;
+
+use std::path::PathBuf;
+
+use wayfield::{Cell, Grid, Shape};
+
+pub use options::Options;
+
+use crate::{Coordinates, TextGrid};
+
+/// A grid with its coordinates.
+#[derive(Clone)]
+pub struct Map<'a> {
+    grid: Grid<'a>,
+    coordinates: Option<Coordinates>,
+    /// The layers that were drawn in text, whose characters name places.
+    pub(crate) texts: Vec<TextGrid>,
+    /// Whether lengths are in metres.
+    in_metres: bool,
+    /// Whether the costs are seconds per metre.
+    costs_are_paces: bool,
+    /// Whether the files had one more column, the same ground as the first.
+    repeats_first_column: bool,
+    /// How masks are read and outputs are written.
+    pub(crate) options: Options,
+    files: Vec<PathBuf>,
+    notes: Vec<String>,
+}
+
+impl<'a> Map<'a> {
+    /// A map of a grid that is in memory. Its rules stay as they are.
+    pub fn new(grid: Grid<'a>, coordinates: Option<Coordinates>) -> Self {
+        Self {
+            grid,
+            in_metres: coordinates.as_ref().is_some_and(Coordinates::in_metres),
+            coordinates,
+            texts: Vec::new(),
+            costs_are_paces: false,
+            repeats_first_column: false,
+            options: Options::default(),
+            files: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The grid, with its rules of movement.
+    pub fn grid(&self) -> &Grid<'a> {
+        &self.grid
+    }
+
+    /// Where the grid lies, if a layer says.
+    pub fn coordinates(&self) -> Option<&Coordinates> {
+        self.coordinates.as_ref()
+    }
+
+    /// What was assumed in reading the files, and what the user should check.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Every file that was read.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The unit of a route's length: `metres`, `map units` or `cells`.
+    pub fn length_unit(&self) -> &'static str {
+        match self.in_metres {
+            true => "metres",
+            false if self.coordinates.is_some() || self.options.spacing.is_some() => "map units",
+            false => "cells",
+        }
+    }
+
+    /// The unit of a distance, such as `seconds` or `cost × metres`.
+    pub fn unit(&self) -> String {
+        let is_time = self.costs_are_paces || self.grid.rules().walk.is_some();
+        let base = if is_time { "seconds" } else { self.length_unit() };
+        if self.grid.cost().is_some() && !self.costs_are_paces {
+            format!("cost × {base}")
+        } else {
+            base.into()
+        }
+    }
+
+    /// The shape of the files, and of rasters that are written.
+    ///
+    /// A global raster may repeat its first column as its last. The grid leaves that one out, so
+    /// that crossing the seam costs one step and not two, and rasters get it back.
+    pub fn file_shape(&self) -> Shape {
+        let Shape { rows, cols } = self.grid.shape();
+        Shape { rows, cols: cols + usize::from(self.repeats_first_column) }
+    }
+
+    /// Whether a layer blocks a cell, as opposed to the clearance rule alone.
+    pub fn is_wall(&self, cell: Cell) -> bool {
+        let grid = &self.grid;
+        grid.passable().is_some_and(|open| open.value(cell) != 1.0)
+            || [grid.cost(), grid.height()]
+                .into_iter()
+                .flatten()
+                .any(|layer| !layer.value(cell).is_finite())
+    }
+
+    /// A cell in words: its row and column, and its x and y if it has them.
+    pub fn describe(&self, cell: Cell) -> String {
+        let xy = self.coordinates().map(|coordinates| coordinates.xy(cell));
+        let xy = xy.map(|(x, y)| format!(" (xy:{},{})", crate::rounded(x), crate::rounded(y)));
+        format!("cell:{},{}{}", cell.row, cell.col, xy.unwrap_or_default())
+    }
+}

@@ -1,0 +1,99 @@
+//! Numbers as they are typed, and as we write them.
+
+use crate::Result;
+use crate::error::quoted;
+use crate::text::Text;
+
+/// The decimal mark of one file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Decimal {
+    /// Tells the mark from all of a file's numbers, each with the slice of `text` to point at.
+    ///
+    /// `1,234` alone could be either mark, unless semicolons between the fields show a locale
+    /// with decimal commas.
+    pub fn detect<'a>(
+        text: &Text,
+        separator: u8,
+        numbers: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self> {
+        let (mut comma, mut point, mut settled) = (None, false, separator == b';');
+        for (number, place) in numbers {
+            point |= number.contains('.');
+            if let Some((whole, fraction)) = number.split_once(',') {
+                comma.get_or_insert((number, place));
+                let whole = whole.trim_start_matches(['-', '+']);
+                settled |= fraction.len() != 3 || whole.len() > 3 || whole.starts_with('0');
+            }
+        }
+        match comma {
+            None => Ok(Self::Point),
+            Some(_) if settled && !point => Ok(Self::Comma),
+            Some((number, place)) => {
+                let message = format!(
+                    "cannot tell the decimal mark from the thousands mark, as in {}",
+                    quoted(number)
+                );
+                Err(text
+                    .error_at(place, message)
+                    .help("save the numbers with one decimal mark, and no thousands separators"))
+            }
+        }
+    }
+
+    pub fn parse(self, number: &str) -> Option<f64> {
+        match self {
+            Self::Point => parse(number),
+            Self::Comma => parse(&number.replace(',', ".")),
+        }
+    }
+}
+
+/// A number with a decimal point, `inf` or `nan`. Its minus may be the typographic one.
+pub(crate) fn parse(number: &str) -> Option<f64> {
+    number.parse().ok().or_else(|| Some(-number.strip_prefix('−')?.parse::<f64>().ok()?))
+}
+
+pub(crate) fn finite(number: &str) -> Option<f64> {
+    parse(number.trim()).filter(|value| value.is_finite())
+}
+
+/// A count or an index, which a spreadsheet may have saved as `12.0`.
+pub(crate) fn whole(value: f64) -> Option<usize> {
+    (value.fract() == 0.0 && (0.0..9e15).contains(&value)).then_some(value as usize)
+}
+
+/// Appends the shortest digits that read back as the same value; a whole number has no point.
+pub(crate) fn push_exact(out: &mut String, value: f64) {
+    let mut buffer = zmij::Buffer::new();
+    let digits = buffer.format(value);
+    out.push_str(digits.strip_suffix(".0").unwrap_or(digits));
+}
+
+pub(crate) fn exact(value: f64) -> String {
+    let mut out = String::new();
+    push_exact(&mut out, value);
+    out
+}
+
+/// A number for people to read: four decimals, or four significant digits if that is more.
+pub fn rounded(value: f64) -> String {
+    with_decimals(value, decimals_for(value))
+}
+
+pub(crate) fn decimals_for(largest: f64) -> usize {
+    let leading_zeros = if largest == 0.0 { 0.0 } else { -largest.abs().log10().floor() };
+    (3.0 + leading_zeros).clamp(4.0, 24.0) as usize
+}
+
+pub(crate) fn with_decimals(value: f64, decimals: usize) -> String {
+    if value.fract() == 0.0 || !value.is_finite() {
+        return exact(value + 0.0);
+    }
+    let digits = format!("{value:.decimals$}");
+    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}

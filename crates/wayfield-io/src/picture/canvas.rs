@@ -1,0 +1,121 @@
+//! Pixels to draw on, with smooth dots, lines and text.
+
+use std::io::Write;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder, ImageError};
+use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+
+use crate::{Error, Result};
+
+/// Red, green and blue, from 0 to 255.
+pub(super) type Colour = [f32; 3];
+/// Pixels right and down from the top left corner.
+pub(super) type Point = (f32, f32);
+
+pub(super) const WHITE: Colour = [255.0; 3];
+pub(super) const INK: Colour = [25.0, 28.0, 34.0];
+
+const FONT: (FontWeight, RasterHeight) = (FontWeight::Regular, RasterHeight::Size16);
+pub(super) const TEXT_HEIGHT: f32 = FONT.1.val() as f32;
+const LETTER_WIDTH: usize = get_raster_width(FONT.0, FONT.1);
+
+pub(super) fn mix(from: Colour, to: Colour, share: f32) -> Colour {
+    std::array::from_fn(|i| from[i] + (to[i] - from[i]) * share)
+}
+
+pub(super) fn text_width(text: &str) -> f32 {
+    (text.chars().count() * LETTER_WIDTH) as f32
+}
+
+pub(super) struct Canvas {
+    pub width: usize,
+    height: usize,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Canvas {
+    pub fn new(width: usize, height: usize) -> Self {
+        Self { width, height, pixels: vec![[255; 3]; width * height] }
+    }
+
+    /// Paints each pixel of a box with as much of `colour` as `cover` says for its centre.
+    fn paint(
+        &mut self,
+        (left, top): Point,
+        (right, bottom): Point,
+        colour: Colour,
+        cover: impl Fn(Point) -> f32,
+    ) {
+        for y in top as usize..self.height.min(bottom.ceil() as usize) {
+            for x in left as usize..self.width.min(right.ceil() as usize) {
+                let pixel = &mut self.pixels[y * self.width + x];
+                let share = cover((x as f32 + 0.5, y as f32 + 0.5)).clamp(0.0, 1.0);
+                *pixel =
+                    mix(pixel.map(f32::from), colour, share).map(|channel| channel.round() as u8);
+            }
+        }
+    }
+
+    pub fn rectangle(
+        &mut self,
+        (x, y): Point,
+        (width, height): Point,
+        colour: Colour,
+        opacity: f32,
+    ) {
+        self.paint((x, y), (x + width, y + height), colour, |_| opacity);
+    }
+
+    pub fn dot(&mut self, centre: Point, radius: f32, colour: Colour) {
+        self.line(centre, centre, radius, colour);
+    }
+
+    /// A line with round ends, `radius` thick on each side.
+    pub fn line(&mut self, from: Point, to: Point, radius: f32, colour: Colour) {
+        let (step, reach) = ((to.0 - from.0, to.1 - from.1), radius + 1.0);
+        let low = (from.0.min(to.0) - reach, from.1.min(to.1) - reach);
+        let high = (from.0.max(to.0) + reach, from.1.max(to.1) + reach);
+        self.paint(low, high, colour, |(x, y)| {
+            let (x, y) = (x - from.0, y - from.1);
+            let along = ((x * step.0 + y * step.1) / (step.0 * step.0 + step.1 * step.1).max(1e-9))
+                .clamp(0.0, 1.0);
+            radius + 0.5 - (x - along * step.0).hypot(y - along * step.1)
+        });
+    }
+
+    /// One line of text from its top left corner. Letters beyond Latin become `?`.
+    pub fn text(&mut self, (x, y): Point, text: &str) {
+        let letters = text.chars().filter_map(|c| {
+            get_raster(c, FONT.0, FONT.1).or_else(|| get_raster('?', FONT.0, FONT.1))
+        });
+        for (index, letter) in letters.enumerate() {
+            let (left, top) = (x.round() + (index * LETTER_WIDTH) as f32, y.round());
+            self.paint(
+                (left, top),
+                (left + LETTER_WIDTH as f32, top + TEXT_HEIGHT),
+                INK,
+                |(x, y)| {
+                    letter
+                        .pixel((x - left) as usize, (y - top) as usize)
+                        .map_or(0.0, |ink| f32::from(ink) / 200.0)
+                },
+            );
+        }
+    }
+
+    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+        let encoder =
+            PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
+        let written = encoder.write_image(
+            self.pixels.as_flattened(),
+            self.width as u32,
+            self.height as u32,
+            ExtendedColorType::Rgb8,
+        );
+        written.map_err(|cause| match cause {
+            ImageError::IoError(cause) => cause.into(),
+            other => Error::invalid(format!("cannot write the PNG: {other}")),
+        })
+    }
+}

@@ -1,0 +1,179 @@
+//! Fields and routes as PNG pictures, with a scale and a key.
+
+mod canvas;
+mod figure;
+mod scale;
+mod view;
+
+use std::io::Write;
+
+use wayfield::{Cell, Layer};
+
+use self::canvas::{Colour, WHITE, mix};
+use self::figure::{Figure, Symbol};
+use self::scale::Scale;
+use self::view::View;
+use crate::read::cells;
+use crate::write::Plane;
+use crate::{Map, Place, Result, Trip, Values, parallel, rounded};
+
+const BLOCKED: Colour = [38.0, 40.0, 46.0];
+/// Open ground that the clearance rule blocks.
+const TOO_NEAR: Colour = [150.0, 154.0, 164.0];
+const UNREACHED: Colour = [226.0, 226.0, 222.0];
+const GROUND: Colour = [238.0, 236.0, 228.0];
+const RED: Colour = [220.0, 38.0, 38.0];
+const BLUE: Colour = [30.0, 100.0, 220.0];
+
+const DIRECTIONS: [&str; 16] = [
+    "E", "SE", "S", "SW", "W", "NW", "N", "NE", "ESE", "SSE", "SSW", "WSW", "WNW", "NNW", "NNE",
+    "ENE",
+];
+
+pub(crate) fn field(plane: &Plane, places: &[Place], out: &mut dyn Write) -> Result<()> {
+    let (map, view, unreached) = (plane.map, View::new(plane.map), plane.unreached());
+    let value = |cell: Cell| plane.get(cell.row, cell.col);
+    let is_distance = matches!(plane.values, Values::Distance(_) | Values::WholeDistance(_));
+    let what = if map.unit() == "seconds" { "time" } else { "distance" };
+    let scale = is_distance
+        .then(|| Scale::new(what, &map.unit(), plane.range(), colorous::VIRIDIS, (1.0, 0.05)));
+    let colour = |cell| match (value(cell), &scale, plane.values) {
+        (value, ..) if value == unreached => {
+            blocked_colour(map, cell).unwrap_or_else(|| view.lit(cell, UNREACHED))
+        }
+        (value, Some(scale), _) => view.lit(cell, scale.colour(value)),
+        (value, _, Values::Direction(_)) => view.lit(cell, direction_colour(value as usize)),
+        (value, ..) => view.lit(cell, source_colour(value)),
+    };
+    // Contour lines at the scale's labels, or the borders between sources, where cells are small.
+    let band = |x, y| {
+        let value = Some(value(view.cell(x, y))).filter(|&value| value != unreached)?;
+        match (&scale, plane.values) {
+            (Some(scale), _) if view.zoom() <= 4.0 => Some((value / scale.step).floor()),
+            (_, Values::Nearest(_)) => Some(value),
+            _ => None,
+        }
+    };
+    let pixel = |x, y| {
+        let on_edge = band(x, y).is_some_and(|own| {
+            [band(x + 1, y), band(x, y + 1)].into_iter().flatten().any(|other| other != own)
+        });
+        mix(view.sample(x, y, colour), WHITE, if on_edge { 0.55 } else { 0.0 })
+    };
+
+    let mut key = Vec::new();
+    if let Values::Direction(codes) = plane.values {
+        let used = if codes.iter().any(|code| (8..16).contains(code)) { 16 } else { 8 };
+        key.extend(
+            (0..used)
+                .map(|code| (Symbol::Area(direction_colour(code)), DIRECTIONS[code].to_owned())),
+        );
+    }
+    key.extend((!places.is_empty()).then(|| (Symbol::Dot(RED), "source".into())));
+    key.extend(blocked_key(map));
+    if cells(map.grid().shape()).any(|cell| value(cell) == unreached && map.grid().is_open(cell)) {
+        key.push((Symbol::Area(UNREACHED), "unreached".into()));
+    }
+    let mut figure = Figure::new(&view, threads(map, &view), scale.as_ref(), &key, pixel)?;
+    places.iter().filter(|place| place.is_area).for_each(|place| figure.area(&place.cells, RED));
+    let points = places.iter().filter(|place| !place.is_area);
+    figure.points(
+        &points
+            .filter_map(|place| Some((*place.cells.first()?, place.name.as_deref(), RED)))
+            .collect::<Vec<_>>(),
+    );
+    figure.write_png(out)
+}
+
+pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
+    let (grid, view) = (map.grid(), View::new(map));
+    let ground = match (grid.cost(), grid.height()) {
+        (Some(cost), _) => Some((cost, "cost", colorous::YELLOW_ORANGE_BROWN, (0.0, 0.7))),
+        (_, Some(height)) => Some((height, "height", colorous::YELLOW_GREEN, (0.6, 0.0))),
+        _ => None,
+    };
+    let ground = ground.map(|(layer, what, gradient, part)| {
+        (layer, Scale::new(what, "", range(map, layer), gradient, part))
+    });
+    let colour = |cell| {
+        let open = || {
+            view.lit(
+                cell,
+                ground.as_ref().map_or(GROUND, |(layer, scale)| scale.colour(layer.value(cell))),
+            )
+        };
+        blocked_colour(map, cell).unwrap_or_else(open)
+    };
+    let caption = match trips {
+        [Trip { route: Some(route), .. }] => {
+            format!("route: {} {}", rounded((route.cost() * 100.0).round() / 100.0), map.unit())
+        }
+        _ => "route".into(),
+    };
+    let mut key = vec![
+        (Symbol::Line(RED), caption),
+        (Symbol::Dot(BLUE), "start".into()),
+        (Symbol::Dot(RED), "end".into()),
+    ];
+    key.extend(blocked_key(map));
+    let scale = ground.as_ref().map(|(_, scale)| scale);
+    let mut figure =
+        Figure::new(&view, threads(map, &view), scale, &key, |x, y| view.sample(x, y, colour))?;
+    figure.routes(trips.iter().map(Trip::cells), RED);
+    let ends = trips.iter().flat_map(|trip| {
+        [(trip.cells().first(), trip.from, BLUE), (trip.cells().last(), trip.to, RED)]
+    });
+    // A label made from the cell says nothing that the dot does not.
+    let ends = ends.filter_map(|(cell, name, colour)| {
+        Some((*cell?, name.filter(|name| !name.starts_with("cell:")), colour))
+    });
+    figure.points(&ends.collect::<Vec<_>>());
+    figure.write_png(out)
+}
+
+fn threads(map: &Map, view: &View) -> usize {
+    parallel::threads(map.options.threads, view.width * view.height)
+}
+
+/// None if the cell is open.
+fn blocked_colour(map: &Map, cell: Cell) -> Option<Colour> {
+    (!map.grid().is_open(cell)).then(|| if map.is_wall(cell) { BLOCKED } else { TOO_NEAR })
+}
+
+fn blocked_key(map: &Map) -> Vec<(Symbol, String)> {
+    if cells(map.grid().shape()).all(|cell| map.grid().is_open(cell)) {
+        return Vec::new();
+    }
+    let too_near = (map.grid().rules().clearance > 0.0)
+        .then(|| (Symbol::Area(TOO_NEAR), "too near a wall".into()));
+    [(Symbol::Area(BLOCKED), "blocked".into())].into_iter().chain(too_near).collect()
+}
+
+fn range(map: &Map, layer: &Layer) -> (f64, f64) {
+    let values =
+        cells(map.grid().shape()).map(|cell| layer.value(cell)).filter(|value| value.is_finite());
+    values
+        .map(|value| (value, value))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        .unwrap_or_default()
+}
+
+/// Hues a golden angle apart, so that sources with near numbers never look alike.
+fn source_colour(index: f64) -> Colour {
+    mix(
+        scale::colour(
+            colorous::SINEBOW.eval_continuous((0.55 + index * 0.381_966).rem_euclid(1.0)),
+        ),
+        [215.0; 3],
+        0.45,
+    )
+}
+
+fn direction_colour(code: usize) -> Colour {
+    let turn = match code {
+        0..8 => code as f64 / 8.0,
+        8..16 => (code as f64 - 7.5) / 8.0,
+        _ => return WHITE,
+    };
+    mix(scale::colour(colorous::SINEBOW.eval_continuous(turn)), [215.0; 3], 0.3)
+}

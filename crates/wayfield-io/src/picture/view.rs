@@ -1,0 +1,119 @@
+//! How a grid's cells fall on a picture's pixels, and how its hills are lit.
+
+use wayfield::{Cell, Shape};
+
+use super::canvas::{Colour, Point};
+use crate::Map;
+
+/// Small maps grow by a whole factor towards this many pixels, and large ones shrink to the second.
+const SIDE: (f64, f64) = (1000.0, 1600.0);
+const LARGEST_CELL: f64 = 32.0;
+/// The most cells along each side of a pixel that are averaged for it.
+const SAMPLES: usize = 3;
+
+pub(super) struct View<'a> {
+    map: &'a Map<'a>,
+    shape: Shape,
+    pub width: usize,
+    pub height: usize,
+    /// Whether the first row is the southernmost, so that it must be drawn at the bottom.
+    south_up: bool,
+    /// What slopes are multiplied by, so that gentle hills and high mountains both show.
+    exaggeration: f64,
+}
+
+impl<'a> View<'a> {
+    pub fn new(map: &'a Map<'a>) -> Self {
+        let shape = map.grid().shape();
+        let [a, b, _, d, e, _] =
+            map.coordinates().map_or([1.0, 0.0, 0.0, 0.0, -1.0, 0.0], |c| c.transform());
+        let aspect = (b.hypot(e) / a.hypot(d)).clamp(0.25, 4.0);
+        let (across, down) =
+            (shape.cols as f64 * aspect.recip().max(1.0), shape.rows as f64 * aspect.max(1.0));
+        let zoom = match across.max(down) {
+            side if side > SIDE.1 => SIDE.1 / side,
+            side => (SIDE.0 / side).round().clamp(1.0, LARGEST_CELL),
+        };
+        let pixels = |cells: f64| ((cells * zoom).round() as usize).max(8);
+        let south_up = e > 0.0 && a > 0.0;
+        let mut view = Self {
+            map,
+            shape,
+            width: pixels(across),
+            height: pixels(down),
+            south_up,
+            exaggeration: 1.0,
+        };
+        let probes = (0..64 * 64)
+            .map(|i| view.slope(Cell::new(i / 64 * shape.rows / 64, i % 64 * shape.cols / 64)));
+        let slopes: Vec<f64> =
+            probes.map(|(east, south)| east.hypot(south)).filter(|&slope| slope > 0.0).collect();
+        view.exaggeration =
+            0.45 * slopes.len() as f64 / slopes.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        view
+    }
+
+    /// The pixels across one cell.
+    pub fn zoom(&self) -> f32 {
+        self.width as f32 / self.shape.cols as f32
+    }
+
+    /// Where the centre of a cell is drawn.
+    pub fn centre(&self, cell: Cell) -> Point {
+        let down =
+            (self.flipped(cell.row) as f32 + 0.5) * self.height as f32 / self.shape.rows as f32;
+        ((cell.col as f32 + 0.5) * self.zoom(), down)
+    }
+
+    /// The first cell under a pixel.
+    pub fn cell(&self, x: usize, y: usize) -> Cell {
+        let row = (y * self.shape.rows / self.height).min(self.shape.rows - 1);
+        Cell::new(self.flipped(row), (x * self.shape.cols / self.width).min(self.shape.cols - 1))
+    }
+
+    /// The mean colour of the cells under a pixel.
+    pub fn sample(&self, x: usize, y: usize, colour: impl Fn(Cell) -> Colour) -> Colour {
+        let span = |pixel: usize, cells: usize, pixels: usize| {
+            let first = pixel * cells / pixels;
+            let end = ((pixel + 1) * cells / pixels).max(first + 1);
+            // An odd stride, so that a maze's alternating walls and corridors both count.
+            (first..end).step_by((end - first).div_ceil(SAMPLES) | 1)
+        };
+        let (mut sum, mut count) = ([0.0; 3], 0.0);
+        for row in span(y, self.shape.rows, self.height) {
+            for col in span(x, self.shape.cols, self.width) {
+                let own = colour(Cell::new(self.flipped(row), col));
+                (sum, count) = (std::array::from_fn(|i| sum[i] + own[i]), count + 1.0);
+            }
+        }
+        sum.map(|channel| channel / count)
+    }
+
+    /// A colour as it looks on the cell's slope, with the sun in the north-west.
+    pub fn lit(&self, cell: Cell, colour: Colour) -> Colour {
+        let (east, south) = self.slope(cell);
+        let (east, south) = (east * self.exaggeration, south * self.exaggeration);
+        let light = (1.0 + (east + south) * 0.7) / (1.0 + east * east + south * south).sqrt();
+        colour.map(|channel| channel * (0.55 + 0.45 * light.max(0.0)) as f32)
+    }
+
+    /// The rise per cell to the right and down the picture.
+    fn slope(&self, Cell { row, col }: Cell) -> (f64, f64) {
+        let Some(height) = self.map.grid().height() else { return (0.0, 0.0) };
+        let at = |row: usize, col: usize| {
+            height.value(Cell::new(row.min(self.shape.rows - 1), col.min(self.shape.cols - 1)))
+        };
+        let rise = |from: f64, to: f64| {
+            Some((to - from) / 2.0).filter(|rise| rise.is_finite()).unwrap_or(0.0)
+        };
+        let down = rise(at(row.saturating_sub(1), col), at(row + 1, col));
+        (
+            rise(at(row, col.saturating_sub(1)), at(row, col + 1)),
+            if self.south_up { -down } else { down },
+        )
+    }
+
+    fn flipped(&self, row: usize) -> usize {
+        if self.south_up { self.shape.rows - 1 - row } else { row }
+    }
+}

@@ -1,0 +1,47 @@
+//! A raster of places: each value other than 0 is one area.
+
+use std::collections::BTreeMap;
+
+use wayfield::Cell;
+
+use super::{Place, Places};
+use crate::read::{Content, Raster, cells};
+use crate::{Error, Map, Result, number};
+
+pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
+    mask.check_covers("the map", map.file_shape(), map.coordinates())?;
+    let values: Box<dyn Iterator<Item = f64>> = match &mask.content {
+        Content::Open(open) => Box::new(cells(mask.shape).map(|cell| open.value(cell))),
+        Content::Numbers(numbers) => Box::new(numbers.values()),
+        Content::Text(text) => {
+            if let Some(cell) = text.position(|c| c != '.' && !c.is_ascii_digit()) {
+                return Err(text.error_at(cell, "a mask in text has only digits and '.'"));
+            }
+            Box::new(text.values(|c| c.to_digit(10).map_or(0.0, f64::from)))
+        }
+    };
+    let mut areas: BTreeMap<i32, Vec<Cell>> = BTreeMap::new();
+    let cols = map.grid().shape().cols;
+    for (Cell { row, col }, value) in
+        cells(mask.shape).zip(values).filter(|&(_, value)| value != 0.0 && !value.is_nan())
+    {
+        if value < 0.0 || f64::from(value as i32) != value {
+            let error =
+                Error::invalid(format!("the mask has {} at ({row}, {col})", number::exact(value)));
+            return Err(error.in_file(&mask.name).help(
+                "a mask marks places with whole numbers from 1, and all else with 0 or nodata",
+            ));
+        }
+        areas.entry(value as i32).or_default().push(Cell::new(row, col % cols));
+    }
+    let place = |(value, cells): (i32, _)| Place {
+        name: Some(value.to_string()),
+        value: Some(value),
+        ..Place::area(cells)
+    };
+    Ok(Places {
+        found: areas.into_iter().map(place).collect(),
+        files: mask.files,
+        notes: mask.notes,
+    })
+}

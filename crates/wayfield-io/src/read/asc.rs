@@ -1,0 +1,138 @@
+//! ESRI ASCII grids: `key value` lines in any case and order, then the values, north row first.
+
+use std::path::Path;
+
+use wayfield::Shape;
+
+use super::{Content, Format, Numbers, Raster, claimed_shape};
+use crate::error::quoted;
+use crate::input::sidecar;
+use crate::number::{self, Decimal};
+use crate::text::{Text, end_of};
+use crate::{Coordinates, Options, Result, parallel};
+
+const KEYS: [&str; 11] = [
+    "ncols",
+    "nrows",
+    "xllcorner",
+    "yllcorner",
+    "xllcenter",
+    "yllcenter",
+    "cellsize",
+    "dx",
+    "dy",
+    "nodata_value",
+    "nodata",
+];
+
+pub(super) fn is_key(word: &str) -> bool {
+    KEYS.iter().any(|key| key.eq_ignore_ascii_case(word))
+}
+
+struct Header<'a> {
+    text: &'a Text,
+    decimal: Decimal,
+    entries: Vec<(&'a str, &'a str)>,
+}
+
+impl Header<'_> {
+    fn word(&self, key: &str) -> Option<&str> {
+        self.entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|entry| entry.1)
+    }
+
+    /// The value of `key`, which must be `what`, as `check` tells.
+    fn get<T>(&self, key: &str, what: &str, check: fn(f64) -> Option<T>) -> Result<T> {
+        let word = self
+            .word(key)
+            .ok_or_else(|| self.text.error(format!("the .asc header has no '{key}'")))?;
+        let value = self.decimal.parse(word).and_then(check);
+        value.ok_or_else(|| {
+            self.text.error_at(word, format!("{key} must be {what}, not {}", quoted(word)))
+        })
+    }
+
+    /// The cell size along an axis, and the coordinate of the grid's lower edge.
+    fn axis(&self, axis: char) -> Result<(f64, f64)> {
+        let own_size = format!("d{axis}");
+        let size_key = if self.word(&own_size).is_some() { &own_size } else { "cellsize" };
+        let size =
+            self.get(size_key, "above 0", |size| (size > 0.0 && size.is_finite()).then_some(size))?;
+        let (centre, corner) = (format!("{axis}llcenter"), format!("{axis}llcorner"));
+        let (key, inset) =
+            if self.word(&centre).is_some() { (centre, size / 2.0) } else { (corner, 0.0) };
+        Ok((size, self.get(&key, "a number", |edge| edge.is_finite().then_some(edge))? - inset))
+    }
+}
+
+pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Result<Raster> {
+    let mut entries: Vec<(&str, &str)> = Vec::new();
+    let mut body = text.as_str();
+    for line in text.lines().map(str::trim) {
+        let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, end_of(line)));
+        if !is_key(key) {
+            break;
+        }
+        if entries.iter().any(|(known, _)| known.eq_ignore_ascii_case(key)) {
+            return Err(text.error_at(key, format!("the header has {} twice", quoted(key))));
+        }
+        entries.push((key, value.trim_start()));
+        body = text.after(line);
+    }
+    // The format has no thousands marks, so a comma is a decimal one, from a program's locale.
+    let decimal = if text.as_str().contains(',') { Decimal::Comma } else { Decimal::Point };
+    let header = Header { text, decimal, entries };
+    let count = |key| header.get(key, "a whole number", number::whole);
+    let shape = claimed_shape(count("nrows")?, count("ncols")?, options)?;
+    let ((width, west), (height, south)) = (header.axis('x')?, header.axis('y')?);
+    let nodata_key = ["nodata_value", "nodata"].into_iter().find(|key| header.word(key).is_some());
+    let nodata = nodata_key.map(|key| header.get(key, "a number", Some)).transpose()?;
+
+    if body.len() / 2 < shape.rows * shape.cols {
+        return Err(wrong_count(text, body, shape));
+    }
+    let numbers = Numbers::build(shape, nodata, options, |out| {
+        // Rows on lines of their own are read at once. The format lets them break anywhere.
+        let lines = text.lines().skip(header.entries.len());
+        let threads = parallel::threads(options.threads, out.len());
+        let by_line = lines.clone().count() == shape.rows
+            && parallel::for_each(threads, lines.zip(out.chunks_mut(shape.cols)), |(line, out)| {
+                let whole_row = parse_values(text, line, decimal, out)?;
+                if whole_row { Ok(()) } else { Err(text.error("a row spans lines")) }
+            })
+            .is_ok();
+        if by_line || parse_values(text, body, decimal, out)? {
+            Ok(())
+        } else {
+            Err(wrong_count(text, body, shape))
+        }
+    })?;
+
+    let mut raster = Raster::new(Format::Asc, shape, Content::Numbers(numbers));
+    let prj = path.map(|path| sidecar(path, "prj")).transpose()?.flatten();
+    let transform = [width, 0.0, west, 0.0, -height, south + height * shape.rows as f64];
+    raster.coordinates =
+        Some(Coordinates::new(transform, prj.as_ref().map(|(_, crs)| crs.as_str()))?);
+    raster.files.extend(prj.map(|(path, _)| path));
+    Ok(raster)
+}
+
+/// Fills `out`, and tells whether `values` had exactly that many.
+fn parse_values(text: &Text, values: &str, decimal: Decimal, out: &mut [f64]) -> Result<bool> {
+    let mut words = values.split_ascii_whitespace();
+    for out in out {
+        let Some(word) = words.next() else { return Ok(false) };
+        *out = decimal
+            .parse(word)
+            .ok_or_else(|| text.error_at(word, format!("{} is not a number", quoted(word))))?;
+    }
+    Ok(words.next().is_none())
+}
+
+fn wrong_count(text: &Text, body: &str, Shape { rows, cols }: Shape) -> crate::Error {
+    let mut words = body.split_ascii_whitespace();
+    let message = format!(
+        "the header says {rows} × {cols} cells, but there are {} values",
+        words.clone().count()
+    );
+    text.error_at(words.nth(rows * cols).unwrap_or(end_of(body.trim_end())), message)
+}

@@ -1,0 +1,239 @@
+//! GeoTIFF. `tiff-reader` decodes the blocks; this reads them on all cores, straight into the
+//! layer, and adds what GDAL's tags mean.
+
+use std::path::Path;
+
+use tiff_reader::{Ifd, OpenOptions, TiffFile};
+use wayfield::Shape;
+
+use super::numbers::{Number, with_number_type};
+use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_layer};
+use crate::coordinates::geokeys::{self, GeoKeys};
+use crate::error::quoted;
+use crate::input::{Input, sidecar};
+use crate::{Coordinates, Error, Options, Result, number, parallel};
+
+const NEW_SUBFILE_TYPE: u16 = 254;
+/// The subfile type of a full-size mask, which is 0 where the image has no data.
+const MASK: u32 = 4;
+const UNCOMPRESSED: u16 = 1;
+const WHITE_IS_ZERO: u16 = 0;
+
+/// About how many cells a thread decodes at a time, when blocks are smaller.
+const BATCH: usize = 1 << 19;
+
+/// One band of an open file.
+struct Band<'a> {
+    file: &'a TiffFile,
+    ifd: &'a Ifd,
+    /// From 0.
+    index: usize,
+    shape: Shape,
+    block: Shape,
+    nodata: Option<f64>,
+}
+
+fn damaged(cause: tiff_reader::TiffError) -> Error {
+    Error::invalid(format!("the TIFF file is damaged, or of a kind that cannot be read: {cause}"))
+}
+
+pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster> {
+    let (path, len) = (input.path.clone(), input.len);
+    let unlimited = OpenOptions {
+        block_cache_bytes: 0,
+        decode_output_bytes: usize::MAX,
+        ..OpenOptions::default()
+    };
+    let file = match input.seekable_path() {
+        Some(path) => TiffFile::open_with_options(path, unlimited),
+        None => TiffFile::from_bytes_with_options(input.into_bytes()?, unlimited),
+    };
+    let file = file.map_err(damaged)?;
+    let ifd = file.ifd(0).map_err(damaged)?;
+    let layout = ifd.raster_layout().map_err(damaged)?;
+    let shape = claimed_shape(layout.height, layout.width, options)?;
+    let (bands, number) = (layout.samples_per_pixel, options.band.unwrap_or(1));
+    // With several layers, the band is meant for those that have a choice.
+    let layers = [&options.map, &options.cost, &options.height].into_iter().flatten().count();
+    let number = if bands == 1 && layers > 1 { 1 } else { number };
+    if !(1..=bands).contains(&number) {
+        return Err(Error::invalid(format!(
+            "there is no band {number}: the file has {bands}, counted from 1"
+        )));
+    }
+    let block = match ifd.tile_height().zip(ifd.tile_width()) {
+        Some((rows, cols)) => claimed_shape(rows as usize, cols as usize, options)?,
+        None => {
+            Shape { rows: (ifd.rows_per_strip() as usize).clamp(1, shape.rows), cols: shape.cols }
+        }
+    };
+    let band = Band { file: &file, ifd, index: number - 1, shape, block, nodata: nodata(ifd)? };
+    band.check_blocks(len)?;
+
+    let kind = ['u', 'i', 'f'][usize::from(layout.sample_format - 1)];
+    let numbers = with_number_type!(kind, layout.bytes_per_sample, decode(&band, options));
+    let unsupported =
+        || Error::invalid(format!("samples of {} bits cannot be read", layout.bits_per_sample));
+    let mut numbers = numbers.ok_or_else(unsupported)??;
+    let item = |role| band.metadata(role);
+    numbers.scale = item("scale").and_then(number::finite).unwrap_or(1.0);
+    numbers.offset = item("offset").and_then(number::finite).unwrap_or(0.0);
+    let numbers = band.masked(numbers)?;
+    let content = if role == Role::Open && layout.bits_per_sample == 1 {
+        let white = if ifd.photometric_interpretation() == Some(WHITE_IS_ZERO) { 0.0 } else { 1.0 };
+        Content::Open(open_layer(shape, numbers.values().map(|value| value == white))?)
+    } else {
+        Content::Numbers(numbers)
+    };
+
+    let mut raster = Raster::new(Format::GeoTiff, shape, content);
+    if bands > 1 && options.band.is_none() {
+        raster.notes.push(format!("read band 1 of {bands}; --band picks another"));
+    }
+    let keys = GeoKeys::from_tags(ifd);
+    raster.height_unit = item("unittype").and_then(length_unit).or_else(|| keys.height_unit());
+    let transform = match (geokeys::transform(ifd, &keys)?, &path) {
+        (None, Some(path)) => world_file(path, &mut raster)?,
+        (transform, _) => transform,
+    };
+    raster.coordinates =
+        transform.map(|transform| Coordinates::with_crs(transform, keys.into_crs())).transpose()?;
+    Ok(raster)
+}
+
+fn nodata(ifd: &Ifd) -> Result<Option<f64>> {
+    let tag = ifd.tag(geokeys::GDAL_NODATA).and_then(|tag| tag.value.as_str());
+    let Some(text) = tag.map(|text| text.trim_matches(['\0', ' '])).filter(|text| !text.is_empty())
+    else {
+        return Ok(None);
+    };
+    let value = number::parse(text).ok_or_else(|| {
+        Error::invalid(format!("the nodata value {} is not a number", quoted(text)))
+    })?;
+    // Some programs write float32's extreme with too few digits to read back as itself.
+    let is_extreme = (value.abs() / f64::from(f32::MAX) - 1.0).abs() < 2e-6;
+    let is_float32 = ifd.bits_per_sample().is_ok_and(|bits| bits.first() == Some(&32));
+    Ok(Some(if is_extreme && is_float32 { f64::from(f32::MAX).copysign(value) } else { value }))
+}
+
+fn length_unit(name: &str) -> Option<f64> {
+    match name.to_lowercase().as_str() {
+        "m" | "metre" | "meter" | "metres" | "meters" => Some(1.0),
+        "ft" | "foot" | "feet" => Some(0.3048),
+        "us survey foot" | "us-ft" | "ftus" => Some(1200.0 / 3937.0),
+        _ => None,
+    }
+}
+
+/// The transform in a `.tfw` file, which places the centre of the first cell.
+fn world_file(path: &Path, raster: &mut Raster) -> Result<Option<[f64; 6]>> {
+    let Some((path, text)) = sidecar(path, "tfw")? else { return Ok(None) };
+    let numbers: Option<Vec<f64>> = text.lines().map(number::finite).collect();
+    let Some(&[a, d, b, e, x, y]) = numbers.as_deref() else {
+        return Err(text.error("a world file has six numbers, one to a line"));
+    };
+    raster.files.push(path);
+    Ok(Some([a, b, x - (a + b) / 2.0, d, e, y - (d + e) / 2.0]))
+}
+
+fn decode<T: Number>(band: &Band, options: &Options) -> Result<Numbers> {
+    let Shape { rows, cols } = band.shape;
+    let sparse = band.sparse_blocks();
+    let batch = band.block.rows * (BATCH / (band.block.rows * cols)).max(1);
+    Numbers::build(band.shape, band.nodata, options, |samples: &mut [T]| {
+        let threads = parallel::threads(options.threads, rows * cols);
+        parallel::for_each(
+            threads,
+            samples.chunks_mut(batch * cols).enumerate(),
+            |(index, out)| {
+                let bytes = band.file.read_band_window_bytes_from_ifd(
+                    band.ifd,
+                    band.index,
+                    index * batch,
+                    0,
+                    out.len() / cols,
+                    cols,
+                );
+                bytemuck::cast_slice_mut(out).copy_from_slice(&bytes.map_err(damaged)?);
+                Ok(())
+            },
+        )?;
+        // A block that was never written decodes as zeros, but means nodata.
+        let Some(nodata) = band.nodata.and_then(T::from_nodata) else { return Ok(()) };
+        for (top, left) in sparse {
+            let rows = samples.chunks_mut(cols).skip(top).take(band.block.rows);
+            rows.for_each(|row| row[left..cols.min(left + band.block.cols)].fill(nodata));
+        }
+        Ok(())
+    })
+}
+
+impl Band<'_> {
+    /// Every block's offset and length in the file.
+    fn blocks(&self) -> Vec<(u64, u64)> {
+        let ifd = self.ifd;
+        let (offsets, lengths) = match ifd.is_tiled() {
+            true => (ifd.tile_offsets(), ifd.tile_byte_counts()),
+            false => (ifd.strip_offsets(), ifd.strip_byte_counts()),
+        };
+        offsets.into_iter().flatten().zip(lengths.into_iter().flatten()).collect()
+    }
+
+    /// How many blocks lie down and across the band.
+    fn block_counts(&self) -> (usize, usize) {
+        (self.shape.rows.div_ceil(self.block.rows), self.shape.cols.div_ceil(self.block.cols))
+    }
+
+    /// Refuses a file that cannot hold what its header claims.
+    fn check_blocks(&self, file_len: u64) -> Result<()> {
+        let (blocks, (down, across)) = (self.blocks(), self.block_counts());
+        let Shape { rows, cols } = self.shape;
+        let outside = blocks.iter().any(|&(offset, len)| offset.saturating_add(len) > file_len);
+        let plain =
+            self.ifd.compression() == UNCOMPRESSED && blocks.iter().all(|block| block.1 > 0);
+        let bits = self.ifd.raster_layout().map_err(damaged)?.bits_per_sample;
+        let too_small = plain && (rows * cols / 8) as u64 * u64::from(bits) > file_len;
+        if outside || too_small || blocks.len() < down * across {
+            return Err(Error::invalid(format!(
+                "the file is cut short: it does not hold {rows} × {cols} cells"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The first row and column of each block that the file leaves out.
+    fn sparse_blocks(&self) -> Vec<(usize, usize)> {
+        let (down, across) = self.block_counts();
+        let plane = if self.ifd.planar_configuration() == 2 { self.index } else { 0 };
+        let own = self.blocks().into_iter().skip(plane * down * across).take(down * across);
+        let absent = own.enumerate().filter(|(_, (offset, len))| *offset == 0 || *len == 0);
+        absent.map(|(i, _)| (i / across * self.block.rows, i % across * self.block.cols)).collect()
+    }
+
+    /// Blanks the cells that the file's mask leaves out, if it has one.
+    fn masked(&self, numbers: Numbers) -> Result<Numbers> {
+        let is_mask = |ifd: &&Ifd| {
+            ifd.tag(NEW_SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()) == Some(MASK)
+                && (ifd.height(), ifd.width()) == (self.ifd.height(), self.ifd.width())
+        };
+        let Some(mask) = self.file.ifds().iter().skip(1).find(is_mask) else { return Ok(numbers) };
+        let mask = self.file.read_band_bytes_from_ifd(mask, 0).map_err(damaged)?;
+        let values = numbers
+            .values()
+            .zip(mask)
+            .map(|(value, valid)| if valid == 0 { f64::NAN } else { value });
+        let mut masked = Numbers::collect(self.shape, None, &Options::default(), values)?;
+        masked.dtype = numbers.dtype;
+        Ok(masked)
+    }
+
+    /// The text of an item in GDAL's XML: `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
+    fn metadata(&self, role: &str) -> Option<&str> {
+        let xml = self.ifd.tag(geokeys::GDAL_METADATA)?.value.as_str()?;
+        let wanted = [format!("role=\"{role}\""), format!("sample=\"{}\"", self.index)];
+        let mut items = xml.split("<Item").filter_map(|item| item.split_once('>'));
+        let (_, rest) =
+            items.find(|(attributes, _)| wanted.iter().all(|part| attributes.contains(part)))?;
+        rest.split('<').next()
+    }
+}

@@ -1,0 +1,153 @@
+//! PNG, PGM, BMP and JPEG. As a map, dark is blocked; as numbers, an image must be grey.
+
+use std::io::Cursor;
+
+use image::codecs::pnm::PnmDecoder;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
+use wayfield::Shape;
+
+use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_layer};
+use crate::input::Input;
+use crate::{Error, Options, Result};
+
+pub(super) fn recognises(head: &[u8]) -> bool {
+    format(head).is_some()
+}
+
+/// Stricter than the `image` crate's guess, since a text map may well start with `BM` or `P1`.
+fn format(head: &[u8]) -> Option<ImageFormat> {
+    match head {
+        [0x89, b'P', b'N', b'G', ..] => Some(ImageFormat::Png),
+        [0xff, 0xd8, 0xff, ..] => Some(ImageFormat::Jpeg),
+        [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, 0, ..] => Some(ImageFormat::Bmp),
+        [b'P', b'1'..=b'6', space, rest @ ..] if space.is_ascii_whitespace() => {
+            matches!(rest.trim_ascii_start(), [b'#' | b'0'..=b'9', ..]).then_some(ImageFormat::Pnm)
+        }
+        _ => None,
+    }
+}
+
+/// A decoded image.
+pub(super) struct Pixels {
+    pub shape: Shape,
+    image: DynamicImage,
+    /// The value of white in the file. The decoder stretches samples to fill 8 or 16 bits.
+    white: u32,
+}
+
+/// One pixel, with every channel from 0 to 1.
+#[derive(Clone, Copy)]
+pub(super) struct Pixel {
+    /// The mean of the colour channels.
+    pub shade: f64,
+    pub alpha: f64,
+    is_grey: bool,
+}
+
+impl Pixels {
+    pub fn decode(input: Input, options: &Options) -> Result<Self> {
+        let format = format(input.head())
+            .ok_or_else(|| Error::invalid("this is not a PNG, PGM, BMP or JPEG image"))?;
+        let bytes = input.into_bytes()?;
+        let broken = |cause| {
+            Error::invalid(format!(
+                "the image is damaged, or of a kind that cannot be read: {cause}"
+            ))
+        };
+        let mut reader = ImageReader::with_format(Cursor::new(&bytes[..]), format);
+        reader.limits(Limits::no_limits());
+        let decoder = reader.into_decoder().map_err(broken)?;
+        let (cols, rows) = decoder.dimensions();
+        let shape = claimed_shape(rows as usize, cols as usize, options)?;
+        check_length(format, &bytes, shape)?;
+        // The decoder would abort on memory that cannot be had, where this gives an error.
+        wayfield::Buffer::<u8>::zeroed(decoder.total_bytes().try_into().unwrap_or(usize::MAX))?;
+        let image = DynamicImage::from_decoder(decoder).map_err(broken)?;
+        let white = match (format, bytes.get(24..26)) {
+            (ImageFormat::Pnm, _) => {
+                PnmDecoder::new(&bytes[..]).map_err(broken)?.header().maximal_sample()
+            }
+            (ImageFormat::Png, Some(&[depth @ (1 | 2 | 4), 0] | &[depth @ 16, _])) => {
+                (1 << depth) - 1
+            }
+            _ => 255,
+        };
+        Ok(Self { shape, image, white })
+    }
+
+    /// Every pixel, in row-major order.
+    pub fn iter(&self) -> impl Iterator<Item = Pixel> {
+        let colour = self.image.color();
+        let (channels, size) =
+            (usize::from(colour.channel_count()), usize::from(colour.bytes_per_pixel()));
+        let deep = size > channels;
+        let full = if deep { 65535.0 } else { 255.0 };
+        self.image.as_bytes().chunks_exact(size).map(move |bytes| {
+            let channel = |i: usize| match deep {
+                true => f64::from(u16::from_ne_bytes([bytes[2 * i], bytes[2 * i + 1]])),
+                false => f64::from(bytes[i]),
+            };
+            let [red, green, blue] =
+                if channels < 3 { [channel(0); 3] } else { [0, 1, 2].map(channel) };
+            let alpha = if channels % 2 == 0 { channel(channels - 1) / full } else { 1.0 };
+            Pixel {
+                shade: (red + green + blue) / 3.0 / full,
+                alpha,
+                is_grey: red == green && green == blue,
+            }
+        })
+    }
+
+    fn numbers(&self, options: &Options) -> Result<Numbers> {
+        if let Some(index) = self.iter().position(|pixel| !pixel.is_grey && pixel.alpha > 0.0) {
+            let (row, col) = (index / self.shape.cols, index % self.shape.cols);
+            let error = Error::invalid(format!(
+                "only a grey image holds numbers, but the pixel at ({row}, {col}) is coloured"
+            ));
+            return Err(error.help("save it as greyscale"));
+        }
+        let value = |pixel: Pixel| {
+            if pixel.alpha > 0.0 { (pixel.shade * f64::from(self.white)).round() } else { f64::NAN }
+        };
+        let values = self.iter().map(value);
+        if self.iter().any(|pixel| pixel.alpha == 0.0) {
+            Numbers::collect(self.shape, None, options, values.map(|value| value as f32))
+        } else if self.white > 255 {
+            Numbers::collect(self.shape, None, options, values.map(|value| value as u16))
+        } else {
+            Numbers::collect(self.shape, None, options, values.map(|value| value as u8))
+        }
+    }
+}
+
+/// Refuses a file too short for its pixels, even at the best that its format compresses.
+fn check_length(format: ImageFormat, bytes: &[u8], Shape { rows, cols }: Shape) -> Result<()> {
+    let pixels_per_byte = match format {
+        ImageFormat::Pnm if bytes[1] != b'4' => 1,
+        ImageFormat::Pnm => 8,
+        ImageFormat::Bmp => 128,
+        _ => 8 * 1032,
+    };
+    // The JPEG decoder paints what is missing grey, which would pass for a map.
+    let last = |marker: u8| memchr::memmem::rfind(bytes, &[0xff, marker]);
+    let unfinished = format == ImageFormat::Jpeg && last(0xd9) < last(0xda);
+    if unfinished || rows * cols / pixels_per_byte > bytes.len() {
+        return Err(Error::invalid(format!(
+            "the file is cut short: it does not hold {rows} × {cols} pixels"
+        )));
+    }
+    Ok(())
+}
+
+pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster> {
+    let pixels = Pixels::decode(input, options)?;
+    let content = match role {
+        // What is transparent is taken to lie on white paper.
+        Role::Open => Content::Open(open_layer(
+            pixels.shape,
+            pixels.iter().map(|p| (1.0 - p.shade) * p.alpha <= 0.5),
+        )?),
+        _ => Content::Numbers(pixels.numbers(options)?),
+    };
+    Ok(Raster::new(Format::Image, pixels.shape, content))
+}

@@ -1,0 +1,73 @@
+//! What a file holds, without building a grid from it.
+
+use std::path::Path;
+
+use wayfield::Shape;
+
+use super::{Content, Format, Raster, Role, cells};
+use crate::{Coordinates, Options, Result};
+
+/// A summary of one file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Info {
+    /// `text`, `movingai`, `csv`, `npy`, `image`, `ros`, `asc` or `geotiff`.
+    pub format: &'static str,
+    /// Its rows and columns.
+    pub shape: Shape,
+    /// NumPy's name for the type of its samples, or `char`.
+    pub dtype: &'static str,
+    /// The least and the greatest value, if it has any numbers.
+    pub range: Option<(f64, f64)>,
+    /// How many cells are walls or have no data.
+    pub blocked: usize,
+    /// Where it lies.
+    pub coordinates: Option<Coordinates>,
+    /// What was assumed in reading it.
+    pub notes: Vec<String>,
+}
+
+impl Info {
+    /// Reads a file, with the options that say how: `nodata`, `band`, `unknown_open` and `max_cells`.
+    pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let raster = Raster::read(path.as_ref(), Role::Open, options)?;
+        let (dtype, (range, blocked)) = match &raster.content {
+            Content::Numbers(numbers) => (numbers.dtype, summary(numbers.values())),
+            Content::Open(open) => {
+                let values = cells(raster.shape).map(|cell| open.value(cell));
+                ("bool", (summary(values.clone()).0, values.filter(|&open| open == 0.0).count()))
+            }
+            Content::Text(text) => {
+                let walls = raster.default_walls();
+                let (range, _) =
+                    summary(text.values(|c| c.to_digit(10).map_or(f64::NAN, f64::from)));
+                ("char", (range, text.values(|c| walls.contains(&c)).filter(|&wall| wall).count()))
+            }
+        };
+        let format = match raster.format {
+            Format::Text => "text",
+            Format::MovingAi => "movingai",
+            Format::Csv => "csv",
+            Format::Npy => "npy",
+            Format::Image => "image",
+            Format::Ros => "ros",
+            Format::Asc => "asc",
+            Format::GeoTiff => "geotiff",
+        };
+        let Raster { shape, coordinates, notes, .. } = raster;
+        Ok(Self { format, shape, dtype, range, blocked, coordinates, notes })
+    }
+}
+
+/// The range of the finite values, and the count of the others.
+fn summary(values: impl Iterator<Item = f64>) -> (Option<(f64, f64)>, usize) {
+    let (least, most, others) =
+        values.fold((f64::INFINITY, f64::NEG_INFINITY, 0), |(least, most, others), value| {
+            if value.is_finite() {
+                (least.min(value), most.max(value), others)
+            } else {
+                (least, most, others + 1)
+            }
+        });
+    ((least <= most).then_some((least, most)), others)
+}

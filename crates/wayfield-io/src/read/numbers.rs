@@ -1,0 +1,113 @@
+//! A band of numbers, kept in the type that its file has.
+
+use wayfield::{Buffer, Cell, Layer, Sample, Shape};
+
+use crate::{Options, Result};
+
+pub(crate) struct Numbers {
+    /// The stored samples, with their nodata value.
+    raw: Layer<'static>,
+    pub dtype: &'static str,
+    /// A value is `sample * scale + offset`.
+    pub scale: f64,
+    pub offset: f64,
+}
+
+/// A type that samples are stored in.
+pub(crate) trait Number: bytemuck::Pod + Sample {
+    const NAME: &str;
+    /// The sample that a nodata value stands for, if the type has one.
+    fn from_nodata(value: f64) -> Option<Self>;
+}
+
+macro_rules! numbers {
+    ($($type:ty: $name:literal),*) => {$(
+        impl Number for $type {
+            const NAME: &str = $name;
+            fn from_nodata(value: f64) -> Option<Self> {
+                (value as Self as f64 == value || $name.starts_with("float")).then_some(value as Self)
+            }
+        }
+    )*};
+}
+numbers!(u8: "uint8", i8: "int8", u16: "uint16", i16: "int16", u32: "uint32", i32: "int32",
+    u64: "uint64", i64: "int64", f32: "float32", f64: "float64");
+
+/// Calls a generic function with the type of a NumPy kind (`u`, `i`, `f`) and a size in bytes.
+macro_rules! with_number_type {
+    ($kind:expr, $size:expr, $function:ident $arguments:tt) => {
+        match ($kind, $size) {
+            ('u', 1) => Some($function::<u8> $arguments),
+            ('i', 1) => Some($function::<i8> $arguments),
+            ('u', 2) => Some($function::<u16> $arguments),
+            ('i', 2) => Some($function::<i16> $arguments),
+            ('u', 4) => Some($function::<u32> $arguments),
+            ('i', 4) => Some($function::<i32> $arguments),
+            ('u', 8) => Some($function::<u64> $arguments),
+            ('i', 8) => Some($function::<i64> $arguments),
+            ('f', 4) => Some($function::<f32> $arguments),
+            ('f', 8) => Some($function::<f64> $arguments),
+            _ => None,
+        }
+    };
+}
+pub(crate) use with_number_type;
+
+impl Numbers {
+    /// Has `fill` write the samples. Both the file's `nodata` and the user's mark missing cells.
+    pub fn build<T: Number>(
+        shape: Shape,
+        nodata: Option<f64>,
+        options: &Options,
+        fill: impl FnOnce(&mut [T]) -> Result<()>,
+    ) -> Result<Self> {
+        let mut samples = Buffer::<T>::zeroed(shape.cells())?;
+        fill(&mut samples)?;
+        let typed = |value: f64| Some((value, T::from_nodata(value).filter(|_| !value.is_nan())?));
+        let (own, added) = (nodata.and_then(typed), options.nodata.and_then(typed));
+        if let (Some((_, own)), Some((_, added))) = (own, added) {
+            samples.iter_mut().filter(|sample| **sample == added).for_each(|sample| *sample = own);
+        }
+        let mut raw = Layer::new(shape.rows, shape.cols, samples);
+        if let Some((value, _)) = own.or(added) {
+            raw = raw.nodata(value);
+        }
+        Ok(Self { raw, dtype: T::NAME, scale: 1.0, offset: 0.0 })
+    }
+
+    /// Like [`Self::build`], from samples in row-major order.
+    pub fn collect<T: Number>(
+        shape: Shape,
+        nodata: Option<f64>,
+        options: &Options,
+        samples: impl Iterator<Item = T>,
+    ) -> Result<Self> {
+        Self::build(shape, nodata, options, |out| {
+            out.iter_mut().zip(samples).for_each(|(out, sample)| *out = sample);
+            Ok(())
+        })
+    }
+
+    /// The values times `factor`.
+    pub fn layer(&self, factor: f64) -> Layer<'static> {
+        match (self.scale * factor, self.offset * factor) {
+            (1.0, 0.0) => self.raw.clone(),
+            (scale, offset) => self.raw.clone().scaled(scale, offset),
+        }
+    }
+
+    /// Every value in row-major order, NaN where there is none.
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        cells(self.raw.shape()).map(|cell| self.raw.value(cell) * self.scale + self.offset)
+    }
+
+    /// What a value that the user typed becomes in this band: 0.1 is not a float32.
+    pub fn as_stored(&self, value: f64) -> f64 {
+        if self.dtype == f32::NAME && self.scale == 1.0 { f64::from(value as f32) } else { value }
+    }
+}
+
+/// Every cell, in row-major order.
+pub(crate) fn cells(shape: Shape) -> impl Iterator<Item = Cell> + Clone {
+    (0..shape.rows).flat_map(move |row| (0..shape.cols).map(move |col| Cell::new(row, col)))
+}

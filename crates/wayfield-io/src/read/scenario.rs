@@ -1,0 +1,130 @@
+//! Moving AI `.scen`: pairs of cells on a map, each with the length of its shortest route.
+
+use std::path::{Path, PathBuf};
+
+use wayfield::{Cell, Shape};
+
+use crate::error::quoted;
+use crate::input::Input;
+use crate::text::{Text, end_of};
+use crate::{Error, Result, number};
+
+/// A Moving AI scenario file.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    path: PathBuf,
+    queries: Vec<Query>,
+}
+
+/// One row of a scenario.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Query {
+    /// Its line in the file, from 1.
+    pub line: usize,
+    /// The map, as the file names it.
+    pub map: String,
+    /// The shape that the map should have.
+    pub shape: Shape,
+    /// Where the route starts.
+    pub start: Cell,
+    /// Where it ends.
+    pub goal: Cell,
+    /// The listed length.
+    pub length: f64,
+    /// How far the listed length may be from the true one, given the digits that it has.
+    tolerance: f64,
+}
+
+impl Scenario {
+    /// Reads a file; `-` is standard input.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let text = Input::open(path)?.into_text()?;
+        let lines = text.numbered_lines().map(|(number, line)| (number, line.trim()));
+        let is_row = |line: &str| {
+            !line.is_empty() && !line.get(..7).is_some_and(|s| s.eq_ignore_ascii_case("version"))
+        };
+        let rows = lines.filter(|(_, line)| is_row(line));
+        let queries =
+            rows.map(|(number, line)| query(&text, number, line)).collect::<Result<Vec<_>>>()?;
+        if queries.is_empty() {
+            return Err(text.error("the scenario has no rows"));
+        }
+        Ok(Self { path: path.into(), queries })
+    }
+
+    /// The rows, in order.
+    pub fn queries(&self) -> &[Query] {
+        &self.queries
+    }
+
+    /// Finds a row's map. The path in the file is often stale, so it is sought beside the scenario.
+    pub fn find_map(&self, query: &Query) -> Result<PathBuf> {
+        let folder = self.path.parent().unwrap_or(Path::new(""));
+        let bare = query.map.rsplit(['/', '\\']).next().unwrap_or_default();
+        let places = [folder.join(bare), folder.join(&query.map), PathBuf::from(&query.map)];
+        places.into_iter().find(|path| path.is_file()).ok_or_else(|| {
+            let error = Error::invalid(format!(
+                "cannot find the map {} of line {}",
+                quoted(&query.map),
+                query.line
+            ));
+            error
+                .in_file(&self.path.display().to_string())
+                .help("put it beside the scenario, or name it with --map")
+        })
+    }
+}
+
+impl Query {
+    /// Whether a route's cost agrees with the listed length. Some files list "no route" as 0.
+    pub fn matches(&self, cost: Option<f64>) -> bool {
+        match cost {
+            Some(cost) => (cost - self.length).abs() <= self.tolerance,
+            None => self.length == 0.0 && self.start != self.goal,
+        }
+    }
+}
+
+fn query(text: &Text, number: usize, line: &str) -> Result<Query> {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let [_bucket, map @ .., width, height, start_x, start_y, goal_x, goal_y, length] = &words[..]
+    else {
+        let error = text.error_at(
+            end_of(line),
+            format!("a scenario row has 9 fields, but this has {}", words.len()),
+        );
+        return Err(error.help(
+            "they are: bucket, map, width, height, start x, start y, goal x, goal y, length",
+        ));
+    };
+    let index = |word: &str, below: usize| match word.parse::<usize>() {
+        Ok(index) if index < below => Ok(index),
+        Ok(index) => Err(text.error_at(
+            word,
+            format!("{index} is outside the map, which has {below} cells that way"),
+        )),
+        Err(_) => Err(text.error_at(word, format!("{} is not a whole number", quoted(word)))),
+    };
+    let shape = Shape { rows: index(height, usize::MAX)?, cols: index(width, usize::MAX)? };
+    let listed = number::finite(length)
+        .ok_or_else(|| text.error_at(length, format!("{} is not a length", quoted(length))))?;
+    // Lengths have six significant digits or more, less any final zeros, or else two decimals.
+    let decimals = length.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let sixth_digit = 10f64.powf(listed.max(1.0).log10().floor() - 5.0);
+    let last_digit = match decimals {
+        2 => sixth_digit.max(0.01),
+        _ => sixth_digit.min(0.1f64.powf(decimals as f64)),
+    };
+    Ok(Query {
+        line: number,
+        map: map.join(" "),
+        shape,
+        start: Cell::new(index(start_y, shape.rows)?, index(start_x, shape.cols)?),
+        goal: Cell::new(index(goal_y, shape.rows)?, index(goal_x, shape.cols)?),
+        length: listed,
+        // The lengths were summed with a rounded √2, which adds an error in proportion.
+        tolerance: last_digit / 2.0 + 1e-7 * listed,
+    })
+}

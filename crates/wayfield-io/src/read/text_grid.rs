@@ -1,0 +1,224 @@
+//! A grid drawn in text, one character to a cell.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use wayfield::{Buffer, Cell, Layer, Shape};
+
+use crate::input::Input;
+use crate::text::{Text, end_of};
+use crate::{Error, Result};
+
+/// A rectangle of characters, which remembers where each stood in its file.
+///
+/// Its file may start with a `WIDTH HEIGHT` line, which must then be right. Blank lines, and spaces
+/// around a row, are ignored.
+#[derive(Clone)]
+pub struct TextGrid(Arc<Characters>);
+
+struct Characters {
+    name: String,
+    shape: Shape,
+    /// One byte to a cell: an ASCII character, or 128 plus an index into `wide`.
+    codes: Buffer<u8>,
+    wide: Vec<char>,
+    /// Each row's line number and indent.
+    origins: Vec<(usize, usize)>,
+}
+
+/// A line of the file, and the part of it that holds cells.
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a> {
+    number: usize,
+    line: &'a str,
+    pub cells: &'a str,
+}
+
+impl TextGrid {
+    /// Reads a file; `-` is standard input.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse(&Input::open(path.as_ref())?.into_text()?, false)
+    }
+
+    /// With `is_map`, text that has no `.` takes its spaces as cells.
+    pub(crate) fn parse(text: &Text, is_map: bool) -> Result<Self> {
+        let header = text.lines().next().and_then(|line| Some((line, size_header(line)?)));
+        let mut rows = rows(text);
+        if let Some((line, _)) = header {
+            rows.retain(|row| row.line.as_ptr() > line.as_ptr());
+        }
+        if is_map && !text.as_str().contains('.') && text.as_str().contains(' ') {
+            keep_spaces(&mut rows);
+        } else {
+            rows.retain(|row| !row.cells.is_empty());
+        }
+        let grid = Self::from_rows(text, &rows)?;
+        let Shape { rows, cols } = grid.shape();
+        match header {
+            Some((line, (width, height))) if (width, height) != (cols, rows) => {
+                let message = format!(
+                    "the header says {width} wide and {height} high, but the map is {cols} wide and {rows} high"
+                );
+                let help = if (height, width) == (cols, rows) {
+                    "the width comes first"
+                } else {
+                    "correct the header, or leave it out"
+                };
+                Err(text.error_at(line.trim_start(), message).help(help))
+            }
+            _ => Ok(grid),
+        }
+    }
+
+    pub(super) fn from_rows(text: &Text, rows: &[Row]) -> Result<Self> {
+        let cols = common_width(text, rows)?;
+        let mut codes = Buffer::<u8>::zeroed(rows.len() * cols)?;
+        let mut wide = Vec::new();
+        for (row, out) in rows.iter().zip(codes.chunks_mut(cols)) {
+            if row.cells.bytes().fold(true, |plain, byte| plain & (b' '..127).contains(&byte)) {
+                out.copy_from_slice(row.cells.as_bytes());
+                continue;
+            }
+            for ((at, character), out) in row.cells.char_indices().zip(out) {
+                *out = encode(character, &mut wide)
+                    .map_err(|why| text.error_at(&row.cells[at..], why))?;
+            }
+        }
+        let indent = |row: &Row| {
+            row.line[..row.cells.as_ptr() as usize - row.line.as_ptr() as usize].chars().count()
+        };
+        let origins = rows.iter().map(|row| (row.number, indent(row))).collect();
+        let shape = Shape { rows: rows.len(), cols };
+        Ok(Self(Arc::new(Characters { name: text.name.clone(), shape, codes, wide, origins })))
+    }
+
+    /// The number of rows and columns.
+    pub fn shape(&self) -> Shape {
+        self.0.shape
+    }
+
+    /// The character in a cell. Panics if the cell is outside the grid.
+    pub fn character(&self, cell: Cell) -> char {
+        self.decode(self.row_bytes(cell.row)[cell.col])
+    }
+
+    /// A row's characters, one byte each. Those beyond ASCII have codes from 128.
+    pub fn row_bytes(&self, row: usize) -> &[u8] {
+        &self.0.codes[row * self.0.shape.cols..][..self.0.shape.cols]
+    }
+
+    /// Every cell that holds `character`, in row-major order.
+    pub fn find(&self, character: char) -> impl Iterator<Item = Cell> {
+        let code = (0..=u8::MAX).find(|&code| self.decode(code) == character);
+        let found = code.into_iter().flat_map(|code| memchr::memchr_iter(code, &self.0.codes));
+        found.map(|index| self.0.shape.cell(index))
+    }
+
+    /// The first cell whose character is `wanted`.
+    pub fn position(&self, wanted: impl Fn(char) -> bool) -> Option<Cell> {
+        let wanted = self.table(wanted);
+        let has_one =
+            |row: &[u8]| row.iter().fold(false, |any, &code| any | wanted[usize::from(code)]);
+        let row = (0..self.0.shape.rows).find(|&row| has_one(self.row_bytes(row)))?;
+        let col = self.row_bytes(row).iter().position(|&code| wanted[usize::from(code)])?;
+        Some(Cell::new(row, col))
+    }
+
+    /// A layer with one byte for each character.
+    pub fn layer(&self, value: impl Fn(char) -> u8) -> Result<Layer<'static>> {
+        let Shape { rows, cols } = self.0.shape;
+        let mut samples = Buffer::<u8>::zeroed(rows * cols)?;
+        samples.iter_mut().zip(self.values(value)).for_each(|(out, value)| *out = value);
+        Ok(Layer::new(rows, cols, samples))
+    }
+
+    /// An error that points at a cell's line and column in the file.
+    pub fn error_at(&self, cell: Cell, message: impl Into<String>) -> Error {
+        let (line, indent) = self.0.origins[cell.row];
+        let mut shown = " ".repeat(indent);
+        shown.extend(self.row_bytes(cell.row).iter().map(|&code| self.decode(code)));
+        self.error(message).at(line, indent + cell.col + 1, &shown)
+    }
+
+    /// An error that names the file.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::invalid(message).in_file(&self.0.name)
+    }
+
+    /// A value for each cell in row-major order; `value` is asked once for each character.
+    pub(crate) fn values<T: Copy>(&self, value: impl Fn(char) -> T) -> impl Iterator<Item = T> {
+        let table = self.table(value);
+        self.0.codes.iter().map(move |&code| table[usize::from(code)])
+    }
+
+    fn table<T>(&self, value: impl Fn(char) -> T) -> [T; 256] {
+        std::array::from_fn(|code| value(self.decode(code as u8)))
+    }
+
+    fn decode(&self, code: u8) -> char {
+        match code.checked_sub(128) {
+            Some(index) => self.0.wide.get(usize::from(index)).copied().unwrap_or('\0'),
+            None => char::from(code),
+        }
+    }
+}
+
+/// Every line, blank ones too, with the spaces around it left out of its cells.
+pub(super) fn rows(text: &Text) -> Vec<Row<'_>> {
+    text.numbered_lines().map(|(number, line)| Row { number, line, cells: line.trim() }).collect()
+}
+
+pub(super) fn size_header(line: &str) -> Option<(usize, usize)> {
+    let mut words = line.split_whitespace();
+    let size = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+    words.next().is_none().then_some(size)
+}
+
+/// Makes spaces cells, as far right as every row reaches. A blank line of that width is a row.
+fn keep_spaces(rows: &mut Vec<Row>) {
+    let drawn = || rows.iter().filter(|row| !row.cells.is_empty());
+    let needed = drawn().map(|row| row.line.trim_end().chars().count()).max().unwrap_or(0);
+    let width = drawn().map(|row| row.line.chars().count()).min().unwrap_or(0).max(needed);
+    rows.retain(|row| !row.cells.is_empty() || row.line.len() == width);
+    for row in rows {
+        row.cells =
+            row.line.char_indices().nth(width).map_or(row.line, |(end, _)| &row.line[..end]);
+    }
+}
+
+/// The rows' width. If they differ, the error is at the first row that is unlike most.
+fn common_width(text: &Text, rows: &[Row]) -> Result<usize> {
+    let count = |cells: &str| if cells.is_ascii() { cells.len() } else { cells.chars().count() };
+    let widths: Vec<usize> = rows.iter().map(|row| count(row.cells)).collect();
+    let width = match widths[..] {
+        [] | [0, ..] => return Err(text.error("the map has no rows")),
+        [first, second, third, ..] if first != second && second == third => second,
+        [first, ..] => first,
+    };
+    let Some(index) = widths.iter().position(|&own| own != width) else { return Ok(width) };
+    let (cells, others) = (rows[index].cells, if index == 0 { "below" } else { "above" });
+    let place = cells.char_indices().nth(width).map_or(end_of(cells), |(at, _)| &cells[at..]);
+    let message =
+        format!("row {index} has {} cells, but the rows {others} have {width}", widths[index]);
+    let help = if rows.iter().any(|row| row.cells.contains(' ')) {
+        "make every row the same length; a space counts as a cell here"
+    } else {
+        "make every row the same length"
+    };
+    Err(text.error_at(place, message).help(help))
+}
+
+fn encode(character: char, wide: &mut Vec<char>) -> Result<u8, String> {
+    if character.is_control() {
+        return Err(format!("the control character {character:?} is not a cell"));
+    }
+    if character.is_ascii() {
+        return Ok(character as u8);
+    }
+    let index = wide.iter().position(|&known| known == character).unwrap_or_else(|| {
+        wide.push(character);
+        wide.len() - 1
+    });
+    u8::try_from(128 + index)
+        .map_err(|_| "a map may have at most 128 different characters beyond ASCII".into())
+}

@@ -1,0 +1,125 @@
+//! Text as people save it. Every reader of text starts here, so all accept the same encodings and
+//! line ends, and all point at a fault in the same way.
+
+use crate::{Error, Result};
+
+/// A file's decoded text.
+pub(crate) struct Text {
+    pub name: String,
+    content: String,
+    /// The part of `content` inside any Markdown code fence.
+    body: std::ops::Range<usize>,
+}
+
+impl Text {
+    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; failing those, Windows-1252.
+    pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self> {
+        let content = match bytes[..] {
+            [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => utf16(&bytes, u16::from_be_bytes),
+            _ => String::from_utf8(bytes).map_or_else(|e| windows_1252(e.as_bytes()), Some),
+        };
+        let Some(content) = content else {
+            let error =
+                Error::invalid(format!("{name} is not text, nor in a format that wayfield reads"));
+            return Err(error.help(
+                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, PNG, PGM, BMP or JPEG",
+            ));
+        };
+        let body = content.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+        let body = unfenced(body).unwrap_or(body);
+        if body.trim().is_empty() {
+            return Err(Error::invalid(format!("{name} is empty")));
+        }
+        let start = offset(&content, body);
+        let body = start..start + body.len();
+        Ok(Self { name, content, body })
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.content[self.body.clone()]
+    }
+
+    /// The lines that hold more than spaces.
+    pub fn lines(&self) -> impl Iterator<Item = &str> + Clone {
+        self.numbered_lines().map(|(_, line)| line).filter(|line| !line.trim_start().is_empty())
+    }
+
+    /// Every line, with its number in the file.
+    pub fn numbered_lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
+        (lines(&self.content[..self.body.start]).count()..).zip(lines(self.as_str()))
+    }
+
+    /// All that follows `part`, which is a slice of this text.
+    pub fn after(&self, part: &str) -> &str {
+        &self.content[offset(&self.content, part) + part.len()..self.body.end]
+    }
+
+    /// An error that points at the start of `part`, which is a slice of this text.
+    pub fn error_at(&self, part: &str, message: impl Into<String>) -> Error {
+        let before = &self.content[..offset(&self.content, part)];
+        let (index, start) = lines(before).enumerate().last().unwrap_or((0, before));
+        let start = start.trim_start_matches('\u{feff}');
+        let line = lines(&self.content[before.len() - start.len()..]).next().unwrap_or_default();
+        self.error(message).at(index + 1, start.chars().count() + 1, line)
+    }
+
+    /// An error at a line and column of [`Self::as_str`], both from 1, as other parsers give them.
+    pub fn error_in_line(&self, line: usize, column: usize, message: impl Into<String>) -> Error {
+        match self.numbered_lines().nth(line.saturating_sub(1)) {
+            Some((number, line)) => {
+                self.error(message).at(number, column.clamp(1, line.chars().count() + 1), line)
+            }
+            None => self.error(message),
+        }
+    }
+
+    /// An error about the file as a whole.
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::invalid(message).in_file(&self.name)
+    }
+}
+
+/// The empty slice just past `part`, for an error about something that is missing there.
+pub(crate) fn end_of(part: &str) -> &str {
+    &part[part.len()..]
+}
+
+fn offset(whole: &str, part: &str) -> usize {
+    part.as_ptr() as usize - whole.as_ptr() as usize
+}
+
+/// Splits at LF, CRLF and CR. Text that ends in one of them ends in an empty line.
+fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some(end) = memchr::memchr2(b'\n', b'\r', text.as_bytes()) else { return Some(text) };
+        rest = Some(text[end..].strip_prefix("\r\n").unwrap_or(&text[end + 1..]));
+        Some(&text[..end])
+    })
+}
+
+/// What lies inside a Markdown code fence, which comes along when text is copied from a page.
+fn unfenced(text: &str) -> Option<&str> {
+    let inside = text.trim().strip_prefix("```")?.strip_suffix("```")?;
+    let (language, inside) = inside.split_at(inside.find(['\n', '\r'])?);
+    let named = language.trim().chars().all(char::is_alphanumeric);
+    (named && inside.trim_end_matches(' ').ends_with(['\n', '\r'])).then_some(inside)
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
+    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
+    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
+}
+
+/// What a spreadsheet on Windows saves as "CSV". Control codes show that the file is not text.
+fn windows_1252(bytes: &[u8]) -> Option<String> {
+    const FROM_128: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+    let decode = |&byte: &u8| match byte {
+        0..=8 | 14..=25 => None,
+        128..160 => FROM_128.chars().nth(usize::from(byte - 128)),
+        _ => Some(char::from(byte)),
+    };
+    bytes.iter().map(decode).collect()
+}

@@ -1,0 +1,94 @@
+//! Tiled GeoTIFF, deflated on all cores. It becomes a BigTIFF when it outgrows 4 GiB.
+
+use std::io::{self, Seek, Write};
+
+use flate2::write::ZlibEncoder;
+use tiff_core::{Compression, Predictor, Tag, TagValue};
+use tiff_writer::{ImageBuilder, TiffWriter, WriteOptions};
+use wayfield::Shape;
+
+use super::{Plane, Values};
+use crate::coordinates::geokeys;
+use crate::number::exact;
+use crate::{Error, Result, parallel};
+
+const TILE: usize = 256;
+
+pub(super) fn write(plane: &Plane, out: impl Write + Seek) -> Result<()> {
+    let Shape { rows, cols } = plane.shape;
+    let side = |cells: usize| {
+        u32::try_from(cells)
+            .map_err(|_| Error::invalid("a TIFF has at most 2^32 - 1 rows or columns"))
+    };
+    let nodata = plane.nodata();
+    let image = ImageBuilder::new(side(cols)?, side(rows)?)
+        .tiles(TILE as u32, TILE as u32)
+        .compression(Compression::Deflate);
+    let mut image = match plane.values {
+        Values::Distance(_) | Values::WholeDistance(_) => {
+            image.sample_type::<f64>().predictor(Predictor::FloatingPoint)
+        }
+        Values::Nearest(_) => image.sample_type::<i32>(),
+        Values::Direction(_) => image.sample_type::<u8>(),
+    };
+    let placing = plane.map.coordinates().map(geokeys::tags).transpose()?.unwrap_or_default();
+    for tag in
+        placing.into_iter().chain([Tag::new(geokeys::GDAL_NODATA, TagValue::Ascii(exact(nodata)))])
+    {
+        image = image.tag(tag);
+    }
+
+    let mut writer = TiffWriter::new(out, WriteOptions::default()).map_err(failed)?;
+    let image = writer.add_image(image).map_err(failed)?;
+    let across = cols.div_ceil(TILE);
+    let encode =
+        |index: usize| deflate(&tile(plane, index / across * TILE, index % across * TILE, nodata));
+    parallel::in_order(plane.threads(), rows.div_ceil(TILE) * across, encode, |index, bytes| {
+        writer.write_block_raw(&image, index, &bytes?).map_err(failed)
+    })?;
+    writer.finish().map(drop).map_err(failed)
+}
+
+fn failed(cause: tiff_writer::Error) -> Error {
+    match cause {
+        tiff_writer::Error::Io(cause) => cause.into(),
+        other => Error::invalid(format!("cannot write the TIFF: {other}")),
+    }
+}
+
+/// A tile's bytes, ready to deflate. What overhangs the grid is nodata.
+fn tile(plane: &Plane, top: usize, left: usize, nodata: f64) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(TILE * TILE * size_of::<f64>());
+    for row in top..top + TILE {
+        let mut values = [nodata; TILE];
+        let cols = if row < plane.shape.rows { left..plane.shape.cols } else { 0..0 };
+        for (out, col) in values.iter_mut().zip(cols) {
+            let value = plane.get(row, col);
+            *out = if value.is_finite() { value } else { nodata };
+        }
+        match plane.values {
+            Values::Nearest(_) => {
+                bytes.extend(values.map(|value| (value as i32).to_le_bytes()).as_flattened())
+            }
+            Values::Direction(_) => bytes.extend(values.map(|value| value as u8)),
+            _ => predict(&values, &mut bytes),
+        }
+    }
+    bytes
+}
+
+/// TIFF's floating-point predictor: a row's bytes by significance, each less the one before.
+fn predict(values: &[f64; TILE], out: &mut Vec<u8>) {
+    let planes: [[u8; TILE]; 8] =
+        std::array::from_fn(|byte| values.map(|value| (value.to_bits() >> (56 - 8 * byte)) as u8));
+    let bytes = planes.as_flattened();
+    out.push(bytes[0]);
+    out.extend(bytes[1..].iter().zip(bytes).map(|(byte, before)| byte.wrapping_sub(*before)));
+}
+
+fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder =
+        ZlibEncoder::new(Vec::with_capacity(bytes.len()), flate2::Compression::fast());
+    encoder.write_all(bytes)?;
+    encoder.finish()
+}

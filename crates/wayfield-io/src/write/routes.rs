@@ -1,0 +1,138 @@
+//! Routes as JSON, CSV, or a drawing in text.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use wayfield::{Cell, Route};
+
+use super::{Format, Trip, geojson, json_list, json_number, json_text};
+use crate::number::exact;
+use crate::{Error, Map, Result, picture, printable, rounded};
+
+pub(super) fn write(
+    map: &Map,
+    trips: &[Trip],
+    as_list: bool,
+    format: Format,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let shape = map.grid().shape();
+    if trips
+        .iter()
+        .flat_map(Trip::cells)
+        .any(|cell| cell.row >= shape.rows || cell.col >= shape.cols)
+    {
+        return Err(Error::invalid("the route is not on this map"));
+    }
+    match format {
+        Format::GeoJson => geojson::write(map, trips, out),
+        Format::Png => picture::routes(map, trips, out),
+        Format::Csv => csv(map, trips, out),
+        Format::Json => {
+            let objects = trips.iter().map(|trip| json(map, trip));
+            Ok(writeln!(
+                out,
+                "{}",
+                if as_list { json_list(objects, ",\n ") } else { objects.collect() }
+            )?)
+        }
+        _ => {
+            for trip in trips {
+                let ends =
+                    format!("{} to {}: ", trip.from.unwrap_or("start"), trip.to.unwrap_or("goal"));
+                writeln!(
+                    out,
+                    "{}{}",
+                    if as_list { printable(&ends) } else { String::new() },
+                    trip.summary()
+                )?;
+            }
+            draw(map, trips, out)
+        }
+    }
+}
+
+impl Trip<'_> {
+    /// Its cost, length and steps, in one line.
+    pub fn summary(&self) -> String {
+        let Some(route) = self.route else { return "no route".into() };
+        let steps = route.cells().len() - 1;
+        let (plural, short) =
+            (if steps == 1 { "" } else { "s" }, if route.arrived() { "" } else { ", not arrived" });
+        format!(
+            "cost {}, length {}, {steps} step{plural}{short}",
+            rounded(route.cost()),
+            rounded(route.length())
+        )
+    }
+
+    pub(crate) fn cells(&self) -> &[Cell] {
+        self.route.map_or(&[], |route| route.cells())
+    }
+
+    /// The members that JSON and GeoJSON share.
+    pub(super) fn json_members(&self) -> String {
+        let number = |read: fn(&Route) -> f64| json_number(self.route.map_or(f64::INFINITY, read));
+        let (from, to, arrived) =
+            (json_text(self.from), json_text(self.to), self.route.is_some_and(Route::arrived));
+        let (cost, length) = (number(Route::cost), number(Route::length));
+        format!(
+            r#""from": {from}, "to": {to}, "cost": {cost}, "length": {length}, "arrived": {arrived}"#
+        )
+    }
+}
+
+fn json(map: &Map, trip: &Trip) -> String {
+    let cells =
+        json_list(trip.cells().iter().map(|Cell { row, col }| format!("[{row},{col}]")), ",");
+    let xy = map.coordinates().map(|coordinates| {
+        let points = trip.cells().iter().map(|&cell| coordinates.xy(cell));
+        format!(
+            ", \"xy\": {}",
+            json_list(points.map(|(x, y)| format!("[{},{}]", exact(x), exact(y))), ",")
+        )
+    });
+    format!("{{{}, \"cells\": {cells}{}}}", trip.json_members(), xy.unwrap_or_default())
+}
+
+fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "route,row,col,x,y,cost")?;
+    for (index, trip) in trips.iter().enumerate() {
+        let Some(route) = trip.route else { continue };
+        for (&cell, &cost) in route.cells().iter().zip(route.costs()) {
+            let xy = map.coordinates().map(|coordinates| coordinates.xy(cell));
+            let xy = xy.map_or(",".into(), |(x, y)| format!("{},{}", exact(x), exact(y)));
+            writeln!(out, "{index},{},{},{xy},{}", cell.row, cell.col, exact(cost))?;
+        }
+    }
+    Ok(())
+}
+
+/// The map's own text, or `#` and `.`, with `*` along each route. An end keeps a capital letter
+/// that the map gives it, and is otherwise `S` or `E`.
+fn draw(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
+    let ground = |cell| match map.texts.first() {
+        Some(text) => text.character(cell),
+        None if map.grid().is_open(cell) => '.',
+        None => '#',
+    };
+    let mut marks: HashMap<usize, Vec<(usize, char)>> = HashMap::new();
+    let along = trips.iter().flat_map(Trip::cells).map(|&cell| (cell, '*'));
+    let ends =
+        trips.iter().flat_map(|trip| [(trip.cells().last(), 'E'), (trip.cells().first(), 'S')]);
+    let ends = ends.filter_map(|(cell, mark)| {
+        cell.map(|&cell| {
+            (cell, Some(ground(cell)).filter(char::is_ascii_uppercase).unwrap_or(mark))
+        })
+    });
+    for (cell, mark) in along.chain(ends) {
+        marks.entry(cell.row).or_default().push((cell.col, mark));
+    }
+    let shape = map.grid().shape();
+    for row in 0..shape.rows {
+        let mut line: Vec<char> = (0..shape.cols).map(|col| ground(Cell::new(row, col))).collect();
+        marks.get(&row).into_iter().flatten().for_each(|&(col, mark)| line[col] = mark);
+        writeln!(out, "{}", String::from_iter(line))?;
+    }
+    Ok(())
+}
