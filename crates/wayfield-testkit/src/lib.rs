@@ -1,4 +1,4 @@
-//! What wayfield's tests and benchmarks share: the oracle, random worlds, and the benchmark grids.
+//! What wayfield's tests share: the oracle, and random worlds.
 
 mod oracle;
 mod random;

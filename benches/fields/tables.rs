@@ -1,0 +1,173 @@
+//! The tables of `docs/performance.md`, in Markdown. Times are in nanoseconds for each cell.
+
+use wayfield::{Buffer, Grid, Layer};
+use wayfield_benches::timing::seconds;
+use wayfield_benches::workload::{COMMON, HOSTILE, RULES, Workload};
+
+use crate::contest::{Output, against_textbook, per_cell};
+use crate::{Options, pathfinding_crate};
+
+fn heading(title: &str, columns: &[&str]) {
+    println!(
+        "\n{title}\n\n| {} |\n| --- |{}",
+        columns.join(" | "),
+        " ---: |".repeat(columns.len() - 1)
+    );
+}
+
+fn workloads<'g>(
+    options: &Options,
+    grids: &[&'g str],
+    side: usize,
+) -> impl Iterator<Item = (&'g str, Workload)> {
+    options
+        .grids(grids)
+        .into_iter()
+        .map(move |name| (name, Workload::new(name, side, options.seed)))
+}
+
+pub fn common(options: &Options) {
+    let side = options.size.unwrap_or(2048);
+    let columns =
+        ["grid", "wayfield", "textbook", "`pathfinding`", "lead on the textbook", "floor"];
+    heading(&format!("Common grids, {side}², one thread"), &columns);
+    for (name, work) in workloads(options, &COMMON, side) {
+        let (ours, textbook, mut field) = against_textbook(&work, 3);
+        let peer = pathfinding_crate::time(&work, &field);
+        let (lead, floor) = (textbook / ours, per_cell(&work, 3, || field.fill()));
+        println!("| {name} | {ours:.2} | {textbook:.1} | {peer:.0} | {lead:.1}× | {floor:.2} |");
+    }
+}
+
+pub fn rules(options: &Options) {
+    beside_textbook(options, "Dear rules", &RULES);
+}
+
+pub fn hostile(options: &Options) {
+    beside_textbook(options, "Hostile grids", &HOSTILE);
+}
+
+fn beside_textbook(options: &Options, title: &str, grids: &[&str]) {
+    let side = options.size.unwrap_or(2048);
+    heading(
+        &format!("{title}, {side}² cells, one thread"),
+        &["grid", "wayfield", "textbook", "lead"],
+    );
+    for (name, work) in workloads(options, grids, side) {
+        let (ours, textbook, _) = against_textbook(&work, 2);
+        println!("| {name} | {ours:.1} | {textbook:.1} | {:.2}× |", textbook / ours);
+    }
+}
+
+pub fn extras(options: &Options) {
+    let side = options.size.unwrap_or(2048);
+    let columns = ["grid", "distance", "with direction", "with nearest too", "ratio"];
+    heading(&format!("Directions and nearest sources, {side}², one thread"), &columns);
+    for (name, work) in workloads(options, &["friction"], side) {
+        let (grid, mut buffer) = (work.grid(), Buffer::<f64>::zeroed(side * side).unwrap());
+        let query = grid.field_from(work.sources.iter().copied()).threads(1);
+        let [plain, direction, nearest] = [0, 1, 2].map(|extras| {
+            per_cell(&work, 5, || {
+                let field = query.clone().solve_into(&mut *buffer).unwrap();
+                assert!(extras < 1 || field.direction().unwrap()[0] < 8);
+                assert!(extras < 2 || field.nearest().unwrap()[0] == 0);
+            })
+        });
+        let field = query.solve_into(&mut *buffer).unwrap();
+        assert!(field.nearest().unwrap().iter().all(|&source| source == 0));
+        println!(
+            "| {name} | {plain:.2} | {direction:.2} | {nearest:.2} | {:.2}× |",
+            nearest / plain
+        );
+    }
+}
+
+pub fn threads(options: &Options) {
+    let side = options.size.unwrap_or(4096);
+    heading(&format!("Threads, {side}² cells"), &["grid", "one", "two", "gain"]);
+    for (name, work) in workloads(options, &[&COMMON[..], &RULES, &HOSTILE].concat(), side) {
+        let (grid, mut alone, mut shared) = (work.grid(), Output::new(&work), Output::new(&work));
+        let (mut one, mut two) = (f64::INFINITY, f64::INFINITY);
+        for _ in 0..3 {
+            one = one.min(per_cell(&work, 1, || alone.by_wayfield(&work, &grid, 1)));
+            two = two.min(per_cell(&work, 1, || shared.by_wayfield(&work, &grid, 2)));
+        }
+        shared.check(&work, 0.0, |at| alone.get(at));
+        println!("| {name} | {one:.2} | {two:.2} | {:.2}× |", one / two);
+    }
+}
+
+/// Needs Linux, which tells and resets a process's peak memory.
+pub fn memory(options: &Options) {
+    let side = options.size.unwrap_or(8192);
+    heading(
+        &format!("Memory beyond the layer and the result, {side}²"),
+        &["grid", "bytes per cell"],
+    );
+    let peak = || -> f64 {
+        let status = std::fs::read_to_string("/proc/self/status").expect("this is Linux");
+        let kibibytes = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+        1024.0 * kibibytes.unwrap().parse::<f64>().unwrap()
+    };
+    for (name, work) in workloads(options, &COMMON, side) {
+        let mut field = Output::new(&work);
+        std::fs::write("/proc/self/clear_refs", "5").expect("this is Linux");
+        let before = peak();
+        field.by_wayfield(&work, &work.grid(), 0);
+        println!("| {name} | {:.2} |", (peak() - before) / (side * side) as f64);
+    }
+}
+
+/// The textbook search checks each field, up to 8192²; above that, two threads check one.
+pub fn growth(options: &Options) {
+    let sides = [256, 512, 1024, 2048, 4096, 8192, 16384];
+    let sides: Vec<usize> =
+        sides.into_iter().filter(|&side| side <= options.size.unwrap_or(side)).collect();
+    let titles: Vec<String> = sides.iter().map(|side| format!("{side}²")).collect();
+    let columns: Vec<&str> =
+        std::iter::once("grid").chain(titles.iter().map(String::as_str)).collect();
+    heading("Growth, one thread", &columns);
+    for name in options.grids(&COMMON) {
+        let times = sides.iter().map(|&side| {
+            let work = Workload::new(name, side, options.seed);
+            let (grid, mut ours, mut right) = (work.grid(), Output::new(&work), Output::new(&work));
+            let time = per_cell(&work, 2, || ours.by_wayfield(&work, &grid, 1));
+            if side <= 8192 {
+                right.by_textbook(&work)
+            } else {
+                right.by_wayfield(&work, &grid, 2)
+            }
+            ours.check(&work, 1e-12, |at| right.get(at));
+            format!("{time:.2}")
+        });
+        println!("| {name} | {} |", times.collect::<Vec<_>>().join(" | "));
+    }
+}
+
+/// More cells than an `i32` holds. It takes 11 GB.
+pub fn huge(options: &Options) {
+    let side = options.size.unwrap_or(46341);
+    let mut open = Buffer::<u8>::zeroed(side * side).unwrap();
+    open.fill(1);
+    let grid = Grid::builder().passable(Layer::new(side, side, open)).build().unwrap();
+    let mut field = Buffer::<u32>::zeroed(side * side).unwrap();
+    let time = seconds(|| drop(grid.field_from([(0, 0)]).solve_into(&mut *field).unwrap()));
+    for (row, distances) in field.chunks(side).enumerate() {
+        assert!(distances.iter().enumerate().all(|(col, &found)| found as usize == row + col));
+    }
+    println!(
+        "\nOpen {side}², all cores: {time:.1} s; the far corner is {}",
+        field[side * side - 1]
+    );
+}
+
+/// wayfield alone and unchecked, for a profiler to watch.
+pub fn profile(options: &Options) {
+    for (name, work) in
+        workloads(options, &[&COMMON[..], &RULES, &HOSTILE].concat(), options.size.unwrap_or(2048))
+    {
+        let (grid, mut field) = (work.grid(), Output::new(&work));
+        print!("{name} {:.2}  ", per_cell(&work, 6, || field.by_wayfield(&work, &grid, 1)));
+    }
+    println!();
+}

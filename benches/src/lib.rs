@@ -1,0 +1,7 @@
+//! What the benchmarks share: seeded grids, textbook searches, and a stopwatch.
+
+mod noise;
+pub mod textbook;
+pub mod timing;
+mod walls;
+pub mod workload;
