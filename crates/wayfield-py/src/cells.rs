@@ -1,0 +1,52 @@
+//! Cells to and from `(n, 2)` arrays.
+
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2};
+use pyo3::exceptions::{PyIndexError, PyMemoryError};
+use pyo3::prelude::*;
+use wayfield::{Cell, Shape};
+
+use crate::memory::Lent;
+
+/// An `(n, 2)` array of rows and columns.
+pub(crate) type Cells<'py> = Bound<'py, PyArray2<i64>>;
+
+/// The cell, if it lies on a grid of `shape`.
+pub(crate) fn one((row, col): (i64, i64), shape: Shape) -> PyResult<Cell> {
+    let cell = usize::try_from(row).ok().zip(usize::try_from(col).ok()).map(Cell::from);
+    cell.filter(|&cell| shape.contains(cell)).ok_or_else(|| {
+        let Shape { rows, cols } = shape;
+        let hint = match cell {
+            None => "; negative indices do not count from the end",
+            Some(cell) if shape.contains(Cell::new(cell.col, cell.row)) => "; a cell is (row, col)",
+            Some(_) => "",
+        };
+        PyIndexError::new_err(format!(
+            "({row}, {col}) is outside the grid, which has {rows} rows and {cols} columns{hint}"
+        ))
+    })
+}
+
+/// The cells, if all lie on a grid of `shape`.
+pub(crate) fn many(cells: &Cells<'_>, shape: Shape) -> PyResult<Vec<Cell>> {
+    let numbers = Lent::new(cells)?;
+    let pairs = numbers.as_ref().as_chunks().0;
+    let mut cells = with_room(pairs.len())?;
+    for &pair in pairs {
+        cells.push(one(pair.into(), shape)?);
+    }
+    Ok(cells)
+}
+
+pub(crate) fn to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Cells<'py>> {
+    let mut numbers = with_room(2 * cells.len())?;
+    numbers.extend(cells.iter().flat_map(|cell| [cell.row as i64, cell.col as i64]));
+    PyArray1::from_vec(py, numbers).reshape([cells.len(), 2])
+}
+
+/// `Vec::with_capacity`, or a `MemoryError`.
+fn with_room<T>(len: usize) -> PyResult<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
+    Ok(values)
+}

@@ -1,0 +1,21 @@
+"""Exact shortest-path distance fields and routes on grids.
+
+A `Grid` is a map with its rules of movement. A `Field` is the distance of every cell from the
+nearest source. A `Route` is one shortest path. A cell is ``(row, col)``.
+
+>>> grid = wayfield.Grid([[1, 1, 1], [0, 0, 1], [1, 1, 1]])
+>>> field = grid.field_from((0, 0))
+>>> field.distance
+array([[ 0.,  1.,  2.],
+       [inf, inf,  3.],
+       [ 6.,  5.,  4.]])
+>>> field.route((2, 0)).turns.tolist()
+[[0, 0], [0, 2], [2, 2], [2, 0]]
+"""
+
+from ._field import Field
+from ._grid import Grid
+from ._native import AT_SOURCE, STEPS, UNREACHED, __version__
+from ._route import Route
+
+__all__ = ["AT_SOURCE", "STEPS", "UNREACHED", "Field", "Grid", "Route", "__version__"]
