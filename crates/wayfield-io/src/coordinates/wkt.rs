@@ -19,6 +19,12 @@ pub(super) fn name(wkt: &str) -> Option<&str> {
     wkt.split_once('[')?.1.split('"').nth(1)
 }
 
+/// The listed texts name their axes as old GDAL did, and today's then takes them for other systems.
+pub(super) fn without_axes(wkt: &str) -> String {
+    let mut parts = wkt.split(",AXIS[");
+    parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once(']')?.1))).collect()
+}
+
 /// The code that the text gives itself, or else that of the listed system with its name. ESRI's
 /// files have no codes, nor the datum shifts that come with them.
 pub(super) fn epsg_code(wkt: &str) -> Option<u32> {

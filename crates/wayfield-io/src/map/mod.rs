@@ -81,10 +81,10 @@ impl<'a> Map<'a> {
     pub fn unit(&self) -> String {
         let is_time = self.costs_are_paces || self.grid.rules().walk.is_some();
         let base = if is_time { "seconds" } else { self.length_unit() };
-        if self.grid.cost().is_some() && !self.costs_are_paces {
-            format!("cost × {base}")
-        } else {
-            base.into()
+        match base {
+            _ if self.grid.cost().is_none() || self.costs_are_paces => base.into(),
+            "cells" => "cost".into(),
+            _ => format!("cost × {base}"),
         }
     }
 
