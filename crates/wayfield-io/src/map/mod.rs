@@ -3,6 +3,7 @@
 mod layers;
 mod legend;
 mod load;
+mod memo;
 mod options;
 
 use std::path::PathBuf;

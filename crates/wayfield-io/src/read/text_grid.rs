@@ -92,6 +92,22 @@ impl TextGrid {
         Ok(Self(Arc::new(Characters { name: text.name.clone(), shape, codes, wide, origins })))
     }
 
+    /// The rows, each between bars so that its spaces are kept.
+    pub(crate) fn to_plain(&self) -> String {
+        let characters = |row| self.row_bytes(row).iter().map(|&code| self.decode(code));
+        (0..self.0.shape.rows)
+            .flat_map(|row| "|".chars().chain(characters(row)).chain("|\n".chars()))
+            .collect()
+    }
+
+    pub(crate) fn from_plain(plain: &str) -> Result<Self> {
+        let text = Text::decode("the map".into(), plain.into())?;
+        let between_bars = rows(&text).into_iter().filter_map(|row| {
+            Some(Row { cells: row.cells.strip_prefix('|')?.strip_suffix('|')?, ..row })
+        });
+        Self::from_rows(&text, &between_bars.collect::<Vec<_>>())
+    }
+
     /// The number of rows and columns.
     pub fn shape(&self) -> Shape {
         self.0.shape

@@ -37,24 +37,23 @@ pub(super) fn write(
             )?)
         }
         _ => {
-            for trip in trips {
-                let ends =
-                    format!("{} to {}: ", trip.from.unwrap_or("start"), trip.to.unwrap_or("goal"));
-                writeln!(
-                    out,
-                    "{}{}",
-                    if as_list { printable(&ends) } else { String::new() },
-                    trip.summary()
-                )?;
-            }
+            trips.iter().try_for_each(|trip| writeln!(out, "{}", trip.summary(as_list)))?;
             draw(map, trips, out)
         }
     }
 }
 
 impl Trip<'_> {
-    /// Its cost, length and steps, in one line.
-    pub fn summary(&self) -> String {
+    /// The names of its ends, safe for a terminal.
+    pub fn ends(&self) -> String {
+        printable(&[self.from, self.to].into_iter().flatten().collect::<Vec<_>>().join(" to "))
+    }
+
+    /// Its cost, length and steps in one line, after its ends if it is to be `named`.
+    pub fn summary(&self, named: bool) -> String {
+        if named && self.from.is_some() {
+            return format!("{}: {}", self.ends(), self.summary(false));
+        }
         let Some(route) = self.route else { return "no route".into() };
         let steps = route.cells().len() - 1;
         let (plural, short) =

@@ -1,0 +1,70 @@
+"""Checks of the command against other programs. Each is skipped where its peer is missing."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def wayfield(tmp_path):
+    """Runs the command in the test's folder, and asserts its exit status."""
+    program = shutil.which(os.environ.get("WAYFIELD_BIN", "wayfield"))
+    if program is None:
+        assert "WAYFIELD_BIN" not in os.environ, "WAYFIELD_BIN names no program"
+        pytest.skip("needs WAYFIELD_BIN")
+
+    def run(line, *more, status=0):
+        command = [Path(program).absolute(), *line.split(), *map(str, more)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def data():
+    if "WAYFIELD_DATA" not in os.environ:
+        pytest.skip("needs WAYFIELD_DATA")
+    return Path(os.environ["WAYFIELD_DATA"]).absolute()
+
+
+@pytest.fixture
+def write_tif(tmp_path):
+    """Writes bands with rasterio, in UTM with 30 m cells unless the options say otherwise."""
+    rasterio = pytest.importorskip("rasterio")
+
+    def write(name, bands, edit=lambda file: None, **options):
+        bands = bands.reshape(-1, *bands.shape[-2:])
+        count, height, width = bands.shape
+        place = {"crs": "EPSG:32632", "transform": rasterio.Affine(30, 0, 5e5, 0, -30, 5e6)}
+        shape = {"count": count, "height": height, "width": width, "dtype": bands.dtype}
+        with rasterio.open(tmp_path / name, "w", **(place | shape | options)) as file:
+            file.write(bands)
+            edit(file)
+
+    return write
+
+
+@pytest.fixture
+def costs_of(wayfield, tmp_path):
+    """The costs that the command reads in a file, with inf where a cell is blocked.
+
+    A field gives them away. Every other cell is made a source, so that one step enters the rest.
+    """
+    np = pytest.importorskip("numpy")
+
+    def read(name, shape, *flags):
+        costs = np.empty(shape)
+        for parity in (0, 1):
+            sources = np.indices(shape).sum(axis=0) % 2 == parity
+            np.save(tmp_path / "sources.npy", sources)
+            rules = "--moves 4 --charge enter --spacing 1 --from sources.npy -o field.npy"
+            wayfield(f"field --cost {name} {rules}", *flags)
+            costs[~sources] = np.load(tmp_path / "field.npy")[~sources]
+        return costs
+
+    return read
