@@ -37,7 +37,10 @@ pub use field::{AT_SOURCE, Field, FieldQuery, Snapped, Source, UNREACHED};
 pub use grid::{Grid, GridBuilder};
 pub use layer::{Layer, Sample};
 pub use monitor::Monitor;
-pub use route::Route;
+pub use route::{
+    BatchQuery, Corridor, CorridorQuery, Matrix, MatrixQuery, NoRoute, Role, Route, RouteQuery,
+    Routed, Searcher,
+};
 pub use rules::{Charge, Corners, Moves, Rules, STEPS, Spacing, Walk, Wrap};
 pub use search::Distance;
 #[cfg(feature = "testing")]

@@ -45,6 +45,14 @@ impl Source {
         self
     }
 
+    pub(crate) fn start_value(&self) -> f64 {
+        self.start
+    }
+
+    pub(crate) fn is_point(&self) -> bool {
+        matches!(self.place, Place::Point(_))
+    }
+
     pub(crate) fn cells(&self) -> &[Cell] {
         match &self.place {
             Place::Point(cell) | Place::Speck(cell) => std::slice::from_ref(cell),

@@ -61,9 +61,20 @@ impl<'a> GridBuilder<'a> {
         let (lengths, gates) = (Lengths::new(&rules)?, Gates::new(&rules));
         let layers = [passable.as_ref(), cost.as_ref(), height.as_ref()];
         let traits = Traits::survey(layers, &rules, &lengths, tuning.level)?;
-        let cleared = None;
-        let mut map =
-            Map { shape, passable, cost, height, cleared, rules, lengths, gates, traits, tuning };
+        let (cleared, routing) = (None, Default::default());
+        let mut map = Map {
+            shape,
+            passable,
+            cost,
+            height,
+            cleared,
+            rules,
+            lengths,
+            gates,
+            traits,
+            tuning,
+            routing,
+        };
         if map.rules.clearance > 0.0 && map.traits.has_blocked {
             map.cleared = Some(clearance::cleared(&map)?);
         }

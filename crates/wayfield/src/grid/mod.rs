@@ -36,6 +36,7 @@ pub(crate) struct Map<'a> {
     pub gates: Gates,
     pub traits: Traits,
     pub tuning: Tuning,
+    pub routing: crate::route::Cache,
 }
 
 impl<'a> Grid<'a> {

@@ -93,6 +93,13 @@ impl Stepper<'_> {
         self.between(&self.site(from), step, &self.site(to))
     }
 
+    /// Whether a step to a neighbour is allowed, whatever it costs. It is not for knight's steps.
+    pub fn permits(&self, from: Cell, step: Step) -> bool {
+        let Some(to) = self.map.neighbour(from, step) else { return false };
+        let (from, to) = (self.site(from), self.site(to));
+        from.is_open() && to.is_open() && self.allows(&from, step, &to)
+    }
+
     /// Calls `visit(state, step, neighbour, cost)` for each neighbour that a search may go on to
     /// from `cell`, by rising code. A search *to* its sources pays for travel from the neighbour.
     /// Neighbours that are not `wanted` are passed over before their cost is worked out.

@@ -1,9 +1,10 @@
 //! A route, as its cells and what they cost.
 
-use crate::buffer::push;
-use crate::grid::Stepper;
+use super::Role;
+use crate::buffer::{filled, push};
+use crate::grid::{Map, Stepper};
 use crate::rules::Step;
-use crate::{Cell, Error, Result};
+use crate::{Cell, Error, Result, Snapped};
 
 /// One shortest path. Its cells run in the order of travel, and include both ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +14,10 @@ pub struct Route {
     codes: Vec<u8>,
     costs: Vec<f64>,
     length: f64,
-    arrived: bool,
+    pub(super) arrived: bool,
+    pub(super) start_index: usize,
+    pub(super) goal_index: usize,
+    pub(super) snapped: Vec<(Role, Snapped)>,
 }
 
 impl Route {
@@ -33,7 +37,34 @@ impl Route {
             push(&mut codes, step.code)?;
             push(&mut costs, cost)?;
         }
-        Ok(Self { cells, codes, costs, length, arrived: true })
+        Ok(Self::new(cells, codes, costs, length))
+    }
+
+    /// The same, from direction codes, on a map with one cost, one size of cell and no seam.
+    pub(super) fn on_lattice(map: &Map, start: Cell, steps: &[u8]) -> Result<Self> {
+        let moves: [_; 8] = std::array::from_fn(|code| {
+            let step = Step::of(code as u8);
+            let length = map.lengths.of(step, 0);
+            (isize::from(step.rows), isize::from(step.cols), length, length * map.traits.costs.most)
+        });
+        let mut cells = filled(start, steps.len() + 1)?;
+        let (mut codes, mut costs) = (filled(0, steps.len())?, filled(0.0, steps.len() + 1)?);
+        codes.copy_from_slice(steps);
+        let (mut here, mut cost, mut length) = (start, 0.0, 0.0);
+        for ((&code, cell), so_far) in steps.iter().zip(&mut cells[1..]).zip(&mut costs[1..]) {
+            let (rows, cols, step_length, step_cost) = moves[usize::from(code % 8)];
+            here =
+                Cell::new(here.row.wrapping_add_signed(rows), here.col.wrapping_add_signed(cols));
+            cost += step_cost;
+            length += step_length;
+            (*cell, *so_far) = (here, cost);
+        }
+        Ok(Self::new(cells, codes, costs, length))
+    }
+
+    fn new(cells: Vec<Cell>, codes: Vec<u8>, costs: Vec<f64>, length: f64) -> Self {
+        let snapped = Vec::new();
+        Self { cells, codes, costs, length, arrived: true, start_index: 0, goal_index: 0, snapped }
     }
 
     /// Every cell that the route steps on.
@@ -65,5 +96,21 @@ impl Route {
     /// Whether the route ends at its goal, and not merely as close to it as can be.
     pub fn arrived(&self) -> bool {
         self.arrived
+    }
+
+    /// Which start it leaves from, counted as given to [`Grid::best_route`](crate::Grid::best_route)
+    /// or [`Grid::route_each`](crate::Grid::route_each). It is 0 for any other route.
+    pub fn start_index(&self) -> usize {
+        self.start_index
+    }
+
+    /// Which goal it leads to, counted likewise.
+    pub fn goal_index(&self) -> usize {
+        self.goal_index
+    }
+
+    /// Those of its places that were moved off blocked cells, in the order of travel.
+    pub fn snapped(&self) -> &[(Role, Snapped)] {
+        &self.snapped
     }
 }

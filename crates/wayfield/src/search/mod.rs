@@ -51,7 +51,6 @@ pub(crate) struct Seed {
 /// The cells whose distances a search must settle. Once it has, it may stop: distances up to the
 /// greatest one needed are then final, and the others are too high or missing.
 #[derive(Clone, Copy)]
-#[allow(dead_code)]
 pub(crate) enum Goals<'a> {
     Everywhere,
     /// The nearest of these.

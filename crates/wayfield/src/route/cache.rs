@@ -1,0 +1,79 @@
+//! What routes work out once for a grid, when it is first needed. None of it changes an answer.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::Searcher;
+use super::find::Ruler;
+use super::jump::Lattice;
+use super::regions::Regions;
+use crate::grid::{Map, Stepper};
+use crate::{Monitor, Result};
+
+/// The most scratch memory that a grid keeps between queries.
+const MOST_IDLE_BYTES: usize = 128 << 20;
+
+#[derive(Default)]
+pub(crate) struct Cache {
+    lattice: OnceLock<Lattice>,
+    regions: OnceLock<Regions>,
+    ruler: OnceLock<Ruler>,
+    /// Held while one of those is made, so that threads do not each make their own.
+    making: Mutex<()>,
+    idle: Mutex<Vec<Searcher>>,
+}
+
+impl Cache {
+    /// The grid as bits, if jump point search suits it.
+    pub(super) fn lattice(&self, grid: &Stepper) -> Result<Option<&Lattice>> {
+        match self.lattice.get() {
+            None if Lattice::suits(grid.map) => {
+                self.once(&self.lattice, || Lattice::new(grid)).map(Some)
+            }
+            known => Ok(known),
+        }
+    }
+
+    pub(super) fn regions(
+        &self,
+        grid: &Stepper,
+        monitor: Option<&dyn Monitor>,
+    ) -> Result<&Regions> {
+        self.once(&self.regions, || Regions::label(grid, monitor))
+    }
+
+    pub(super) fn known_regions(&self) -> Option<&Regions> {
+        self.regions.get()
+    }
+
+    pub(super) fn ruler(&self, map: &Map) -> &Ruler {
+        self.ruler.get_or_init(|| Ruler::new(map))
+    }
+
+    /// Lends out an idle searcher or a new one. It never waits for another thread.
+    pub(super) fn with_searcher<R>(&self, work: impl FnOnce(&mut Searcher) -> R) -> R {
+        let idle = self.idle.try_lock().ok().and_then(|mut idle| idle.pop());
+        let mut searcher = idle.unwrap_or_default();
+        let outcome = work(&mut searcher);
+        if let Ok(mut idle) = self.idle.try_lock()
+            && idle.iter().chain([&searcher]).map(Searcher::bytes).sum::<usize>() <= MOST_IDLE_BYTES
+        {
+            idle.push(searcher);
+        }
+        outcome
+    }
+
+    fn once<'c, T>(
+        &self,
+        slot: &'c OnceLock<T>,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<&'c T> {
+        if let Some(made) = slot.get() {
+            return Ok(made);
+        }
+        let _making = self.making.lock().unwrap_or_else(PoisonError::into_inner);
+        match slot.get() {
+            Some(made) => Ok(made),
+            None => make().map(|made| slot.get_or_init(|| made)),
+        }
+    }
+}

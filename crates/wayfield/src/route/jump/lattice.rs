@@ -1,0 +1,199 @@
+//! A uniform grid as bits: which cells are open, and where a straight run must stop.
+//!
+//! The stops are kept four times, turned so that east, south, west and north each run towards
+//! higher bits. One load and one count of zeros then cross 56 cells in any direction. A border of
+//! blocked cells stands in for tests of bounds.
+
+use super::successors::{FROM_NOWHERE, Gait, Table};
+use crate::buffer::filled;
+use crate::grid::{Map, Stepper};
+use crate::route::find::Line;
+use crate::rules::Step;
+use crate::{Cell, Moves, Result, Shape, Wrap};
+
+/// The cost of a straight step. Whole numbers make ties exact, and this many keep the diagonal
+/// within 5e-10 of its length.
+pub(super) const STRAIGHT: u64 = 1 << 31;
+/// The most cells, with the border, for which no sum of steps overflows.
+const MOST_CELLS: usize = 1 << 31;
+
+pub(in crate::route) struct Lattice {
+    /// The cells in a row, with the border.
+    pub(super) width: usize,
+    open: Vec<u64>,
+    stops: Vec<u64>,
+    /// For each straight direction, the bit in `stops` of cell (0, 0), and the bits from one row
+    /// and from one column to the next.
+    frames: [[isize; 3]; 4],
+    pub(super) gait: Gait,
+    pub(super) table: &'static Table,
+    /// The cost of a diagonal step, or of two straight ones with 4 moves.
+    pub(super) diagonal: u64,
+}
+
+impl Lattice {
+    /// Whether all steps of a kind cost the same, and only blocked cells and edges forbid any.
+    pub fn suits(map: &Map) -> bool {
+        let (rules, costs) = (&map.rules, map.traits.costs);
+        rules.moves != Moves::Sixteen
+            && rules.wrap == Wrap::None
+            && rules.spacing.uniform().is_some_and(|(y, x)| y == x)
+            && map.height.is_none()
+            && costs.least == costs.most
+            && padded(map.shape).cells() <= MOST_CELLS
+    }
+
+    pub fn new(grid: &Stepper) -> Result<Self> {
+        let (map, gait) = (grid.map, Gait::of(&grid.map.rules));
+        let Shape { rows: height, cols: width } = padded(map.shape);
+        let words = height * width / 64;
+        // One more word lets a load start at the last byte.
+        let (mut open, mut stops) = (filled(0, words + 1)?, filled(u64::MAX, 4 * words + 1)?);
+        let mut bytes = filled(0, width)?;
+        for (row, bits) in open.chunks_mut(width / 64).skip(1).take(map.shape.rows).enumerate() {
+            grid.mark_open(row * map.shape.cols, &mut bytes[1..=map.shape.cols]);
+            bits.iter_mut().zip(bytes.as_chunks().0).for_each(|(bits, bytes)| *bits = pack(bytes));
+        }
+
+        let mut turned = filled(0, words)?;
+        for (side, stops) in stops.chunks_exact_mut(words).enumerate() {
+            if side % 2 == 0 {
+                turned.copy_from_slice(&open[..words]);
+            } else if gait == Gait::Four {
+                continue;
+            } else {
+                transpose(&open[..words], width / 64, &mut turned);
+            }
+            if side >= 2 {
+                turned.reverse();
+                turned.iter_mut().for_each(|word| *word = word.reverse_bits());
+            }
+            mark_stops(gait, &turned, [width, height][side % 2] / 64, stops);
+        }
+        open.iter_mut().chain(&mut stops).for_each(|word| *word = word.to_le());
+
+        let (w, h, all) = (width as isize, height as isize, 64 * words as isize);
+        let frames = [
+            [w + 1, w, 1],
+            [all + h + 1, 1, h],
+            [3 * all - 1 - (w + 1), -w, -1],
+            [4 * all - 1 - (h + 1), -1, -h],
+        ];
+        // The pruning needs a diagonal strictly between one and two straight steps.
+        let ratio = map.lengths.of(Step::by(1, 1), 0) / map.lengths.of(Step::by(0, 1), 0);
+        let diagonal = match gait {
+            Gait::Four => 2 * STRAIGHT,
+            _ => ((ratio * STRAIGHT as f64).round() as u64).clamp(STRAIGHT + 1, 2 * STRAIGHT - 1),
+        };
+        Ok(Self { width, open, stops, frames, gait, table: gait.table(), diagonal })
+    }
+
+    /// The nine bits of the square around a cell.
+    #[inline(always)]
+    pub(super) fn square(&self, cell: Cell) -> usize {
+        self.square_at(cell.row * self.width + cell.col)
+    }
+
+    /// Whether a cell of the grid or its border is open.
+    #[inline(always)]
+    pub(super) fn is_open(&self, cell: Cell) -> bool {
+        let bit = cell.row.wrapping_add(1) * self.width + cell.col.wrapping_add(1);
+        u64::from_le(self.open[bit / 64]) >> (bit % 64) & 1 != 0
+    }
+
+    /// A cell's place among the stops of the straight direction `code`.
+    #[inline(always)]
+    pub(super) fn place(&self, cell: Cell, code: u8) -> usize {
+        let [origin, down, across] = self.frames[usize::from(code / 2 % 4)];
+        (origin + down * cell.row as isize + across * cell.col as isize) as usize
+    }
+
+    /// The stops from `place` on, of which at least 57 are there.
+    #[inline(always)]
+    pub(super) fn stops_from(&self, place: usize) -> u64 {
+        bits_from(&self.stops, place)
+    }
+
+    /// Whether every step of a line from `cell` is allowed.
+    pub fn is_clear(&self, cell: Cell, line: Line) -> bool {
+        let allowed = &self.table[usize::from(FROM_NOWHERE)];
+        let mut corner = cell.row * self.width + cell.col;
+        line.steps().all(|code| {
+            let (square, step) = (self.square_at(corner), Step::of(code));
+            let offset = isize::from(step.rows) * self.width as isize + isize::from(step.cols);
+            corner = corner.wrapping_add_signed(offset);
+            allowed[square] >> code & 1 != 0
+        })
+    }
+
+    #[inline(always)]
+    fn square_at(&self, corner: usize) -> usize {
+        let three = |row: usize| bits_from(&self.open, corner + row * self.width) as usize & 7;
+        three(0) | three(1) << 3 | three(2) << 6
+    }
+}
+
+#[inline(always)]
+fn bits_from(words: &[u64], bit: usize) -> u64 {
+    let bytes: &[u8] = bytemuck::cast_slice(words);
+    let mut word = [0; 8];
+    word.copy_from_slice(&bytes[bit / 8..bit / 8 + 8]);
+    u64::from_le_bytes(word) >> (bit % 8)
+}
+
+/// A shape with its border, in whole words each way.
+fn padded(shape: Shape) -> Shape {
+    let pad = |side: usize| side.saturating_add(2 + 63) / 64 * 64;
+    Shape::new(pad(shape.rows), pad(shape.cols))
+}
+
+/// One bit for each byte of 0 or 1.
+#[inline(always)]
+pub(in crate::route) fn pack(bytes: &[u8; 64]) -> u64 {
+    // The product gathers each byte's low bit in its top byte.
+    let eight =
+        |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes
+        .as_chunks()
+        .0
+        .iter()
+        .enumerate()
+        .fold(0, |bits, (at, bytes)| bits | eight(bytes) << (8 * at))
+}
+
+/// Swaps the rows and columns of a matrix of bits, whose rows are `stride` words long.
+fn transpose(bits: &[u64], stride: usize, turned: &mut [u64]) {
+    let bands = bits.len() / stride / 64;
+    for (band, rows) in bits.chunks(64 * stride).enumerate() {
+        for (word, cols) in turned.chunks_mut(64 * bands).enumerate() {
+            let mut block: [u64; 64] = std::array::from_fn(|row| rows[row * stride + word]);
+            // Swap the two off-diagonal quarters of ever smaller squares.
+            for half in [32, 16, 8, 4, 2, 1] {
+                let mask = u64::MAX / ((1 << half) + 1);
+                for square in block.chunks_exact_mut(2 * half) {
+                    let (upper, lower) = square.split_at_mut(half);
+                    for (upper, lower) in upper.iter_mut().zip(lower) {
+                        let swapped = (*upper >> half ^ *lower) & mask;
+                        (*upper, *lower) = (*upper ^ swapped << half, *lower ^ swapped);
+                    }
+                }
+            }
+            cols.chunks_mut(bands).zip(block).for_each(|(col, bits)| col[band] = bits);
+        }
+    }
+}
+
+/// Marks the cells where a run towards higher bits meets a wall, or may have to turn.
+fn mark_stops(gait: Gait, open: &[u64], stride: usize, stops: &mut [u64]) {
+    let behind =
+        |at: usize| open[at] << 1 | open.get(at.wrapping_sub(1)).map_or(0, |word| word >> 63);
+    let ahead = |at: usize| open[at] >> 1 | open.get(at + 1).map_or(0, |word| word << 63);
+    for at in stride..open.len() - stride {
+        let turn = |side: usize| match gait {
+            Gait::Four | Gait::Avoid => open[side] & !behind(side),
+            Gait::Cut => !open[side] & ahead(side) & ahead(at),
+            Gait::Squeeze => !open[side] & ahead(side),
+        };
+        stops[at] = !open[at] | turn(at - stride) | turn(at + stride);
+    }
+}

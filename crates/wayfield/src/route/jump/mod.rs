@@ -1,0 +1,234 @@
+//! Jump point search with block scans, after Harabor and Grastien (2011 and 2014).
+//!
+//! On a uniform grid, most cells offer nothing that a route could not have done sooner. So the
+//! search sweeps diagonally, scans straight runs off each cell of the sweep a word at a time, and
+//! queues only the cells where a run may have to turn.
+//!
+//! ```text
+//! S . . . . . . .       * the sweep
+//! . * - - - o . .       - its runs
+//! . . * - # . . .       o a jump point: past the wall, a route may turn south
+//! ```
+//!
+//! A scan also stops, and is queued to go on later, once it leads far out of the way. So a short
+//! query takes no longer on a vast open grid than on a small one.
+
+mod lattice;
+mod successors;
+
+use lattice::STRAIGHT;
+pub(super) use lattice::{Lattice, pack};
+use successors::{FROM_NOWHERE, Gait};
+
+use super::find::{Ending, Finder, Line, Nodes, Queue, REPORT_EVERY, Scratch};
+use crate::rules::Step;
+use crate::search::{Seed, report};
+use crate::{Cell, Error, Result};
+
+/// Each start sweeps its surroundings anew, so more than this many are left to other searches.
+pub(super) const MOST_STARTS: usize = 16;
+/// The cells that one load of stops is sure to cover.
+const BLOCK: usize = 56;
+/// How often a sweep looks whether it has gone too far.
+const SWEEP_STINT: usize = 8;
+
+/// Finds a shortest leg from any of `starts` to `goal`, leaves its steps with `finder`, and gives
+/// its first cell. It gives up after expanding `budget` jump points.
+pub(super) fn search(
+    lattice: &Lattice,
+    finder: &mut Finder,
+    starts: &[Seed],
+    goal: Cell,
+    budget: usize,
+) -> Result<Ending<Cell>> {
+    let Scratch { nodes, queue, steps, .. } = &mut *finder.scratch;
+    steps.clear();
+    let goal_places = [0, 2, 4, 6].map(|code| lattice.place(goal, code));
+    let mut search = Search { lattice, nodes, queue, goal, goal_places, parent: 0, horizon: 0 };
+
+    let nearest = starts.iter().map(|start| start.cell).min_by_key(|&cell| search.estimate(cell));
+    let Some(nearest) = nearest else { return Ok(Ending::NotConnected) };
+    let (codes, counts) = between(lattice.gait, nearest, goal);
+    if lattice.is_clear(nearest, Line::new(codes, counts)) {
+        reserve(steps, counts[0] + counts[1])?;
+        steps.extend(Line::new(codes, counts).steps());
+        return Ok(Ending::Found(nearest));
+    }
+
+    search.nodes.reset(finder.grid.map.shape)?;
+    search.queue.clear();
+    starts.iter().try_for_each(|start| search.reach(start.cell, 0, FROM_NOWHERE))?;
+    let mut expanded = 0;
+    while let Some(cell) = search.queue.pop(true) {
+        if cell == goal {
+            return search.trace(steps).map(Ending::Found);
+        }
+        let node = search.nodes.at(cell)?;
+        if std::mem::replace(&mut node.is_closed, true) {
+            continue;
+        }
+        let (cost, code) = (node.cost, node.code);
+        search.expand(cell, cost, code)?;
+        expanded += 1;
+        if expanded == budget {
+            return Ok(Ending::GaveUp);
+        }
+        if expanded.is_multiple_of(REPORT_EVERY) {
+            report(finder.monitor, 0.0)?;
+        }
+    }
+    Ok(Ending::NotConnected)
+}
+
+struct Search<'s> {
+    lattice: &'s Lattice,
+    nodes: &'s mut Nodes,
+    queue: &'s mut Queue,
+    goal: Cell,
+    /// The goal's place among the stops of each straight direction.
+    goal_places: [usize; 4],
+    /// The jump point being expanded, as a row-major index.
+    parent: u32,
+    /// Scans pause where a route through them would cost more than this.
+    horizon: u64,
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn expand(&mut self, cell: Cell, cost: u64, came_by: u8) -> Result<()> {
+        let lattice = self.lattice;
+        self.parent = (cell.row * lattice.width + cell.col) as u32;
+        self.horizon = self.queue.level().saturating_mul(2);
+        let onward = lattice.table[usize::from(came_by)][lattice.square(cell)];
+        let (mut sweeps, mut runs) =
+            (onward & lattice.gait.sweeps(), onward & !lattice.gait.sweeps());
+        while runs != 0 {
+            self.run(cell, cost, runs.trailing_zeros() as u8)?;
+            runs &= runs - 1;
+        }
+        while sweeps != 0 {
+            self.sweep(cell, cost, sweeps.trailing_zeros() as u8)?;
+            sweeps &= sweeps - 1;
+        }
+        Ok(())
+    }
+
+    /// Takes the sweeping step `code`, which is allowed, and goes on with it while it is.
+    #[inline(always)]
+    fn sweep(&mut self, mut cell: Cell, mut cost: u64, code: u8) -> Result<()> {
+        let lattice = self.lattice;
+        let table = &lattice.table[usize::from(code % 8)];
+        let step_cost = if lattice.gait == Gait::Four { STRAIGHT } else { lattice.diagonal };
+        let (left, right) = ((code + 8 - lattice.gait.fan()) % 8, (code + lattice.gait.fan()) % 8);
+        let turns = !(1 << left | 1 << code | 1 << right);
+        for taken in 1_usize.. {
+            (cell, cost) = (moved(cell, code, 1), cost + step_cost);
+            let onward = table[lattice.square(cell)];
+            if onward & turns != 0
+                || cell == self.goal
+                || (taken.is_multiple_of(SWEEP_STINT) && self.is_far(cell, cost))
+            {
+                return self.reach(cell, cost, code);
+            }
+            self.run(cell, cost, left)?;
+            self.run(cell, cost, right)?;
+            if onward >> code & 1 == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Scans straight from `cell` to the goal, a jump point or a wall.
+    #[inline(always)]
+    fn run(&mut self, cell: Cell, cost: u64, code: u8) -> Result<()> {
+        let place = self.lattice.place(cell, code);
+        let mut len = 0;
+        loop {
+            let stops = self.lattice.stops_from(place + len + 1);
+            if stops != 0 {
+                len += 1 + stops.trailing_zeros() as usize;
+                break;
+            }
+            len += BLOCK;
+            if self.is_far(moved(cell, code, len), cost + len as u64 * STRAIGHT) {
+                break;
+            }
+        }
+        let to_goal = self.goal_places[usize::from(code / 2 % 4)].wrapping_sub(place);
+        let len = len.min(to_goal);
+        let end = moved(cell, code, len);
+        if self.lattice.is_open(end) {
+            self.reach(end, cost + len as u64 * STRAIGHT, code)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(always)]
+    fn reach(&mut self, cell: Cell, cost: u64, code: u8) -> Result<()> {
+        let node = self.nodes.at(cell)?;
+        if cost >= node.cost {
+            return Ok(());
+        }
+        (node.cost, node.link, node.code) = (cost, self.parent, code);
+        self.queue.push(cost + self.estimate(cell), cell)
+    }
+
+    #[inline(always)]
+    fn is_far(&self, cell: Cell, cost: u64) -> bool {
+        cost + self.estimate(cell) > self.horizon
+    }
+
+    /// The cost to the goal if there were no walls.
+    #[inline(always)]
+    fn estimate(&self, cell: Cell) -> u64 {
+        let (rows, cols) = (cell.row.abs_diff(self.goal.row), cell.col.abs_diff(self.goal.col));
+        rows.max(cols) as u64 * STRAIGHT
+            + rows.min(cols) as u64 * (self.lattice.diagonal - STRAIGHT)
+    }
+
+    /// Lists the steps that led to the goal, and gives their first cell.
+    fn trace(&mut self, steps: &mut Vec<u8>) -> Result<Cell> {
+        let (mut cell, width) = (self.goal, self.lattice.width as u32);
+        loop {
+            let node = self.nodes.at(cell)?;
+            if node.code == FROM_NOWHERE {
+                steps.reverse();
+                return Ok(cell);
+            }
+            let parent = Cell::new((node.link / width) as usize, (node.link % width) as usize);
+            let ([sweep, run], [swept, ran]) = between(self.lattice.gait, parent, cell);
+            reserve(steps, swept + ran)?;
+            steps.extend(std::iter::repeat_n(run, ran));
+            steps.extend(std::iter::repeat_n(sweep, swept));
+            cell = parent;
+        }
+    }
+}
+
+/// The sweeping and the straight step that lead from one cell to another, and how many of each.
+fn between(gait: Gait, from: Cell, to: Cell) -> ([u8; 2], [usize; 2]) {
+    let (rows, cols) = (from.row.abs_diff(to.row), from.col.abs_diff(to.col));
+    let sign = |from: usize, to: usize| if to < from { -1 } else { 1 };
+    let (down, across) = (sign(from.row, to.row), sign(from.col, to.col));
+    let [vertical, diagonal, level] =
+        [(down, 0), (down, across), (0, across)].map(|(rows, cols)| Step::by(rows, cols).code);
+    match gait {
+        Gait::Four => ([vertical, level], [rows, cols]),
+        _ if rows > cols => ([diagonal, vertical], [cols, rows - cols]),
+        _ => ([diagonal, level], [rows, cols - rows]),
+    }
+}
+
+/// The cell `count` steps away. On the border, a row or column of -1 wraps round.
+#[inline(always)]
+fn moved(cell: Cell, code: u8, count: usize) -> Cell {
+    let (rows, cols) = crate::STEPS[usize::from(code % 8)];
+    let along = |at: usize, by: isize| at.wrapping_add_signed(by * count as isize);
+    Cell::new(along(cell.row, rows), along(cell.col, cols))
+}
+
+fn reserve(steps: &mut Vec<u8>, more: usize) -> Result<()> {
+    steps.try_reserve(more).map_err(|_| Error::no_memory_for::<u8>(more))
+}
