@@ -1,6 +1,8 @@
 //! The tables of `docs/performance.md`, in Markdown. Times are in nanoseconds for each cell.
 
-use wayfield::{Buffer, Grid, Layer};
+use std::hint::black_box;
+
+use wayfield::{Buffer, Cell, Field, Grid, Layer, STEPS};
 use wayfield_benches::timing::seconds;
 use wayfield_benches::workload::{COMMON, HOSTILE, RULES, Workload};
 
@@ -61,24 +63,38 @@ fn beside_textbook(options: &Options, title: &str, grids: &[&str]) {
 
 pub fn extras(options: &Options) {
     let side = options.size.unwrap_or(2048);
-    let columns = ["grid", "distance", "with direction", "with nearest too", "ratio"];
-    heading(&format!("Directions and nearest sources, {side}², one thread"), &columns);
-    for (name, work) in workloads(options, &["friction"], side) {
-        let (grid, mut buffer) = (work.grid(), Buffer::<f64>::zeroed(side * side).unwrap());
-        let query = grid.field_from(work.sources.iter().copied()).threads(1);
+    let columns = ["sources", "distance", "with direction", "with nearest too", "ratio"];
+    heading(&format!("Directions and nearest sources, {side}² friction, one thread"), &columns);
+    let work = Workload::new("friction", side, options.seed);
+    let (grid, mut buffer) = (work.grid(), Buffer::<f64>::zeroed(side * side).unwrap());
+    let mut rng = fastrand::Rng::with_seed(options.seed);
+    for count in [1, 10, 100, 10_000] {
+        let sources: Vec<Cell> =
+            (0..count).map(|_| work.shape.cell(rng.usize(..side * side))).collect();
+        let query = grid.field_from(sources.iter().copied()).threads(1);
         let [plain, direction, nearest] = [0, 1, 2].map(|extras| {
             per_cell(&work, 5, || {
                 let field = query.clone().solve_into(&mut *buffer).unwrap();
-                assert!(extras < 1 || field.direction().unwrap()[0] < 8);
-                assert!(extras < 2 || field.nearest().unwrap()[0] == 0);
+                black_box((extras >= 1).then(|| field.direction().unwrap()));
+                black_box((extras >= 2).then(|| field.nearest().unwrap()));
             })
         });
-        let field = query.solve_into(&mut *buffer).unwrap();
-        assert!(field.nearest().unwrap().iter().all(|&source| source == 0));
-        println!(
-            "| {name} | {plain:.2} | {direction:.2} | {nearest:.2} | {:.2}× |",
-            nearest / plain
-        );
+        check_nearest(&query.solve_into(&mut *buffer).unwrap(), &sources);
+        let ratio = nearest / plain;
+        println!("| {count} | {plain:.2} | {direction:.2} | {nearest:.2} | {ratio:.2}× |");
+    }
+}
+
+/// Each cell must point at a nearer cell with the same label, or be the source that it names.
+fn check_nearest(field: &Field<f64, &mut [f64]>, sources: &[Cell]) {
+    let (distances, shape, nearest) = (field.distances(), field.shape(), field.nearest().unwrap());
+    for (at, &code) in field.direction().unwrap().iter().enumerate() {
+        let Some(&(rows, cols)) = STEPS.get(usize::from(code)) else {
+            assert_eq!(sources[nearest[at] as usize], shape.cell(at));
+            continue;
+        };
+        let next = at.wrapping_add_signed(rows * shape.cols as isize + cols);
+        assert!(distances[next] < distances[at] && nearest[next] == nearest[at]);
     }
 }
 

@@ -10,9 +10,14 @@ pub fn random_world(rng: &mut Rng) -> World {
     let mut side = || match rng.u8(..8) {
         0 => rng.usize(1..=2),
         1 => rng.usize(3..=8),
-        _ => pick(rng, &[14, 22, 28, 30, 44, 60]) + rng.usize(..5),
+        _ => pick(rng, &[14, 29, 29, 59, 62]) + rng.usize(..5),
     };
-    let shape = Shape::new(side(), side());
+    let mut shape = Shape::new(side(), side());
+    match rng.u8(..12) {
+        0 => shape.rows = rng.usize(125..=128),
+        1 => shape.cols = rng.usize(125..=128),
+        _ => {}
+    }
     random_world_of(shape, rng)
 }
 

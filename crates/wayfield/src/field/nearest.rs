@@ -1,48 +1,128 @@
-//! The nearest source of each cell, found by following directions.
+//! The nearest source of each cell: where its directions end.
 //!
-//! A walk stops at the first cell that has a label, and gives that label to all that it passed, so
-//! no cell is passed twice.
+//! Following directions cell by cell would miss the cache at every step. Two passes in the order of
+//! memory do the same work. Going forward, each cell is linked to the first cell on its way that
+//! comes later in memory, by the links of the earlier cells. Going backward, that later cell has
+//! its label already.
+
+use bytemuck::Pod;
 
 use super::{Distances, Origin, UNREACHED};
-use crate::buffer::push;
 use crate::rules::Step;
 use crate::search::report;
-use crate::{Buffer, Cell, Error, Result};
-
-/// Labels are stored plus this while they are worked out, so that fresh memory means "unknown".
-const BIAS: i32 = 2;
+use crate::{Buffer, Cell, Error, Result, STEPS};
 
 pub(super) fn label(origin: &Origin, distances: Distances, codes: &[u8]) -> Result<Buffer<i32>> {
+    let sources = || origin.standing(distances).map(|seed| seed.source);
+    let last = i32::try_from(sources().max().unwrap_or(0) + 1).map_err(|_| {
+        Error::bad_rule("nearest", format!("cannot number more than {} sources", i32::MAX))
+    })? - 1;
+    let mut labels = Buffer::<i32>::zeroed(codes.len())?;
+    if sources().all(|source| source == last as usize) {
+        for (label, &code) in labels.iter_mut().zip(codes) {
+            *label = if code == UNREACHED { -1 } else { last };
+        }
+    } else if i32::try_from(codes.len() + 1).is_ok() {
+        resolve(origin, distances, codes, &mut labels)?;
+    } else {
+        let mut wide = Buffer::<i64>::zeroed(codes.len())?;
+        resolve(origin, distances, codes, &mut wide)?;
+        labels.iter_mut().zip(&*wide).for_each(|(label, &wide)| *label = wide as i32);
+    }
+    Ok(labels)
+}
+
+/// A label from -1 up, or a link to the cell at index `!value - 1`.
+trait Slot: Pod + Into<i64> {
+    fn new(value: i64) -> Self;
+
+    #[inline(always)]
+    fn link(index: usize) -> Self {
+        Self::new(!(index as i64 + 1))
+    }
+
+    /// The index linked to. For a label, it is past the end of any grid.
+    #[inline(always)]
+    fn target(self) -> usize {
+        (!self.into()).wrapping_sub(1) as usize
+    }
+}
+
+impl Slot for i32 {
+    #[inline(always)]
+    fn new(value: i64) -> Self {
+        value as i32
+    }
+}
+
+impl Slot for i64 {
+    #[inline(always)]
+    fn new(value: i64) -> Self {
+        value
+    }
+}
+
+fn resolve<S: Slot>(
+    origin: &Origin,
+    distances: Distances,
+    codes: &[u8],
+    slots: &mut [S],
+) -> Result<()> {
     let (map, shape) = (&*origin.grid.0, origin.grid.shape());
-    let mut labels = Buffer::<i32>::zeroed(shape.cells())?;
     // Backward, so that the first of several sources on one cell is written last.
     for seed in origin.standing(distances).rev() {
-        let label = i32::try_from(seed.source).ok().and_then(|source| source.checked_add(BIAS));
-        let too_many = || Error::bad_rule("nearest", "cannot number more than 2147483645 sources");
-        labels[shape.index(seed.cell)] = label.ok_or_else(too_many)?;
+        slots[shape.index(seed.cell)] = S::new(seed.source as i64);
     }
-    let known = &mut *labels;
-    let mut passed = Vec::new();
-    for first in 0..shape.cells() {
-        if first % (1 << 20) == 1 << 19 {
-            report(origin.monitor.as_deref(), first as f64 / shape.cells() as f64)?;
+    let offsets = STEPS.map(|(rows, cols)| rows * shape.cols as isize + cols);
+    for (row, codes) in codes.chunks(shape.cols).enumerate() {
+        let first = row * shape.cols;
+        if (first + shape.cols) >> 20 != first >> 20 {
+            report(origin.monitor.as_deref(), row as f64 / shape.rows as f64)?;
         }
-        if known[first] != 0 {
-            continue;
+        // Seams are crossed only from within two cells of an edge.
+        let inside = if (2..shape.rows.saturating_sub(2)).contains(&row) {
+            shape.cols.saturating_sub(4)
+        } else {
+            0
+        };
+        for (col, &code) in codes.iter().enumerate() {
+            let at = first + col;
+            if code >= 16 {
+                slots[at] = if code == UNREACHED { S::new(-1) } else { slots[at] };
+                continue;
+            }
+            let next = if col.wrapping_sub(2) < inside {
+                at.wrapping_add_signed(offsets[usize::from(code)])
+            } else {
+                let cell = Cell::new(row, col);
+                shape.index(
+                    map.neighbour(cell, Step::of(code)).ok_or(Error::LayersChanged { cell })?,
+                )
+            };
+            let mut slot = std::hint::select_unpredictable(next < at, slots[next], S::link(next));
+            if slot.target() < at {
+                slot = catch_up(slots, next, at);
+            }
+            slots[at] = slot;
         }
-        if codes[first] == UNREACHED {
-            known[first] = BIAS - 1;
-            continue;
-        }
-        let (mut at, mut cell): (usize, Cell) = (first, shape.cell(first));
-        while known[at] == 0 {
-            push(&mut passed, at)?;
-            cell = map.neighbour(cell, Step::of(codes[at])).ok_or(Error::LayersChanged { cell })?;
-            at = shape.index(cell);
-        }
-        let label = known[at];
-        passed.drain(..).for_each(|at| known[at] = label);
     }
-    known.iter_mut().for_each(|label| *label -= BIAS);
-    Ok(labels)
+    for at in (0..slots.len()).rev() {
+        let target = slots[at].target();
+        slots[at] = slots[std::hint::select_unpredictable(target < slots.len(), target, at)];
+    }
+    Ok(())
+}
+
+/// Follows links from `start` until one leads past `now` or is a label, and shortens those passed.
+#[inline(always)]
+fn catch_up<S: Slot>(slots: &mut [S], start: usize, now: usize) -> S {
+    let mut found = slots[start];
+    while found.target() < now {
+        found = slots[found.target()];
+    }
+    let mut at = start;
+    while at < now {
+        at = std::mem::replace(&mut slots[at], found).target();
+    }
+    found
 }

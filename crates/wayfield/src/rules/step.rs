@@ -65,7 +65,7 @@ impl Step {
 
 impl Moves {
     /// The steps, by rising code.
-    pub(crate) fn steps(self) -> impl Iterator<Item = Step> + Clone {
+    pub(crate) fn steps(self) -> impl DoubleEndedIterator<Item = Step> + Clone {
         let (end, stride) = match self {
             Self::Four => (8, 2),
             Self::Eight => (8, 1),

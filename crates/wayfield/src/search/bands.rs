@@ -3,11 +3,12 @@
 //! A band is locked only while a tile is copied out of it or merged into it. Merging keeps the
 //! lower value, so tiles may overlap, or even be visited by two threads at once.
 
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Distance;
 use super::tiling::{Axis, Tile};
-use crate::tile::Window;
+use crate::tile::Address;
 use crate::{Cell, Error, Result};
 
 pub(super) struct Bands<'f, D> {
@@ -15,6 +16,7 @@ pub(super) struct Bands<'f, D> {
     bands: Vec<Mutex<&'f mut [D]>>,
     down: Axis,
     cols: usize,
+    pub address: Address,
 }
 
 /// Locks a mutex. A panic on another thread is passed on when that thread is joined.
@@ -24,7 +26,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'f, D: Distance> Bands<'f, D> {
     pub fn new(mut field: &'f mut [D], down: Axis, cols: usize) -> Result<Self> {
-        let mut bands = Vec::new();
+        let (mut bands, address) = (Vec::new(), Address::of(field));
         let no_memory = |_| Error::no_memory_for::<Mutex<&[D]>>(down.count);
         bands.try_reserve_exact(down.count + 1).map_err(no_memory)?;
         for band in 0..down.count {
@@ -35,7 +37,7 @@ impl<'f, D: Distance> Bands<'f, D> {
         if !field.is_empty() {
             bands.push(Mutex::new(field));
         }
-        Ok(Self { bands, down, cols })
+        Ok(Self { bands, down, cols, address })
     }
 
     pub fn get(&self, cell: Cell) -> D {
@@ -44,30 +46,25 @@ impl<'f, D: Distance> Bands<'f, D> {
         lock(&self.bands[band])[(cell.row - self.down.start(band)) * self.cols + cell.col]
     }
 
-    /// Calls `each(row, band, start)` for the rows of a tile whose bits are set in `rows`, where
-    /// `band[start]` is the start of that row of the field.
+    /// Calls `each(rows, field)` for the parts of a tile's `rows` that lie in each band, where
+    /// `field` starts with the first of them.
     #[inline(always)]
-    pub fn for_rows(
+    pub fn for_parts(
         &self,
         tile: Tile,
-        window: &Window,
-        rows: u64,
-        mut each: impl FnMut(usize, &mut [D], usize),
+        rows: Range<usize>,
+        mut each: impl FnMut(Range<usize>, &mut [D]),
     ) {
         let own = self.down.start(tile.row + 1) - self.down.start(tile.row);
-        let next = if tile.row + 1 < self.bands.len() { tile.row + 1 } else { 0 };
-        let rows = rows & (u64::MAX >> (64 - window.rows.end));
-        for (band, first, mut rows) in
-            [(tile.row, 0, rows & ((1 << own) - 1)), (next, own, rows >> own)]
-        {
-            if rows != 0 {
-                let mut band = lock(&self.bands[band]);
-                while rows != 0 {
-                    let row = rows.trailing_zeros() as usize;
-                    each(first + row, &mut band, row * self.cols);
-                    rows &= rows - 1;
-                }
-            }
+        let mut row = rows.start;
+        while row < rows.end {
+            let (band, first, end) = match row < own {
+                true => (tile.row, row, own.min(rows.end)),
+                false if tile.row + 1 < self.bands.len() => (tile.row + 1, row - own, rows.end),
+                false => (0, row - own, rows.end),
+            };
+            each(row..end, &mut lock(&self.bands[band])[first * self.cols..]);
+            row = end;
         }
     }
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::agenda::{Agenda, Wake};
 use super::bands::{Bands, lock};
+use super::tiling::Tile;
 use super::visit::{Outcome, Visitor};
 use super::watch::Watch;
 use super::{Distance, Job};
@@ -147,6 +148,7 @@ struct Shift<'c, 'a, D, T, const N: usize> {
     crew: &'c Crew<'a, D>,
     visitor: Visitor<'a, T, N>,
     tiles: Vec<Wake>,
+    likely_next: Option<Tile>,
     limit: f64,
     outcome: Outcome,
 }
@@ -155,18 +157,27 @@ impl<'c, 'a, D: Distance, T: Lane, const N: usize> Shift<'c, 'a, D, T, N> {
     fn new(crew: &'c Crew<'a, D>) -> Self {
         let tiling = lock(&crew.desk).agenda.tiling;
         let visitor = Visitor::new(crew.job.map, crew.job.heading, tiling);
-        Self { crew, visitor, tiles: Vec::new(), limit: 0.0, outcome: Outcome::default() }
+        Self {
+            crew,
+            visitor,
+            tiles: Vec::new(),
+            likely_next: None,
+            limit: 0.0,
+            outcome: Outcome::default(),
+        }
     }
 
     fn take(&mut self, desk: &mut Desk, most: usize) {
         self.limit = desk.limit;
         self.tiles.extend(std::iter::from_fn(|| desk.agenda.pop(self.limit)).take(most));
+        self.likely_next = desk.agenda.peek().map(|(tile, _)| tile);
         desk.busy += usize::from(!self.tiles.is_empty());
     }
 
     fn visit(&mut self) {
-        for &wake in &self.tiles {
-            self.visitor.visit(&self.crew.field, wake, self.limit, &mut self.outcome);
+        for (at, &wake) in self.tiles.iter().enumerate() {
+            let next = self.tiles.get(at + 1).map(|wake| wake.tile).or(self.likely_next);
+            self.visitor.visit(&self.crew.field, (wake, next), self.limit, &mut self.outcome);
         }
     }
 

@@ -30,8 +30,8 @@ use crate::tile::Lane;
 use crate::{Cell, Charge, Monitor, Result};
 
 /// The sides of tiles, in whole and in real lanes.
-const WHOLE_SIDE: usize = 32;
-const REAL_SIDE: usize = 16;
+const WHOLE_SIDE: usize = 64;
+const REAL_SIDE: usize = 32;
 /// The dearest step for whole lanes: a tile's spread of distances should fit them many times.
 const MOST_WHOLE_STEP: f64 = 1000.0;
 /// A grid thinner than this leaves tiles nearly empty.
@@ -183,7 +183,7 @@ impl Job<'_> {
     /// Sweeps may spend on each cell about what the queue that would replace them takes.
     fn budget<T: Lane, const N: usize>(&self, can_flood: bool, seeded_tiles: usize) -> Budget {
         let per_cell = match (can_flood, T::WHOLE) {
-            (true, _) => 3.0,
+            (true, _) => 1.3,
             (false, true) => 10.0,
             (false, false) => 8.0,
         };

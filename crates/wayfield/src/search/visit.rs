@@ -45,7 +45,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
     pub fn visit<D: Distance>(
         &mut self,
         field: &Bands<D>,
-        wake: Wake,
+        (wake, next): (Wake, Option<Tile>),
         limit: f64,
         out: &mut Outcome,
     ) {
@@ -54,6 +54,10 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let base = if T::WHOLE { wake.key } else { 0.0 };
         self.load(field, wake.tile, &window, D::from_f64(base));
         self.planes.open(&window);
+        if let Some(next) = next.map(|tile| self.tiling.window(map, tile)) {
+            next.prefetch(self.level, field.address);
+            self.planes.prefetch(&next);
+        }
         let dirty = self.dirty(wake.sides, &window);
         let relaxed = relax(&mut self.tile, &mut self.spare, &mut self.planes, dirty);
         out.rows += 2 * N + relaxed.swept as usize;
@@ -83,25 +87,19 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
     /// cannot fall, and whatever is summed from it is no less than the cost of a real route.
     fn load<D: Distance>(&mut self, field: &Bands<D>, tile: Tile, window: &Window, base: D) {
         let (rows, copy) = (self.tile.rows_mut(), self.fallen.rows_mut());
+        let convert = move |stored: D, _| match T::WHOLE {
+            true => T::from(stored.above(base)),
+            false => T::from_step(stored.to_f64()),
+        };
         vectorized(
             self.level,
             #[inline(always)]
-            || {
-                let mut spare = [D::UNREACHED; N];
-                field.for_rows(
+            move || {
+                field.for_parts(
                     tile,
-                    window,
-                    u64::MAX,
+                    window.rows.clone(),
                     #[inline(always)]
-                    |row, band, start| {
-                        let stored = *window.read(band, start, &mut spare);
-                        for (lane, stored) in rows[row].iter_mut().zip(stored) {
-                            *lane = match T::WHOLE {
-                                true => T::from(stored.above(base)),
-                                false => T::from_step(stored.to_f64()),
-                            };
-                        }
-                    },
+                    |part, field| window.read_rows(field, &mut rows[part], convert),
                 );
                 window.blank(rows, T::NEVER);
                 *copy = *rows;
@@ -109,6 +107,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         );
     }
 
+    /// Lowers the field to the distances that fell, in the rows whose bits are set in `rows`.
     fn merge<D: Distance>(
         &self,
         field: &Bands<D>,
@@ -118,32 +117,19 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         rows: u64,
     ) {
         let fallen = self.fallen.rows();
+        let lower = move |lane: T, stored: D| {
+            let new = if T::WHOLE { base.plus(lane.to_offset()) } else { D::from_f64(lane.into()) };
+            if new < stored { new } else { stored }
+        };
         vectorized(
             self.level,
             #[inline(always)]
-            || {
-                field.for_rows(
+            move || {
+                field.for_parts(
                     tile,
-                    window,
-                    rows,
+                    rows.trailing_zeros() as usize..rows.ilog2() as usize + 1,
                     #[inline(always)]
-                    |row, band, start| {
-                        let lanes = fallen[row];
-                        window.lower::<D, N>(
-                            band,
-                            start,
-                            #[inline(always)]
-                            |stored| {
-                                for (stored, lane) in stored.iter_mut().zip(lanes) {
-                                    let new = match T::WHOLE {
-                                        true => base.plus(lane.to_offset()),
-                                        false => D::from_f64(lane.into()),
-                                    };
-                                    *stored = if new < *stored { new } else { *stored };
-                                }
-                            },
-                        );
-                    },
+                    |part, field| window.lower_rows(field, &fallen[part], lower),
                 );
             },
         );

@@ -1,8 +1,8 @@
 //! Stage one: from layers of any type into scratch space.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
-use super::transpose::transpose;
+use super::transpose::transpose_all;
 use super::{Lane, Sheet, Window};
 use crate::grid::Stepper;
 use crate::layer::{Number, Scale, Typed, with_type};
@@ -23,7 +23,7 @@ impl<T: Lane, const N: usize> Ground<T, N> {
 
     pub fn load(&mut self, grid: &Stepper, window: &Window) {
         let level = grid.map.tuning.level;
-        let source = Rows { window, stride: grid.map.shape.cols, level };
+        let source = Rows { window, level };
         let cost = self.cost.rows_mut();
         match &grid.cost {
             Some(layer) => with_type!(layer.view, typed => source.costs(typed, layer.scale, cost)),
@@ -48,12 +48,11 @@ impl<T: Lane, const N: usize> Ground<T, N> {
     }
 
     pub fn load_transposed(&mut self, grid: &Stepper, upright: &Self) {
-        dispatch!(grid.map.tuning.level, simd => {
-            transpose(simd, upright.cost.rows(), self.cost.rows_mut(), u64::MAX, u64::MAX);
-            if grid.height.is_some() {
-                transpose(simd, upright.height.rows(), self.height.rows_mut(), u64::MAX, u64::MAX);
-            }
-        });
+        let level = grid.map.tuning.level;
+        transpose_all(level, upright.cost.rows(), self.cost.rows_mut());
+        if grid.height.is_some() {
+            transpose_all(level, upright.height.rows(), self.height.rows_mut());
+        }
     }
 }
 
@@ -72,7 +71,6 @@ fn block_gaps<T: Lane>(level: Level, cost: &mut [T], height: &[f64]) {
 /// The rows of a layer that a window shows.
 struct Rows<'w> {
     window: &'w Window,
-    stride: usize,
     level: Level,
 }
 
@@ -122,21 +120,12 @@ impl Rows<'_> {
         &self,
         layer: Typed<S>,
         tile: &mut [[T; N]; N],
-        convert: impl Fn(S, T) -> T,
+        convert: impl Fn(S, T) -> T + Copy,
     ) {
         vectorized(
             self.level,
             #[inline(always)]
-            move || {
-                let mut spare = [S::default(); N];
-                for row in self.window.rows.clone() {
-                    let start = self.window.grid_row(row) * self.stride;
-                    let samples = *self.window.read(layer.values, start, &mut spare);
-                    for (value, sample) in tile[row].iter_mut().zip(samples) {
-                        *value = convert(sample, *value);
-                    }
-                }
-            },
+            move || self.window.read(layer.values, tile, convert),
         );
     }
 }

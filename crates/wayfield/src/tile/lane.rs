@@ -9,7 +9,7 @@ use crate::rules::formula::cell_cost;
 /// `f64` holds distances as they are. `u16` holds small whole numbers, counted from the tile's
 /// least value, and fits four times as many cells in a vector.
 pub(crate) trait Lane:
-    Copy + PartialOrd + Into<f64> + From<u16> + Send + Sync + 'static
+    bytemuck::Pod + PartialOrd + Into<f64> + From<u16> + Send + Sync
 {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
     /// Unreached, or forbidden.

@@ -16,13 +16,17 @@
 mod ground;
 mod lane;
 mod planes;
+mod prefetch;
 mod sheet;
 mod sweep;
 mod transpose;
+#[cfg(target_arch = "x86_64")]
+mod transpose_avx2;
 mod window;
 
 pub(crate) use lane::{Lane, whole_part};
 pub(crate) use planes::{Facing, Planes};
+pub(crate) use prefetch::Address;
 pub(crate) use sheet::Sheet;
 pub(crate) use sweep::{Dirty, relax};
 pub(crate) use window::Window;

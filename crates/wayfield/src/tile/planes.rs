@@ -6,8 +6,10 @@
 
 use super::ground::Ground;
 use super::sheet::as_rows;
-use super::{Lane, Sheet, Window};
+use super::transpose::transpose_all;
+use super::{Address, Lane, Sheet, Window};
 use crate::grid::{Map, Stepper};
+use crate::layer::with_type;
 use crate::rules::formula::{self, or_forbidden};
 use crate::rules::{Heading, Step};
 use crate::tuning::vectorized;
@@ -72,6 +74,14 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         self.grid.map
     }
 
+    /// Asks for a tile's layers to be brought into the cache.
+    pub fn prefetch(&self, window: &Window) {
+        for layer in [&self.grid.walls, &self.grid.cost, &self.grid.height].into_iter().flatten() {
+            let address = with_type!(&layer.view, typed => Address::of(typed.values));
+            window.prefetch(self.map().tuning.level, address);
+        }
+    }
+
     /// Moves to another tile.
     pub fn open(&mut self, window: &Window) {
         self.window = window.clone();
@@ -124,7 +134,17 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         let mirrored = if self.is_mirror(back) { 1 << back.code } else { 0 };
         self.ready[facing as usize] |= 1 << step.code | mirrored;
 
-        let (map, ground) = (self.grid.map, &self.ground[facing as usize]);
+        let map = self.grid.map;
+        if facing == Facing::Sideways && step.is_diagonal() && map.rules.walk.is_some() {
+            // A diagonal rides in both facings, and its seconds cost more than a transposition.
+            let twin = on_grid(step, facing);
+            self.prepare(Facing::Upright, twin);
+            let [upright, sideways] = &mut self.planes;
+            let from = upright[usize::from(twin.code)].rows();
+            let to = sideways[usize::from(step.code)].rows_mut();
+            return transpose_all(map.tuning.level, from, to);
+        }
+        let ground = &self.ground[facing as usize];
         let passes = Passes { map, ground, facing, top: self.window.top };
         let travel = match self.heading {
             Heading::From => Travel { from: (back.rows, back.cols), step },

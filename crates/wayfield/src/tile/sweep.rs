@@ -117,10 +117,9 @@ fn sweep<S: Simd, T: Lane, const N: usize, const STEPS: usize, const UP: bool>(
     let lanes = T::Vector::<S>::LEN;
     let vectors = N / lanes;
     const { assert!(N / T::Vector::<S>::LEN <= MOST_VECTORS && N <= 64) };
-    // Rows are numbered in the order of the sweep; `flip` goes between that and the tile's order.
-    let flip = |rows: u64| if UP { rows.reverse_bits() >> (64 - N) } else { rows };
+    // Rows are numbered in the order of the sweep.
     let place = |row: usize| if UP { N - 1 - row } else { row };
-    let due = flip(due) & (u64::MAX >> (65 - N));
+    let due = if UP { due.reverse_bits() >> (64 - N) } else { due } & (u64::MAX >> (65 - N));
     if due == 0 {
         return Changed::default();
     }
@@ -140,39 +139,42 @@ fn sweep<S: Simd, T: Lane, const N: usize, const STEPS: usize, const UP: bool>(
         *vector = load(simd, &tile[place(first)], at);
     }
     let mut kept = [never.simd_eq(never); MOST_VECTORS];
-    let mut changed_rows = 0_u64;
-    for row in first + 1..N {
-        let (mut next, mut all_kept) = (last, never.simd_eq(never));
+    // A bit for each row that changed, the latest lowest.
+    let (mut history, mut row) = (0_u64, first);
+    let (last_due, reach) = (due.ilog2() as usize, if STEPS > 3 { 2 } else { 1 });
+    while row + 1 < N && (row < last_due + reach || history & ((1 << reach) - 1) != 0) {
+        row += 1;
+        let mut all_kept = never.simd_eq(never);
+        // The rows before are replaced as this one goes by, so their old values are carried along.
+        let mut passed = [never; 2];
         for at in 0..vectors {
             let old: T::Vector<S> = load(simd, &tile[place(row)], at);
             let mut best = old.min(T::plus(last[at], load(simd, &costs[0][place(row)], at)));
-            for pair in 0..STEPS / 2 {
+            for pair in (0..STEPS / 2).rev() {
                 let from = if pair == 0 { &last } else { &before_last };
-                let left = shift_in_left(if at > 0 { from[at - 1] } else { never }, from[at]);
+                let left = shift_in_left(passed[pair], from[at]);
                 let right =
                     from[at].slide::<1>(if at + 1 < vectors { from[at + 1] } else { never });
                 let rightward = T::plus(left, load(simd, &costs[2 * pair + 1][place(row)], at));
                 let leftward = T::plus(right, load(simd, &costs[2 * pair + 2][place(row)], at));
                 best = best.min(rightward.min(leftward));
+                passed[pair] = from[at];
             }
             best.store_slice(&mut tile[place(row)][at * lanes..][..lanes]);
             let same = best.simd_eq(old);
             kept[at] &= same;
             all_kept &= same;
-            next[at] = best;
+            (before_last[at], last[at]) = (last[at], best);
         }
-        (before_last, last) = (last, next);
-        *swept += 1;
-        changed_rows |= u64::from(all_kept.any_false()) << row;
-        if (due | changed_rows) >> (row - usize::from(STEPS > 3)) == 0 {
-            break;
-        }
+        history = 2 * history + u64::from(all_kept.any_false());
     }
+    *swept += (row - first) as u32;
     let mut kept_cols = 0;
     for (at, kept) in kept[..vectors].iter().enumerate() {
         kept_cols |= kept.to_bitmask() << (at * lanes);
     }
-    Changed { rows: flip(changed_rows), cols: !kept_cols & (u64::MAX >> (64 - N)) }
+    let rows = if UP { history << (N - 1 - row) } else { history.reverse_bits() >> (63 - row) };
+    Changed { rows, cols: !kept_cols & (u64::MAX >> (64 - N)) }
 }
 
 #[inline(always)]

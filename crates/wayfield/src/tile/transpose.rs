@@ -3,11 +3,36 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
 use super::Lane;
 
 /// The most lanes in a vector: 16-bit ones, in 512 bits.
 const MOST_LANES: usize = 32;
+
+/// A loop over `0..$end`, written out in full so that a square stays in registers.
+macro_rules! each_below {
+    ($end:expr, $index:ident => $body:expr) => {
+        each_below!($end, $index, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22
+            23 24 25 26 27 28 29 30 31)
+    };
+    ($end:expr, $index:ident, $body:expr, $($value:literal)*) => {$({
+        const $index: usize = $value;
+        if const { $index < $end } {
+            $body;
+        }
+    })*};
+}
+
+/// Copies the whole of `from` into `to`, transposed.
+#[inline(never)]
+pub(super) fn transpose_all<T: Lane, const N: usize>(
+    level: Level,
+    from: &[[T; N]; N],
+    to: &mut [[T; N]; N],
+) {
+    dispatch!(level, simd => transpose(simd, from, to, u64::MAX, u64::MAX));
+}
 
 /// Copies `from` into `to`, transposed, in at least the rows and columns whose bits are set.
 #[inline(always)]
@@ -23,32 +48,35 @@ pub(super) fn transpose<S: Simd, T: Lane, const N: usize>(
     for down in squares(rows, lanes, N) {
         for across in squares(cols, lanes, N) {
             let (top, left) = (down * lanes, across * lanes);
+            let (from, to) = (&from[top..][..lanes], &mut to[left..][..lanes]);
+            #[cfg(target_arch = "x86_64")]
+            if let Level::Avx2(avx2) = simd.level() {
+                super::transpose_avx2::square(avx2, (from, left), (to, top));
+                continue;
+            }
             let mut square = [T::Vector::<S>::splat(simd, T::NEVER); MOST_LANES];
-            for (vector, row) in square[..lanes].iter_mut().zip(&from[top..][..lanes]) {
-                *vector = T::Vector::<S>::from_slice(simd, &row[left..][..lanes]);
-            }
-            // A perfect shuffle turns each cell's row and column number by one bit.
-            shuffle_if(lanes > 1, &mut square);
-            shuffle_if(lanes > 2, &mut square);
-            shuffle_if(lanes > 4, &mut square);
-            shuffle_if(lanes > 8, &mut square);
-            shuffle_if(lanes > 16, &mut square);
-            for (vector, row) in square[..lanes].iter().zip(&mut to[left..][..lanes]) {
-                vector.store_slice(&mut row[top..][..lanes]);
-            }
+            each_below!(T::Vector::<S>::LEN, ROW => {
+                square[ROW] = T::Vector::<S>::from_slice(simd, &from[ROW][left..][..lanes]);
+            });
+            shuffle::<S, _, 16>(&mut square);
+            shuffle::<S, _, 8>(&mut square);
+            shuffle::<S, _, 4>(&mut square);
+            shuffle::<S, _, 2>(&mut square);
+            shuffle::<S, _, 1>(&mut square);
+            each_below!(T::Vector::<S>::LEN, ROW => {
+                square[ROW].store_slice(&mut to[ROW][top..][..lanes]);
+            });
         }
     }
 }
 
+/// Interleaves the rows that are `APART`. That moves one bit of each cell's row number into its
+/// column number, and one the other way.
 #[inline(always)]
-fn shuffle_if<S: Simd, V: SimdBase<S>>(needed: bool, square: &mut [V; MOST_LANES]) {
-    if needed {
-        let before = *square;
-        for row in 0..V::LEN / 2 {
-            (square[2 * row], square[2 * row + 1]) =
-                before[row].interleave(before[row + V::LEN / 2]);
-        }
-    }
+fn shuffle<S: Simd, V: SimdBase<S>, const APART: usize>(square: &mut [V; MOST_LANES]) {
+    each_below!(V::LEN, ROW => if const { APART < V::LEN && ROW & APART == 0 } {
+        (square[ROW], square[ROW | APART]) = square[ROW].interleave(square[ROW | APART]);
+    });
 }
 
 /// The squares from the first set bit of `lines` to the last.

@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
+
+use super::prefetch::{Address, prefetch};
 use crate::grid::{Map, on_axis};
 use crate::{Cell, Shape};
 
@@ -15,8 +18,9 @@ pub(crate) struct Window {
     /// The tile's rows and columns that show cells.
     pub rows: Range<usize>,
     pub cols: Range<usize>,
-    /// Whether a row of the tile is one run of a row of the grid.
-    is_straight: bool,
+    /// Where in a row of the grid a row of the tile lies. If it is not one run, this is past the
+    /// end of any array.
+    run: usize,
 }
 
 impl Window {
@@ -29,7 +33,8 @@ impl Window {
         let rows = shown(top, extent.rows, shape.rows, wrap.y());
         let cols = shown(left, extent.cols, shape.cols, wrap.x());
         let is_straight = left >= 0 && left as usize + cols.end <= shape.cols;
-        Self { shape, top, left, rows, cols, is_straight }
+        let run = if is_straight { left as usize } else { usize::MAX / 2 };
+        Self { shape, top, left, rows, cols, run }
     }
 
     /// The grid's row that the tile shows in `row`.
@@ -53,49 +58,83 @@ impl Window {
         Cell::new(self.grid_row(row), self.grid_col(col))
     }
 
-    /// A row of the tile, from the grid's row that starts at `values[start]`. Columns that show
-    /// no cell hold anything, until they are [blanked](Self::blank).
+    /// Sets each value of `tile` to `convert(sample, value)`, from a whole layer or field. Columns
+    /// that show no cell get anything, until they are [blanked](Self::blank).
     #[inline(always)]
-    pub fn read<'v, S: Copy, const N: usize>(
+    pub fn read<S: Copy, T: Copy, const N: usize>(
         &self,
-        values: &'v [S],
-        start: usize,
-        spare: &'v mut [S; N],
-    ) -> &'v [S; N] {
-        if self.is_straight
-            && let Some(run) = values[start + self.left as usize..].first_chunk()
-        {
-            return run;
+        samples: &[S],
+        tile: &mut [[T; N]; N],
+        convert: impl Fn(S, T) -> T + Copy,
+    ) {
+        let mut row = self.rows.start;
+        while row < self.rows.end {
+            let first = self.grid_row(row);
+            let end = self.rows.end.min(row + self.shape.rows - first);
+            self.read_rows(&samples[first * self.shape.cols..], &mut tile[row..end], convert);
+            row = end;
         }
-        self.gather(&values[start..], spare);
-        spare
     }
 
-    /// Lets `change` work on such a row. It must leave alone the columns that show no cell, and
-    /// may only lower the others.
+    /// The same for some rows that cross no seam, where `samples` starts with the first of them.
     #[inline(always)]
-    pub fn lower<S: Copy + PartialOrd, const N: usize>(
+    pub fn read_rows<S: Copy, T: Copy, const N: usize>(
         &self,
-        values: &mut [S],
-        start: usize,
-        change: impl Fn(&mut [S; N]),
+        samples: &[S],
+        rows: &mut [[T; N]],
+        convert: impl Fn(S, T) -> T,
     ) {
-        if self.is_straight
-            && let Some(run) = values[start + self.left as usize..].first_chunk_mut()
-        {
-            return change(run);
+        let (stride, run) = (self.shape.cols, self.run);
+        for (row, values) in rows.iter_mut().enumerate() {
+            let gathered: [S; N];
+            let samples = match samples.get(row * stride + run..).and_then(<[S]>::first_chunk) {
+                Some(run) => run,
+                None => {
+                    gathered = self.gather(&samples[row * stride..]);
+                    &gathered
+                }
+            };
+            *values = zipped(samples, values, &convert);
         }
-        let mut spare = [values[start]; N];
-        self.gather(&values[start..], &mut spare);
-        change(&mut spare);
-        self.scatter(&spare, &mut values[start..]);
+    }
+
+    /// The reverse: sets each sample to `lower(value, sample)`, which must not raise it, and must
+    /// leave it alone in the columns that show no cell.
+    #[inline(always)]
+    pub fn lower_rows<S: Copy + PartialOrd, T: Copy, const N: usize>(
+        &self,
+        samples: &mut [S],
+        rows: &[[T; N]],
+        lower: impl Fn(T, S) -> S,
+    ) {
+        let (stride, run) = (self.shape.cols, self.run);
+        for (row, values) in rows.iter().enumerate() {
+            match samples.get_mut(row * stride + run..).and_then(<[S]>::first_chunk_mut) {
+                Some(run) => *run = zipped(values, run, &lower),
+                None => {
+                    let grid_row = &mut samples[row * stride..];
+                    self.scatter(&zipped(values, &self.gather(grid_row), &lower), grid_row);
+                }
+            }
+        }
     }
 
     #[inline(never)]
-    fn gather<S: Copy>(&self, grid_row: &[S], tile_row: &mut [S]) {
+    fn gather<S: Copy, const N: usize>(&self, grid_row: &[S]) -> [S; N] {
+        let mut tile_row = [grid_row[0]; N];
         for col in self.cols.clone() {
             tile_row[col] = grid_row[self.grid_col(col)];
         }
+        tile_row
+    }
+
+    /// Asks for the tile's part of a layer or field to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, level: Level, array: Address) {
+        let first = self.shape.index(self.cell(self.rows.start, self.cols.start));
+        let start = array.start + first * array.width;
+        let (stride, len) = (self.shape.cols * array.width, self.cols.len() * array.width);
+        prefetch(level, start, stride, self.rows.len(), len);
     }
 
     /// On a narrow grid that wraps, one cell may be shown twice: the lower value wins.
@@ -128,4 +167,19 @@ impl Window {
             }
         }
     }
+}
+
+/// `combine` of two rows, value by value. The result is a fresh array, so the compiler need not
+/// ask whether it overlaps them.
+#[inline(always)]
+fn zipped<A: Copy, B: Copy, const N: usize>(
+    a: &[A; N],
+    b: &[B; N],
+    combine: &impl Fn(A, B) -> B,
+) -> [B; N] {
+    let mut combined = *b;
+    for at in 0..N {
+        combined[at] = combine(a[at], combined[at]);
+    }
+    combined
 }
