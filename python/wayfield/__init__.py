@@ -13,9 +13,25 @@ array([[ 0.,  1.,  2.],
 [[0, 0], [0, 2], [2, 2], [2, 0]]
 """
 
+from ._corridor import Corridor
 from ._field import Field
 from ._grid import Grid
 from ._native import AT_SOURCE, STEPS, UNREACHED, __version__
+from ._read import read
 from ._route import Route
 
-__all__ = ["AT_SOURCE", "STEPS", "UNREACHED", "Field", "Grid", "Route", "__version__"]
+__all__ = [
+    "AT_SOURCE",
+    "STEPS",
+    "UNREACHED",
+    "Corridor",
+    "Field",
+    "Grid",
+    "Route",
+    "__version__",
+    "read",
+]
+
+# Pickles and help then name the public place of each, which will not change.
+for _public in (Corridor, Field, Grid, Route, read):
+    _public.__module__ = __name__

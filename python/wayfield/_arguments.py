@@ -1,8 +1,9 @@
-"""What users pass for cells, starts and threads, in the forms that the native module takes."""
+"""What users pass for cells, counts and paths, in the forms that the native module takes."""
 
 from __future__ import annotations
 
-import operator
+import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any, TypeAlias
 
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 Cell: TypeAlias = tuple[int, int]
 CellLike: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
 CellsLike: TypeAlias = ArrayLike | Iterable[CellLike]
+PathLike: TypeAlias = str | os.PathLike[str]
 
 _FAR = 2**63
 
@@ -30,50 +32,31 @@ def as_cell(name: str, cell: CellLike) -> Cell:
 
 def as_cells(name: str, cells: CellsLike) -> NDArray[np.int64]:
     """One cell or many, as a new ``(n, 2)`` array."""
-    return _pairs(name, _as_array(name, cells))
+    return as_pairs(name, as_array(name, cells))
 
 
-def as_places(name: str, places: CellsLike, shape: Cell) -> tuple[NDArray[np.int64], bool]:
-    """Cells or a mask, as a new ``(n, 2)`` array, and whether it was a mask."""
-    array = _as_array(name, places)
-    if array.dtype.kind == "b":
-        if array.shape != shape:
-            raise ValueError(f"the mask of {name} has shape {array.shape}, but the grid {shape}")
-        cells = np.stack(np.divmod(np.flatnonzero(array), shape[1]), axis=1)
-        return cells.astype(np.int64, copy=False), True
-    if array.shape == shape and shape[1] != 2:
-        raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
-    return _pairs(name, array), False
-
-
-def as_starts(start: ArrayLike, cells: NDArray[np.int64], shape: Cell) -> NDArray[np.float64]:
-    """A start for each of `cells`, from one number, one for each, or one for every grid cell."""
-    values = np.asanyarray(start)
-    if values.dtype.kind not in "biuf":
-        raise ValueError(f"start must hold real numbers, not {values.dtype}")
-    if values.shape == shape:
-        # Cells outside the grid are refused later, by name.
-        values = values[tuple(cells.clip(0, np.subtract(shape, 1)).T)]
-    elif values.shape not in ((), (len(cells),)):
-        raise ValueError(
-            f"start has shape {values.shape}; give one number, one for each of the "
-            f"{len(cells)} sources, or an array of the grid's shape {shape}"
-        )
-    if type(values) is not np.ndarray and np.ma.is_masked(values):
-        raise ValueError("start is masked at a source; leave that source out")
-    return np.full(len(cells), values, np.float64)
+def as_count(name: str, count: int) -> int:
+    """A whole number from 1 up, such as that of threads."""
+    if not isinstance(count, (int, np.integer)) or count < 1:
+        raise ValueError(f"{name} must be a whole number, 1 or more, not {count!r}")
+    return min(int(count), sys.maxsize)
 
 
 def as_threads(threads: int | None) -> int:
     """The engine's count of threads, in which 0 means one for each core."""
-    if threads is None:
-        return 0
-    if not hasattr(threads, "__index__") or threads < 1:
-        raise ValueError(f"threads must be 1 or more, or None for all cores, not {threads!r}")
-    return min(operator.index(threads), 1 << 16)
+    return 0 if threads is None else as_count("threads", threads)
 
 
-def _as_array(name: str, cells: CellsLike) -> NDArray[Any]:
+def as_path(name: str, path: PathLike) -> str:
+    """A file's path as text."""
+    if not isinstance(path, (str, bytes, os.PathLike)):
+        hint = "; give arrays to wayfield.Grid" if hasattr(path, "__len__") else ""
+        raise ValueError(f"{name} must be a file's path, not {type(path).__name__}{hint}")
+    return os.fsdecode(path)
+
+
+def as_array(name: str, cells: CellsLike) -> NDArray[Any]:
+    """Cells or a mask as a plain array, of any shape and type."""
     if type(cells) is not tuple and isinstance(cells, (Iterator, Set)):
         cells = list(cells)
     try:
@@ -87,7 +70,8 @@ def _as_array(name: str, cells: CellsLike) -> NDArray[Any]:
     return np.asarray(array)
 
 
-def _pairs(name: str, array: NDArray[Any]) -> NDArray[np.int64]:
+def as_pairs(name: str, array: NDArray[Any]) -> NDArray[np.int64]:
+    """The cells in `array`, as a new ``(n, 2)`` array."""
     if array.shape in ((0,), (0, 2)):
         return np.empty((0, 2), np.int64)
     if array.ndim not in (1, 2) or array.shape[-1] != 2:

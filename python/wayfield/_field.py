@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Cell, CellLike, as_cell
+from ._arguments import Cell, PathLike, as_path
+from ._places import Places, PlacesLike, as_one_cell
 from ._route import Route
 
 if TYPE_CHECKING:
@@ -21,9 +22,7 @@ class Query(NamedTuple):
     """What a field is solved from, in the order that the native module takes it."""
 
     to: bool
-    cells: NDArray[np.int64]
-    is_mask: bool
-    starts: NDArray[np.float64] | None
+    sources: Places
     limit: float | None
     snap: float
     threads: int
@@ -52,10 +51,10 @@ class Field:
     (0, -1)
     """
 
-    __slots__ = ("__weakref__", "_grid", "_query", "_solved")
     _grid: Grid
     _query: Query
     _solved: _Solved | None
+    _labels: NDArray[np.int32] | None = None
 
     @classmethod
     def _solve(
@@ -66,10 +65,10 @@ class Field:
             buffer = np.empty(grid.shape, _as_dtype(dtype))
         elif isinstance(out, Field):
             buffer = _checked(out._live().buffer, grid, dtype)
-            out._solved = None
+            out._solved = out._labels = None
         else:
             buffer = _checked(out, grid, dtype)
-        native = grid._native.field(*query, buffer)
+        native = _native.solve_field(grid._native, *query, buffer)
         distance = buffer.view()
         distance.setflags(write=False)
         field = cls.__new__(cls)
@@ -97,8 +96,14 @@ class Field:
 
     @property
     def nearest(self) -> NDArray[np.int32]:
-        """The index of each cell's source, or -1. It is computed when first asked for."""
-        return self._live().native.nearest()
+        """The index of each cell's source, or -1. It is computed when first asked for.
+
+        A source that was read from a mask raster goes by its value there.
+        """
+        native = self._live().native
+        if self._labels is None:
+            self._labels = self._query.sources.labelled(native.nearest())
+        return self._labels
 
     @property
     def direction(self) -> NDArray[np.uint8]:
@@ -110,39 +115,58 @@ class Field:
         return self._live().native.direction()
 
     @property
-    def snapped(self) -> dict[int, Cell]:
-        """The index of each source that `snap` moved, with the cell that it was moved to."""
+    def snapped(self) -> dict[Cell, Cell]:
+        """Each blocked source that `snap` moved, with the cell that it was moved to."""
         return dict(self._live().native.snapped())
 
-    def route(self, cell: CellLike) -> Route | None:
+    def route(self, cell: PlacesLike) -> Route | None:
         """The route between `cell` and its source, in the order of travel, or None if unreached.
 
         >>> wayfield.Grid([[1, 1, 1]]).field_to((0, 0)).route((0, 2)).cells.tolist()
         [[0, 2], [0, 1], [0, 0]]
         """
-        return Route._of(self._grid, self._live().native.route(as_cell("cell", cell)))
+        native = self._live().native.route(as_one_cell("cell", cell, self._grid._native))
+        return None if native is None else Route._of(self._grid, native)
+
+    def save(
+        self, path: PathLike, *, values: Literal["distance", "nearest", "direction"] = "distance"
+    ) -> None:
+        """Writes one of the field's arrays, with the grid's coordinates, as the command does.
+
+        The extension gives the format: .tif, .asc, .npy, .csv, .json, .txt or .png.
+        """
+        if values not in ("distance", "nearest", "direction"):
+            raise ValueError(f"values must be one of distance, nearest, direction, not {values!r}")
+        self._write((as_path("path", path), ""), getattr(self, values))
+
+    def _write(self, target: tuple[str | None, str], values: NDArray[Any]) -> bytes:
+        marks = [self._query.sources.moved(self.snapped)]
+        return _native.write_values(self._grid._native, target, values, marks)
+
+    def _repr_png_(self) -> bytes | None:
+        return None if self._solved is None else self._write((None, "png"), self.distance)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
-        distance = self.distance
-        if dtype is None or dtype == distance.dtype:
-            return distance.copy() if copy else distance
-        if copy is False:
-            raise ValueError(f"distances in {distance.dtype} must be copied to become {dtype}")
-        converted = distance.astype(dtype)
-        if distance.dtype.kind == "u" and converted.dtype.kind == "f":
-            converted[distance == np.iinfo(np.uint32).max] = np.inf
-        return converted
+        return as_type(self.distance, dtype, copy)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         # Solving again gives the same bits, and is about as quick as sending them.
-        return _solve_again, (self._grid, tuple(self._query), self.distance.dtype)
+        to, sources, *rest = self._query
+        return {"grid": self._grid, "query": (to, tuple(sources), *rest), "dtype": self.distance.dtype}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        to, sources, *rest = state["query"]
+        query = Query(to, Places(*sources), *rest)
+        vars(self).update(vars(self._solve(state["grid"], query, state["dtype"], None)))
 
     def __repr__(self) -> str:
         if self._solved is None:
             return "<wayfield.Field, spent>"
         (rows, cols), query = self._grid.shape, self._query
-        count = len(query.cells)
-        sources = str(tuple(query.cells[0].tolist())) if count == 1 else f"{count} sources"
+        cells, count = query.sources.cells, query.sources.total
+        sources = f"{count} source" + "s" * (count != 1)
+        if len(cells) == 1:
+            sources = str(tuple(cells[0].tolist()))
         limit = "" if query.limit is None else f", limit={query.limit:g}"
         return (
             f"<wayfield.Field {rows} × {cols}, {self.distance.dtype}, "
@@ -150,8 +174,16 @@ class Field:
         )
 
 
-def _solve_again(grid: Grid, query: tuple[Any, ...], dtype: DTypeLike) -> Field:
-    return Field._solve(grid, Query(*query), dtype, None)
+def as_type(distance: NDArray[Any], dtype: DTypeLike | None, copy: bool | None) -> NDArray[Any]:
+    """Distances as ``__array__`` gives them. In floats, an unreached cell is always ``inf``."""
+    if dtype is None or dtype == distance.dtype:
+        return distance.copy() if copy else distance
+    if copy is False:
+        raise ValueError(f"distances in {distance.dtype} must be copied to become {dtype}")
+    converted = distance.astype(dtype)
+    if distance.dtype.kind == "u" and converted.dtype.kind == "f":
+        converted[distance == np.iinfo(np.uint32).max] = np.inf
+    return converted
 
 
 def _as_dtype(dtype: DTypeLike | None) -> np.dtype[Any]:

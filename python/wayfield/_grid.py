@@ -1,4 +1,4 @@
-"""The grid and its queries."""
+"""The grid and its searches."""
 
 from __future__ import annotations
 
@@ -8,13 +8,47 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
-from ._arguments import Cell, CellLike, CellsLike, as_cell, as_places, as_starts, as_threads
+from ._arguments import as_threads
+from ._corridor import Corridor
 from ._field import Field, Query
-from ._layers import Layer, as_layer
+from ._layers import as_layer
+from ._map import Map
+from ._places import Places, PlacesLike, as_places
+from ._route import Route
 
 
-class Grid:
-    """A map with its rules of movement."""
+class Grid(Map):
+    """A map with its rules of movement. It never changes; threads may share it, and it pickles.
+
+    It needs at least one layer. A layer is any 2-D array-like of real numbers, and a masked
+    array's masked cells are blocked. A step costs its length times its charge, or with `walk`
+    its seconds times its charge.
+
+    Args:
+        passable: True or 1 where a cell is open, False or 0 where it is blocked.
+        cost: The cost per unit of length; 1 if absent. 0 is free, and inf or NaN blocks a cell.
+        height: Heights, for `max_climb`, `max_drop`, `max_slope` and `walk`. NaN blocks a cell.
+        moves: 4, 8 (diagonals too) or 16 (knight's steps too).
+        corners: A diagonal step needs both cells beside it to be open (avoid), one (cut) or
+            neither (squeeze).
+        diagonal: A diagonal's length in straight steps, from 1 to 2; √2 by default.
+        wrap: "x" joins the left and right edges, and "y" the top and bottom.
+        spacing: The cell size: a number, a (row step, column step), or such a pair for each row.
+        charge: A step pays the cost of the cell entered, or the mean of both cells.
+        max_climb: The most that one step may rise.
+        max_drop: The most that one step may fall.
+        max_slope: The steepest step, up or down, in degrees.
+        walk: Counts seconds on foot, from lengths and heights in metres.
+        clearance: Also blocks each cell whose centre is nearer than this to a blocked cell's.
+        copy: With False, C-order layers are borrowed, and must then be left unchanged.
+
+    >>> grid = wayfield.Grid(cost=[[1, 2, 4], [3, 5, 1]], moves=8, charge="mean")
+    >>> grid
+    <wayfield.Grid 2 × 3, cost, moves=8, charge='mean'>
+    >>> grid.field_from((0, 0)).distance.round(2)
+    array([[0.  , 1.5 , 4.5 ],
+           [2.  , 4.24, 3.62]])
+    """
 
     def __init__(
         self,
@@ -35,7 +69,7 @@ class Grid:
         clearance: float = 0,
         copy: bool = True,
     ) -> None:
-        self._layers: tuple[Layer | None, Layer | None, Layer | None] = (
+        layers = self._layers = (
             None if passable is None else as_layer("passable", passable, copy),
             None if cost is None else as_layer("cost", cost, copy),
             None if height is None else as_layer("height", height, copy),
@@ -53,20 +87,17 @@ class Grid:
             "walk": walk,
             "clearance": clearance,
         }
-        self._native = _native.Grid(*self._layers, rules)
+        self._native = _native.Grid(*layers, rules)
 
-    @property
-    def shape(self) -> Cell:
-        """``(rows, cols)``."""
-        return self._native.shape
-
-    def is_open(self, cell: CellLike) -> bool:
-        """Whether neither a layer nor clearance blocks `cell`."""
-        return self._native.is_open(as_cell("cell", cell))
+    @classmethod
+    def _of(cls, native: _native.Grid) -> Grid:
+        self = cls.__new__(cls)
+        self._native = native
+        return self
 
     def field_from(
         self,
-        sources: CellsLike,
+        sources: PlacesLike,
         *,
         start: ArrayLike | None = None,
         limit: float | None = None,
@@ -75,12 +106,33 @@ class Grid:
         out: NDArray[Any] | Field | None = None,
         threads: int | None = None,
     ) -> Field:
-        """The cost of travelling from the nearest source to each cell."""
-        return Field._solve(self, self._query(False, sources, start, limit, snap, threads), dtype, out)
+        """The cost of travelling from the nearest source to each cell.
+
+        Args:
+            sources: A ``(row, col)``, a sequence or ``(n, 2)`` array of them, or a boolean mask,
+                whose cells count in row-major order. Text is a place as the command takes it:
+                "S", "xy:X,Y", "lonlat:LON,LAT" or a file. A source on a blocked cell is an
+                error, but the blocked cells of a mask or an area are left out.
+            start: The sources' own distances: one number, one for each source, or an array of
+                the grid's shape.
+            limit: Cells beyond this distance are left unreached, and take no time.
+            snap: Moves a blocked source to the nearest open cell within this length.
+            dtype: ``np.float64``, or ``np.uint32`` where every step is a whole number. The
+                default is that of `out`, or else ``np.float64``.
+            out: An array to write the distances to, or a `Field` whose memory is reused. That
+                field is then spent, and raises if it is used.
+            threads: The most threads to use; all cores by default. The result is the same.
+
+        >>> grid = wayfield.Grid([[1, 1, 1, 1, 1]])
+        >>> grid.field_from([(0, 0), (0, 4)], start=[0, 1], limit=1).distance
+        array([[ 0.,  1., inf, inf,  1.]])
+        """
+        query = Query(False, self._sources(sources, start), limit, snap, as_threads(threads))
+        return Field._solve(self, query, dtype, out)
 
     def field_to(
         self,
-        sources: CellsLike,
+        sources: PlacesLike,
         *,
         start: ArrayLike | None = None,
         limit: float | None = None,
@@ -89,32 +141,133 @@ class Grid:
         out: NDArray[Any] | Field | None = None,
         threads: int | None = None,
     ) -> Field:
-        """The cost of travelling from each cell to the nearest source."""
-        return Field._solve(self, self._query(True, sources, start, limit, snap, threads), dtype, out)
+        """The cost of travelling from each cell to the nearest source.
 
-    def _query(
+        It takes the arguments of `field_from`, and differs where a step's cost depends on its way.
+
+        >>> wayfield.Grid(cost=[[5, 1]]).field_to((0, 0)).distance
+        array([[0., 5.]])
+        """
+        query = Query(True, self._sources(sources, start), limit, snap, as_threads(threads))
+        return Field._solve(self, query, dtype, out)
+
+    def route(
         self,
-        to: bool,
-        sources: CellsLike,
-        start: ArrayLike | None,
-        limit: float | None,
+        start: PlacesLike,
+        goal: PlacesLike,
+        *,
+        via: PlacesLike = (),
+        closest: bool = False,
+        snap: float = 0,
+        threads: int | None = None,
+    ) -> Route | None:
+        """The cheapest route, or None if there is none or an end is blocked.
+
+        Args:
+            start: A place, in any form that `field_from` takes.
+            goal: Likewise. Given several starts or goals, the route joins the best pair.
+            via: Places to pass through, in order.
+            closest: If the goal is blocked or out of reach, ends at the reachable cell nearest
+                to it, and marks the route as not arrived.
+            snap: First moves a blocked place to the nearest open cell within this length.
+            threads: The most threads to use; all cores by default.
+
+        >>> grid = wayfield.Grid([[1, 1, 0, 1]])
+        >>> grid.route((0, 0), (0, 3)) is None
+        True
+        >>> grid.route((0, 0), (0, 3), closest=True)
+        <wayfield.Route from (0, 0) to (0, 1), 1 step, cost=1, not arrived>
+        """
+        ends = self._ends("start", start, "goal", goal, snap, threads)
+        native = _native.best_route(self._native, ends, self._via(via), bool(closest))
+        if native is None:
+            return None
+        route = Route._of(self, native)
+        route._names = ends[0].name(route.start_index), ends[1].name(route.goal_index)
+        return route
+
+    def routes(
+        self,
+        starts: PlacesLike,
+        goals: PlacesLike,
+        *,
+        each: bool = False,
+        via: PlacesLike = (),
+        closest: bool = False,
+        snap: float = 0,
+        threads: int | None = None,
+    ) -> list[Route | None]:
+        """The route from each start to the goal of the same index, on all cores.
+
+        A lone start or goal serves every pair. With `each`, every start is joined to the best of
+        all the goals. The other arguments are those of `route`.
+
+        >>> grid = wayfield.Grid([[1, 1, 1, 1]])
+        >>> [route.cost for route in grid.routes([(0, 0), (0, 1)], [(0, 3), (0, 2)])]
+        [3.0, 1.0]
+        """
+        ends = self._ends("starts", starts, "goals", goals, snap, threads)
+        first, last = ends[0].total, ends[1].total
+        if not each and first != last and 1 not in (first, last):
+            raise ValueError(
+                f"there are {first} starts but {last} goals; give as many of each, "
+                "or each=True to join every start to its best goal"
+            )
+        found = _native.routes(self._native, ends, self._via(via), bool(closest), not each)
+        routes = [None if native is None else Route._of(self, native) for native in found]
+        for index, route in enumerate(routes):
+            if route is not None:
+                route.start_index = index % first
+                route.goal_index = route.goal_index if each else index % last
+                route._names = ends[0].name(route.start_index), ends[1].name(route.goal_index)
+        return routes
+
+    def matrix(
+        self,
+        sources: PlacesLike,
+        targets: PlacesLike | None = None,
+        *,
+        snap: float = 0,
+        threads: int | None = None,
+    ) -> NDArray[np.float64]:
+        """The cost from each source (a row) to each target (a column), or inf with no route.
+
+        Without `targets`, the sources serve as both.
+
+        >>> wayfield.Grid(cost=[[5, 1, 1]]).matrix([(0, 0), (0, 2)])
+        array([[0., 2.],
+               [6., 0.]])
+        """
+        rows = as_places("sources", sources, self._native)
+        cols = rows if targets is None else as_places("targets", targets, self._native)
+        return _native.matrix(self._native, (rows, cols, snap, as_threads(threads)))
+
+    def corridor(
+        self, starts: PlacesLike, goals: PlacesLike, *, snap: float = 0, threads: int | None = None
+    ) -> Corridor | None:
+        """The cost of the best route that passes through each cell, or None if there is none."""
+        return Corridor._solve(self, self._ends("starts", starts, "goals", goals, snap, threads))
+
+    def _sources(self, sources: PlacesLike, start: ArrayLike | None) -> Places:
+        places = as_places("sources", sources, self._native)
+        return places if start is None else places.starting_at(start, self.shape)
+
+    def _ends(
+        self,
+        start_name: str,
+        starts: PlacesLike,
+        goal_name: str,
+        goals: PlacesLike,
         snap: float,
         threads: int | None,
-    ) -> Query:
-        shape = self._native.shape
-        cells, is_mask = as_places("sources", sources, shape)
-        starts = None if start is None else as_starts(start, cells, shape)
-        return Query(to, cells, is_mask, starts, limit, snap, as_threads(threads))
+    ) -> tuple[Places, Places, float, int]:
+        first = as_places(start_name, starts, self._native)
+        return first, as_places(goal_name, goals, self._native), snap, as_threads(threads)
 
-    def __getstate__(self) -> dict[str, Any]:
-        layers = [layer and tuple(layer) for layer in self._layers]
-        return {"layers": layers, "rules": self._native.rules()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Buffers that were sent out of band may arrive unaligned.
-        passable, cost, height = (
-            layer and Layer(np.require(layer[0], requirements="CA"), *layer[1:])
-            for layer in state["layers"]
-        )
-        self._layers = passable, cost, height
-        self._native = _native.Grid(*self._layers, state["rules"])
+    def _via(self, via: PlacesLike) -> Places | None:
+        if via is None or (type(via) is tuple and not via):
+            return None
+        places = as_places("via", via, self._native)
+        if places.is_mask:
+            raise ValueError("via needs places in order, which a mask does not give; list them")
+        return places

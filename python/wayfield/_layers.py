@@ -77,3 +77,18 @@ def _blocked_where(mask: NDArray[np.bool_], name: str, array: NDArray[Any]) -> L
         samples = samples.astype(np.promote_types(samples.dtype, np.float32))
     samples[mask] = np.nan
     return Layer(samples)
+
+
+def packed(values: NDArray[Any]) -> Layer:
+    """Booleans, or float64 values with NaN where blocked, in the smallest type that is exact."""
+    if values.dtype.kind == "b":
+        return Layer(values.view(np.uint8))
+    gaps = np.isnan(values)
+    with np.errstate(invalid="ignore", over="ignore"):
+        for dtype, marker in ((np.uint8, 255), (np.int16, -32768)):
+            samples = values.astype(dtype)
+            if np.all(gaps | ((samples == values) & (samples != marker))):
+                samples[gaps] = marker
+                return Layer(samples, nodata=marker)
+        singles = values.astype(np.float32)
+    return Layer(singles if np.all(gaps | (singles == values)) else values)

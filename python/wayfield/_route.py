@@ -2,52 +2,114 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import json
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._arguments import Cell, PathLike, as_path
 
 if TYPE_CHECKING:
     from ._grid import Grid
 
+_FACTS = ("cost", "length", "arrived", "start_index", "goal_index")
+
 
 class Route:
-    """One shortest path."""
+    """One shortest path. Its cells run in the order of travel, and include both ends.
 
-    _grid: Grid
+    `Grid.route`, `Grid.routes` and `Field.route` make one. Jupyter shows it on its map.
+
+    >>> route = wayfield.Grid(cost=[[1, 9, 1], [1, 2, 1]]).route((0, 0), (0, 2))
+    >>> route
+    <wayfield.Route from (0, 0) to (0, 2), 4 steps, cost=5>
+    >>> route.turns.tolist()
+    [[0, 0], [1, 0], [1, 2], [0, 2]]
+    >>> route.costs
+    array([0., 1., 3., 4., 5.])
+
+    Attributes:
+        cost: The sum of the steps' costs.
+        length: The sum of the steps' lengths on the map, whatever they rise or cost.
+        arrived: False if `closest` ended the route short of its goal.
+        start_index: Which of several starts the route joins.
+        goal_index: Which of several goals the route joins.
+    """
+
+    cost: float
+    length: float
+    arrived: bool
+    start_index: int
+    goal_index: int
     _native: _native.Route
+    # None once pickled, so that a worker does not send the layers back with every route.
+    _grid: Grid | None = None
+    _names: tuple[str | None, str | None] = (None, None)
 
     @classmethod
-    def _of(cls, grid: Grid, native: _native.Route | None) -> Route | None:
-        if native is None:
-            return None
-        route = cls.__new__(cls)
-        route._grid, route._native = grid, native
-        return route
+    def _of(cls, grid: Grid, native: _native.Route) -> Route:
+        self = cls.__new__(cls)
+        self._grid, self._native = grid, native
+        self.cost, self.length, self.arrived, self.start_index, self.goal_index = native.facts()
+        return self
 
-    @property
+    def __init__(self) -> None:
+        raise TypeError("a Route is made by Grid.route, Grid.routes or Field.route")
+
+    @cached_property
     def cells(self) -> NDArray[np.int64]:
-        """Every cell, as an ``(n, 2)`` array."""
+        """Every cell, as an ``(n, 2)`` array. ``array[tuple(route.cells.T)]`` reads along it."""
         return self._native.cells()
 
-    @property
+    @cached_property
     def turns(self) -> NDArray[np.int64]:
-        """Only the two ends and the bends, as an ``(n, 2)`` array."""
+        """Only the two ends and the cells where the route bends, as an ``(n, 2)`` array."""
         return self._native.turns()
 
-    @property
-    def cost(self) -> float:
-        """The sum of the steps' costs."""
-        return self._native.cost
+    @cached_property
+    def costs(self) -> NDArray[np.float64]:
+        """The cost so far at each of `cells`, starting at 0."""
+        return self._native.costs()
+
+    @cached_property
+    def snapped(self) -> dict[Cell, Cell]:
+        """Each blocked place that `snap` moved, with the cell that it was moved to."""
+        return dict(self._native.snapped())
+
+    def save(self, path: PathLike) -> None:
+        """Writes the route as the command does.
+
+        The extension gives the format: .geojson, .json, .csv, .txt or .png.
+        """
+        self._write((as_path("path", path), ""))
 
     @property
-    def length(self) -> float:
-        """The sum of the steps' lengths."""
-        return self._native.length
+    def __geo_interface__(self) -> dict[str, Any]:
+        """A GeoJSON Feature, in longitude and latitude where the map has a reference system."""
+        if self._grid is None or self._grid.transform is None:
+            raise AttributeError("only a route on a map with coordinates has __geo_interface__")
+        feature: dict[str, Any] = json.loads(self._write((None, "geojson")))["features"][0]
+        return feature
 
-    @property
-    def arrived(self) -> bool:
-        """Whether the route ends at its goal."""
-        return self._native.arrived
+    def _write(self, target: tuple[str | None, str]) -> bytes:
+        if self._grid is None:
+            raise ValueError("a pickled route leaves its grid behind; save it before pickling")
+        return _native.write_route(self._grid._native, target, self._native, self._names)
+
+    def _repr_png_(self) -> bytes | None:
+        return None if self._grid is None else self._write((None, "png"))
+
+    def __getstate__(self) -> dict[str, Any]:
+        names = (*_FACTS, "cells", "turns", "costs", "snapped")
+        return {name: getattr(self, name) for name in names}
+
+    def __repr__(self) -> str:
+        start, end = (tuple(self.cells[at].tolist()) for at in (0, -1))
+        steps = len(self.cells) - 1
+        return (
+            f"<wayfield.Route from {start} to {end}, {steps} step{'s' * (steps != 1)}, "
+            f"cost={self.cost:g}{'' if self.arrived else ', not arrived'}>"
+        )

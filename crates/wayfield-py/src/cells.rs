@@ -4,7 +4,7 @@ use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::exceptions::{PyIndexError, PyMemoryError};
 use pyo3::prelude::*;
-use wayfield::{Cell, Shape};
+use wayfield::{Cell, Shape, Snapped};
 
 use crate::memory::Lent;
 
@@ -45,8 +45,20 @@ pub(crate) fn to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Cells<'
 }
 
 /// `Vec::with_capacity`, or a `MemoryError`.
-fn with_room<T>(len: usize) -> PyResult<Vec<T>> {
+pub(crate) fn with_room<T>(len: usize) -> PyResult<Vec<T>> {
     let mut values = Vec::new();
     values.try_reserve_exact(len).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
     Ok(values)
+}
+
+/// A cell as a tuple.
+pub(crate) type Pair = (usize, usize);
+
+pub(crate) fn pair(cell: Cell) -> Pair {
+    (cell.row, cell.col)
+}
+
+/// Each blocked cell, with the open cell that it was moved to.
+pub(crate) fn moves<'a>(snapped: impl IntoIterator<Item = &'a Snapped>) -> Vec<(Pair, Pair)> {
+    snapped.into_iter().map(|moved| (pair(moved.from), pair(moved.to))).collect()
 }

@@ -1,17 +1,21 @@
-//! A solved field, of either type.
+//! Solving a field, of either type, and reading from it.
 
 use numpy::{PyArray2, PyUntypedArray};
 use pyo3::prelude::*;
-use wayfield::{FieldQuery, Snapped};
+use wayfield::Shape;
 
+use crate::cells::{self, Pair};
+use crate::grid::Grid;
+use crate::interrupt;
 use crate::memory::{self, LentMut};
+use crate::places::Places;
 use crate::route::Route;
-use crate::{cells, interrupt};
+use crate::rules::number;
 
 #[pyclass(frozen, module = "wayfield._native")]
-pub(crate) struct Field(pub Solved);
+pub(crate) struct Field(Solved);
 
-pub(crate) enum Solved {
+enum Solved {
     Whole(wayfield::Field<'static, u32, LentMut<u32>>),
     Real(wayfield::Field<'static, f64, LentMut<f64>>),
 }
@@ -20,48 +24,62 @@ pub(crate) enum Solved {
 macro_rules! with_field {
     ($outer:expr, $field:ident => $body:expr) => {
         match &$outer.0 {
-            $crate::field::Solved::Whole($field) => $body,
-            $crate::field::Solved::Real($field) => $body,
+            Solved::Whole($field) => $body,
+            Solved::Real($field) => $body,
         }
     };
 }
 
-impl Field {
-    pub fn solve(query: FieldQuery<'static>, out: &Bound<'_, PyUntypedArray>) -> PyResult<Self> {
-        let py = out.py();
-        Ok(Self(if let Ok(out) = out.cast::<PyArray2<u32>>() {
-            let out = LentMut::new(out)?;
-            Solved::Whole(interrupt::run(py, || query.solve_into(out))?)
-        } else {
-            let out = LentMut::new(out.cast::<PyArray2<f64>>()?)?;
-            Solved::Real(interrupt::run(py, || query.solve_into(out))?)
-        }))
-    }
+/// Solves the field from, or `to`, the sources into `out`.
+#[pyfunction]
+pub(crate) fn solve_field(
+    grid: &Grid,
+    to: bool,
+    sources: Places<'_>,
+    limit: &Bound<'_, PyAny>,
+    snap: &Bound<'_, PyAny>,
+    threads: usize,
+    out: &Bound<'_, PyUntypedArray>,
+) -> PyResult<Field> {
+    let (py, grid) = (out.py(), grid.engine());
+    let sources = sources.sources(grid.shape())?;
+    let query = if to { grid.field_to(sources) } else { grid.field_from(sources) };
+    let query = query
+        .limit(if limit.is_none() { f64::INFINITY } else { number("limit", limit)? })
+        .snap(number("snap", snap)?)
+        .threads(threads)
+        .monitor(interrupt::monitor());
+    Ok(Field(if let Ok(out) = out.cast::<PyArray2<u32>>() {
+        let out = LentMut::new(out)?;
+        Solved::Whole(interrupt::run(py, || query.solve_into(out))?)
+    } else {
+        let out = LentMut::new(out.cast::<PyArray2<f64>>()?)?;
+        Solved::Real(interrupt::run(py, || query.solve_into(out))?)
+    }))
+}
 
-    fn grid(&self) -> &wayfield::Grid<'static> {
-        with_field!(self, field => field.grid())
+impl Field {
+    fn shape(&self) -> Shape {
+        with_field!(self, field => field.shape())
     }
 }
 
 #[pymethods]
 impl Field {
     fn direction<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        let shape = this.get().grid().shape();
-        memory::view(this, shape, |this| with_field!(this, field => field.direction()))
+        memory::view(this, this.get().shape(), |this| with_field!(this, field => field.direction()))
     }
 
     fn nearest<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<i32>>> {
-        let shape = this.get().grid().shape();
-        memory::view(this, shape, |this| with_field!(this, field => field.nearest()))
+        memory::view(this, this.get().shape(), |this| with_field!(this, field => field.nearest()))
     }
 
     fn route(&self, py: Python<'_>, cell: (i64, i64)) -> PyResult<Option<Route>> {
-        let cell = cells::one(cell, self.grid().shape())?;
+        let cell = cells::one(cell, self.shape())?;
         Ok(interrupt::run(py, || with_field!(self, field => field.route(cell)))?.map(Route))
     }
 
-    fn snapped(&self) -> Vec<(usize, (usize, usize))> {
-        let moved = |Snapped { index, to, .. }: &Snapped| (*index, (to.row, to.col));
-        with_field!(self, field => field.snapped()).iter().map(moved).collect()
+    fn snapped(&self) -> Vec<(Pair, Pair)> {
+        cells::moves(with_field!(self, field => field.snapped()))
     }
 }

@@ -1,28 +1,61 @@
-//! The grid, and its queries.
+//! The grid, with its coordinates if it has any.
 
-use numpy::{PyReadonlyArray1, PyUntypedArray};
-use pyo3::exceptions::PyValueError;
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfield::{Rules, Source};
+use wayfield::{Cell, Layer, Rules};
+use wayfield_io::Map;
 
-use crate::cells::{self, Cells};
-use crate::field::Field;
-use crate::interrupt;
+use crate::cells::{self, Pair};
+use crate::coordinates::Coordinates;
 use crate::layer::Given;
 use crate::rules::{self, number};
+use crate::{errors, interrupt};
 
 #[pyclass(frozen, module = "wayfield._native")]
-pub(crate) struct Grid(pub wayfield::Grid<'static>);
+pub(crate) struct Grid(pub Map<'static>);
+
+impl Grid {
+    pub fn engine(&self) -> &wayfield::Grid<'static> {
+        self.0.grid()
+    }
+
+    fn each_cell<'py, T: Element>(
+        &self,
+        py: Python<'py>,
+        value: impl Fn(Cell) -> T + Sync,
+    ) -> PyResult<Bound<'py, PyArray2<T>>> {
+        let shape = self.engine().shape();
+        let mut values = cells::with_room(shape.cells())?;
+        py.detach(|| {
+            for row in 0..shape.rows {
+                values.extend((0..shape.cols).map(|col| value(Cell::new(row, col))));
+            }
+        });
+        PyArray1::from_vec(py, values).reshape([shape.rows, shape.cols])
+    }
+
+    fn values<'py>(
+        &self,
+        py: Python<'py>,
+        layer: Option<&Layer<'static>>,
+    ) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+        layer.map(|layer| self.each_cell(py, |cell| layer.value(cell))).transpose()
+    }
+}
 
 #[pymethods]
 impl Grid {
+    /// `memo` is what [`Self::memo`] gave.
     #[new]
+    #[pyo3(signature = (passable, cost, height, rules, memo = None))]
     fn new(
         passable: Option<Given<'_>>,
         cost: Option<Given<'_>>,
         height: Option<Given<'_>>,
         rules: &Bound<'_, PyDict>,
+        memo: Option<&str>,
     ) -> PyResult<Self> {
         let mut builder = wayfield::Grid::builder().rules(rules::apply(Rules::new(), rules)?);
         if let Some(given) = passable {
@@ -34,57 +67,68 @@ impl Grid {
         if let Some(given) = height {
             builder = builder.height(given.layer()?);
         }
-        interrupt::run(rules.py(), || builder.build()).map(Self)
+        let grid = interrupt::run(rules.py(), || builder.build())?;
+        Ok(Self(match memo {
+            Some(memo) => Map::from_memo(grid, memo).map_err(errors::files)?,
+            None => Map::new(grid, None),
+        }))
     }
 
     #[getter]
-    fn shape(&self) -> (usize, usize) {
-        (self.0.shape().rows, self.0.shape().cols)
+    fn shape(&self) -> Pair {
+        (self.engine().shape().rows, self.engine().shape().cols)
+    }
+
+    #[getter]
+    fn unit(&self) -> String {
+        self.0.unit()
+    }
+
+    /// The names of the layers that it has.
+    #[getter]
+    fn layers(&self) -> Vec<&'static str> {
+        let grid = self.engine();
+        let named = [("passable", grid.passable()), ("cost", grid.cost()), ("height", grid.height())];
+        named.into_iter().filter_map(|(name, layer)| layer.map(|_| name)).collect()
+    }
+
+    #[getter]
+    fn coordinates(&self) -> Option<Coordinates> {
+        self.0.coordinates().cloned().map(Coordinates)
     }
 
     fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        rules::to_dict(py, self.0.rules(), self.0.shape().rows)
+        rules::to_dict(py, self.engine().rules(), self.engine().shape().rows)
+    }
+
+    /// What the files said, besides the layers and the rules.
+    fn memo(&self) -> String {
+        self.0.to_memo()
+    }
+
+    fn passable<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
+        let is_true = |layer: &Layer| self.each_cell(py, |cell| layer.value(cell) == 1.0);
+        self.engine().passable().map(is_true).transpose()
+    }
+
+    fn cost<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+        self.values(py, self.engine().cost())
+    }
+
+    fn height<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+        self.values(py, self.engine().height())
+    }
+
+    fn open_cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<bool>>> {
+        self.each_cell(py, |cell| self.engine().is_open(cell))
     }
 
     fn is_open(&self, cell: (i64, i64)) -> PyResult<bool> {
-        Ok(self.0.is_open(cells::one(cell, self.0.shape())?))
+        Ok(self.engine().is_open(cells::one(cell, self.engine().shape())?))
     }
 
-    fn snap(
-        &self,
-        cell: (i64, i64),
-        within: &Bound<'_, PyAny>,
-    ) -> PyResult<Option<(usize, usize)>> {
-        let (cell, length) = (cells::one(cell, self.0.shape())?, number("within", within)?);
-        let open = interrupt::run(within.py(), || self.0.snap(cell, length))?;
-        Ok(open.map(|cell| (cell.row, cell.col)))
-    }
-
-    /// Solves a field into `out`. The cells of a mask are areas: blocked ones are left out.
-    #[allow(clippy::too_many_arguments, reason = "keywords would cost a dict on every call")]
-    fn field(
-        &self,
-        to: bool,
-        cells: &Cells<'_>,
-        is_mask: bool,
-        starts: Option<PyReadonlyArray1<'_, f64>>,
-        limit: &Bound<'_, PyAny>,
-        snap: &Bound<'_, PyAny>,
-        threads: usize,
-        out: &Bound<'_, PyUntypedArray>,
-    ) -> PyResult<Field> {
-        let cells = cells::many(cells, self.0.shape())?;
-        let starts = starts.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
-        if starts.is_some_and(|starts| starts.len() != cells.len()) {
-            return Err(PyValueError::new_err("each source needs one start"));
-        }
-        let sources = cells.into_iter().enumerate().map(|(index, cell)| {
-            let source = if is_mask { Source::area([cell]) } else { cell.into() };
-            source.start(starts.map_or(0.0, |starts| starts[index]))
-        });
-        let query = if to { self.0.field_to(sources) } else { self.0.field_from(sources) };
-        let limit = if limit.is_none() { f64::INFINITY } else { number("limit", limit)? };
-        let query = query.limit(limit).snap(number("snap", snap)?).threads(threads);
-        Field::solve(query.monitor(interrupt::monitor()), out)
+    fn snap(&self, cell: (i64, i64), within: &Bound<'_, PyAny>) -> PyResult<Option<Pair>> {
+        let (cell, length) = (cells::one(cell, self.engine().shape())?, number("within", within)?);
+        Ok(interrupt::run(within.py(), || self.engine().snap(cell, length))?.map(cells::pair))
     }
 }

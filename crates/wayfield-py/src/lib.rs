@@ -2,18 +2,31 @@
 //!
 //! `python/wayfield` turns whatever users pass into plain C-order arrays, and holds the public
 //! classes. This crate lends those arrays to the engine, and runs it without the GIL.
+//! `python/wayfield/_native.pyi` lists what it offers.
 
 mod cells;
+mod coordinates;
 mod errors;
 mod field;
 mod grid;
 mod interrupt;
 mod layer;
 mod memory;
+mod output;
+mod places;
+mod read;
 mod route;
 mod rules;
 
+use std::ffi::OsString;
+
 use pyo3::prelude::*;
+
+/// Runs the `wayfield` command, and returns its exit status.
+#[pyfunction]
+fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+    py.detach(|| wayfield_cli::run(args))
+}
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -21,8 +34,19 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("STEPS", pyo3::types::PyTuple::new(module.py(), wayfield::STEPS)?)?;
     module.add("AT_SOURCE", wayfield::AT_SOURCE)?;
     module.add("UNREACHED", wayfield::UNREACHED)?;
+    module.add_class::<coordinates::Coordinates>()?;
     module.add_class::<field::Field>()?;
     module.add_class::<grid::Grid>()?;
     module.add_class::<route::Route>()?;
+    module.add_function(wrap_pyfunction!(field::solve_field, module)?)?;
+    module.add_function(wrap_pyfunction!(output::write_route, module)?)?;
+    module.add_function(wrap_pyfunction!(output::write_values, module)?)?;
+    module.add_function(wrap_pyfunction!(places::find_places, module)?)?;
+    module.add_function(wrap_pyfunction!(read::read, module)?)?;
+    module.add_function(wrap_pyfunction!(route::best_route, module)?)?;
+    module.add_function(wrap_pyfunction!(route::corridor, module)?)?;
+    module.add_function(wrap_pyfunction!(route::matrix, module)?)?;
+    module.add_function(wrap_pyfunction!(route::routes, module)?)?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)?;
     Ok(())
 }

@@ -1,9 +1,15 @@
-//! A route.
+//! Routes, and the queries made of them.
 
-use numpy::PyArray1;
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
+use wayfield::{Buffer, Source};
 
-use crate::cells::{self, Cells};
+use crate::cells::{self, Cells, Pair};
+use crate::grid::Grid;
+use crate::places::Places;
+use crate::rules::number;
+use crate::{interrupt, memory};
 
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Route(pub wayfield::Route);
@@ -22,18 +28,103 @@ impl Route {
         PyArray1::from_slice(py, self.0.costs())
     }
 
-    #[getter]
-    fn cost(&self) -> f64 {
-        self.0.cost()
+    fn snapped(&self) -> Vec<(Pair, Pair)> {
+        cells::moves(self.0.snapped().iter().map(|(_, moved)| moved))
     }
 
-    #[getter]
-    fn length(&self) -> f64 {
-        self.0.length()
+    /// Its cost and length, whether it arrived, and the indices of its start and its goal.
+    fn facts(&self) -> (f64, f64, bool, usize, usize) {
+        let route = &self.0;
+        (route.cost(), route.length(), route.arrived(), route.start_index(), route.goal_index())
     }
+}
 
-    #[getter]
-    fn arrived(&self) -> bool {
-        self.0.arrived()
+/// The starts and goals of a query, the length to snap them within, and the most threads.
+#[derive(FromPyObject)]
+pub(crate) struct Ends<'py>(Places<'py>, Places<'py>, Bound<'py, PyAny>, usize);
+
+impl Ends<'_> {
+    fn checked(&self, grid: &Grid) -> PyResult<(Vec<Source>, Vec<Source>, f64, usize)> {
+        let (Self(starts, goals, snap, threads), shape) = (self, grid.engine().shape());
+        Ok((starts.sources(shape)?, goals.sources(shape)?, number("snap", snap)?, *threads))
     }
+}
+
+fn stops(grid: &Grid, via: Option<Places<'_>>) -> PyResult<Vec<Source>> {
+    via.map_or(Ok(Vec::new()), |via| via.sources(grid.engine().shape()))
+}
+
+#[pyfunction]
+pub(crate) fn best_route(
+    py: Python<'_>,
+    grid: &Grid,
+    ends: Ends<'_>,
+    via: Option<Places<'_>>,
+    closest: bool,
+) -> PyResult<Option<Route>> {
+    let (starts, goals, snap, threads) = ends.checked(grid)?;
+    let query = grid.engine().best_route(starts, goals).via(stops(grid, via)?).closest(closest);
+    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
+    Ok(interrupt::run(py, || query.solve())?.ok().map(Route))
+}
+
+/// A route from each start: to its own goal if `pairwise`, and else to its best one.
+#[pyfunction]
+pub(crate) fn routes(
+    py: Python<'_>,
+    grid: &Grid,
+    ends: Ends<'_>,
+    via: Option<Places<'_>>,
+    closest: bool,
+    pairwise: bool,
+) -> PyResult<Vec<Option<Route>>> {
+    let (starts, goals, snap, threads) = ends.checked(grid)?;
+    let query = if pairwise {
+        // A lone start or goal serves every pair.
+        let pairs = if starts.len() == 1 { goals.len() } else { starts.len() };
+        grid.engine().routes(starts.into_iter().cycle().zip(goals.into_iter().cycle()).take(pairs))
+    } else {
+        grid.engine().route_each(starts, goals)
+    };
+    let query = query.via(stops(grid, via)?).closest(closest);
+    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
+    let found = interrupt::run(py, || query.solve())?;
+    Ok(found.into_iter().map(|routed| routed.ok().map(Route)).collect())
+}
+
+#[pyfunction]
+pub(crate) fn matrix<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    ends: Ends<'_>,
+) -> PyResult<Bound<'py, PyArray2<f64>>> {
+    let (sources, targets, snap, threads) = ends.checked(grid)?;
+    let query = grid.engine().matrix(sources, targets);
+    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
+    let matrix = interrupt::run(py, || query.solve())?;
+    let shape = matrix.shape();
+    PyArray1::from_vec(py, matrix.into_costs()).reshape([shape.rows, shape.cols])
+}
+
+/// Keeps a corridor's memory for the array over it.
+#[pyclass(frozen, module = "wayfield._native")]
+struct Costs(Buffer<f64>);
+
+/// The costs, the least of them, and the places that were snapped.
+type Corridor<'py> = (Bound<'py, PyArray2<f64>>, f64, Vec<(Pair, Pair)>);
+
+#[pyfunction]
+pub(crate) fn corridor<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    ends: Ends<'_>,
+) -> PyResult<Option<Corridor<'py>>> {
+    let (starts, goals, snap, threads) = ends.checked(grid)?;
+    let query = grid.engine().corridor(starts, goals);
+    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
+    let Ok(corridor) = interrupt::run(py, || query.solve())? else { return Ok(None) };
+    let (shape, least) = (corridor.shape(), corridor.least());
+    let snapped = cells::moves(corridor.snapped().iter().map(|(_, moved)| moved));
+    let owner = Bound::new(py, Costs(corridor.into_buffer()))?;
+    Ok(Some((memory::view(&owner, shape, |costs| Ok(&costs.0[..]))?, least, snapped)))
 }

@@ -1,0 +1,74 @@
+//! Cells to and from map coordinates, many at a time.
+
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2};
+use pyo3::prelude::*;
+use wayfield::Shape;
+
+use crate::cells::{self, Cells, Pair};
+use crate::errors;
+use crate::memory::Lent;
+
+/// An `(n, 2)` array of x and y, or of longitude and latitude.
+type Points<'py> = Bound<'py, PyArray2<f64>>;
+
+#[pyclass(frozen, module = "wayfield._native")]
+pub(crate) struct Coordinates(pub wayfield_io::Coordinates);
+
+#[pymethods]
+impl Coordinates {
+    #[new]
+    fn new(transform: [f64; 6], crs: Option<&str>) -> PyResult<Self> {
+        wayfield_io::Coordinates::new(transform, crs).map(Self).map_err(errors::files)
+    }
+
+    #[getter]
+    fn transform(&self) -> [f64; 6] {
+        self.0.transform()
+    }
+
+    #[getter]
+    fn crs(&self) -> Option<&str> {
+        self.0.crs()
+    }
+
+    /// The `(row_step, col_step)` of every cell, or a list with that of each row.
+    fn spacing<'py>(&self, py: Python<'py>, rows: usize) -> PyResult<Bound<'py, PyAny>> {
+        let spacing = self.0.spacing(rows).map_err(errors::files)?;
+        match spacing.uniform() {
+            Some(steps) => Ok(steps.into_pyobject(py)?.into_any()),
+            None => (0..rows).map(|row| spacing.at(row)).collect::<Vec<_>>().into_pyobject(py),
+        }
+    }
+
+    fn spans_globe(&self, cols: usize) -> bool {
+        self.0.spans_globe(cols)
+    }
+
+    /// The cell that holds each point.
+    fn cells<'py>(&self, shape: Pair, points: &Points<'py>, lonlat: bool) -> PyResult<Cells<'py>> {
+        let (shape, numbers) = (Shape::new(shape.0, shape.1), Lent::new(points)?);
+        let cell = |&[x, y]: &[f64; 2]| match lonlat {
+            true => self.0.cell_at_lonlat(shape, x, y),
+            false => self.0.cell_at_xy(shape, x, y),
+        };
+        let found: Result<Vec<_>, _> =
+            points.py().detach(|| numbers.as_ref().as_chunks().0.iter().map(cell).collect());
+        cells::to_array(points.py(), &found.map_err(errors::files)?)
+    }
+
+    /// The centre of each cell.
+    fn centres<'py>(&self, shape: Pair, cells: &Cells<'py>, lonlat: bool) -> PyResult<Points<'py>> {
+        let (py, cells) = (cells.py(), cells::many(cells, Shape::new(shape.0, shape.1))?);
+        let mut numbers = cells::with_room(2 * cells.len())?;
+        py.detach(|| {
+            cells.iter().try_for_each(|&cell| {
+                let (x, y) = if lonlat { self.0.lonlat(cell)? } else { self.0.xy(cell) };
+                numbers.extend([x, y]);
+                Ok(())
+            })
+        })
+        .map_err(errors::files)?;
+        PyArray1::from_vec(py, numbers).reshape([cells.len(), 2])
+    }
+}

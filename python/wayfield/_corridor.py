@@ -1,0 +1,79 @@
+"""Corridors."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _native
+from ._arguments import Cell, PathLike, as_path
+from ._field import as_type
+from ._places import Places
+
+if TYPE_CHECKING:
+    from ._grid import Grid
+
+
+class Corridor:
+    """For each cell, the cost of the best route from a start to a goal that passes through it.
+
+    `Grid.corridor` makes one. ``np.asarray(corridor)`` is `distance`, and Jupyter shows a picture.
+
+    >>> corridor = wayfield.Grid(np.ones((2, 3), bool)).corridor((0, 0), (0, 2))
+    >>> corridor.distance
+    array([[2., 2., 2.],
+           [4., 4., 4.]])
+    >>> corridor.cost
+    2.0
+    """
+
+    _grid: Grid
+    _marks: list[Places]
+    _distance: NDArray[np.float64]
+    _cost: float
+    _snapped: dict[Cell, Cell]
+
+    @classmethod
+    def _solve(cls, grid: Grid, ends: tuple[Places, Places, float, int]) -> Corridor | None:
+        found = _native.corridor(grid._native, ends)
+        if found is None:
+            return None
+        self = cls.__new__(cls)
+        self._grid, self._distance, self._cost, self._snapped = grid, *found[:2], dict(found[2])
+        self._marks = [places.moved(self._snapped) for places in ends[:2]]
+        return self
+
+    def __init__(self) -> None:
+        raise TypeError("a Corridor is made by Grid.corridor")
+
+    @property
+    def distance(self) -> NDArray[np.float64]:
+        """The cost of the best route through each cell, or ``inf``. It is read-only."""
+        return self._distance
+
+    @property
+    def cost(self) -> float:
+        """The least of `distance`: the cost of the best route of all."""
+        return self._cost
+
+    @property
+    def snapped(self) -> dict[Cell, Cell]:
+        """Each blocked place that `snap` moved, with the cell that it was moved to."""
+        return dict(self._snapped)
+
+    def save(self, path: PathLike) -> None:
+        """Writes `distance`, in any format that `Field.save` does."""
+        target = (as_path("path", path), "")
+        _native.write_values(self._grid._native, target, self._distance, self._marks)
+
+    def _repr_png_(self) -> bytes:
+        return _native.write_values(self._grid._native, (None, "png"), self._distance, self._marks)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return as_type(self._distance, dtype, copy)
+
+    def __repr__(self) -> str:
+        rows, cols = self._grid.shape
+        return f"<wayfield.Corridor {rows} × {cols}, cost={self._cost:g}>"

@@ -1,0 +1,174 @@
+"""What a grid is, apart from its searches: its layers, its rules and its coordinates."""
+
+from __future__ import annotations
+
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import Cell, CellsLike, as_array, as_pairs
+from ._layers import Layer, packed
+from ._places import PlacesLike, as_one_cell
+
+_DEFAULTS = {"corners": "avoid", "spacing": 1, "charge": "enter", "clearance": 0}
+# Any other attribute is a subclass's or a user's, and is pickled as it is.
+_OWN = ("_native", "_layers")
+
+
+class Map:
+    """The base of `Grid`."""
+
+    _native: _native.Grid
+    # The arrays that the native grid borrows. One that was read from files owns its layers.
+    _layers: tuple[Layer | None, ...] = ()
+
+    @property
+    def shape(self) -> Cell:
+        """``(rows, cols)``."""
+        return self._native.shape
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The rules in force, as the keyword arguments of `Grid`."""
+        return self._native.rules()
+
+    @property
+    def unit(self) -> str:
+        """The unit of a distance, such as "cells", "seconds" or "cost × metres"."""
+        return self._native.unit
+
+    @property
+    def transform(self) -> tuple[float, ...] | None:
+        """The six numbers of the affine transform, in rasterio's order, if the files gave one."""
+        coordinates = self._native.coordinates
+        return None if coordinates is None else tuple(coordinates.transform)
+
+    @property
+    def crs(self) -> str | None:
+        """The reference system, as "EPSG:n", WKT or PROJ text, if the files gave one."""
+        coordinates = self._native.coordinates
+        return None if coordinates is None else coordinates.crs
+
+    def layers(self) -> dict[str, NDArray[Any]]:
+        """Copies of the layers, by name: `passable` in booleans, the others in float64.
+
+        Nodata is NaN. ``Grid(**grid.layers(), **grid.rules)`` gives the same distances.
+
+        >>> wayfield.Grid(cost=np.ma.masked_less([[2, -1]], 0)).layers()
+        {'cost': array([[ 2., nan]])}
+        """
+        return {name: getattr(self._native, name)() for name in self._native.layers}
+
+    def open_cells(self) -> NDArray[np.bool_]:
+        """A mask of the cells that neither a layer nor clearance blocks.
+
+        >>> wayfield.Grid([[0, 1, 1]], clearance=1.5).open_cells()
+        array([[False, False,  True]])
+        """
+        return self._native.open_cells()
+
+    def is_open(self, cell: PlacesLike) -> bool:
+        """Whether neither a layer nor clearance blocks `cell`."""
+        return self._native.is_open(as_one_cell("cell", cell, self._native))
+
+    def snap(self, cell: PlacesLike, within: float) -> Cell | None:
+        """`cell` if it is open, or else the nearest open cell within that length, if any.
+
+        >>> wayfield.Grid([[0, 0, 1]]).snap((0, 0), within=2)
+        (0, 2)
+        """
+        return self._native.snap(as_one_cell("cell", cell, self._native), within)
+
+    @overload
+    def cell(self, *, x: float, y: float) -> Cell: ...  # type: ignore[overload-overlap]
+    @overload
+    def cell(self, *, lon: float, lat: float) -> Cell: ...  # type: ignore[overload-overlap]
+    @overload
+    def cell(self, *, x: ArrayLike, y: ArrayLike) -> NDArray[np.int64]: ...
+    @overload
+    def cell(self, *, lon: ArrayLike, lat: ArrayLike) -> NDArray[np.int64]: ...
+    def cell(
+        self,
+        *,
+        x: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        lon: ArrayLike | None = None,
+        lat: ArrayLike | None = None,
+    ) -> Cell | NDArray[np.int64]:
+        """The cell that holds a point, in the map's coordinates or in degrees on WGS 84.
+
+        Arrays of n coordinates give an ``(n, 2)`` array of cells.
+        """
+        given = [value is not None for value in (x, y, lon, lat)]
+        is_lonlat = given == [False, False, True, True]
+        if not is_lonlat and given != [True, True, False, False]:
+            raise ValueError("give either x and y, or lon and lat")
+        axes = [np.asarray(axis, np.float64) for axis in ((lon, lat) if is_lonlat else (x, y))]
+        points = np.ascontiguousarray(np.stack(np.broadcast_arrays(*axes), axis=-1))
+        cells = self._coordinates().cells(self.shape, points.reshape(-1, 2), is_lonlat)
+        if points.ndim == 1:
+            return int(cells[0, 0]), int(cells[0, 1])
+        return cells.reshape(points.shape)
+
+    def xy(self, cells: CellsLike) -> NDArray[np.float64]:
+        """The centre of a cell, or of each of ``(n, 2)`` cells, as the map's x and y."""
+        return self._centres(cells, lonlat=False)
+
+    def lonlat(self, cells: CellsLike) -> NDArray[np.float64]:
+        """The centre of a cell, or of each of ``(n, 2)`` cells, in degrees on WGS 84."""
+        return self._centres(cells, lonlat=True)
+
+    def _centres(self, cells: CellsLike, lonlat: bool) -> NDArray[np.float64]:
+        array = as_array("cells", cells)
+        points = self._coordinates().centres(self.shape, as_pairs("cells", array), lonlat)
+        return points.reshape(2) if array.shape == (2,) else points
+
+    def _coordinates(self) -> _native.Coordinates:
+        coordinates = self._native.coordinates
+        if coordinates is None:
+            raise ValueError(
+                "this grid has no coordinates; give cells as (row, col), "
+                "or use wayfield.read on a GeoTIFF, an .asc or a ROS map"
+            )
+        return coordinates
+
+    def __getstate__(self) -> dict[str, Any]:
+        native, layers = self._native, self._layers
+        if not layers:
+            copies = (copy() for copy in (native.passable, native.cost, native.height))
+            layers = tuple(None if values is None else packed(values) for values in copies)
+        return {
+            "layers": [layer and tuple(layer) for layer in layers],
+            "rules": native.rules(),
+            "memo": native.memo(),
+            "extra": {name: value for name, value in vars(self).items() if name not in _OWN},
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Buffers that were sent out of band may arrive unaligned.
+        passable, cost, height = self._layers = tuple(
+            layer and Layer(np.require(layer[0], requirements=["C", "A"]), *layer[1:])
+            for layer in state["layers"]
+        )
+        self._native = _native.Grid(passable, cost, height, state["rules"], state["memo"])
+        vars(self).update(state["extra"])
+
+    def __repr__(self) -> str:
+        (rows, cols), rules = self.shape, self.rules
+        words = [f"{rows} × {cols}", " + ".join(self._native.layers)]
+        for name, value in rules.items():
+            if value != _DEFAULTS.get(name):
+                words.append(f"{name}={_short(value)}")
+        if self.crs is not None and len(self.crs) < 20:
+            words.append(self.crs)
+        return f"<wayfield.Grid {', '.join(words)}>"
+
+
+def _short(rule: object) -> str:
+    if isinstance(rule, list):
+        return "by row"
+    if isinstance(rule, tuple):
+        return f"({rule[0]:g}, {rule[1]:g})"
+    return f"{rule:g}" if isinstance(rule, float) else repr(rule)
