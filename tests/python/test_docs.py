@@ -1,0 +1,77 @@
+"""The examples in the docs and the docstrings run, and the stubs match the module."""
+
+import doctest
+import inspect
+import io
+import re
+import subprocess
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import wayfield
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# A line such as `print(route.cost)  # 4.0` claims what it prints.
+CLAIM = re.compile(r"^print\(.*\)  # (.*)$", re.MULTILINE)
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_the_examples_of_a_page_run_in_order(page):
+    """They share their names, and may read the files in examples/."""
+    Path("examples").symlink_to(ROOT / "examples")
+    text, names = page.read_text("utf-8"), {"__name__": "__main__"}
+    for example in EXAMPLE.finditer(text):
+        # The padding gives a traceback the page's own line numbers.
+        code = "\n" * text.count("\n", 0, example.start(1)) + example[1]
+        with redirect_stdout(io.StringIO()) as printed:
+            exec(compile(code, page, "exec"), names)
+        lines = iter(printed.getvalue().splitlines())
+        for claim in CLAIM.findall(code):
+            assert claim in lines, f"{claim!r} is not among {printed.getvalue()!r}"
+
+
+def public_things():
+    yield "wayfield", wayfield
+    for name in wayfield.__all__:
+        thing = getattr(wayfield, name)
+        if callable(thing):
+            yield name, thing
+        if inspect.isclass(thing):
+            members = inspect.getmembers(thing)
+            yield from ((f"{name}.{key}", it) for key, it in members if not key.startswith("_"))
+
+
+@pytest.mark.parametrize(("name", "thing"), [pytest.param(*it, id=it[0]) for it in public_things()])
+def test_each_public_name_has_a_docstring_whose_examples_run(name, thing):
+    assert thing.__doc__
+    names = {"np": np, "wayfield": wayfield, "Path": Path}
+    examples = doctest.DocTestParser().get_doctest(inspect.getdoc(thing), names, name, None, 0)
+    assert doctest.DocTestRunner(verbose=False).run(examples).failed == 0
+
+
+def test_the_stubs_match_the_module():
+    # Only the stubs are at issue here, not the packages that wayfield.xarray imports.
+    Path("mypy.ini").write_text("[mypy]\n[mypy-wayfield.*]\nignore_errors = True\n")
+    check = [sys.executable, "-m", "mypy.stubtest", "--mypy-config-file=mypy.ini", "wayfield._native"]
+    done = subprocess.run(check, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_numpy_is_the_only_import():
+    code = "import sys, numpy; old = set(sys.modules); import wayfield; print(*set(sys.modules) - old)"
+    added = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    packages = {name.split(".")[0] for name in added} - sys.stdlib_module_names - {"numpy"}
+    assert packages == {"wayfield"}
