@@ -88,7 +88,8 @@ impl Grid {
     #[getter]
     fn layers(&self) -> Vec<&'static str> {
         let grid = self.engine();
-        let named = [("passable", grid.passable()), ("cost", grid.cost()), ("height", grid.height())];
+        let named =
+            [("passable", grid.passable()), ("cost", grid.cost()), ("height", grid.height())];
         named.into_iter().filter_map(|(name, layer)| layer.map(|_| name)).collect()
     }
 

@@ -32,7 +32,9 @@ impl Places<'_> {
         let cells = cells::many(cells, shape)?;
         let mut sources = cells::with_room(features.as_ref().map_or(cells.len(), Vec::len))?;
         match features {
-            Some(features) => sources.extend(share_out(cells, features).map(|place| place.source())),
+            Some(features) => {
+                sources.extend(share_out(cells, features).map(|place| place.source()))
+            }
             None if *is_mask => sources.extend(cells.into_iter().map(|cell| Source::area([cell]))),
             None => sources.extend(cells.into_iter().map(Source::from)),
         }
