@@ -3,3 +3,5 @@
 mod against_oracle;
 mod errors;
 mod fields;
+mod routes;
+mod routes_against_oracle;

@@ -1,0 +1,328 @@
+//! Routes on seeded random worlds, found in every way that the engine has, against the oracle.
+//!
+//! `WAYFIELD_SEEDS=100000` runs more of them.
+
+use std::collections::HashSet;
+
+use wayfield::{
+    Cell, Corners, Grid, Moves, NoRoute, Role, Route, Routed, Rules, Searcher, Shape, Source,
+    Spacing, Tuning,
+};
+use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, random_world};
+
+const INF: f64 = f64::INFINITY;
+
+fn seeds(default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("WAYFIELD_SEEDS").map_or(default, |count| count.parse().unwrap())
+}
+
+/// As it comes, with A* alone, and with tiles alone on a SIMD level that changes with the seed.
+fn grids(world: &World, seed: u64) -> [Grid<'static>; 3] {
+    let (usual, levels) = (Tuning::default(), Tuning::levels());
+    let level = levels[seed as usize % levels.len()].1;
+    let tiles = Tuning { patience: 0.001, level, eager_threads: true };
+    [usual, Tuning { patience: 1e9, ..usual }, tiles]
+        .map(|tuning| world.builder().tuning(tuning).build().unwrap())
+}
+
+/// A world that suits jump point search: scattered cells and walls, on sides around a word's bits.
+fn uniform_world(rng: &mut Rng) -> World {
+    let mut side = || [1, 5, 20, 60, 124][rng.usize(..5)] + rng.usize(..6);
+    let shape = Shape::new(side(), side());
+    let density = [0.0, 0.003, 0.05, 0.2, 0.35, 0.5][rng.usize(..6)];
+    let mut open: Vec<bool> = (0..shape.cells()).map(|_| rng.f64() >= density).collect();
+    for _ in 0..rng.usize(..12) {
+        let (first, (down, across)) =
+            (random_cell(shape, rng), [(0, 1), (1, 0), (1, 1)][rng.usize(..3)]);
+        let wall =
+            (0..rng.usize(..100)).map(|n| Cell::new(first.row + n * down, first.col + n * across));
+        wall.filter(|&cell| shape.contains(cell)).for_each(|cell| open[shape.index(cell)] = false);
+    }
+    let corners = [Corners::Avoid, Corners::Cut, Corners::Squeeze][rng.usize(..3)];
+    let rules = Rules::new().corners(corners).spacing(Spacing::square([1.0, 0.05][rng.usize(..2)]));
+    let rules = match rng.u8(..8) {
+        0 | 1 => rules,
+        2 | 3 => rules.moves(Moves::Eight).diagonal([1.0, 1.1, 1.5, 2.0][rng.usize(..4)]),
+        _ => rules.moves(Moves::Eight),
+    };
+    let cost = (rng.u8(..8) == 0).then(|| vec![2.5; shape.cells()]);
+    World { shape, passable: Some(open), cost, height: None, rules }
+}
+
+/// A point or an area, with its start value.
+#[derive(Clone, Debug)]
+struct Place(Vec<Cell>, f64);
+
+impl From<&Place> for Source {
+    fn from(Place(cells, start): &Place) -> Self {
+        let source = if let [cell] = cells[..] { cell.into() } else { Self::area(cells.clone()) };
+        source.start(*start)
+    }
+}
+
+struct Case<'w> {
+    seed: u64,
+    rng: Rng,
+    world: &'w World,
+    oracle: Oracle<'w>,
+    grids: [Grid<'static>; 3],
+}
+
+fn for_cases(count: u64, make: fn(&mut Rng) -> World, mut check: impl FnMut(&mut Case)) {
+    for seed in seeds(count) {
+        let mut rng = Rng::with_seed(seed);
+        let world = &make(&mut rng);
+        check(&mut Case {
+            seed,
+            rng,
+            world,
+            oracle: Oracle::new(world),
+            grids: grids(world, seed),
+        });
+    }
+}
+
+fn any_world(rng: &mut Rng) -> World {
+    if rng.u8(..4) == 0 { uniform_world(rng) } else { random_world(rng) }
+}
+
+impl Case<'_> {
+    fn cell(&mut self) -> Cell {
+        random_cell(self.world.shape, &mut self.rng)
+    }
+
+    fn places(&mut self, counts: &[usize]) -> Vec<Place> {
+        let (has_values, has_areas) = (self.rng.u8(..3) == 0, self.rng.u8(..3) == 0);
+        let count = counts[self.rng.usize(..counts.len())];
+        let place = |_| {
+            let (first, shape) = (self.cell(), self.world.shape);
+            let [rows, cols] = [0; 2].map(|_| if has_areas { self.rng.usize(1..5) } else { 1 });
+            let block =
+                (0..rows * cols).map(|n| Cell::new(first.row + n / cols, first.col + n % cols));
+            let start = if has_values { self.rng.f64() * 20.0 - 10.0 } else { 0.0 };
+            Place(block.filter(|&cell| shape.contains(cell)).collect(), start)
+        };
+        (0..count).map(place).collect()
+    }
+
+    fn open(&self, places: &[Place]) -> Vec<(Cell, f64)> {
+        let cells = places.iter().flat_map(|place| place.0.iter().map(|&cell| (cell, place.1)));
+        cells.filter(|&(cell, _)| self.oracle.is_open(cell)).collect()
+    }
+
+    fn field(&self, places: &[Place], way: Way) -> Vec<f64> {
+        self.oracle.field(&self.open(places), way, INF)
+    }
+
+    /// The least sum of a distance and a start value.
+    fn best(&self, field: &[f64], places: &[Place]) -> f64 {
+        let totals = self.open(places).into_iter();
+        totals.map(|(cell, start)| field[self.world.shape.index(cell)] + start).fold(INF, f64::min)
+    }
+
+    /// `scale` is the size of any start values in the sums.
+    #[track_caller]
+    fn assert_close(&self, found: f64, right: f64, scale: f64) {
+        let World { shape, rules, .. } = self.world;
+        let is_close = (found - right).abs() <= 1e-9 * (right.abs() + scale) && right < INF;
+        assert!(
+            found == right || is_close,
+            "seed {}: {found}, not {right}; {shape}, {rules:?}",
+            self.seed
+        );
+    }
+
+    /// Checks a route's steps and ends, and gives its cost with their start values.
+    #[track_caller]
+    fn total(&self, routed: &Routed, starts: &[Place], goals: &[Place]) -> f64 {
+        let Ok(route) = routed else { return INF };
+        self.oracle.check_route(route);
+        let (start, goal) = (&starts[route.start_index()], &goals[route.goal_index()]);
+        assert!(start.0.contains(&route.cells()[0]), "seed {}", self.seed);
+        assert_eq!(goal.0.contains(&last(route)), route.arrived(), "seed {}", self.seed);
+        start.1 + route.cost() + if route.arrived() { goal.1 } else { 0.0 }
+    }
+
+    /// Routes from one start to many goals, with one searcher for all grids.
+    fn check_pairs(&mut self, goals: usize, searcher: &mut Searcher) {
+        let start = self.cell();
+        let field = self.field(&[Place(vec![start], 0.0)], Way::From);
+        for _ in 0..goals {
+            let goal = self.cell();
+            for grid in &self.grids {
+                let routed = grid.route(start, goal).solve_with(searcher).unwrap();
+                let cost = routed.as_ref().map_or(INF, Route::cost);
+                self.assert_close(cost, field[self.world.shape.index(goal)], 0.0);
+                let is_open = [start, goal].map(|cell| self.oracle.is_open(cell));
+                match (routed, is_open) {
+                    (Ok(route), _) => {
+                        self.oracle.check_route(&route);
+                        assert_eq!((route.cells()[0], last(&route)), (start, goal));
+                        let distinct: HashSet<_> = route.cells().iter().collect();
+                        assert_eq!(distinct.len(), route.cells().len(), "seed {}", self.seed);
+                    }
+                    (Err(NoRoute::Blocked { role: Role::Start, .. }), [false, _])
+                    | (Err(NoRoute::Blocked { role: Role::Goal, .. }), [true, false])
+                    | (Err(NoRoute::NotConnected { leg: 0, .. }), [true, true]) => {}
+                    wrong => panic!("seed {}: {wrong:?}", self.seed),
+                }
+            }
+        }
+    }
+}
+
+fn last(route: &Route) -> Cell {
+    *route.cells().last().unwrap()
+}
+
+#[test]
+fn a_route_costs_what_the_oracle_says_under_every_rule() {
+    let mut searcher = Searcher::new();
+    for_cases(400, random_world, |case| case.check_pairs(4, &mut searcher));
+}
+
+#[test]
+fn jump_point_search_finds_shortest_routes() {
+    let mut searcher = Searcher::new();
+    for_cases(300, uniform_world, |case| case.check_pairs(8, &mut searcher));
+}
+
+#[test]
+fn the_best_pair_is_joined() {
+    for_cases(300, any_world, |case| {
+        let (starts, goals) = (case.places(&[1, 1, 3, 12]), case.places(&[1, 1, 3, 12]));
+        let right = case.best(&case.field(&starts, Way::From), &goals);
+        for grid in &case.grids {
+            let routed = grid.best_route(&starts, &goals).solve().unwrap();
+            case.assert_close(case.total(&routed, &starts, &goals), right, 20.0);
+        }
+    });
+}
+
+#[test]
+fn places_on_the_way_are_passed_in_order_at_the_least_cost() {
+    for_cases(200, any_world, |case| {
+        let (starts, goals) = (case.places(&[1, 3]), case.places(&[1, 3]));
+        let via: Vec<Place> = (0..case.rng.usize(1..4)).flat_map(|_| case.places(&[1])).collect();
+        let mut field = case.field(&starts, Way::From);
+        for place in via.chunks(1) {
+            let cells = case.open(place).into_iter();
+            let cells = cells.map(|(cell, _)| (cell, field[case.world.shape.index(cell)]));
+            let reached: Vec<_> = cells.filter(|(_, so_far)| so_far.is_finite()).collect();
+            field = case.oracle.field(&reached, Way::From, INF);
+        }
+        for grid in &case.grids {
+            let routed = grid.best_route(&starts, &goals).via(&via).solve().unwrap();
+            case.assert_close(
+                case.total(&routed, &starts, &goals),
+                case.best(&field, &goals),
+                20.0,
+            );
+            let Ok(route) = routed else { continue };
+            let mut rest = route.cells();
+            for place in &via {
+                rest = &rest[rest.iter().position(|cell| place.0.contains(cell)).unwrap()..];
+            }
+        }
+    });
+}
+
+#[test]
+fn closest_ends_at_the_nearest_reachable_cell_by_the_cheapest_route() {
+    let mut short = 0;
+    for_cases(600, any_world, |case| {
+        let (starts, goals) = (case.places(&[1, 1, 2]), case.places(&[1, 1, 2]));
+        let field = case.field(&starts, Way::From);
+        if case.best(&field, &goals) < INF || case.open(&starts).is_empty() {
+            return;
+        }
+        let gap = |cell| {
+            let cells = goals.iter().flat_map(|goal| &goal.0);
+            cells.map(|&goal| case.oracle.straight_line(goal, cell)).fold(INF, f64::min)
+        };
+        let reached = || case.world.cells().zip(field.iter().copied()).filter(|it| it.1 < INF);
+        let least = reached().map(|(cell, _)| gap(cell)).fold(INF, f64::min);
+        let ties = reached().filter(|&(cell, _)| gap(cell) <= least * (1.0 + 1e-13));
+        let right = ties.map(|(_, distance)| distance).fold(INF, f64::min);
+        for grid in &case.grids {
+            let routed = grid.best_route(&starts, &goals).closest(true).solve().unwrap();
+            case.assert_close(case.total(&routed, &starts, &goals), right, 20.0);
+            case.assert_close(gap(last(&routed.unwrap())), least, 0.0);
+        }
+        short += 1;
+    });
+    assert!(short > 0);
+}
+
+#[test]
+fn a_batch_gives_the_very_routes_of_single_queries_on_any_number_of_threads() {
+    for_cases(60, any_world, |case| {
+        let (starts, goals) = (case.places(&[9]), case.places(&[9]));
+        let (closest, snap) = (case.rng.bool(), f64::from(case.rng.u8(..2)));
+        let single = |(start, goal): (&Place, &Place)| {
+            case.world.grid().route(start, goal).closest(closest).snap(snap).solve().unwrap()
+        };
+        let right: Vec<Routed> = starts.iter().zip(&goals).map(single).collect();
+        for threads in [1, 3] {
+            let batch = case.grids[0].routes(starts.iter().zip(&goals)).closest(closest).snap(snap);
+            assert_eq!(batch.threads(threads).solve().unwrap(), right, "seed {}", case.seed);
+        }
+    });
+}
+
+#[test]
+fn each_start_is_joined_to_its_best_goal() {
+    for_cases(150, any_world, |case| {
+        let (starts, goals) = (case.places(&[0, 2, 5, 12]), case.places(&[1, 4]));
+        let (field, closest) = (case.field(&goals, Way::To), case.rng.bool());
+        for grid in &case.grids {
+            let routes = grid.route_each(&starts, &goals).closest(closest).solve().unwrap();
+            assert_eq!(routes.len(), starts.len());
+            for (routed, start) in routes.iter().zip(starts.chunks(1)) {
+                let (total, right) =
+                    (case.total(routed, &starts, &goals), case.best(&field, start));
+                if right == INF && closest && !case.open(start).is_empty() {
+                    assert!(!routed.as_ref().unwrap().arrived());
+                } else {
+                    case.assert_close(total, right, 20.0);
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn a_matrix_holds_the_cost_of_every_pair() {
+    for_cases(120, any_world, |case| {
+        let (sources, targets) = (case.places(&[0, 1, 2, 4, 10]), case.places(&[0, 1, 2, 4, 10]));
+        let bare = |place: &Place| [Place(place.0.clone(), 0.0)];
+        let fields = sources.iter().map(|source| case.field(&bare(source), Way::From));
+        let row = |field: Vec<f64>| -> Vec<f64> {
+            targets.iter().map(|target| case.best(&field, &bare(target))).collect()
+        };
+        let right: Vec<f64> = fields.flat_map(row).collect();
+        for grid in &case.grids {
+            let matrix = grid.matrix(&sources, &targets).threads(3).solve().unwrap();
+            assert_eq!(matrix.shape(), Shape::new(sources.len(), targets.len()));
+            assert_eq!(matrix.costs().len(), right.len());
+            for (&found, &right) in matrix.costs().iter().zip(&right) {
+                case.assert_close(found, right, 0.0);
+            }
+            assert_eq!(grid.matrix(&sources, &targets).threads(1).solve().unwrap(), matrix);
+        }
+    });
+}
+
+#[test]
+fn a_corridor_adds_the_way_there_to_the_way_on() {
+    for_cases(60, any_world, |case| {
+        let (starts, goals) = (case.places(&[1, 3]), case.places(&[1, 3]));
+        let (there, on) = (case.field(&starts, Way::From), case.field(&goals, Way::To));
+        let corridor = case.grids[0].corridor(&starts, &goals).solve().unwrap();
+        let least = corridor.as_ref().map_or(INF, |corridor| corridor.least());
+        case.assert_close(least, case.best(&there, &goals), 20.0);
+        for (at, &cost) in corridor.iter().flat_map(|corridor| corridor.costs()).enumerate() {
+            case.assert_close(cost, there[at] + on[at], 20.0);
+        }
+    });
+}
