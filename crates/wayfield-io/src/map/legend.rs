@@ -7,7 +7,7 @@ use crate::input::Input;
 use crate::read::table::Table;
 use crate::{Error, Result, number};
 
-const WALL_WORDS: [&str; 3] = ["wall", "blocked", "inf"];
+const WALL_WORDS: [&str; 2] = ["wall", "blocked"];
 
 #[derive(Default)]
 pub(super) struct Legend {

@@ -52,6 +52,9 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
         separator != b' ' && line.trim_end_matches(' ').ends_with(char::from(separator))
     };
     let spare = usize::from(filled().all(ends_empty));
+    if spare == 1 {
+        notes.push("skipped the last column, which is empty".into());
+    }
     let width = filled().next().map_or(0, |line| fields(line, separator).count());
     let cols = width.saturating_sub(labels + spare);
     // Bare separators are a spreadsheet's empty rows, unless empty fields mean nodata in this file.

@@ -169,19 +169,20 @@ fn has_binary_extension(extension: &str) -> bool {
 fn text_format(text: &Text, extension: &str) -> Result<Format> {
     let first = text.lines().next().unwrap_or_default().trim();
     let word = first.split_whitespace().next().unwrap_or_default().to_lowercase();
+    let has_more = first.contains(char::is_whitespace);
     if is_json(text) {
         return Err(text
             .error("this is JSON, which holds places, not a grid")
             .help("give GeoJSON to --from or --to"));
     }
-    if word == "version" {
+    if word == "version" && has_more {
         return Err(text
             .error("this is a Moving AI scenario, not a grid")
             .help("run it with `wayfield scen`"));
     }
     Ok(match extension {
-        _ if movingai::KEYS.contains(&word.as_str()) && word != first => Format::MovingAi,
-        _ if asc::is_key(&word) => Format::Asc,
+        _ if movingai::KEYS.contains(&word.as_str()) && has_more => Format::MovingAi,
+        _ if asc::is_key(&word) && has_more => Format::Asc,
         _ if ros::recognises(text) => Format::Ros,
         _ if csv_grid::recognises(text) => Format::Csv,
         "csv" | "tsv" => Format::Csv,

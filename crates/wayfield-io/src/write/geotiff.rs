@@ -1,13 +1,12 @@
 //! Tiled GeoTIFF, deflated on all cores. It becomes a BigTIFF when it outgrows 4 GiB.
 
-use std::io::{self, Seek, Write};
+use std::io::{Seek, Write};
 
-use flate2::write::ZlibEncoder;
 use tiff_core::{Compression, Predictor, Tag, TagValue};
 use tiff_writer::{ImageBuilder, TiffWriter, WriteOptions};
 use wayfield::Shape;
 
-use super::{Plane, Values};
+use super::{Plane, Values, deflate};
 use crate::coordinates::geokeys;
 use crate::number::exact;
 use crate::{Error, Result, parallel};
@@ -41,8 +40,9 @@ pub(super) fn write(plane: &Plane, out: impl Write + Seek) -> Result<()> {
     let mut writer = TiffWriter::new(out, WriteOptions::default()).map_err(failed)?;
     let image = writer.add_image(image).map_err(failed)?;
     let across = cols.div_ceil(TILE);
-    let encode =
-        |index: usize| deflate(&tile(plane, index / across * TILE, index % across * TILE, nodata));
+    let encode = |index: usize| {
+        deflate::compress(&tile(plane, index / across * TILE, index % across * TILE, nodata), TILE)
+    };
     parallel::in_order(plane.threads(), rows.div_ceil(TILE) * across, encode, |index, bytes| {
         writer.write_block_raw(&image, index, &bytes?).map_err(failed)
     })?;
@@ -84,11 +84,4 @@ fn predict(values: &[f64; TILE], out: &mut Vec<u8>) {
     let bytes = planes.as_flattened();
     out.push(bytes[0]);
     out.extend(bytes[1..].iter().zip(bytes).map(|(byte, before)| byte.wrapping_sub(*before)));
-}
-
-fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut encoder =
-        ZlibEncoder::new(Vec::with_capacity(bytes.len()), flate2::Compression::fast());
-    encoder.write_all(bytes)?;
-    encoder.finish()
 }

@@ -2,6 +2,7 @@
 
 mod asc;
 mod atomic;
+mod deflate;
 mod geojson;
 mod geotiff;
 mod matrix;

@@ -1,0 +1,135 @@
+//! zlib streams (RFC 1950, 1951) for GeoTIFF tiles.
+//!
+//! Five or six of the eight bytes of a real-valued distance are noise. zlib spends most of a run's
+//! time seeking matches in them, and finds none. The floating-point predictor has already gathered
+//! each byte into a plane, so here a noisy plane is stored as it is, and a calm one is run-length
+//! coded. Any other data goes to zlib.
+
+use std::io::{self, Write};
+
+use flate2::write::ZlibEncoder;
+
+const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
+/// A block's first three bits.
+const STORED_BLOCK: u32 = 0b000;
+const FIXED_BLOCK: u32 = 0b010;
+const LAST_FIXED_BLOCK: u32 = 0b011;
+const END_OF_BLOCK: u32 = 256;
+/// The shortest and the longest match that is coded here.
+const MATCH: (usize, usize) = (3, 257);
+
+/// Compresses `bytes`, which come in planes of `plane` bytes, at most 4096.
+pub(super) fn compress(bytes: &[u8], plane: usize) -> io::Result<Vec<u8>> {
+    let noisy: Vec<bool> = bytes.chunks(plane).map(is_noisy).collect();
+    let mut out = Vec::with_capacity(bytes.len());
+    if 2 * noisy.iter().filter(|&&noisy| noisy).count() <= noisy.len() {
+        let mut encoder = ZlibEncoder::new(out, flate2::Compression::fast());
+        encoder.write_all(bytes)?;
+        return encoder.finish();
+    }
+    out.extend(ZLIB_HEADER);
+    let mut bits = Bits { out, pending: 0, count: 0 };
+    let mut rest = bytes;
+    for alike in noisy.chunk_by(|a, b| a == b) {
+        let part;
+        (part, rest) = rest.split_at(rest.len().min(alike.len() * plane));
+        if alike[0] { bits.stored(part) } else { bits.runs(part) }
+    }
+    bits.put(LAST_FIXED_BLOCK, 3);
+    bits.symbol(END_OF_BLOCK);
+    bits.align();
+    bits.out.extend(simd_adler32::adler32(&bytes).to_be_bytes());
+    Ok(bits.out)
+}
+
+/// Whether few bytes repeat the one before.
+fn is_noisy(plane: &[u8]) -> bool {
+    let repeats: u16 = plane[1..].iter().zip(plane).map(|(a, b)| u16::from(a == b)).sum();
+    usize::from(repeats) < plane.len() / 4
+}
+
+/// A deflate stream, which fills each byte from its lowest bit.
+struct Bits {
+    out: Vec<u8>,
+    pending: u64,
+    count: u32,
+}
+
+impl Bits {
+    fn put(&mut self, value: u32, count: u32) {
+        self.pending |= u64::from(value) << self.count;
+        self.count += count;
+        if self.count >= 32 {
+            self.out.extend((self.pending as u32).to_le_bytes());
+            (self.pending, self.count) = (self.pending >> 32, self.count - 32);
+        }
+    }
+
+    fn align(&mut self) {
+        self.out.extend(&self.pending.to_le_bytes()[..self.count.div_ceil(8) as usize]);
+        (self.pending, self.count) = (0, 0);
+    }
+
+    /// A literal, a length or the end of the block, in the fixed Huffman code.
+    fn symbol(&mut self, symbol: u32) {
+        let (code, count) = match symbol {
+            0..144 => (symbol + 0x30, 8),
+            144..256 => (symbol - 144 + 0x190, 9),
+            256..280 => (symbol - 256, 7),
+            _ => (symbol - 280 + 0xc0, 8),
+        };
+        self.put(code.reverse_bits() >> (32 - count), count);
+    }
+
+    fn stored(&mut self, bytes: &[u8]) {
+        for block in bytes.chunks(u16::MAX.into()) {
+            self.put(STORED_BLOCK, 3);
+            self.align();
+            let len = block.len() as u16;
+            self.out.extend([len.to_le_bytes(), (!len).to_le_bytes()].as_flattened());
+            self.out.extend(block);
+        }
+    }
+
+    /// One block, in which a run is its first byte and then a match at distance 1.
+    fn runs(&mut self, mut bytes: &[u8]) {
+        self.put(FIXED_BLOCK, 3);
+        while let [byte, rest @ ..] = bytes {
+            self.symbol(u32::from(*byte));
+            let repeats = rest.iter().take(MATCH.1).take_while(|&next| next == byte).count();
+            bytes = rest;
+            if repeats >= MATCH.0 {
+                let excess = (repeats - MATCH.0) as u32;
+                let extra_bits = (excess | 4).ilog2() - 2;
+                self.symbol(257 + 4 * extra_bits + (excess >> extra_bits));
+                // The code for distance 1 is five zeros.
+                self.put(excess & ((1 << extra_bits) - 1), extra_bits + 5);
+                bytes = &rest[repeats..];
+            }
+        }
+        self.symbol(END_OF_BLOCK);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    #[test]
+    fn zlib_reads_back_runs_of_every_length_and_byte_between_noise() {
+        let noise = |len: u32| (0..len).map(|i| (i.wrapping_mul(2_654_435_761) >> 24) as u8);
+        let mut bytes: Vec<u8> = noise(300_000).collect();
+        for len in 1..600 {
+            bytes.extend(std::iter::repeat_n(len as u8, len));
+            bytes.extend(noise(len as u32 % 7 * 100));
+        }
+        let packed = compress(&bytes, 256).unwrap();
+        assert_eq!(packed[2] & 7, STORED_BLOCK as u8, "it did not take the fast path");
+        assert!(packed.len() < bytes.len() - 100_000);
+        let mut unpacked = Vec::new();
+        flate2::read::ZlibDecoder::new(&packed[..]).read_to_end(&mut unpacked).unwrap();
+        assert!(unpacked == bytes);
+    }
+}
