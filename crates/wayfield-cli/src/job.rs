@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use wayfield::{Cell, Field, Moves, Source, Wrap};
-use wayfield_io::{Error, Map, Place, Result, rounded};
+use wayfield::{Cell, Moves, Source, Wrap};
+use wayfield_io::{Map, Place, Result, rounded};
 
 use crate::args::JobArgs;
 use crate::outputs::Outputs;
@@ -17,13 +17,6 @@ pub struct Job {
     snap: Option<f64>,
     /// Every file that has been read.
     inputs: Vec<PathBuf>,
-}
-
-/// Whether travel starts at a field's sources, or ends there.
-#[derive(Clone, Copy)]
-pub enum Way {
-    From,
-    To,
 }
 
 impl Job {
@@ -69,23 +62,6 @@ impl Job {
         Ok(())
     }
 
-    pub fn field(&self, way: Way, places: &[Place], limit: Option<f64>) -> Result<Field<'static>> {
-        let grid = self.map.grid();
-        if let Some(place) = places.iter().find(|place| !place.is_area && self.is_blocked(place)) {
-            return Err(Error::invalid(format!("the source {}", self.why_blocked(place)))
-                .help(self.snap_help()));
-        }
-        if places.iter().all(|place| self.is_blocked(place)) {
-            return Err(Error::invalid("every cell of the sources is blocked"));
-        }
-        let query = match way {
-            Way::From => grid.field_from(sources(places)),
-            Way::To => grid.field_to(sources(places)),
-        };
-        let query = query.threads(self.threads).limit(limit.unwrap_or(f64::INFINITY));
-        Ok(self.terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())?)
-    }
-
     pub fn is_blocked(&self, place: &Place) -> bool {
         !place.cells.iter().any(|&cell| self.map.grid().is_open(cell))
     }
@@ -102,12 +78,16 @@ impl Job {
 
     pub fn why_blocked(&self, place: &Place) -> String {
         let by_clearance = |&cell: &Cell| !self.map.is_wall(cell);
-        let why = if place.cells.iter().any(by_clearance) {
-            ": it is within the clearance of a wall"
-        } else {
-            ""
-        };
+        let why =
+            if place.cells.iter().any(by_clearance) { " by the clearance of a wall" } else { "" };
         format!("{} is blocked{why}", self.describe(place))
+    }
+
+    /// Tells of the blocked places that a search passes over, and what that means for each.
+    pub fn note_blocked(&self, places: &[Place], outcome: &str) {
+        for place in places.iter().filter(|place| self.is_blocked(place)) {
+            self.terminal.note(&format!("{}, so it {outcome}", self.why_blocked(place)));
+        }
     }
 
     pub fn snap_help(&self) -> String {

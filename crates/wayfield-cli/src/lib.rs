@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod job;
+mod no_route;
 mod outputs;
 mod terminal;
 
@@ -52,6 +53,9 @@ fn dispatch(command: &Command, terminal: Terminal) -> Result<Outcome> {
         Command::Maze { file } => commands::maze::run(file, terminal),
         Command::Climb { file, show } => commands::climb::run(file, *show, terminal),
         Command::Field(args) => commands::field::run(args, terminal),
+        Command::Route(args) => commands::route::run(args, terminal),
+        Command::Matrix(args) => commands::matrix::run(args, terminal),
+        Command::Scen(args) => commands::scen::run(args, terminal),
         Command::Corridor(args) => commands::corridor::run(args, terminal),
         Command::Info(args) => commands::info::run(args, terminal),
         Command::Completions { shell } => {

@@ -43,11 +43,19 @@ pub enum Command {
     /// The distance of every cell from, or to, the nearest source
     #[command(after_help = PLACES)]
     Field(FieldArgs),
+    /// The shortest route between places
+    #[command(after_help = PLACES)]
+    Route(RouteArgs),
     /// For every cell, the cost of the best route that passes through it
     #[command(after_help = PLACES)]
     Corridor(CorridorArgs),
+    /// The cost from each of some places to each of others
+    #[command(after_help = PLACES)]
+    Matrix(MatrixArgs),
     /// What a file holds: its format, shape, values and coordinates
     Info(InfoArgs),
+    /// Run a Moving AI scenario file, and check its lengths
+    Scen(ScenArgs),
     /// Solve the wrap-around maze puzzle: the steps from S to every cell
     Maze {
         /// An optional line WIDTH HEIGHT, then rows of '#', '.' and 'S'
@@ -108,9 +116,38 @@ pub struct Ends {
 }
 
 #[derive(Args)]
+pub struct RouteArgs {
+    #[command(flatten)]
+    pub ends: Ends,
+    /// A place to pass on the way, in the order given; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub via: Vec<String>,
+    /// Join each start to its best goal, and not only the best pair
+    #[arg(long)]
+    pub each: bool,
+    /// If the goal cannot be reached, go as near to it as possible
+    #[arg(long)]
+    pub closest: bool,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+#[derive(Args)]
 pub struct CorridorArgs {
     #[command(flatten)]
     pub ends: Ends,
+    #[command(flatten)]
+    pub job: JobArgs,
+}
+
+#[derive(Args)]
+pub struct MatrixArgs {
+    /// The places of the rows; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, required = true)]
+    pub from: Vec<String>,
+    /// The places of the columns; repeatable [default: those of the rows]
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub to: Vec<String>,
     #[command(flatten)]
     pub job: JobArgs,
 }
@@ -144,4 +181,19 @@ pub struct InfoArgs {
     pub format: Option<Format>,
     #[command(flatten)]
     pub read: ReadArgs,
+}
+
+#[derive(Args)]
+pub struct ScenArgs {
+    /// The .scen file
+    pub file: PathBuf,
+    /// Its map [default: the one that it names, beside it]
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+    /// The format of standard output
+    #[arg(long, value_parser = choice::<Format>(&["txt", "json"]), ignore_case = true)]
+    pub format: Option<Format>,
+    /// The threads that share the rows
+    #[arg(long, value_name = "N", default_value = "1")]
+    pub threads: NonZeroUsize,
 }

@@ -1,10 +1,11 @@
-//! `wayfield corridor`: the field from the starts, plus the field to the goals.
+//! `wayfield corridor`: for every cell, the cost of the best route through it.
 
 use wayfield_io::{Kind, Product, Result, Values};
 
 use crate::Outcome;
 use crate::args::CorridorArgs;
-use crate::job::{Job, Way};
+use crate::job::{Job, sources};
+use crate::no_route::Request;
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
@@ -14,16 +15,19 @@ pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
     let (from, to) = (job.places(&args.ends.from)?, job.places(&args.ends.to)?);
     job.announce(&[&outputs])?;
 
-    let mut costs = job.field(Way::From, &from, None)?.into_buffer();
-    let onward = job.field(Way::To, &to, None)?;
-    costs.iter_mut().zip(onward.distances()).for_each(|(cost, onward)| *cost += onward);
-    drop(onward);
-    if costs.iter().all(|cost| cost.is_infinite()) {
-        terminal.no_route("the starts and the goals are not connected", None);
-        return Ok(Outcome::NotFound);
-    }
+    let query = job.map.grid().corridor(sources(&from), sources(&to)).threads(job.threads);
+    let corridor = match terminal
+        .with_progress("searching", |monitor| query.monitor(monitor).solve())?
+    {
+        Ok(corridor) => corridor,
+        Err(cause) => {
+            Request { from: &from, via: &[], to: &to, offers_closest: false }.explain(&job, &cause);
+            return Ok(Outcome::NotFound);
+        }
+    };
     let places = [from, to].concat();
-    let product = Product::Field(Values::Distance(&costs), &places);
-    Outputs::deliver(&[(&outputs, product)], &job.map, terminal, || job.summary(&costs))?;
+    job.note_blocked(&places, "was left out");
+    let product = Product::Field(Values::Distance(corridor.costs()), &places);
+    Outputs::deliver(&[(&outputs, product)], &job.map, terminal, || job.summary(corridor.costs()))?;
     Ok(Outcome::Success)
 }

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use wayfield_io::{Kind, Place, Product, Result, Values};
+use wayfield_io::{Error, Kind, Place, Product, Result, Values};
 
 use crate::Outcome;
 use crate::args::FieldArgs;
-use crate::job::{Job, Way};
+use crate::job::{Job, sources};
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
@@ -19,12 +19,14 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
         to_distance.yield_printing();
     }
     let mut job = Job::start(&args.job, terminal)?;
-    let (way, places) =
-        if args.to.is_empty() { (Way::From, &args.from) } else { (Way::To, &args.to) };
-    let places = job.places(places)?;
+    let places = job.places(if args.to.is_empty() { &args.from } else { &args.to })?;
+    check_open(&job, &places)?;
     job.announce(&[&to_distance, &to_nearest, &to_direction])?;
 
-    let field = job.field(way, &places, args.limit)?;
+    let (grid, sources) = (job.map.grid(), sources(&places));
+    let query = if args.to.is_empty() { grid.field_from(sources) } else { grid.field_to(sources) };
+    let query = query.threads(job.threads).limit(args.limit.unwrap_or(f64::INFINITY));
+    let field = terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())?;
     let nearest = args
         .nearest
         .as_ref()
@@ -44,6 +46,19 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
         .collect();
     Outputs::deliver(&products, &job.map, terminal, || job.summary(field.distances()))?;
     Ok(Outcome::Success)
+}
+
+/// Refuses a blocked point by the name that the user knows it by.
+fn check_open(job: &Job, places: &[Place]) -> Result<()> {
+    if let Some(place) = places.iter().find(|place| !place.is_area && job.is_blocked(place)) {
+        return Err(
+            Error::invalid(format!("the source {}", job.why_blocked(place))).help(job.snap_help())
+        );
+    }
+    if places.iter().all(|place| job.is_blocked(place)) {
+        return Err(Error::invalid("every cell of the sources is blocked"));
+    }
+    Ok(())
 }
 
 /// A source from a mask goes by its value there, and any other by its number.

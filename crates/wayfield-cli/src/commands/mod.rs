@@ -4,4 +4,7 @@ pub mod climb;
 pub mod corridor;
 pub mod field;
 pub mod info;
+pub mod matrix;
 pub mod maze;
+pub mod route;
+pub mod scen;

@@ -1,0 +1,81 @@
+//! `wayfield scen`: runs a Moving AI scenario file, and checks every length in it.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use wayfield::Moves;
+use wayfield_io::{Error, Format, Map, Options, Query, Result, Scenario, rounded};
+
+use crate::Outcome;
+use crate::args::ScenArgs;
+use crate::terminal::Terminal;
+
+/// Routes are kept only this many at a time: those of one maze would fill a gigabyte.
+const BATCH: usize = 128;
+/// The rows that differ are listed up to this many.
+const LISTED: usize = 20;
+
+pub fn run(args: &ScenArgs, terminal: Terminal) -> Result<Outcome> {
+    let scenario = Scenario::read(&args.file)?;
+    let queries = scenario.queries();
+    let (mut costs, mut spent) = (Vec::new(), Duration::ZERO);
+    terminal.with_progress("searching", |monitor| {
+        for same_map in queries.chunk_by(|a, b| a.map == b.map && a.shape == b.shape) {
+            let map = read_map(args, &scenario, &same_map[0])?;
+            for batch in same_map.chunks(BATCH) {
+                let started = Instant::now();
+                let query = map.grid().routes(batch.iter().map(|query| (query.start, query.goal)));
+                let found = query.threads(args.threads.get()).solve()?;
+                spent += started.elapsed();
+                costs.extend(found.into_iter().map(|routed| routed.ok().map(|route| route.cost())));
+                let _ = monitor.progress(costs.len() as f64 / queries.len() as f64);
+            }
+        }
+        Ok::<_, Error>(())
+    })?;
+
+    let differing: Vec<_> =
+        queries.iter().zip(costs).filter(|(query, cost)| !query.matches(*cost)).collect();
+    let (rows, each) = (queries.len(), spent.as_secs_f64() / queries.len() as f64);
+    let mut out = io::stdout().lock();
+    if args.format == Some(Format::Json) {
+        let row = |(query, cost): &(&Query, _)| json!({"line": query.line, "listed": query.length, "found": cost});
+        let differing: Vec<_> = differing.iter().map(row).collect();
+        writeln!(
+            out,
+            "{}",
+            json!({"rows": rows, "differing": differing, "seconds_per_query": each})
+        )?;
+    } else {
+        for (Query { line, start, goal, length, .. }, cost) in differing.iter().take(LISTED) {
+            let found = cost.map_or("no route".into(), rounded);
+            writeln!(out, "line {line}: {start} to {goal} is listed as {length}, but is {found}")?;
+        }
+        writeln!(
+            out,
+            "{rows} rows run, {} differ, {:.1} µs per query",
+            differing.len(),
+            each * 1e6
+        )?;
+    }
+    Ok(if differing.is_empty() { Outcome::Success } else { Outcome::NotFound })
+}
+
+fn read_map(args: &ScenArgs, scenario: &Scenario, query: &Query) -> Result<Map<'static>> {
+    let path = args.map.clone().map_or_else(|| scenario.find_map(query), Ok)?;
+    let name = path.display().to_string();
+    let mut options = Options::default();
+    (options.map, options.moves) = (Some(path), Some(Moves::Eight));
+    let map = Map::read(&options)?;
+    if map.grid().shape() != query.shape {
+        let message = format!(
+            "line {} is for a map of {} cells, but {name} has {}",
+            query.line,
+            query.shape,
+            map.grid().shape()
+        );
+        return Err(Error::invalid(message).in_file(&args.file.display().to_string()));
+    }
+    Ok(map)
+}
