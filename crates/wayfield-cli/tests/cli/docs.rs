@@ -1,0 +1,99 @@
+//! Runs every `console` block of the README and the docs, in a copy of the checkout's examples.
+//!
+//! A line that starts with `$ ` is a command, and the lines up to the next are all that it prints.
+//! A line of `...` stands for any lines, and ` ... ` within a line for any text. The blocks of one
+//! page share a folder. Commands that build or install the project are for its checkout, and CI.
+#![cfg(unix)]
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{PROGRAM, checkout, finish, folder};
+
+const NOT_RUN: [&str; 8] = ["cargo ", "pip ", "uv ", "git ", "maturin ", "scripts/", ".ci/", "cd "];
+
+#[test]
+fn every_console_example_prints_what_it_shows() {
+    let docs = fs::read_dir(checkout().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let run: usize = pages.chain([checkout().join("README.md")]).map(|page| run_page(&page)).sum();
+    assert!(run > 0);
+}
+
+fn run_page(page: &Path) -> usize {
+    let folder = folder(&[]);
+    fs::create_dir_all(folder.path("docs/images")).unwrap();
+    fs::create_dir(folder.path("examples")).unwrap();
+    for file in fs::read_dir(checkout().join("examples"))
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|file| file.path().is_file())
+    {
+        fs::copy(file.path(), folder.path("examples").join(file.file_name())).unwrap();
+    }
+    let path = format!(
+        "{}:{}",
+        Path::new(PROGRAM).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    let examples = examples(&fs::read_to_string(page).unwrap());
+    for (command, shown) in &examples {
+        let ran = finish(
+            folder.command("sh").env("PATH", &path).args(["-c", &format!("exec 2>&1; {command}")]),
+            b"",
+        );
+        let printed: Vec<&str> = ran.out.lines().map(str::trim_end).collect();
+        assert!(
+            lines_match(shown, &printed),
+            "{}: `{command}` printed:\n{}",
+            page.display(),
+            ran.out
+        );
+        let shows_failure =
+            shown.iter().any(|line| line.starts_with("error:") || line.starts_with("no route:"));
+        assert_eq!(ran.status != 0, shows_failure, "{}: `{command}`", page.display());
+    }
+    examples.len()
+}
+
+/// Each command, with the lines shown under it.
+fn examples(page: &str) -> Vec<(String, Vec<String>)> {
+    let mut examples: Vec<(String, Vec<String>)> = Vec::new();
+    for block in page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+        assert!(block.starts_with("$ "), "a console block starts with a command:\n{block}");
+        for line in block.replace("\\\n", "").lines() {
+            match line.strip_prefix("$ ") {
+                Some(command) => examples.push((with_built_program(command), Vec::new())),
+                None => examples.last_mut().unwrap().1.push(line.trim_end().into()),
+            }
+        }
+    }
+    examples.retain(|(command, _)| !NOT_RUN.iter().any(|start| command.starts_with(start)));
+    examples
+}
+
+/// `cargo run ... -- ARGS` is the command that is under test.
+fn with_built_program(command: &str) -> String {
+    let arguments = command.strip_prefix("cargo run").and_then(|rest| rest.split_once(" -- "));
+    arguments.map_or(command.into(), |(_, arguments)| format!("wayfield {arguments}"))
+}
+
+fn lines_match(shown: &[String], printed: &[&str]) -> bool {
+    match (shown, printed) {
+        ([any, rest @ ..], _) if any == "..." => {
+            (0..=printed.len()).any(|skipped| lines_match(rest, &printed[skipped..]))
+        }
+        ([line, rest @ ..], [first, others @ ..]) => {
+            line_matches(line, first) && lines_match(rest, others)
+        }
+        _ => shown.is_empty() && printed.is_empty(),
+    }
+}
+
+/// Only a `...` that stands between spaces is a gap, since maps are drawn in dots.
+fn line_matches(shown: &str, printed: &str) -> bool {
+    shown == printed
+        || shown
+            .split_once(" ... ")
+            .is_some_and(|(start, end)| printed.starts_with(start) && printed.ends_with(end))
+}

@@ -1,0 +1,117 @@
+use std::fs;
+
+use crate::support::{ASC, PROGRAM, folder, npy_floats};
+
+#[test]
+fn every_raster_that_is_written_reads_back() {
+    let folder = folder(&[("c.asc", &ASC.replacen("1 1", "1 nan", 1))]);
+    folder
+        .run("field --cost c.asc --from cell:0,0 -o d.tif -o d.ASC -o d.npy -o d.csv -o d.png")
+        .ok();
+    let farthest = npy_floats(&folder.path("d.npy"))[3];
+    for name in ["d.tif", "d.ASC", "d.npy", "d.csv"] {
+        let info = folder.json(&format!("info {name}"));
+        assert_eq!((&info["max"], &info["blocked"]), (&farthest.into(), &1.into()), "{name}");
+    }
+    assert_eq!(folder.json("info d.tif")["bounds"], folder.json("info c.asc")["bounds"]);
+    assert_eq!(folder.json("info d.png")["format"], "image");
+}
+
+#[test]
+fn a_distance_is_never_taken_for_nodata() {
+    let folder = folder(&[("m.txt", "..#\n"), ("p.csv", "row,col,start\n0,0,-10000\n")]);
+    folder.run("field m.txt --from p.csv -o d.tif -o d.asc").ok();
+    for name in ["d.tif", "d.asc"] {
+        assert_eq!(folder.json(&format!("info {name}"))["max"], -9999.0);
+    }
+}
+
+#[test]
+fn files_are_the_same_on_any_number_of_threads() {
+    let row = |row: usize| {
+        (0..300).map(|col| format!("{}.5 ", (row * col) % 7)).collect::<String>() + "\n"
+    };
+    let folder = folder(&[("c.txt", &(0..300).map(row).collect::<String>())]);
+    let files = ["1", "2"].map(|threads| {
+        folder
+            .run(&format!("field --cost c.txt --from 0,0 --threads {threads} -o d.tif -o d.csv"))
+            .ok();
+        ["d.tif", "d.csv"].map(|name| fs::read(folder.path(name)).unwrap())
+    });
+    assert!(files[0] == files[1]);
+}
+
+#[test]
+fn a_bad_output_is_refused_before_any_other_is_touched() {
+    let folder = folder(&[("m.txt", "S.\n"), ("p.csv", "row,col\n0,0\n"), ("old.csv", "old")]);
+    for (output, part) in [
+        ("missing/d.csv", "cannot write missing/d.csv"),
+        ("d.xlsx", ".tif .asc"),
+        ("d.geojson", "cannot write a field"),
+        ("./m.txt", "overwrite an input"),
+        ("p.csv", "overwrite an input"),
+        ("./old.csv", "another output"),
+    ] {
+        folder.run(&format!("field m.txt --from p.csv -o old.csv -o {output}")).refused(&[part]);
+        assert_eq!(folder.read("old.csv"), "old");
+        assert_eq!(folder.names(), ["m.txt", "old.csv", "p.csv"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
+    let folder = folder(&[("m.txt", &(".".repeat(5000) + "\n")), ("old.csv", "old")]);
+    // Past the limit on a file's size, a write fails if the signal is ignored, and kills otherwise.
+    for (trap, status) in [("trap '' XFSZ;", Some(2)), ("ulimit -c 0;", None)] {
+        let script = format!("{trap} ulimit -f 1; exec \"$0\" field m.txt --from 0,0 -o old.csv");
+        assert_eq!(
+            folder.command("sh").args(["-c", &script, PROGRAM]).output().unwrap().status.code(),
+            status
+        );
+        assert_eq!(folder.read("old.csv"), "old");
+        if status.is_some() || cfg!(target_os = "linux") {
+            assert_eq!(folder.names(), ["m.txt", "old.csv"]);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through_and_never_into_an_input() {
+    let folder = folder(&[("m.txt", "S.\n"), ("real.csv", "old")]);
+    std::os::unix::fs::symlink("real.csv", folder.path("link.csv")).unwrap();
+    std::os::unix::fs::symlink("m.txt", folder.path("map.txt")).unwrap();
+    folder.run("field m.txt --from S -o link.csv").ok();
+    assert_eq!(folder.read("real.csv"), "0,1\n");
+    folder.run("field m.txt --from S -o map.txt").refused(&["overwrite an input"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = folder(&[("m.txt", &(".".repeat(100_000) + "\n"))]);
+    let mut child =
+        folder.command(PROGRAM).args(["field", "m.txt", "--from", "0,0", "-q"]).spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &b""[..]));
+}
+
+#[test]
+fn a_name_stays_text_in_every_output() {
+    let places = "name,row,col\n\"=SUM(1,\"\"2\"\")\",0,0\n\x1b[31mred\u{9b},0,1\n";
+    let folder = folder(&[("m.txt", "..\n"), ("p.csv", places)]);
+    let csv = folder.run("matrix m.txt --from p.csv --format csv").ok();
+    assert!(csv.starts_with("from,\"'=SUM(1,\"\"2\"\")\","), "{csv}");
+    assert_eq!(folder.json("matrix m.txt --from p.csv")["from"][1], "\x1b[31mred\u{9b}");
+    for line in [
+        "matrix",
+        "matrix --format csv",
+        "matrix --format json",
+        "route --each --format geojson",
+        "route --each",
+    ] {
+        let out = folder.run(&format!("{line} m.txt --from p.csv --to p.csv")).ok();
+        assert!(out.contains("red") && !out.contains(['\x1b', '\u{9b}']), "{out:?}");
+    }
+}

@@ -1,0 +1,114 @@
+use serde_json::json;
+
+use crate::support::{ASC, folder, npy_floats};
+
+#[test]
+fn a_route_is_drawn_on_its_map() {
+    let out = folder(&[("m.txt", "A#B\n.~.\n")]).run("route m.txt --from A --to B").ok();
+    assert_eq!(out, "cost 4, length 4, 4 steps\nA#B\n***\n");
+}
+
+#[test]
+fn no_route_says_why_and_offers_a_way_out() {
+    let folder = folder(&[("m.txt", "..#.\n")]);
+    for (flags, parts) in [
+        ("--from 0,2 --to 0,0", &["the start cell:0,2 is blocked", "--snap"][..]),
+        ("--from 0,0 --to 0,2", &["the goal cell:0,2 is blocked", "--snap", "--closest"]),
+        ("--from 0,0 --to 0,3", &["cell:0,0 and cell:0,3 are not connected", "--closest"]),
+        ("--from 0,0 --via 0,2 --to 0,1", &["the stop cell:0,2 is blocked"]),
+        ("--from 0,0 --via 0,1 --via 0,3 --to 0,0", &["cell:0,1 and cell:0,3"]),
+        ("--from 0,0 --to 0,1 --clearance 1.5", &["by the clearance"]),
+    ] {
+        assert_eq!(folder.run(&format!("route m.txt {flags} -o r.json")).ends(1, parts).out, "");
+        assert_eq!(folder.names(), ["m.txt"]);
+    }
+    let closest = folder.json("route m.txt --from 0,0 --to 0,3 --closest");
+    assert_eq!((&closest["cells"], &closest["arrived"]), (&json!([[0, 0], [0, 1]]), &json!(false)));
+}
+
+#[test]
+fn several_places_give_the_best_pair_or_a_route_from_each() {
+    let folder = folder(&[("m.txt", "a..b.a#a\n")]);
+    assert_eq!(folder.json("route m.txt --from a --to b")["from"], "cell:0,5");
+    let each = folder
+        .run("route m.txt --from a --to b --each -o r.json -o r.csv")
+        .ends(1, &["cell:0,7 and 'b'"]);
+    assert!(
+        each.out.ends_with("cell:0,5 to b: cost 2, length 2, 2 steps\ncell:0,7: no route\n"),
+        "{}",
+        each.out
+    );
+    let routes: Vec<serde_json::Value> = serde_json::from_str(&folder.read("r.json")).unwrap();
+    assert_eq!(
+        routes.iter().map(|route| route["cost"].as_f64()).collect::<Vec<_>>(),
+        [Some(3.0), Some(2.0), None]
+    );
+    assert!(folder.read("r.csv").ends_with("0,0,3,,,3\n1,0,5,,,0\n1,0,4,,,1\n1,0,3,,,2\n"));
+}
+
+#[test]
+fn a_route_has_the_maps_coordinates() {
+    let folder = folder(&[("c.asc", ASC)]);
+    let line = "route --cost c.asc --from xy:101,229 --to cell:0,1";
+    assert_eq!(folder.json(line)["xy"], json!([[105, 225], [115, 225]]));
+    assert_eq!(
+        folder.run(&format!("{line} --format csv")).ok(),
+        "route,row,col,x,y,cost\n0,0,0,105,225,0\n0,0,1,115,225,10\n"
+    );
+}
+
+#[test]
+fn geojson_is_in_degrees_and_splits_at_the_antimeridian() {
+    let globe = "ncols 6\nnrows 1\nxllcorner 0\nyllcorner -30\ncellsize 60\n1 1 1 1 1 1\n";
+    let folder = folder(&[("c.asc", globe), ("c.prj", "EPSG:4326")]);
+    let geometry = |ends: &str| {
+        let out = folder.run(&format!("route --cost c.asc {ends} --format geojson")).ok();
+        serde_json::from_str::<serde_json::Value>(&out).unwrap()["features"][0]["geometry"]["coordinates"].take()
+    };
+    assert_eq!(geometry("--from lonlat:-20,0 --to lonlat:20,0"), json!([[-30, 0], [30, 0]]));
+    assert_eq!(
+        geometry("--from lonlat:90,0 --to lonlat:-150,0"),
+        json!([[[90, 0], [150, 0]], [[-150, 0], [-150, 0]]])
+    );
+}
+
+#[test]
+fn a_corridor_is_the_best_route_through_each_cell() {
+    let folder = folder(&[("m.txt", "A.B#C\n...#.\n")]);
+    assert_eq!(folder.field("corridor m.txt --from A --to B"), "2 2 2 # . / 4 4 4 # .");
+    folder.run("corridor m.txt --from A --to C").ends(1, &["not connected"]);
+}
+
+#[test]
+fn a_matrix_runs_from_its_rows_to_its_columns() {
+    let folder = folder(&[("c.txt", "51#1\n"), ("p.csv", "name,row,col\nA,0,0\nB,0,1\nC,0,3\n")]);
+    folder.run("matrix --cost c.txt --from p.csv -o m.csv -o m.npy").ok();
+    assert_eq!(folder.read("m.csv"), "from,A,B,C\nA,0,1,inf\nB,5,0,inf\nC,inf,inf,0\n");
+    assert_eq!(npy_floats(&folder.path("m.npy"))[3], 5.0);
+    let one_column = folder.json("matrix --cost c.txt --from p.csv --to 0,0");
+    assert_eq!(
+        one_column,
+        json!({"from": ["A", "B", "C"], "to": ["cell:0,0"], "cost": [[0], [5], [null]]})
+    );
+}
+
+#[test]
+fn a_scenario_passes_only_if_every_length_matches() {
+    let row = |length: &str| {
+        format!(
+            "version 1\n0\tstale/path/m.map\t4\t2\t0\t0\t1\t1\t{length}\n0 m.map 4 2 0 0 3 0 0\n"
+        )
+    };
+    let folder = folder(&[("m.map", "type octile\nheight 2\nwidth 4\nmap\n..@.\n..@.\n")]);
+    for (length, differing) in
+        [("1.41421356", 0), ("1.41421", 0), ("1.41", 0), ("1.41431", 1), ("1", 1), ("0", 1)]
+    {
+        folder.write("s.scen", row(length));
+        let out = folder.run("scen s.scen").ends(differing, &[]).out;
+        assert!(out.contains(&format!("2 rows run, {differing} differ")), "{length}: {out}");
+    }
+    folder.write("s.scen", row("1").replace("m.map", "gone.map"));
+    folder.run("scen s.scen").refused(&["gone.map", "--map"]);
+    folder.write("small.txt", "..\n");
+    folder.run("scen s.scen --map small.txt").refused(&["2 × 4", "1 × 2"]);
+}
