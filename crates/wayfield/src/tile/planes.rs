@@ -122,7 +122,10 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             upright.load(&self.grid, &self.window);
             self.ready[0] = GROUND | self.bare[0];
         }
-        if facing == Facing::Sideways && self.ready[1] & GROUND == 0 {
+        let map = self.grid.map;
+        // Where there are heights, working a plane out costs more than transposing its twin.
+        let is_copy = facing == Facing::Sideways && map.height.is_some() && !map.traits.symmetric;
+        if facing == Facing::Sideways && !is_copy && self.ready[1] & GROUND == 0 {
             sideways.load_transposed(&self.grid, upright);
             self.ready[1] = GROUND | self.bare[1];
         }
@@ -134,9 +137,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         let mirrored = if self.is_mirror(back) { 1 << back.code } else { 0 };
         self.ready[facing as usize] |= 1 << step.code | mirrored;
 
-        let map = self.grid.map;
-        if facing == Facing::Sideways && step.is_diagonal() && map.rules.walk.is_some() {
-            // A diagonal rides in both facings, and its seconds cost more than a transposition.
+        if is_copy {
             let twin = on_grid(step, facing);
             self.prepare(Facing::Upright, twin);
             let [upright, sideways] = &mut self.planes;
