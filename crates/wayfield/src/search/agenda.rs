@@ -44,10 +44,18 @@ pub(super) struct Agenda {
     /// Each tile's key, which is infinite while it sleeps.
     keys: Vec<f64>,
     sides: Vec<Sides>,
-    /// Keys and tiles. An entry is stale if its key is no longer its tile's.
-    heap: BinaryHeap<Reverse<Entry>>,
+    homes: Vec<Home>,
     waiting: usize,
 }
+
+/// The keys and tiles in one thread's stripes of the grid. An entry is stale if its key is no
+/// longer its tile's. Each home has cache lines of its own.
+#[derive(Clone, Default)]
+#[repr(align(128))]
+struct Home(BinaryHeap<Reverse<Entry>>);
+
+/// The rows of tiles in a stripe.
+const STRIPE: usize = 4;
 
 /// A key and a cell, packed so that one comparison orders them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,10 +79,11 @@ impl Entry {
 }
 
 impl Agenda {
-    pub fn new(tiling: Tiling) -> Result<Self> {
+    /// An empty agenda, which deals out stripes of the grid to `homes` threads in turn.
+    pub fn new(tiling: Tiling, homes: usize) -> Result<Self> {
         let tiles = tiling.shape().cells();
         let (keys, sides) = (filled(f64::INFINITY, tiles)?, filled(Sides::NONE, tiles)?);
-        Ok(Self { tiling, keys, sides, heap: BinaryHeap::new(), waiting: 0 })
+        Ok(Self { tiling, keys, sides, homes: filled(Home::default(), homes)?, waiting: 0 })
     }
 
     /// How many tiles are waiting.
@@ -89,8 +98,10 @@ impl Agenda {
         self.sides[at].0 |= sides.0;
         if key < self.keys[at] {
             self.keys[at] = key;
-            self.heap.try_reserve(1).map_err(|_| Error::no_memory_for::<Entry>(self.heap.len()))?;
-            self.heap.push(Reverse(Entry::new(key, tile)));
+            let home = (tile.row / STRIPE) as u32 % self.homes.len() as u32;
+            let Home(heap) = &mut self.homes[home as usize];
+            heap.try_reserve(1).map_err(|_| Error::no_memory_for::<Entry>(heap.len()))?;
+            heap.push(Reverse(Entry::new(key, tile)));
         }
         Ok(())
     }
@@ -101,26 +112,41 @@ impl Agenda {
         tiles.try_for_each(|tile| self.wake(Wake { tile, key, sides: Sides::ANYWHERE }))
     }
 
-    /// The first tile and its key.
+    /// The least key, and the home that has it.
     #[inline]
-    pub fn peek(&mut self) -> Option<(Tile, f64)> {
-        while let Some(&Reverse(entry)) = self.heap.peek() {
+    pub fn least(&mut self) -> Option<(f64, usize)> {
+        let firsts = (0..self.homes.len()).filter_map(|home| Some((self.peek(home)?, home)));
+        firsts.min().map(|(entry, home)| (entry.key(), home))
+    }
+
+    /// The first tile of one home, with its key.
+    #[inline]
+    pub fn peek(&mut self, home: usize) -> Option<Entry> {
+        let Home(heap) = &mut self.homes[home];
+        while let Some(&Reverse(entry)) = heap.peek() {
             if self.keys[self.tiling.shape().index(entry.cell())] == entry.key() {
-                return Some((entry.cell(), entry.key()));
+                return Some(entry);
             }
-            self.heap.pop();
+            heap.pop();
         }
         None
     }
 
-    /// Takes the first tile, unless its key is past `limit`.
+    /// Takes the first tile of one home, unless its key is past `limit`.
     #[inline]
-    pub fn pop(&mut self, limit: f64) -> Option<Wake> {
-        let (tile, key) = self.peek().filter(|&(_, key)| key <= limit)?;
+    pub fn pop(&mut self, home: usize, limit: f64) -> Option<Wake> {
+        let entry = self.peek(home).filter(|entry| entry.key() <= limit)?;
+        let (tile, key) = (entry.cell(), entry.key());
         let at = self.tiling.shape().index(tile);
-        self.heap.pop();
+        self.homes[home].0.pop();
         self.keys[at] = f64::INFINITY;
         self.waiting -= 1;
         Some(Wake { tile, key, sides: std::mem::replace(&mut self.sides[at], Sides::NONE) })
+    }
+
+    /// Takes the first tile of all, unless its key is past `limit`.
+    pub fn pop_least(&mut self, limit: f64) -> Option<Wake> {
+        let (_, home) = self.least()?;
+        self.pop(home, limit)
     }
 }

@@ -4,38 +4,33 @@
 //! lower value, so tiles may overlap, or even be visited by two threads at once.
 
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Distance;
+use super::lock::Lock;
 use super::tiling::{Axis, Tile};
 use crate::tile::Address;
 use crate::{Cell, Error, Result};
 
 pub(super) struct Bands<'f, D> {
     /// The rows from each row of tiles' start to the next one's, then any rows left over.
-    bands: Vec<Mutex<&'f mut [D]>>,
+    bands: Vec<Lock<&'f mut [D]>>,
     down: Axis,
     cols: usize,
     pub address: Address,
 }
 
-/// Locks a mutex. A panic on another thread is passed on when that thread is joined.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl<'f, D: Distance> Bands<'f, D> {
     pub fn new(mut field: &'f mut [D], down: Axis, cols: usize) -> Result<Self> {
         let (mut bands, address) = (Vec::new(), Address::of(field));
-        let no_memory = |_| Error::no_memory_for::<Mutex<&[D]>>(down.count);
+        let no_memory = |_| Error::no_memory_for::<Lock<&[D]>>(down.count);
         bands.try_reserve_exact(down.count + 1).map_err(no_memory)?;
         for band in 0..down.count {
             let (rows, rest) = field.split_at_mut((down.start(band + 1) - down.start(band)) * cols);
-            bands.push(Mutex::new(rows));
+            bands.push(Lock::new(rows));
             field = rest;
         }
         if !field.is_empty() {
-            bands.push(Mutex::new(field));
+            bands.push(Lock::new(field));
         }
         Ok(Self { bands, down, cols, address })
     }
@@ -43,7 +38,7 @@ impl<'f, D: Distance> Bands<'f, D> {
     pub fn get(&self, cell: Cell) -> D {
         let is_left_over = cell.row >= self.down.start(self.down.count);
         let band = if is_left_over { self.down.count } else { self.down.owner(cell.row) };
-        lock(&self.bands[band])[(cell.row - self.down.start(band)) * self.cols + cell.col]
+        self.bands[band].hold()[(cell.row - self.down.start(band)) * self.cols + cell.col]
     }
 
     /// Calls `each(rows, field)` for the parts of a tile's `rows` that lie in each band, where
@@ -63,7 +58,7 @@ impl<'f, D: Distance> Bands<'f, D> {
                 false if tile.row + 1 < self.bands.len() => (tile.row + 1, row - own, rows.end),
                 false => (0, row - own, rows.end),
             };
-            each(row..end, &mut lock(&self.bands[band])[first * self.cols..]);
+            each(row..end, &mut self.bands[band].hold()[first * self.cols..]);
             row = end;
         }
     }

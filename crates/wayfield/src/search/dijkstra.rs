@@ -42,7 +42,7 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
     /// Takes the waiting tiles' work upon itself, and tells how many cells that looked at.
     pub fn take_over(&mut self, agenda: &mut Agenda, watch: &mut Watch) -> Result<usize> {
         let mut cells = 0;
-        while let Some(wake) = agenda.pop(watch.limit) {
+        while let Some(wake) = agenda.pop_least(watch.limit) {
             let window = agenda.tiling.window(self.grid.map, wake.tile);
             let size = window.rows.len() * window.cols.len();
             self.reserve(size * MOST_STEPS)?;

@@ -7,16 +7,18 @@
 mod agenda;
 mod bands;
 mod crew;
+mod desk;
 mod dijkstra;
 mod distance;
 mod flood;
+mod lock;
 mod overflow;
 mod tiling;
 mod visit;
 mod watch;
 
 use agenda::Agenda;
-use crew::Budget;
+use desk::Budget;
 use dijkstra::Dijkstra;
 pub use distance::Distance;
 pub(crate) use distance::Either;
@@ -157,7 +159,7 @@ impl Job<'_> {
         field: &mut [D],
         watch: &mut Watch,
     ) -> Result<()> {
-        let mut agenda = Agenda::new(Tiling::new(self.map, N))?;
+        let mut agenda = Agenda::new(Tiling::new(self.map, N), self.threads)?;
         self.plant(field, watch.limit, |cell, start| agenda.wake_cell(cell, start))?;
         let in_levels =
             |&step: &f64| step > 0.0 && self.seeds.iter().all(|seed| seed.start % step == 0.0);
@@ -166,7 +168,7 @@ impl Job<'_> {
         let mut stint = if self.map.tuning.patience < 1.0 { 1 } else { 1 << 16 };
         loop {
             crew::work::<D, T, N>(self, field, &mut agenda, budget, watch)?;
-            let Some((_, settled)) = agenda.peek().filter(|&(_, key)| key <= watch.limit) else {
+            let Some((settled, _)) = agenda.least().filter(|&(key, _)| key <= watch.limit) else {
                 return Ok(());
             };
             if let Some(step) = flood_step {
