@@ -3,19 +3,11 @@
 use std::hint::black_box;
 
 use wayfield::{Buffer, Cell, Field, Grid, Layer, STEPS};
-use wayfield_benches::timing::seconds;
+use wayfield_benches::timing::{heading, seconds};
 use wayfield_benches::workload::{COMMON, HOSTILE, RULES, Workload};
 
 use crate::contest::{Output, against_textbook, per_cell};
 use crate::{Options, pathfinding_crate};
-
-fn heading(title: &str, columns: &[&str]) {
-    println!(
-        "\n{title}\n\n| {} |\n| --- |{}",
-        columns.join(" | "),
-        " ---: |".repeat(columns.len() - 1)
-    );
-}
 
 fn workloads<'g>(
     options: &Options,

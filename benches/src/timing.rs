@@ -38,3 +38,12 @@ pub fn machine() -> String {
         read("/sys/kernel/mm/transparent_hugepage/enabled").trim(),
     )
 }
+
+/// Prints the title and the head of a Markdown table.
+pub fn heading(title: &str, columns: &[&str]) {
+    println!(
+        "\n{title}\n\n| {} |\n| --- |{}",
+        columns.join(" | "),
+        " ---: |".repeat(columns.len() - 1)
+    );
+}
