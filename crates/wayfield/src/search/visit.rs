@@ -89,7 +89,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let (rows, copy) = (self.tile.rows_mut(), self.fallen.rows_mut());
         let convert = move |stored: D, _| match T::WHOLE {
             true => T::from(stored.above(base)),
-            false => T::from_step(stored.to_f64()),
+            false if stored.to_f64() > f64::MIN => T::from_step(stored.to_f64()),
+            // Only a write from outside leaves NaN or -∞ here, and sweeps would never settle it.
+            false => T::from_step(f64::MIN),
         };
         vectorized(
             self.level,
