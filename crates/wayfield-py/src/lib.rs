@@ -13,6 +13,7 @@ mod interrupt;
 mod layer;
 mod memory;
 mod output;
+mod piece;
 mod places;
 mod read;
 mod route;
@@ -37,6 +38,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<coordinates::Coordinates>()?;
     module.add_class::<field::Field>()?;
     module.add_class::<grid::Grid>()?;
+    module.add_class::<piece::Piece>()?;
     module.add_class::<route::Route>()?;
     module.add_function(wrap_pyfunction!(field::solve_field, module)?)?;
     module.add_function(wrap_pyfunction!(output::write_route, module)?)?;

@@ -33,6 +33,8 @@ mod tuning;
 pub use buffer::Buffer;
 pub use cell::{Cell, Shape};
 pub use error::{Error, Result};
+#[doc(hidden)]
+pub use field::Depths;
 pub use field::{AT_SOURCE, Field, FieldQuery, Snapped, Source, UNREACHED};
 pub use grid::{Grid, GridBuilder};
 pub use layer::{Layer, Sample};

@@ -3,6 +3,7 @@
 mod direction;
 mod flats;
 mod nearest;
+mod piece;
 mod query;
 pub(crate) mod source;
 pub(crate) mod trace;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
 
+pub use piece::Depths;
 pub use query::FieldQuery;
 pub use source::{Snapped, Source};
 
