@@ -1,0 +1,167 @@
+"""Fields: the exchanges of borders, and then a lazy result that follows from those."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from numbers import Real
+from operator import getitem
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike, NDArray
+
+from . import _tasks
+from ._dask import Array, Task, Work
+from ._directions import Directions
+from ._distances import Distances
+from ._layout import Chunk, Extent, Floats
+from ._progress import ProgressLike, Reporter
+from ._query import Query
+from ._raster import Raster
+from ._sources import MOST_LABEL, Blocks, Sources, SourcesLike
+
+_DISTANCE, _NEAREST = np.empty((0, 0)), np.empty((0, 0), np.int32)
+
+
+def field_from(
+    sources: SourcesLike,
+    *,
+    passable: xr.DataArray | None = None,
+    cost: xr.DataArray | None = None,
+    height: xr.DataArray | None = None,
+    start: ArrayLike | None = None,
+    limit: float | None = None,
+    nearest: bool = False,
+    progress: ProgressLike = None,
+    **rules: Any,
+) -> xr.Dataset:
+    """The cost of travelling from the nearest source to each cell.
+
+    With Dask-backed layers, the call runs until the distances on the chunks' borders are final.
+    The result is then lazy, and each of its blocks takes one more task.
+
+    Args:
+        sources: A mask `DataArray`; a ``(row, col)`` or several; or coordinates, as
+            ``{"x": ..., "y": ...}`` or ``{"lon": ..., "lat": ...}``. A listed source on a blocked
+            cell is an error, but the blocked cells of a mask are left out.
+        passable: True or 1 where a cell is open.
+        cost: The cost per unit of length. 0 is free, and inf, NaN or nodata blocks a cell.
+        height: Heights, for `max_climb`, `max_drop`, `max_slope` and `walk`.
+        start: The sources' own distances: one number, one for each source, or a raster.
+        limit: Cells beyond this distance are left unreached, and chunks far from it unread.
+        nearest: Whether to find each cell's source too.
+        progress: True for a line on standard error, or a function that takes a `Progress`. By
+            default the line is shown on a terminal and in Jupyter.
+        rules: Any rule that `wayfield.Grid` takes. The defaults are those of a GeoTIFF: 8 moves,
+            the mean cost, the coordinates' spacing, and wrapping if the raster spans 360°.
+
+    Returns:
+        `distance`, which is inf where unreached, on the layers' coordinates. If asked for,
+        `nearest` is the index of each cell's source, or its value in a mask of numbers, or -1.
+
+    >>> import xarray as xr
+    >>> cost = xr.DataArray(np.ones((2, 4)), {"y": [15, 5], "x": [5, 15, 25, 35]}).chunk(2)
+    >>> wells = {"x": [5, 35], "y": [15, 15]}
+    >>> field = wayfield.xarray.field_from(wells, cost=cost, nearest=True, moves=4)
+    >>> field.distance.values
+    array([[ 0., 10., 10.,  0.],
+           [10., 20., 20., 10.]])
+    >>> field.nearest.values[0]
+    array([0, 0, 1, 1], dtype=int32)
+    """
+    layers = {"passable": passable, "cost": cost, "height": height}
+    raster = Raster(layers, {"sources": sources, "start": start}, rules)
+    return _field(raster, False, sources, start, limit, nearest, progress)
+
+
+def field_to(
+    sources: SourcesLike,
+    *,
+    passable: xr.DataArray | None = None,
+    cost: xr.DataArray | None = None,
+    height: xr.DataArray | None = None,
+    start: ArrayLike | None = None,
+    limit: float | None = None,
+    nearest: bool = False,
+    progress: ProgressLike = None,
+    **rules: Any,
+) -> xr.Dataset:
+    """The cost of travelling from each cell to the nearest source.
+
+    It takes the arguments of `field_from`, and differs where a step's cost depends on its way.
+    """
+    layers = {"passable": passable, "cost": cost, "height": height}
+    raster = Raster(layers, {"sources": sources, "start": start}, rules)
+    return _field(raster, True, sources, start, limit, nearest, progress)
+
+
+def _field(
+    raster: Raster,
+    to: bool,
+    given: SourcesLike,
+    start: ArrayLike | None,
+    limit: float | None,
+    nearest: bool,
+    progress: ProgressLike,
+) -> xr.Dataset:
+    limit = math.inf if limit is None else limit
+    if not isinstance(limit, Real) or math.isnan(limit):
+        raise ValueError(f"limit must be a number, not {limit!r}")
+    sources = Sources(raster, "sources", given, start, strict=True)
+    with Reporter(progress, raster.layout.count) as reporter:
+        query = Query(raster, sources, reporter, to=to, limit=float(limit))
+        if nearest and sources.count > MOST_LABEL:
+            raise ValueError(f"nearest cannot number more than {MOST_LABEL} sources")
+        distances = Distances(query)
+        directions = Directions(query, distances)
+        if raster.is_lazy:
+            if limit == math.inf:
+                # Any chunk may be reached, and a fault in one should not be found hours from now.
+                query.read(raster.layout.chunks())
+            distances.exchange()
+            if nearest:
+                directions.exchange("nearest")
+        else:
+            # One chunk has no borders.
+            distances.rims[0, 0] = np.empty(0)
+            distances.visited.add((0, 0))
+    arrays = _labelled(query, distances, directions) if nearest else _plain(query, distances)
+    field = xr.Dataset({name: raster.labelled(array) for name, array in arrays.items()})
+    return field if raster.is_lazy else field.compute(scheduler="synchronous")
+
+
+def _plain(query: Query, distances: Distances) -> dict[str, Array]:
+    tasks = [Task(it, Work(_far, (), query.layout.size(it))) for it in _unreached(query, distances)]
+    for chunk in distances.visited:
+        job, rim = query.job(chunk, has_halo=False), distances.rims[chunk]
+        tasks.append(Task(chunk, Work(_tasks.distance_block, job.inputs, job, query.reach, rim)))
+    return {"distance": query.runner.lazy("wayfield-distance", query.layout, tasks, _DISTANCE)}
+
+
+def _labelled(query: Query, distances: Distances, directions: Directions) -> dict[str, Array]:
+    size, labels = query.layout.size, directions.labels()
+    tasks = [Task(it, Work(_far_labelled, (), size(it))) for it in _unreached(query, distances)]
+    for chunk in distances.visited:
+        job, halo = query.job(chunk), directions.halo(chunk)
+        around = query.window(chunk).gather(labels, query.reach, np.int32(-1))
+        tasks.append(Task(chunk, Work(_tasks.labelled_block, job.inputs, job, halo, around)))
+    # Each block of this one is a pair of arrays.
+    pairs = query.runner.lazy("wayfield-field", query.layout, tasks, _DISTANCE)
+    return {
+        "distance": pairs.map_blocks(getitem, 0, meta=_DISTANCE),
+        "nearest": pairs.map_blocks(getitem, 1, meta=_NEAREST),
+    }
+
+
+def _unreached(query: Query, distances: Distances) -> Iterator[Chunk]:
+    return (chunk for chunk in query.layout.chunks() if chunk not in distances.visited)
+
+
+def _far(_: Blocks, shape: Extent) -> Floats:
+    return np.full(shape, np.inf)
+
+
+def _far_labelled(blocks: Blocks, shape: Extent) -> tuple[Floats, NDArray[np.int32]]:
+    return _far(blocks, shape), np.full(shape, -1, np.int32)

@@ -1,0 +1,203 @@
+"""The door: layers and rules are checked here, and cut into the same chunks."""
+
+from __future__ import annotations
+
+import math
+from itertools import accumulate
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import xarray as xr
+
+from .. import _native
+from .._layers import Layer
+from . import _ground
+from ._dask import Array, arrays
+from ._layout import Axis, Extent, Floats, Layout
+
+LAYERS = ("passable", "cost", "height")
+# What a GeoTIFF has.
+_DEFAULT_RULES = {"moves": 8, "charge": "mean"}
+_FEET = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048} | dict.fromkeys(
+    ("us survey foot", "us-ft", "ftus"), 1200 / 3937
+)
+
+Rules: TypeAlias = dict[str, Any]
+
+
+class Encoding(NamedTuple):
+    """A cell's value is ``sample * scale + offset``, unless the sample is `nodata`."""
+
+    nodata: float | None = None
+    scale: float = 1.0
+    offset: float = 0.0
+
+    @classmethod
+    def of(cls, name: str, array: xr.DataArray) -> Encoding:
+        """What xarray has not decoded is still in the attributes."""
+        if array.dtype.kind == "b":
+            # A comparison inherits attributes that are no longer true.
+            return cls()
+        attrs = array.attrs
+        marks = (attrs.get(key) for key in ("_FillValue", "missing_value", "nodata", "nodatavals"))
+        nodata = next((float(np.ravel(mark)[0]) for mark in marks if _is_number(mark)), None)
+        if name not in ("cost", "height", "start"):
+            return cls(nodata)
+        unit = _FEET.get(str(attrs.get("units")).lower(), 1.0) if name == "height" else 1.0
+        scale, offset = float(attrs.get("scale_factor", 1)), float(attrs.get("add_offset", 0))
+        return cls(nodata, scale * unit, offset * unit)
+
+
+class Raster:
+    """Layers that line up, with their rules, their coordinates and their chunks."""
+
+    def __init__(
+        self, layers: dict[str, xr.DataArray | None], others: dict[str, Any], given: Rules
+    ) -> None:
+        """`others` are the query's other arguments. Those that are rasters must line up too."""
+        named = {name: _plane(name, array) for name, array in layers.items() if array is not None}
+        if not named:
+            raise ValueError("a grid needs a layer: give passable, cost or height")
+        # The first that says the most.
+        self._first = max(named, key=lambda name: _knowledge(named[name]))
+        self.model = named[self._first]
+        self._check_model()
+        named = {name: self._lined_up(name, array) for name, array in named.items()}
+        self.encodings = {name: Encoding.of(name, array) for name, array in named.items()}
+
+        rasters = {name: it for name, it in others.items() if is_raster(it)}
+        self.others = {name: self._lined_up(name, _plane(name, it)) for name, it in rasters.items()}
+        chunked = [it.chunks for it in (*named.values(), *self.others.values()) if it.chunks]
+        self.is_lazy = bool(chunked)
+        whole = [(size,) for size in self.model.shape]
+        # As the caller has them, with any repeated column.
+        self.chunks = tuple(tuple(filter(None, axis)) for axis in (*chunked, whole)[0])
+
+        self.rules, self.repeats_first_column = self._rules(given)
+        # The (row step, column step) of each row, where that varies.
+        self.by_row: Floats | None = None
+        if isinstance(self.rules["spacing"], list):
+            self.by_row = np.array(self.rules.pop("spacing"))
+        self.layers = {name: self.cropped(self.chunked(array)) for name, array in named.items()}
+        sizes, wrap = self.layers[self._first].chunks, self.rules["wrap"] or ""
+        rows, cols = (Axis((0, *accumulate(sizes[at])), "yx"[at] in wrap) for at in (0, 1))
+        self.layout = Layout((rows, cols))
+        reach = 2 if self.rules["moves"] == 16 else 1
+        # How far a step leads out of a chunk, and how much further a wall can matter.
+        self.reach, self.margin = self.layout.depth(reach, reach), self._margin()
+
+    @property
+    def shape(self) -> Extent:
+        """The shape as the caller has it."""
+        return self.model.shape[0], self.model.shape[1]
+
+    def coordinates(self) -> _native.Coordinates | None:
+        return _ground.coordinates(self._first, self.model)
+
+    def chunked(self, array: xr.DataArray) -> Array:
+        if array.chunks:
+            return array.data.rechunk(self.chunks)
+        # Without a name, Dask does not read the whole array to hash it.
+        return arrays.from_array(array.values, self.chunks, name=False)
+
+    def cropped(self, array: Array) -> Array:
+        """Without the last column of a global raster, if that repeats its first."""
+        if not self.repeats_first_column:
+            return array
+        *others, last = self.chunks[1]
+        return array[:, :-1].rechunk((self.chunks[0], tuple(filter(None, (*others, last - 1)))))
+
+    def labelled(self, array: Array) -> xr.DataArray:
+        """A result, with the layers' columns, coordinates and reference system."""
+        if self.repeats_first_column:
+            array = arrays.concatenate([array, array[:, :1]], axis=1).rechunk(self.chunks)
+        result = xr.DataArray(array, self.model.coords, self.model.dims)
+        if mapping := _ground.grid_mapping_name(self.model):
+            result.encoding["grid_mapping"] = mapping
+        if "crs" in self.model.attrs:
+            result.attrs["crs"] = self.model.attrs["crs"]
+        return result
+
+    def _check_model(self) -> None:
+        first, (down, across) = self._first, self.model.dims
+        if 0 in self.shape:
+            raise ValueError(f"{first} has no cells: its shape is {self.shape}")
+        if _ground.is_x(self.model, down) and not _ground.is_x(self.model, across):
+            raise ValueError(
+                f"{first} has {down!r} first, but rows must run along {across!r}; "
+                f"use {first}.transpose({across!r}, {down!r})"
+            )
+
+    def _lined_up(self, name: str, array: xr.DataArray) -> xr.DataArray:
+        first, model = self._first, self.model
+        if set(array.dims) != set(model.dims):
+            raise ValueError(
+                f"{name} has the dimensions {array.dims}, but {first} has {model.dims}; rename them"
+            )
+        array = array.transpose(*model.dims)
+        if array.shape != model.shape:
+            raise ValueError(
+                f"{name} and {first} do not line up: {name} has shape {array.shape}, "
+                f"but {first} {model.shape}"
+            )
+        _ground.check_same_ground(name, array, first, model)
+        return array
+
+    def _rules(self, given: Rules) -> tuple[Rules, bool]:
+        """Every rule in force, and whether the last column repeats the first."""
+        rules, (rows, cols) = dict(_DEFAULT_RULES), self.shape
+        try:
+            coordinates = self.coordinates()
+        except ValueError:
+            if "spacing" not in given:
+                raise
+            coordinates = None
+        repeats = coordinates is not None and coordinates.spans_globe(cols - 1)
+        if coordinates is not None:
+            rules["wrap"] = "x" if repeats or coordinates.spans_globe(cols) else None
+            if "spacing" not in given:
+                _ground.warn_of_lost_crs(self._first, self.model)
+                rules["spacing"] = coordinates.spacing(rows)
+        # The engine checks the rules on one column of the raster's height.
+        column = Layer(np.ones((rows, 1), np.uint8))
+        passable, cost, height = (column if name in self.encodings else None for name in LAYERS)
+        checked = _native.Grid(passable, cost, height, rules | given).rules()
+        return checked, repeats and "x" in (checked["wrap"] or "")
+
+    def _margin(self) -> Extent:
+        if not self.rules["clearance"]:
+            return 0, 0
+        steps = np.broadcast_to(self.rules["spacing"], 2).tolist()
+        rows, cols = (
+            math.floor(min(self.rules["clearance"] / step, size))
+            for step, size in zip(steps, self.layout.shape, strict=True)
+        )
+        return self.layout.depth(rows, cols)
+
+
+def is_raster(value: object) -> bool:
+    """Whether an argument is a raster, and not a `DataArray` of a number or of some for each source."""
+    return isinstance(value, xr.DataArray) and value.ndim >= 2
+
+
+def _plane(name: str, array: xr.DataArray) -> xr.DataArray:
+    """`array` without its dimensions of one band."""
+    if not isinstance(array, xr.DataArray):
+        hint = "pick a variable" if isinstance(array, xr.Dataset) else "wayfield.Grid takes arrays"
+        raise ValueError(f"{name} must be a DataArray, not {type(array).__name__}; {hint}")
+    while array.ndim > 2 and 1 in array.shape:
+        array = array.squeeze(array.dims[array.shape.index(1)])
+    if array.ndim != 2:
+        hint = f"; pick one, as with isel({array.dims[0]}=0)" if array.ndim > 2 else ""
+        raise ValueError(f"{name} must have 2 dimensions, but it has {dict(array.sizes)}{hint}")
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers or booleans, not {array.dtype}")
+    return array
+
+
+def _knowledge(array: xr.DataArray) -> tuple[bool, int]:
+    return _ground.crs(array) is not None, sum(dim in array.coords for dim in array.dims)
+
+
+def _is_number(mark: Any) -> bool:
+    return np.size(mark) == 1 and np.asarray(mark).dtype.kind in "iuf"

@@ -1,0 +1,109 @@
+"""Routes: a field from the start that stops at the goal, traced back from chunk to chunk."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from .._arguments import Cell
+from .._route import Route
+from . import _tasks
+from ._dask import Task, Work
+from ._directions import CHANGED, Directions
+from ._distances import Distances
+from ._progress import ProgressLike, Reporter
+from ._query import Query
+from ._raster import Raster
+from ._sources import Sources, SourcesLike
+
+
+def route(
+    start: SourcesLike,
+    goal: SourcesLike,
+    *,
+    passable: xr.DataArray | None = None,
+    cost: xr.DataArray | None = None,
+    height: xr.DataArray | None = None,
+    progress: ProgressLike = None,
+    **rules: Any,
+) -> Route | None:
+    """The cheapest route, or None if there is none or an end is blocked.
+
+    It is the route that ``grid.field_from(start).route(goal)`` gives in memory. Layers are read
+    only in the chunks that are no further from the start than the goal, and in their neighbours.
+
+    Args:
+        start: A place, in any form that `field_from` takes.
+        goal: Likewise. Given several starts or goals, the route joins the best pair.
+        passable: A layer, as for `field_from`. So are `cost` and `height`.
+        progress: As for `field_from`. So are the rules.
+
+    >>> import xarray as xr
+    >>> cost = xr.DataArray([[1, 9, 1], [1, 2, 1]], dims=("y", "x")).chunk(2)
+    >>> wayfield.xarray.route((0, 0), (0, 2), cost=cost, moves=4).turns.tolist()
+    [[0, 0], [1, 0], [1, 2], [0, 2]]
+    """
+    layers = {"passable": passable, "cost": cost, "height": height}
+    raster = Raster(layers, {"start": start, "goal": goal}, rules)
+    starts = Sources(raster, "start", start, strict=False)
+    goals = Sources(raster, "goal", goal, strict=False)
+    with Reporter(progress, raster.layout.count) as reporter:
+        query = Query(raster, starts, reporter, goals=goals)
+        distances = Distances(query)
+        distances.exchange()
+        if distances.goal is None:
+            return None
+        _, goal_index, end = distances.goal
+        return _Traced.joining(_legs(query, distances, end)[::-1], goal_index)
+
+
+def _legs(query: Query, distances: Distances, end: Cell) -> list[_tasks.Leg]:
+    """The route's legs, from the last to the first."""
+    directions, has_depths = Directions(query, distances), False
+    legs: list[_tasks.Leg] = []
+    ends = set()
+    while not legs or legs[-1].source is None:
+        row, col = query.layout.owners(np.array([end]))[0].tolist()
+        job, halo = query.job((row, col)), directions.halo((row, col))
+        # Nothing beyond the leg's end has a say in it.
+        job = job._replace(limit=float(legs[-1].costs[0]) if legs else query.limit)
+        task = Task(job.chunk, Work(_tasks.trace, job.inputs, job, halo, end))
+        ((_, leg),) = query.runner.each([task])
+        query.reporter.note("route", job.chunk, int(leg is not None and leg.source is None))
+        if leg is None or end in ends:
+            raise ValueError(CHANGED)
+        if leg.needs_depths and not has_depths:
+            directions.exchange("route")
+            has_depths = True
+            continue
+        legs.append(leg)
+        ends.add(end)
+        end = int(leg.cells[0, 0]), int(leg.cells[0, 1])
+    return legs
+
+
+class _Traced(Route):
+    """A route that no grid in memory stands behind."""
+
+    @classmethod
+    def joining(cls, legs: list[_tasks.Leg], goal_index: int) -> Route:
+        self = cls.__new__(cls)
+        first, others = legs[0], legs[1:]
+        cells = np.concatenate([first.cells, *(leg.cells[1:] for leg in others)])
+        costs = np.concatenate([first.costs, *(leg.costs[1:] for leg in others)])
+        codes = np.concatenate([leg.codes for leg in legs])
+        is_turn = np.ones(len(cells), bool)
+        is_turn[1:-1] = codes[1:] != codes[:-1]
+        vars(self).update(cells=cells, costs=costs, turns=cells[is_turn], snapped={})
+        self.cost, self.length = float(costs[-1]), math.fsum(leg.length for leg in legs)
+        self.arrived, self.start_index, self.goal_index = True, first.source or 0, goal_index
+        return self
+
+    def _write(self, target: tuple[str | None, str]) -> bytes:
+        raise ValueError(
+            "a route across chunks has no grid to be saved with; "
+            "its coordinates are layer.x[route.cells[:, 1]] and layer.y[route.cells[:, 0]]"
+        )

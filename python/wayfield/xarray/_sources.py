@@ -1,0 +1,268 @@
+"""Sources and goals, shared out among the chunks. A mask is read by the tasks, never held."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike, NDArray
+
+from .._arguments import Cell, CellsLike, as_array, as_pairs
+from ._dask import Array, Runner, Task, Work, arrays
+from ._layout import Chunk, Floats, Indices
+from ._progress import Reporter
+from ._raster import Encoding, Raster
+
+SourcesLike: TypeAlias = xr.DataArray | CellsLike | Mapping[str, ArrayLike]
+Blocks: TypeAlias = dict[str, NDArray[Any]]
+
+MOST_LABEL = np.iinfo(np.int32).max
+
+
+class Listed(NamedTuple):
+    """Sources in one chunk, counted from its corner, with their starts and their numbers."""
+
+    cells: Indices
+    starts: Floats
+    numbers: Indices
+    # Whether a blocked one is left out, and not an error.
+    is_area: bool
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return ()
+
+    def listed(self, blocks: Blocks) -> Listed:
+        return self
+
+
+NO_SOURCES = Listed(np.empty((0, 2), np.int64), np.empty(0), np.empty(0, np.int64), True)
+
+
+class Masked(NamedTuple):
+    """Sources that a task finds in its block of the mask called `name`."""
+
+    name: str
+    corner: Cell
+    # One start for all, one for each, or how to read them from the block of starts.
+    starts: float | Floats | Encoding
+    # The number of each row's first source, where sources are counted and not given values.
+    firsts: Indices | None = None
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return (self.name, "start") if isinstance(self.starts, Encoding) else (self.name,)
+
+    def listed(self, blocks: Blocks) -> Listed:
+        mask = np.ma.filled(blocks[self.name], 0)
+        cells = np.stack(np.divmod(np.flatnonzero(mask), mask.shape[1]), axis=1)
+        rows, cols = cells.T
+        if isinstance(self.starts, Encoding):
+            starts = _decoded(blocks["start"][rows, cols], self.starts)
+        else:
+            starts = np.full(len(cells), self.starts)
+        _check_starts(cells + self.corner, starts)
+        if self.firsts is not None:
+            numbers = self.firsts[rows] + np.arange(len(rows)) - np.searchsorted(rows, rows)
+            return Listed(cells, starts, numbers, True)
+        values = mask[rows, cols].astype(np.float64)
+        for at in np.flatnonzero((values < 0) | (values > MOST_LABEL) | (values != values.round())):
+            raise ValueError(
+                f"the mask of {self.name} has {values[at]:g} at {_name(cells[at] + self.corner)}; "
+                "a mask marks places with true or whole numbers from 1, and all else with 0 or nodata"
+            )
+        return Listed(cells, starts, values.astype(np.int64), True)
+
+
+Share: TypeAlias = Listed | Masked
+
+
+class Sources:
+    """The argument called `name`, with its starts."""
+
+    def __init__(
+        self, raster: Raster, name: str, given: SourcesLike, start: Any = None, *, strict: bool
+    ) -> None:
+        """With `strict`, a listed source on a blocked cell is an error."""
+        self._raster, self._name, self._strict = raster, name, strict
+        # The arrays that tasks read.
+        self.inputs: dict[str, Array] = {}
+        # Each chunk that has sources, with those and with their least start.
+        self.shares: dict[Chunk, Share] = {}
+        self.least: dict[Chunk, float] = {}
+        self.count = 0
+
+        mask = raster.others.get(name)
+        if mask is None:
+            cells = _at_coordinates(raster, name, given) if hasattr(given, "keys") else given
+            array = as_array(name, cells)  # type: ignore[arg-type]
+            if array.dtype.kind == "b":
+                mask = _like(raster, f"the mask of {name}", array)
+            else:
+                self._cells = _checked_cells(raster, name, array)
+        if mask is not None:
+            self.inputs[name] = _marks(raster, name, mask)
+        self._start = self._as_start(start)
+
+    def share_out(self, runner: Runner, reporter: Reporter) -> None:
+        if self._name in self.inputs:
+            self._survey(runner, reporter)
+        else:
+            self._sort(runner)
+
+    def _as_start(self, start: Any) -> Floats | Encoding:
+        raster = self._raster
+        if isinstance(start, xr.DataArray) and start.ndim >= 2:
+            layer = raster.others["start"]
+        else:
+            values = np.asanyarray(0.0 if start is None else start)
+            if values.dtype.kind not in "biuf":
+                raise ValueError(f"start must hold real numbers, not {values.dtype}")
+            if values.ndim < 2:
+                return np.ma.filled(values.astype(np.float64), np.nan)
+            layer = _like(raster, "start", values)
+        self.inputs["start"] = raster.cropped(raster.chunked(layer))
+        return Encoding.of("start", layer)
+
+    def _check_start_count(self) -> None:
+        if not isinstance(self._start, Encoding) and self._start.shape not in ((), (self.count,)):
+            raise ValueError(
+                f"start has shape {self._start.shape}; give one number, one for each of the "
+                f"{self.count} sources, or a raster"
+            )
+
+    def _sort(self, runner: Runner) -> None:
+        """Shares out listed cells."""
+        layout, cells, self.count = self._raster.layout, self._cells, len(self._cells)
+        self._check_start_count()
+        owners = layout.owners(cells)
+        order = np.lexsort(owners.T)
+        cuts = np.flatnonzero(np.diff(owners[order], axis=0).any(axis=1)) + 1
+        groups = {_name(owners[it[0]]): it for it in np.split(order, cuts) if len(it)}
+        local = {chunk: cells[it] - layout.corner(chunk) for chunk, it in groups.items()}
+        if isinstance(self._start, Encoding):
+            starts = np.empty(self.count)
+            tasks = [Task(it, Work(_pick, ["start"], local[it], self._start)) for it in groups]
+            for chunk, picked in runner.each(tasks):
+                starts[groups[chunk]] = picked
+        else:
+            starts = np.full(self.count, self._start)
+        _check_starts(cells, starts)
+        for chunk, numbers in groups.items():
+            self.shares[chunk] = Listed(local[chunk], starts[numbers], numbers, not self._strict)
+            self.least[chunk] = float(starts[numbers].min())
+
+    def _survey(self, runner: Runner, reporter: Reporter) -> None:
+        """Counts a mask's sources, which are numbered along the whole raster's rows."""
+        layout, start = self._raster.layout, self._start
+        is_counted = self.inputs[self._name].dtype == bool
+        is_each = not isinstance(start, Encoding) and start.ndim == 1
+        if is_each and not is_counted:
+            raise ValueError(f"with numbers in the mask of {self._name}, start is one or a raster")
+        common = start if isinstance(start, Encoding) else 0.0 if is_each else float(start)
+        shares = {it: Masked(self._name, layout.corner(it), common) for it in layout.chunks()}
+        tasks = [Task(chunk, Work(_count, it.inputs, it)) for chunk, it in shares.items()]
+        counts = np.zeros((layout.shape[0], layout.axes[1].count), np.int64)
+        for done, (chunk, (by_row, least)) in enumerate(runner.each(tasks), 1):
+            if by_row.any():
+                counts[layout.corner(chunk)[0] :][: len(by_row), chunk[1]] = by_row
+                self.shares[chunk], self.least[chunk] = shares[chunk], least
+            reporter.note("sources", chunk, len(tasks) - done)
+        if not is_counted:
+            return
+        self.count = int(counts.sum())
+        self._check_start_count()
+        firsts = counts.cumsum().reshape(counts.shape) - counts
+        for chunk in self.shares:
+            top = layout.corner(chunk)[0]
+            part = slice(top, top + layout.size(chunk)[0]), chunk[1]
+            share = shares[chunk]._replace(firsts=firsts[part].copy())
+            if is_each:
+                runs = zip(firsts[part], counts[part], strict=True)
+                starts = np.concatenate([start[first : first + count] for first, count in runs])
+                share = share._replace(starts=starts)
+                # A start that is no number is refused by the chunk's first task, which knows its cell.
+                self.least[chunk] = float(np.where(np.isfinite(starts), starts, -np.inf).min())
+            self.shares[chunk] = share
+
+
+def _count(blocks: Blocks, share: Masked) -> tuple[Indices, float]:
+    found = share.listed(blocks)
+    by_row = np.bincount(found.cells[:, 0], minlength=len(blocks[share.name]))
+    return by_row, float(found.starts.min(initial=np.inf))
+
+
+def _pick(blocks: Blocks, cells: Indices, encoding: Encoding) -> Floats:
+    return _decoded(blocks["start"][cells[:, 0], cells[:, 1]], encoding)
+
+
+def _decoded(samples: NDArray[Any], encoding: Encoding) -> Floats:
+    values = np.ma.filled(samples.astype(np.float64), np.nan) * encoding.scale + encoding.offset
+    return np.where(samples == encoding.nodata, np.nan, values)
+
+
+def _check_starts(cells: Indices, starts: Floats) -> None:
+    for at in np.flatnonzero(~np.isfinite(starts)):
+        raise ValueError(
+            f"the source at {_name(cells[at])} starts at {starts[at]}, "
+            "but a start must be a finite number"
+        )
+
+
+def _name(pair: Indices) -> tuple[int, int]:
+    return int(pair[0]), int(pair[1])
+
+
+def _like(raster: Raster, name: str, values: NDArray[Any]) -> xr.DataArray:
+    if values.shape != raster.shape:
+        raise ValueError(f"{name} has shape {values.shape}, but the layers {raster.shape}")
+    return xr.DataArray(values, dims=raster.model.dims)
+
+
+def _marks(raster: Raster, name: str, mask: xr.DataArray) -> Array:
+    """A mask that is 0 wherever it has no source."""
+    marks, nodata = raster.chunked(mask), Encoding.of(name, mask).nodata
+    if marks.dtype.kind == "f":
+        marks = arrays.where(arrays.isnan(marks), 0, marks)
+    if nodata is not None:
+        marks = arrays.where(marks == nodata, 0, marks)
+    if raster.repeats_first_column:
+        first, last = marks[:, :1], marks[:, -1:]
+        both = arrays.where((first == 0) | ((last != 0) & (last < first)), last, first)
+        marks = arrays.concatenate([both, marks[:, 1:]], axis=1)
+    return raster.cropped(marks)
+
+
+def _checked_cells(raster: Raster, name: str, array: NDArray[Any]) -> Indices:
+    rows, cols = raster.shape
+    if array.shape == raster.shape and cols != 2:
+        raise ValueError(f"a mask of {name} must be boolean, or a DataArray; try {name} != 0")
+    if array.dtype.kind == "f" and array.size:
+        raise ValueError(
+            f"the rows and columns of {name} must be integers, not floats; "
+            "give map coordinates as {'x': ..., 'y': ...} or {'lon': ..., 'lat': ...}"
+        )
+    cells = as_pairs(name, array)
+    for cell in cells[((cells < 0) | (cells >= raster.shape)).any(axis=1)]:
+        raise IndexError(
+            f"{_name(cell)} is outside the grid, which has {rows} rows and {cols} columns"
+        )
+    return cells % np.array(raster.layout.shape)
+
+
+def _at_coordinates(raster: Raster, name: str, given: Any) -> Indices:
+    """The cells that hold points, which a dict or a table names as xarray's ``sel`` would."""
+    down, across = raster.model.dims
+    spellings = [(across, down, False), ("x", "y", False), ("lon", "lat", True)]
+    for x, y, is_lonlat in spellings:
+        if x in given and y in given:
+            coordinates = raster.coordinates()
+            if coordinates is None:
+                raise ValueError(f"the layers have no coordinates; give {name} as (row, col)")
+            axes = [np.asarray(given[key], np.float64).ravel() for key in (x, y)]
+            if len(axes[0]) != len(axes[1]):
+                raise ValueError(f"{name} has {len(axes[0])} of {x}, but {len(axes[1])} of {y}")
+            return coordinates.cells(raster.shape, np.stack(axes, axis=1), is_lonlat)
+    raise ValueError(f"{name} must name x and y, or lon and lat, but it has {list(given.keys())}")

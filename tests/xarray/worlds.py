@@ -1,0 +1,147 @@
+"""Seeded rasters with every rule, and their comparison with the same grid in memory."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import xarray as xr
+
+import wayfield
+import wayfield.xarray
+
+GEOTIFF = {"moves": 8, "charge": "mean"}
+
+
+def raster(values, chunks=None, **attrs):
+    array = xr.DataArray(np.asarray(values), dims=("y", "x"), attrs=attrs)
+    return array if chunks is None else array.chunk(dict(zip("yx", chunks, strict=True)))
+
+
+def assert_same_bits(found, expected):
+    found = np.asarray(found)
+    assert found.dtype == expected.dtype
+    np.testing.assert_array_equal(found, expected)
+    assert found.tobytes() == expected.tobytes()
+
+
+def assert_same_route(found, expected):
+    assert (found is None) == (expected is None)
+    if found is not None:
+        for name in ("cells", "turns", "costs"):
+            assert_same_bits(getattr(found, name), getattr(expected, name))
+        assert found.cost == expected.cost
+        np.testing.assert_allclose(found.length, expected.length, rtol=1e-12)
+
+
+@dataclass
+class World:
+    layers: dict
+    rules: dict
+    chunks: tuple
+    sources: np.ndarray
+    start: object = None
+    limit: float | None = None
+    way: str = "field_from"
+
+    def grid(self):
+        return wayfield.Grid(**self.layers, **(GEOTIFF | self.rules))
+
+    def arguments(self):
+        return {name: raster(it, self.chunks) for name, it in self.layers.items()} | self.rules
+
+    def _sources(self):
+        is_mask = np.asarray(self.sources).dtype == bool
+        return raster(self.sources, self.chunks) if is_mask else self.sources
+
+    def check_field(self, nearest=True, **more):
+        query = {"start": self.start, "limit": self.limit}
+        expected = getattr(self.grid(), self.way)(self.sources, **query)
+        solve = getattr(wayfield.xarray, self.way)
+        found = solve(self._sources(), nearest=nearest, **query, **self.arguments(), **more)
+        assert found.distance.chunks is not None
+        found = found.compute()
+        assert_same_bits(found.distance, expected.distance)
+        if nearest:
+            assert_same_bits(found.nearest, expected.nearest)
+
+    def check_route(self, goal=None):
+        """The goal is by default the furthest cell that is reached."""
+        field = self.grid().field_from(self.sources)
+        if goal is None:
+            distance = np.where(np.isfinite(field.distance), field.distance, -1)
+            goal = np.unravel_index(distance.argmax(), distance.shape)
+        found = wayfield.xarray.route(self._sources(), goal, **self.arguments())
+        assert_same_route(found, field.route(goal))
+        assert found is None or found.start_index == field.nearest[goal]
+
+
+def random_world(seed):
+    rng = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[rng.integers(len(choices))]
+
+    shape = tuple(int(pick(1, 2, 3, 5, 9, 14, 23, 23, 40)) for _ in range(2))
+    layers, rules = {}, {"moves": pick(4, 8, 8, 16, 16)}
+    if cost := pick(None, "real", "digits", "flats", "flats", "free", "vanishing"):
+        layers["cost"] = {
+            "real": (100 ** rng.random(shape)).astype(np.float32),
+            "digits": rng.integers(1, 4, shape, np.uint8),
+            "flats": (rng.random(shape) < 0.2).astype(np.int16),
+            "free": np.where(rng.random(shape) < 0.1, np.nan, 0.0),
+            "vanishing": np.where(rng.random(shape) < 0.2, 1e18, 1.0),
+        }[cost]
+    if cost is None or pick(True, False):
+        layers["passable"] = rng.random(shape) >= pick(0, 0.02, 0.1, 0.3)
+    if pick(True, False, False):
+        layers["height"] = np.where(rng.random(shape) < 0.02, np.nan, rng.normal(size=shape))
+        rules |= pick(
+            {"max_climb": 1.0},
+            {"max_drop": 1.5, "max_climb": 2.0},
+            {"max_slope": 55},
+            {"walk": "tobler"},
+            {"walk": "langmuir", "max_climb": 2.0},
+        )
+    rules["corners"] = pick("avoid", "cut", "squeeze")
+    rules["charge"] = pick("enter", "mean")
+    rules["wrap"] = pick(None, "x", "y", "xy")
+    rules["spacing"] = pick(1, 1, 0.7, (1.3, 0.6), (0.5 + rng.random((shape[0], 2))).tolist())
+    if rules["moves"] == 8 and np.ndim(rules["spacing"]) == 0:
+        rules["diagonal"] = pick(None, 1, 1.5)
+    if np.ndim(rules["spacing"]) < 2:
+        rules["clearance"] = pick(0, 0, 0, 1.5, 2.0, 3.3)
+        if rules["clearance"] and "passable" in layers:
+            layers["passable"] = rng.random(shape) >= 0.01
+
+    chunks = tuple(_cuts(rng, size, pick(1, 2, 3, 4)) for size in shape)
+    world = World(layers, rules, chunks, None, way=pick("field_from", "field_to"))
+    is_open = np.argwhere(world.grid().open_cells())
+    if len(is_open) and pick(True, True, False):
+        world.sources = is_open[rng.integers(len(is_open), size=pick(1, 2, 5))]
+        count = len(world.sources)
+    else:
+        world.sources = rng.random(shape) < 0.03
+        count = world.sources.sum()
+    world.start = pick(None, None, -2.5, rng.integers(-3, 3, count), rng.integers(0, 3, shape))
+    world.limit = pick(None, None, None, 4, 15.5)
+    return world
+
+
+def _cuts(rng, size, count):
+    """Uneven chunks, often only one cell thick."""
+    edges = {0, size, *rng.integers(0, size, count - 1).tolist()}
+    if count > 2:
+        edges.add(min(size, sorted(edges)[1] + 1))
+    return tuple(np.diff(sorted(edges)).tolist())
+
+
+def spiral(side):
+    """A corridor one cell wide that winds from (0, 0) to the middle."""
+    is_open = np.zeros((side, side), bool)
+    cell, step = np.array([0, 0]), np.array([0, 1])
+    is_open[0, 0] = True
+    for length in [side - 1, *np.repeat(np.arange(side - 1, 0, -2), 2)]:
+        for _ in range(length):
+            cell += step
+            is_open[tuple(cell)] = True
+        step = np.array([step[1], -step[0]])
+    return is_open
