@@ -107,7 +107,16 @@ impl Origin<'_> {
     fn job(&self, limit: f64) -> Job<'_> {
         let Self { grid, heading, seeds, threads, monitor, .. } = self;
         let (heading, threads, monitor) = (*heading, *threads, monitor.as_deref());
-        Job { map: &grid.0, heading, seeds, limit, goals: Goals::Everywhere, threads, monitor }
+        Job {
+            map: &grid.0,
+            heading,
+            seeds,
+            limit,
+            goals: Goals::Everywhere,
+            is_clear: false,
+            threads,
+            monitor,
+        }
     }
 }
 

@@ -1,20 +1,24 @@
 //! What routes work out once for a grid, when it is first needed. None of it changes an answer.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::Searcher;
 use super::find::Ruler;
-use super::jump::Lattice;
+use super::jump::{Lattice, Pockets};
 use super::regions::Regions;
 use crate::grid::{Map, Stepper};
 use crate::{Monitor, Result};
 
 /// The most scratch memory that a grid keeps between queries.
-const MOST_IDLE_BYTES: usize = 128 << 20;
+pub(super) const MOST_IDLE_BYTES: usize = 128 << 20;
 
 #[derive(Default)]
 pub(crate) struct Cache {
     lattice: OnceLock<Lattice>,
+    pockets: OnceLock<Option<Pockets>>,
+    /// How many jump points were expanded before the pockets were sought.
+    jump_points: AtomicUsize,
     regions: OnceLock<Regions>,
     ruler: OnceLock<Ruler>,
     /// Held while one of those is made, so that threads do not each make their own.
@@ -30,6 +34,24 @@ impl Cache {
                 self.once(&self.lattice, || Lattice::new(grid)).map(Some)
             }
             known => Ok(known),
+        }
+    }
+
+    /// The pockets, once searches without them have taken about as long as finding them does.
+    pub(super) fn pockets(
+        &self,
+        lattice: &Lattice,
+        monitor: Option<&dyn Monitor>,
+    ) -> Result<Option<&Pockets>> {
+        match self.pockets.get() {
+            None if !Pockets::are_due(lattice, self.jump_points.load(Relaxed)) => Ok(None),
+            _ => Ok(self.once(&self.pockets, || Pockets::find(lattice, monitor))?.as_ref()),
+        }
+    }
+
+    pub(super) fn count_jump_points(&self, expanded: usize) {
+        if self.pockets.get().is_none() {
+            self.jump_points.fetch_add(expanded, Relaxed);
         }
     }
 

@@ -68,6 +68,8 @@ pub(crate) struct Job<'a> {
     /// The greatest distance wanted, slack included.
     pub limit: f64,
     pub goals: Goals<'a>,
+    /// Whether every cell of the field is unreached already.
+    pub is_clear: bool,
     /// At least 1.
     pub threads: usize,
     pub monitor: Option<&'a dyn Monitor>,
@@ -91,7 +93,9 @@ impl Job<'_> {
 
     fn solve_as<D: Distance>(&self, field: &mut [D]) -> Result<()> {
         overflow::check_before::<D>(self)?;
-        self.clear(field)?;
+        if !self.is_clear {
+            self.clear(field)?;
+        }
         let mut watch = Watch::new(self, self.limit.min(D::MOST));
         if self.map.shape.rows.min(self.map.shape.cols) < LEAST_SIDE {
             let limit = watch.limit;

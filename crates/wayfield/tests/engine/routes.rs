@@ -244,7 +244,7 @@ fn a_searcher_outlasts_its_stamps() {
 #[test]
 fn a_monitor_cancels_every_kind_of_query_from_the_calling_thread() {
     let mut rng = Rng::with_seed(1);
-    let (side, caller) = (700, std::thread::current().id());
+    let (side, caller) = (1100, std::thread::current().id());
     let mut costs: Vec<u8> = (0..side * side).map(|_| rng.u8(1..=9)).collect();
     let (start, goal) = ((0, 0), (side - 1, side - 1));
     costs[0] = 2;

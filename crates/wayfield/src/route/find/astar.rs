@@ -3,8 +3,9 @@
 //! Costs are never negative, so their bits sort as they do.
 
 use super::estimate::Estimate;
-use super::{Ending, Finder, Link, REPORT_EVERY, Scratch};
+use super::{Ending, Finder, Link, Nodes, REPORT_EVERY, Scratch};
 use crate::buffer::push;
+use crate::route::cache::MOST_IDLE_BYTES;
 use crate::route::stop::seed_at;
 use crate::rules::{Heading, Step};
 use crate::search::{Seed, report};
@@ -17,23 +18,31 @@ const AT_START: u8 = u8::MAX;
 const TIE: f64 = 1.0 + 1e-12;
 /// A cell is opened again only for a gain of more units in the last place than this.
 const ROUNDING: u64 = 16;
-/// The tile engine clears this many cells of its field in the time that A* expands one,
+/// Totals share a bucket of the queue if they agree to 11 binary places.
+const BUCKET_SHIFT: u32 = 41;
+/// In the time that A* expands this many cells, the tile engine gets under way.
+const NODES_PER_START: usize = 256;
+/// In the time that A* expands one cell, the tile engine sets up this many of a field that is kept,
+const KEPT_PER_NODE: usize = 1 << 16;
+/// or clears this many of a fresh one,
 const CLEARED_PER_NODE: usize = 256;
-/// and settles this many.
+/// or settles this many.
 const SETTLED_PER_NODE: usize = 12;
 
 /// Finds a leg and leaves its steps with `finder`, or gives up once tiles promise to be faster.
 pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Result<Ending<Link>> {
     let (grid, map) = (finder.grid, finder.grid.map);
     let patience = map.tuning.patience;
-    let allowance = (patience * (128 + map.shape.cells() / CLEARED_PER_NODE) as f64) as usize;
+    let is_kept = map.shape.cells() < MOST_IDLE_BYTES / size_of::<f64>();
+    let set_up = map.shape.cells() / if is_kept { KEPT_PER_NODE } else { CLEARED_PER_NODE };
+    let allowance = (patience * (NODES_PER_START + set_up) as f64) as usize;
     if starts.len() + goals.len() > allowance {
         return Ok(Ending::GaveUp);
     }
     let Scratch { nodes, queue, .. } = &mut *finder.scratch;
     let estimate = Estimate::new(map, goals);
     nodes.reset(map.shape)?;
-    queue.clear();
+    queue.clear(BUCKET_SHIFT);
     for goal in goals {
         nodes.at(goal.cell)?.link = 1;
     }
@@ -46,10 +55,10 @@ pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Re
     }
 
     // Across free ground, the oldest tie is the one with the fewest steps.
-    let newest = !estimate.ruler.is_blind();
+    let is_blind = estimate.ruler.is_blind();
     let area = span.saturating_mul(span).saturating_mul(2).min(map.shape.cells());
     let (mut best, mut expanded, mut left) = (None::<(f64, Seed)>, 0_usize, span);
-    while let Some(cell) = queue.pop(newest) {
+    while let Some(cell) = queue.pop()? {
         let level = f64::from_bits(queue.level());
         if level == f64::INFINITY {
             return Ok(Ending::GaveUp);
@@ -83,27 +92,26 @@ pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Re
             }
         }
 
-        let mut outcome = Ok(());
-        let mut relax = |step: Step, next: Cell, cost: f64| {
+        let mut relax = |nodes: &mut Nodes, step: Step, next: Cell, cost: f64| {
             let (node, cost) = (nodes.at(next)?, so_far + cost);
             if cost.to_bits() + ROUNDING >= node.cost {
                 return Ok(());
             }
             (node.cost, node.code, node.is_closed) = (cost.to_bits(), step.code, false);
             let total = cost + estimate.at(next);
-            queue.push(if total <= level * TIE { 0 } else { total.to_bits() }, next)
+            match total <= level * TIE {
+                true if is_blind => queue.push_behind(next),
+                is_tie => queue.push(if is_tie { 0 } else { total.to_bits() }, next),
+            }
         };
-        grid.expand(
-            cell,
-            Heading::From,
-            &mut outcome,
-            |_, _| true,
-            |outcome, step, next, cost| {
-                if let Err(error) = relax(step, next, cost) {
-                    *outcome = Err(error);
-                }
-            },
-        );
+        let mut outcome = Ok(());
+        let least = (so_far + estimate.ruler.least_step).to_bits();
+        let may_fall = |nodes: &Nodes, next| nodes.cost(next) > least;
+        grid.expand(cell, Heading::From, nodes, may_fall, |nodes, step, next, cost| {
+            if let Err(error) = relax(nodes, step, next, cost) {
+                outcome = Err(error);
+            }
+        });
         outcome?;
     }
     match best {

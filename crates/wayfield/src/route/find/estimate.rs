@@ -14,6 +14,8 @@ const FEW_GOALS: usize = 8;
 /// Each is scaled until no step changes it by more than the step costs, so A* is consistent.
 pub(in crate::route) struct Ruler {
     weights: [(f64, f64); 4],
+    /// No step costs less, even by rounding.
+    pub least_step: f64,
 }
 
 impl Ruler {
@@ -44,7 +46,9 @@ impl Ruler {
             let scale = room.fold(1.0, f64::min);
             *weight = (down * scale, across * scale);
         }
-        Self { weights }
+        let least_step =
+            steps.iter().map(|step| step.2).fold(f64::INFINITY, f64::min) * (1.0 - 1e-9);
+        Self { weights, least_step }
     }
 
     /// Whether some steps may be free, so that it tells nothing.

@@ -5,6 +5,7 @@
 //! alone, never on time or on what is cached, so a query always gets the same route.
 
 mod astar;
+mod canvas;
 mod estimate;
 mod nodes;
 mod queue;
@@ -22,7 +23,7 @@ use super::stop::seed_at;
 use crate::grid::{Map, Stepper};
 use crate::rules::Step;
 use crate::search::{Seed, report};
-use crate::{Buffer, Cell, Error, Monitor, Result, Route};
+use crate::{Cell, Error, Monitor, Result, Route};
 
 /// Work between two calls to the monitor, in nodes or steps: a few milliseconds.
 pub(super) const REPORT_EVERY: usize = 1 << 15;
@@ -50,7 +51,7 @@ pub(super) struct Scratch {
     pub nodes: Nodes,
     pub queue: Queue,
     /// The last field of the tile engine.
-    field: Option<Buffer<f64>>,
+    field: Option<canvas::Canvas>,
     cells: Vec<Cell>,
     labels: Vec<u32>,
     since_report: usize,
@@ -59,7 +60,7 @@ pub(super) struct Scratch {
 impl Scratch {
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
-        let field = self.field.as_ref().map_or(0, |field| size_of_val(&**field));
+        let field = self.field.as_ref().map_or(0, |field| size_of_val(&*field.distances));
         let lists = self.steps.capacity() + self.cells.capacity() * size_of::<Cell>();
         field + lists + self.nodes.bytes() + self.queue.bytes()
     }

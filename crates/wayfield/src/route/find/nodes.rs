@@ -57,20 +57,33 @@ impl Nodes {
 
     #[inline(always)]
     pub fn at(&mut self, cell: Cell) -> Result<&mut Node> {
-        let square = cell.row / SIDE * self.across + cell.col / SIDE;
+        let square = self.square(cell);
         let page = match self.table[square] {
             0 => self.add_page(square)?,
             page => page as usize,
         };
-        let node = &mut self.pages[page - 1][cell.row % SIDE * SIDE + cell.col % SIDE];
+        let node = &mut self.pages[page - 1][within_page(cell)];
         if node.stamp != self.stamp {
             *node = Node { stamp: self.stamp, ..Node::NEW };
         }
         Ok(node)
     }
 
+    /// The cost of a cell's node, which this does not create.
+    #[inline(always)]
+    pub fn cost(&self, cell: Cell) -> u64 {
+        let page = self.table[self.square(cell)] as usize;
+        let node = self.pages.get(page.wrapping_sub(1)).map(|page| &page[within_page(cell)]);
+        node.filter(|node| node.stamp == self.stamp).map_or(u64::MAX, |node| node.cost)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.table) + size_of_val(&*self.pages)
+    }
+
+    #[inline(always)]
+    fn square(&self, cell: Cell) -> usize {
+        cell.row / SIDE * self.across + cell.col / SIDE
     }
 
     #[cold]
@@ -84,4 +97,9 @@ impl Nodes {
         self.table[square] = number;
         Ok(page)
     }
+}
+
+#[inline(always)]
+fn within_page(cell: Cell) -> usize {
+    cell.row % SIDE * SIDE + cell.col % SIDE
 }

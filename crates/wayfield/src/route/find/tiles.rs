@@ -1,5 +1,6 @@
 //! Long legs: the tile engine stopped at the goal, and the way back through its field.
 
+use super::canvas::Canvas;
 use super::{Finder, Link, reverse};
 use crate::buffer::push;
 use crate::field::trace::descent;
@@ -7,7 +8,7 @@ use crate::route::regions::Regions;
 use crate::route::stop::seed_at;
 use crate::rules::{Heading, Step};
 use crate::search::{Either, Goals, Job, Seed};
-use crate::{Buffer, Cell, Error, Result};
+use crate::{Cell, Error, Result};
 
 impl Finder<'_> {
     pub(super) fn tiles(&mut self, starts: &[Seed], goals: &[Seed]) -> Result<Option<Link>> {
@@ -62,17 +63,18 @@ impl Finder<'_> {
     /// Solves the field that [`Self::distance`] and [`Self::read_best`] read.
     pub fn sweep(&mut self, heading: Heading, seeds: &[Seed], goals: Goals) -> Result<()> {
         let (map, threads, monitor) = (self.grid.map, self.threads, self.monitor);
-        let field = match self.scratch.field.take().filter(|it| it.len() == map.shape.cells()) {
-            Some(field) => field,
-            None => Buffer::zeroed(map.shape.cells())?,
-        };
-        let job = Job { map, heading, seeds, limit: f64::INFINITY, goals, threads, monitor };
-        job.solve(Either::Real(self.scratch.field.insert(field)))
+        let kept = self.scratch.field.take().filter(|field| field.shape() == map.shape);
+        let mut field = kept.map_or_else(|| Canvas::new(map.shape), Ok)?;
+        let (limit, is_clear) = (f64::INFINITY, field.prepare(seeds)?);
+        let job = Job { map, heading, seeds, limit, goals, is_clear, threads, monitor };
+        job.solve(Either::Real(&mut field.distances))?;
+        self.scratch.field = Some(field);
+        Ok(())
     }
 
     pub fn distance(&self, cell: Cell) -> f64 {
         let field = self.scratch.field.as_ref();
-        field.map_or(f64::INFINITY, |field| field[self.grid.map.shape.index(cell)])
+        field.map_or(f64::INFINITY, |field| field.distances[self.grid.map.shape.index(cell)])
     }
 
     /// Reads the leg between the best of `ends` and the field's `seeds`, and keeps its steps.
@@ -119,7 +121,7 @@ impl Finder<'_> {
     }
 
     fn way_down(&self, heading: Heading, seeds: &[Seed], cell: Cell) -> Option<Way> {
-        let (field, shape) = (&**self.scratch.field.as_ref()?, self.grid.map.shape);
+        let (field, shape) = (&*self.scratch.field.as_ref()?.distances, self.grid.map.shape);
         let distance = |cell| field[shape.index(cell)];
         match seed_at(seeds, cell).filter(|seed| seed.start == distance(cell)) {
             Some(seed) => Some(Way::Home(seed)),

@@ -9,7 +9,7 @@ use crate::buffer::filled;
 use crate::grid::{Map, Stepper};
 use crate::route::find::Line;
 use crate::rules::Step;
-use crate::{Cell, Moves, Result, Shape, Wrap};
+use crate::{Cell, Moves, Result, STEPS, Shape, Wrap};
 
 /// The cost of a straight step. Whole numbers make ties exact, and this many keep the diagonal
 /// within 5e-10 of its length.
@@ -20,6 +20,8 @@ const MOST_CELLS: usize = 1 << 31;
 pub(in crate::route) struct Lattice {
     /// The cells in a row, with the border.
     pub(super) width: usize,
+    /// What each step adds to a spot.
+    offsets: [isize; 8],
     open: Vec<u64>,
     stops: Vec<u64>,
     /// For each straight direction, the bit in `stops` of cell (0, 0), and the bits from one row
@@ -85,20 +87,36 @@ impl Lattice {
             Gait::Four => 2 * STRAIGHT,
             _ => ((ratio * STRAIGHT as f64).round() as u64).clamp(STRAIGHT + 1, 2 * STRAIGHT - 1),
         };
-        Ok(Self { width, open, stops, frames, gait, table: gait.table(), diagonal })
+        let offsets = std::array::from_fn(|code| STEPS[code].0 * w + STEPS[code].1);
+        Ok(Self { width, offsets, open, stops, frames, gait, table: gait.table(), diagonal })
     }
 
-    /// The nine bits of the square around a cell.
+    /// The index of a cell of the grid or its border.
     #[inline(always)]
-    pub(super) fn square(&self, cell: Cell) -> usize {
-        self.square_at(cell.row * self.width + cell.col)
+    pub(super) fn spot(&self, cell: Cell) -> usize {
+        cell.row.wrapping_add(1) * self.width + cell.col.wrapping_add(1)
     }
 
-    /// Whether a cell of the grid or its border is open.
+    pub(super) fn spots(&self) -> usize {
+        64 * (self.open.len() - 1)
+    }
+
+    /// The spot that the step `code` leads to.
     #[inline(always)]
-    pub(super) fn is_open(&self, cell: Cell) -> bool {
-        let bit = cell.row.wrapping_add(1) * self.width + cell.col.wrapping_add(1);
-        u64::from_le(self.open[bit / 64]) >> (bit % 64) & 1 != 0
+    pub(super) fn beside(&self, spot: usize, code: u8) -> usize {
+        spot.wrapping_add_signed(self.offsets[usize::from(code % 8)])
+    }
+
+    /// The nine bits of the square around a spot of the grid.
+    #[inline(always)]
+    pub(super) fn square(&self, spot: usize) -> usize {
+        let three = |middle: usize| bits_from(&self.open, middle - 1) as usize & 7;
+        three(spot - self.width) | three(spot) << 3 | three(spot + self.width) << 6
+    }
+
+    #[inline(always)]
+    pub(super) fn is_open(&self, spot: usize) -> bool {
+        u64::from_le(self.open[spot / 64]) >> (spot % 64) & 1 != 0
     }
 
     /// A cell's place among the stops of the straight direction `code`.
@@ -117,19 +135,12 @@ impl Lattice {
     /// Whether every step of a line from `cell` is allowed.
     pub fn is_clear(&self, cell: Cell, line: Line) -> bool {
         let allowed = &self.table[usize::from(FROM_NOWHERE)];
-        let mut corner = cell.row * self.width + cell.col;
+        let mut spot = self.spot(cell);
         line.steps().all(|code| {
-            let (square, step) = (self.square_at(corner), Step::of(code));
-            let offset = isize::from(step.rows) * self.width as isize + isize::from(step.cols);
-            corner = corner.wrapping_add_signed(offset);
+            let square = self.square(spot);
+            spot = self.beside(spot, code);
             allowed[square] >> code & 1 != 0
         })
-    }
-
-    #[inline(always)]
-    fn square_at(&self, corner: usize) -> usize {
-        let three = |row: usize| bits_from(&self.open, corner + row * self.width) as usize & 7;
-        three(0) | three(1) << 3 | three(2) << 6
     }
 }
 

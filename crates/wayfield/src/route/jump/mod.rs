@@ -14,10 +14,13 @@
 //! query takes no longer on a vast open grid than on a small one.
 
 mod lattice;
+mod pockets;
 mod successors;
 
 use lattice::STRAIGHT;
 pub(super) use lattice::{Lattice, pack};
+use pockets::Passage;
+pub(super) use pockets::Pockets;
 use successors::{FROM_NOWHERE, Gait};
 
 use super::find::{Ending, Finder, Line, Nodes, Queue, REPORT_EVERY, Scratch};
@@ -29,6 +32,8 @@ use crate::{Cell, Error, Result};
 pub(super) const MOST_STARTS: usize = 16;
 /// The cells that one load of stops is sure to cover.
 const BLOCK: usize = 56;
+/// A bucket of the queue is 1/128 of a step wide.
+const BUCKET_SHIFT: u32 = STRAIGHT.ilog2() - 7;
 /// How often a sweep looks whether it has gone too far.
 const SWEEP_STINT: usize = 8;
 
@@ -44,7 +49,8 @@ pub(super) fn search(
     let Scratch { nodes, queue, steps, .. } = &mut *finder.scratch;
     steps.clear();
     let goal_places = [0, 2, 4, 6].map(|code| lattice.place(goal, code));
-    let mut search = Search { lattice, nodes, queue, goal, goal_places, parent: 0, horizon: 0 };
+    let mut search =
+        Search { lattice, nodes, queue, goal, goal_places, passage: None, parent: 0, horizon: 0 };
 
     let nearest = starts.iter().map(|start| start.cell).min_by_key(|&cell| search.estimate(cell));
     let Some(nearest) = nearest else { return Ok(Ending::NotConnected) };
@@ -55,12 +61,22 @@ pub(super) fn search(
         return Ok(Ending::Found(nearest));
     }
 
-    search.nodes.reset(finder.grid.map.shape)?;
-    search.queue.clear();
+    let map = finder.grid.map;
+    if let [start] = starts
+        && let Some(pockets) = map.routing.pockets(lattice, finder.monitor)?
+    {
+        search.passage = pockets.passage(lattice.spot(start.cell), lattice.spot(goal));
+        if search.passage.is_none() {
+            return Ok(Ending::NotConnected);
+        }
+    }
+    search.nodes.reset(map.shape)?;
+    search.queue.clear(BUCKET_SHIFT);
     starts.iter().try_for_each(|start| search.reach(start.cell, 0, FROM_NOWHERE))?;
     let mut expanded = 0;
-    while let Some(cell) = search.queue.pop(true) {
+    while let Some(cell) = search.queue.pop()? {
         if cell == goal {
+            map.routing.count_jump_points(expanded);
             return search.trace(steps).map(Ending::Found);
         }
         let node = search.nodes.at(cell)?;
@@ -87,6 +103,9 @@ struct Search<'s> {
     goal: Cell,
     /// The goal's place among the stops of each straight direction.
     goal_places: [usize; 4],
+    /// Jump points outside this are left out. No shortest route has one, and the others are taken
+    /// in the same order without them, so the route is the same.
+    passage: Option<Passage<'s>>,
     /// The jump point being expanded, as a row-major index.
     parent: u32,
     /// Scans pause where a route through them would cost more than this.
@@ -99,7 +118,7 @@ impl Search<'_> {
         let lattice = self.lattice;
         self.parent = (cell.row * lattice.width + cell.col) as u32;
         self.horizon = self.queue.level().saturating_mul(2);
-        let onward = lattice.table[usize::from(came_by)][lattice.square(cell)];
+        let onward = lattice.table[usize::from(came_by)][lattice.square(lattice.spot(cell))];
         let (mut sweeps, mut runs) =
             (onward & lattice.gait.sweeps(), onward & !lattice.gait.sweeps());
         while runs != 0 {
@@ -123,7 +142,7 @@ impl Search<'_> {
         let turns = !(1 << left | 1 << code | 1 << right);
         for taken in 1_usize.. {
             (cell, cost) = (moved(cell, code, 1), cost + step_cost);
-            let onward = table[lattice.square(cell)];
+            let onward = table[lattice.square(lattice.spot(cell))];
             if onward & turns != 0
                 || cell == self.goal
                 || (taken.is_multiple_of(SWEEP_STINT) && self.is_far(cell, cost))
@@ -158,7 +177,7 @@ impl Search<'_> {
         let to_goal = self.goal_places[usize::from(code / 2 % 4)].wrapping_sub(place);
         let len = len.min(to_goal);
         let end = moved(cell, code, len);
-        if self.lattice.is_open(end) {
+        if self.lattice.is_open(self.lattice.spot(end)) {
             self.reach(end, cost + len as u64 * STRAIGHT, code)
         } else {
             Ok(())
@@ -167,6 +186,9 @@ impl Search<'_> {
 
     #[inline(always)]
     fn reach(&mut self, cell: Cell, cost: u64, code: u8) -> Result<()> {
+        if self.passage.as_ref().is_some_and(|it| !it.has(self.lattice.spot(cell))) {
+            return Ok(());
+        }
         let node = self.nodes.at(cell)?;
         if cost >= node.cost {
             return Ok(());
