@@ -1,5 +1,6 @@
 //! Layers: one number for each cell, kept in the type that the user has.
 
+mod rank;
 mod sample;
 pub(crate) mod survey;
 

@@ -1,11 +1,13 @@
 //! The types that a layer may hold, and the one place that tells them apart.
 
+use super::rank::Ranked;
+
 /// A type that a [`Layer`](crate::Layer) may hold: `bool`, any integer of 8 to 64 bits, `f32` or
 /// `f64`.
 pub trait Sample: Number {}
 
 /// What the engine asks of a sample. It cannot be named outside the crate, which seals [`Sample`].
-pub trait Number: Copy + PartialOrd + Default + Send + Sync + 'static {
+pub trait Number: Ranked + Copy + PartialOrd + Default + Send + Sync + 'static {
     const INTEGER: bool;
     const ONE: Self;
     const LOWEST: Self;

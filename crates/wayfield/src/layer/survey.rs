@@ -134,59 +134,30 @@ impl Range {
     }
 
     fn of_samples<S: Number>(typed: Typed<S>, level: Level) -> Self {
-        let mut lanes = Extremes::new();
-        let (chunks, rest) = typed.values.as_chunks();
-        vectorized(
+        let (lowest, highest) = (S::LOWEST.rank(), S::HIGHEST.rank());
+        let (least, most, top, has_gaps) = vectorized(
             level,
             #[inline(always)]
-            || {
-                for chunk in chunks {
-                    lanes.take(&typed, chunk);
+            move || {
+                let (mut least, mut most, mut top, mut has_gaps) = (highest, lowest, lowest, false);
+                for &sample in typed.values {
+                    let (rank, is_number) = (sample.rank(), sample >= S::LOWEST);
+                    let is_gap = typed.is_nodata(sample) | !is_number;
+                    let high = if is_gap { lowest } else { rank };
+                    least = least.min(if is_gap { highest } else { rank });
+                    most = most.max(if !S::INTEGER && high == highest { lowest } else { high });
+                    top = top.max(high);
+                    has_gaps |= is_gap;
                 }
+                (least, most, top, has_gaps)
             },
         );
-        if let Some(&last) = rest.last() {
-            lanes.take(&typed, &std::array::from_fn(|at| *rest.get(at).unwrap_or(&last)));
-        }
         Self {
-            least: lanes.least.map(S::to_f64).into_iter().fold(f64::INFINITY, f64::min),
-            most: lanes.most.map(S::to_f64).into_iter().fold(f64::NEG_INFINITY, f64::max),
-            has_gaps: lanes.gaps.contains(&S::ONE),
-            has_infinity: lanes.infinities.contains(&S::ONE),
+            least: S::of_rank(least).to_f64(),
+            most: S::of_rank(most).to_f64(),
+            has_gaps,
+            has_infinity: top != most,
             integers: S::INTEGER,
-        }
-    }
-}
-
-const LANES: usize = 64;
-
-/// Running extremes and flags, lane by lane and all of one type, so that the loop vectorises.
-struct Extremes<S> {
-    least: [S; LANES],
-    most: [S; LANES],
-    gaps: [S; LANES],
-    infinities: [S; LANES],
-}
-
-impl<S: Number> Extremes<S> {
-    fn new() -> Self {
-        let clear = [S::default(); LANES];
-        let (least, most) = ([S::HIGHEST; LANES], [S::LOWEST; LANES]);
-        Self { least, most, gaps: clear, infinities: clear }
-    }
-
-    #[inline(always)]
-    fn take(&mut self, typed: &Typed<S>, chunk: &[S; LANES]) {
-        for (lane, &sample) in chunk.iter().enumerate() {
-            let is_number = sample >= S::LOWEST;
-            let gap = typed.is_nodata(sample) | !is_number;
-            let infinite = !S::INTEGER & !gap & (sample == S::HIGHEST);
-            let low = if gap { S::HIGHEST } else { sample };
-            let high = if gap | infinite { S::LOWEST } else { sample };
-            self.least[lane] = if low < self.least[lane] { low } else { self.least[lane] };
-            self.most[lane] = if high > self.most[lane] { high } else { self.most[lane] };
-            self.gaps[lane] = if gap { S::ONE } else { self.gaps[lane] };
-            self.infinities[lane] = if infinite { S::ONE } else { self.infinities[lane] };
         }
     }
 }

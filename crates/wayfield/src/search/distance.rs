@@ -34,6 +34,8 @@ pub trait Stored: Pod + PartialOrd + std::fmt::Debug + Send + Sync {
     fn above(self, base: Self) -> u16;
     /// The inverse.
     fn plus(self, offset: u16) -> Self;
+    /// As [`Lane::lesser`].
+    fn lesser(self, other: Self) -> Self;
     fn either(values: &[Self]) -> Either<&[u32], &[f64]>;
     fn either_mut(values: &mut [Self]) -> Either<&mut [u32], &mut [f64]>;
 }
@@ -84,6 +86,11 @@ impl Stored for f64 {
         if offset == u16::NEVER { f64::INFINITY } else { self + f64::from(offset) }
     }
 
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        Lane::lesser(self, other)
+    }
+
     fn either(values: &[Self]) -> Either<&[u32], &[f64]> {
         Either::Real(values)
     }
@@ -116,7 +123,13 @@ impl Stored for u32 {
 
     #[inline(always)]
     fn plus(self, offset: u16) -> Self {
-        if offset == u16::NEVER { u32::MAX } else { self.wrapping_add(offset.into()) }
+        // Widening between an increment and a decrement turns `NEVER` into `u32::MAX`.
+        self.saturating_add(u32::from(offset.wrapping_add(1)).wrapping_sub(1))
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        self.min(other)
     }
 
     fn either(values: &[Self]) -> Either<&[u32], &[f64]> {

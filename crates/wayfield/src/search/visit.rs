@@ -121,7 +121,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let fallen = self.fallen.rows();
         let lower = move |lane: T, stored: D| {
             let new = if T::WHOLE { base.plus(lane.to_offset()) } else { D::from_f64(lane.into()) };
-            if new < stored { new } else { stored }
+            stored.lesser(new)
         };
         vectorized(
             self.level,

@@ -62,7 +62,7 @@ fn block_gaps<T: Lane>(level: Level, cost: &mut [T], height: &[f64]) {
         #[inline(always)]
         || {
             for (cost, height) in cost.iter_mut().zip(height) {
-                *cost = if height.is_nan() { T::NEVER } else { *cost };
+                *cost = cost.only_if(!height.is_nan());
             }
         },
     );
@@ -101,7 +101,7 @@ impl Rows<'_> {
     ) {
         self.map(layer, tile, move |sample, cost| {
             let open = if has_costs { cost } else { T::from(1) };
-            if layer.is_true(sample) { open } else { T::NEVER }
+            open.only_if(layer.is_true(sample))
         });
     }
 

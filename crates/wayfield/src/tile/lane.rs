@@ -24,6 +24,11 @@ pub(crate) trait Lane:
     fn to_offset(self) -> u16;
     /// `self × length`, keeping `NEVER`.
     fn times(self, length: Self) -> Self;
+    /// `self` if it is `allowed`, or else `NEVER`. A plain choice between the two, stored where
+    /// `self` was, compiles to a masked store, which takes AMD's CPUs some forty operations.
+    fn only_if(self, allowed: bool) -> Self;
+    /// The lesser, in a form that avoids that store too.
+    fn lesser(self, other: Self) -> Self;
     /// `a + b`, keeping `NEVER`.
     fn plus<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
 }
@@ -51,6 +56,16 @@ impl Lane for f64 {
     #[inline(always)]
     fn times(self, length: Self) -> Self {
         self * length
+    }
+
+    #[inline(always)]
+    fn only_if(self, allowed: bool) -> Self {
+        self + if allowed { 0.0 } else { Self::NEVER }
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        (if other < self { other } else { self }) + 0.0
     }
 
     #[inline(always)]
@@ -82,6 +97,16 @@ impl Lane for u16 {
     #[inline(always)]
     fn times(self, length: Self) -> Self {
         if self == Self::NEVER { self } else { self.wrapping_mul(length) }
+    }
+
+    #[inline(always)]
+    fn only_if(self, allowed: bool) -> Self {
+        if allowed { self } else { Self::NEVER }
+    }
+
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        other.min(self)
     }
 
     #[inline(always)]

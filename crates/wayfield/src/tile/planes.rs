@@ -212,7 +212,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
             for leg in travel.via(diagonal, straight) {
                 self.forbid(other, leg, &mut spare.lengths);
             }
-            self.pass(plane, [other], [], |one, [other], []| if other < one { other } else { one });
+            self.pass(plane, [other], [], |one, [other], []| one.lesser(other));
         }
     }
 
@@ -273,25 +273,24 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
 
     /// Writes `NEVER` where corners or heights forbid the step.
     fn forbid(&self, plane: &mut [T], travel: Travel, lengths: &mut Sheet<f64, N>) {
-        let only_if = |allowed: bool, cost: T| if allowed { cost } else { T::NEVER };
         let (corners, gates) = (self.map.rules.corners, self.map.gates);
         if travel.step.is_diagonal() && self.map.traits.has_blocked && corners != Corners::Squeeze {
             let sides = [travel.beside(travel.step.rows, 0), travel.beside(0, travel.step.cols)];
             let sides = sides.map(|shift| self.ground.cost.shifted(shift));
             self.pass(plane, sides, [], move |cost, [one, other], []| {
-                only_if(formula::passes(corners, one < T::NEVER, other < T::NEVER), cost)
+                cost.only_if(formula::passes(corners, one < T::NEVER, other < T::NEVER))
             });
         }
         if gates.limits_rise() {
             self.pass(plane, [], self.heights(travel), move |cost, [], [from, to]| {
-                only_if(gates.allows_rise(to - from), cost)
+                cost.only_if(gates.allows_rise(to - from))
             });
         }
         if gates.limits_slope() {
             let [from, to] = self.heights(travel);
             let slopes = [self.lengths(travel, lengths), from, to];
             self.pass(plane, [], slopes, move |cost, [], [length, from, to]| {
-                only_if(gates.allows_slope(to - from, length), cost)
+                cost.only_if(gates.allows_slope(to - from, length))
             });
         }
     }
