@@ -4,9 +4,11 @@ import doctest
 import inspect
 import io
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -20,22 +22,34 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # A line such as `print(route.cost)  # 4.0` claims what it prints.
 CLAIM = re.compile(r"^print\(.*\)  # (.*)$", re.MULTILINE)
 
+needs_xrspatial = pytest.mark.skipif(
+    find_spec("xrspatial") is None, reason="needs xarray-spatial, and so Python 3.12"
+)
+
 
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=lambda p: p.name
-)
-def test_the_examples_of_a_page_run_in_order(page):
-    """They share their names, and may read the files in examples/."""
-    Path("examples").symlink_to(ROOT / "examples")
-    text, names = page.read_text("utf-8"), {"__name__": "__main__"}
-    for example in EXAMPLE.finditer(text):
+def scripts():
+    """Each page's examples, which share their names. One that imports xrspatial stands alone."""
+    for page in PAGES:
+        text = page.read_text("utf-8")
         # The padding gives a traceback the page's own line numbers.
-        code = "\n" * text.count("\n", 0, example.start(1)) + example[1]
+        codes = ["\n" * text.count("\n", 0, it.start(1)) + it[1] for it in EXAMPLE.finditer(text)]
+        alone = [code for code in codes if "from xrspatial import" in code]
+        if shared := [code for code in codes if code not in alone]:
+            yield pytest.param(page, shared, id=page.name)
+        for code in alone:
+            yield pytest.param(page, [code], id=f"{page.name}-xrspatial", marks=needs_xrspatial)
+
+
+@pytest.mark.parametrize(("page", "examples"), list(scripts()))
+def test_the_examples_of_a_page_run_in_order(page, examples):
+    shutil.copytree(ROOT / "examples", "examples")
+    names = {"__name__": "__main__"}
+    for code in examples:
         with redirect_stdout(io.StringIO()) as printed:
             exec(compile(code, page, "exec"), names)
         lines = iter(printed.getvalue().splitlines())
@@ -63,15 +77,17 @@ def test_each_public_name_has_a_docstring_whose_examples_run(name, thing):
 
 
 def test_the_stubs_match_the_module():
-    # Only the stubs are at issue here, not the packages that wayfield.xarray imports.
-    Path("mypy.ini").write_text("[mypy]\n[mypy-wayfield.*]\nignore_errors = True\n")
-    check = [sys.executable, "-m", "mypy.stubtest", "--mypy-config-file=mypy.ini", "wayfield._native"]
+    # PyO3 lists every name in __all__, which the stubs need not repeat.
+    Path("allowed.txt").write_text("wayfield._native.__all__\n")
+    check = [sys.executable, "-m", "mypy.stubtest", "--allowlist=allowed.txt", "wayfield._native"]
     done = subprocess.run(check, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_numpy_is_the_only_import():
-    code = "import sys, numpy; old = set(sys.modules); import wayfield; print(*set(sys.modules) - old)"
+    code = (
+        "import sys, numpy; old = set(sys.modules); import wayfield; print(*set(sys.modules) - old)"
+    )
     added = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     packages = {name.split(".")[0] for name in added} - sys.stdlib_module_names - {"numpy"}
     assert packages == {"wayfield"}
