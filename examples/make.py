@@ -20,12 +20,12 @@ def island_heights() -> NDArray[np.float64]:
 
     def noise(size: float) -> NDArray[np.float64]:
         smooth = ndimage.gaussian_filter(rng.normal(size=(ROWS, COLS)), size, mode="wrap")
-        return smooth / smooth.std()
+        return np.asarray(smooth / smooth.std())
 
     y, x = np.mgrid[-1 : 1 : ROWS * 1j, -1 : 1 : COLS * 1j]
     dome = 1 - np.hypot(x / 0.9, y / 0.85) ** 2 + 0.13 * noise(16) + 0.03 * noise(4)
     ridges = sum(np.exp(-np.abs(noise(size))) * size / 24 for size in (24, 12, 6, 3, 1.5))
-    return np.where(dome > 0, 650 * np.tanh(1.5 * dome) * (ridges - 0.25).clip(0.02), SEA)
+    return np.where(dome > 0, 650 * np.tanh(1.5 * dome) * np.maximum(ridges - 0.25, 0.02), SEA)
 
 
 def island() -> None:

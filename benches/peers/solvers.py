@@ -70,9 +70,8 @@ def with_tcod(work: Workload) -> Solver | None:
 
 
 def with_scikit_image(work: Workload) -> Solver | None:
-    import skimage.graph
+    from skimage import graph
 
-    graph: Any = skimage.graph
     if work.name == "friction":
         return lambda: graph.MCP_Geometric(work.grid).find_costs([work.source])[0]
     if not pays_on_entry(work):

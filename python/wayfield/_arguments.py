@@ -18,7 +18,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 _FAR = 2**63
 
 
-def as_cell(name: str, cell: CellLike) -> Cell:
+def as_cell(name: str, cell: object) -> Cell:
     """One cell. The native module checks that it lies on the grid."""
     if type(cell) is tuple and len(cell) == 2:
         row, col = cell
@@ -30,7 +30,7 @@ def as_cell(name: str, cell: CellLike) -> Cell:
     return int(cells[0, 0]), int(cells[0, 1])
 
 
-def as_cells(name: str, cells: CellsLike) -> NDArray[np.int64]:
+def as_cells(name: str, cells: object) -> NDArray[np.int64]:
     """One cell or many, as a new ``(n, 2)`` array."""
     return as_pairs(name, as_array(name, cells))
 
@@ -55,7 +55,7 @@ def as_path(name: str, path: PathLike) -> str:
     return os.fsdecode(path)
 
 
-def as_array(name: str, cells: CellsLike) -> NDArray[Any]:
+def as_array(name: str, cells: object) -> NDArray[Any]:
     """Cells or a mask as a plain array, of any shape and type."""
     if type(cells) is not tuple and isinstance(cells, (Iterator, Set)):
         cells = list(cells)
@@ -63,10 +63,14 @@ def as_array(name: str, cells: CellsLike) -> NDArray[Any]:
         array = np.asanyarray(cells)
     except ValueError:
         raise ValueError(f"each cell of {name} must be a (row, col)") from None
+    if array.dtype.kind == "f" and isinstance(cells, (list, tuple)):
+        # NumPy makes floats of a uint64 and a signed integer together.
+        objects = np.array(cells, object)
+        return objects if _are_integers(objects) else array
     if type(array) is not np.ndarray and np.ma.is_masked(array):
         if array.dtype.kind != "b":
             raise ValueError(f"{name} has masked entries; leave those cells out")
-        return np.asarray(array) & ~np.ma.getmaskarray(array)
+        return np.where(np.ma.getmaskarray(array), False, np.asarray(array))
     return np.asarray(array)
 
 
@@ -88,9 +92,13 @@ def as_pairs(name: str, array: NDArray[Any]) -> NDArray[np.int64]:
             "grid.cell(x=..., y=...) finds the cell at map coordinates"
         )
     if kind != "i":
-        if kind != "u" and not all(isinstance(n, (int, np.integer)) for n in array.flat):
+        if kind != "u" and not _are_integers(array):
             raise ValueError(f"the rows and columns of {name} must be integers, not {array.dtype}")
         for index in (int(array.min()), int(array.max())):
             if abs(index) >= _FAR:
                 raise IndexError(f"{name} has the index {index}, which is outside the grid")
     return array.astype(np.int64, order="C").reshape(-1, 2)
+
+
+def _are_integers(objects: NDArray[Any]) -> bool:
+    return all(isinstance(item, (int, np.integer)) for item in objects.flat)

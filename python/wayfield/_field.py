@@ -152,7 +152,11 @@ class Field:
     def __getstate__(self) -> dict[str, Any]:
         # Solving again gives the same bits, and is about as quick as sending them.
         to, sources, *rest = self._query
-        return {"grid": self._grid, "query": (to, tuple(sources), *rest), "dtype": self.distance.dtype}
+        return {
+            "grid": self._grid,
+            "query": (to, tuple(sources), *rest),
+            "dtype": self.distance.dtype,
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         to, sources, *rest = state["query"]

@@ -47,7 +47,8 @@ def _samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
         raw = array.view(np.uint8)
         if not copy and raw.flags.c_contiguous and raw.max(initial=0) <= 1:
             return raw
-        return np.not_equal(raw, 0, order="C").view(np.uint8)  # type: ignore[no-any-return]
+        truths: NDArray[np.bool_] = np.not_equal(raw, 0, order="C")
+        return truths.view(np.uint8)
     if dtype.kind == "O":
         try:
             return array.astype(np.float64, order="C")

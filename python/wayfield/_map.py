@@ -7,9 +7,10 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
 from ._arguments import Cell, CellsLike, as_array, as_pairs
 from ._layers import Layer, packed
+from ._native import Coordinates
+from ._native import Grid as NativeGrid
 from ._places import PlacesLike, as_one_cell
 
 _DEFAULTS = {"corners": "avoid", "spacing": 1, "charge": "enter", "clearance": 0}
@@ -20,7 +21,7 @@ _OWN = ("_native", "_layers")
 class Map:
     """The base of `Grid`."""
 
-    _native: _native.Grid
+    _native: NativeGrid
     # The arrays that the native grid borrows. One that was read from files owns its layers.
     _layers: tuple[Layer | None, ...] = ()
 
@@ -82,9 +83,9 @@ class Map:
         return self._native.snap(as_one_cell("cell", cell, self._native), within)
 
     @overload
-    def cell(self, *, x: float, y: float) -> Cell: ...  # type: ignore[overload-overlap]
+    def cell(self, *, x: float, y: float) -> Cell: ...
     @overload
-    def cell(self, *, lon: float, lat: float) -> Cell: ...  # type: ignore[overload-overlap]
+    def cell(self, *, lon: float, lat: float) -> Cell: ...
     @overload
     def cell(self, *, x: ArrayLike, y: ArrayLike) -> NDArray[np.int64]: ...
     @overload
@@ -125,7 +126,7 @@ class Map:
         points = self._coordinates().centres(self.shape, as_pairs("cells", array), lonlat)
         return points.reshape(2) if array.shape == (2,) else points
 
-    def _coordinates(self) -> _native.Coordinates:
+    def _coordinates(self) -> Coordinates:
         coordinates = self._native.coordinates
         if coordinates is None:
             raise ValueError(
@@ -152,7 +153,7 @@ class Map:
             layer and Layer(np.require(layer[0], requirements=["C", "A"]), *layer[1:])
             for layer in state["layers"]
         )
-        self._native = _native.Grid(passable, cost, height, state["rules"], state["memo"])
+        self._native = NativeGrid(passable, cost, height, state["rules"], state["memo"])
         vars(self).update(state["extra"])
 
     def __repr__(self) -> str:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _native, _notes
 from ._arguments import Cell, CellsLike, PathLike, as_array, as_cell, as_pairs
 
 PlacesLike: TypeAlias = CellsLike | PathLike | Iterable[PathLike]
@@ -101,7 +100,6 @@ def as_one_cell(name: str, place: PlacesLike, grid: _native.Grid) -> Cell:
 def _found(texts: Iterable[PathLike], grid: _native.Grid) -> Places:
     found = [_native.find_places(grid, os.fspath(text)) for text in texts]
     cells, starts, features, notes = zip(*found, strict=True)
-    for note in (note for part in notes for note in part):
-        warnings.warn(note, stacklevel=4)
+    _notes.warn(note for part in notes for note in part)
     features_in_order = [feature for part in features for feature in part]
     return Places(np.concatenate(cells), False, np.concatenate(starts), features_in_order)

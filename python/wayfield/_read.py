@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import math
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
-from . import _native
+from . import _native, _notes
 from ._arguments import PathLike, as_count, as_path
 from ._grid import Grid
 
@@ -36,8 +36,8 @@ def read(
         cost: Costs, in GeoTIFF, .asc, .npy, CSV, a grey image or text.
         height: Heights, likewise.
         walls: The blocked characters or numbers of `map`, or else of `cost`.
-        legend: The cost, or ``"wall"``, of each character or class of `cost`, or else of `map`.
-            It may be a CSV file with the columns value and either cost or speed_kmh.
+        legend: The cost of each character or class of `cost`, or else of `map`; ``"wall"`` or inf
+            blocks it. It may be a CSV file with the columns value and either cost or speed_kmh.
         nodata: A value that marks missing cells, besides any that a file declares.
         band: The band of a GeoTIFF, from 1.
         z_scale: What heights are multiplied by.
@@ -64,8 +64,7 @@ def read(
         "unknown_open": unknown == "open",
     }
     native, notes = _native.read(files, rules)
-    for note in notes:
-        warnings.warn(note, stacklevel=2)
+    _notes.warn(notes)
     return Grid._of(native)
 
 
@@ -81,4 +80,4 @@ def _legend(legend: Mapping[Any, float | Literal["wall"]] | PathLike) -> str:
         return os.fspath(legend)
     if not isinstance(legend, Mapping) or not legend:
         raise ValueError(f"legend must be a dict of costs or a CSV file's path, not {legend!r}")
-    return ",".join(f"{key}={cost}" for key, cost in legend.items())
+    return ",".join(f"{key}={'wall' if cost == math.inf else cost}" for key, cost in legend.items())

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
 from ._arguments import Cell, PathLike, as_path
+from ._native import Route as NativeRoute
+from ._native import write_route
 
 if TYPE_CHECKING:
     from ._grid import Grid
@@ -44,13 +45,13 @@ class Route:
     arrived: bool
     start_index: int
     goal_index: int
-    _native: _native.Route
+    _native: NativeRoute
     # None once pickled, so that a worker does not send the layers back with every route.
     _grid: Grid | None = None
     _names: tuple[str | None, str | None] = (None, None)
 
     @classmethod
-    def _of(cls, grid: Grid, native: _native.Route) -> Route:
+    def _of(cls, grid: Grid, native: NativeRoute) -> Route:
         self = cls.__new__(cls)
         self._grid, self._native = grid, native
         self.cost, self.length, self.arrived, self.start_index, self.goal_index = native.facts()
@@ -97,7 +98,7 @@ class Route:
     def _write(self, target: tuple[str | None, str]) -> bytes:
         if self._grid is None:
             raise ValueError("a pickled route leaves its grid behind; save it before pickling")
-        return _native.write_route(self._grid._native, target, self._native, self._names)
+        return write_route(self._grid._native, target, self._native, self._names)
 
     def _repr_png_(self) -> bytes | None:
         return None if self._grid is None else self._write((None, "png"))

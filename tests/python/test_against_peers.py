@@ -5,7 +5,7 @@ import pytest
 import tcod.path
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from skimage.graph import MCP_Geometric
+from skimage.graph import MCP, MCP_Geometric
 
 from wayfield import AT_SOURCE, STEPS, Grid
 
@@ -75,17 +75,27 @@ def test_scikit_image(seed, moves, spacing):
     assert_allclose(grid.field_from(sources), expected, rtol=1e-12)
 
 
+def test_scikit_image_without_geometry(seed):
+    rng, passable, sources = random_map(seed)
+    cost = np.where(passable, rng.uniform(0.1, 9, passable.shape), np.inf)
+    expected, _ = MCP(cost).find_costs([sources[0]])
+    grid = Grid(cost=cost, moves=8, diagonal=1, corners="squeeze")
+    assert_allclose(grid.field_from(sources[0], start=cost), expected, rtol=1e-12)
+
+
 @pytest.mark.parametrize("diagonal", [None, 3])
 def test_tcod(seed, diagonal):
     rng, passable, sources = random_map(seed)
     cost = rng.integers(1, 10, passable.shape, np.uint8) * passable
-    expected = tcod.path.maxarray(cost.shape, np.uint32)
+    expected = tcod.path.maxarray(cost.shape, np.int32)
     expected[tuple(sources.T)] = [0, 5, 40]
     tcod.path.dijkstra2d(expected, cost, 2, diagonal, out=expected)
     rules = {"moves": 8, "diagonal": 1.5, "corners": "squeeze"} if diagonal else {}
     grid = Grid(passable, cost=cost, spacing=2, **rules)
     field = grid.field_from(sources, start=[0, 5, 40], dtype=np.uint32)
-    assert_array_equal(field.distance, expected)
+    assert_array_equal(
+        field.distance, np.where(expected < 2**31 - 1, expected, np.uint32(2**32 - 1))
+    )
 
     cell = np.argwhere(field.nearest >= 0)[-1]
     source = sources[field.nearest[tuple(cell)]]

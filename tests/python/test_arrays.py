@@ -69,7 +69,7 @@ def test_every_real_type_gives_the_same_field(dtype, copy):
 @pytest.mark.parametrize("copy", [True, False])
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_field_of_its_c_order_copy(layout, copy):
-    passable = COSTS != (COSTS[SOURCE] + 1) % 9
+    passable = np.not_equal(COSTS, (COSTS[SOURCE] + 1) % 9)
     layers = {"passable": passable, "cost": COSTS / 4, "height": COSTS.astype(np.int16)}
     changed = {name: LAYOUTS[layout](layer) for name, layer in layers.items()}
     found = distances(**changed, max_climb=6, copy=copy)

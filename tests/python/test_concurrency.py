@@ -28,7 +28,9 @@ def test_threads_share_a_grid_and_a_field():
     expected = [grid.field_from(source).distance for source in sources]
     shared = grid.field_to(sources)
     with ThreadPoolExecutor(4) as pool:
-        assert_array_equal(list(pool.map(lambda at: grid.field_from(at).distance, sources)), expected)
+        assert_array_equal(
+            list(pool.map(lambda at: grid.field_from(at).distance, sources)), expected
+        )
         nearest = list(pool.map(lambda _: shared.nearest, range(4)))
     assert_array_equal(nearest, [grid.field_to(sources).nearest] * 4)
 
@@ -100,7 +102,9 @@ def test_a_pickled_grid_keeps_its_layers_and_rules(spacing, protocol):
     sources = np.eye(12, 9, dtype=bool)
     assert again.rules == grid.rules
     assert_array_equal(again.field_to(sources), grid.field_to(sources))
-    assert_array_equal(Grid(**grid.layers(), **grid.rules).field_to(sources), grid.field_to(sources))
+    assert_array_equal(
+        Grid(**grid.layers(), **grid.rules).field_to(sources), grid.field_to(sources)
+    )
 
 
 def test_results_pickle():

@@ -100,6 +100,7 @@ def test_walls_and_legends():
     assert wayfield.read("map.txt", walls="~").route("S", "E").cost == 4
     assert wayfield.read("map.txt", walls=["#", "~"]).route("S", "E") is None
     assert wayfield.read("map.txt", legend={"~": 5}).route("S", "E").cost == 8
+    assert wayfield.read("map.txt", legend={"~": inf}).route("S", "E") is None
     np.save("cover.npy", np.array([[10, 20, 80, 10]]))
     grid = wayfield.read(cost="cover.npy", legend={10: 1, np.int64(20): 2.5, 80: "wall"})
     assert_array_equal(grid.field_from((0, 0)), [[0, 2.5, inf, inf]])
@@ -109,8 +110,17 @@ def test_walls_and_legends():
 
 def test_a_note_is_a_warning_in_pythons_words():
     write_tif("free.tif", np.zeros((20, 30), np.uint8))
-    with pytest.warns(UserWarning, match="with walk= a cost multiplies"):
+    with pytest.warns(UserWarning, match="with walk= a cost multiplies") as caught:
         wayfield.read(cost="free.tif", height="dem.tif", walk="tobler")
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("query", [wayfield.Grid.field_from, wayfield.Grid.matrix])
+def test_a_note_on_places_points_at_the_callers_line(query):
+    Path("well.geojson").write_text('{"type": "Point", "coordinates": [1, 0]}')
+    with pytest.warns(UserWarning, match="no coordinates") as caught:
+        query(wayfield.read("map.txt"), "well.geojson")
+    assert caught[0].filename == __file__
 
 
 @pytest.mark.parametrize(
@@ -155,7 +165,10 @@ def assert_saved_alike(arguments, outputs):
 def test_a_field_saves_what_the_command_writes(hills):
     field = hills.field_to(["huts.csv", "cell:5,0"], snap=50)
     outputs = [
-        *[("-o", f"d.{kind}", field.save) for kind in "tif asc npy csv json txt png".split()],
+        *[
+            ("-o", f"d.{kind}", field.save)
+            for kind in ["tif", "asc", "npy", "csv", "json", "txt", "png"]
+        ],
         ("--nearest", "n.tif", lambda path: field.save(path, values="nearest")),
         ("--direction", "b.npy", lambda path: field.save(path, values="direction")),
     ]
@@ -168,7 +181,7 @@ def test_a_field_saves_what_the_command_writes(hills):
 @pytest.mark.parametrize("goal", ["huts.csv", "cell:19,0"])
 def test_a_route_saves_what_the_command_writes(hills, goal):
     route = hills.route((0, 29), goal)
-    outputs = [("-o", f"r.{kind}", route.save) for kind in "geojson json csv txt png".split()]
+    outputs = [("-o", f"r.{kind}", route.save) for kind in ["geojson", "json", "csv", "txt", "png"]]
     assert_saved_alike(["route", "--from", "cell:0,29", "--to", goal], outputs)
     assert route.__geo_interface__ == json.loads(Path("r.geojson").read_text())["features"][0]
     assert_allclose(
@@ -222,7 +235,9 @@ def test_a_grid_from_files_pickles_whole(dtype):
     for name, each in [("first.tif", grid), ("again.tif", pickle.loads(pickled))]:
         assert each.unit == "cost × metres"
         each.field_from("lonlat:170,10").save(name)
-    assert Path("first.tif").read_bytes() == Path("again.tif").read_bytes()
+    with rasterio.open("first.tif") as first, rasterio.open("again.tif") as again:
+        assert first.profile == again.profile
+        assert_array_equal(first.read(), again.read())
     assert len(pickled) < costs.nbytes + 2000
 
 

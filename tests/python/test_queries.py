@@ -20,6 +20,7 @@ CORNERS = np.array([[1, 0, 0], [0, 0, 0], [0, 0, 1]], bool)
         lambda: np.argwhere(CORNERS),
         lambda: np.array([[0, 0], [2, 2]], ">u2"),
         lambda: [(np.int32(0), np.uint8(0)), np.array([2, 2])],
+        lambda: [(np.uint64(0), 0), (np.int64(2), np.uint64(2))],
         lambda: zip([0, 2], [0, 2], strict=True),
         lambda: {(0, 0): "well", (2, 2): "spring"}.keys(),
         lambda: CORNERS,
