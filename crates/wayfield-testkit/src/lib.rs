@@ -8,3 +8,13 @@ pub use fastrand::Rng;
 pub use oracle::{Oracle, Way};
 pub use random::{random_cell, random_world, random_world_of};
 pub use world::World;
+
+/// The manual's pages with Rust examples, so that those run as tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../../../docs/rust.md")]
+    struct Rust;
+}

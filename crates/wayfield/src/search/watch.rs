@@ -4,7 +4,7 @@ use super::{Goals, Job};
 use crate::{Cell, Error, Monitor, Result};
 
 /// Work between calls to the monitor, in cells taken from a queue: a few milliseconds.
-const REPORT_EVERY: usize = 1 << 16;
+const REPORT_EVERY: usize = 1 << 14;
 
 pub(super) struct Watch<'j> {
     /// No distance past this is wanted. It falls as goals are reached.
