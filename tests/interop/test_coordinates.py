@@ -18,6 +18,7 @@ SYSTEMS = {
     "utm": ("EPSG:26910", -121.7, 45.4, 30),
     "utm south": ("EPSG:32717", -78.3, -9.6, 30),
     "laea": ("EPSG:3035", 16.4, 48.2, 100),
+    "northing first": ("EPSG:2193", 174.8, -41.3, 25),
     "british": ("EPSG:27700", -3.2, 55.9, 50),
     "swiss": ("EPSG:2056", 8.5, 47.4, 25),
     "feet": ("EPSG:2263", -73.9, 40.7, 100),
@@ -46,18 +47,13 @@ def lonlat(file, cell):
     return pyproj.Transformer.from_crs(file.crs, 4326, always_xy=True).transform(*file.xy(*cell))
 
 
-def same_system(ours, theirs):
-    """ESRI's and OGC's texts differ in axis order, which rasters ignore."""
-    return ours == theirs or pyproj.CRS(ours).equals(pyproj.CRS(theirs), ignore_axis_order=True)
-
-
 def test_rasterio_reads_our_rasters(wayfield, placed, tmp_path):
     wayfield("field --cost cost.tif --from cell:9,9 -o d.npy -o d.tif -o d.asc")
     expected = np.load(tmp_path / "d.npy")
     for name in ("d.tif", "d.asc"):
         with rasterio.Env(AAIGRID_DATATYPE="Float64"), rasterio.open(tmp_path / name) as file:
             assert file.transform.almost_equals(placed.transform, 1e-8)
-            assert same_system(file.crs, placed.crs)
+            assert file.crs == placed.crs or pyproj.CRS(file.crs).equals(placed.crs)
             assert file.nodata == -9999
             assert (file.read(1, masked=True).filled(np.inf) == expected).all()
 
@@ -102,13 +98,13 @@ def test_a_global_grid_wraps_with_one_step_at_its_seam(wayfield, write_tif, west
 
 @pytest.mark.parametrize(
     "transform",
-    [Affine(30, 0, 5e5, 0, 20, 5e6), Affine(30, 0, 5e5, 0, -30, 5e6) * Affine.rotation(30)],
+    [Affine(30, 0, 5e5, 0, 20, 5e6), Affine(24, -18, 5e5, -18, -24, 5e6)],
     ids=["south-up", "turned"],
 )
 def test_unusual_transforms_are_kept(wayfield, write_tif, tmp_path, transform):
     point = lambda file: file.update_tags(AREA_OR_POINT="Point")  # noqa: E731
     write_tif("cost.tif", np.ones((4, 5)), point, transform=transform)
-    x, y = transform * (3.5, 1.5)
+    x, y = rasterio.transform.xy(transform, 1, 3)
     wayfield(f"field --cost cost.tif --from xy:{x},{y} -o d.tif")
     with rasterio.open(tmp_path / "d.tif") as file:
         assert file.transform.almost_equals(transform, 1e-8)

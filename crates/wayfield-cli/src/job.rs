@@ -23,7 +23,12 @@ impl Job {
     pub fn start(args: &JobArgs, terminal: Terminal) -> Result<Self> {
         let mut options = args.grid.options();
         options.threads = args.threads.map(usize::from);
-        let map = Map::read(&options)?;
+        let layers = [&options.map, &options.cost, &options.height];
+        // Standard input may be the keyboard, and a spinner would draw over what is typed.
+        let map = match layers.into_iter().flatten().any(|path| path.as_os_str() == "-") {
+            true => Map::read(&options),
+            false => terminal.while_busy("reading", || Map::read(&options)),
+        }?;
         map.notes().iter().for_each(|note| terminal.note(note));
         let inputs = map.files().to_vec();
         Ok(Self { map, terminal, threads: options.threads.unwrap_or(0), snap: args.snap, inputs })

@@ -32,9 +32,8 @@ pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {
-            // Nothing can be said about a failure to print.
-            let _ = usage.print();
-            return if usage.use_stderr() { FAILURE } else { 0 };
+            let unprinted = usage.print().is_err_and(|e| e.kind() != io::ErrorKind::BrokenPipe);
+            return if usage.use_stderr() || unprinted { FAILURE } else { 0 };
         }
     };
     let terminal = Terminal::new(cli.quiet);

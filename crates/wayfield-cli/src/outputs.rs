@@ -64,7 +64,10 @@ impl Outputs {
         for outputs in all {
             let formats = outputs.files.iter().map(|file| file.1).chain(outputs.printed);
             formats.into_iter().try_for_each(|format| map.check_format(outputs.kind, format))?;
-            for (path, _) in &outputs.files {
+            let written =
+                outputs.files.iter().map(|(path, format)| map.output_files(path, *format));
+            for path in &written.collect::<Result<Vec<_>>>()?.concat() {
+                Staged::check(path)?;
                 let own = identity(path);
                 if let Some((_, what)) = taken.iter().find(|(other, _)| *other == own) {
                     let error = Error::invalid(format!(
@@ -89,14 +92,9 @@ impl Outputs {
         let files = all
             .iter()
             .flat_map(|(outputs, product)| outputs.files.iter().map(move |file| (file, *product)));
-        let count = files.clone().count();
-        let staged = terminal.with_progress("writing", |monitor| {
-            let stage =
-                |(index, ((path, format), product)): (usize, (&(PathBuf, Format), Product))| {
-                    let _ = monitor.progress(index as f64 / count as f64);
-                    map.stage(path, *format, product)
-                };
-            files.enumerate().map(stage).collect::<Result<Vec<_>>>()
+        let staged = terminal.while_busy("writing", || {
+            let stage = files.map(|((path, format), product)| map.stage(path, *format, product));
+            stage.collect::<Result<Vec<_>>>()
         });
         staged?.into_iter().try_for_each(Staged::commit)?;
         all.iter()

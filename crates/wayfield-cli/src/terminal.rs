@@ -4,15 +4,19 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Style};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use wayfield::Monitor;
 use wayfield_io::printable;
 
 /// Work that ends sooner than this shows no bar.
 const PATIENCE: Duration = Duration::from_millis(400);
+const FRAME: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 1000;
 
 #[derive(Clone, Copy)]
@@ -51,23 +55,50 @@ impl Terminal {
         what: &'static str,
         work: impl FnOnce(Arc<dyn Monitor>) -> T,
     ) -> T {
-        let watched = !self.quiet && io::stderr().is_terminal();
-        let style = ProgressStyle::with_template("{msg} [{bar:40}] {percent}% {elapsed}");
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-        let target =
-            if watched { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-        let bar = ProgressBar::with_draw_target(Some(BAR_STEPS), target);
-        let bar = bar.with_style(style).with_message(what);
-        let (started, shown) = (Instant::now(), bar.clone());
-        let result = work(Arc::new(move |done: f64| {
-            // A field keeps its monitor, and may call it after the bar is gone.
-            if watched && started.elapsed() > PATIENCE && !shown.is_finished() {
-                shown.set_position((done * BAR_STEPS as f64) as u64);
-            }
+        let done = Arc::new(AtomicU64::new(0));
+        let reported = Arc::clone(&done);
+        let monitor = Arc::new(move |share: f64| {
+            reported.store((share * BAR_STEPS as f64) as u64, Ordering::Relaxed);
             ControlFlow::Continue(())
-        }));
-        bar.finish_and_clear();
-        result
+        });
+        self.showing(what, "{msg} [{bar:40}] {percent}% {elapsed}", &done, || work(monitor))
+    }
+
+    /// The same with a spinner, for work that cannot tell how far it has come.
+    pub fn while_busy<T>(self, what: &'static str, work: impl FnOnce() -> T) -> T {
+        self.showing(what, "{msg} {spinner} {elapsed}", &AtomicU64::new(0), work)
+    }
+
+    fn showing<T>(
+        self,
+        what: &'static str,
+        template: &str,
+        done: &AtomicU64,
+        work: impl FnOnce() -> T,
+    ) -> T {
+        if self.quiet || !io::stderr().is_terminal() {
+            return work();
+        }
+        let (running, ended) = mpsc::channel::<()>();
+        let draw = move || {
+            let ends_within = |time| ended.recv_timeout(time) != Err(RecvTimeoutError::Timeout);
+            if ends_within(PATIENCE) {
+                return;
+            }
+            let Ok(style) = ProgressStyle::with_template(template) else { return };
+            let bar = ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "));
+            let bar = bar.with_message(what).with_elapsed(PATIENCE);
+            while !ends_within(FRAME) {
+                bar.update(|state| state.set_pos(done.load(Ordering::Relaxed)));
+            }
+            bar.finish_and_clear();
+        };
+        thread::scope(|scope| {
+            // If the system refuses a thread, the work goes on without a bar.
+            let _ = thread::Builder::new().spawn_scoped(scope, draw);
+            let _running = running;
+            work()
+        })
     }
 }
 

@@ -115,3 +115,12 @@ fn a_name_stays_text_in_every_output() {
         assert!(out.contains("red") && !out.contains(['\x1b', '\u{9b}']), "{out:?}");
     }
 }
+
+#[test]
+fn a_prj_file_is_neither_overwritten_as_an_input_nor_left_to_mislead() {
+    let folder = folder(&[("c.txt", ASC), ("c.prj", "EPSG:32631"), ("m.txt", "S.\n")]);
+    folder.run("field --cost c.txt --from cell:0,0 -o c.asc").refused(&["c.prj", "an input"]);
+    folder.run("field m.txt --from S -o c.asc").refused(&["c.prj", "does not have"]);
+    assert_eq!(folder.read("c.prj"), "EPSG:32631");
+    assert_eq!(folder.names(), ["c.prj", "c.txt", "m.txt"]);
+}

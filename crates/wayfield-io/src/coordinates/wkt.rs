@@ -19,8 +19,15 @@ pub(super) fn name(wkt: &str) -> Option<&str> {
     wkt.split_once('[')?.1.split('"').nth(1)
 }
 
-/// The listed texts name their axes as old GDAL did, and today's then takes them for other systems.
-pub(super) fn without_axes(wkt: &str) -> String {
+/// A listed text, with its axes as today's GDAL expects them. Old GDAL wrote the list: it gave some
+/// axes names that now make another system of it, and gave none where northing comes first.
+pub(super) fn with_current_axes(wkt: &str) -> String {
+    if let Some((body, code)) = wkt.rsplit_once(",AUTHORITY[")
+        && wkt.starts_with("PROJCS")
+        && !wkt.contains(",AXIS[")
+    {
+        return format!(r#"{body},AXIS["Northing",NORTH],AXIS["Easting",EAST],AUTHORITY[{code}"#);
+    }
     let mut parts = wkt.split(",AXIS[");
     parts.next().into_iter().chain(parts.filter_map(|part| Some(part.split_once(']')?.1))).collect()
 }

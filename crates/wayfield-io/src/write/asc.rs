@@ -1,12 +1,12 @@
 //! ESRI ASCII grids, with the reference system in a `.prj` file beside them.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wayfield::Shape;
 
 use super::plain::push_row;
-use super::{Kind, Plane, Staged};
+use super::{Kind, Plane};
 use crate::number::exact;
 use crate::{Coordinates, Error, Map, Result};
 
@@ -37,14 +37,24 @@ pub(super) fn write(plane: &Plane, out: &mut dyn Write) -> Result<()> {
     let nodata = exact(plane.nodata());
     writeln!(out, "NODATA_value {nodata}")?;
     plane.write_lines(out, |row, line| {
-        push_row(line, plane.row(if height > 0.0 { rows - 1 - row } else { row }), ' ', &nodata)
+        push_row(line, &plane.row(if height > 0.0 { rows - 1 - row } else { row }), ' ', &nodata)
     })
 }
 
-pub(super) fn stage_prj(map: &Map, path: &Path, staged: &mut Staged) -> Result<()> {
-    let path = path.with_extension("prj");
+/// The `.prj` file that goes with `path`, and its text, if the map has a reference system.
+pub(super) fn prj(map: &Map, path: &Path) -> Result<Option<(PathBuf, String)>> {
+    let prj = path.with_extension("prj");
     match map.coordinates().and_then(Coordinates::reference_system).and_then(|crs| crs.wkt()) {
-        Some(wkt) => staged.add(&path, |mut file| Ok(writeln!(file, "{wkt}")?)),
-        None => Ok(()),
+        Some(wkt) => Ok(Some((prj, wkt))),
+        // It may belong to a shapefile of the same name, so it is not ours to delete.
+        None if prj.exists() => {
+            let error = Error::invalid(format!(
+                "{} would give {} a reference system that the map does not have",
+                prj.display(),
+                path.display()
+            ));
+            Err(error.help("delete it, or choose another name"))
+        }
+        None => Ok(None),
     }
 }

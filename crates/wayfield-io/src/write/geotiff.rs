@@ -61,10 +61,11 @@ fn tile(plane: &Plane, top: usize, left: usize, nodata: f64) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(TILE * TILE * size_of::<f64>());
     for row in top..top + TILE {
         let mut values = [nodata; TILE];
-        let cols = if row < plane.shape.rows { left..plane.shape.cols } else { 0..0 };
-        for (out, col) in values.iter_mut().zip(cols) {
-            let value = plane.get(row, col);
-            *out = if value.is_finite() { value } else { nodata };
+        if row < plane.shape.rows {
+            let part = plane.part(row, left..plane.shape.cols.min(left + TILE));
+            for (out, &value) in values.iter_mut().zip(&*part) {
+                *out = if value.is_finite() { value } else { nodata };
+            }
         }
         match plane.values {
             Values::Nearest(_) => {

@@ -32,7 +32,7 @@ pub(super) fn write(
             writeln!(out, "from,{}", names.join(","))?;
             for (place, costs) in rows {
                 let mut line = csv_text(&place.label()) + ",";
-                push_row(&mut line, costs.iter().copied(), ',', "inf");
+                push_row(&mut line, costs, ',', "inf");
                 writeln!(out, "{line}")?;
             }
         }

@@ -13,7 +13,7 @@ mod values;
 
 use std::fmt;
 use std::io::{BufWriter, Cursor, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use wayfield::Route;
@@ -184,6 +184,7 @@ impl Map<'_> {
     /// Writes all of a file, but leaves putting it in place to [`Staged::commit`].
     pub fn stage(&self, path: &Path, format: Format, product: Product) -> Result<Staged> {
         self.check_format(product.kind(), format)?;
+        let prj = self.prj(path, format)?;
         let mut staged = Staged::default();
         staged.add(path, |file| match (product, format) {
             (Product::Field(values, _), Format::Tif) if file.metadata()?.is_file() => {
@@ -191,10 +192,21 @@ impl Map<'_> {
             }
             _ => self.write(format, product, file),
         })?;
-        if format == Format::Asc && Format::of_path(path) == Some(format) {
-            asc::stage_prj(self, path, &mut staged)?;
+        if let Some((path, wkt)) = prj {
+            staged.add(&path, |mut file| Ok(writeln!(file, "{wkt}")?))?;
         }
         Ok(staged)
+    }
+
+    /// Every file that [`Self::stage`] would write for `path`: an `.asc` grid may have a `.prj`.
+    pub fn output_files(&self, path: &Path, format: Format) -> Result<Vec<PathBuf>> {
+        let prj = self.prj(path, format)?.map(|(path, _)| path);
+        Ok([path.into()].into_iter().chain(prj).collect())
+    }
+
+    fn prj(&self, path: &Path, format: Format) -> Result<Option<(PathBuf, String)>> {
+        let is_asc = format == Format::Asc && Format::of_path(path) == Some(format);
+        if is_asc { asc::prj(self, path) } else { Ok(None) }
     }
 
     /// Writes to anything, such as standard output or a `Vec<u8>`.

@@ -34,7 +34,9 @@ fn rows<const N: usize>(
 ) -> Result<()> {
     header(plane.shape, dtype, out)?;
     for row in 0..plane.shape.rows {
-        out.write_all(plane.row(row).map(&bytes).collect::<Vec<_>>().as_flattened())?;
+        out.write_all(
+            plane.row(row).iter().copied().map(&bytes).collect::<Vec<_>>().as_flattened(),
+        )?;
     }
     Ok(())
 }

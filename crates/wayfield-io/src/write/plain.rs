@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::Plane;
+use super::{Plane, Values};
 use crate::Result;
 use crate::number::{decimals_for, push_exact};
 
@@ -11,51 +11,93 @@ pub(super) fn aligned(plane: &Plane, out: &mut dyn Write) -> Result<()> {
     let (least, most) = plane.range();
     let decimals = decimals_for(most.max(-least));
     let unreached = plane.unreached();
-    let mut all =
-        (0..plane.shape.rows).flat_map(|row| plane.row(row)).filter(|&value| value != unreached);
-    let fraction = if all.any(|value| value.fract() != 0.0) { decimals + 1 } else { 0 };
-    let width = format!("{least:.0}").len().max(format!("{most:.0}").len()) + fraction;
+    let is_fraction = |&value: &f64| value != unreached && value as i64 as f64 != value;
+    let has_fractions =
+        matches!(plane.values, Values::Distance(all) if all.iter().any(is_fraction));
+    let decimals = if has_fractions { decimals } else { 0 };
+    let width = [least, most].map(|end| format!("{end:.decimals$}").len());
+    let column = 1 + width[0].max(width[1]).max(decimals + 2 * usize::from(has_fractions));
+    let scale = 10f64.powi(decimals as i32);
     plane.write_lines(out, |row, line| {
-        let mut shown = String::new();
-        for (col, value) in plane.row(row).enumerate() {
-            shown.clear();
-            match value == unreached {
-                true => shown.push(if plane.is_open(row, col) { '.' } else { '#' }),
-                false if fraction > 0 => shown.push_str(&format!("{value:.decimals$}")),
-                false => push_exact(&mut shown, value),
+        let mut text = vec![b' '; plane.shape.cols * column];
+        for (col, (slot, &value)) in text.chunks_exact_mut(column).zip(&*plane.row(row)).enumerate()
+        {
+            if value == unreached || value.is_nan() {
+                slot[column - 1] = if plane.is_open(row, col) { b'.' } else { b'#' };
+            } else {
+                put_right(slot, value, decimals, scale);
             }
-            line.extend(std::iter::repeat_n(
-                ' ',
-                width.saturating_sub(shown.len()) + usize::from(col > 0),
-            ));
-            line.push_str(&shown);
         }
+        line.push_str(str::from_utf8(&text[1..]).unwrap_or_default());
     })
 }
 
+/// Writes `value` at the end of `slot`, which has room for it. `scale` is 10 to the `decimals`.
+fn put_right(slot: &mut [u8], value: f64, decimals: usize, scale: f64) {
+    let shifted = value.abs() * scale + 0.5;
+    let mut digits = shifted as i64 as u64;
+    // `format!` is ten times as slow, but exact where this product's rounding could change a digit.
+    let margin = shifted - digits as i64 as f64;
+    if shifted > 1e12 || !(0.001..0.999).contains(&margin) {
+        let text = format!("{value:.decimals$}");
+        let start = slot.len() - text.len();
+        return slot[start..].copy_from_slice(text.as_bytes());
+    }
+    let mut at = slot.len();
+    let mut put = |byte: u8| {
+        at -= 1;
+        slot[at] = byte;
+    };
+    for place in 0.. {
+        put(b'0' + (digits % 10) as u8);
+        digits /= 10;
+        if place + 1 == decimals {
+            put(b'.');
+        } else if place >= decimals && digits == 0 {
+            break;
+        }
+    }
+    if value < 0.0 {
+        put(b'-');
+    }
+}
+
 pub(super) fn csv(plane: &Plane, out: &mut dyn Write) -> Result<()> {
-    plane.write_lines(out, |row, line| push_row(line, plane.row(row), ',', "inf"))
+    plane.write_lines(out, |row, line| push_row(line, &plane.row(row), ',', "inf"))
 }
 
 /// A list of rows.
 pub(super) fn json(plane: &Plane, out: &mut dyn Write) -> Result<()> {
     plane.write_lines(out, |row, line| {
         line.push_str(if row == 0 { "[[" } else { " [" });
-        push_row(line, plane.row(row), ',', "null");
+        push_row(line, &plane.row(row), ',', "null");
         line.push_str(if row + 1 == plane.shape.rows { "]]" } else { "]," });
     })
 }
 
-pub(super) fn push_row(
-    line: &mut String,
-    values: impl Iterator<Item = f64>,
-    separator: char,
-    infinite: &str,
-) {
-    for (col, value) in values.enumerate() {
+pub(super) fn push_row(line: &mut String, values: &[f64], separator: char, infinite: &str) {
+    for (col, &value) in values.iter().enumerate() {
         if col > 0 {
             line.push(separator);
         }
         if value.is_finite() { push_exact(line, value) } else { line.push_str(infinite) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_those_that_format_gives() {
+        let spread = (1..20_000).map(|i| 1.002f64.powi(i) * if i % 3 == 0 { -1e-3 } else { 1e-3 });
+        let ties = (0..2000).map(|i| f64::from(i) / 32.0 + f64::from(i % 2) * 0.00005);
+        for value in spread.chain(ties).chain([9.99996, 0.99995, 1e20]) {
+            for decimals in [0, 4, 9] {
+                let mut slot = [b' '; 32];
+                put_right(&mut slot, value, decimals, 10f64.powi(decimals as i32));
+                assert_eq!(str::from_utf8(&slot).unwrap(), format!("{value:32.decimals$}"));
+            }
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! The arrays that a field gives, seen as one kind of thing by the writers.
 
+use std::borrow::Cow;
 use std::io::Write;
+use std::ops::Range;
 
 use wayfield::{Cell, Shape};
 
@@ -61,8 +63,21 @@ impl<'a> Plane<'a> {
         }
     }
 
-    pub fn row(&self, row: usize) -> impl Iterator<Item = f64> {
-        (0..self.shape.cols).map(move |col| self.get(row, col))
+    /// Some columns of a row, with no copy where they are `f64` already.
+    pub fn part(&self, row: usize, cols: Range<usize>) -> Cow<'a, [f64]> {
+        let stored = row * self.stride + cols.start..row * self.stride + cols.end;
+        let whole = |&value: &u32| if value == u32::MAX { f64::INFINITY } else { value.into() };
+        match self.values {
+            Values::Distance(values) if cols.end <= self.stride => values[stored].into(),
+            Values::WholeDistance(values) if cols.end <= self.stride => {
+                values[stored].iter().map(whole).collect()
+            }
+            _ => cols.map(|col| self.get(row, col)).collect(),
+        }
+    }
+
+    pub fn row(&self, row: usize) -> Cow<'a, [f64]> {
+        self.part(row, 0..self.shape.cols)
     }
 
     pub fn is_open(&self, row: usize, col: usize) -> bool {
@@ -80,13 +95,23 @@ impl<'a> Plane<'a> {
 
     /// The least and greatest value of a reached cell, or zeros if there is none.
     pub fn range(&self) -> (f64, f64) {
-        let (mut least, mut most, unreached) = (f64::INFINITY, f64::NEG_INFINITY, self.unreached());
-        for value in
-            (0..self.shape.rows).flat_map(|row| self.row(row)).filter(|&value| value != unreached)
-        {
-            least = if value < least { value } else { least };
-            most = if value > most { value } else { most };
+        let unreached = self.unreached();
+        // Eight of each, so that one comparison does not wait for the last.
+        let (mut least, mut most) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
+        let mut take = |values: &[f64]| {
+            for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(values) {
+                let value = if value == unreached { f64::NAN } else { value };
+                *least = if value < *least { value } else { *least };
+                *most = if value > *most { value } else { *most };
+            }
+        };
+        for row in (0..self.shape.rows).map(|row| self.row(row)) {
+            let (eights, rest) = row.as_chunks::<8>();
+            eights.iter().for_each(|values| take(values));
+            take(rest);
         }
+        let least = least.into_iter().fold(f64::INFINITY, f64::min);
+        let most = most.into_iter().fold(f64::NEG_INFINITY, f64::max);
         if least <= most { (least, most) } else { (0.0, 0.0) }
     }
 
