@@ -133,3 +133,23 @@ fn layers_and_rules_that_do_not_fit_are_refused() {
 fn completions_know_the_flags() {
     assert!(folder(&[]).run("completions bash").ok().contains("--max-climb"));
 }
+
+#[test]
+fn nodata_blocks_a_digit_too() {
+    let folder = folder(&[("d.txt", "101\n111\n")]);
+    for layer in ["--cost d.txt", "--height d.txt --max-climb 1"] {
+        assert_eq!(folder.field(&format!("field {layer} --nodata 0 --from 0,0")), "0 # 4 / 1 2 3");
+    }
+}
+
+#[test]
+fn a_legend_keeps_every_digit_of_its_costs_and_takes_any_number_as_a_class() {
+    let folder = folder(&[("c.csv", "7,1000,-2.5,7\n"), ("t.txt", "abc\n")]);
+    for cost in [254.0, 255.0, 0.5, 0.1] {
+        let classes = format!("field --cost c.csv --from 0,0 --legend 7=wall,1000={cost},-2.5=1");
+        let field = folder.json(&classes.replace("0,0", "0,2"));
+        assert_eq!((field[0][1].as_f64(), field[0][3].as_f64()), (Some(cost), None));
+        let field = folder.json(&format!("field t.txt --from a --legend b={cost}"));
+        assert_eq!(field[0][1].as_f64(), Some(cost));
+    }
+}

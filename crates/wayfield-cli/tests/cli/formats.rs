@@ -46,6 +46,9 @@ fn a_csv_grid_reads_as_spreadsheets_and_libraries_save_it() {
         "sep=;\nFriction;\n;\n1;2.5\n3;inf\n;\n",
         "V1,V2\n1, 2.5,\n3, nan,\n",
         ",0,1\n0,1,2.5\n1,3,\n",
+        ",west,east\n0,1,2.5\n1,3,\n",
+        "\"\",\"V1\",\"V2\"\n\"1\",1,2.5\n\"2\",3,NA\n",
+        "Friction;;\n;;\n;A;B\nnorth;1;2,5\nsouth;3;\n",
     ] {
         assert_eq!(
             folder(&[("c.csv", csv)]).json("field --cost c.csv --from 0,0"),
@@ -143,4 +146,30 @@ fn a_header_that_claims_too_much_is_refused_at_once() {
     }
     folder.write("small", ASC);
     folder.run("info small --max-cells 11").refused(&["--max-cells"]);
+}
+
+#[test]
+fn a_first_row_that_may_be_a_header_is_pointed_out() {
+    folder(&[("c.csv", "0,1,2\n5,5,5\n")]).run("info c.csv").ends(0, &["if it is a header"]);
+}
+
+#[test]
+fn a_separator_between_all_cells_of_a_text_map_is_no_cell() {
+    for (name, separator) in [("m.txt", " "), ("m.txt", "\t"), ("m.csv", ","), ("m.csv", ";")] {
+        let folder = folder(&[(name, &"S|#|.\n.|.|.\n".replace('|', separator))]);
+        let line = format!("field {name} --from S");
+        assert_eq!(folder.field(&line), "0 # 4 / 1 2 3");
+        folder.run(&line).ends(0, &["between cells"]);
+    }
+    let heights = folder(&[("h.txt", "a b\nc ?\n")]);
+    heights.run("field --height h.txt --max-climb 1 --from 0,0").refused(&["h.txt:2:3"]);
+    // With no '.', the spaces are what is open.
+    assert_eq!(folder(&[("m.txt", "S #\n# #\n")]).field("field m.txt --from S"), "0 1 # / # 2 #");
+}
+
+#[test]
+fn a_band_that_no_layer_has_is_refused() {
+    let folder = folder(&[("c.csv", "1,2\n")]);
+    folder.run("field --cost c.csv --from 0,0 --band 2").refused(&["no band 2"]);
+    folder.run("info c.csv --band 2").refused(&["no band 2"]);
 }

@@ -1,13 +1,17 @@
 //! A raster into one of the grid's three layers, by the user's walls and legend.
 
-use wayfield::{Cell, Layer, Shape};
+use wayfield::{Layer, Shape};
 
 use super::legend::Legend;
 use crate::error::quoted;
-use crate::read::{Content, Numbers, Raster, cells, open_layer};
+use crate::read::{Content, Numbers, Raster, cells, open_cells};
 use crate::{Error, Options, Result, TextGrid, number};
 
-pub(super) fn passable(raster: &Raster, walls: Option<&str>) -> Result<Layer<'static>> {
+/// A blocked cell, in a layer of bytes.
+const BLOCKED: u8 = u8::MAX;
+
+pub(super) fn passable(raster: &Raster, options: &Options) -> Result<Layer<'static>> {
+    let walls = options.walls.as_deref();
     let ambiguous = || {
         let error = Error::invalid(format!(
             "{} holds numbers, which could be costs, heights or walls",
@@ -16,21 +20,19 @@ pub(super) fn passable(raster: &Raster, walls: Option<&str>) -> Result<Layer<'st
         error.help("give it as --cost or as --height, name its blocked values with --walls, or its classes with --legend")
     };
     match (&raster.content, walls) {
-        (Content::Open(open), _) => Ok(open.clone()),
+        (Content::Open(open), _) => Ok(open.layer(1.0)),
         (Content::Numbers(_), None) => Err(ambiguous()),
         (Content::Text(text), None) if text.position(|c| !c.is_ascii_digit()).is_none() => {
             Err(ambiguous())
         }
         (Content::Text(text), _) => {
-            let walls = wall_characters(raster, walls);
+            let walls = raster.wall_characters(walls, options);
             text.layer(|c| (!walls.contains(&c)).into())
         }
         (Content::Numbers(numbers), _) => {
             let walls = wall_values(numbers, walls)?;
-            open_layer(
-                raster.shape,
-                numbers.values().map(|value| !value.is_nan() && !walls.contains(&value)),
-            )
+            let open = numbers.values().map(|value| !value.is_nan() && !walls.contains(&value));
+            Ok(open_cells(raster.shape, open)?.layer(1.0))
         }
     }
 }
@@ -39,41 +41,52 @@ pub(super) fn cost(
     raster: &Raster,
     walls: Option<&str>,
     legend: Option<&Legend>,
+    options: &Options,
 ) -> Result<Layer<'static>> {
     match (&raster.content, legend) {
-        (Content::Open(open), _) => Ok(open.clone()),
-        (Content::Text(text), _) => text_cost(text, &wall_characters(raster, walls), legend),
+        (Content::Open(open), _) => Ok(open.layer(1.0)),
+        (Content::Text(text), _) => {
+            text_cost(text, &raster.wall_characters(walls, options), legend)
+        }
         (Content::Numbers(numbers), None) if walls.is_none() => Ok(numbers.layer(1.0)),
-        (Content::Numbers(numbers), _) => {
+        (Content::Numbers(numbers), None) => {
             let walls = wall_values(numbers, walls)?;
-            let values = || {
-                numbers.values().map(|value| if walls.contains(&value) { f64::NAN } else { value })
-            };
-            let Some(legend) = legend else { return compact(raster.shape, values) };
-            let mut classes = legend.classes()?;
-            classes.iter_mut().for_each(|(class, _)| *class = numbers.as_stored(*class) + 0.0);
-            classes.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let cost = |value: f64| {
-                classes
-                    .binary_search_by(|(class, _)| class.total_cmp(&(value + 0.0)))
-                    .ok()
-                    .map(|i| classes[i].1)
-            };
-            let unlisted = cells(raster.shape)
-                .zip(values())
-                .find(|&(_, value)| !value.is_nan() && cost(value).is_none());
-            if let Some((Cell { row, col }, value)) = unlisted {
-                let value = number::exact(value);
-                let error = Error::invalid(format!(
-                    "the legend leaves out {value}, the value at ({row}, {col})"
-                ));
-                return Err(error
-                    .in_file(&raster.name)
-                    .help(format!("give it a cost, or block it with {value}=wall")));
-            }
-            compact(raster.shape, || values().map(|value| cost(value).unwrap_or(f64::NAN)))
+            let cost = |value| if walls.contains(&value) { f64::NAN } else { value };
+            Storage::for_all(numbers.values().map(cost))
+                .layer(raster.shape, numbers.values().map(cost))
+        }
+        (Content::Numbers(numbers), Some(legend)) => {
+            class_cost(raster, numbers, &wall_values(numbers, walls)?, legend)
         }
     }
+}
+
+fn class_cost(
+    raster: &Raster,
+    numbers: &Numbers,
+    walls: &[f64],
+    legend: &Legend,
+) -> Result<Layer<'static>> {
+    let listed =
+        legend.classes()?.into_iter().map(|(class, cost)| (numbers.as_stored(class), cost));
+    let classes: Vec<_> = walls.iter().map(|&wall| (wall, f64::NAN)).chain(listed).collect();
+    let search = |value: f64| classes.iter().find(|class| class.0 == value).map(|class| class.1);
+    // Classes are nearly always bytes, which a table finds several times as fast as a search.
+    let of_bytes: [Option<f64>; 256] = std::array::from_fn(|byte| search(byte as f64));
+    let mut unlisted = None;
+    let costs = numbers.values().enumerate().map(|(index, value)| {
+        let cost = match value {
+            _ if f64::from(value as u8) == value => of_bytes[usize::from(value as u8)],
+            _ if value.is_nan() => Some(value),
+            _ => search(value),
+        };
+        cost.unwrap_or_else(|| unlisted.get_or_insert((index, value)).1)
+    });
+    let layer = Storage::for_all(classes.iter().map(|class| class.1)).layer(raster.shape, costs);
+    let Some((index, value)) = unlisted else { return layer };
+    let (cell, value) = (raster.shape.cell(index), number::exact(value));
+    let error = Error::invalid(format!("the legend leaves out {value}, the value at {cell}"));
+    Err(error.in_file(&raster.name).help(format!("give it a cost, or block it with {value}=wall")))
 }
 
 fn text_cost(text: &TextGrid, walls: &[char], legend: Option<&Legend>) -> Result<Layer<'static>> {
@@ -98,21 +111,24 @@ fn text_cost(text: &TextGrid, walls: &[char], legend: Option<&Legend>) -> Result
                 .help("give characters their costs with --legend"),
         });
     }
-    compact(text.shape(), || text.values(|c| cost(c).unwrap_or(f64::NAN)))
+    let cost = |c| cost(c).unwrap_or(f64::NAN);
+    match Storage::for_all(listed.iter().flatten().map(|entry| entry.1)) {
+        Storage::Byte => Ok(text.layer(|c| byte(cost(c)))?.nodata(BLOCKED.into())),
+        storage => storage.layer(text.shape(), text.values(cost)),
+    }
 }
 
 /// The heights times `factor`.
-pub(super) fn height(raster: &Raster, factor: f64) -> Result<Layer<'static>> {
-    const WALL: u8 = u8::MAX;
+pub(super) fn height(raster: &Raster, factor: f64, options: &Options) -> Result<Layer<'static>> {
     let text = match &raster.content {
-        Content::Open(open) => return Ok(open.clone()),
-        Content::Numbers(numbers) => return Ok(numbers.layer(factor)),
+        Content::Open(numbers) | Content::Numbers(numbers) => return Ok(numbers.layer(factor)),
         Content::Text(text) => text,
     };
     let in_digits =
         text.position(|c| c != '#').is_some_and(|cell| text.character(cell).is_ascii_digit());
+    let walls = raster.wall_characters(Some("#"), options);
     let height = |c: char| match (c, in_digits) {
-        ('#', _) => Some(WALL),
+        _ if walls.contains(&c) => Some(BLOCKED),
         ('0'..='9', true) => Some(c as u8 - b'0'),
         ('a'..='z', false) => Some(c as u8 - b'a'),
         ('S', false) => Some(0),
@@ -125,38 +141,51 @@ pub(super) fn height(raster: &Raster, factor: f64) -> Result<Layer<'static>> {
             error.help("heights in text are all digits, or all 'a' to 'z' with 'S' and 'E'")
         );
     }
-    let layer = text.layer(|c| height(c).unwrap_or(WALL))?.nodata(WALL.into());
+    let layer = text.layer(|c| height(c).unwrap_or(BLOCKED))?.nodata(BLOCKED.into());
     Ok(if factor == 1.0 { layer } else { layer.scaled(factor, 0.0) })
 }
 
 /// The first columns of a layer.
 pub(super) fn cropped(layer: &Layer, shape: Shape) -> Result<Layer<'static>> {
-    compact(shape, || cells(shape).map(|cell| layer.value(cell)))
+    let values = cells(shape).map(|cell| layer.value(cell));
+    Storage::for_all(values.clone()).layer(shape, values)
 }
 
-/// A layer in the smallest type that holds every value exactly. NaN is a blocked cell.
-fn compact<I: Iterator<Item = f64>>(
-    shape: Shape,
-    values: impl Fn() -> I,
-) -> Result<Layer<'static>> {
-    let options = &Options::default();
-    let numbers = if values().all(|v| v.is_nan() || (f64::from(v as u8) == v && v < 255.0)) {
-        Numbers::collect(
-            shape,
-            Some(255.0),
-            options,
-            values().map(|v| if v.is_nan() { 255 } else { v as u8 }),
-        )
-    } else if values().all(|v| v.is_nan() || f64::from(v as f32) == v) {
-        Numbers::collect(shape, None, options, values().map(|v| v as f32))
-    } else {
-        Numbers::collect(shape, None, options, values())
-    };
-    Ok(numbers?.layer(1.0))
+/// The type that a layer is kept in.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Storage {
+    Byte,
+    Single,
+    Double,
 }
 
-fn wall_characters(raster: &Raster, walls: Option<&str>) -> Vec<char> {
-    walls.map_or_else(|| raster.default_walls().to_vec(), |walls| walls.chars().collect())
+impl Storage {
+    /// The smallest that holds each of the values exactly.
+    fn for_all(values: impl Iterator<Item = f64>) -> Self {
+        let of = |value: f64| match value {
+            _ if value.is_nan() || (f64::from(value as u8) == value && value < BLOCKED.into()) => {
+                Self::Byte
+            }
+            _ if f64::from(value as f32) == value => Self::Single,
+            _ => Self::Double,
+        };
+        values.map(of).fold(Self::Byte, Self::max)
+    }
+
+    /// A layer of values in row-major order. NaN is a blocked cell.
+    fn layer(self, shape: Shape, values: impl Iterator<Item = f64>) -> Result<Layer<'static>> {
+        let options = &Options::default();
+        let numbers = match self {
+            Self::Byte => Numbers::collect(shape, Some(BLOCKED.into()), options, values.map(byte)),
+            Self::Single => Numbers::collect(shape, None, options, values.map(|v| v as f32)),
+            Self::Double => Numbers::collect(shape, None, options, values),
+        };
+        Ok(numbers?.layer(1.0))
+    }
+}
+
+fn byte(value: f64) -> u8 {
+    if value.is_nan() { BLOCKED } else { value as u8 }
 }
 
 fn wall_values(numbers: &Numbers, walls: Option<&str>) -> Result<Vec<f64>> {

@@ -7,7 +7,7 @@ use wayfield::{Charge, Grid, Moves, Rules, Shape, Wrap};
 use super::legend::Legend;
 use super::{Map, Options, layers};
 use crate::coordinates::Unit;
-use crate::read::{Content, Format, Raster, Role, cells};
+use crate::read::{Content, Format, Raster, Role, cells, check_band};
 use crate::{Coordinates, Error, Result, rounded};
 
 /// A projection's scale error that is worth a note. UTM stays under 0.1%.
@@ -29,6 +29,7 @@ impl Map<'static> {
         let (cost, height) =
             (read(&options.cost, Role::Values)?, read(&options.height, Role::Values)?);
         let rasters: Vec<&Raster> = [&map, &cost, &height].into_iter().flatten().collect();
+        check_band(&rasters, options)?;
         let coordinates = agreed_coordinates(&rasters)?;
         let file_shape = rasters[0].shape;
         let rules = options.overriding(default_rules(&rasters, coordinates, options)?);
@@ -39,25 +40,19 @@ impl Map<'static> {
         let fitted =
             |layer| if repeats_first_column { layers::cropped(&layer, shape) } else { Ok(layer) };
 
-        let walls = options.walls.as_deref();
         let (map, cost) =
             if map_is_cost { (None, map.as_ref()) } else { (map.as_ref(), cost.as_ref()) };
         let mut builder = Grid::builder().rules(rules);
         if let Some(map) = map {
-            builder = builder.passable(fitted(layers::passable(map, walls)?)?);
+            builder = builder.passable(fitted(layers::passable(map, options)?)?);
         }
         if let Some(cost) = cost {
-            builder = builder.cost(fitted(layers::cost(
-                cost,
-                walls.filter(|_| map.is_none()),
-                legend.as_ref(),
-            )?)?);
+            let walls = options.walls.as_deref().filter(|_| map.is_none());
+            builder = builder.cost(fitted(layers::cost(cost, walls, legend.as_ref(), options)?)?);
         }
         if let Some(height) = &height {
-            builder = builder.height(fitted(layers::height(
-                height,
-                options.z_scale.or(height.height_unit).unwrap_or(1.0),
-            )?)?);
+            let factor = options.z_scale.or(height.height_unit).unwrap_or(1.0);
+            builder = builder.height(fitted(layers::height(height, factor, options)?)?);
         }
         let grid = builder.build().map_err(|cause| explain(cause, cost, height.as_ref()))?;
 
@@ -77,11 +72,9 @@ impl Map<'static> {
         for raster in &rasters {
             map.files.extend(raster.files.iter().cloned());
             map.notes.extend(raster.notes.iter().cloned());
-            map.texts.extend(if let Content::Text(text) = &raster.content {
-                Some(text.clone())
-            } else {
-                None
-            });
+            if let Content::Text(text) = &raster.content {
+                map.texts.push(text.clone());
+            }
         }
         map.add_notes(height.as_ref());
         Ok(map)
@@ -193,6 +186,9 @@ fn explain(cause: wayfield::Error, cost: Option<&Raster>, height: Option<&Raster
     let (raster, help) = match &cause {
         NegativeCost { value, .. } => {
             (cost, Some(format!("--nodata {} does that", crate::number::exact(*value))))
+        }
+        BadRule { rule: "diagonal", .. } => {
+            (None, Some("--diagonal takes 1 to 2, with --moves 8 and one --spacing".into()))
         }
         InfiniteHeight { .. } => (height, None),
         NeedsHeight { .. } => (None, Some("give the heights with --height FILE".into())),

@@ -43,7 +43,8 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Places> {
     for (index, feature) in features.iter().enumerate() {
         let name = property(feature, "name")
             .or(feature.get("id"))
-            .map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned));
+            .map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned))
+            .filter(|name| !name.trim().is_empty());
         let whose = format!(
             "{}, feature {index}{}",
             text.name,

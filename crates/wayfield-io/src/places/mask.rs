@@ -11,8 +11,7 @@ use crate::{Error, Map, Result, number};
 pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
     mask.check_covers("the map", map.file_shape(), map.coordinates())?;
     let values: Box<dyn Iterator<Item = f64>> = match &mask.content {
-        Content::Open(open) => Box::new(cells(mask.shape).map(|cell| open.value(cell))),
-        Content::Numbers(numbers) => Box::new(numbers.values()),
+        Content::Open(numbers) | Content::Numbers(numbers) => Box::new(numbers.values()),
         Content::Text(text) => {
             if let Some(cell) = text.position(|c| c != '.' && !c.is_ascii_digit()) {
                 return Err(text.error_at(cell, "a mask in text has only digits and '.'"));

@@ -38,14 +38,25 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
         .iter()
         .position(has_number)
         .ok_or_else(|| text.error("there are no numbers in this file"))?;
-    if let Some(last_title) = lines[..first].iter().rposition(|line| !is_bare(line, separator)) {
+    let has_labels =
+        |header: usize| lines.get(header..).is_some_and(|lines| has_labels(lines, separator));
+    // The header is the first line with a number if the columns are numbered, and else the one above.
+    let header = [first, first.wrapping_sub(1)].into_iter().find(|&header| has_labels(header));
+    let titles = &lines[..header.unwrap_or(first)];
+    if let Some(last_title) = titles.iter().rposition(|line| !is_bare(line, separator)) {
         notes.push(format!("skipped what is above the numbers, from {}", quoted(lines[0].trim())));
-        lines.drain(..=last_title);
+        lines.drain(..header.unwrap_or(last_title + 1));
+    } else {
+        lines.drain(..header.unwrap_or(0));
     }
-    let labels = usize::from(has_index(&lines, separator));
+    let labels = usize::from(header.is_some());
     if labels == 1 {
         notes.push("took the first row and the first column as labels".into());
         lines.remove(0);
+    } else if fields(lines[0], separator).count() > 2 && counts_up(fields(lines[0], separator), 0) {
+        notes.push(
+            "read the first row, 0, 1, 2 and so on, as values; if it is a header, delete it".into(),
+        );
     }
     let filled = || lines.iter().filter(|line| !is_bare(line, separator));
     let ends_empty = |line: &&str| {
@@ -114,17 +125,24 @@ fn separator(line: &str) -> u8 {
     [b';', b'\t', b','].into_iter().find(outside_quotes).unwrap_or(b' ')
 }
 
-/// Whether the rows and columns are numbered around an empty corner, as pandas saves a frame.
-fn has_index(lines: &[&str], separator: u8) -> bool {
-    let counts_up = |labels: &mut dyn Iterator<Item = &str>| {
-        labels.enumerate().all(|(i, label)| label.parse() == Ok(i))
-    };
+/// Whether the first row and column are labels around an empty corner, as pandas and R save them.
+///
+/// An empty corner may also be nodata, so columns that are numbered need rows that are too.
+fn has_labels(lines: &[&str], separator: u8) -> bool {
     let [header, rows @ ..] = lines else { return false };
-    let mut header = fields(header, separator);
-    header.next() == Some("")
-        && rows.len() > 1
-        && counts_up(&mut header)
-        && counts_up(&mut rows.iter().filter_map(|line| fields(line, separator).next()))
+    let names = || fields(header, separator).skip(1);
+    let row_labels = || rows.iter().filter_map(|line| fields(line, separator).next());
+    let is_word = |name| value(name, Decimal::Comma).is_none();
+    fields(header, separator).next() == Some("")
+        && rows.first().is_some_and(|row| fields(row, separator).count() == names().count() + 1)
+        && (names().all(is_word)
+            || [0, 1].into_iter().any(|first| {
+                rows.len() > 1 && counts_up(names(), first) && counts_up(row_labels(), first)
+            }))
+}
+
+fn counts_up<'a>(labels: impl Iterator<Item = &'a str>, first: usize) -> bool {
+    labels.zip(first..).all(|(label, number)| label.parse() == Ok(number))
 }
 
 /// A line's fields, less their quotes and spaces. A run of spaces is one separator.

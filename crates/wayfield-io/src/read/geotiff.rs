@@ -7,7 +7,7 @@ use tiff_reader::{Ifd, OpenOptions, TiffFile};
 use wayfield::Shape;
 
 use super::numbers::{Number, with_number_type};
-use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_layer};
+use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_cells};
 use crate::coordinates::geokeys::{self, GeoKeys};
 use crate::error::quoted;
 use crate::input::{Input, sidecar};
@@ -81,7 +81,7 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
     let numbers = band.masked(numbers)?;
     let content = if role == Role::Open && layout.bits_per_sample == 1 {
         let white = if ifd.photometric_interpretation() == Some(WHITE_IS_ZERO) { 0.0 } else { 1.0 };
-        Content::Open(open_layer(shape, numbers.values().map(|value| value == white))?)
+        Content::Open(open_cells(shape, numbers.values().map(|value| value == white))?)
     } else {
         Content::Numbers(numbers)
     };

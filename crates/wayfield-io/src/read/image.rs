@@ -6,7 +6,7 @@ use image::codecs::pnm::PnmDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 use wayfield::Shape;
 
-use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_layer};
+use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_cells};
 use crate::input::Input;
 use crate::{Error, Options, Result};
 
@@ -75,14 +75,23 @@ impl Pixels {
         Ok(Self { shape, image, white })
     }
 
-    /// Every pixel, in row-major order.
-    pub fn iter(&self) -> impl Iterator<Item = Pixel> {
+    /// What `read` makes of every pixel, in row-major order. It is asked once for each plain grey.
+    pub fn map<T: Copy>(&self, read: impl Fn(Pixel) -> T) -> impl Iterator<Item = T> {
+        let grey = |level| Pixel { shade: level as f64 / 255.0, alpha: 1.0, is_grey: true };
+        let greys: [T; 256] = std::array::from_fn(|level| read(grey(level)));
         let colour = self.image.color();
         let (channels, size) =
             (usize::from(colour.channel_count()), usize::from(colour.bytes_per_pixel()));
         let deep = size > channels;
         let full = if deep { 65535.0 } else { 255.0 };
         self.image.as_bytes().chunks_exact(size).map(move |bytes| {
+            match *bytes {
+                [level] => return greys[usize::from(level)],
+                [r, g, b] | [r, g, b, 255] if !deep && r == g && g == b => {
+                    return greys[usize::from(r)];
+                }
+                _ => {}
+            }
             let channel = |i: usize| match deep {
                 true => f64::from(u16::from_ne_bytes([bytes[2 * i], bytes[2 * i + 1]])),
                 false => f64::from(bytes[i]),
@@ -90,16 +99,15 @@ impl Pixels {
             let [red, green, blue] =
                 if channels < 3 { [channel(0); 3] } else { [0, 1, 2].map(channel) };
             let alpha = if channels % 2 == 0 { channel(channels - 1) / full } else { 1.0 };
-            Pixel {
-                shade: (red + green + blue) / 3.0 / full,
-                alpha,
-                is_grey: red == green && green == blue,
-            }
+            let is_grey = red == green && green == blue;
+            read(Pixel { shade: (red + green + blue) / 3.0 / full, alpha, is_grey })
         })
     }
 
     fn numbers(&self, options: &Options) -> Result<Numbers> {
-        if let Some(index) = self.iter().position(|pixel| !pixel.is_grey && pixel.alpha > 0.0) {
+        if let Some(index) =
+            self.map(|pixel| !pixel.is_grey && pixel.alpha > 0.0).position(|coloured| coloured)
+        {
             let (row, col) = (index / self.shape.cols, index % self.shape.cols);
             let error = Error::invalid(format!(
                 "only a grey image holds numbers, but the pixel at ({row}, {col}) is coloured"
@@ -109,13 +117,12 @@ impl Pixels {
         let value = |pixel: Pixel| {
             if pixel.alpha > 0.0 { (pixel.shade * f64::from(self.white)).round() } else { f64::NAN }
         };
-        let values = self.iter().map(value);
-        if self.iter().any(|pixel| pixel.alpha == 0.0) {
-            Numbers::collect(self.shape, None, options, values.map(|value| value as f32))
+        if self.map(|pixel| pixel.alpha == 0.0).any(|clear| clear) {
+            Numbers::collect(self.shape, None, options, self.map(|pixel| value(pixel) as f32))
         } else if self.white > 255 {
-            Numbers::collect(self.shape, None, options, values.map(|value| value as u16))
+            Numbers::collect(self.shape, None, options, self.map(|pixel| value(pixel) as u16))
         } else {
-            Numbers::collect(self.shape, None, options, values.map(|value| value as u8))
+            Numbers::collect(self.shape, None, options, self.map(|pixel| value(pixel) as u8))
         }
     }
 }
@@ -143,9 +150,9 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
     let pixels = Pixels::decode(input, options)?;
     let content = match role {
         // What is transparent is taken to lie on white paper.
-        Role::Open => Content::Open(open_layer(
+        Role::Open => Content::Open(open_cells(
             pixels.shape,
-            pixels.iter().map(|p| (1.0 - p.shade) * p.alpha <= 0.5),
+            pixels.map(|p| (1.0 - p.shade) * p.alpha <= 0.5),
         )?),
         _ => Content::Numbers(pixels.numbers(options)?),
     };

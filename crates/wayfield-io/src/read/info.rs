@@ -4,7 +4,7 @@ use std::path::Path;
 
 use wayfield::Shape;
 
-use super::{Content, Format, Raster, Role, cells};
+use super::{Content, Format, Raster, Role, check_band};
 use crate::{Coordinates, Options, Result};
 
 /// A summary of one file.
@@ -31,16 +31,18 @@ impl Info {
     /// Reads a file, with the options that say how: `nodata`, `band`, `unknown_open` and `max_cells`.
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let raster = Raster::read(path.as_ref(), Role::Open, options)?;
+        check_band(&[&raster], options)?;
         let (dtype, (range, blocked)) = match &raster.content {
             Content::Numbers(numbers) => (numbers.dtype, summary(numbers.values())),
             Content::Open(open) => {
-                let values = cells(raster.shape).map(|cell| open.value(cell));
-                ("bool", (summary(values.clone()).0, values.filter(|&open| open == 0.0).count()))
+                let blocked = open.values().filter(|&open| open == 0.0).count();
+                let range = (blocked == 0, blocked < raster.shape.cells());
+                ("bool", (Some((range.0.into(), range.1.into())), blocked))
             }
             Content::Text(text) => {
-                let walls = raster.default_walls();
-                let (range, _) =
-                    summary(text.values(|c| c.to_digit(10).map_or(f64::NAN, f64::from)));
+                let walls = raster.wall_characters(None, options);
+                let digit = |c: char| c.to_digit(10).filter(|_| !walls.contains(&c));
+                let (range, _) = summary(text.values(|c| digit(c).map_or(f64::NAN, f64::from)));
                 ("char", (range, text.values(|c| walls.contains(&c)).filter(|&wall| wall).count()))
             }
         };
@@ -64,7 +66,11 @@ fn summary(values: impl Iterator<Item = f64>) -> (Option<(f64, f64)>, usize) {
     let (least, most, others) =
         values.fold((f64::INFINITY, f64::NEG_INFINITY, 0), |(least, most, others), value| {
             if value.is_finite() {
-                (least.min(value), most.max(value), others)
+                (
+                    if value < least { value } else { least },
+                    if value > most { value } else { most },
+                    others,
+                )
             } else {
                 (least, most, others + 1)
             }

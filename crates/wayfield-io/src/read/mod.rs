@@ -15,7 +15,7 @@ mod text_grid;
 
 use std::path::{Path, PathBuf};
 
-use wayfield::{Buffer, Layer, Shape};
+use wayfield::Shape;
 
 pub use info::Info;
 pub(crate) use numbers::{Numbers, cells};
@@ -53,8 +53,8 @@ pub(crate) enum Role {
 }
 
 pub(crate) enum Content {
-    /// True where a cell is open.
-    Open(Layer<'static>),
+    /// 1 where a cell is open, and 0 where it is blocked.
+    Open(Numbers),
     Text(TextGrid),
     Numbers(Numbers),
 }
@@ -104,14 +104,21 @@ impl Raster {
         options: &Options,
     ) -> Result<Self> {
         let extension = path.map(crate::input::extension).unwrap_or_default();
-        let raster = text_format(text, &extension).and_then(|format| match format {
-            Format::MovingAi => movingai::read(text, options),
-            Format::Asc => asc::read(text, path, options),
-            Format::Ros => ros::read(text, path, role, options),
-            Format::Csv => csv_grid::read(text, options),
-            _ => TextGrid::parse(text, role != Role::Values)
-                .map(|grid| Self::new(Format::Text, grid.shape(), Content::Text(grid))),
-        });
+        let is_map = role != Role::Values;
+        let drawn = |grid: TextGrid| Self::new(Format::Text, grid.shape(), Content::Text(grid));
+        let raster = match text_grid::separator(text, is_map) {
+            Some(separator) => TextGrid::parse_separated(text, separator).map(|grid| {
+                let note = format!("took {separator:?} as the gap between cells, not as a cell");
+                Self { notes: vec![note], ..drawn(grid) }
+            }),
+            None => text_format(text, &extension).and_then(|format| match format {
+                Format::MovingAi => movingai::read(text, options),
+                Format::Asc => asc::read(text, path, options),
+                Format::Ros => ros::read(text, path, role, options),
+                Format::Csv => csv_grid::read(text, options),
+                _ => TextGrid::parse(text, is_map).map(drawn),
+            }),
+        };
         Self::named(raster, text.name.clone(), path)
     }
 
@@ -148,9 +155,25 @@ impl Raster {
         Err(error.help("they must cover the same cells; wayfield never resamples"))
     }
 
-    /// The characters that are walls unless the user names others.
-    pub fn default_walls(&self) -> &'static [char] {
-        if self.format == Format::MovingAi { &movingai::WALLS } else { &['#'] }
+    /// The characters that block a cell: `walls` or else the format's own, and a `nodata` digit.
+    pub fn wall_characters(&self, walls: Option<&str>, options: &Options) -> Vec<char> {
+        let own: &[char] = if self.format == Format::MovingAi { &movingai::WALLS } else { &['#'] };
+        let mut walls = walls.map_or_else(|| own.to_vec(), |walls| walls.chars().collect());
+        let nodata = options.nodata.and_then(crate::number::whole).filter(|&digit| digit < 10);
+        walls.extend(nodata.map(|digit| char::from(b'0' + digit as u8)));
+        walls
+    }
+}
+
+/// Refuses a choice of band where no raster has bands.
+pub(crate) fn check_band(rasters: &[&Raster], options: &Options) -> Result<()> {
+    match options.band {
+        Some(band)
+            if band != 1 && rasters.iter().all(|raster| raster.format != Format::GeoTiff) =>
+        {
+            Err(Error::invalid(format!("there is no band {band}: only a GeoTIFF has several")))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -211,9 +234,7 @@ fn claimed_shape(rows: usize, cols: usize, options: &Options) -> Result<Shape> {
     }
 }
 
-/// A passable layer from one answer for each cell, in row-major order.
-pub(crate) fn open_layer(shape: Shape, open: impl Iterator<Item = bool>) -> Result<Layer<'static>> {
-    let mut cells = Buffer::<u8>::zeroed(shape.cells())?;
-    cells.iter_mut().zip(open).for_each(|(cell, open)| *cell = open.into());
-    Ok(Layer::new(shape.rows, shape.cols, cells))
+/// What is open, from one answer for each cell in row-major order.
+pub(crate) fn open_cells(shape: Shape, open: impl Iterator<Item = bool>) -> Result<Numbers> {
+    Numbers::collect(shape, None, &Options::default(), open.map(u8::from))
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use wayfield::Shape;
 
 use super::numbers::{Number, with_number_type};
-use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_layer};
+use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_cells};
 use crate::error::quoted;
 use crate::input::Input;
 use crate::{Error, Options, Result};
@@ -41,7 +41,7 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
     let content = match (header.kind, header.size) {
         ('b', 1) if role == Role::Open => {
             let bytes = into_vec::<u8>(reader, &header)?;
-            Content::Open(open_layer(shape, bytes.iter().map(|&byte| byte != 0))?)
+            Content::Open(open_cells(shape, bytes.iter().map(|&byte| byte != 0))?)
         }
         ('b', 1) => Content::Numbers(numbers::<u8>(reader, &header, options)?),
         ('f', 2) => {

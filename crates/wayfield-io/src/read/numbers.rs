@@ -1,12 +1,20 @@
 //! A band of numbers, kept in the type that its file has.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use wayfield::{Buffer, Cell, Layer, Sample, Shape};
 
 use crate::{Options, Result};
 
+/// How many samples become `f64` at a time: asking a [`Layer`] for each is several times as slow.
+const BATCH: usize = 4096;
+
 pub(crate) struct Numbers {
     /// The stored samples, with their nodata value.
     raw: Layer<'static>,
+    /// Some of the same samples, with NaN for nodata.
+    widened: Box<dyn Fn(Range<usize>) -> Vec<f64>>,
     pub dtype: &'static str,
     /// A value is `sample * scale + offset`.
     pub scale: f64,
@@ -18,6 +26,15 @@ pub(crate) trait Number: bytemuck::Pod + Sample {
     const NAME: &str;
     /// The sample that a nodata value stands for, if the type has one.
     fn from_nodata(value: f64) -> Option<Self>;
+    fn as_f64(self) -> f64;
+}
+
+struct Shared<T>(Arc<Buffer<T>>);
+
+impl<T: Number> AsRef<[T]> for Shared<T> {
+    fn as_ref(&self) -> &[T] {
+        &self.0
+    }
 }
 
 macro_rules! numbers {
@@ -26,6 +43,9 @@ macro_rules! numbers {
             const NAME: &str = $name;
             fn from_nodata(value: f64) -> Option<Self> {
                 (value as Self as f64 == value || $name.starts_with("float")).then_some(value as Self)
+            }
+            fn as_f64(self) -> f64 {
+                self as f64
             }
         }
     )*};
@@ -68,11 +88,17 @@ impl Numbers {
         if let (Some((_, own)), Some((_, added))) = (own, added) {
             samples.iter_mut().filter(|sample| **sample == added).for_each(|sample| *sample = own);
         }
-        let mut raw = Layer::new(shape.rows, shape.cols, samples);
-        if let Some((value, _)) = own.or(added) {
+        let (samples, nodata) = (Arc::new(samples), own.or(added));
+        let mut raw = Layer::new(shape.rows, shape.cols, Shared(Arc::clone(&samples)));
+        if let Some((value, _)) = nodata {
             raw = raw.nodata(value);
         }
-        Ok(Self { raw, dtype: T::NAME, scale: 1.0, offset: 0.0 })
+        let widen = move |&sample: &T| match nodata {
+            Some((_, missing)) if sample == missing => f64::NAN,
+            _ => sample.as_f64(),
+        };
+        let widened = Box::new(move |part: Range<usize>| samples[part].iter().map(widen).collect());
+        Ok(Self { raw, widened, dtype: T::NAME, scale: 1.0, offset: 0.0 })
     }
 
     /// Like [`Self::build`], from samples in row-major order.
@@ -83,7 +109,8 @@ impl Numbers {
         samples: impl Iterator<Item = T>,
     ) -> Result<Self> {
         Self::build(shape, nodata, options, |out| {
-            out.iter_mut().zip(samples).for_each(|(out, sample)| *out = sample);
+            // Unlike `zip`, this lets a nested iterator run as nested loops.
+            samples.enumerate().for_each(|(index, sample)| out[index] = sample);
             Ok(())
         })
     }
@@ -98,7 +125,9 @@ impl Numbers {
 
     /// Every value in row-major order, NaN where there is none.
     pub fn values(&self) -> impl Iterator<Item = f64> {
-        cells(self.raw.shape()).map(|cell| self.raw.value(cell) * self.scale + self.offset)
+        let (len, scale, offset) = (self.raw.shape().cells(), self.scale, self.offset);
+        let batch = move |start: usize| (self.widened)(start..len.min(start + BATCH));
+        (0..len).step_by(BATCH).flat_map(batch).map(move |sample| sample * scale + offset)
     }
 
     /// What a value that the user typed becomes in this band: 0.1 is not a float32.

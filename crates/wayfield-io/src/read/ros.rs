@@ -6,7 +6,7 @@ use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::Marker;
 
 use super::image::{Pixel, Pixels};
-use super::{Content, Format, Numbers, Raster, Role, open_layer};
+use super::{Content, Format, Numbers, Raster, Role, open_cells};
 use crate::error::quoted;
 use crate::input::Input;
 use crate::text::Text;
@@ -80,11 +80,11 @@ pub(super) fn read(
         .map_err(|e| e.in_file(&image.display().to_string()))?;
 
     let shape = pixels.shape;
-    let occupancy = pixels.iter().map(|pixel| reading.occupancy(pixel));
+    let occupancy = pixels.map(|pixel| reading.occupancy(pixel));
     let content = if role == Role::Open {
         let is_open =
             |occupancy| occupancy == FREE || (options.unknown_open && occupancy != OCCUPIED);
-        Content::Open(open_layer(shape, occupancy.map(is_open))?)
+        Content::Open(open_cells(shape, occupancy.map(is_open))?)
     } else {
         let known = occupancy.map(|occupancy| {
             if occupancy == UNKNOWN && options.unknown_open { FREE } else { occupancy }

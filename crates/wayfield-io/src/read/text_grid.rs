@@ -24,6 +24,8 @@ struct Characters {
     wide: Vec<char>,
     /// Each row's line number and indent.
     origins: Vec<(usize, usize)>,
+    /// What the file has between every two cells, if anything.
+    separator: Option<char>,
 }
 
 /// A line of the file, and the part of it that holds cells.
@@ -70,16 +72,29 @@ impl TextGrid {
         }
     }
 
+    /// A grid that was typed with `separator` between its cells.
+    pub(super) fn parse_separated(text: &Text, separator: char) -> Result<Self> {
+        let mut rows = rows(text);
+        rows.retain(|row| !row.cells.is_empty());
+        Self::new(text, &rows, Some(separator))
+    }
+
     pub(super) fn from_rows(text: &Text, rows: &[Row]) -> Result<Self> {
-        let cols = common_width(text, rows)?;
+        Self::new(text, rows, None)
+    }
+
+    fn new(text: &Text, rows: &[Row], separator: Option<char>) -> Result<Self> {
+        let stride = stride(separator);
+        let cols = common_width(text, rows, stride)?;
         let mut codes = Buffer::<u8>::zeroed(rows.len() * cols)?;
         let mut wide = Vec::new();
         for (row, out) in rows.iter().zip(codes.chunks_mut(cols)) {
-            if row.cells.bytes().fold(true, |plain, byte| plain & (b' '..127).contains(&byte)) {
+            let is_plain = |plain, byte| plain & (b' '..127).contains(&byte);
+            if stride == 1 && row.cells.bytes().fold(true, is_plain) {
                 out.copy_from_slice(row.cells.as_bytes());
                 continue;
             }
-            for ((at, character), out) in row.cells.char_indices().zip(out) {
+            for ((at, character), out) in row.cells.char_indices().step_by(stride).zip(out) {
                 *out = encode(character, &mut wide)
                     .map_err(|why| text.error_at(&row.cells[at..], why))?;
             }
@@ -89,7 +104,8 @@ impl TextGrid {
         };
         let origins = rows.iter().map(|row| (row.number, indent(row))).collect();
         let shape = Shape { rows: rows.len(), cols };
-        Ok(Self(Arc::new(Characters { name: text.name.clone(), shape, codes, wide, origins })))
+        let name = text.name.clone();
+        Ok(Self(Arc::new(Characters { name, shape, codes, wide, origins, separator })))
     }
 
     /// The rows, each between bars so that its spaces are kept.
@@ -152,8 +168,10 @@ impl TextGrid {
     pub fn error_at(&self, cell: Cell, message: impl Into<String>) -> Error {
         let (line, indent) = self.0.origins[cell.row];
         let mut shown = " ".repeat(indent);
-        shown.extend(self.row_bytes(cell.row).iter().map(|&code| self.decode(code)));
-        self.error(message).at(line, indent + cell.col + 1, &shown)
+        for &code in self.row_bytes(cell.row) {
+            shown.extend([self.decode(code)].into_iter().chain(self.0.separator));
+        }
+        self.error(message).at(line, indent + cell.col * stride(self.0.separator) + 1, &shown)
     }
 
     /// An error that names the file.
@@ -184,6 +202,26 @@ pub(super) fn rows(text: &Text) -> Vec<Row<'_>> {
     text.numbered_lines().map(|(number, line)| Row { number, line, cells: line.trim() }).collect()
 }
 
+/// The space, tab, comma or semicolon that is every second character of every row, as in `S . #`.
+///
+/// Read as cells, those would be gaps in every wall. Text with digits is left to the CSV reader.
+pub(super) fn separator(text: &Text, is_map: bool) -> Option<char> {
+    let separator = text.lines().next()?.trim().chars().nth(1).filter(|&c| " \t,;".contains(c))?;
+    let alternates = |line: &str| {
+        let fits =
+            |(index, c): (usize, char)| (c == separator) == (index % 2 == 1) && !c.is_numeric();
+        line.trim().chars().enumerate().all(fits) && !line.trim().ends_with(separator)
+    };
+    let is_open_cell = separator == ' ' && is_map && !text.as_str().contains('.');
+    (!is_open_cell && text.lines().nth(1).is_some() && text.lines().all(alternates))
+        .then_some(separator)
+}
+
+/// The characters from one cell to the next.
+fn stride(separator: Option<char>) -> usize {
+    1 + usize::from(separator.is_some())
+}
+
 pub(super) fn size_header(line: &str) -> Option<(usize, usize)> {
     let mut words = line.split_whitespace();
     let size = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
@@ -203,9 +241,9 @@ fn keep_spaces(rows: &mut Vec<Row>) {
 }
 
 /// The rows' width. If they differ, the error is at the first row that is unlike most.
-fn common_width(text: &Text, rows: &[Row]) -> Result<usize> {
+fn common_width(text: &Text, rows: &[Row], stride: usize) -> Result<usize> {
     let count = |cells: &str| if cells.is_ascii() { cells.len() } else { cells.chars().count() };
-    let widths: Vec<usize> = rows.iter().map(|row| count(row.cells)).collect();
+    let widths: Vec<usize> = rows.iter().map(|row| count(row.cells).div_ceil(stride)).collect();
     let width = match widths[..] {
         [] | [0, ..] => return Err(text.error("the map has no rows")),
         [first, second, third, ..] if first != second && second == third => second,
@@ -213,10 +251,11 @@ fn common_width(text: &Text, rows: &[Row]) -> Result<usize> {
     };
     let Some(index) = widths.iter().position(|&own| own != width) else { return Ok(width) };
     let (cells, others) = (rows[index].cells, if index == 0 { "below" } else { "above" });
-    let place = cells.char_indices().nth(width).map_or(end_of(cells), |(at, _)| &cells[at..]);
+    let place =
+        cells.char_indices().nth(width * stride).map_or(end_of(cells), |(at, _)| &cells[at..]);
     let message =
         format!("row {index} has {} cells, but the rows {others} have {width}", widths[index]);
-    let help = if rows.iter().any(|row| row.cells.contains(' ')) {
+    let help = if stride == 1 && rows.iter().any(|row| row.cells.contains(' ')) {
         "make every row the same length; a space counts as a cell here"
     } else {
         "make every row the same length"
