@@ -6,6 +6,8 @@ use crate::support::{ASC, folder, npy_floats};
 fn a_route_is_drawn_on_its_map() {
     let out = folder(&[("m.txt", "A#B\n.~.\n")]).run("route m.txt --from A --to B").ok();
     assert_eq!(out, "cost 4, length 4, 4 steps\nA#B\n***\n");
+    let out = folder(&[("m.txt", "@...\n")]).run("route m.txt --from @ --to 0,2").ok();
+    assert!(out.ends_with("\n@*E.\n"), "{out}");
 }
 
 #[test]

@@ -65,6 +65,16 @@ impl Coordinates {
         self.point(cell.row as f64 + 0.5, cell.col as f64 + 0.5)
     }
 
+    /// The same as `x,y`, to a billionth of a cell, so that 1.475 is not 1.4749999999999996.
+    pub(crate) fn xy_text(&self, cell: Cell) -> String {
+        let [a, b, _, d, e, _] = self.transform;
+        let decimals = (9.0 - a.hypot(d).min(b.hypot(e)).log10().floor()).clamp(1.0, 30.0) as usize;
+        let shortest =
+            |value| std::cmp::min_by_key(exact(value), with_decimals(value, decimals), String::len);
+        let (x, y) = self.xy(cell);
+        format!("{},{}", shortest(x), shortest(y))
+    }
+
     /// The centre of a cell, in degrees on WGS 84.
     pub fn lonlat(&self, cell: Cell) -> Result<(f64, f64)> {
         self.usable_crs()?.unproject(self.xy(cell))

@@ -23,6 +23,15 @@ pub(super) enum Symbol {
     Area(Colour),
     Dot(Colour),
     Line(Colour),
+    /// A length on the ground, in pixels.
+    Ruler(f32),
+}
+
+impl Symbol {
+    /// The room that it takes in the key, before its words.
+    fn width(self) -> f32 {
+        if let Self::Ruler(length) = self { length + 9.0 } else { 24.0 }
+    }
 }
 
 pub(super) struct Figure<'a> {
@@ -47,8 +56,8 @@ impl<'a> Figure<'a> {
         let below_map = view.height + 2 * MARGIN;
         let key_top = below_map + scale.map_or(0, |_| scale::HEIGHT);
         let mut at = (0.0, key_top as f32);
-        let mut next_place = |text: &str| {
-            let width = 24.0 + text_width(text);
+        let next_place = |(symbol, text): &(Symbol, String)| {
+            let width = symbol.width() + text_width(text);
             at = if at.0 > 0.0 && at.0 + width > inner as f32 {
                 (0.0, at.1 + KEY_HEIGHT as f32)
             } else {
@@ -57,7 +66,7 @@ impl<'a> Figure<'a> {
             at.0 += width + 20.0;
             (at.0 - width - 20.0 + MARGIN as f32, at.1)
         };
-        let places: Vec<Point> = key.iter().map(|(_, text)| next_place(text)).collect();
+        let places: Vec<Point> = key.iter().map(next_place).collect();
         let bottom = places.last().map_or(key_top, |place| place.1 as usize + KEY_HEIGHT);
 
         let mut canvas = Canvas::new(inner + 2 * MARGIN, bottom + MARGIN / 2);
@@ -92,8 +101,14 @@ impl<'a> Figure<'a> {
             Symbol::Line(colour) => {
                 self.canvas.line((x + 2.0, middle), (x + 16.0, middle), 1.5, colour)
             }
+            Symbol::Ruler(length) => {
+                self.canvas.rectangle((x, middle), (length.round(), 2.0), INK, 1.0);
+                for end in [x, x + length.round()] {
+                    self.canvas.rectangle((end, middle - 4.0), (1.0, 10.0), INK, 1.0);
+                }
+            }
         }
-        self.canvas.text((x + 24.0, y), text);
+        self.canvas.text((x + symbol.width(), y), text);
     }
 
     fn centre(&self, cell: Cell) -> Point {

@@ -25,6 +25,9 @@ const GROUND: Colour = [238.0, 236.0, 228.0];
 const RED: Colour = [220.0, 38.0, 38.0];
 const BLUE: Colour = [30.0, 100.0, 220.0];
 
+/// The least length of the key's ruler, in pixels.
+const RULER: f64 = 60.0;
+
 const DIRECTIONS: [&str; 16] = [
     "E", "SE", "S", "SW", "W", "NW", "N", "NE", "ESE", "SSE", "SSW", "WSW", "WNW", "NNW", "NNE",
     "ENE",
@@ -47,10 +50,13 @@ pub(crate) fn field(plane: &Plane, places: &[Place], out: &mut dyn Write) -> Res
     };
     // Contour lines at the scale's labels, or the borders between sources, where cells are small.
     let band = |x, y| {
-        let value = Some(value(view.cell(x, y))).filter(|&value| value != unreached)?;
+        let own = Some(value(view.cell(x, y))).filter(|&value| value != unreached)?;
         match (&scale, plane.values) {
-            (Some(scale), _) if view.zoom() <= 4.0 => Some((value / scale.step).floor()),
-            (_, Values::Nearest(_)) => Some(value),
+            (Some(scale), _) if view.zoom() <= 4.0 => {
+                let smooth = Some(view.between(x, y, value)).filter(|smooth| smooth.is_finite());
+                Some((smooth.unwrap_or(own) / scale.step).floor())
+            }
+            (_, Values::Nearest(_)) => Some(own),
             _ => None,
         }
     };
@@ -74,6 +80,7 @@ pub(crate) fn field(plane: &Plane, places: &[Place], out: &mut dyn Write) -> Res
     if cells(map.grid().shape()).any(|cell| value(cell) == unreached && map.grid().is_open(cell)) {
         key.push((Symbol::Area(UNREACHED), "unreached".into()));
     }
+    key.extend(ruler(map, &view));
     let mut figure = Figure::new(&view, threads(map, &view), scale.as_ref(), &key, pixel)?;
     places.iter().filter(|place| place.is_area).for_each(|place| figure.area(&place.cells, RED));
     let points = places.iter().filter(|place| !place.is_area);
@@ -92,8 +99,9 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
         (_, Some(height)) => Some((height, "height", colorous::YELLOW_GREEN, (0.6, 0.0))),
         _ => None,
     };
+    let unit = |what| if what == "height" && map.length_unit() == "metres" { "m" } else { "" };
     let ground = ground.map(|(layer, what, gradient, part)| {
-        (layer, Scale::new(what, "", range(map, layer), gradient, part))
+        (layer, Scale::new(what, unit(what), range(map, layer), gradient, part))
     });
     let colour = |cell| {
         let open = || {
@@ -116,6 +124,7 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
         (Symbol::Dot(RED), "end".into()),
     ];
     key.extend(blocked_key(map));
+    key.extend(ruler(map, &view));
     let scale = ground.as_ref().map(|(_, scale)| scale);
     let mut figure =
         Figure::new(&view, threads(map, &view), scale, &key, |x, y| view.sample(x, y, colour))?;
@@ -147,6 +156,18 @@ fn blocked_key(map: &Map) -> Vec<(Symbol, String)> {
     let too_near = (map.grid().rules().clearance > 0.0)
         .then(|| (Symbol::Area(TOO_NEAR), "too near a wall".into()));
     [(Symbol::Area(BLOCKED), "blocked".into())].into_iter().chain(too_near).collect()
+}
+
+/// A round length on the ground, where every cell has one size in metres.
+fn ruler(map: &Map, view: &View) -> Option<(Symbol, String)> {
+    let (_, cell) =
+        map.grid().rules().spacing.uniform().filter(|_| map.length_unit() == "metres")?;
+    let pixel = cell / f64::from(view.zoom());
+    let metres = scale::round_step(RULER * pixel);
+    let (length, unit) = if metres < 1000.0 { (metres, "m") } else { (metres / 1000.0, "km") };
+    pixel
+        .is_normal()
+        .then(|| (Symbol::Ruler((metres / pixel) as f32), format!("{} {unit}", rounded(length))))
 }
 
 fn range(map: &Map, layer: &Layer) -> (f64, f64) {

@@ -93,7 +93,7 @@ impl Scale {
 }
 
 /// The first of 1, 2 or 5 times a power of ten that is at least `least`.
-fn round_step(least: f64) -> f64 {
+pub(super) fn round_step(least: f64) -> f64 {
     if !least.is_normal() {
         return 1.0;
     }

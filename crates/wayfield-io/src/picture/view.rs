@@ -71,6 +71,27 @@ impl<'a> View<'a> {
         Cell::new(self.flipped(row), (x * self.shape.cols / self.width).min(self.shape.cols - 1))
     }
 
+    /// A value at a pixel's centre, from the four cells around it. NaN where cells are no larger
+    /// than pixels, and so need no smoothing.
+    pub fn between(&self, x: usize, y: usize, value: impl Fn(Cell) -> f64) -> f64 {
+        if self.width <= self.shape.cols {
+            return f64::NAN;
+        }
+        let around = |pixel: usize, cells: usize, pixels: usize| {
+            let at = ((pixel as f64 + 0.5) * cells as f64 / pixels as f64 - 0.5).max(0.0);
+            let first = (at as usize).min(cells - 1);
+            [(first, 1.0 - (at - first as f64)), ((first + 1).min(cells - 1), at - first as f64)]
+        };
+        let along = |(row, weight): (usize, f64)| {
+            let cols = around(x, self.shape.cols, self.width).into_iter();
+            weight
+                * cols
+                    .map(|(col, share)| share * value(Cell::new(self.flipped(row), col)))
+                    .sum::<f64>()
+        };
+        around(y, self.shape.rows, self.height).into_iter().map(along).sum()
+    }
+
     /// The mean colour of the cells under a pixel.
     pub fn sample(&self, x: usize, y: usize, colour: impl Fn(Cell) -> Colour) -> Colour {
         let span = |pixel: usize, cells: usize, pixels: usize| {

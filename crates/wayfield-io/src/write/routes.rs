@@ -85,11 +85,8 @@ fn json(map: &Map, trip: &Trip) -> String {
     let cells =
         json_list(trip.cells().iter().map(|Cell { row, col }| format!("[{row},{col}]")), ",");
     let xy = map.coordinates().map(|coordinates| {
-        let points = trip.cells().iter().map(|&cell| coordinates.xy(cell));
-        format!(
-            ", \"xy\": {}",
-            json_list(points.map(|(x, y)| format!("[{},{}]", exact(x), exact(y))), ",")
-        )
+        let points = trip.cells().iter().map(|&cell| format!("[{}]", coordinates.xy_text(cell)));
+        format!(", \"xy\": {}", json_list(points, ","))
     });
     format!("{{{}, \"cells\": {cells}{}}}", trip.json_members(), xy.unwrap_or_default())
 }
@@ -99,16 +96,15 @@ fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     for (index, trip) in trips.iter().enumerate() {
         let Some(route) = trip.route else { continue };
         for (&cell, &cost) in route.cells().iter().zip(route.costs()) {
-            let xy = map.coordinates().map(|coordinates| coordinates.xy(cell));
-            let xy = xy.map_or(",".into(), |(x, y)| format!("{},{}", exact(x), exact(y)));
+            let xy = map.coordinates().map_or(",".into(), |coordinates| coordinates.xy_text(cell));
             writeln!(out, "{index},{},{},{xy},{}", cell.row, cell.col, exact(cost))?;
         }
     }
     Ok(())
 }
 
-/// The map's own text, or `#` and `.`, with `*` along each route. An end keeps a capital letter
-/// that the map gives it, and is otherwise `S` or `E`.
+/// The map's own text, or `#` and `.`, with `*` along each route. An end keeps the character
+/// that named it, or a capital letter, and is otherwise `S` or `E`.
 fn draw(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     let ground = |cell| match map.texts.first() {
         Some(text) => text.character(cell),
@@ -117,12 +113,13 @@ fn draw(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     };
     let mut marks: HashMap<usize, Vec<(usize, char)>> = HashMap::new();
     let along = trips.iter().flat_map(Trip::cells).map(|&cell| (cell, '*'));
-    let ends =
-        trips.iter().flat_map(|trip| [(trip.cells().last(), 'E'), (trip.cells().first(), 'S')]);
-    let ends = ends.filter_map(|(cell, mark)| {
-        cell.map(|&cell| {
-            (cell, Some(ground(cell)).filter(char::is_ascii_uppercase).unwrap_or(mark))
-        })
+    let ends = trips.iter().flat_map(|trip| {
+        [(trip.cells().last(), trip.to, 'E'), (trip.cells().first(), trip.from, 'S')]
+    });
+    let ends = ends.filter_map(|(cell, name, mark)| {
+        let own = ground(*cell?);
+        let is_kept = own.is_ascii_uppercase() || name.is_some_and(|name| name.chars().eq([own]));
+        Some((*cell?, if is_kept { own } else { mark }))
     });
     for (cell, mark) in along.chain(ends) {
         marks.entry(cell.row).or_default().push((cell.col, mark));
