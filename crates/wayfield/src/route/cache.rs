@@ -41,10 +41,12 @@ impl Cache {
     pub(super) fn pockets(
         &self,
         lattice: &Lattice,
+        patience: f64,
         monitor: Option<&dyn Monitor>,
     ) -> Result<Option<&Pockets>> {
+        let spent = || (self.jump_points.load(Relaxed) as f64 / patience) as usize;
         match self.pockets.get() {
-            None if !Pockets::are_due(lattice, self.jump_points.load(Relaxed)) => Ok(None),
+            None if !Pockets::are_due(lattice, spent()) => Ok(None),
             _ => Ok(self.once(&self.pockets, || Pockets::find(lattice, monitor))?.as_ref()),
         }
     }

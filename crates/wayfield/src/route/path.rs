@@ -1,7 +1,7 @@
 //! A route, as its cells and what they cost.
 
 use super::Role;
-use crate::buffer::{filled, push};
+use crate::buffer::filled;
 use crate::grid::{Map, Stepper};
 use crate::rules::Step;
 use crate::{Cell, Error, Result, Snapped};
@@ -25,17 +25,17 @@ impl Route {
     pub(crate) fn along(
         grid: &Stepper,
         start: Cell,
-        steps: impl Iterator<Item = Step>,
+        steps: impl ExactSizeIterator<Item = Step>,
     ) -> Result<Self> {
         let (mut cell, mut cost, mut length) = (start, 0.0, 0.0);
-        let (mut cells, mut codes, mut costs) = (vec![cell], Vec::new(), vec![cost]);
-        for step in steps {
+        let len = steps.len();
+        let (mut cells, mut costs) = (filled(start, len + 1)?, filled(0.0, len + 1)?);
+        let mut codes = filled(0, len)?;
+        for (at, step) in steps.enumerate() {
             cost += grid.cost(cell, step);
             length += grid.map.lengths.of(step, cell.row as isize);
             cell = grid.map.neighbour(cell, step).ok_or(Error::LayersChanged { cell })?;
-            push(&mut cells, cell)?;
-            push(&mut codes, step.code)?;
-            push(&mut costs, cost)?;
+            (codes[at], cells[at + 1], costs[at + 1]) = (step.code, cell, cost);
         }
         Ok(Self::new(cells, codes, costs, length))
     }

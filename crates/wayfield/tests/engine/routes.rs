@@ -230,12 +230,11 @@ fn a_cost_beyond_any_float_is_an_error_and_not_a_missing_route() {
 }
 
 #[test]
-fn a_searcher_outlasts_its_stamps() {
+fn a_searcher_remembers_nothing_of_the_grid_before() {
     let (grid, mut searcher) = (drawn(&[".#.", "..."], Rules::new()), Searcher::new());
     let far = drawn(&[".#..#.", "......"], Rules::new());
-    for round in 0..=2 * 65_535 {
-        let (grid, goal, right) =
-            if round % 65_535 == 0 { (&far, 5, 7.0) } else { (&grid, 2, 4.0) };
+    for round in 0..6 {
+        let (grid, goal, right) = if round % 3 == 0 { (&far, 5, 7.0) } else { (&grid, 2, 4.0) };
         let route = grid.route((0, 0), (0, goal)).solve_with(&mut searcher).unwrap();
         assert_eq!(route.as_ref().map(Route::cost), Ok(right));
     }

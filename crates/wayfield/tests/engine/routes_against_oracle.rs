@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use wayfield::{
     Cell, Corners, Grid, Moves, NoRoute, Role, Route, Routed, Rules, Searcher, Shape, Source,
-    Spacing, Tuning,
+    Spacing, Tuning, Wrap,
 };
 use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, random_world};
 
@@ -16,11 +16,12 @@ fn seeds(default: u64) -> std::ops::Range<u64> {
     0..std::env::var("WAYFIELD_SEEDS").map_or(default, |count| count.parse().unwrap())
 }
 
-/// As it comes, with A* alone, and with tiles alone on a SIMD level that changes with the seed.
+/// As it comes; with A* alone, or jumps that never learn of dead ends; and with tiles alone on a
+/// SIMD level that changes with the seed, or jumps that learn of dead ends at once.
 fn grids(world: &World, seed: u64) -> [Grid<'static>; 3] {
     let (usual, levels) = (Tuning::default(), Tuning::levels());
     let level = levels[seed as usize % levels.len()].1;
-    let tiles = Tuning { patience: 0.001, level, eager_threads: true };
+    let tiles = Tuning { patience: 1e-6, level, eager_threads: true };
     [usual, Tuning { patience: 1e9, ..usual }, tiles]
         .map(|tuning| world.builder().tuning(tuning).build().unwrap())
 }
@@ -185,6 +186,38 @@ fn a_route_costs_what_the_oracle_says_under_every_rule() {
 fn jump_point_search_finds_shortest_routes() {
     let mut searcher = Searcher::new();
     for_cases(300, uniform_world, |case| case.check_pairs(8, &mut searcher));
+}
+
+#[test]
+fn a_route_is_the_same_whatever_the_grid_has_learnt() {
+    for_cases(300, uniform_world, |case| {
+        for _ in 0..30 {
+            let (start, goal) = (case.cell(), case.cell());
+            let route = |grid: &Grid| grid.route(start, goal).solve().unwrap();
+            assert_eq!(route(&case.grids[1]), route(&case.grids[2]), "seed {}", case.seed);
+        }
+    });
+}
+
+/// Patches of a field are wiped between searches, which shows only on a grid of many patches.
+#[test]
+fn a_search_leaves_no_trace_for_the_next_on_a_large_grid() {
+    for seed in seeds(6).take(60) {
+        let (mut rng, mut searcher) = (Rng::with_seed(seed), Searcher::new());
+        let shape = Shape::new(rng.usize(380..420), rng.usize(380..420));
+        let costs = (0..shape.cells()).map(|_| [1.0, 2.0, 7.0, INF][rng.usize(..7) / 2]).collect();
+        let moves = [Moves::Four, Moves::Eight, Moves::Sixteen][seed as usize % 3];
+        let rules = Rules::new().moves(moves).wrap([Wrap::None, Wrap::Xy][seed as usize % 2]);
+        let world = World { shape, passable: None, cost: Some(costs), height: None, rules };
+        let (grid, mut start) = (world.grid(), Cell::new(0, 0));
+        for _ in 0..25 {
+            let mut near = |at: usize, len| (at + len + rng.usize(..=50) - 25) % len;
+            let goal = Cell::new(near(start.row, shape.rows), near(start.col, shape.cols));
+            let fresh = grid.route(start, goal).solve_with(&mut Searcher::new());
+            assert_eq!(grid.route(start, goal).solve_with(&mut searcher), fresh, "seed {seed}");
+            start = goal;
+        }
+    }
 }
 
 #[test]

@@ -1,13 +1,14 @@
 //! What a search knows of each cell, in pages that are handed out as it reaches them.
 //!
-//! So a query's set-up does not grow with the grid. Nothing is wiped between queries either: a
-//! node with an old stamp reads as new.
+//! So a query's set-up does not grow with the grid. Nodes are not wiped between queries either. A
+//! bit tells whether each is in use, and those bits stay in the CPU's cache when nodes do not.
 
 use crate::buffer::push;
 use crate::{Cell, Error, Result, Shape};
 
 /// The side of a page.
 const SIDE: usize = 16;
+const NODES: usize = SIDE * SIDE;
 
 #[derive(Clone, Copy)]
 pub(in crate::route) struct Node {
@@ -15,7 +16,6 @@ pub(in crate::route) struct Node {
     pub cost: u64,
     /// A number of the search's own.
     pub link: u32,
-    stamp: u16,
     /// The direction code of the step that led here.
     pub code: u8,
     /// Whether it was expanded at this cost.
@@ -23,7 +23,7 @@ pub(in crate::route) struct Node {
 }
 
 impl Node {
-    const NEW: Self = Self { cost: u64::MAX, link: 0, stamp: 0, code: 0, is_closed: false };
+    const NEW: Self = Self { cost: u64::MAX, link: 0, code: 0, is_closed: false };
 }
 
 #[derive(Default)]
@@ -31,40 +31,35 @@ pub(in crate::route) struct Nodes {
     /// For each square of the grid, its page counted from 1, or 0.
     table: Vec<u32>,
     across: usize,
-    pages: Vec<[Node; SIDE * SIDE]>,
-    /// The square that each page in use belongs to.
-    squares: Vec<usize>,
-    stamp: u16,
+    pages: Vec<[Node; NODES]>,
+    /// For each page that is handed out, its square, and a word for each row of nodes in use.
+    leases: Vec<(usize, [u16; SIDE])>,
 }
 
 impl Nodes {
     /// Forgets every node, and makes ready for a grid of `shape`.
     pub fn reset(&mut self, shape: Shape) -> Result<()> {
-        self.squares.drain(..).for_each(|square| self.table[square] = 0);
+        self.leases.drain(..).for_each(|(square, _)| self.table[square] = 0);
         self.across = shape.cols.div_ceil(SIDE);
         let len = shape.rows.div_ceil(SIDE) * self.across;
         if self.table.len() < len {
             self.table = bytemuck::allocation::try_zeroed_vec(len)
                 .map_err(|()| Error::no_memory_for::<u32>(len))?;
         }
-        if self.stamp == u16::MAX {
-            self.pages.clear();
-            self.stamp = 0;
-        }
-        self.stamp += 1;
         Ok(())
     }
 
     #[inline(always)]
     pub fn at(&mut self, cell: Cell) -> Result<&mut Node> {
-        let square = self.square(cell);
+        let (square, row, col) = self.locate(cell);
         let page = match self.table[square] {
             0 => self.add_page(square)?,
             page => page as usize,
-        };
-        let node = &mut self.pages[page - 1][within_page(cell)];
-        if node.stamp != self.stamp {
-            *node = Node { stamp: self.stamp, ..Node::NEW };
+        } - 1;
+        let (used, node) = (&mut self.leases[page].1[row], &mut self.pages[page][row * SIDE + col]);
+        if *used >> col & 1 == 0 {
+            *used |= 1 << col;
+            *node = Node::NEW;
         }
         Ok(node)
     }
@@ -72,34 +67,33 @@ impl Nodes {
     /// The cost of a cell's node, which this does not create.
     #[inline(always)]
     pub fn cost(&self, cell: Cell) -> u64 {
-        let page = self.table[self.square(cell)] as usize;
-        let node = self.pages.get(page.wrapping_sub(1)).map(|page| &page[within_page(cell)]);
-        node.filter(|node| node.stamp == self.stamp).map_or(u64::MAX, |node| node.cost)
+        let (square, row, col) = self.locate(cell);
+        let page = (self.table[square] as usize).wrapping_sub(1);
+        self.leases.get(page).map_or(u64::MAX, |(_, used)| {
+            self.pages[page][row * SIDE + col].cost
+                | u64::from(used[row] >> col & 1).wrapping_sub(1)
+        })
     }
 
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.table) + size_of_val(&*self.pages)
     }
 
+    /// A cell's square, and its row and column in there.
     #[inline(always)]
-    fn square(&self, cell: Cell) -> usize {
-        cell.row / SIDE * self.across + cell.col / SIDE
+    fn locate(&self, cell: Cell) -> (usize, usize, usize) {
+        (cell.row / SIDE * self.across + cell.col / SIDE, cell.row % SIDE, cell.col % SIDE)
     }
 
-    #[cold]
+    #[inline(never)]
     fn add_page(&mut self, square: usize) -> Result<usize> {
-        let page = self.squares.len() + 1;
-        let number = u32::try_from(page).map_err(|_| Error::no_memory_for::<Node>(SIDE * SIDE))?;
+        let page = self.leases.len() + 1;
+        let number = u32::try_from(page).map_err(|_| Error::no_memory_for::<Node>(NODES))?;
         if self.pages.len() < page {
-            push(&mut self.pages, [Node::NEW; SIDE * SIDE])?;
+            push(&mut self.pages, [Node::NEW; NODES])?;
         }
-        push(&mut self.squares, square)?;
+        push(&mut self.leases, (square, [0; SIDE]))?;
         self.table[square] = number;
         Ok(page)
     }
-}
-
-#[inline(always)]
-fn within_page(cell: Cell) -> usize {
-    cell.row % SIDE * SIDE + cell.col % SIDE
 }

@@ -59,8 +59,11 @@ impl Default for Queue {
 impl Queue {
     /// Empties it, and makes each bucket `2^shift` keys wide. That bears only on speed.
     pub fn clear(&mut self, shift: u32) {
-        (self.level, self.shift, self.ties, self.filled_words) = (0, shift, END, 0);
-        self.filled.fill(0);
+        (self.level, self.shift, self.ties) = (0, shift, END);
+        while self.filled_words != 0 {
+            self.filled[self.filled_words.trailing_zeros() as usize] = 0;
+            self.filled_words &= self.filled_words - 1;
+        }
         self.entries.clear();
         self.heap.clear();
     }

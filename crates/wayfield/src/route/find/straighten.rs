@@ -12,7 +12,7 @@
 use super::{Finder, Scratch};
 use crate::grid::Map;
 use crate::rules::Step;
-use crate::{Cell, Error, Result};
+use crate::{Cell, Error, Moves, Result};
 
 /// Two sums of the same costs in different orders are within this ratio.
 const TIE: f64 = 1.0 + 1e-12;
@@ -50,39 +50,48 @@ impl Line {
         })
     }
 
-    fn end(self, map: &Map, start: Cell) -> Cell {
-        let [first, second] = self.codes.map(Step::of);
+    /// The rows and columns that it spans.
+    #[inline(always)]
+    fn span(self) -> (isize, isize) {
+        let (first, second) = (Step::of(self.codes[0]), Step::of(self.codes[1]));
         let (firsts, seconds) = ((self.len - self.seconds) as isize, self.seconds as isize);
         let total = |a: i8, b: i8| firsts * isize::from(a) + seconds * isize::from(b);
-        map.offset(start, total(first.rows, second.rows), total(first.cols, second.cols))
-            .unwrap_or(start)
+        (total(first.rows, second.rows), total(first.cols, second.cols))
     }
 }
 
-/// Redraws `steps` from `cell` as lines, each about as long as can be. `fits(cell, old, line)`
+/// Redraws `steps` from `start` as lines, each about as long as can be. `fits(cell, old, line)`
 /// tells whether a line may stand in for the old steps from that cell.
 pub(super) fn straighten(
     map: &Map,
-    mut cell: Cell,
+    start: Cell,
     steps: &mut [u8],
     fits: impl Fn(Cell, &[u8], Line) -> bool,
 ) {
-    // The steps up to `end` are of two kinds.
-    let (mut at, mut end) = (0, 0);
+    // Where a diagonal is shorter than two steps, a route turns a right angle only at an obstacle.
+    let has_stairs = map.rules.moves == Moves::Four || map.rules.diagonal == Some(2.0);
+    let mix = |a: Step, b: Step| a.rows * b.rows + a.cols * b.cols + i8::from(has_stairs) > 0;
+    // The steps up to `end` are of two kinds. Those up to `at` lead `down` and `across`.
+    let (mut at, mut end, mut down, mut across) = (0, 0, 0, 0);
     while let Some(&first) = steps.get(at) {
         let rest = &mut steps[at..];
         let Some(bend) = rest.iter().position(|&code| code != first) else { return };
-        let codes = [first, rest[bend]];
-        let is_new = at + bend >= end;
-        if is_new {
-            end = at + rest.iter().position(|code| !codes.contains(code)).unwrap_or(rest.len());
+        let (codes, is_new) = ([first, rest[bend]], at + bend >= end);
+        let mut line = Line::new(codes, [bend, 0]);
+        if mix(Step::of(first), Step::of(rest[bend])) {
+            if is_new {
+                let is_third = |&code: &u8| (code != codes[0]) & (code != codes[1]);
+                end = at + rest.iter().position(is_third).unwrap_or(rest.len());
+            }
+            let (cell, most) = (map.offset(start, down, across).unwrap_or(start), end - at);
+            let fits = |len: usize| fits(cell, &rest[..len], Line::of(&rest[..len], codes));
+            let len =
+                if is_new && most > 2 && fits(most) { most } else { longest(bend, most, fits) };
+            line = Line::of(&rest[..len], codes);
+            rest.iter_mut().zip(line.steps()).for_each(|(old, new)| *old = new);
         }
-        let fits = |len: usize| fits(cell, &rest[..len], Line::of(&rest[..len], codes));
-        let most = end - at;
-        let len = if is_new && most > 2 && fits(most) { most } else { longest(bend, most, fits) };
-        let line = Line::of(&rest[..len], codes);
-        rest.iter_mut().zip(line.steps()).for_each(|(old, new)| *old = new);
-        (cell, at) = (line.end(map, cell), at + len);
+        let (rows, cols) = line.span();
+        (at, down, across) = (at + line.len, down + rows, across + cols);
     }
 }
 

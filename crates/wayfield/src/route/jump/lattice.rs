@@ -1,9 +1,10 @@
-//! A uniform grid as bits: which cells are open, and where a straight run must stop.
+//! A uniform grid as bits: which cells are open, where runs stop, and where sweeps pause.
 //!
 //! The stops are kept four times, turned so that east, south, west and north each run towards
 //! higher bits. One load and one count of zeros then cross 56 cells in any direction. A border of
 //! blocked cells stands in for tests of bounds.
 
+use super::marks::Frame;
 use super::successors::{FROM_NOWHERE, Gait, Table};
 use crate::buffer::filled;
 use crate::grid::{Map, Stepper};
@@ -24,6 +25,8 @@ pub(in crate::route) struct Lattice {
     offsets: [isize; 8],
     open: Vec<u64>,
     stops: Vec<u64>,
+    /// Where sweeps pause, each in the turn of the straight step at or before its own.
+    pauses: Vec<u64>,
     /// For each straight direction, the bit in `stops` of cell (0, 0), and the bits from one row
     /// and from one column to the next.
     frames: [[isize; 3]; 4],
@@ -57,12 +60,12 @@ impl Lattice {
             bits.iter_mut().zip(bytes.as_chunks().0).for_each(|(bits, bytes)| *bits = pack(bytes));
         }
 
-        let mut turned = filled(0, words)?;
-        for (side, stops) in stops.chunks_exact_mut(words).enumerate() {
+        let (mut turned, mut pauses) = (filled(0, words)?, filled(u64::MAX, 4 * words)?);
+        let mut spare = filled(0, width.max(height) / 64)?;
+        let planes = stops.chunks_exact_mut(words).zip(pauses.chunks_exact_mut(words));
+        for (side, (stops, pauses)) in planes.enumerate() {
             if side % 2 == 0 {
                 turned.copy_from_slice(&open[..words]);
-            } else if gait == Gait::Four {
-                continue;
             } else {
                 transpose(&open[..words], width / 64, &mut turned);
             }
@@ -70,7 +73,16 @@ impl Lattice {
                 turned.reverse();
                 turned.iter_mut().for_each(|word| *word = word.reverse_bits());
             }
-            mark_stops(gait, &turned, [width, height][side % 2] / 64, stops);
+            let frame = Frame { gait, open: &turned, stride: [width, height][side % 2] / 64 };
+            match (gait, side % 2) {
+                (Gait::Four, 0) => frame.mark_stops(stops),
+                (Gait::Four, _) => frame.mark_pauses(&[-1, 1], pauses, &mut spare),
+                // Transposing mirrors the grid, so what is clockwise changes sides.
+                (_, mirrored) => {
+                    frame.mark_stops(stops);
+                    frame.mark_pauses(&[[1, -1][mirrored]], pauses, &mut spare);
+                }
+            }
         }
         open.iter_mut().chain(&mut stops).for_each(|word| *word = word.to_le());
 
@@ -88,7 +100,17 @@ impl Lattice {
             _ => ((ratio * STRAIGHT as f64).round() as u64).clamp(STRAIGHT + 1, 2 * STRAIGHT - 1),
         };
         let offsets = std::array::from_fn(|code| STEPS[code].0 * w + STEPS[code].1);
-        Ok(Self { width, offsets, open, stops, frames, gait, table: gait.table(), diagonal })
+        Ok(Self {
+            width,
+            offsets,
+            open,
+            stops,
+            pauses,
+            frames,
+            gait,
+            table: gait.table(),
+            diagonal,
+        })
     }
 
     /// The index of a cell of the grid or its border.
@@ -132,15 +154,33 @@ impl Lattice {
         bits_from(&self.stops, place)
     }
 
+    /// How many sweeping steps `code` lead from `cell` to the next pause, or `most` if that is
+    /// fewer. The first step must be allowed; the others then are.
+    #[inline(always)]
+    pub(super) fn glide(&self, cell: Cell, code: u8, most: usize) -> usize {
+        let [_, down, across] = self.frames[usize::from(code / 2 % 4)];
+        let (rows, cols) = STEPS[usize::from(code % 8)];
+        let (mut place, stride) = (self.place(cell, code), rows * down + cols * across);
+        let mut count = 0;
+        loop {
+            (place, count) = (place.wrapping_add_signed(stride), count + 1);
+            if count >= most || self.pauses[place / 64] >> (place % 64) & 1 != 0 {
+                return count;
+            }
+        }
+    }
+
     /// Whether every step of a line from `cell` is allowed.
     pub fn is_clear(&self, cell: Cell, line: Line) -> bool {
         let allowed = &self.table[usize::from(FROM_NOWHERE)];
         let mut spot = self.spot(cell);
-        line.steps().all(|code| {
-            let square = self.square(spot);
+        for code in line.steps() {
+            if allowed[self.square(spot)] >> (code % 8) & 1 == 0 {
+                return false;
+            }
             spot = self.beside(spot, code);
-            allowed[square] >> code & 1 != 0
-        })
+        }
+        true
     }
 }
 
@@ -191,20 +231,5 @@ fn transpose(bits: &[u64], stride: usize, turned: &mut [u64]) {
             }
             cols.chunks_mut(bands).zip(block).for_each(|(col, bits)| col[band] = bits);
         }
-    }
-}
-
-/// Marks the cells where a run towards higher bits meets a wall, or may have to turn.
-fn mark_stops(gait: Gait, open: &[u64], stride: usize, stops: &mut [u64]) {
-    let behind =
-        |at: usize| open[at] << 1 | open.get(at.wrapping_sub(1)).map_or(0, |word| word >> 63);
-    let ahead = |at: usize| open[at] >> 1 | open.get(at + 1).map_or(0, |word| word << 63);
-    for at in stride..open.len() - stride {
-        let turn = |side: usize| match gait {
-            Gait::Four | Gait::Avoid => open[side] & !behind(side),
-            Gait::Cut => !open[side] & ahead(side) & ahead(at),
-            Gait::Squeeze => !open[side] & ahead(side),
-        };
-        stops[at] = !open[at] | turn(at - stride) | turn(at + stride);
     }
 }

@@ -10,10 +10,12 @@
 //! . . * - # . . .       o a jump point: past the wall, a route may turn south
 //! ```
 //!
-//! A scan also stops, and is queued to go on later, once it leads far out of the way. So a short
-//! query takes no longer on a vast open grid than on a small one.
+//! The sweep glides over the cells whose runs are known to find nothing. A scan also stops, and is
+//! queued to go on later, once it leads far out of the way. So a short query takes no longer on a
+//! vast open grid than on a small one.
 
 mod lattice;
+mod marks;
 mod pockets;
 mod successors;
 
@@ -26,7 +28,7 @@ use successors::{FROM_NOWHERE, Gait};
 use super::find::{Ending, Finder, Line, Nodes, Queue, REPORT_EVERY, Scratch};
 use crate::rules::Step;
 use crate::search::{Seed, report};
-use crate::{Cell, Error, Result};
+use crate::{Cell, Error, Result, STEPS};
 
 /// Each start sweeps its surroundings anew, so more than this many are left to other searches.
 pub(super) const MOST_STARTS: usize = 16;
@@ -34,8 +36,10 @@ pub(super) const MOST_STARTS: usize = 16;
 const BLOCK: usize = 56;
 /// A bucket of the queue is 1/128 of a step wide.
 const BUCKET_SHIFT: u32 = STRAIGHT.ilog2() - 7;
-/// How often a sweep looks whether it has gone too far.
-const SWEEP_STINT: usize = 8;
+/// After this many steps, a sweep looks at each pause whether it has gone too far.
+const SHORT_SWEEP: usize = 8;
+/// The most steps between two pauses.
+const LONGEST_GLIDE: usize = 32;
 
 /// Finds a shortest leg from any of `starts` to `goal`, leaves its steps with `finder`, and gives
 /// its first cell. It gives up after expanding `budget` jump points.
@@ -63,7 +67,7 @@ pub(super) fn search(
 
     let map = finder.grid.map;
     if let [start] = starts
-        && let Some(pockets) = map.routing.pockets(lattice, finder.monitor)?
+        && let Some(pockets) = map.routing.pockets(lattice, map.tuning.patience, finder.monitor)?
     {
         search.passage = pockets.passage(lattice.spot(start.cell), lattice.spot(goal));
         if search.passage.is_none() {
@@ -140,22 +144,30 @@ impl Search<'_> {
         let step_cost = if lattice.gait == Gait::Four { STRAIGHT } else { lattice.diagonal };
         let (left, right) = ((code + 8 - lattice.gait.fan()) % 8, (code + lattice.gait.fan()) % 8);
         let turns = !(1 << left | 1 << code | 1 << right);
-        for taken in 1_usize.. {
-            (cell, cost) = (moved(cell, code, 1), cost + step_cost);
+        // A run can meet the goal only where the sweep first crosses its row or column.
+        let (rows, cols) = STEPS[usize::from(code % 8)];
+        let before = |from: usize, to: usize, by| ((to as isize - from as isize) * by - 1) as usize;
+        let before_goal =
+            before(cell.row, self.goal.row, rows).min(before(cell.col, self.goal.col, cols));
+        let mut taken = 0;
+        loop {
+            let most = before_goal.wrapping_sub(taken).min(LONGEST_GLIDE - 1) + 1;
+            let count = lattice.glide(cell, code, most);
+            (cell, cost) = (moved(cell, code, count), cost + count as u64 * step_cost);
+            taken += count;
             let onward = table[lattice.square(lattice.spot(cell))];
             if onward & turns != 0
                 || cell == self.goal
-                || (taken.is_multiple_of(SWEEP_STINT) && self.is_far(cell, cost))
+                || (taken >= SHORT_SWEEP && self.is_far(cell, cost))
             {
                 return self.reach(cell, cost, code);
             }
             self.run(cell, cost, left)?;
             self.run(cell, cost, right)?;
             if onward >> code & 1 == 0 {
-                break;
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     /// Scans straight from `cell` to the goal, a jump point or a wall.
@@ -221,9 +233,9 @@ impl Search<'_> {
             }
             let parent = Cell::new((node.link / width) as usize, (node.link % width) as usize);
             let ([sweep, run], [swept, ran]) = between(self.lattice.gait, parent, cell);
-            reserve(steps, swept + ran)?;
-            steps.extend(std::iter::repeat_n(run, ran));
-            steps.extend(std::iter::repeat_n(sweep, swept));
+            reserve(steps, swept + ran + SHORT_RUN)?;
+            repeat(steps, run, ran);
+            repeat(steps, sweep, swept);
             cell = parent;
         }
     }
@@ -234,8 +246,8 @@ fn between(gait: Gait, from: Cell, to: Cell) -> ([u8; 2], [usize; 2]) {
     let (rows, cols) = (from.row.abs_diff(to.row), from.col.abs_diff(to.col));
     let sign = |from: usize, to: usize| if to < from { -1 } else { 1 };
     let (down, across) = (sign(from.row, to.row), sign(from.col, to.col));
-    let [vertical, diagonal, level] =
-        [(down, 0), (down, across), (0, across)].map(|(rows, cols)| Step::by(rows, cols).code);
+    let code = |rows, cols| Step::by(rows, cols).code;
+    let (vertical, diagonal, level) = (code(down, 0), code(down, across), code(0, across));
     match gait {
         Gait::Four => ([vertical, level], [rows, cols]),
         _ if rows > cols => ([diagonal, vertical], [cols, rows - cols]),
@@ -246,9 +258,19 @@ fn between(gait: Gait, from: Cell, to: Cell) -> ([u8; 2], [usize; 2]) {
 /// The cell `count` steps away. On the border, a row or column of -1 wraps round.
 #[inline(always)]
 fn moved(cell: Cell, code: u8, count: usize) -> Cell {
-    let (rows, cols) = crate::STEPS[usize::from(code % 8)];
+    let (rows, cols) = STEPS[usize::from(code % 8)];
     let along = |at: usize, by: isize| at.wrapping_add_signed(by * count as isize);
     Cell::new(along(cell.row, rows), along(cell.col, cols))
+}
+
+/// Most runs have no more steps than this, and one store of a fixed size beats a loop.
+const SHORT_RUN: usize = 16;
+
+#[inline(always)]
+fn repeat(steps: &mut Vec<u8>, code: u8, count: usize) {
+    let len = steps.len() + count;
+    steps.extend_from_slice(&[code; SHORT_RUN]);
+    steps.resize(len, code);
 }
 
 fn reserve(steps: &mut Vec<u8>, more: usize) -> Result<()> {
