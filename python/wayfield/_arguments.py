@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence, Set
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,21 +18,20 @@ PathLike: TypeAlias = str | os.PathLike[str]
 _FAR = 2**63
 
 
+def is_plain_cell(cell: object) -> TypeGuard[Cell]:
+    """Whether it is a tuple of two ints: the usual place, which needs no further look."""
+    if type(cell) is not tuple or len(cell) != 2:
+        return False
+    row, col = cell
+    return type(row) is int and type(col) is int and 0 <= row < _FAR and 0 <= col < _FAR
+
+
 def as_cell(name: str, cell: object) -> Cell:
     """One cell. The native module checks that it lies on the grid."""
-    if type(cell) is tuple and len(cell) == 2:
-        row, col = cell
-        if type(row) is int and type(col) is int and abs(row) < _FAR and abs(col) < _FAR:
-            return row, col
-    cells = as_cells(name, cell)
+    cells = as_pairs(name, as_array(name, cell))
     if len(cells) != 1:
         raise ValueError(f"{name} must be one (row, col), but it has {len(cells)} cells")
     return int(cells[0, 0]), int(cells[0, 1])
-
-
-def as_cells(name: str, cells: object) -> NDArray[np.int64]:
-    """One cell or many, as a new ``(n, 2)`` array."""
-    return as_pairs(name, as_array(name, cells))
 
 
 def as_count(name: str, count: int) -> int:

@@ -47,8 +47,7 @@ def _samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
         raw = array.view(np.uint8)
         if not copy and raw.flags.c_contiguous and raw.max(initial=0) <= 1:
             return raw
-        truths: NDArray[np.bool_] = np.not_equal(raw, 0, order="C")
-        return truths.view(np.uint8)
+        return raw.astype(np.bool_, order="C").view(np.uint8)
     if dtype.kind == "O":
         try:
             return array.astype(np.float64, order="C")

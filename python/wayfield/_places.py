@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _notes
-from ._arguments import Cell, CellsLike, PathLike, as_array, as_cell, as_pairs
+from ._arguments import Cell, CellsLike, PathLike, as_array, as_cell, as_pairs, is_plain_cell
 
 PlacesLike: TypeAlias = CellsLike | PathLike | Iterable[PathLike]
 
@@ -45,7 +45,8 @@ class Places(NamedTuple):
             raise ValueError(f"start must hold real numbers, not {values.dtype}")
         if values.shape == shape and self.total == len(self.cells):
             # Cells outside the grid are refused later, by name.
-            values = values[tuple(self.cells.clip(0, np.subtract(shape, 1)).T)]
+            inside = self.cells if self.is_mask else self.cells.clip(0, np.subtract(shape, 1))
+            values = values[inside[:, 0], inside[:, 1]]
         elif values.shape not in ((), (self.total,)):
             raise ValueError(
                 f"start has shape {values.shape}; give one number, one for each of the "
@@ -75,6 +76,8 @@ class Places(NamedTuple):
 
 def as_places(name: str, places: PlacesLike, grid: _native.Grid) -> Places:
     """The places that the argument called `name` stands for."""
+    if is_plain_cell(places):
+        return Places(np.array((places,), np.int64))
     if isinstance(places, _TEXT):
         return _found([places], grid)
     if isinstance(places, (list, tuple)) and places and isinstance(places[0], _TEXT):
@@ -85,8 +88,10 @@ def as_places(name: str, places: PlacesLike, grid: _native.Grid) -> Places:
     if array.dtype.kind == "b":
         if array.shape != shape:
             raise ValueError(f"the mask of {name} has shape {array.shape}, but the grid {shape}")
-        cells = np.stack(np.divmod(np.flatnonzero(array), shape[1]), axis=1)
-        return Places(cells.astype(np.int64, copy=False), is_mask=True)
+        indices = np.flatnonzero(array)
+        cells = np.empty((len(indices), 2), np.int64)
+        np.divmod(indices, shape[1], out=(cells[:, 0], cells[:, 1]))
+        return Places(cells, is_mask=True)
     if array.shape == shape and shape[1] != 2:
         raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
     return Places(as_pairs(name, array))
@@ -94,6 +99,8 @@ def as_places(name: str, places: PlacesLike, grid: _native.Grid) -> Places:
 
 def as_one_cell(name: str, place: PlacesLike, grid: _native.Grid) -> Cell:
     """The cell that the argument called `name` stands for."""
+    if is_plain_cell(place):
+        return place
     return as_cell(name, _found([place], grid).cells if isinstance(place, _TEXT) else place)
 
 

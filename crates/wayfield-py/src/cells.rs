@@ -27,15 +27,23 @@ pub(crate) fn one((row, col): (i64, i64), shape: Shape) -> PyResult<Cell> {
     })
 }
 
+/// Passes on each cell, up to the first that lies outside a grid of `shape`.
+pub(crate) fn for_each(
+    cells: &Cells<'_>,
+    shape: Shape,
+    mut take: impl FnMut(Cell),
+) -> PyResult<()> {
+    for &pair in Lent::new(cells)?.as_ref().as_chunks().0 {
+        take(one(pair.into(), shape)?);
+    }
+    Ok(())
+}
+
 /// The cells, if all lie on a grid of `shape`.
 pub(crate) fn many(cells: &Cells<'_>, shape: Shape) -> PyResult<Vec<Cell>> {
-    let numbers = Lent::new(cells)?;
-    let pairs = numbers.as_ref().as_chunks().0;
-    let mut cells = with_room(pairs.len())?;
-    for &pair in pairs {
-        cells.push(one(pair.into(), shape)?);
-    }
-    Ok(cells)
+    let mut found = with_room(cells.shape()[0])?;
+    for_each(cells, shape, |cell| found.push(cell))?;
+    Ok(found)
 }
 
 pub(crate) fn to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Cells<'py>> {

@@ -1,5 +1,6 @@
 //! The places of a query: where fields start, routes end, and pictures have marks.
 
+use numpy::prelude::*;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -29,21 +30,27 @@ impl Places<'_> {
     /// are left out.
     pub fn sources(&self, shape: Shape) -> PyResult<Vec<Source>> {
         let Self(cells, is_mask, starts, features) = self;
-        let cells = cells::many(cells, shape)?;
-        let mut sources = cells::with_room(features.as_ref().map_or(cells.len(), Vec::len))?;
-        match features {
-            Some(features) => {
-                sources.extend(share_out(cells, features).map(|place| place.source()))
-            }
-            None if *is_mask => sources.extend(cells.into_iter().map(|cell| Source::area([cell]))),
-            None => sources.extend(cells.into_iter().map(Source::from)),
-        }
-        let Some(starts) = starts else { return Ok(sources) };
-        let starts = starts.as_slice()?;
-        if starts.len() != sources.len() {
+        let starts = starts.as_ref().map(|starts| starts.as_slice()).transpose()?;
+        let total = features.as_ref().map_or(cells.shape()[0], Vec::len);
+        if starts.is_some_and(|starts| starts.len() != total) {
             return Err(PyValueError::new_err("each source needs one start"));
         }
-        Ok(sources.into_iter().zip(starts).map(|(source, &start)| source.start(start)).collect())
+        // A mask may give millions, so each is made whole, in one pass.
+        let mut sources = cells::with_room(total)?;
+        let mut add = |source: Source| {
+            sources.push(match starts {
+                Some(starts) => source.start(starts[sources.len()]),
+                None => source,
+            })
+        };
+        match features {
+            Some(features) => {
+                share_out(cells::many(cells, shape)?, features).for_each(|it| add(it.source()))
+            }
+            None if *is_mask => cells::for_each(cells, shape, |cell| add(Source::area([cell])))?,
+            None => cells::for_each(cells, shape, |cell| add(cell.into()))?,
+        }
+        Ok(sources)
     }
 
     /// The places as a picture marks them. A mask is one area.
