@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set, ValuesView
 from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
@@ -54,12 +54,24 @@ def as_path(name: str, path: PathLike) -> str:
     return os.fsdecode(path)
 
 
+def listed(items: object) -> object:
+    """`items`, as a list if it is an iterable that NumPy would take for one object."""
+    return list(items) if isinstance(items, (Iterator, Set, ValuesView)) else items
+
+
+def with_masks(values: object) -> NDArray[Any]:
+    """``np.asanyarray``, but a list of masked rows keeps their masks."""
+    array = np.asanyarray(values)
+    if isinstance(values, (list, tuple)) and np.ma.MaskedArray in map(type, values):
+        return np.ma.masked_array(array, [np.ma.getmaskarray(row) for row in values])
+    return array
+
+
 def as_array(name: str, cells: object) -> NDArray[Any]:
     """Cells or a mask as a plain array, of any shape and type."""
-    if type(cells) is not tuple and isinstance(cells, (Iterator, Set)):
-        cells = list(cells)
+    cells = listed(cells)
     try:
-        array = np.asanyarray(cells)
+        array = with_masks(cells)
     except ValueError:
         raise ValueError(f"each cell of {name} must be a (row, col)") from None
     if array.dtype.kind == "f" and isinstance(cells, (list, tuple)):

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ._arguments import with_masks
+
 
 class Layer(NamedTuple):
     """A cell's value is ``sample * scale + offset``, unless the sample is `nodata`."""
@@ -23,6 +25,8 @@ def as_layer(name: str, values: ArrayLike, copy: bool) -> Layer:
     array = values if type(values) is np.ndarray else _as_array(name, values)
     if array.ndim != 2:
         hint = "; pick one band, as with [0]" if array.ndim == 3 else ""
+        if array.dtype.kind == "U":
+            hint = "; for rows of text, give [[c != '#' for c in row] for row in rows]"
         raise ValueError(f"{name} must have 2 dimensions, but its shape is {array.shape}{hint}")
     if type(array) is np.ndarray:
         return Layer(_samples(name, array, copy))
@@ -35,7 +39,7 @@ def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
     if isinstance(values, (str, os.PathLike)):
         raise ValueError(f"{name} must be an array; to read a file, use wayfield.read")
     try:
-        return np.asanyarray(values)
+        return with_masks(values)
     except ValueError as error:
         raise ValueError(f"{name} must be an array with rows of one length: {error}") from None
 

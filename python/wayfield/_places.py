@@ -10,7 +10,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _notes
-from ._arguments import Cell, CellsLike, PathLike, as_array, as_cell, as_pairs, is_plain_cell
+from ._arguments import (
+    Cell,
+    CellsLike,
+    PathLike,
+    as_array,
+    as_cell,
+    as_pairs,
+    is_plain_cell,
+    listed,
+    with_masks,
+)
 
 PlacesLike: TypeAlias = CellsLike | PathLike | Iterable[PathLike]
 
@@ -40,7 +50,7 @@ class Places(NamedTuple):
 
     def starting_at(self, start: ArrayLike, shape: Cell) -> Places:
         """These places with starts: one number, one for each, or one for every cell of the grid."""
-        values = np.asanyarray(start)
+        values = with_masks(start)
         if values.dtype.kind not in "biuf":
             raise ValueError(f"start must hold real numbers, not {values.dtype}")
         if values.shape == shape and self.total == len(self.cells):
@@ -74,12 +84,13 @@ class Places(NamedTuple):
         return labelled
 
 
-def as_places(name: str, places: PlacesLike, grid: _native.Grid) -> Places:
+def as_places(name: str, places: object, grid: _native.Grid) -> Places:
     """The places that the argument called `name` stands for."""
     if is_plain_cell(places):
         return Places(np.array((places,), np.int64))
     if isinstance(places, _TEXT):
         return _found([places], grid)
+    places = listed(places)
     if isinstance(places, (list, tuple)) and places and isinstance(places[0], _TEXT):
         if not all(isinstance(place, _TEXT) for place in places):
             raise ValueError(f"{name} mixes text and cells; write a cell as 'cell:ROW,COL'")

@@ -103,7 +103,7 @@ def test_any_byte_but_zero_in_a_boolean_is_true(copy):
 def test_masked_cells_are_blocked_and_the_input_is_left_alone(layer, dtype):
     masked = np.ma.masked_array(np.ones((1, 4), dtype), [[0, 0, 1, 0]])
     rules = {"max_climb": 1} if layer == "height" else {}
-    for given in (masked, Wrapper(masked)):
+    for given in (masked, Wrapper(masked), list(masked)):
         field = Grid(**{layer: given}, **rules, copy=False).field_from((0, 0))
         assert_array_equal(field, [[0, 1, inf, inf]])
     assert masked.data.all()
@@ -172,6 +172,7 @@ def test_results_outlive_their_field_and_are_read_only():
         ({"cost": [[1j]]}, "real numbers"),
         ({"cost": [[{}]]}, "real numbers"),
         ({"passable": [["#", "."]]}, "real numbers"),
+        ({"passable": ["#.", ".."]}, "rows of text"),
         ({"passable": "map.txt"}, "wayfield.read"),
         ({"passable": [[1, 255]]}, r"255 at \(0, 1\)"),
         ({"passable": [[1, np.nan]]}, r"NaN at \(0, 1\)"),

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBool, PyDict};
 use wayfield::{Error, Rules, Spacing, Wrap};
 
 use crate::errors;
@@ -60,11 +60,11 @@ pub(crate) fn to_dict<'py>(
     Ok(dict)
 }
 
-/// The argument called `name`, as a number.
+/// The argument called `name`, as a number. `diagonal=True` or `snap=True` is a switch in other
+/// libraries, and must not pass for a length of 1.
 pub(crate) fn number(name: &str, value: &Bound<'_, PyAny>) -> PyResult<f64> {
-    value
-        .extract()
-        .map_err(|_| PyValueError::new_err(format!("{name} must be a number, not {value:?}")))
+    let number = value.extract().ok().filter(|_| !value.is_instance_of::<PyBool>());
+    number.ok_or_else(|| PyValueError::new_err(format!("{name} must be a number, not {value:?}")))
 }
 
 fn choice<T: FromStr<Err = Error>>(value: &Bound<'_, PyAny>) -> PyResult<T> {
