@@ -59,7 +59,7 @@ def grid_mapping_name(array: xr.DataArray) -> str | None:
 
 def warn_of_lost_crs(name: str, array: xr.DataArray) -> None:
     """A dataset that is opened plainly keeps its reference system where a layer cannot see it."""
-    if _named_mapping(array) and crs(array) is None:
+    if _named_mapping(array) and grid_mapping_name(array) is None and crs(array) is None:
         warnings.warn(
             f"{name} has its reference system in {_named_mapping(array)!r}, which is not among its "
             "coordinates, so lengths are in its own units; open it with decode_coords='all'",
@@ -140,7 +140,8 @@ def _centres(array: xr.DataArray, dim: Hashable) -> Floats | None:
 
 def _slack(array: xr.DataArray, dim: Hashable, step: float) -> float:
     values = array[dim].values
-    rounding = np.spacing(np.abs(values).max()) if values.dtype.kind == "f" else 0.0
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0)
+    rounding = np.spacing(largest) if values.dtype.kind == "f" else 0.0
     return float(_TOLERANCE * abs(step) + 2 * rounding)
 
 

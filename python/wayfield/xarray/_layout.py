@@ -188,7 +188,8 @@ class Window:
 
     def in_raster(self, cells: Indices) -> Indices:
         """The raster's own names for ``(n, 2)`` cells of the window."""
-        return (cells + self.corner) % np.array(self.layout.shape)
+        named: Indices = (cells + self.corner) % np.array(self.layout.shape)
+        return named
 
     def halo_cells(self) -> Indices:
         """The halo's cells in the window, in the order that all its flat arrays have."""

@@ -18,6 +18,7 @@ from ._layout import Axis, Extent, Floats, Layout
 LAYERS = ("passable", "cost", "height")
 # What a GeoTIFF has.
 _DEFAULT_RULES = {"moves": 8, "charge": "mean"}
+_NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals")
 _FEET = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048} | dict.fromkeys(
     ("us survey foot", "us-ft", "ftus"), 1200 / 3937
 )
@@ -39,8 +40,8 @@ class Encoding(NamedTuple):
             # A comparison inherits attributes that are no longer true.
             return cls()
         attrs = array.attrs
-        marks = (attrs.get(key) for key in ("_FillValue", "missing_value", "nodata", "nodatavals"))
-        nodata = next((float(np.ravel(mark)[0]) for mark in marks if _is_number(mark)), None)
+        marks = (np.ravel(attrs[key]) for key in _NODATA if key in attrs)
+        nodata = next((float(it[0]) for it in marks if it.size and it.dtype.kind in "iuf"), None)
         if name not in ("cost", "height", "start"):
             return cls(nodata)
         unit = _FEET.get(str(attrs.get("units")).lower(), 1.0) if name == "height" else 1.0
@@ -130,6 +131,8 @@ class Raster:
 
     def _lined_up(self, name: str, array: xr.DataArray) -> xr.DataArray:
         first, model = self._first, self.model
+        if name == first:
+            return model
         if set(array.dims) != set(model.dims):
             raise ValueError(
                 f"{name} has the dimensions {array.dims}, but {first} has {model.dims}; rename them"
@@ -176,7 +179,7 @@ class Raster:
 
 
 def is_raster(value: object) -> bool:
-    """Whether an argument is a raster, and not a `DataArray` of a number or of some for each source."""
+    """Whether an argument is a raster, as opposed to cells or one value for each source."""
     return isinstance(value, xr.DataArray) and value.ndim >= 2
 
 
@@ -197,7 +200,3 @@ def _plane(name: str, array: xr.DataArray) -> xr.DataArray:
 
 def _knowledge(array: xr.DataArray) -> tuple[bool, int]:
     return _ground.crs(array) is not None, sum(dim in array.coords for dim in array.dims)
-
-
-def _is_number(mark: Any) -> bool:
-    return np.size(mark) == 1 and np.asarray(mark).dtype.kind in "iuf"

@@ -13,7 +13,7 @@ from .._arguments import Cell, CellsLike, as_array, as_pairs
 from ._dask import Array, Runner, Task, Work, arrays
 from ._layout import Chunk, Floats, Indices
 from ._progress import Reporter
-from ._raster import Encoding, Raster
+from ._raster import Encoding, Raster, is_raster
 
 SourcesLike: TypeAlias = xr.DataArray | CellsLike | Mapping[str, ArrayLike]
 Blocks: TypeAlias = dict[str, NDArray[Any]]
@@ -71,7 +71,7 @@ class Masked(NamedTuple):
         for at in np.flatnonzero((values < 0) | (values > MOST_LABEL) | (values != values.round())):
             raise ValueError(
                 f"the mask of {self.name} has {values[at]:g} at {_name(cells[at] + self.corner)}; "
-                "a mask marks places with true or whole numbers from 1, and all else with 0 or nodata"
+                "a mask marks places with whole numbers from 1, and all else with 0 or nodata"
             )
         return Listed(cells, starts, values.astype(np.int64), True)
 
@@ -96,8 +96,8 @@ class Sources:
 
         mask = raster.others.get(name)
         if mask is None:
-            cells = _at_coordinates(raster, name, given) if hasattr(given, "keys") else given
-            array = as_array(name, cells)  # type: ignore[arg-type]
+            cells: Any = _at_coordinates(raster, name, given) if hasattr(given, "keys") else given
+            array = as_array(name, cells)
             if array.dtype.kind == "b":
                 mask = _like(raster, f"the mask of {name}", array)
             else:
@@ -114,7 +114,7 @@ class Sources:
 
     def _as_start(self, start: Any) -> Floats | Encoding:
         raster = self._raster
-        if isinstance(start, xr.DataArray) and start.ndim >= 2:
+        if is_raster(start):
             layer = raster.others["start"]
         else:
             values = np.asanyarray(0.0 if start is None else start)
@@ -183,7 +183,7 @@ class Sources:
                 runs = zip(firsts[part], counts[part], strict=True)
                 starts = np.concatenate([start[first : first + count] for first, count in runs])
                 share = share._replace(starts=starts)
-                # A start that is no number is refused by the chunk's first task, which knows its cell.
+                # A start that is not finite is refused by the first task, which knows its cell.
                 self.least[chunk] = float(np.where(np.isfinite(starts), starts, -np.inf).min())
             self.shares[chunk] = share
 
@@ -249,7 +249,9 @@ def _checked_cells(raster: Raster, name: str, array: NDArray[Any]) -> Indices:
         raise IndexError(
             f"{_name(cell)} is outside the grid, which has {rows} rows and {cols} columns"
         )
-    return cells % np.array(raster.layout.shape)
+    # A repeated last column is the first.
+    cells[:, 1] %= raster.layout.shape[1]
+    return cells
 
 
 def _at_coordinates(raster: Raster, name: str, given: Any) -> Indices:

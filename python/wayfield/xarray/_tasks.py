@@ -105,7 +105,7 @@ def read_rims(
 
 
 def visit(blocks: Blocks, job: Job, slots: Indices, starts: Floats, goals: Share | None) -> Visited:
-    """Spreads the distances of some rim cells, and of the job's sources, to the rim and the halo."""
+    """Spreads distances from some rim cells, and the job's sources, to the rim and the halo."""
     window = job.window()
     rim = job.layout.rim(job.chunk, job.depth).cells() + window.inset
     distance = _solve(blocks, job, window, rim[slots], starts)
@@ -145,7 +145,7 @@ def labelled_block(
 
 
 def trace(blocks: Blocks, job: Job, halo: Halo, end: Cell) -> Leg | None:
-    """The route to the cell `end` of the raster, from a source or from where it enters the chunk."""
+    """The route to the raster's cell `end`, from a source or from where it enters the chunk."""
     piece = _Piece(blocks, job, halo)
     window = piece.window
     route = piece.native.route((end[0] - window.corner[0], end[1] - window.corner[1]))
