@@ -180,11 +180,7 @@ class Grid(Map):
         """
         ends = self._ends("start", start, "goal", goal, snap, threads)
         native = _native.best_route(self._native, ends, self._via(via), bool(closest))
-        if native is None:
-            return None
-        route = Route._of(self, native)
-        route._names = ends[0].name(route.start_index), ends[1].name(route.goal_index)
-        return route
+        return None if native is None else Route._of(self, native, ends[:2])
 
     def routes(
         self,
@@ -214,12 +210,11 @@ class Grid(Map):
                 "or each=True to join every start to its best goal"
             )
         found = _native.routes(self._native, ends, self._via(via), bool(closest), not each)
-        routes = [None if native is None else Route._of(self, native) for native in found]
+        routes = [None if native is None else Route._of(self, native, ends[:2]) for native in found]
         for index, route in enumerate(routes):
             if route is not None:
                 route.start_index = index % first
                 route.goal_index = route.goal_index if each else index % last
-                route._names = ends[0].name(route.start_index), ends[1].name(route.goal_index)
         return routes
 
     def matrix(

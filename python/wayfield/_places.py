@@ -44,9 +44,14 @@ class Places(NamedTuple):
         """How many places there are."""
         return len(self.cells if self.features is None else self.features)
 
-    def name(self, index: int) -> str | None:
-        """What its file calls a place."""
-        return None if self.features is None else self.features[index][2]
+    def label(self, index: int) -> str:
+        """What the command calls a place: its name, or else its first cell."""
+        if self.features is not None:
+            if (name := self.features[index][2]) is not None:
+                return name
+            index = sum(feature[0] for feature in self.features[:index])
+        row, col = self.cells[index]
+        return f"cell:{row},{col}"
 
     def starting_at(self, start: ArrayLike, shape: Cell) -> Places:
         """These places with starts: one number, one for each, or one for every cell of the grid."""

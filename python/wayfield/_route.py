@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ._arguments import Cell, PathLike, as_path
 from ._native import Route as NativeRoute
 from ._native import write_route
+from ._places import Places
 
 if TYPE_CHECKING:
     from ._grid import Grid
@@ -36,8 +37,8 @@ class Route:
         cost: The sum of the steps' costs.
         length: The sum of the steps' lengths on the map, whatever they rise or cost.
         arrived: False if `closest` ended the route short of its goal.
-        start_index: Which of several starts the route joins.
-        goal_index: Which of several goals the route joins.
+        start_index: Which of several starts the route joins; 0 for a route read from a field.
+        goal_index: Which of several goals the route joins, likewise.
     """
 
     cost: float
@@ -48,12 +49,15 @@ class Route:
     _native: NativeRoute
     # None once pickled, so that a worker does not send the layers back with every route.
     _grid: Grid | None = None
-    _names: tuple[str | None, str | None] = (None, None)
+    # The starts and the goals that it was chosen from. A field's route has none.
+    _ends: tuple[Places, Places] | None = None
 
     @classmethod
-    def _of(cls, grid: Grid, native: NativeRoute) -> Route:
+    def _of(
+        cls, grid: Grid, native: NativeRoute, ends: tuple[Places, Places] | None = None
+    ) -> Route:
         self = cls.__new__(cls)
-        self._grid, self._native = grid, native
+        self._grid, self._native, self._ends = grid, native, ends
         self.cost, self.length, self.arrived, self.start_index, self.goal_index = native.facts()
         return self
 
@@ -98,7 +102,9 @@ class Route:
     def _write(self, target: tuple[str | None, str]) -> bytes:
         if self._grid is None:
             raise ValueError("a pickled route leaves its grid behind; save it before pickling")
-        return write_route(self._grid._native, target, self._native, self._names)
+        starts, goals = self._ends or (Places(self.cells[:1]), Places(self.cells[-1:]))
+        names = starts.label(self.start_index), goals.label(self.goal_index)
+        return write_route(self._grid._native, target, self._native, names)
 
     def _repr_png_(self) -> bytes | None:
         return None if self._grid is None else self._write((None, "png"))

@@ -189,6 +189,19 @@ def test_a_route_saves_what_the_command_writes(hills, goal):
     )
 
 
+def test_a_route_names_its_ends(hills):
+    def ends(route):
+        return [route.__geo_interface__["properties"][key] for key in ("from", "to")]
+
+    assert ends(hills.field_to((0, 0)).route((1, 1))) == ["cell:1,1", "cell:0,0"]
+    routes = hills.routes(["huts.csv", "cell:9,9"], [(0, 0), (19, 29)], each=True)
+    assert [ends(route) for route in routes] == [
+        ["low", "cell:0,0"],
+        ["high", "cell:19,29"],
+        ["cell:9,9", "cell:19,29"],
+    ]
+
+
 def test_a_corridor_saves_what_the_command_writes(hills):
     corridor = hills.corridor((0, 0), (19, 0))
     outputs = [("-o", name, corridor.save) for name in ("c.tif", "c.png")]
@@ -220,7 +233,7 @@ def test_jupyter_gets_pictures():
     ]
     for result in results:
         picture = Image.open(io.BytesIO(result._repr_png_()))
-        assert len(picture.getcolors(1 << 24)) > 2
+        assert picture.getcolors(maxcolors=2) is None
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int16, np.float32, np.float64])
