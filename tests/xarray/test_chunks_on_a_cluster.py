@@ -82,6 +82,15 @@ def test_the_workers_do_the_work_from_zarr_to_zarr(client, tmp_path):
 
 
 @pytest.mark.usefixtures("client")
+def test_layers_that_are_persisted_on_the_workers():
+    values = friction(24)
+    cost = raster(values, (12, 24)).persist()
+    expected = wayfield.Grid(cost=values, **GEOTIFF).field_from((0, 0)).distance
+    assert_same_bits(wayfield.xarray.field_from((0, 0), cost=cost).distance, expected)
+    assert_same_bits(wayfield.xarray.field_from((0, 0), cost=cost * 2).distance, expected * 2)
+
+
+@pytest.mark.usefixtures("client")
 def test_a_fault_on_a_worker_is_raised_with_its_place():
     values = friction(24)
     values[17, 21] = -3

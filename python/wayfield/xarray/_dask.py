@@ -15,6 +15,7 @@ from ._layout import Chunk, Layout
 # Most of Dask has no annotations, so it comes in through this one door as Any.
 dask: Any = import_module("dask")
 arrays: Any = import_module("dask.array")
+_spec: Any = import_module("dask.task_spec")
 Array: TypeAlias = Any
 Graph: TypeAlias = dict[Hashable, Any]
 
@@ -27,16 +28,17 @@ _RECOUNT = 2.0
 
 
 class Work(Generic[T]):
-    """A call that takes one chunk's blocks of some arrays, by name.
-
-    Dask searches tuples, lists and dicts for keys, and leaves an object like this one alone.
-    """
+    """A call that takes one chunk's blocks of some arrays, by name."""
 
     def __init__(self, call: Callable[..., T], inputs: Sequence[str], *arguments: Any) -> None:
         self._call, self.inputs, self._arguments = call, inputs, arguments
 
     def __call__(self, *blocks: Any) -> T:
         return self._call(dict(zip(self.inputs, blocks, strict=True)), *self._arguments)
+
+    def node(self, key: Hashable, blocks: Sequence[Hashable]) -> Any:
+        """Itself in a graph, given the keys of its blocks."""
+        return _spec.Task(key, self, *map(_spec.TaskRef, blocks))
 
 
 class Task(NamedTuple):
@@ -100,10 +102,10 @@ class Runner:
     def lazy(self, label: str, layout: Layout, tasks: Sequence[Task], meta: Any) -> Array:
         """The array whose blocks the tasks give."""
         name = _fresh(label)
-        layer = {
-            (name, *chunk): (work, *((self._inputs[it].name, *chunk) for it in work.inputs))
-            for chunk, work in tasks
-        }
+        layer = {}
+        for chunk, work in tasks:
+            blocks = [(self._inputs[it].name, *chunk) for it in work.inputs]
+            layer[(name, *chunk)] = work.node((name, *chunk), blocks)
         used = {it for task in tasks for it in task.work.inputs}
         graph = dask.highlevelgraph.HighLevelGraph.from_collections(
             name, layer, dependencies=[self._inputs[it] for it in sorted(used)]
@@ -128,7 +130,7 @@ class Runner:
         name = _fresh("wayfield-chunk")
         for (row, col), work in tasks:
             needed = [self._keys[it][row][col] for it in work.inputs]
-            graph[name, row, col] = (work, *needed)
+            graph[name, row, col] = work.node((name, row, col), needed)
             while needed:
                 key = needed.pop()
                 if key not in graph and key in self._graph:
