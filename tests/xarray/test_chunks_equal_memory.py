@@ -15,7 +15,10 @@ SEEDS = range(int(os.environ.get("WAYFIELD_SEEDS", 80)))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_worlds_with_every_rule(seed):
+def test_random_worlds_with_every_rule(seed, monkeypatch):
+    if seed % 4 < 2:
+        # Visits then overlap their neighbours, as they do where chunks are large.
+        monkeypatch.setattr("wayfield.xarray._query._CELLS_PER_OVERLAP", 3)
     world = random_world(seed)
     world.check_field(nearest=seed % 3 > 0)
     if seed % 2:

@@ -82,7 +82,7 @@ class Directions:
     def _take(self, most: int) -> list[Task]:
         tasks = []
         for chunk in self._agenda.take(most):
-            job, halo = self._query.job(chunk), self.halo(chunk)
+            job, halo = self._query.job(chunk, self._query.reach), self.halo(chunk)
             self._bars[chunk] = halo.depths
             tasks.append(Task(chunk, Work(_tasks.point, job.inputs, job, halo)))
         return tasks

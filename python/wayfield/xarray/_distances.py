@@ -56,7 +56,7 @@ class Distances:
     def _task(self, chunk: Chunk) -> Task:
         """What older cells and the chunk's sources can give is on the rims already."""
         query, rim = self._query, self._rim(chunk)
-        job = query.job(chunk, has_sources=chunk not in self.visited)
+        job = query.job(chunk, query.overlap, has_sources=chunk not in self.visited)
         slots = np.flatnonzero(self._fresh[chunk])
         self._fresh[chunk][:] = False
         goals = query.goals.shares.get(chunk) if query.goals else None

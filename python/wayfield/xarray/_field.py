@@ -135,8 +135,8 @@ def _field(
 def _plain(query: Query, distances: Distances) -> dict[str, Array]:
     tasks = [Task(it, Work(_far, (), query.layout.size(it))) for it in _unreached(query, distances)]
     for chunk in distances.visited:
-        job, rim = query.job(chunk, has_halo=False), distances.rims[chunk]
-        tasks.append(Task(chunk, Work(_tasks.distance_block, job.inputs, job, query.reach, rim)))
+        job, rim = query.job(chunk, (0, 0)), distances.rims[chunk]
+        tasks.append(Task(chunk, Work(_tasks.distance_block, job.inputs, job, rim)))
     return {"distance": query.runner.lazy("wayfield-distance", query.layout, tasks, _DISTANCE)}
 
 
@@ -144,7 +144,7 @@ def _labelled(query: Query, distances: Distances, directions: Directions) -> dic
     size, labels = query.layout.size, directions.labels()
     tasks = [Task(it, Work(_far_labelled, (), size(it))) for it in _unreached(query, distances)]
     for chunk in distances.visited:
-        job, halo = query.job(chunk), directions.halo(chunk)
+        job, halo = query.job(chunk, query.reach), directions.halo(chunk)
         around = query.window(chunk).gather(labels, query.reach, np.int32(-1))
         tasks.append(Task(chunk, Work(_tasks.labelled_block, job.inputs, job, halo, around)))
     # Each block of this one is a pair of arrays.

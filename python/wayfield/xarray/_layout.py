@@ -14,7 +14,7 @@ may show one cell twice. Along an axis with a single chunk there is no halo, and
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -86,20 +86,21 @@ class Rim(NamedTuple):
 
     def cells(self) -> Indices:
         rows, cols = np.arange(self.shape[0]), np.arange(self.shape[1])
-        is_top, is_side = self._is_outer(0, rows), self._is_outer(1, cols)
+        is_top, is_side = self.is_outer(0, rows), self.is_outer(1, cols)
         return np.concatenate([_pairs(rows[is_top], cols), _pairs(rows[~is_top], cols[is_side])])
 
     def slots(self, rows: Indices, cols: Indices) -> Indices:
         """Where the cells of a rectangle on the rim stand in the flat array."""
         rows, width = rows[:, None], self.shape[1]
-        in_top = self._rank(0, rows) * width + cols
+        in_top = self.rank(0, rows) * width + cols
         first_side = self._outer(0) * width + (rows - self.depth[0]) * self._outer(1)
-        return np.where(self._is_outer(0, rows), in_top, first_side + self._rank(1, cols))
+        return np.where(self.is_outer(0, rows), in_top, first_side + self.rank(1, cols))
 
-    def _is_outer(self, axis: int, at: Indices) -> NDArray[np.bool_]:
+    def is_outer(self, axis: int, at: Indices) -> NDArray[np.bool_]:
         return (at < self.depth[axis]) | (at >= self.shape[axis] - self.depth[axis])
 
-    def _rank(self, axis: int, at: Indices) -> Indices:
+    def rank(self, axis: int, at: Indices) -> Indices:
+        """How many outer rows, or columns, come before these outer ones."""
         return np.where(at < self.depth[axis], at, at - self.shape[axis] + self._outer(axis))
 
 
@@ -215,14 +216,38 @@ class Window:
         ]
         return np.concatenate([np.empty(0, missing.dtype), *parts])
 
-    def assemble(self, block: NDArray[Any], halo: NDArray[Any]) -> NDArray[Any]:
-        """The window's values, from the chunk's and the halo's."""
+    def assemble(self, block: NDArray[Any], parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+        """The window's values, from the chunk's and those of each patch."""
         if not self.patches:
             return block
         values = np.empty(self.shape, block.dtype)
         values[self.own] = block
-        values[tuple(self.halo_cells().T)] = halo
+        for patch, part in zip(self.patches, parts, strict=True):
+            values[patch.place] = part
         return values
+
+
+class Frame(NamedTuple):
+    """A layer's samples on a deep rim: the outer rows in full, and the outer columns in full."""
+
+    rim: Rim
+    rows: NDArray[Any]
+    cols: NDArray[Any]
+
+    @classmethod
+    def of(cls, block: NDArray[Any], depth: Extent) -> Frame:
+        rim = Rim((block.shape[0], block.shape[1]), depth)
+        rows, cols = (np.flatnonzero(rim.is_outer(at, np.arange(rim.shape[at]))) for at in (0, 1))
+        return cls(rim, block.take(rows, 0), block.take(cols, 1))
+
+    def part(self, patch: Patch) -> NDArray[Any]:
+        """The samples of a patch that lies on the rim."""
+        rows, cols = patch.rows.indices(), patch.cols.indices()
+        if self.rim.is_outer(0, rows).all():
+            values, rows = self.rows, self.rim.rank(0, rows)
+        else:
+            values, cols = self.cols, self.rim.rank(1, cols)
+        return values[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1].copy()
 
 
 def _pairs(rows: Indices, cols: Indices) -> Indices:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from . import _tasks
-from ._dask import Runner, Task, Work
-from ._layout import Chunk, Extent, Window
+from ._dask import Runner, Task, Work, dask
+from ._layout import Chunk, Extent, Frame, Window
 from ._progress import Reporter
 from ._raster import Raster
 from ._sources import NO_SOURCES, Sources
+
+# A route that weaves along a border costs a visit for each crossing, unless the visit can see a
+# little way into the next chunk. On friction in chunks of 2048², an overlap of 1 cell took 3.8
+# visits to a chunk, 8 took 2.6 and 32 took 1.8.
+_CELLS_PER_OVERLAP = 64
+_OVERLAP_MEMORY = "256 MiB"
 
 
 class Query:
@@ -35,9 +39,9 @@ class Query:
         self.to, self.limit = to, limit
         inputs = raster.layers | sources.inputs | (goals.inputs if goals else {})
         self.runner = Runner(inputs, raster.is_lazy)
-        self._depth = self._with_margin(self.reach)
-        self._rims: dict[str, dict[Chunk, NDArray[Any]]] = {name: {} for name in raster.layers}
-        self._read: set[Chunk] = set()
+        self.overlap = _overlap(raster)
+        self._depth = self._with_margin(self.overlap)
+        self._frames: dict[Chunk, dict[str, Frame]] = {}
         for places in filter(None, (sources, goals)):
             places.share_out(self.runner, reporter)
 
@@ -49,27 +53,27 @@ class Query:
         """Checks the layers in some chunks and keeps their rims, unless that has been done."""
         encodings = self.raster.encodings
         tasks = [
-            Task(it, Work(_tasks.read_rims, [*encodings], self.layout, it, self._depth, encodings))
-            for it in sorted(set(chunks) - self._read)
+            Task(
+                it, Work(_tasks.read_frames, [*encodings], self.layout, it, self._depth, encodings)
+            )
+            for it in sorted(set(chunks) - self._frames.keys())
         ]
-        for done, (chunk, rims) in enumerate(self.runner.each(tasks), 1):
-            self._read.add(chunk)
-            for name, rim in rims.items():
-                self._rims[name][chunk] = rim
+        for done, (chunk, frames) in enumerate(self.runner.each(tasks), 1):
+            self._frames[chunk] = frames
             self.reporter.note("layers", chunk, len(tasks) - done)
 
     def read_around(self, chunks: Iterable[Chunk]) -> None:
         """Reads what the jobs of some chunks need."""
-        if len(self._read) < self.layout.count:
+        if len(self._frames) < self.layout.count:
             windows = (Window(self.layout, chunk, self._depth) for chunk in chunks)
             self.read(neighbour for window in windows for neighbour in window.neighbours)
 
-    def job(self, chunk: Chunk, *, has_halo: bool = True, has_sources: bool = True) -> _tasks.Job:
-        raster, depth = self.raster, self.reach if has_halo else (0, 0)
-        wide = Window(self.layout, chunk, self._with_margin(depth))
-        halos = {
-            name: wide.gather(rims, self._depth, raster.layers[name].dtype.type(0))
-            for name, rims in self._rims.items()
+    def job(self, chunk: Chunk, depth: Extent, *, has_sources: bool = True) -> _tasks.Job:
+        """The job of a chunk with a halo of `depth`, which is at most the overlap."""
+        raster, wide = self.raster, Window(self.layout, chunk, self._with_margin(depth))
+        patches = {
+            name: [self._frames[patch.owner][name].part(patch) for patch in wide.patches]
+            for name in raster.layers
         }
         # A window is unrolled across a seam, except along an axis that is not cut.
         axes = zip("xy", self.layout.axes[::-1], strict=True)
@@ -82,8 +86,9 @@ class Query:
             layout=self.layout,
             chunk=chunk,
             depth=depth,
+            reach=self.reach,
             margin=raster.margin,
-            halos=halos,
+            patches=patches,
             encodings=raster.encodings,
             rules=rules,
             sources=self.sources.shares.get(chunk, NO_SOURCES) if has_sources else NO_SOURCES,
@@ -95,3 +100,19 @@ class Query:
 
     def _with_margin(self, depth: Extent) -> Extent:
         return depth[0] + self.raster.margin[0], depth[1] + self.raster.margin[1]
+
+
+def _overlap(raster: Raster) -> Extent:
+    """How far a visit sees beyond its chunk: no further than the caller has memory for."""
+    layout = raster.layout
+    budget = dask.utils.parse_bytes(dask.config.get("wayfield.overlap-memory", _OVERLAP_MEMORY))
+    cuts = layout.depth(layout.axes[0].count, layout.axes[1].count)
+    rim_cells = 2 * (cuts[0] * layout.shape[1] + cuts[1] * layout.shape[0])
+    most = budget // max(1, rim_cells * sum(it.dtype.itemsize for it in raster.layers.values()))
+    depths = []
+    for axis, reach, margin in zip(layout.axes, raster.reach, raster.margin, strict=True):
+        sizes = np.diff(axis.edges)
+        # Only neighbours are read, but a window may run over a thin chunk at the raster's edge.
+        room = int((sizes if axis.wraps else sizes[1:-1]).min(initial=sizes.max())) - margin
+        depths.append(max(reach, min(int(sizes.max()) // _CELLS_PER_OVERLAP, most, room)))
+    return layout.depth(*depths)

@@ -67,7 +67,7 @@ def _legs(query: Query, distances: Distances, end: Cell) -> list[_tasks.Leg]:
     ends = set()
     while not legs or legs[-1].source is None:
         row, col = query.layout.owners(np.array([end]))[0].tolist()
-        job, halo = query.job((row, col)), directions.halo((row, col))
+        job, halo = query.job((row, col), query.reach), directions.halo((row, col))
         # Nothing beyond the leg's end has a say in it.
         job = job._replace(limit=float(legs[-1].costs[0]) if legs else query.limit)
         task = Task(job.chunk, Work(_tasks.trace, job.inputs, job, halo, end))

@@ -14,7 +14,7 @@ from .. import _native
 from .._arguments import Cell
 from .._layers import Layer, as_layer
 from .._places import Places
-from ._layout import Chunk, Extent, Floats, Indices, Layout, Window
+from ._layout import Chunk, Extent, Floats, Frame, Indices, Layout, Window
 from ._raster import LAYERS, Encoding, Rules
 from ._sources import Blocks, Listed, Share
 
@@ -32,10 +32,12 @@ class Job(NamedTuple):
     layout: Layout
     chunk: Chunk
     depth: Extent
+    # How far a step leads, which is the depth of the rims and halos that hold distances.
+    reach: Extent
     # How much further the layers are needed, to tell which cells clearance blocks.
     margin: Extent
-    # Each layer's samples on the halo and the margin.
-    halos: dict[str, NDArray[Any]]
+    # Each layer's samples on each patch of the halo and the margin.
+    patches: dict[str, list[NDArray[Any]]]
     encodings: dict[str, Encoding]
     rules: Rules
     sources: Share
@@ -49,6 +51,9 @@ class Job(NamedTuple):
 
     def window(self) -> Window:
         return Window(self.layout, self.chunk, self.depth)
+
+    def rim_cells(self, window: Window) -> Indices:
+        return self.layout.rim(self.chunk, self.reach).cells() + window.inset
 
     def wide_window(self) -> Window:
         (rows, cols), (more_rows, more_cols) = self.depth, self.margin
@@ -93,21 +98,20 @@ class Leg(NamedTuple):
     needs_depths: bool
 
 
-def read_rims(
+def read_frames(
     blocks: Blocks, layout: Layout, chunk: Chunk, depth: Extent, encodings: dict[str, Encoding]
-) -> Blocks:
+) -> dict[str, Frame]:
     """Checks a chunk's layers, and gives their samples on its rim."""
     samples = _samples(blocks, encodings)
     with _placed(Window(layout, chunk, (0, 0))):
         _grid(samples, encodings, {"max_climb": 0} if "height" in samples else {})
-    rows, cols = layout.rim(chunk, depth).cells().T
-    return {name: values[rows, cols] for name, values in samples.items()}
+    return {name: Frame.of(values, depth) for name, values in samples.items()}
 
 
 def visit(blocks: Blocks, job: Job, slots: Indices, starts: Floats, goals: Share | None) -> Visited:
     """Spreads distances from some rim cells, and the job's sources, to the rim and the halo."""
-    window = job.window()
-    rim = job.layout.rim(job.chunk, job.depth).cells() + window.inset
+    window, near = job.window(), Window(job.layout, job.chunk, job.reach)
+    rim, halo = job.rim_cells(window), near.halo_cells() - near.inset + window.inset
     distance = _solve(blocks, job, window, rim[slots], starts)
     goal = None
     if goals is not None:
@@ -116,18 +120,18 @@ def visit(blocks: Blocks, job: Job, slots: Indices, starts: Floats, goals: Share
         best = np.lexsort((numbers, found))[0]
         row, col = (cells[best] + job.layout.corner(job.chunk)).tolist()
         goal = float(found[best]), int(numbers[best]), (row, col)
-    return Visited(distance[tuple(rim.T)], distance[tuple(window.halo_cells().T)], goal)
+    return Visited(distance[tuple(rim.T)], distance[tuple(halo.T)], goal)
 
 
-def distance_block(blocks: Blocks, job: Job, reach: Extent, rim: Floats) -> Floats:
+def distance_block(blocks: Blocks, job: Job, rim: Floats) -> Floats:
     """A chunk's distances, from the final ones on its rim. The job has no halo."""
-    cells, is_reached = job.layout.rim(job.chunk, reach).cells(), np.isfinite(rim)
-    return _solve(blocks, job, job.window(), cells[is_reached], rim[is_reached])
+    window, is_reached = job.window(), np.isfinite(rim)
+    return _solve(blocks, job, window, job.rim_cells(window)[is_reached], rim[is_reached])
 
 
 def point(blocks: Blocks, job: Job, halo: Halo) -> Pointed:
     piece = _Piece(blocks, job, halo)
-    rim = tuple((job.layout.rim(job.chunk, job.depth).cells() + piece.window.inset).T)
+    rim = tuple(job.rim_cells(piece.window).T)
     ends = np.concatenate([piece.numbers, -2 - piece.reached, [-1]])[piece.native.nearest()[rim]]
     matters_below = np.zeros(len(halo.distances))
     matters_below[piece.reached] = piece.halo_matters_below()
@@ -204,7 +208,7 @@ def _seeds(window: Window, sources: Listed, cells: Indices, starts: Floats) -> P
 def _window_grid(blocks: Blocks, job: Job, window: Window) -> _native.Grid:
     wide, encodings, rules = job.wide_window(), job.encodings, job.rules
     samples = _samples(blocks, encodings)
-    samples = {name: wide.assemble(block, job.halos[name]) for name, block in samples.items()}
+    samples = {name: wide.assemble(block, job.patches[name]) for name, block in samples.items()}
     if isinstance(rules["spacing"], np.ndarray):
         rules = rules | {"spacing": rules["spacing"].tolist()}
     with _placed(wide):
