@@ -18,6 +18,22 @@ const END_OF_BLOCK: u32 = 256;
 /// The shortest and the longest match that is coded here.
 const MATCH: (usize, usize) = (3, 257);
 
+/// Each symbol's bits in the order that they are sent, and their number.
+const FIXED_CODE: [(u32, u32); 288] = {
+    let (mut table, mut symbol) = ([(0, 0); 288], 0u32);
+    while symbol < 288 {
+        let (code, count) = match symbol {
+            0..144 => (symbol + 0x30, 8),
+            144..256 => (symbol - 144 + 0x190, 9),
+            256..280 => (symbol - 256, 7),
+            _ => (symbol - 280 + 0xc0, 8),
+        };
+        table[symbol as usize] = (code.reverse_bits() >> (32 - count), count);
+        symbol += 1;
+    }
+    table
+};
+
 /// Compresses `bytes`, which come in planes of `plane` bytes, at most 4096.
 pub(super) fn compress(bytes: &[u8], plane: usize) -> io::Result<Vec<u8>> {
     let noisy: Vec<bool> = bytes.chunks(plane).map(is_noisy).collect();
@@ -48,6 +64,18 @@ fn is_noisy(plane: &[u8]) -> bool {
     usize::from(repeats) < plane.len() / 4
 }
 
+/// How many of the first bytes are `byte`, found eight at a time.
+fn leading(byte: u8, bytes: &[u8]) -> usize {
+    let (words, rest) = bytes.as_chunks::<8>();
+    for (index, &word) in words.iter().enumerate() {
+        let unlike = u64::from_le_bytes(word) ^ u64::from_le_bytes([byte; 8]);
+        if unlike != 0 {
+            return 8 * index + unlike.trailing_zeros() as usize / 8;
+        }
+    }
+    8 * words.len() + rest.iter().take_while(|&&next| next == byte).count()
+}
+
 /// A deflate stream, which fills each byte from its lowest bit.
 struct Bits {
     out: Vec<u8>,
@@ -72,13 +100,8 @@ impl Bits {
 
     /// A literal, a length or the end of the block, in the fixed Huffman code.
     fn symbol(&mut self, symbol: u32) {
-        let (code, count) = match symbol {
-            0..144 => (symbol + 0x30, 8),
-            144..256 => (symbol - 144 + 0x190, 9),
-            256..280 => (symbol - 256, 7),
-            _ => (symbol - 280 + 0xc0, 8),
-        };
-        self.put(code.reverse_bits() >> (32 - count), count);
+        let (code, count) = FIXED_CODE[symbol as usize];
+        self.put(code, count);
     }
 
     fn stored(&mut self, bytes: &[u8]) {
@@ -96,7 +119,7 @@ impl Bits {
         self.put(FIXED_BLOCK, 3);
         while let [byte, rest @ ..] = bytes {
             self.symbol(u32::from(*byte));
-            let repeats = rest.iter().take(MATCH.1).take_while(|&next| next == byte).count();
+            let repeats = leading(*byte, &rest[..rest.len().min(MATCH.1)]);
             bytes = rest;
             if repeats >= MATCH.0 {
                 let excess = (repeats - MATCH.0) as u32;

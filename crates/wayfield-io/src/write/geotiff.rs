@@ -80,9 +80,29 @@ fn tile(plane: &Plane, top: usize, left: usize, nodata: f64) -> Vec<u8> {
 
 /// TIFF's floating-point predictor: a row's bytes by significance, each less the one before.
 fn predict(values: &[f64; TILE], out: &mut Vec<u8>) {
-    let planes: [[u8; TILE]; 8] =
-        std::array::from_fn(|byte| values.map(|value| (value.to_bits() >> (56 - 8 * byte)) as u8));
-    let bytes = planes.as_flattened();
+    let mut planes = [[[0; 8]; TILE / 8]; 8];
+    for (index, eight) in values.as_chunks::<8>().0.iter().enumerate() {
+        let words = transposed(eight.map(f64::to_bits));
+        for (plane, word) in planes.iter_mut().rev().zip(words) {
+            plane[index] = word.to_le_bytes();
+        }
+    }
+    let bytes = planes.as_flattened().as_flattened();
     out.push(bytes[0]);
     out.extend(bytes[1..].iter().zip(bytes).map(|(byte, before)| byte.wrapping_sub(*before)));
+}
+
+/// Byte `i` of word `j` becomes byte `j` of word `i`, by swapping blocks of 1, 2 and 4 bytes.
+fn transposed(mut words: [u64; 8]) -> [u64; 8] {
+    let mut swap = |size: usize, lower: u64, firsts: [usize; 4]| {
+        for first in firsts {
+            let change = ((words[first] >> (8 * size)) ^ words[first + size]) & lower;
+            words[first] ^= change << (8 * size);
+            words[first + size] ^= change;
+        }
+    };
+    swap(1, 0x00ff_00ff_00ff_00ff, [0, 2, 4, 6]);
+    swap(2, 0x0000_ffff_0000_ffff, [0, 1, 4, 5]);
+    swap(4, 0x0000_0000_ffff_ffff, [0, 1, 2, 3]);
+    words
 }
