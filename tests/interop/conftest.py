@@ -9,15 +9,20 @@ import pytest
 
 
 @pytest.fixture
-def wayfield(tmp_path):
-    """Runs the command in the test's folder, and asserts its exit status."""
-    program = shutil.which(os.environ.get("WAYFIELD_BIN", "wayfield"))
-    if program is None:
+def program():
+    found = shutil.which(os.environ.get("WAYFIELD_BIN", "wayfield"))
+    if found is None:
         assert "WAYFIELD_BIN" not in os.environ, "WAYFIELD_BIN names no program"
         pytest.skip("needs WAYFIELD_BIN")
+    return Path(found).absolute()
+
+
+@pytest.fixture
+def wayfield(program, tmp_path):
+    """Runs the command in the test's folder, and asserts its exit status."""
 
     def run(line, *more, status=0):
-        command = [Path(program).absolute(), *line.split(), *map(str, more)]
+        command = [program, *line.split(), *map(str, more)]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
         assert done.returncode == status, done.stderr
         return done

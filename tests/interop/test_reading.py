@@ -57,6 +57,13 @@ def test_missing_cells_are_blocked(write_tif, costs_of, way):
     assert (costs_of("cost.tif", SHAPE) == np.where(missing, np.inf, COSTS)).all()
 
 
+def test_cells_that_an_alpha_band_hides_are_blocked(write_tif, costs_of):
+    shown = COSTS % 7 > 0
+    shown[::2] = True
+    write_tif("cost.tif", np.stack([COSTS * shown, 255 * shown]).astype("uint8"), alpha="yes")
+    assert (costs_of("cost.tif", SHAPE) == np.where(shown, COSTS, np.inf)).all()
+
+
 def test_heights_in_feet_become_metres(wayfield, write_tif):
     write_tif("dem.tif", np.array([[0, 10]], "int16"), crs="EPSG:26910+8228")
     done = wayfield("field --height dem.tif --walk langmuir --from cell:0,0 --format json")

@@ -114,7 +114,12 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
     };
     let caption = match trips {
         [Trip { route: Some(route), .. }] => {
-            format!("route: {} {}", rounded((route.cost() * 100.0).round() / 100.0), map.unit())
+            let cost = route.cost();
+            let cost = rounded(if cost < 1.0 { cost } else { (cost * 100.0).round() / 100.0 });
+            match map.unit().as_str() {
+                "cost" => format!("route: cost {cost}"),
+                unit => format!("route: {cost} {unit}"),
+            }
         }
         _ => "route".into(),
     };

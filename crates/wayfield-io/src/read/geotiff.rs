@@ -16,6 +16,9 @@ use crate::{Coordinates, Error, Options, Result, number, parallel};
 const NEW_SUBFILE_TYPE: u16 = 254;
 /// The subfile type of a full-size mask, which is 0 where the image has no data.
 const MASK: u32 = 4;
+const EXTRA_SAMPLES: u16 = 338;
+/// The kinds of extra sample that are opacity, which is 0 where the image has no data.
+const ALPHA: [u16; 2] = [1, 2];
 const UNCOMPRESSED: u16 = 1;
 const WHITE_IS_ZERO: u16 = 0;
 
@@ -23,6 +26,7 @@ const WHITE_IS_ZERO: u16 = 0;
 const BATCH: usize = 1 << 19;
 
 /// One band of an open file.
+#[derive(Clone, Copy)]
 struct Band<'a> {
     file: &'a TiffFile,
     ifd: &'a Ifd,
@@ -35,6 +39,7 @@ struct Band<'a> {
 
 fn damaged(cause: tiff_reader::TiffError) -> Error {
     Error::invalid(format!("the TIFF file is damaged, or of a kind that cannot be read: {cause}"))
+        .help("if GDAL reads it, save a copy with `gdal_translate -co COMPRESS=DEFLATE`")
 }
 
 pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster> {
@@ -71,14 +76,26 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
     band.check_blocks(len)?;
 
     let kind = ['u', 'i', 'f'][usize::from(layout.sample_format - 1)];
-    let numbers = with_number_type!(kind, layout.bytes_per_sample, decode(&band, options));
     let unsupported =
         || Error::invalid(format!("samples of {} bits cannot be read", layout.bits_per_sample));
-    let mut numbers = numbers.ok_or_else(unsupported)??;
+    let read = |band: &Band, options: &Options| {
+        with_number_type!(kind, layout.bytes_per_sample, decode(band, options))
+            .ok_or_else(unsupported)?
+    };
+    let mut numbers = read(&band, options)?;
     let item = |role| band.metadata(role);
     numbers.scale = item("scale").and_then(number::finite).unwrap_or(1.0);
     numbers.offset = item("offset").and_then(number::finite).unwrap_or(0.0);
-    let numbers = band.masked(numbers)?;
+    let extra = ifd.tag(EXTRA_SAMPLES).and_then(|tag| tag.value.as_u16_slice()?.last());
+    let has_alpha = number < bands && extra.is_some_and(|kind| ALPHA.contains(kind));
+    if has_alpha {
+        let plain = Options { threads: options.threads, ..Options::default() };
+        let alpha = read(&Band { index: bands - 1, nodata: None, ..band }, &plain)?;
+        numbers = numbers.only_where(alpha.values().map(|opacity| opacity != 0.0))?;
+    }
+    if let Some(mask) = band.mask()? {
+        numbers = numbers.only_where(mask.into_iter().map(|valid| valid != 0))?;
+    }
     let content = if role == Role::Open && layout.bits_per_sample == 1 {
         let white = if ifd.photometric_interpretation() == Some(WHITE_IS_ZERO) { 0.0 } else { 1.0 };
         Content::Open(open_cells(shape, numbers.values().map(|value| value == white))?)
@@ -87,7 +104,7 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
     };
 
     let mut raster = Raster::new(Format::GeoTiff, shape, content);
-    if bands > 1 && options.band.is_none() {
+    if bands - usize::from(has_alpha) > 1 && options.band.is_none() {
         raster.notes.push(format!("read band 1 of {bands}; --band picks another"));
     }
     let keys = GeoKeys::from_tags(ifd);
@@ -210,21 +227,14 @@ impl Band<'_> {
         absent.map(|(i, _)| (i / across * self.block.rows, i % across * self.block.cols)).collect()
     }
 
-    /// Blanks the cells that the file's mask leaves out, if it has one.
-    fn masked(&self, numbers: Numbers) -> Result<Numbers> {
+    /// The file's mask, if it has one.
+    fn mask(&self) -> Result<Option<Vec<u8>>> {
         let is_mask = |ifd: &&Ifd| {
             ifd.tag(NEW_SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()) == Some(MASK)
                 && (ifd.height(), ifd.width()) == (self.ifd.height(), self.ifd.width())
         };
-        let Some(mask) = self.file.ifds().iter().skip(1).find(is_mask) else { return Ok(numbers) };
-        let mask = self.file.read_band_bytes_from_ifd(mask, 0).map_err(damaged)?;
-        let values = numbers
-            .values()
-            .zip(mask)
-            .map(|(value, valid)| if valid == 0 { f64::NAN } else { value });
-        let mut masked = Numbers::collect(self.shape, None, &Options::default(), values)?;
-        masked.dtype = numbers.dtype;
-        Ok(masked)
+        let mask = self.file.ifds().iter().skip(1).find(is_mask);
+        mask.map(|mask| self.file.read_band_bytes_from_ifd(mask, 0).map_err(damaged)).transpose()
     }
 
     /// The text of an item in GDAL's XML: `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.

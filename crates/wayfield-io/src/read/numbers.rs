@@ -115,6 +115,14 @@ impl Numbers {
         })
     }
 
+    /// The same values, with none where `valid` is false.
+    pub fn only_where(&self, valid: impl Iterator<Item = bool>) -> Result<Self> {
+        let values =
+            self.values().zip(valid).map(|(value, valid)| if valid { value } else { f64::NAN });
+        let kept = Self::collect(self.raw.shape(), None, &Options::default(), values)?;
+        Ok(Self { dtype: self.dtype, ..kept })
+    }
+
     /// The values times `factor`.
     pub fn layer(&self, factor: f64) -> Layer<'static> {
         match (self.scale * factor, self.offset * factor) {
