@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -29,6 +30,11 @@ import wayfield.xarray
 def peak_mib() -> float:
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 2**20
+
+
+def cpu_seconds(client: Any) -> tuple[float, float]:
+    """Those of all the workers, and those of this process, which holds the scheduler."""
+    return sum(client.run(time.process_time).values()), time.process_time()
 
 
 def faults(
@@ -66,9 +72,12 @@ def run(size: int, side: int, samples: int, folder: Path) -> None:
         friction(size, side).to_zarr(folder / "cost", consolidated=False)
         cost = xr.open_zarr(folder / "cost", consolidated=False).cost
         ended["generate"], before = time.perf_counter(), peak_mib()
+        used = [cpu_seconds(client)]
         field = wayfield.xarray.field_from((source, source), cost=cost, progress=note)
+        used.append(cpu_seconds(client))
         field.to_zarr(folder / "field", consolidated=False)
         ended["write"] = time.perf_counter()
+        used.append(cpu_seconds(client))
         peaks = ", ".join(f"{peak:.0f}" for peak in client.run(peak_mib).values())
         if client.run(os.getpid) != workers:
             raise SystemExit("a worker was restarted")
@@ -78,6 +87,8 @@ def run(size: int, side: int, samples: int, folder: Path) -> None:
         tasks = told[stage].tasks if stage in told else told["distance"].chunks
         print(f"| {stage} | {tasks} | {end - begun:.1f} | {(end - begun) / size**2 * 1e9:.1f} |")
     print(f"\nZarr to Zarr: {ended['write'] - ended['generate']:.1f} s")
+    for stage, (theirs, ours) in zip(("call", "write"), np.diff(used, axis=0), strict=True):
+        print(f"CPU seconds of the {stage}: workers {theirs:.1f}; caller and scheduler {ours:.1f}")
     print(f"Peak MiB: workers {peaks}; caller and scheduler {peak_mib():.0f} ({before:.0f} before)")
 
     distance = xr.open_zarr(folder / "field", consolidated=False).distance

@@ -46,6 +46,26 @@ def test_a_limit_reads_only_reached_chunks_and_their_neighbours(nearest, rules):
     assert 9 < len(reads) <= 25
 
 
+def test_an_overlap_reads_no_more_chunks_and_saves_visits(monkeypatch):
+    monkeypatch.setattr("wayfield.xarray._query._CELLS_PER_OVERLAP", 1)
+    cost, reads = counted(np.ones((70, 70)), 10)
+    wayfield.xarray.field_from((35, 35), cost=cost, limit=4).compute()
+    assert set(reads) == {(row, col) for row in (2, 3, 4) for col in (2, 3, 4)}
+
+    # A corridor that weaves from one side of a border to the other.
+    passable = np.zeros((40, 20), bool)
+    passable[::2, 8:12] = passable[1::4, 11] = passable[3::4, 8] = True
+    visits = []
+    for memory in (0, "1 MB"):
+        told = []
+        with dask.config.set({"wayfield.overlap-memory": memory}):
+            layer = raster(passable, (40, 10))
+            field = wayfield.xarray.field_from((0, 8), passable=layer, progress=told.append)
+        assert field.distance[39, 8] == 99
+        visits.append(told[-1].tasks)
+    assert visits[0] > 20 and visits[1] == 2
+
+
 def test_a_route_reads_no_further_than_its_goal():
     cost, reads = counted(np.ones((100, 100)), 10)
     assert wayfield.xarray.route((3, 3), (5, 16), cost=cost).cells[-1].tolist() == [5, 16]

@@ -22,7 +22,7 @@ class Agenda:
         self._out: set[Chunk] = set()
 
     def __len__(self) -> int:
-        return len(self._keys.keys() | self._out)
+        return len(self._keys) + len(self._out)
 
     def wake(self, chunk: Chunk, distance: float, depth: float = 0.0) -> None:
         """Queues a chunk. One that is out is passed over: look at it again when it is handed in."""

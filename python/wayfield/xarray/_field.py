@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from numbers import Real
 from operator import getitem
 from typing import Any
 
@@ -106,18 +105,18 @@ def _field(
     nearest: bool,
     progress: ProgressLike,
 ) -> xr.Dataset:
-    limit = math.inf if limit is None else limit
-    if not isinstance(limit, Real) or math.isnan(limit):
+    most = np.asarray(math.inf if limit is None else limit)
+    if most.ndim or most.dtype.kind not in "iuf" or np.isnan(most):
         raise ValueError(f"limit must be a number, not {limit!r}")
     sources = Sources(raster, "sources", given, start, strict=True)
     with Reporter(progress, raster.layout.count) as reporter:
-        query = Query(raster, sources, reporter, to=to, limit=float(limit))
+        query = Query(raster, sources, reporter, to=to, limit=float(most))
         if nearest and sources.count > MOST_LABEL:
             raise ValueError(f"nearest cannot number more than {MOST_LABEL} sources")
         distances = Distances(query)
         directions = Directions(query, distances)
         if raster.is_lazy:
-            if limit == math.inf:
+            if most == math.inf:
                 # Any chunk may be reached, and a fault in one should not be found hours from now.
                 query.read(raster.layout.chunks())
             distances.exchange()

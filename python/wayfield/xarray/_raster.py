@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import uuid
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
@@ -98,8 +99,9 @@ class Raster:
     def chunked(self, array: xr.DataArray) -> Array:
         if array.chunks:
             return array.data.rechunk(self.chunks)
-        # Without a name, Dask does not read the whole array to hash it.
-        return arrays.from_array(array.values, self.chunks, name=False)
+        # With a token, xarray does not read the whole array to hash it.
+        sizes = dict(zip(array.dims, self.chunks, strict=True))
+        return array.reset_coords(drop=True).chunk(sizes, token=uuid.uuid4().hex).data
 
     def cropped(self, array: Array) -> Array:
         """Without the last column of a global raster, if that repeats its first."""
