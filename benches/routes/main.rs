@@ -15,7 +15,7 @@ use wayfield_benches::timing::machine;
 /// What the command line asked for.
 struct Options {
     maps: Vec<String>,
-    /// The most rows to take from a scenario.
+    /// The rows to take from a scenario on a map of 512² or more.
     rows: usize,
     size: Option<usize>,
     seed: u64,

@@ -18,7 +18,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// The files in `$WAYFIELD_DATA/movingai`, or else generated maps; at most `rows` pairs of each.
+    /// The files in `$WAYFIELD_DATA/movingai`, or else generated maps, with `rows` pairs for 512².
     pub fn all(rows: usize, seed: u64) -> Vec<Self> {
         let Some(data) = std::env::var_os("WAYFIELD_DATA") else {
             let names = ["caves", "rooms", "scatter", "maze16", "maze1"];
@@ -44,11 +44,12 @@ impl Scenario {
         let text = std::fs::read_to_string(path).unwrap();
         let rows = text.lines().skip(1).map(|line| line.split_whitespace().collect());
         let rows: Vec<Vec<&str>> = rows.filter(|words: &Vec<_>| !words.is_empty()).collect();
-        let count = most.min(rows.len());
-        let sample = (0..count).map(|at| &rows[(2 * at + 1) * rows.len() / (2 * count)]);
         let cell = |words: &[&str]| Cell::new(words[1].parse().unwrap(), words[0].parse().unwrap());
 
         let (file, size) = (rows[0][1].rsplit('/').next().unwrap(), cell(&rows[0][2..]));
+        // Small maps get more rows, or the CPU would learn all their branches by heart.
+        let count = (most * (512 * 512 / (size.row * size.col)).max(1)).min(rows.len());
+        let sample = (0..count).map(|at| &rows[(2 * at + 1) * rows.len() / (2 * count)]);
         let map = std::fs::read_to_string(path.with_file_name(file)).unwrap();
         Self {
             name: file.trim_end_matches(".map").into(),

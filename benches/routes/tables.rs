@@ -25,8 +25,8 @@ fn geometric_mean(ratios: &[f64]) -> f64 {
 
 pub fn scenarios(options: &Options) {
     let columns =
-        ["map", "first query", "wayfield", "textbook A*", "lead", "`pathfinding`", "lead"];
-    heading(&format!("Scenarios, {} rows of each, one thread", options.rows), &columns);
+        ["map", "rows", "first query", "wayfield", "textbook A*", "lead", "`pathfinding`", "lead"];
+    heading("Scenarios, one thread", &columns);
     let (mut on_textbook, mut on_peer) = (Vec::new(), Vec::new());
     for scenario in each_scenario(options) {
         let (grid, pairs) = (scenario.grid(Corners::Avoid), &scenario.pairs);
@@ -47,19 +47,23 @@ pub fn scenarios(options: &Options) {
             theirs.micros
         });
         let (name, leads) = (&scenario.name, [textbook / ours, peer / ours]);
-        print!("| {name} | {first:.0} | {ours:.1} | {textbook:.1} | {:.1}× ", leads[0]);
+        print!(
+            "| {name} | {} | {first:.0} | {ours:.1} | {textbook:.1} | {:.1}× ",
+            pairs.len(),
+            leads[0]
+        );
         println!("| {peer:.1} | {:.1}× |", leads[1]);
         on_textbook.push(leads[0]);
         on_peer.push(leads[1]);
     }
     let [textbook, peer] = [on_textbook, on_peer].map(|leads| geometric_mean(&leads));
-    println!("| geometric mean | | | | {textbook:.1}× | | {peer:.1}× |");
+    println!("| geometric mean | | | | | {textbook:.1}× | | {peer:.1}× |");
 }
 
 /// `grid_pathfinding` has its own corner rule. Its routes are measured, and counted if too long.
 pub fn squeeze(options: &Options) {
     let columns = ["map", "wayfield", "`grid_pathfinding`", "lead", "its routes not shortest"];
-    heading(&format!("Corners squeezed, {} rows of each, one thread", options.rows), &columns);
+    heading("Corners squeezed, one thread", &columns);
     let mut leads = Vec::new();
     for scenario in each_scenario(options) {
         let (grid, pairs) = (scenario.grid(Corners::Squeeze), &scenario.pairs);
@@ -86,7 +90,7 @@ pub fn squeeze(options: &Options) {
     println!("| geometric mean | | | {:.1}× | |", geometric_mean(&leads));
 }
 
-/// Pairs of open cells that lie `span` rows or columns apart, the first in the square `within`.
+/// Pairs of open cells that lie `span` rows or columns apart, the first inside `within`.
 fn pairs_apart(grid: &Grid, within: Shape, span: usize, count: usize, seed: u64) -> Vec<Pair> {
     let mut rng = Rng::with_seed(seed);
     let pairs = std::iter::repeat_with(|| {
@@ -104,29 +108,36 @@ fn by_textbook<G: astar::Ground>(map: &Padded<G>, pairs: &[Pair], runs: usize) -
     time(pairs, runs, |start, goal| search.cost(start, goal))
 }
 
-fn friction(side: usize, seed: u64) -> (Workload, Padded<f32>) {
-    let work = Workload::new("friction", side, seed);
-    let Ground::Costs(costs, _) = &work.ground else { unreachable!("friction is a cost") };
+/// `friction`, or `swamps`: ground of cost 1 with blobs of cost 3, where A*'s estimate is good.
+fn costly(name: &str, side: usize, seed: u64) -> (Workload, Padded<f32>) {
+    let mut work = Workload::new(if name == "swamps" { "caves" } else { name }, side, seed);
+    if let Ground::Walls(dry) = &work.ground {
+        let costs = dry.iter().map(|&is_dry| if is_dry { 1.0 } else { 3.0 }).collect();
+        work.ground = Ground::Costs(costs, Moves::Eight);
+    }
+    let Ground::Costs(costs, _) = &work.ground else { unreachable!("these grids have costs") };
     let map = Padded::new(work.shape, costs);
     (work, map)
 }
 
 pub fn costs(options: &Options) {
     let side = options.size.unwrap_or(2048);
-    let columns = ["cells apart", "wayfield", "textbook A*", "lead"];
-    heading(&format!("Friction, {side}², one thread"), &columns);
-    let (work, map) = friction(side, options.seed);
-    let (grid, corners) = (work.grid(), (Cell::new(0, 0), Cell::new(side - 1, side - 1)));
-    let spans = [3, 10, 30, 100, 300, 1000].into_iter().filter(|&span| span < side);
-    let rows = spans.map(|span| {
-        let count = (3000 / span).max(4);
-        (span.to_string(), pairs_apart(&grid, work.shape, span, count, options.seed))
-    });
-    for (name, pairs) in rows.chain([("corner to corner".into(), vec![corners])]) {
-        let (ours, theirs) = (by_wayfield(&grid, &pairs, 4), by_textbook(&map, &pairs, 2));
-        check(&ours.answers, &theirs.answers);
-        let (ours, theirs) = (ours.micros, theirs.micros);
-        println!("| {name} | {ours:.1} | {theirs:.1} | {:.1}× |", theirs / ours);
+    let columns = ["grid", "cells apart", "wayfield", "textbook A*", "lead"];
+    heading(&format!("Costs, {side}², one thread"), &columns);
+    for name in ["friction", "swamps"].into_iter().filter(|name| options.wants(name)) {
+        let (work, map) = costly(name, side, options.seed);
+        let (grid, corners) = (work.grid(), (Cell::new(0, 0), Cell::new(side - 1, side - 1)));
+        let spans = [3, 10, 30, 100, 300, 1000].into_iter().filter(|&span| span < side);
+        let rows = spans.map(|span| {
+            let count = (3000 / span).max(4);
+            (span.to_string(), pairs_apart(&grid, work.shape, span, count, options.seed))
+        });
+        for (apart, pairs) in rows.chain([("corner to corner".into(), vec![corners])]) {
+            let (ours, theirs) = (by_wayfield(&grid, &pairs, 4), by_textbook(&map, &pairs, 2));
+            check(&ours.answers, &theirs.answers);
+            let (ours, theirs) = (ours.micros, theirs.micros);
+            println!("| {name} | {apart} | {ours:.1} | {theirs:.1} | {:.1}× |", theirs / ours);
+        }
     }
 }
 
@@ -167,7 +178,7 @@ pub fn short(options: &Options) {
         let spread: Vec<Pair> = pairs.iter().map(spread).collect();
         let right = match &small.ground {
             Ground::Walls(open) => by_textbook(&Padded::new(small.shape, open), &pairs, 1),
-            _ => by_textbook(&friction(SMALL, options.seed).1, &pairs, 1),
+            _ => by_textbook(&costly(name, SMALL, options.seed).1, &pairs, 1),
         };
         let runs = [(&grids[0], &pairs), (&grids[1], &pairs), (&grids[1], &spread)];
         let [small, large, spread] = runs.map(|(grid, pairs)| {
@@ -189,9 +200,10 @@ fn with_eight_moves(work: &Workload) -> Grid<'_> {
 pub fn batches(options: &Options) {
     let columns =
         ["map", "batch, one thread", "all cores", "matrix entry, one thread", "all cores"];
-    heading(&format!("Batches and matrices, {} rows of each", options.rows), &columns);
+    heading("Batches and matrices", &columns);
     for scenario in each_scenario(options) {
-        let (grid, pairs) = (scenario.grid(Corners::Avoid), &scenario.pairs);
+        let pairs = scenario.pairs.iter().step_by(scenario.pairs.len().div_ceil(options.rows));
+        let (grid, pairs) = (scenario.grid(Corners::Avoid), &pairs.copied().collect::<Vec<_>>());
         let (right, count) = (by_wayfield(&grid, pairs, 1).answers, pairs.len());
         let (starts, goals): (Vec<Cell>, Vec<Cell>) = pairs.iter().copied().unzip();
         let [batch, batch_on_all] = [1, 0].map(|threads| {

@@ -3,9 +3,10 @@
 //! Costs are never negative, so their bits sort as they do.
 
 use super::estimate::Estimate;
-use super::{Ending, Finder, Link, Nodes, REPORT_EVERY, Scratch};
+use super::fan::Fan;
+use super::handover::Handover;
+use super::{Ending, Finder, Link, Nodes, Queue, REPORT_EVERY, Scratch};
 use crate::buffer::push;
-use crate::route::cache::MOST_IDLE_BYTES;
 use crate::route::stop::seed_at;
 use crate::rules::{Heading, Step};
 use crate::search::{Seed, report};
@@ -20,27 +21,16 @@ const TIE: f64 = 1.0 + 1e-12;
 const ROUNDING: u64 = 16;
 /// Totals share a bucket of the queue if they agree to 11 binary places.
 const BUCKET_SHIFT: u32 = 41;
-/// In the time that A* expands this many cells, the tile engine gets under way.
-const NODES_PER_START: usize = 256;
-/// In the time that A* expands one cell, the tile engine sets up this many of a field that is kept,
-const KEPT_PER_NODE: usize = 1 << 16;
-/// or clears this many of a fresh one,
-const CLEARED_PER_NODE: usize = 256;
-/// or settles this many.
-const SETTLED_PER_NODE: usize = 12;
 
 /// Finds a leg and leaves its steps with `finder`, or gives up once tiles promise to be faster.
 pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Result<Ending<Link>> {
     let (grid, map) = (finder.grid, finder.grid.map);
-    let patience = map.tuning.patience;
-    let is_kept = map.shape.cells() < MOST_IDLE_BYTES / size_of::<f64>();
-    let set_up = map.shape.cells() / if is_kept { KEPT_PER_NODE } else { CLEARED_PER_NODE };
-    let allowance = (patience * (NODES_PER_START + set_up) as f64) as usize;
-    if starts.len() + goals.len() > allowance {
+    let handover = Handover::new(map);
+    if handover.is_due_for(starts.len() + goals.len()) {
         return Ok(Ending::GaveUp);
     }
     let Scratch { nodes, queue, .. } = &mut *finder.scratch;
-    let estimate = Estimate::new(map, goals);
+    let (estimate, fan) = (Estimate::new(map, goals), Fan::new(grid));
     nodes.reset(map.shape)?;
     queue.clear(BUCKET_SHIFT);
     for goal in goals {
@@ -56,7 +46,6 @@ pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Re
 
     // Across free ground, the oldest tie is the one with the fewest steps.
     let is_blind = estimate.ruler.is_blind();
-    let area = span.saturating_mul(span).saturating_mul(2).min(map.shape.cells());
     let (mut best, mut expanded, mut left) = (None::<(f64, Seed)>, 0_usize, span);
     while let Some(cell) = queue.pop()? {
         let level = f64::from_bits(queue.level());
@@ -81,10 +70,8 @@ pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Re
         expanded += 1;
         if expanded.is_multiple_of(16) {
             left = left.min(estimate.steps_from(cell));
-            // The ground covered grows about as the square of the way made.
             let done = (span - left) as f64 / span.max(1) as f64;
-            let budget = patience * (area / SETTLED_PER_NODE) as f64 * done * done;
-            if expanded > allowance && expanded as f64 > budget {
+            if handover.is_due(expanded, span, done) {
                 return Ok(Ending::GaveUp);
             }
             if expanded.is_multiple_of(REPORT_EVERY) {
@@ -92,23 +79,28 @@ pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Re
             }
         }
 
-        let mut relax = |nodes: &mut Nodes, step: Step, next: Cell, cost: f64| {
-            let (node, cost) = (nodes.at(next)?, so_far + cost);
-            if cost.to_bits() + ROUNDING >= node.cost {
-                return Ok(());
+        let mut front = Front { queue, estimate: &estimate, so_far, level, is_blind };
+        if let Some((codes, costs)) = fan.costs(cell) {
+            let (known, mut falling) = (nodes.costs_around(cell), 0);
+            for (code, (cost, known)) in costs.into_iter().zip(known).enumerate() {
+                let falls = (cost < f64::INFINITY) & ((so_far + cost).to_bits() + ROUNDING < known);
+                falling |= u16::from(falls) << code;
             }
-            (node.cost, node.code, node.is_closed) = (cost.to_bits(), step.code, false);
-            let total = cost + estimate.at(next);
-            match total <= level * TIE {
-                true if is_blind => queue.push_behind(next),
-                is_tie => queue.push(if is_tie { 0 } else { total.to_bits() }, next),
+            falling &= codes;
+            while falling != 0 {
+                let step = Step::of(falling.trailing_zeros() as u8);
+                let row = cell.row.wrapping_add_signed(step.rows.into());
+                let next = Cell::new(row, cell.col.wrapping_add_signed(step.cols.into()));
+                front.relax(nodes, step, next, costs[usize::from(step.code % 8)])?;
+                falling &= falling - 1;
             }
-        };
+            continue;
+        }
         let mut outcome = Ok(());
         let least = (so_far + estimate.ruler.least_step).to_bits();
         let may_fall = |nodes: &Nodes, next| nodes.cost(next) > least;
         grid.expand(cell, Heading::From, nodes, may_fall, |nodes, step, next, cost| {
-            if let Err(error) = relax(nodes, step, next, cost) {
+            if let Err(error) = front.relax(nodes, step, next, cost) {
                 outcome = Err(error);
             }
         });
@@ -119,6 +111,31 @@ pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Re
             Ok(Ending::Found(Link { start: trace(finder, starts, goal.cell)?, goal }))
         }
         None => Ok(Ending::NotConnected),
+    }
+}
+
+/// The expansion of one cell.
+struct Front<'f> {
+    queue: &'f mut Queue,
+    estimate: &'f Estimate<'f>,
+    so_far: f64,
+    level: f64,
+    is_blind: bool,
+}
+
+impl Front<'_> {
+    #[inline(always)]
+    fn relax(&mut self, nodes: &mut Nodes, step: Step, next: Cell, cost: f64) -> Result<()> {
+        let (node, cost) = (nodes.at(next)?, self.so_far + cost);
+        if cost.to_bits() + ROUNDING >= node.cost {
+            return Ok(());
+        }
+        (node.cost, node.code, node.is_closed) = (cost.to_bits(), step.code, false);
+        let total = cost + self.estimate.at(next);
+        match total <= self.level * TIE {
+            true if self.is_blind => self.queue.push_behind(next),
+            is_tie => self.queue.push(if is_tie { 0 } else { total.to_bits() }, next),
+        }
     }
 }
 

@@ -7,6 +7,8 @@
 mod astar;
 mod canvas;
 mod estimate;
+mod fan;
+mod handover;
 mod nodes;
 mod queue;
 mod straighten;

@@ -4,7 +4,7 @@
 //! bit tells whether each is in use, and those bits stay in the CPU's cache when nodes do not.
 
 use crate::buffer::push;
-use crate::{Cell, Error, Result, Shape};
+use crate::{Cell, Error, Result, STEPS, Shape};
 
 /// The side of a page.
 const SIDE: usize = 16;
@@ -69,10 +69,26 @@ impl Nodes {
     pub fn cost(&self, cell: Cell) -> u64 {
         let (square, row, col) = self.locate(cell);
         let page = (self.table[square] as usize).wrapping_sub(1);
-        self.leases.get(page).map_or(u64::MAX, |(_, used)| {
-            self.pages[page][row * SIDE + col].cost
-                | u64::from(used[row] >> col & 1).wrapping_sub(1)
-        })
+        self.leases.get(page).map_or(u64::MAX, |it| cost_in(&it.1, &self.pages[page], row, col))
+    }
+
+    /// The same for the eight neighbours, by code, of a cell that has a node and is on no edge.
+    #[inline(always)]
+    pub fn costs_around(&self, cell: Cell) -> [u64; 8] {
+        let ((square, row, col), mut costs) = (self.locate(cell), [0; 8]);
+        let moved = usize::wrapping_add_signed;
+        if (1..SIDE - 1).contains(&row) && (1..SIDE - 1).contains(&col) {
+            let page = self.table[square] as usize - 1;
+            let (used, nodes) = (&self.leases[page].1, &self.pages[page]);
+            for (cost, (down, across)) in costs.iter_mut().zip(STEPS) {
+                *cost = cost_in(used, nodes, moved(row, down), moved(col, across));
+            }
+        } else {
+            for (cost, (down, across)) in costs.iter_mut().zip(STEPS) {
+                *cost = self.cost(Cell::new(moved(cell.row, down), moved(cell.col, across)));
+            }
+        }
+        costs
     }
 
     pub fn bytes(&self) -> usize {
@@ -96,4 +112,9 @@ impl Nodes {
         self.table[square] = number;
         Ok(page)
     }
+}
+
+#[inline(always)]
+fn cost_in(used: &[u16; SIDE], nodes: &[Node; NODES], row: usize, col: usize) -> u64 {
+    nodes[row * SIDE + col].cost | u64::from(used[row] >> col & 1).wrapping_sub(1)
 }

@@ -85,8 +85,11 @@ pub(super) fn straighten(
             }
             let (cell, most) = (map.offset(start, down, across).unwrap_or(start), end - at);
             let fits = |len: usize| fits(cell, &rest[..len], Line::of(&rest[..len], codes));
-            let len =
-                if is_new && most > 2 && fits(most) { most } else { longest(bend, most, fits) };
+            let len = match most {
+                ..=2 => bend,
+                _ if is_new && fits(most) => most,
+                _ => longest(bend, most, fits),
+            };
             line = Line::of(&rest[..len], codes);
             rest.iter_mut().zip(line.steps()).for_each(|(old, new)| *old = new);
         }
