@@ -113,6 +113,7 @@ impl Origin<'_> {
             seeds,
             limit,
             goals: Goals::Everywhere,
+            guide: None,
             is_clear: false,
             threads,
             monitor,

@@ -83,6 +83,7 @@ impl CorridorQuery<'_> {
             seeds: &stop.open,
             limit: f64::INFINITY,
             goals: Goals::Everywhere,
+            guide: None,
             is_clear: false,
             threads: thread_count(self.options.threads),
             monitor: Some(&monitor),

@@ -3,10 +3,14 @@
 //! The invariant of the whole search: every step that would improve a cell lies in a tile that is
 //! on the agenda or being visited, in a sweep that the tile was woken for, and starts at a
 //! distance no less than the tile's key. So a distance is final once no key is below it.
+//!
+//! Tiles are taken by rank, which for a field is the key. A search for one goal adds the least
+//! cost from the tile to there, as A* does, and that goal is final once no rank is below it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::Guide;
 use super::distance::{from_sortable, sortable};
 use super::tiling::{Tile, Tiling};
 use crate::buffer::filled;
@@ -40,6 +44,7 @@ pub(super) struct Wake {
 }
 
 pub(super) struct Agenda {
+    guide: Option<Guide>,
     pub tiling: Tiling,
     /// Each tile's key, which is infinite while it sleeps.
     keys: Vec<f64>,
@@ -48,7 +53,7 @@ pub(super) struct Agenda {
     waiting: usize,
 }
 
-/// The keys and tiles in one thread's stripes of the grid. An entry is stale if its key is no
+/// The ranks and tiles in one thread's stripes of the grid. An entry is stale if its rank is no
 /// longer its tile's. Each home has cache lines of its own.
 #[derive(Clone, Default)]
 #[repr(align(128))]
@@ -80,10 +85,19 @@ impl Entry {
 
 impl Agenda {
     /// An empty agenda, which deals out stripes of the grid to `homes` threads in turn.
-    pub fn new(tiling: Tiling, homes: usize) -> Result<Self> {
+    pub fn new(tiling: Tiling, homes: usize, guide: Option<Guide>) -> Result<Self> {
         let tiles = tiling.shape().cells();
         let (keys, sides) = (filled(f64::INFINITY, tiles)?, filled(Sides::NONE, tiles)?);
-        Ok(Self { tiling, keys, sides, homes: filled(Home::default(), homes)?, waiting: 0 })
+        Ok(Self { guide, tiling, keys, sides, homes: filled(Home::default(), homes)?, waiting: 0 })
+    }
+
+    /// A tile's rank with this key. Slack keeps rounding from lifting it past a route's cost.
+    #[inline]
+    pub fn rank(&self, tile: Tile, key: f64) -> f64 {
+        self.guide.as_ref().map_or(key, |guide| {
+            let (middle, reach) = self.tiling.middle(tile);
+            (key + guide(middle, reach)) * (1.0 - 1e-9)
+        })
     }
 
     /// How many tiles are waiting.
@@ -98,10 +112,11 @@ impl Agenda {
         self.sides[at].0 |= sides.0;
         if key < self.keys[at] {
             self.keys[at] = key;
+            let rank = self.rank(tile, key);
             let home = (tile.row / STRIPE) as u32 % self.homes.len() as u32;
             let Home(heap) = &mut self.homes[home as usize];
             heap.try_reserve(1).map_err(|_| Error::no_memory_for::<Entry>(heap.len()))?;
-            heap.push(Reverse(Entry::new(key, tile)));
+            heap.push(Reverse(Entry::new(rank, tile)));
         }
         Ok(())
     }
@@ -112,39 +127,38 @@ impl Agenda {
         tiles.try_for_each(|tile| self.wake(Wake { tile, key, sides: Sides::ANYWHERE }))
     }
 
-    /// The least key, and the home that has it.
+    /// The least rank, and the home that has it.
     #[inline]
     pub fn least(&mut self) -> Option<(f64, usize)> {
         let firsts = (0..self.homes.len()).filter_map(|home| Some((self.peek(home)?, home)));
         firsts.min().map(|(entry, home)| (entry.key(), home))
     }
 
-    /// The first tile of one home, with its key.
+    /// The first tile of one home, with its rank.
     #[inline]
     pub fn peek(&mut self, home: usize) -> Option<Entry> {
-        let Home(heap) = &mut self.homes[home];
-        while let Some(&Reverse(entry)) = heap.peek() {
-            if self.keys[self.tiling.shape().index(entry.cell())] == entry.key() {
+        while let Some(&Reverse(entry)) = self.homes[home].0.peek() {
+            let key = self.keys[self.tiling.shape().index(entry.cell())];
+            if key < f64::INFINITY && self.rank(entry.cell(), key) == entry.key() {
                 return Some(entry);
             }
-            heap.pop();
+            self.homes[home].0.pop();
         }
         None
     }
 
-    /// Takes the first tile of one home, unless its key is past `limit`.
+    /// Takes the first tile of one home, unless its rank is past `limit`.
     #[inline]
     pub fn pop(&mut self, home: usize, limit: f64) -> Option<Wake> {
-        let entry = self.peek(home).filter(|entry| entry.key() <= limit)?;
-        let (tile, key) = (entry.cell(), entry.key());
+        let tile = self.peek(home).filter(|entry| entry.key() <= limit)?.cell();
         let at = self.tiling.shape().index(tile);
         self.homes[home].0.pop();
-        self.keys[at] = f64::INFINITY;
+        let key = std::mem::replace(&mut self.keys[at], f64::INFINITY);
         self.waiting -= 1;
         Some(Wake { tile, key, sides: std::mem::replace(&mut self.sides[at], Sides::NONE) })
     }
 
-    /// Takes the first tile of all, unless its key is past `limit`.
+    /// Takes the first tile of all, unless its rank is past `limit`.
     pub fn pop_least(&mut self, limit: f64) -> Option<Wake> {
         let (_, home) = self.least()?;
         self.pop(home, limit)

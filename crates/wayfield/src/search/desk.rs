@@ -88,7 +88,10 @@ impl<'a> Desk<'a> {
         hand.tiles.extend(std::iter::from_fn(|| self.agenda.pop(home, horizon)).take(most));
         hand.likely_next = self.agenda.peek(home).map(|next| next.cell());
         hand.limit = self.limit;
-        self.held[hand.seat] = hand.tiles.first().map_or(f64::INFINITY, |first| first.key);
+        self.held[hand.seat] = hand
+            .tiles
+            .first()
+            .map_or(f64::INFINITY, |first| self.agenda.rank(first.tile, first.key));
         self.pace *= 1.0 - hand.tiles.len() as f64 / (LOOK_AHEAD * self.held.len() as f64);
     }
 

@@ -60,6 +60,9 @@ pub(crate) enum Goals<'a> {
     All(&'a [Cell]),
 }
 
+/// The least that it can cost to reach a goal from any cell within so many rows and columns of one.
+pub(crate) type Guide = std::sync::Arc<dyn Fn(Cell, (usize, usize)) -> f64 + Send + Sync>;
+
 /// A field to solve.
 pub(crate) struct Job<'a> {
     pub map: &'a Map<'a>,
@@ -68,6 +71,9 @@ pub(crate) struct Job<'a> {
     /// The greatest distance wanted, slack included.
     pub limit: f64,
     pub goals: Goals<'a>,
+    /// Leads the search towards the nearest of its goals. Only the cells on cheapest routes to
+    /// that goal are then sure to be final.
+    pub guide: Option<&'a Guide>,
     /// Whether every cell of the field is unreached already.
     pub is_clear: bool,
     /// At least 1.
@@ -163,11 +169,13 @@ impl Job<'_> {
         field: &mut [D],
         watch: &mut Watch,
     ) -> Result<()> {
-        let mut agenda = Agenda::new(Tiling::new(self.map, N), self.threads)?;
-        self.plant(field, watch.limit, |cell, start| agenda.wake_cell(cell, start))?;
         let in_levels =
             |&step: &f64| step > 0.0 && self.seeds.iter().all(|seed| seed.start % step == 0.0);
         let flood_step = self.map.traits.only_step.filter(|_| T::WHOLE).filter(in_levels);
+        // A flood takes over from a field that is final up to the least key.
+        let guide = self.guide.filter(|_| flood_step.is_none()).cloned();
+        let mut agenda = Agenda::new(Tiling::new(self.map, N), self.threads, guide)?;
+        self.plant(field, watch.limit, |cell, start| agenda.wake_cell(cell, start))?;
         let budget = self.budget::<T, N>(flood_step.is_some(), agenda.len());
         let mut stint = if self.map.tuning.patience < 1.0 { 1 } else { 1 << 16 };
         loop {

@@ -97,6 +97,16 @@ impl Tiling {
         Some(Tile::new(self.down.beside(tile.row, rows)?, self.across.beside(tile.col, cols)?))
     }
 
+    /// A tile's middle, which may lie past a seam, and how far its other cells lie from there.
+    #[inline]
+    pub fn middle(&self, tile: Tile) -> (Cell, (usize, usize)) {
+        let (rows, cols) = (self.down.len(tile.row) / 2, self.across.len(tile.col) / 2);
+        (
+            Cell::new(self.down.start(tile.row) + rows, self.across.start(tile.col) + cols),
+            (rows, cols),
+        )
+    }
+
     /// The tiles that show `cell`.
     pub fn holding(&self, cell: Cell) -> impl Iterator<Item = Tile> + use<> {
         let cols = self.across.holding(cell.col);

@@ -117,7 +117,7 @@ pub(super) fn search(finder: &mut Finder, starts: &[Seed], goals: &[Seed]) -> Re
 /// The expansion of one cell.
 struct Front<'f> {
     queue: &'f mut Queue,
-    estimate: &'f Estimate<'f>,
+    estimate: &'f Estimate,
     so_far: f64,
     level: f64,
     is_blind: bool,

@@ -12,6 +12,7 @@ const FEW_GOALS: usize = 8;
 ///
 /// It is the greatest of some weighted sums, one for each wedge between two neighbouring steps.
 /// Each is scaled until no step changes it by more than the step costs, so A* is consistent.
+#[derive(Clone, Copy)]
 pub(in crate::route) struct Ruler {
     weights: [(f64, f64); 4],
     /// No step costs less, even by rounding.
@@ -65,8 +66,8 @@ impl Ruler {
 }
 
 /// The goals of one search, as boxes.
-pub(super) struct Estimate<'e> {
-    pub ruler: &'e Ruler,
+pub(super) struct Estimate {
+    pub ruler: Ruler,
     /// Two corners, and the start value.
     boxes: [(Cell, Cell, f64); FEW_GOALS],
     count: usize,
@@ -74,9 +75,9 @@ pub(super) struct Estimate<'e> {
     around: (usize, usize),
 }
 
-impl<'e> Estimate<'e> {
+impl Estimate {
     /// `goals` are sorted, and there is at least one.
-    pub fn new(map: &'e Map, goals: &[Seed]) -> Self {
+    pub fn new(map: &Map, goals: &[Seed]) -> Self {
         let mut boxes = [(goals[0].cell, goals[goals.len() - 1].cell, 0.0); FEW_GOALS];
         let count = if goals.len() <= FEW_GOALS {
             boxes
@@ -94,7 +95,7 @@ impl<'e> Estimate<'e> {
         let axis = |wraps, len| if wraps { len } else { usize::MAX };
         let (wrap, shape) = (map.rules.wrap, map.shape);
         let around = (axis(wrap.y(), shape.rows), axis(wrap.x(), shape.cols));
-        Self { ruler: map.routing.ruler(map), boxes, count, around }
+        Self { ruler: *map.routing.ruler(map), boxes, count, around }
     }
 
     /// No route from `cell` to a goal costs less, with the goal's start value.
@@ -107,6 +108,16 @@ impl<'e> Estimate<'e> {
             least = if cost < least { cost } else { least };
         }
         least
+    }
+
+    /// The same for all cells within `reach` of `middle`, which may lie past a seam.
+    pub fn around(&self, middle: Cell, reach: (usize, usize)) -> f64 {
+        let middle = Cell::new(middle.row % self.around.0, middle.col % self.around.1);
+        let costs = self.boxes[..self.count].iter().map(|goal| {
+            let (rows, cols) = self.gaps(middle, goal);
+            self.ruler.measure(rows.saturating_sub(reach.0), cols.saturating_sub(reach.1)) + goal.2
+        });
+        costs.fold(f64::INFINITY, f64::min)
     }
 
     /// About how many steps lie between `cell` and the nearest goal.

@@ -4,9 +4,9 @@ use crate::grid::Map;
 use crate::route::cache::MOST_IDLE_BYTES;
 
 /// The work that A* does before its progress is judged.
-const TRIAL: f64 = 64.0;
+const TRIAL: f64 = 128.0;
 /// The work of the tile engine's shortest search.
-const START: f64 = 256.0;
+const START: f64 = 448.0;
 /// For one unit of work, the tile engine sets up this many cells of a field that is kept,
 const KEPT: f64 = 65_536.0;
 /// or clears this many of a fresh one,

@@ -1,13 +1,16 @@
 //! Long legs: the tile engine stopped at the goal, and the way back through its field.
 
+use std::sync::Arc;
+
 use super::canvas::Canvas;
+use super::estimate::Estimate;
 use super::{Finder, Link, reverse};
 use crate::buffer::push;
 use crate::field::trace::descent;
 use crate::route::regions::Regions;
 use crate::route::stop::seed_at;
 use crate::rules::{Heading, Step};
-use crate::search::{Either, Goals, Job, Seed};
+use crate::search::{Either, Goals, Guide, Job, Seed};
 use crate::{Cell, Error, Result};
 
 impl Finder<'_> {
@@ -26,7 +29,11 @@ impl Finder<'_> {
             let mut cells = std::mem::take(&mut self.scratch.cells);
             cells.clear();
             ends.iter().try_for_each(|end| push(&mut cells, end.cell))?;
-            self.sweep(heading, seeds, Goals::Any(&cells))?;
+            let estimate = Estimate::new(self.grid.map, ends);
+            // An infinite bound would hide a cost that overflows.
+            let is_useful = !estimate.ruler.is_blind() && self.grid.map.traits.costs.most < 1e200;
+            let guide: Guide = Arc::new(move |middle, reach| estimate.around(middle, reach));
+            self.solve(heading, seeds, Goals::Any(&cells), is_useful.then_some(&guide))?;
             self.scratch.cells = cells;
         } else {
             self.settle_all(heading, seeds, ends.iter())?;
@@ -62,11 +69,21 @@ impl Finder<'_> {
 
     /// Solves the field that [`Self::distance`] and [`Self::read_best`] read.
     pub fn sweep(&mut self, heading: Heading, seeds: &[Seed], goals: Goals) -> Result<()> {
+        self.solve(heading, seeds, goals, None)
+    }
+
+    fn solve(
+        &mut self,
+        heading: Heading,
+        seeds: &[Seed],
+        goals: Goals,
+        guide: Option<&Guide>,
+    ) -> Result<()> {
         let (map, threads, monitor) = (self.grid.map, self.threads, self.monitor);
         let kept = self.scratch.field.take().filter(|field| field.shape() == map.shape);
         let mut field = kept.map_or_else(|| Canvas::new(map.shape), Ok)?;
         let (limit, is_clear) = (f64::INFINITY, field.prepare(seeds)?);
-        let job = Job { map, heading, seeds, limit, goals, is_clear, threads, monitor };
+        let job = Job { map, heading, seeds, limit, goals, guide, is_clear, threads, monitor };
         job.solve(Either::Real(&mut field.distances))?;
         self.scratch.field = Some(field);
         Ok(())
