@@ -36,7 +36,7 @@ fn random<T: Copy>(values: &[T]) -> Vec<T> {
 
 #[test]
 fn jump_point_search_allocates_only_the_route() {
-    let open = random(&[true, true, false]);
+    let open = random(&[true, true, true, false]);
     for moves in [Moves::Four, Moves::Eight] {
         let grid = Grid::builder().passable(Layer::new(SIDE, SIDE, &open));
         let grid = grid.rules(Rules::new().moves(moves)).build().unwrap();

@@ -88,7 +88,7 @@ impl BatchQuery<'_> {
         let trip = |starts| Trip { starts, via, goals: &goals, closest: options.closest };
         let shares_field = via.is_empty()
             && !goals.open.is_empty()
-            && Finder::prefers_field(map, goals.open.len(), starts.len());
+            && Finder::prefers_field(grid, goals.open.len(), starts.len())?;
         if shares_field {
             map.routing.with_searcher(|searcher| {
                 let (threads, monitor) =

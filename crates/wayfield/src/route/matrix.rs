@@ -82,7 +82,7 @@ impl MatrixQuery<'_> {
             if near.open.is_empty() {
                 return Ok(());
             }
-            if Finder::prefers_field(self.map, near.open.len(), far.len()) {
+            if Finder::prefers_field(finder.grid, near.open.len(), far.len())? {
                 finder.settle_all(heading, &near.open, far.iter().flat_map(|stop| &stop.open))?;
                 for (cost, far) in line.iter_mut().zip(far) {
                     let distances = far.open.iter().map(|seed| finder.distance(seed.cell));

@@ -22,7 +22,7 @@ pub(super) use straighten::Line;
 use super::jump::{self, Lattice};
 use super::regions::Regions;
 use super::stop::seed_at;
-use crate::grid::{Map, Stepper};
+use crate::grid::Stepper;
 use crate::rules::Step;
 use crate::search::{Seed, report};
 use crate::{Cell, Error, Monitor, Result, Route};
@@ -79,8 +79,9 @@ pub(super) struct Finder<'f> {
 
 impl Finder<'_> {
     /// Whether one field from so many `cells` beats a search for each of so many `legs`.
-    pub fn prefers_field(map: &Map, cells: usize, legs: usize) -> bool {
-        legs > if cells == 1 && Lattice::suits(map) { 8 } else { 2 }
+    pub fn prefers_field(grid: &Stepper, cells: usize, legs: usize) -> Result<bool> {
+        let lattice = if cells == 1 && legs > 2 { grid.map.routing.lattice(grid)? } else { None };
+        Ok(legs > lattice.map_or(2, |lattice| lattice.legs_per_field))
     }
 
     /// Finds the best leg from any of `starts` to any of `goals`, and keeps its [steps](Self::steps).

@@ -34,6 +34,8 @@ pub(in crate::route) struct Lattice {
     pub(super) table: &'static Table,
     /// The cost of a diagonal step, or of two straight ones with 4 moves.
     pub(super) diagonal: u64,
+    /// About how many searches between random cells take as long as one field.
+    pub legs_per_field: usize,
 }
 
 impl Lattice {
@@ -84,6 +86,9 @@ impl Lattice {
                 }
             }
         }
+        let turns =
+            stops.iter().zip(&open[..words]).map(|(stops, open)| (stops & open).count_ones());
+        let legs_per_field = legs_per_field(gait, map.shape, turns.map(|it| it as usize).sum());
         open.iter_mut().chain(&mut stops).for_each(|word| *word = word.to_le());
 
         let (w, h, all) = (width as isize, height as isize, 64 * words as isize);
@@ -109,6 +114,7 @@ impl Lattice {
             frames,
             gait,
             table: gait.table(),
+            legs_per_field,
             diagonal,
         })
     }
@@ -190,6 +196,14 @@ fn bits_from(words: &[u64], bit: usize) -> u64 {
     let mut word = [0; 8];
     word.copy_from_slice(&bytes[bit / 8..bit / 8 + 8]);
     u64::from_le_bytes(word) >> (bit % 8)
+}
+
+/// `turns` counts the jump points of eastward runs. The times, in nanoseconds, are fitted to the
+/// Moving AI maps.
+fn legs_per_field(gait: Gait, shape: Shape, turns: usize) -> usize {
+    let field = shape.cells() as u64 * if gait == Gait::Four { 3 } else { 10 };
+    let leg = 12 * (shape.rows + shape.cols + turns) as u64;
+    ((field / leg) as usize).max(6)
 }
 
 /// A shape with its border, in whole words each way.
