@@ -5,3 +5,4 @@ mod errors;
 mod fields;
 mod routes;
 mod routes_against_oracle;
+mod routes_on_large_grids;

@@ -6,13 +6,13 @@ use std::collections::HashSet;
 
 use wayfield::{
     Cell, Corners, Grid, Moves, NoRoute, Role, Route, Routed, Rules, Searcher, Shape, Source,
-    Spacing, Tuning, Wrap,
+    Spacing, Tuning,
 };
 use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, random_world};
 
 const INF: f64 = f64::INFINITY;
 
-fn seeds(default: u64) -> std::ops::Range<u64> {
+pub fn seeds(default: u64) -> std::ops::Range<u64> {
     0..std::env::var("WAYFIELD_SEEDS").map_or(default, |count| count.parse().unwrap())
 }
 
@@ -197,27 +197,6 @@ fn a_route_is_the_same_whatever_the_grid_has_learnt() {
             assert_eq!(route(&case.grids[1]), route(&case.grids[2]), "seed {}", case.seed);
         }
     });
-}
-
-/// Patches of a field are wiped between searches, which shows only on a grid of many patches.
-#[test]
-fn a_search_leaves_no_trace_for_the_next_on_a_large_grid() {
-    for seed in seeds(6).take(60) {
-        let (mut rng, mut searcher) = (Rng::with_seed(seed), Searcher::new());
-        let shape = Shape::new(rng.usize(380..420), rng.usize(380..420));
-        let costs = (0..shape.cells()).map(|_| [1.0, 2.0, 7.0, INF][rng.usize(..7) / 2]).collect();
-        let moves = [Moves::Four, Moves::Eight, Moves::Sixteen][seed as usize % 3];
-        let rules = Rules::new().moves(moves).wrap([Wrap::None, Wrap::Xy][seed as usize % 2]);
-        let world = World { shape, passable: None, cost: Some(costs), height: None, rules };
-        let (grid, mut start) = (world.grid(), Cell::new(0, 0));
-        for _ in 0..25 {
-            let mut near = |at: usize, len| (at + len + rng.usize(..=50) - 25) % len;
-            let goal = Cell::new(near(start.row, shape.rows), near(start.col, shape.cols));
-            let fresh = grid.route(start, goal).solve_with(&mut Searcher::new());
-            assert_eq!(grid.route(start, goal).solve_with(&mut searcher), fresh, "seed {seed}");
-            start = goal;
-        }
-    }
 }
 
 #[test]
