@@ -38,7 +38,7 @@ const TABLES: [Table; 6] = [
     ("costs", tables::costs),
     ("short", tables::short),
     ("batches", tables::batches),
-    ("profile", tables::profile),
+    ("alone", tables::alone),
 ];
 
 fn main() {

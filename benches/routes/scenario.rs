@@ -6,6 +6,9 @@ use fastrand::Rng;
 use wayfield::{Cell, Corners, Grid, Layer, Moves, Rules, Shape};
 use wayfield_benches::workload::{Ground, Workload};
 
+/// The files round their lengths by up to this.
+const ROUNDING: f64 = 0.0051;
+
 pub type Pair = (Cell, Cell);
 
 pub struct Scenario {
@@ -14,7 +17,7 @@ pub struct Scenario {
     pub open: Vec<bool>,
     pub pairs: Vec<Pair>,
     /// The pairs' lengths as the file lists them, if there is a file.
-    pub listed: Vec<f64>,
+    listed: Vec<f64>,
 }
 
 impl Scenario {
@@ -37,6 +40,13 @@ impl Scenario {
         let layer = Layer::new(self.shape.rows, self.shape.cols, &self.open);
         let rules = Rules::new().moves(Moves::Eight).corners(corners);
         Grid::builder().passable(layer).rules(rules).build().unwrap()
+    }
+
+    /// Panics unless the pairs' lengths are those that the file lists.
+    pub fn check(&self, lengths: &[f64]) {
+        for (found, listed) in lengths.iter().zip(&self.listed) {
+            assert!((found - listed).abs() <= ROUNDING, "{}: {found}, not {listed}", self.name);
+        }
     }
 
     /// Files are sorted by length, so the rows are taken at even intervals.

@@ -11,9 +11,6 @@ use crate::contest::{Timed, by_wayfield, check, time};
 use crate::peers::{JumpPeer, by_pathfinding};
 use crate::scenario::{Pair, Scenario};
 
-/// The files round their lengths by up to this.
-const ROUNDING: f64 = 0.0051;
-
 fn each_scenario(options: &Options) -> impl Iterator<Item = Scenario> {
     let scenarios = Scenario::all(options.rows, options.seed).into_iter();
     scenarios.filter(|scenario| options.wants(&scenario.name))
@@ -33,9 +30,7 @@ pub fn scenarios(options: &Options) {
         let (start, goal) = pairs[pairs.len() / 2];
         let first = 1e6 * seconds(|| drop(grid.route(start, goal).solve().unwrap()));
         let Timed { micros: ours, answers } = by_wayfield(&grid, pairs, 3);
-        for (found, listed) in answers.iter().zip(&scenario.listed) {
-            assert!((found - listed).abs() <= ROUNDING, "{found}, and the file lists {listed}");
-        }
+        scenario.check(&answers);
         let map = Padded::new(scenario.shape, &scenario.open);
         let mut search = AStar::new(&map);
         let [textbook, peer] = [
@@ -227,11 +222,13 @@ pub fn batches(options: &Options) {
     }
 }
 
-/// wayfield alone and unchecked, for a profiler to watch.
-pub fn profile(options: &Options) {
+/// wayfield without its peers: for a profiler to watch, or to run every row with `rows=20000`.
+pub fn alone(options: &Options) {
+    heading("Scenarios, one thread", &["map", "rows", "wayfield"]);
     for scenario in each_scenario(options) {
-        let time = by_wayfield(&scenario.grid(Corners::Avoid), &scenario.pairs, 6).micros;
-        print!("{} {time:.2}  ", scenario.name);
+        let Timed { micros, answers } =
+            by_wayfield(&scenario.grid(Corners::Avoid), &scenario.pairs, 2);
+        scenario.check(&answers);
+        println!("| {} | {} | {micros:.2} |", scenario.name, answers.len());
     }
-    println!();
 }

@@ -6,3 +6,4 @@ mod fields;
 mod routes;
 mod routes_against_oracle;
 mod routes_on_large_grids;
+mod uniform_worlds;

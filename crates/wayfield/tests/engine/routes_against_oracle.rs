@@ -4,11 +4,10 @@
 
 use std::collections::HashSet;
 
-use wayfield::{
-    Cell, Corners, Grid, Moves, NoRoute, Role, Route, Routed, Rules, Searcher, Shape, Source,
-    Spacing, Tuning,
-};
+use wayfield::{Cell, Grid, NoRoute, Role, Route, Routed, Searcher, Shape, Source, Tuning};
 use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, random_world};
+
+use crate::uniform_worlds::{hall, uniform_world, warren};
 
 const INF: f64 = f64::INFINITY;
 
@@ -24,30 +23,6 @@ fn grids(world: &World, seed: u64) -> [Grid<'static>; 3] {
     let tiles = Tuning { patience: 1e-6, level, eager_threads: true };
     [usual, Tuning { patience: 1e9, ..usual }, tiles]
         .map(|tuning| world.builder().tuning(tuning).build().unwrap())
-}
-
-/// A world that suits jump point search: scattered cells and walls, on sides around a word's bits.
-fn uniform_world(rng: &mut Rng) -> World {
-    let mut side = || [1, 5, 20, 60, 124][rng.usize(..5)] + rng.usize(..6);
-    let shape = Shape::new(side(), side());
-    let density = [0.0, 0.003, 0.05, 0.2, 0.35, 0.5][rng.usize(..6)];
-    let mut open: Vec<bool> = (0..shape.cells()).map(|_| rng.f64() >= density).collect();
-    for _ in 0..rng.usize(..12) {
-        let (first, (down, across)) =
-            (random_cell(shape, rng), [(0, 1), (1, 0), (1, 1)][rng.usize(..3)]);
-        let wall =
-            (0..rng.usize(..100)).map(|n| Cell::new(first.row + n * down, first.col + n * across));
-        wall.filter(|&cell| shape.contains(cell)).for_each(|cell| open[shape.index(cell)] = false);
-    }
-    let corners = [Corners::Avoid, Corners::Cut, Corners::Squeeze][rng.usize(..3)];
-    let rules = Rules::new().corners(corners).spacing(Spacing::square([1.0, 0.05][rng.usize(..2)]));
-    let rules = match rng.u8(..8) {
-        0 | 1 => rules,
-        2 | 3 => rules.moves(Moves::Eight).diagonal([1.0, 1.1, 1.5, 2.0][rng.usize(..4)]),
-        _ => rules.moves(Moves::Eight),
-    };
-    let cost = (rng.u8(..8) == 0).then(|| vec![2.5; shape.cells()]);
-    World { shape, passable: Some(open), cost, height: None, rules }
 }
 
 /// A point or an area, with its start value.
@@ -186,6 +161,18 @@ fn a_route_costs_what_the_oracle_says_under_every_rule() {
 fn jump_point_search_finds_shortest_routes() {
     let mut searcher = Searcher::new();
     for_cases(300, uniform_world, |case| case.check_pairs(8, &mut searcher));
+}
+
+#[test]
+fn jumps_see_the_ends_of_walls_from_afar() {
+    let mut searcher = Searcher::new();
+    for_cases(30, hall, |case| case.check_pairs(60, &mut searcher));
+}
+
+#[test]
+fn jumps_leave_out_only_true_dead_ends() {
+    let mut searcher = Searcher::new();
+    for_cases(200, warren, |case| (0..10).for_each(|_| case.check_pairs(10, &mut searcher)));
 }
 
 #[test]
