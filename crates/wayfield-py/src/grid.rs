@@ -28,11 +28,12 @@ impl Grid {
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
         let shape = self.engine().shape();
         let mut values = cells::with_room(shape.cells())?;
-        py.detach(|| {
-            for row in 0..shape.rows {
+        interrupt::run(py, || {
+            (0..shape.rows).try_for_each(|row| {
                 values.extend((0..shape.cols).map(|col| value(Cell::new(row, col))));
-            }
-        });
+                interrupt::check()
+            })
+        })?;
         PyArray1::from_vec(py, values).reshape([shape.rows, shape.cols])
     }
 

@@ -39,6 +39,11 @@ pub(crate) fn run<T: Send>(
     })
 }
 
+/// For a loop of this crate's own, inside [`run`].
+pub(crate) fn check() -> wayfield::Result<()> {
+    if check_signals().is_break() { Err(Error::Cancelled) } else { Ok(()) }
+}
+
 fn check_signals() -> ControlFlow<()> {
     match LAST_CHECK.get() {
         Some(last) if last.elapsed() < CHECK_EVERY => return ControlFlow::Continue(()),
