@@ -17,4 +17,7 @@ mod manual {
 
     #[doc = include_str!("../../../docs/rust.md")]
     struct Rust;
+
+    #[doc = include_str!("../../../docs/routes.md")]
+    struct Routes;
 }

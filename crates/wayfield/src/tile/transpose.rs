@@ -74,7 +74,7 @@ pub(super) fn transpose<S: Simd, T: Lane, const N: usize>(
 /// column number, and one the other way.
 #[inline(always)]
 fn shuffle<S: Simd, V: SimdBase<S>, const APART: usize>(square: &mut [V; MOST_LANES]) {
-    each_below!(V::LEN, ROW => if const { APART < V::LEN && ROW & APART == 0 } {
+    each_below!(V::LEN, ROW => if const { APART < V::LEN && (ROW / APART).is_multiple_of(2) } {
         (square[ROW], square[ROW | APART]) = square[ROW].interleave(square[ROW | APART]);
     });
 }

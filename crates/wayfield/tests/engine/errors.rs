@@ -23,8 +23,8 @@ fn layers_must_exist_and_agree() {
     let new = Grid::builder;
     assert_eq!(refusal(new()), Error::NoLayer);
     assert!(matches!(refusal(new().cost(row(&[]))), Error::BadShape { .. }));
-    assert!(matches!(refusal(new().cost(Layer::new(2, 2, &[1_u8]))), Error::WrongLength { .. }));
-    assert!(new().cost(Layer::new(usize::MAX, usize::MAX, &[1_u8])).build().is_err());
+    assert!(matches!(refusal(new().cost(Layer::new(2, 2, [1_u8]))), Error::WrongLength { .. }));
+    assert!(new().cost(Layer::new(usize::MAX, usize::MAX, [1_u8])).build().is_err());
     let mismatch = refusal(new().passable(row(&[1.0])).cost(row(&[1.0, 1.0]))).to_string();
     assert_eq!(mismatch, "passable is 1 × 1, but cost is 1 × 2; layers need one shape");
 }
@@ -74,7 +74,7 @@ fn senseless_rules_are_named() {
         ("clearance", new().clearance(f64::INFINITY)),
         ("clearance", new().clearance(1.0).spacing(Spacing::by_row(vec![(1.0, 1.0), (1.0, 2.0)]))),
     ] {
-        let error = refusal(Grid::builder().cost(Layer::new(2, 1, &[1_u8; 2])).rules(rules));
+        let error = refusal(Grid::builder().cost(Layer::new(2, 1, [1_u8; 2])).rules(rules));
         assert!(matches!(error, Error::BadRule { rule, .. } if rule == name), "{name}: {error}");
     }
 }

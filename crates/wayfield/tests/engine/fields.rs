@@ -49,7 +49,7 @@ fn a_cell_behind_a_wall_is_unreached_in_every_result() {
 
 #[test]
 fn nodata_is_a_wall_and_not_a_bargain() {
-    let cost = Layer::new(2, 3, &[1_i16, -9999, 1, 1, 1, 1]);
+    let cost = Layer::new(2, 3, [1_i16, -9999, 1, 1, 1, 1]);
     let grid = Grid::builder().cost(cost.clone().nodata(-9999.0)).build().unwrap();
     assert_eq!(from(&grid, (0, 0))[2], 4.0);
     let error = Grid::builder().cost(cost).build().unwrap_err();
@@ -134,7 +134,7 @@ fn a_limit_allows_equality_and_does_not_leak() {
 
 #[test]
 fn costs_in_single_precision_are_summed_in_double() {
-    let grid = Grid::builder().cost(Layer::new(1, 3, &[1_f32, 16_777_216.0, 1.0])).build().unwrap();
+    let grid = Grid::builder().cost(Layer::new(1, 3, [1_f32, 16_777_216.0, 1.0])).build().unwrap();
     assert_eq!(from(&grid, (0, 0))[2], 16_777_217.0);
 }
 
