@@ -73,7 +73,7 @@ impl<'a> Grid<'a> {
     /// Whether `cell` lies on the grid, and neither a layer nor clearance blocks it.
     pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
         let cell = cell.into();
-        self.0.shape.contains(cell) && self.0.stepper().is_open(cell)
+        self.0.shape.contains(cell) && self.0.is_open(cell)
     }
 }
 

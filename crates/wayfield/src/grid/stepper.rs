@@ -35,7 +35,8 @@ pub(crate) struct Stepper<'g> {
 
 impl Map<'_> {
     pub fn stepper(&self) -> Stepper<'_> {
-        let mut steps = ([Step::of(0); 16], 0);
+        let mut stepper = self.without_steps();
+        let steps = &mut stepper.steps;
         let fits = |span: i8, len: usize, wraps| wraps || usize::from(span.unsigned_abs()) < len;
         for step in self.rules.moves.steps() {
             if fits(step.rows, self.shape.rows, self.rules.wrap.y())
@@ -45,12 +46,22 @@ impl Map<'_> {
                 steps.1 += 1;
             }
         }
+        stepper
+    }
+
+    /// Whether one cell is open, which takes no list of steps.
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.without_steps().is_open(cell)
+    }
+
+    #[inline(always)]
+    fn without_steps(&self) -> Stepper<'_> {
         Stepper {
             map: self,
             walls: self.walls().map(Layer::reader),
             cost: self.cost.as_ref().map(Layer::reader),
             height: self.height.as_ref().map(Layer::reader),
-            steps,
+            steps: ([Step::of(0); 16], 0),
         }
     }
 }
