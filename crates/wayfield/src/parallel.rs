@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use crate::search::report;
+use crate::monitor::report;
 use crate::{Monitor, Result};
 
 /// Runs `worker` on up to `threads` threads, each drawing from the same `items`.

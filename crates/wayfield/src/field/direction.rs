@@ -7,7 +7,8 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::{AT_SOURCE, Distances, Origin, UNREACHED, flats};
+use super::flats::{self, PENDING};
+use super::{AT_SOURCE, Distances, Origin, UNREACHED};
 use crate::grid::Map;
 use crate::rules::Heading;
 use crate::search::Either;
@@ -17,9 +18,6 @@ use crate::{Buffer, Distance, Result, Shape, parallel};
 
 /// The side of a tile, with the rim that its inside reads.
 const SIDE: usize = 32;
-
-/// A cell that is reached, but has no direction yet.
-pub(super) const PENDING: u8 = 253;
 
 pub(super) fn point(origin: &Origin, distances: Distances) -> Result<Buffer<u8>> {
     let map = &*origin.grid.0;

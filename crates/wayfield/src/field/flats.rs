@@ -3,12 +3,13 @@
 //! Distances cannot order such cells, so a breadth-first search does. It starts from the cells
 //! that already have a direction, and points each flat cell at a neighbour one round older.
 
-use super::direction::PENDING;
 use super::{Distances, Origin, UNREACHED};
 use crate::buffer::push;
-use crate::search::report;
+use crate::monitor::report;
 use crate::{Cell, Error, Result};
 
+/// A cell that is reached, but has no direction yet.
+pub(super) const PENDING: u8 = 253;
 /// A pending cell that is on the list for the next round.
 const LISTED: u8 = 252;
 

@@ -8,8 +8,8 @@
 use bytemuck::Pod;
 
 use super::{Distances, Origin, UNREACHED};
+use crate::monitor::report;
 use crate::rules::Step;
-use crate::search::report;
 use crate::{Buffer, Cell, Error, Result, STEPS};
 
 pub(super) fn label(origin: &Origin, distances: Distances, codes: &[u8]) -> Result<Buffer<i32>> {

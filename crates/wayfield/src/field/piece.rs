@@ -10,8 +10,8 @@ use std::sync::OnceLock;
 
 use super::{Derived, Distances, Field, Origin, direction};
 use crate::buffer::push;
+use crate::monitor::report;
 use crate::rules::Step;
-use crate::search::report;
 use crate::{Buffer, Cell, Distance, Error, Result};
 
 /// How deep the cells of a piece lie in their flats. It serves the Python package's chunks, and is

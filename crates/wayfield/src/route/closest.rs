@@ -8,8 +8,9 @@ use super::find::{Finder, Link};
 use super::stop::Stop;
 use crate::buffer::push;
 use crate::grid::{Map, on_axis};
+use crate::monitor::report;
 use crate::rules::Heading;
-use crate::search::{Goals, Seed, report};
+use crate::search::{Goals, Seed};
 use crate::{Cell, Monitor, Result};
 
 /// Squared lengths within this ratio tie: they differ only by rounding.

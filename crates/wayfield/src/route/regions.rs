@@ -7,8 +7,9 @@
 use super::jump::pack;
 use crate::buffer::{filled, push};
 use crate::grid::{Map, Stepper};
+use crate::monitor::report;
 use crate::rules::Step;
-use crate::search::{Seed, report};
+use crate::search::Seed;
 use crate::{Cell, Corners, Error, Monitor, Moves, Result};
 
 /// Cells between two calls to the monitor.

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::find::Finder;
 use super::query::Options;
 use crate::grid::Map;
-use crate::search::report;
+use crate::monitor::report;
 use crate::tuning::thread_count;
 use crate::{Error, Monitor, Result};
 

@@ -24,7 +24,6 @@ pub use distance::Distance;
 pub(crate) use distance::Either;
 use tiling::Tiling;
 use watch::Watch;
-pub(crate) use watch::report;
 
 use crate::grid::Map;
 use crate::rules::Heading;

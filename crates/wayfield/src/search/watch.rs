@@ -1,7 +1,8 @@
 //! What may end a search early: its limit, its goals, and its monitor.
 
 use super::{Goals, Job};
-use crate::{Cell, Error, Monitor, Result};
+use crate::monitor::report;
+use crate::{Cell, Monitor, Result};
 
 /// Work between calls to the monitor, in cells taken from a queue: a few milliseconds.
 const REPORT_EVERY: usize = 1 << 14;
@@ -51,10 +52,4 @@ impl<'j> Watch<'j> {
         }
         Ok(())
     }
-}
-
-/// Tells a monitor how much is done, and fails if it says stop.
-pub(crate) fn report(monitor: Option<&dyn Monitor>, done: f64) -> Result<()> {
-    let stop = monitor.is_some_and(|monitor| monitor.progress(done.min(1.0)).is_break());
-    if stop { Err(Error::Cancelled) } else { Ok(()) }
 }

@@ -11,10 +11,11 @@
 //!
 //! Sweeps run down and up, then right and left on the transposed tile, until nothing changes.
 //! There are three stages, each compiled once for each SIMD level: [`ground`] alone knows the
-//! layers' types, [`planes`] alone knows the rules, and [`sweep`] knows neither.
+//! layers' types, [`planes`] and its [`passes`] alone know the rules, and [`sweep`] knows neither.
 
 mod ground;
 mod lane;
+mod passes;
 mod planes;
 mod prefetch;
 mod sheet;
@@ -25,7 +26,8 @@ mod transpose_avx2;
 mod window;
 
 pub(crate) use lane::{Lane, whole_part};
-pub(crate) use planes::{Facing, Planes};
+pub(crate) use passes::Facing;
+pub(crate) use planes::Planes;
 pub(crate) use prefetch::Address;
 pub(crate) use sheet::Sheet;
 pub(crate) use sweep::{Dirty, relax};

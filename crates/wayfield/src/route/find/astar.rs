@@ -7,9 +7,10 @@ use super::fan::Fan;
 use super::handover::Handover;
 use super::{Ending, Finder, Link, Nodes, Queue, REPORT_EVERY, Scratch};
 use crate::buffer::push;
+use crate::monitor::report;
 use crate::route::stop::seed_at;
 use crate::rules::{Heading, Step};
-use crate::search::{Seed, report};
+use crate::search::Seed;
 use crate::{Cell, Error, Result};
 
 /// The code of a cell whose own start stands.

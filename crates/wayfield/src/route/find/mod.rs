@@ -23,8 +23,9 @@ use super::jump::{self, Lattice};
 use super::regions::Regions;
 use super::stop::seed_at;
 use crate::grid::Stepper;
+use crate::monitor::report;
 use crate::rules::Step;
-use crate::search::{Seed, report};
+use crate::search::Seed;
 use crate::{Cell, Error, Monitor, Result, Route};
 
 /// Work between two calls to the monitor, in nodes or steps: a few milliseconds.

@@ -26,8 +26,9 @@ pub(super) use pockets::Pockets;
 use successors::{FROM_NOWHERE, Gait};
 
 use super::find::{Ending, Finder, Line, Nodes, Queue, REPORT_EVERY, Scratch};
+use crate::monitor::report;
 use crate::rules::Step;
-use crate::search::{Seed, report};
+use crate::search::Seed;
 use crate::{Cell, Error, Result, STEPS};
 
 /// Each start sweeps its surroundings anew, so more than this many are left to other searches.

@@ -14,8 +14,8 @@
 use super::Lattice;
 use super::successors::{FROM_NOWHERE, Gait};
 use crate::buffer::{filled, push};
+use crate::monitor::report;
 use crate::route::find::REPORT_EVERY;
-use crate::search::report;
 use crate::{Monitor, Result};
 
 /// Pockets keep up to 12 bytes for each spot, and finding them takes 20 more.
