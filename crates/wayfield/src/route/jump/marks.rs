@@ -30,8 +30,7 @@ impl Frame<'_> {
     pub fn mark_pauses(&self, across: &[isize], pauses: &mut [u64], found: &mut [u64]) {
         let mut carry = 0;
         for at in self.inside().rev() {
-            let three = |row| (-1..=1).fold(u64::MAX, |all, bit| all & self.near(at, (row, bit)));
-            pauses[at] = !(three(-1) & three(0) & three(1));
+            pauses[at] = !(self.three(at, -1) & self.three(at, 0) & self.three(at, 1));
             if self.gait != Gait::Four {
                 let along = spread_down(self.turns(at, (0, 1)) | carry << 63, self.open[at]);
                 (pauses[at], carry) = (pauses[at] | along, along & 1);
@@ -56,16 +55,26 @@ impl Frame<'_> {
 
     /// The cells of a word where a run by the straight step `(rows, bits)` may have to turn.
     #[inline(always)]
-    fn turns(&self, at: usize, (rows, bits): Offset) -> u64 {
-        let open = |ahead: isize, aside: isize| {
-            self.near(at, (ahead * rows + aside * bits, ahead * bits + aside * rows))
-        };
-        let turn = |side| match self.gait {
-            Gait::Four | Gait::Avoid => open(0, side) & !open(-1, side),
-            Gait::Cut => !open(0, side) & open(1, side) & open(1, 0),
-            Gait::Squeeze => !open(0, side) & open(1, side),
-        };
-        turn(-1) | turn(1)
+    fn turns(&self, at: usize, step: Offset) -> u64 {
+        self.turns_to(at, step, (step.1, step.0)) | self.turns_to(at, step, (-step.1, -step.0))
+    }
+
+    #[inline(always)]
+    fn turns_to(&self, at: usize, step: Offset, side: Offset) -> u64 {
+        let beside = self.near(at, side);
+        let before = self.near(at, (side.0 - step.0, side.1 - step.1));
+        let after = self.near(at, (side.0 + step.0, side.1 + step.1));
+        match self.gait {
+            Gait::Four | Gait::Avoid => beside & !before,
+            Gait::Cut => !beside & after & self.near(at, step),
+            Gait::Squeeze => !beside & after,
+        }
+    }
+
+    /// For each cell of a word, whether all its three neighbours in a row are open.
+    #[inline(always)]
+    fn three(&self, at: usize, rows: isize) -> u64 {
+        self.near(at, (rows, -1)) & self.near(at, (rows, 0)) & self.near(at, (rows, 1))
     }
 
     /// For each cell of a word, whether its neighbour at an offset is open.
