@@ -72,4 +72,5 @@ def _doubled(values: NDArray[np.float32]) -> NDArray[np.float32]:
 def _mixed(bits: NDArray[np.uint32]) -> NDArray[np.uint32]:
     for factor in (0x9E3779B1, 0x85EBCA6B):
         bits = (bits ^ (bits >> 15)) * np.uint32(factor)
-    return bits ^ (bits >> 16)
+    bits ^= bits >> 16
+    return bits

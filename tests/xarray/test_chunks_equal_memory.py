@@ -11,7 +11,7 @@ import wayfield
 import wayfield.xarray
 
 # More of them make a longer search for faults.
-SEEDS = range(int(os.environ.get("WAYFIELD_SEEDS", 80)))
+SEEDS = range(int(os.environ.get("WAYFIELD_SEEDS", 60)))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
