@@ -176,11 +176,14 @@ pub fn short(options: &Options) {
             _ => by_textbook(&costly(name, SMALL, options.seed).1, &pairs, 1),
         };
         let runs = [(&grids[0], &pairs), (&grids[1], &pairs), (&grids[1], &spread)];
-        let [small, large, spread] = runs.map(|(grid, pairs)| {
-            let ours = by_wayfield(grid, pairs, 4);
+        // Taking turns lets a slow spell of the machine hit all three alike.
+        let mut best = [f64::INFINITY; 3];
+        for (at, (grid, pairs)) in runs.into_iter().enumerate().cycle().take(3 * 6) {
+            let ours = by_wayfield(grid, pairs, 1);
             check(&ours.answers, &right.answers);
-            ours.micros
-        });
+            best[at] = best[at].min(ours.micros);
+        }
+        let [small, large, spread] = best;
         println!("| {name} | {small:.2} | {large:.2} | {:.2}× | {spread:.2} |", large / small);
     }
 }
