@@ -108,59 +108,61 @@ impl Gates {
 /// The time that a step takes on foot. It is infinite or NaN on a cliff beyond the range of `f64`.
 #[inline(always)]
 pub(crate) fn seconds(walk: Walk, length: f64, rise: f64) -> f64 {
-    let slope = rise / length;
     match walk {
-        Walk::Tobler => {
-            let slope = if rise == 0.0 { 0.0 } else { slope };
-            0.6 * length * exp(3.5 * (slope + 0.05).abs())
-        }
+        Walk::Tobler => tobler(length, tobler_exponent(length, rise)),
         Walk::Langmuir => {
-            let downhill = if slope >= -0.2125 { 1.9998 } else { -1.9998 };
+            let downhill = if rise / length >= -0.2125 { 1.9998 } else { -1.9998 };
             0.72 * length + if rise >= 0.0 { 6.0 } else { downhill } * rise
         }
     }
 }
 
-/// e to the power of `x`, for `x ≥ 0`, within a few units in the last place.
+/// The first half of Tobler's formula.
+#[inline(always)]
+pub(crate) fn tobler_exponent(length: f64, rise: f64) -> f64 {
+    let slope = if rise == 0.0 { 0.0 } else { rise / length };
+    let exponent = 3.5 * (slope + 0.05).abs();
+    if exponent < ENDLESS { exponent } else { ENDLESS }
+}
+
+/// The second half.
+#[inline(always)]
+pub(crate) fn tobler(length: f64, exponent: f64) -> f64 {
+    0.6 * length * exp(exponent)
+}
+
+/// An exponent whose power is too large for `f64`.
+const ENDLESS: f64 = 710.0;
+
+/// e to the power of `x`, for `x` from 0 to [`ENDLESS`], within a few units in the last place.
 ///
-/// With x = k ln 2 + r and |r| ≤ ½ ln 2, it is 2^k times a Taylor series in r.
+/// With x = k ln 2 + r and |r| ≤ ½ ln 2, it is 2^k times the (5, 5) Padé approximant of e^r.
 #[inline(always)]
 fn exp(x: f64) -> f64 {
-    // Adding this rounds to a whole number, and leaves that number in the low bits.
-    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
+    // Adding this rounds to a whole number, and leaves that number, biased as a float's exponent
+    // is, in the low bits.
+    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64 + 1023.0;
     // ln 2 in two parts, the first short enough that its product with k is exact.
     const LN_2_HIGH: f64 = 0.693_145_751_953_125;
     const LN_2_LOW: f64 = 1.428_606_820_309_417_3e-6;
-    const TERMS: [f64; 13] = {
-        let (mut terms, mut power) = ([1.0; 13], 1);
-        while power < terms.len() {
-            terms[power] = terms[power - 1] / power as f64;
-            power += 1;
-        }
-        terms
-    };
     let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
     let k = rounded - ROUNDER;
     let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
-    let (r2, t) = (r * r, TERMS);
-    let r4 = r2 * r2;
-    let low = (t[0] + t[1] * r) + (t[2] + t[3] * r) * r2;
-    let middle = (t[4] + t[5] * r) + (t[6] + t[7] * r) * r2;
-    let high = (t[8] + t[9] * r) + (t[10] + t[11] * r) * r2;
-    let series = low + (middle + (high + t[12] * r4) * r4) * r4;
-    let power_of_two = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-    if x < 709.0 { series * power_of_two } else { f64::INFINITY }
+    let square = r * r;
+    let even = 30240.0 + square * (3360.0 + square * 30.0);
+    let odd = r * (15120.0 + square * (420.0 + square));
+    (even + odd) / (even - odd) * f64::from_bits(rounded.to_bits() << 52)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::exp;
+    use super::{ENDLESS, exp};
 
     #[test]
     fn exp_agrees_with_the_standard_library() {
         for x in (0..70_900).map(|n| f64::from(n) / 100.0) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 2e-15, "{x}");
         }
-        assert_eq!(exp(1e9), f64::INFINITY);
+        assert_eq!(exp(ENDLESS), f64::INFINITY);
     }
 }

@@ -71,7 +71,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         let factor = length.filter(|_| walk.is_none());
         self.charge(plane, travel, factor.unwrap_or(1.0));
         if !T::WHOLE && factor.is_none() {
-            self.stretch(plane, travel, self.lengths(travel, &mut spare.lengths));
+            self.stretch(plane, travel, spare);
         }
         self.forbid(plane, travel, &mut spare.lengths);
         let may_bar = self.map.height.is_some()
@@ -121,26 +121,32 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
     }
 
     /// Multiplies charges by lengths, or by the seconds that they take.
-    fn stretch(&self, plane: &mut [T], travel: Travel, lengths: &[f64]) {
-        let Some(walk) = self.map.rules.walk else {
-            return self.pass(plane, [], [lengths], |charge, [], [length]| {
-                T::from_step(or_forbidden(charge.into() * length))
-            });
+    fn stretch(&self, plane: &mut [T], travel: Travel, spare: &mut Spare<T, N>) {
+        let lengths = self.lengths(travel, &mut spare.lengths);
+        let slopes = || {
+            let [from, to] = self.heights(travel);
+            [lengths, from, to]
         };
-        let [from, to] = self.heights(travel);
-        let slopes = [lengths, from, to];
-        match walk {
-            Walk::Tobler => self.pass(
-                plane,
-                [],
-                slopes,
-                #[inline(always)]
-                |charge, [], slope| timed(Walk::Tobler, charge, slope),
-            ),
-            Walk::Langmuir => {
-                self.pass(plane, [], slopes, |charge, [], slope| {
-                    timed(Walk::Langmuir, charge, slope)
+        match self.map.rules.walk {
+            None => self.pass(plane, [], [lengths], |charge, [], [length]| times(charge, length)),
+            Some(Walk::Langmuir) => self.pass(plane, [], slopes(), |charge, [], [length, a, b]| {
+                times(charge, formula::seconds(Walk::Langmuir, length, b - a))
+            }),
+            // In one pass, the chain of dependent operations is too long for the CPU to overlap.
+            Some(Walk::Tobler) => {
+                let exponents = spare.plane.cells_mut();
+                self.pass(exponents, [], slopes(), |_, [], [length, a, b]| {
+                    T::from_step(formula::tobler_exponent(length, b - a))
                 });
+                self.pass(
+                    plane,
+                    [exponents],
+                    [lengths],
+                    #[inline(always)]
+                    |charge, [power], [length]| {
+                        times(charge, formula::tobler(length, power.into()))
+                    },
+                );
             }
         }
     }
@@ -216,6 +222,6 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
 }
 
 #[inline(always)]
-fn timed<T: Lane>(walk: Walk, charge: T, [length, from, to]: [f64; 3]) -> T {
-    T::from_step(or_forbidden(charge.into() * formula::seconds(walk, length, to - from)))
+fn times<T: Lane>(charge: T, factor: f64) -> T {
+    T::from_step(or_forbidden(charge.into() * factor))
 }
