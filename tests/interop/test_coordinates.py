@@ -73,6 +73,33 @@ def test_lonlat_lands_on_the_cell_that_pyproj_gives(wayfield, placed, tmp_path, 
         assert lonlat(nearest, cells[1]) == pytest.approx(lonlat(placed, cells[1]), abs=1e-7)
 
 
+@pytest.mark.parametrize(
+    ("code", "lon", "lat"),
+    [
+        (31467, 9, 50),
+        (5514, 15, 50),
+        (31370, 4.5, 50.7),
+        (23700, 19, 47),
+        (2039, 35, 32),
+        (3003, 10, 44),
+        (4230, 5, 50),
+        (2100, 23, 38),
+        (26715, -93, 42),
+    ],
+)
+def test_a_datum_that_a_prj_only_names_is_shifted(wayfield, write_tif, tmp_path, code, lon, lat):
+    shutil = pytest.importorskip("rasterio.shutil")
+    x, y = pyproj.Transformer.from_crs(4326, code, always_xy=True).transform(lon, lat)
+    size = 4e-4 if code == 4230 else 40
+    transform = Affine(size, 0, x - 10.5 * size, 0, -size, y + 10.5 * size)
+    write_tif("a.tif", np.ones((21, 21)), crs=f"EPSG:{code}", transform=transform)
+    shutil.copy(tmp_path / "a.tif", tmp_path / "a.asc", driver="AAIGrid")
+    for name in ("a.tif", "a.asc"):
+        done = wayfield(f"field --cost {name} --from lonlat:{lon},{lat} --format json")
+        assert json.loads(done.stdout)[10][10] == 0
+        assert "no known shift" not in done.stderr
+
+
 @pytest.mark.parametrize("system", ["degrees", "web mercator", "feet"])
 def test_steps_are_metres_on_the_ground(wayfield, write_tif, tmp_path, system):
     crs, lon, lat, size = SYSTEMS[system]

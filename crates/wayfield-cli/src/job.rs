@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use wayfield::{Cell, Moves, Source, Wrap};
-use wayfield_io::{Map, Place, Result, rounded};
+use wayfield_io::{Map, Options, Place, Result, rounded};
 
 use crate::args::JobArgs;
 use crate::outputs::Outputs;
@@ -14,6 +14,7 @@ pub struct Job {
     pub terminal: Terminal,
     /// 0 for all cores.
     pub threads: usize,
+    options: Options,
     snap: Option<f64>,
     /// Every file that has been read.
     inputs: Vec<PathBuf>,
@@ -31,7 +32,8 @@ impl Job {
         }?;
         map.notes().iter().for_each(|note| terminal.note(note));
         let inputs = map.files().to_vec();
-        Ok(Self { map, terminal, threads: options.threads.unwrap_or(0), snap: args.snap, inputs })
+        let threads = options.threads.unwrap_or(0);
+        Ok(Self { map, terminal, threads, options, snap: args.snap, inputs })
     }
 
     /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
@@ -95,13 +97,36 @@ impl Job {
         }
     }
 
-    pub fn snap_help(&self) -> String {
-        match self.snap {
+    /// The flags that would open one of these blocked places.
+    pub fn blocked_help(&self, places: &[Place]) -> String {
+        let snap = match self.snap {
             Some(within) => {
                 format!("no open cell is within {} of it; try a longer --snap", rounded(within))
             }
             None => "--snap LENGTH moves a blocked place to the nearest open cell".into(),
+        };
+        match self.is_unknown(places) {
+            true => {
+                format!("the map has it as unknown, and --unknown open frees such cells; {snap}")
+            }
+            false => snap,
         }
+    }
+
+    /// Whether a place is an unknown cell of a ROS map. The grid does not say, so this reads it again.
+    fn is_unknown(&self, places: &[Place]) -> bool {
+        let mut options = self.options.clone();
+        let layers = || [&options.map, &options.cost, &options.height].into_iter().flatten();
+        let is_ros =
+            |path: &PathBuf| path.extension().is_some_and(|end| end == "yaml" || end == "yml");
+        let can_read_again = layers().chain(self.map.files()).all(|path| path.is_file());
+        if options.unknown_open || !layers().any(is_ros) || !can_read_again {
+            return false;
+        }
+        options.unknown_open = true;
+        let mut cells = places.iter().flat_map(|place| &place.cells);
+        Map::read(&options)
+            .is_ok_and(|freed| cells.any(|&cell| self.map.is_wall(cell) && !freed.is_wall(cell)))
     }
 
     /// A field in one line.

@@ -39,7 +39,7 @@ impl Request<'_> {
         } else {
             ""
         };
-        (why, Some(job.snap_help() + closest))
+        (why, Some(job.blocked_help(places) + closest))
     }
 
     fn not_connected(&self, job: &Job, leg: usize) -> (String, Option<String>) {

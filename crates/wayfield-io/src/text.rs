@@ -40,6 +40,16 @@ impl Text {
         &self.content[self.body.clone()]
     }
 
+    /// The same text with only its [`visible`] characters, if it has others.
+    pub fn only_visible(&self) -> Option<Self> {
+        if self.as_str().is_ascii() || !self.as_str().contains(is_zero_width) {
+            return None;
+        }
+        let mut content = self.content[..self.body.start].to_owned();
+        content.extend(visible(self.as_str()));
+        Some(Self { name: self.name.clone(), body: self.body.start..content.len(), content })
+    }
+
     /// The lines that hold more than spaces.
     pub fn lines(&self) -> impl Iterator<Item = &str> + Clone {
         self.numbered_lines().map(|(_, line)| line).filter(|line| !line.trim_start().is_empty())
@@ -78,6 +88,21 @@ impl Text {
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::invalid(message).in_file(&self.name)
     }
+}
+
+/// The characters that take up room. An emoji that is joined from several is its first.
+pub(crate) fn visible(text: &str) -> impl Iterator<Item = char> {
+    let mut previous = ' ';
+    text.chars().filter(move |&c| {
+        let is_joined = std::mem::replace(&mut previous, c) == '\u{200d}' && !c.is_ascii();
+        !is_joined && !is_zero_width(c)
+    })
+}
+
+/// Soft hyphens, combining marks, joiners, direction marks, variation selectors, skin tones and tags.
+fn is_zero_width(c: char) -> bool {
+    matches!(u32::from(c), 0xad | 0x300..=0x36f | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x2069
+        | 0x20d0..=0x20ff | 0xfe00..=0xfe0f | 0xfeff | 0x1_f3fb..=0x1_f3ff | 0xe_0000..=0xe_01ef)
 }
 
 /// The empty slice just past `part`, for an error about something that is missing there.

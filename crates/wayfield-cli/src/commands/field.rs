@@ -51,9 +51,8 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
 /// Refuses a blocked point by the name that the user knows it by.
 fn check_open(job: &Job, places: &[Place]) -> Result<()> {
     if let Some(place) = places.iter().find(|place| !place.is_area && job.is_blocked(place)) {
-        return Err(
-            Error::invalid(format!("the source {}", job.why_blocked(place))).help(job.snap_help())
-        );
+        return Err(Error::invalid(format!("the source {}", job.why_blocked(place)))
+            .help(job.blocked_help(std::slice::from_ref(place))));
     }
     if places.iter().all(|place| job.is_blocked(place)) {
         return Err(Error::invalid("every cell of the sources is blocked"));

@@ -107,6 +107,14 @@ fn a_ros_map_follows_its_negate_mode_and_yaw() {
 }
 
 #[test]
+fn an_unknown_cell_as_an_end_offers_to_open_it() {
+    let folder = folder(&[("m.yaml", ROS), ("m.pgm", PGM)]);
+    folder.run("route m.yaml --from cell:0,0 --to cell:0,2").ends(1, &["--unknown open"]);
+    folder.run("field m.yaml --from cell:0,2").refused(&["--unknown open"]);
+    assert!(!folder.run("field m.yaml --from cell:1,1").ends(2, &[]).err.contains("--unknown"));
+}
+
+#[test]
 fn a_grey_image_keeps_the_numbers_in_its_file() {
     assert_eq!(
         folder(&[("c.pgm", "P2 3 1 9 1 4 9\n")]).field("field --cost c.pgm --from 0,0"),

@@ -1,5 +1,6 @@
 //! The command, run as a user runs it.
 
+mod ambiguous;
 mod docs;
 mod fields;
 mod formats;

@@ -6,7 +6,7 @@ use proj4rs::Proj;
 
 use super::geokeys::GeoKeys;
 use super::lengths::WGS84;
-use super::{projections, wkt};
+use super::{datums, projections, wkt};
 use crate::error::quoted;
 use crate::{Error, Result};
 
@@ -49,7 +49,8 @@ impl Crs {
             return Self::new(text.into(), None, Some(text.into()));
         }
         let known = wkt::epsg_code(text).map(Self::from_epsg).filter(Self::is_usable);
-        let crs = known.unwrap_or_else(|| Self::new(text.into(), None, wkt::to_proj(text)));
+        let spelt_out = || wkt::to_proj(text).map(|proj_text| datums::with_shift(proj_text, text));
+        let crs = known.unwrap_or_else(|| Self::new(text.into(), None, spelt_out()));
         Self {
             declared_unit: wkt::unit(text),
             source_wkt: text.contains('[').then(|| text.into()),
@@ -97,6 +98,13 @@ impl Crs {
 
     pub fn is_usable(&self) -> bool {
         self.conversion.is_some()
+    }
+
+    /// Whether it has an ellipsoid of its own, with nothing to say where that lies in WGS 84.
+    pub fn lacks_datum_shift(&self) -> bool {
+        let (major, minor) = self.axes();
+        let is_global = major == minor || (major - WGS84.0).abs() + (minor - WGS84.1).abs() < 0.01;
+        !is_global && self.proj_text.as_deref().and_then(datums::shift).is_none()
     }
 
     pub fn is_geographic(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Where a grid lies: cells to and from map coordinates, and the length of a step on the ground.
 
 mod crs;
+mod datums;
 pub(crate) mod geokeys;
 mod lengths;
 mod projections;

@@ -64,7 +64,7 @@ pub(super) fn epsg_code(wkt: &str) -> Option<u32> {
 }
 
 /// A name as ESRI and EPSG would both spell it: `GCS_WGS_1984` and `WGS 84` are `wgs84`.
-fn plain(name: &str) -> String {
+pub(super) fn plain(name: &str) -> String {
     let letters = name.trim_start_matches("GCS_").chars().filter(char::is_ascii_alphanumeric);
     letters.collect::<String>().to_lowercase().replace("19", "")
 }
@@ -82,7 +82,7 @@ fn same_numbers(wkt: &str, other: &str) -> bool {
 }
 
 /// The number in `"name",1.5]`.
-fn value(node: &str) -> Option<f64> {
+pub(super) fn value(node: &str) -> Option<f64> {
     node.splitn(3, '"').nth(2)?.split([',', ']']).nth(1)?.trim().parse().ok()
 }
 

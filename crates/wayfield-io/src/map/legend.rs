@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::quoted;
 use crate::input::Input;
 use crate::read::table::Table;
+use crate::text::visible;
 use crate::{Error, Result, number};
 
 const WALL_WORDS: [&str; 2] = ["wall", "blocked"];
@@ -80,6 +81,7 @@ impl Legend {
     }
 
     fn add(&mut self, key: &str, cost: f64) -> Result<()> {
+        let key: &str = &visible(key).collect::<String>();
         let same = |known: &str| {
             known == key
                 || number::finite(key).is_some_and(|key| number::finite(known) == Some(key))

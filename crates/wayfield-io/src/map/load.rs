@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use wayfield::{Charge, Grid, Moves, Rules, Shape, Wrap};
 
 use super::legend::Legend;
-use super::{Map, Options, layers};
+use super::{Map, Options, layers, open_walls};
 use crate::coordinates::Unit;
 use crate::read::{Content, Format, Raster, Role, cells, check_band};
 use crate::{Coordinates, Error, Result, rounded};
@@ -40,6 +40,9 @@ impl Map<'static> {
         let fitted =
             |layer| if repeats_first_column { layers::cropped(&layer, shape) } else { Ok(layer) };
 
+        let drawn = map.as_ref().or(cost.as_ref());
+        let legend_of_drawn = legend.as_ref().filter(|_| map.is_none() || map_is_cost);
+        let wall_note = drawn.and_then(|drawn| open_walls::note(drawn, legend_of_drawn, options));
         let (map, cost) =
             if map_is_cost { (None, map.as_ref()) } else { (map.as_ref(), cost.as_ref()) };
         let mut builder = Grid::builder().rules(rules);
@@ -76,6 +79,7 @@ impl Map<'static> {
                 map.texts.push(text.clone());
             }
         }
+        map.notes.extend(wall_note);
         map.add_notes(height.as_ref());
         Ok(map)
     }
@@ -93,6 +97,10 @@ impl Map<'static> {
         {
             self.notes
                 .push(format!("heights are in feet, and were multiplied by {}", rounded(metres)));
+        }
+        let crs = self.coordinates.as_ref().and_then(Coordinates::reference_system);
+        if let Some(crs) = crs.filter(|crs| crs.lacks_datum_shift()) {
+            self.notes.push(format!("the datum of {} has no known shift to WGS 84: longitudes and latitudes may be hundreds of metres off, but xy: places are exact", crs.name()));
         }
         let Some(coordinates) = self.coordinates.as_ref().filter(|_| options.spacing.is_none())
         else {

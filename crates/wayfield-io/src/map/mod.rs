@@ -4,6 +4,7 @@ mod layers;
 mod legend;
 mod load;
 mod memo;
+mod open_walls;
 mod options;
 
 use std::path::PathBuf;

@@ -174,6 +174,17 @@ impl<'m> Reader<'m> {
                 quoted(&position.to_string())
             ))
         })?;
+        if self.axes == Axes::LonLat
+            && self.foreign.is_none()
+            && pair.0.abs().max(pair.1.abs()) > 360.0
+        {
+            let message = format!(
+                "the position {} is not a longitude and a latitude",
+                quoted(&position.to_string())
+            );
+            let help = r#"reproject the file to EPSG:4326, or name its system in a member "crs": {"type": "name", "properties": {"name": "EPSG:n"}}"#;
+            return Err(Error::new(ErrorKind::Outside, message).help(help));
+        }
         self.foreign.as_ref().map_or(Ok(pair), |crs| crs.unproject(pair))
     }
 

@@ -13,6 +13,7 @@ use crate::error::quoted;
 use crate::input::Input;
 use crate::number::{self, exact};
 use crate::read::{Raster, Role, binary_format, is_json};
+use crate::text::visible;
 use crate::{Coordinates, Error, ErrorKind, Map, Result};
 
 /// A point or an area of a map.
@@ -105,7 +106,7 @@ impl Map<'_> {
             }
             return Ok(found(vec![Place::at(self.locate(Axes::RowCol, pair)?)]));
         }
-        match place.parse::<char>() {
+        match visible(place).collect::<String>().parse::<char>() {
             Ok(character) if !self.texts.is_empty() && character != '-' => {
                 self.marked(character).map(found)
             }

@@ -18,7 +18,9 @@ pub(super) fn recognises(text: &Text) -> bool {
         words.clone().nth(1).is_some()
             && words.take(64).all(|word| value(word, Decimal::Point).is_some())
     };
-    let mut lines = text.lines();
+    let is_void =
+        |line: &&str| line.contains([',', ';']) && line.chars().all(|c| ",;#\" ".contains(c));
+    let mut lines = text.lines().skip_while(is_void);
     match (lines.next(), lines.next()) {
         (Some(first), Some(second)) if size_header(first).is_some() => has_several(second),
         (first, _) => first.is_some_and(has_several),
@@ -26,18 +28,21 @@ pub(super) fn recognises(text: &Text) -> bool {
 }
 
 pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
-    let mut lines: Vec<&str> = text.lines().filter(|line| !is_comment(line)).collect();
-    let declared = lines.first().and_then(|line| declared_separator(line));
-    let separator = declared.unwrap_or_else(|| separator(lines.last().unwrap_or(&"")));
+    let (mut lines, separator) = lines(text);
     let mut notes = Vec::new();
+    take_size_line(&mut lines, separator, &mut notes);
 
     let has_number = |line: &&str| {
         fields(line, separator).any(|f| !f.is_empty() && value(f, Decimal::Comma).is_some())
     };
-    let first = lines
-        .iter()
-        .position(has_number)
-        .ok_or_else(|| text.error("there are no numbers in this file"))?;
+    let first = lines.iter().position(has_number).ok_or_else(|| {
+        let error = text.error("there are no numbers in this file");
+        error.help("a map of characters needs one in every field: put '.' in the open cells")
+    })?;
+    let width = fields(lines[first], separator).count();
+    let is_full = |line: &str| fields(line, separator).count() == width;
+    let is_row = |line: &&str| is_full(line) && is_drawn(line, separator);
+    let first = lines[..first].iter().position(is_row).unwrap_or(first);
     let has_labels =
         |header: usize| lines.get(header..).is_some_and(|lines| has_labels(lines, separator));
     // The header is the first line with a number if the columns are numbered, and else the one above.
@@ -45,7 +50,10 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
     let titles = &lines[..header.unwrap_or(first)];
     if let Some(last_title) = titles.iter().rposition(|line| !is_bare(line, separator)) {
         notes.push(format!("skipped what is above the numbers, from {}", quoted(lines[0].trim())));
-        lines.drain(..header.unwrap_or(last_title + 1));
+        // Empty rows set a title apart, but under a name for each column they are data.
+        let title = lines[last_title];
+        let names_columns = is_full(title) && !fields(title, separator).any(str::is_empty);
+        lines.drain(..header.unwrap_or(if names_columns { last_title + 1 } else { first }));
     } else {
         lines.drain(..header.unwrap_or(0));
     }
@@ -68,18 +76,28 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
     }
     let width = filled().next().map_or(0, |line| fields(line, separator).count());
     let cols = width.saturating_sub(labels + spare);
-    // Bare separators are a spreadsheet's empty rows, unless empty fields mean nodata in this file.
-    if filled().count() < lines.len()
-        && !filled().any(|line| fields(line, separator).take(width - spare).any(str::is_empty))
-    {
-        notes.push("skipped the rows that have only separators".into());
-        lines.retain(|line| !is_bare(line, separator));
+    // Bare separators at the end are a spreadsheet's empty rows, unless this file has other nodata.
+    let end = lines.iter().rposition(|line| !is_bare(line, separator)).map_or(0, |last| last + 1);
+    let has_empty = |line: &&str| fields(line, separator).take(width - spare).any(str::is_empty);
+    if end < lines.len() && !lines[..end].iter().any(has_empty) {
+        notes.push("skipped the last rows, which have only separators".into());
+        lines.truncate(end);
+    }
+    if let Some(row) = lines.iter().position(|line| is_bare(line, separator)) {
+        notes.push(format!("read row {row}, and any other with only separators, as nodata; if it is only spacing, delete it"));
     }
     let shape = claimed_shape(lines.len(), cols, options)?;
     let ragged = |row: usize| {
         let (line, count) = (lines[row], fields(lines[row], separator).count());
         let place = fields(line, separator).nth(width).unwrap_or(end_of(line));
-        text.error_at(place, format!("row {row} has {count} values, but the first row has {width}"))
+        let message = format!("row {row} has {count} values, but the first row has {width}");
+        text.error_at(place, message).help(match size_header(lines[0]) {
+            Some(_) if row == 1 => format!(
+                "if the first line is WIDTH HEIGHT, it must be '{count} {}'",
+                lines.len() - 1
+            ),
+            _ => "make every row the same length".into(),
+        })
     };
     if let Some(row) = lines.iter().position(|line| line.len() + 1 < width) {
         return Err(ragged(row));
@@ -106,6 +124,45 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
         })
     })?;
     Ok(Raster { notes, ..Raster::new(Format::Csv, shape, Content::Numbers(numbers)) })
+}
+
+/// The lines that may be rows or titles, and their separator.
+fn lines(text: &Text) -> (Vec<&str>, u8) {
+    let all: Vec<&str> = text.numbered_lines().map(|(_, line)| line).collect();
+    let mut written = all.iter().filter(|line| !line.trim_start().is_empty() && !is_comment(line));
+    let declared = written.clone().next().and_then(|line| declared_separator(line));
+    let last = *written.next_back().unwrap_or(&"");
+    let separator = declared.unwrap_or_else(|| separator(last));
+    let is_full = |line: &str| fields(line, separator).count() == fields(last, separator).count();
+    let is_cell = |field: &str| field == "#" || value(field, Decimal::Comma).is_some();
+    let counts = |line: &&str| match line.trim_start() {
+        "" => separator == b'\t' && is_full(line),
+        _ if is_comment(line) => is_full(line) && fields(line, separator).all(is_cell),
+        _ => declared_separator(line).is_none(),
+    };
+    (all.into_iter().filter(counts).collect(), separator)
+}
+
+/// Drops a `WIDTH HEIGHT` line that is right, unless it could as well be a row.
+fn take_size_line(lines: &mut Vec<&str>, separator: u8, notes: &mut Vec<String>) {
+    let [first, second, ..] = lines[..] else { return };
+    let width = fields(second, separator).count();
+    if size_header(first) != Some((width, lines.len() - 1)) {
+        return;
+    }
+    if fields(first, separator).count() == width {
+        notes.push("read the first row as values; if it is WIDTH HEIGHT, delete it".into());
+    } else {
+        lines.remove(0);
+    }
+}
+
+/// Whether a line is cells such as `#,#,#` or `x,x,x`, since columns have names that differ.
+fn is_drawn(line: &str, separator: u8) -> bool {
+    let first = fields(line, separator).next().unwrap_or_default();
+    let others = || fields(line, separator).skip(1);
+    others().any(|field| field == "#")
+        || (!first.is_empty() && others().next().is_some() && others().all(|field| field == first))
 }
 
 /// A heading as `numpy.savetxt` writes it.
@@ -156,11 +213,10 @@ fn fields(line: &str, separator: u8) -> impl Iterator<Item = &str> {
             byte == separator && !in_quotes
         });
         rest = end.map(|end| &text[end + 1..]);
-        Some(
-            text[..end.unwrap_or(text.len())].trim_matches(|c: char| c == '"' || c.is_whitespace()),
-        )
+        Some(&text[..end.unwrap_or(text.len())])
     });
-    all.filter(move |field| separator != b' ' || !field.is_empty())
+    all.filter(move |field| separator != b' ' || !field.trim_start().is_empty())
+        .map(|field| field.trim_matches(|c: char| c == '"' || c.is_whitespace()))
 }
 
 fn value(field: &str, decimal: Decimal) -> Option<f64> {

@@ -5,6 +5,7 @@ mod csv_grid;
 mod geotiff;
 mod image;
 mod info;
+mod lists;
 mod movingai;
 mod npy;
 mod numbers;
@@ -23,7 +24,7 @@ pub use scenario::{Query, Scenario};
 pub use text_grid::TextGrid;
 
 use crate::input::Input;
-use crate::text::Text;
+use crate::text::{Text, visible};
 use crate::{Coordinates, Error, Options, Result};
 
 /// The most cells that a header may claim, unless [`Options::max_cells`] says otherwise.
@@ -104,6 +105,9 @@ impl Raster {
         options: &Options,
     ) -> Result<Self> {
         let extension = path.map(crate::input::extension).unwrap_or_default();
+        // A ROS map holds a file's name, which must stay as it is.
+        let cleaned = text.only_visible().filter(|_| !ros::recognises(text));
+        let text = cleaned.as_ref().unwrap_or(text);
         let is_map = role != Role::Values;
         let drawn = |grid: TextGrid| Self::new(Format::Text, grid.shape(), Content::Text(grid));
         let raster = match text_grid::separator(text, is_map) {
@@ -111,6 +115,7 @@ impl Raster {
                 let note = format!("took {separator:?} as the gap between cells, not as a cell");
                 Self { notes: vec![note], ..drawn(grid) }
             }),
+            None if !is_json(text) && lists::recognises(text) => lists::read(text, options),
             None => text_format(text, &extension).and_then(|format| match format {
                 Format::MovingAi => movingai::read(text, options),
                 Format::Asc => asc::read(text, path, options),
@@ -158,7 +163,7 @@ impl Raster {
     /// The characters that block a cell: `walls` or else the format's own, and a `nodata` digit.
     pub fn wall_characters(&self, walls: Option<&str>, options: &Options) -> Vec<char> {
         let own: &[char] = if self.format == Format::MovingAi { &movingai::WALLS } else { &['#'] };
-        let mut walls = walls.map_or_else(|| own.to_vec(), |walls| walls.chars().collect());
+        let mut walls = walls.map_or_else(|| own.to_vec(), |walls| visible(walls).collect());
         let nodata = options.nodata.and_then(crate::number::whole).filter(|&digit| digit < 10);
         walls.extend(nodata.map(|digit| char::from(b'0' + digit as u8)));
         walls

@@ -39,7 +39,8 @@ pub(super) struct Row<'a> {
 impl TextGrid {
     /// Reads a file; `-` is standard input.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(&Input::open(path.as_ref())?.into_text()?, false)
+        let text = Input::open(path.as_ref())?.into_text()?;
+        Self::parse(&text.only_visible().unwrap_or(text), false)
     }
 
     /// With `is_map`, text that has no `.` takes its spaces as cells.
@@ -50,7 +51,7 @@ impl TextGrid {
             rows.retain(|row| row.line.as_ptr() > line.as_ptr());
         }
         if is_map && !text.as_str().contains('.') && text.as_str().contains(' ') {
-            keep_spaces(&mut rows);
+            keep_spaces(text, &mut rows)?;
         } else {
             rows.retain(|row| !row.cells.is_empty());
         }
@@ -229,15 +230,28 @@ pub(super) fn size_header(line: &str) -> Option<(usize, usize)> {
 }
 
 /// Makes spaces cells, as far right as every row reaches. A blank line of that width is a row.
-fn keep_spaces(rows: &mut Vec<Row>) {
+fn keep_spaces(text: &Text, rows: &mut Vec<Row>) -> Result<()> {
     let drawn = || rows.iter().filter(|row| !row.cells.is_empty());
     let needed = drawn().map(|row| row.line.trim_end().chars().count()).max().unwrap_or(0);
     let width = drawn().map(|row| row.line.chars().count()).min().unwrap_or(0).max(needed);
-    rows.retain(|row| !row.cells.is_empty() || row.line.len() == width);
+    let has_spaces = drawn().any(|row| row.line.chars().take(width).any(|c| c == ' '));
+    let (first, last) = (drawn().next(), drawn().next_back());
+    let inner = first.map_or(0, |row| row.number)..last.map_or(0, |row| row.number);
+    let is_inner = |row: &Row| has_spaces && inner.contains(&row.number);
+    let is_trimmed = |row: &&Row| is_inner(row) && row.cells.is_empty() && row.line.len() < width;
+    if let Some(row) = rows.iter().find(is_trimmed) {
+        let error = text.error_at(
+            row.line,
+            "this blank line may be a row of open cells, since a space is a cell here",
+        );
+        return Err(error.help(format!("fill it with {width} spaces, or delete it")));
+    }
+    rows.retain(|row| !row.cells.is_empty() || row.line.len() == width || is_inner(row));
     for row in rows {
         row.cells =
             row.line.char_indices().nth(width).map_or(row.line, |(end, _)| &row.line[..end]);
     }
+    Ok(())
 }
 
 /// The rows' width. If they differ, the error is at the first row that is unlike most.

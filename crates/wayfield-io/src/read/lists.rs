@@ -1,0 +1,97 @@
+//! A grid of numbers pasted from a program: lists in brackets, as Python, NumPy and JSON print them.
+
+use super::{Content, Format, Numbers, Raster, claimed_shape};
+use crate::error::quoted;
+use crate::text::Text;
+use crate::{Options, Result, number};
+
+const OPENING: [char; 3] = ['[', '(', '{'];
+const CLOSING: [char; 3] = [']', ')', '}'];
+
+/// Whether the text opens brackets, and has a number or a string first in them.
+pub(super) fn recognises(text: &Text) -> bool {
+    let Some(lists) = lists(text) else { return false };
+    let inside = lists.trim_start_matches(|c: char| OPENING.contains(&c) || c.is_whitespace());
+    let first = inside.split(|c| is_gap(c) || CLOSING.contains(&c)).next().unwrap_or_default();
+    lists.contains(CLOSING) && (first.starts_with(['"', '\'']) || value(first).is_some())
+}
+
+pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
+    let rows = rows(text)?;
+    let cols = rows.first().map_or(0, |row| words(row).count());
+    let mut values = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        for word in words(row) {
+            values.push(value(word).ok_or_else(|| {
+                text.error_at(word, format!("{} is not a number", quoted(word))).help(match word {
+                    "..." => "NumPy left values out; save the array with numpy.save",
+                    _ => "write a map of characters one row to a line, with no brackets or quotes",
+                })
+            })?);
+        }
+        let count = values.len() - index * cols;
+        if count != cols {
+            let message = format!("row {index} has {count} values, but the first row has {cols}");
+            return Err(text.error_at(row, message).help("make every row the same length"));
+        }
+    }
+    let shape = claimed_shape(rows.len(), cols, options)?;
+    let numbers = Numbers::collect(shape, None, options, values.into_iter())?;
+    Ok(Raster::new(Format::Csv, shape, Content::Numbers(numbers)))
+}
+
+/// The text from its first bracket, if no more than `grid = np.array` stands before that.
+fn lists(text: &Text) -> Option<&str> {
+    let is_name = |c: char| c.is_ascii_alphanumeric() || "_. ".contains(c);
+    let mut rest = text.as_str().trim_start();
+    if rest.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        let after = rest.trim_start_matches(is_name);
+        rest = after.strip_prefix('=').map_or(after, |value| value.trim_start_matches(is_name));
+        let is_call = rest.starts_with("([");
+        if !is_call && !after.starts_with('=') {
+            return None;
+        }
+    }
+    rest.starts_with(OPENING).then_some(rest)
+}
+
+/// What is inside each innermost pair of brackets.
+fn rows(text: &Text) -> Result<Vec<&str>> {
+    let (mut rest, mut rows) = (lists(text).unwrap_or_default(), Vec::new());
+    while let Some(start) = rest.find(OPENING) {
+        let gap = rest[..start].trim_matches(is_gap);
+        if !gap.is_empty() {
+            let error = text.error_at(gap, format!("{} stands between two rows", quoted(gap)));
+            return Err(error.help("a grid is one list of rows, each a list of numbers"));
+        }
+        rest = &rest[start + 1..];
+        let end = rest.find(|c| OPENING.contains(&c) || CLOSING.contains(&c));
+        let end = end.ok_or_else(|| text.error_at(rest, "this row has no closing bracket"))?;
+        if rest[end..].starts_with(CLOSING) {
+            rows.push(&rest[..end]);
+            rest = &rest[end + 1..];
+        }
+    }
+    let tail = rest.trim_start_matches(|c| is_gap(c) || CLOSING.contains(&c));
+    if tail.is_empty() || tail.starts_with("dtype") {
+        return Ok(rows);
+    }
+    Err(text.error_at(tail, "this is outside every row").help("put each row in brackets"))
+}
+
+fn is_gap(c: char) -> bool {
+    c == ',' || c == ';' || c.is_whitespace()
+}
+
+fn words(row: &str) -> impl Iterator<Item = &str> {
+    row.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
+}
+
+fn value(word: &str) -> Option<f64> {
+    match word {
+        "True" | "true" => Some(1.0),
+        "False" | "false" => Some(0.0),
+        "None" | "null" => Some(f64::NAN),
+        _ => number::parse(word),
+    }
+}
