@@ -69,6 +69,11 @@ def with_masks(values: object) -> NDArray[Any]:
 
 def as_array(name: str, cells: object) -> NDArray[Any]:
     """Cells or a mask as a plain array, of any shape and type."""
+    if isinstance(cells, tuple) and len(cells) == 2 and all(map(_is_array_of_two, cells)):
+        raise ValueError(
+            f"{name} is a tuple of two arrays, which may be two cells, or their rows and their "
+            "columns; use np.argwhere in place of np.where or np.nonzero, or put cells in a list"
+        )
     cells = listed(cells)
     try:
         array = with_masks(cells)
@@ -89,9 +94,14 @@ def as_pairs(name: str, array: NDArray[Any]) -> NDArray[np.int64]:
     """The cells in `array`, as a new ``(n, 2)`` array."""
     if array.shape in ((0,), (0, 2)):
         return np.empty((0, 2), np.int64)
+    if array.ndim == 0:
+        raise ValueError(
+            f"{name} must be a (row, col) or an (n, 2) array of them, "
+            f"not {type(array.item()).__name__}"
+        )
     if array.ndim not in (1, 2) or array.shape[-1] != 2:
         is_transposed = array.ndim == 2 and len(array) == 2
-        hint = "; use np.argwhere in place of np.nonzero" if is_transposed else ""
+        hint = "; use np.argwhere in place of np.where or np.nonzero" if is_transposed else ""
         raise ValueError(
             f"{name} must be a (row, col) or an (n, 2) array of them, "
             f"but its shape is {array.shape}{hint}"
@@ -109,6 +119,10 @@ def as_pairs(name: str, array: NDArray[Any]) -> NDArray[np.int64]:
             if abs(index) >= _FAR:
                 raise IndexError(f"{name} has the index {index}, which is outside the grid")
     return array.astype(np.int64, order="C").reshape(-1, 2)
+
+
+def _is_array_of_two(item: object) -> bool:
+    return getattr(item, "shape", None) == (2,)
 
 
 def _are_integers(objects: NDArray[Any]) -> bool:

@@ -21,8 +21,8 @@ class Grid(Map):
     """A map with its rules of movement. It never changes; threads may share it, and it pickles.
 
     It needs at least one layer. A layer is any 2-D array-like of real numbers, and a masked
-    array's masked cells are blocked. A step costs its length times its charge, or with `walk`
-    its seconds times its charge.
+    array's masked cells are blocked, as is a DataArray's nodata. A step costs its length times
+    its charge, or with `walk` its seconds times its charge.
 
     Args:
         passable: True or 1 where a cell is open, False or 0 where it is blocked.
@@ -110,7 +110,8 @@ class Grid(Map):
 
         Args:
             sources: A ``(row, col)``, a sequence or ``(n, 2)`` array of them, or a boolean mask,
-                whose cells count in row-major order. Text is a place as the command takes it:
+                whose cells count in row-major order. A dict or a table names row and col, x and y,
+                or lon and lat, and may have start. Text is a place as the command takes it:
                 "S", "xy:X,Y", "lonlat:LON,LAT" or a file. A source on a blocked cell is an
                 error, but the blocked cells of a mask or an area are left out.
             start: The sources' own distances: one number, one for each source, or an array of
@@ -245,7 +246,7 @@ class Grid(Map):
 
     def _sources(self, sources: PlacesLike, start: ArrayLike | None) -> Places:
         places = as_places("sources", sources, self._native)
-        return places if start is None else places.starting_at(start, self.shape)
+        return places if start is None else places.starting_at(start, self._native)
 
     def _ends(
         self,

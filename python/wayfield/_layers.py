@@ -3,12 +3,41 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import with_masks
+
+_NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals")
+
+
+class Encoding(NamedTuple):
+    """A cell's value is ``sample * scale + offset``, unless the sample is `nodata`."""
+
+    nodata: float | None = None
+    scale: float = 1.0
+    offset: float = 0.0
+
+    @classmethod
+    def of(cls, name: str, array: Any) -> Encoding:
+        """What xarray has not decoded is still in a DataArray's attributes."""
+        attrs = getattr(array, "attrs", None)
+        # A comparison inherits attributes that are no longer true.
+        if not isinstance(attrs, Mapping) or getattr(array, "dtype", None) == np.bool_:
+            return cls()
+        marks = (np.ravel(attrs[key]) for key in _NODATA if key in attrs)
+        nodata = next((float(it[0]) for it in marks if it.size and it.dtype.kind in "iuf"), None)
+        if name not in ("cost", "height", "start"):
+            return cls(nodata)
+        return cls(nodata, float(attrs.get("scale_factor", 1)), float(attrs.get("add_offset", 0)))
+
+    def decoded(self, samples: NDArray[Any]) -> NDArray[np.float64]:
+        """The values of `samples`, with NaN for nodata."""
+        values = np.ma.filled(samples.astype(np.float64), np.nan) * self.scale + self.offset
+        return np.where(samples == self.nodata, np.nan, values)
 
 
 class Layer(NamedTuple):
@@ -28,11 +57,11 @@ def as_layer(name: str, values: ArrayLike, copy: bool) -> Layer:
         if array.dtype.kind == "U":
             hint = "; for rows of text, give [[c != '#' for c in row] for row in rows]"
         raise ValueError(f"{name} must have 2 dimensions, but its shape is {array.shape}{hint}")
-    if type(array) is np.ndarray:
+    if array is values and type(array) is np.ndarray:
         return Layer(_samples(name, array, copy))
     if np.ma.is_masked(array):
         return _blocked_where(np.ma.getmaskarray(array), name, np.asarray(array))
-    return Layer(_samples(name, np.asarray(array), copy))
+    return Layer(_samples(name, np.asarray(array), copy), *Encoding.of(name, values))
 
 
 def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:

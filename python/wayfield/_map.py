@@ -11,7 +11,7 @@ from ._arguments import Cell, CellsLike, as_array, as_pairs
 from ._layers import Layer, packed
 from ._native import Coordinates
 from ._native import Grid as NativeGrid
-from ._places import PlacesLike, as_one_cell
+from ._places import PlacesLike, as_one_cell, file_shape, from_table
 
 _DEFAULTS = {"corners": "avoid", "spacing": 1, "charge": "enter", "clearance": 0}
 # Any other attribute is a subclass's or a user's, and is pickled as it is.
@@ -122,8 +122,9 @@ class Map:
         return self._centres(cells, lonlat=True)
 
     def _centres(self, cells: CellsLike, lonlat: bool) -> NDArray[np.float64]:
-        array = as_array("cells", cells)
-        points = self._coordinates().centres(self.shape, as_pairs("cells", array), lonlat)
+        table, shape = from_table("cells", cells, self._native), file_shape(self._native)
+        array = as_array("cells", cells) if table is None else table.cells
+        points = self._coordinates().centres(shape, as_pairs("cells", array), lonlat)
         return points.reshape(2) if array.shape == (2,) else points
 
     def _coordinates(self) -> Coordinates:

@@ -1,15 +1,15 @@
-"""The places of a query: cells, a mask, or text that the command would take as a PLACE."""
+"""The places of a query: cells, a mask, a table, or text that the command would take as a PLACE."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native, _notes
+from . import _native, _notes, _tables
 from ._arguments import (
     Cell,
     CellsLike,
@@ -21,8 +21,9 @@ from ._arguments import (
     listed,
     with_masks,
 )
+from ._layers import Encoding
 
-PlacesLike: TypeAlias = CellsLike | PathLike | Iterable[PathLike]
+PlacesLike: TypeAlias = CellsLike | Mapping[str, ArrayLike] | PathLike | Iterable[PathLike]
 
 _TEXT = (str, os.PathLike)
 
@@ -53,12 +54,12 @@ class Places(NamedTuple):
         row, col = self.cells[index]
         return f"cell:{row},{col}"
 
-    def starting_at(self, start: ArrayLike, shape: Cell) -> Places:
+    def starting_at(self, start: ArrayLike, grid: _native.Grid) -> Places:
         """These places with starts: one number, one for each, or one for every cell of the grid."""
-        values = with_masks(start)
+        values, shape = with_masks(start), grid.shape
         if values.dtype.kind not in "biuf":
             raise ValueError(f"start must hold real numbers, not {values.dtype}")
-        if values.shape == shape and self.total == len(self.cells):
+        if values.shape in (shape, file_shape(grid)) and self.total == len(self.cells):
             # Cells outside the grid are refused later, by name.
             inside = self.cells if self.is_mask else self.cells.clip(0, np.subtract(shape, 1))
             values = values[inside[:, 0], inside[:, 1]]
@@ -69,6 +70,8 @@ class Places(NamedTuple):
             )
         if type(values) is not np.ndarray and np.ma.is_masked(values):
             raise ValueError("start is masked at a source; leave that source out")
+        if (encoding := Encoding.of("start", start)) != Encoding():
+            values = encoding.decoded(values)
         return self._replace(starts=np.full(self.total, values, np.float64))
 
     def moved(self, snapped: dict[Cell, Cell]) -> Places:
@@ -92,32 +95,63 @@ class Places(NamedTuple):
 def as_places(name: str, places: object, grid: _native.Grid) -> Places:
     """The places that the argument called `name` stands for."""
     if is_plain_cell(places):
-        return Places(np.array((places,), np.int64))
+        return Places(_on_grid(np.array((places,), np.int64), grid))
     if isinstance(places, _TEXT):
         return _found([places], grid)
+    if (table := from_table(name, places, grid)) is not None:
+        return table
     places = listed(places)
     if isinstance(places, (list, tuple)) and places and isinstance(places[0], _TEXT):
         if not all(isinstance(place, _TEXT) for place in places):
             raise ValueError(f"{name} mixes text and cells; write a cell as 'cell:ROW,COL'")
         return _found(places, grid)
     array, shape = as_array(name, places), grid.shape
+    fits = array.shape in (shape, file_shape(grid))
     if array.dtype.kind == "b":
-        if array.shape != shape:
+        if not fits:
             raise ValueError(f"the mask of {name} has shape {array.shape}, but the grid {shape}")
+        if array.shape != shape:
+            array = np.column_stack([array[:, 0] | array[:, -1], array[:, 1:-1]])
         indices = np.flatnonzero(array)
         cells = np.empty((len(indices), 2), np.int64)
         np.divmod(indices, shape[1], out=(cells[:, 0], cells[:, 1]))
         return Places(cells, is_mask=True)
-    if array.shape == shape and shape[1] != 2:
+    if fits and array.shape[1] != 2:
         raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
-    return Places(as_pairs(name, array))
+    return Places(_on_grid(as_pairs(name, array), grid))
 
 
 def as_one_cell(name: str, place: PlacesLike, grid: _native.Grid) -> Cell:
     """The cell that the argument called `name` stands for."""
     if is_plain_cell(place):
-        return place
-    return as_cell(name, _found([place], grid).cells if isinstance(place, _TEXT) else place)
+        cell = place
+    elif isinstance(place, _TEXT):
+        cell = as_cell(name, _found([place], grid).cells)
+    else:
+        table = from_table(name, place, grid)
+        cell = as_cell(name, place if table is None else table.cells)
+    return (cell[0], 0) if grid.repeats_first_column and cell[1] == grid.shape[1] else cell
+
+
+def from_table(name: str, table: object, grid: _native.Grid) -> Places | None:
+    """The places in a dict or a table, or None for any other thing."""
+    if (keys := _tables.column_names(table)) is None:
+        return None
+    cells, starts = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
+    return Places(_on_grid(cells, grid), starts=starts)
+
+
+def file_shape(grid: _native.Grid) -> Cell:
+    """The grid's shape, with any last column of its files that repeats the first."""
+    rows, cols = grid.shape
+    return rows, cols + grid.repeats_first_column
+
+
+def _on_grid(cells: NDArray[np.int64], grid: _native.Grid) -> NDArray[np.int64]:
+    """Moves any cells of a repeated column to the first, in place."""
+    if grid.repeats_first_column:
+        cells[cells[:, 1] == grid.shape[1], 1] = 0
+    return cells
 
 
 def _found(texts: Iterable[PathLike], grid: _native.Grid) -> Places:

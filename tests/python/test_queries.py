@@ -50,6 +50,8 @@ def test_sources_in_every_form(make):
         ((True, False), ValueError, "mask"),
         ([(0, 0), (1,)], ValueError, "sources"),
         (np.nonzero(np.eye(3)), ValueError, "argwhere"),
+        (np.nonzero(CORNERS), ValueError, "argwhere"),
+        (np.nonzero([[0, 1]]), ValueError, "argwhere"),
         (np.eye(3, dtype=int), ValueError, "boolean"),
         (np.eye(4, dtype=bool), ValueError, r"\(4, 4\).*\(3, 3\)"),
         (["cell:0,0", (1, 1)], ValueError, "mixes"),

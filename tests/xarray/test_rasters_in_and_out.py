@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import rasterio
 import rioxarray
@@ -126,6 +127,51 @@ def test_latitude_and_longitude_are_degrees_without_a_reference_system(dtype, wa
     distance = wayfield.xarray.field_from({"lon": 7, "lat": 60}, cost=cost).distance
     # A degree at 60° N is 111.412 km along the meridian, and 55.800 km along the parallel.
     np.testing.assert_allclose(distance.values[[0, 1], [0, 1]], [1114.12, 558.0], rtol=1e-3)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("placement", ["degrees", "mercator", "globe", "turned"])
+def test_an_emptied_grid_mapping_is_warned_of(placement, tmp_path):
+    cost = opened(write(tmp_path / "cost.tif", np.ones(SHAPE), placement))
+    emptied = xr.where(cost > 0, 1.0, 5.0, keep_attrs=False).assign_coords(spatial_ref=0)
+    with pytest.warns(UserWarning, match=r"cost has lost .*rio\.write_crs") as caught:
+        wayfield.xarray.field_from((0, 0), cost=emptied)
+    assert caught[0].filename == __file__
+    wayfield.xarray.field_from((0, 0), cost=emptied, spacing=1)
+    if placement != "turned":
+        found = wayfield.xarray.field_from((0, 0), cost=emptied.rio.write_crs(cost.rio.crs))
+        expected = wayfield.xarray.field_from((0, 0), cost=cost)
+        np.testing.assert_allclose(found.distance, expected.distance)
+
+
+@pytest.mark.parametrize(
+    ("crs", "message"),
+    [
+        (None, "the map has no reference system"),
+        ("EPSG:3395", "the projection changes lengths by [89].%"),
+        ("EPSG:2263", "heights are taken as metres"),
+    ],
+)
+def test_lengths_in_doubt_are_warned_of_as_read_does(crs, message, tmp_path, monkeypatch):
+    top = 2e5 if crs == "EPSG:2263" else 7.97e6
+    monkeypatch.setitem(PLACEMENTS, "odd", (crs, Affine(10, 0, 1e6, 0, -10, top)))
+    path = write(tmp_path / "height.tif", np.ones(SHAPE), "odd")
+    with pytest.warns(UserWarning, match=message):
+        wayfield.read(height=path, max_climb=1)
+    with pytest.warns(UserWarning, match=message):
+        wayfield.xarray.field_from((0, 0), height=opened(path), max_climb=1)
+
+
+@pytest.mark.parametrize("table", [dict, pd.DataFrame])
+@pytest.mark.parametrize("place", [{"x": [25], "y": [5]}, {"col": [2], "row": [0]}])
+def test_a_table_gives_its_starts(table, place):
+    cost = xr.DataArray(np.ones((2, 3)), {"y": [5, 15], "x": [5, 15, 25]}).chunk(2)
+    sources = table(place | {"start": [100]})
+    for start, expected in [(None, [120, 110, 100]), (1, [21, 11, 1])]:
+        found = wayfield.xarray.field_from(sources, cost=cost, start=start)
+        assert found.distance.values[0].tolist() == expected
+    with pytest.raises(ValueError, match="takes no starts; drop them from goal"):
+        wayfield.xarray.route((0, 0), sources, cost=cost)
 
 
 def test_a_comparison_does_not_inherit_nodata():

@@ -8,6 +8,8 @@ from worlds import raster
 
 import wayfield.xarray
 
+pytestmark = pytest.mark.filterwarnings("ignore:the map has no")
+
 CHUNKS = 5, 6
 
 
@@ -68,6 +70,10 @@ FAULTS = {
     r"must name x and y": {"sources": {"east": 1, "north": 2}},
     r"has 2 of x, but 1 of y": {"sources": {"x": [1, 2], "y": [2]}},
     r"layers have no coordinates": {"cost": raster([[1]]), "sources": {"x": 0, "y": 0}},
+    r"text or a path.*read_csv": {"sources": "clinics.csv"},
+    r"cannot be text": {"sources": ["cell:0,0"]},
+    r"tuple of two arrays.*argwhere": {"sources": np.where([[0, 1, 1]])},
+    r"has 1 places, but 2 of start": {"sources": {"row": 0, "col": 0, "start": [1, 2]}},
     r"limit must be a number": {"limit": np.nan},
     r"progress must be": {"progress": "yes"},
     r"no rule named move": {"move": 8},

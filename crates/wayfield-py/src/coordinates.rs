@@ -41,6 +41,20 @@ impl Coordinates {
         }
     }
 
+    #[getter]
+    fn has_lonlat(&self) -> bool {
+        self.0.has_lonlat()
+    }
+
+    #[getter]
+    fn metres_per_unit(&self) -> Option<f64> {
+        self.0.metres_per_unit()
+    }
+
+    fn distortion_note(&self, shape: Pair) -> Option<String> {
+        self.0.distortion_note(Shape::new(shape.0, shape.1))
+    }
+
     fn spans_globe(&self, cols: usize) -> bool {
         self.0.spans_globe(cols)
     }

@@ -80,6 +80,12 @@ impl Grid {
         (self.engine().shape().rows, self.engine().shape().cols)
     }
 
+    /// Whether the files have one more column, the same ground as the first.
+    #[getter]
+    fn repeats_first_column(&self) -> bool {
+        self.0.file_shape() != self.engine().shape()
+    }
+
     #[getter]
     fn unit(&self) -> String {
         self.0.unit()

@@ -42,8 +42,8 @@ def field_from(
     The result is then lazy, and each of its blocks takes one more task.
 
     Args:
-        sources: A mask `DataArray`; a ``(row, col)`` or several; or coordinates, as
-            ``{"x": ..., "y": ...}`` or ``{"lon": ..., "lat": ...}``. A listed source on a blocked
+        sources: A mask `DataArray`; a ``(row, col)`` or several; or a dict or a table of x and
+            y, lon and lat, or row and col, with `start` if wanted. A listed source on a blocked
             cell is an error, but the blocked cells of a mask are left out.
         passable: True or 1 where a cell is open.
         cost: The cost per unit of length. 0 is free, and inf, NaN or nodata blocks a cell.
@@ -62,6 +62,7 @@ def field_from(
 
     >>> import xarray as xr
     >>> cost = xr.DataArray(np.ones((2, 4)), {"y": [15, 5], "x": [5, 15, 25, 35]}).chunk(2)
+    >>> cost.attrs["crs"] = "EPSG:32633"
     >>> wells = {"x": [5, 35], "y": [15, 15]}
     >>> field = wayfield.xarray.field_from(wells, cost=cost, nearest=True, moves=4)
     >>> field.distance.values

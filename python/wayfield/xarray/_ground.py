@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import Any
 
 import numpy as np
@@ -57,14 +56,35 @@ def grid_mapping_name(array: xr.DataArray) -> str | None:
     return next((name for name in names if name is not None and name in array.coords), None)
 
 
-def warn_of_lost_crs(name: str, array: xr.DataArray) -> None:
-    """A dataset that is opened plainly keeps its reference system where a layer cannot see it."""
-    if _named_mapping(array) and grid_mapping_name(array) is None and crs(array) is None:
-        warnings.warn(
-            f"{name} has its reference system in {_named_mapping(array)!r}, which is not among its "
-            "coordinates, so lengths are in its own units; open it with decode_coords='all'",
-            stacklevel=5,
-        )
+def doubts(
+    name: str, array: xr.DataArray, found: _native.Coordinates | None, height: xr.DataArray | None
+) -> Iterator[str]:
+    """Why the lengths that `found`, the coordinates of `array`, give may not be the ground's."""
+    mapping, so = grid_mapping_name(array), "so lengths are in its own units"
+    if crs(array) is None:
+        if mapping is not None and not _grid_mapping(array):
+            yield (
+                f"{name} has lost its reference system, {so}: its {mapping!r} is empty, as "
+                "xr.where leaves it; put it back with rio.write_crs(original.rio.crs)"
+            )
+        elif found is not None and mapping is None and _named_mapping(array):
+            yield (
+                f"{name} has its reference system in {_named_mapping(array)!r}, which is not among "
+                f"its coordinates, {so}; open it with decode_coords='all'"
+            )
+        elif found is not None:
+            yield f"the map has no reference system, {so}; use rio.write_crs, or give spacing"
+    elif found is not None:
+        if not found.has_lonlat:
+            yield f"the reference system of {name} is not known: x and y work, lon and lat do not"
+        metres = found.metres_per_unit
+        if metres not in (None, 1) and height is not None and not height.attrs.get("units"):
+            yield (
+                f"the map's unit is {metres:.6g} m, but heights are taken as metres; "
+                "say which they are, as with height.assign_attrs(units='ft')"
+            )
+        if note := found.distortion_note((array.shape[0], array.shape[1])):
+            yield note
 
 
 def check_same_ground(name: str, array: xr.DataArray, first: str, model: xr.DataArray) -> None:

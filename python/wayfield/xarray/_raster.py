@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 import uuid
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import xarray as xr
 
-from .. import _native
-from .._layers import Layer
+from .. import _native, _notes
+from .._layers import Encoding, Layer
 from . import _ground
 from ._dask import Array, arrays
 from ._layout import Axis, Extent, Floats, Layout
@@ -19,35 +19,11 @@ from ._layout import Axis, Extent, Floats, Layout
 LAYERS = ("passable", "cost", "height")
 # What a GeoTIFF has.
 _DEFAULT_RULES = {"moves": 8, "charge": "mean"}
-_NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals")
 _FEET = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048} | dict.fromkeys(
     ("us survey foot", "us-ft", "ftus"), 1200 / 3937
 )
 
 Rules: TypeAlias = dict[str, Any]
-
-
-class Encoding(NamedTuple):
-    """A cell's value is ``sample * scale + offset``, unless the sample is `nodata`."""
-
-    nodata: float | None = None
-    scale: float = 1.0
-    offset: float = 0.0
-
-    @classmethod
-    def of(cls, name: str, array: xr.DataArray) -> Encoding:
-        """What xarray has not decoded is still in the attributes."""
-        if array.dtype.kind == "b":
-            # A comparison inherits attributes that are no longer true.
-            return cls()
-        attrs = array.attrs
-        marks = (np.ravel(attrs[key]) for key in _NODATA if key in attrs)
-        nodata = next((float(it[0]) for it in marks if it.size and it.dtype.kind in "iuf"), None)
-        if name not in ("cost", "height", "start"):
-            return cls(nodata)
-        unit = _FEET.get(str(attrs.get("units")).lower(), 1.0) if name == "height" else 1.0
-        scale, offset = float(attrs.get("scale_factor", 1)), float(attrs.get("add_offset", 0))
-        return cls(nodata, scale * unit, offset * unit)
 
 
 class Raster:
@@ -65,7 +41,7 @@ class Raster:
         self.model = named[self._first]
         self._check_model()
         named = {name: self._lined_up(name, array) for name, array in named.items()}
-        self.encodings = {name: Encoding.of(name, array) for name, array in named.items()}
+        self.encodings = {name: _encoding(name, array) for name, array in named.items()}
 
         rasters = {name: it for name, it in others.items() if is_raster(it)}
         self.others = {name: self._lined_up(name, _plane(name, it)) for name, it in rasters.items()}
@@ -75,7 +51,7 @@ class Raster:
         # As the caller has them, with any repeated column.
         self.chunks = tuple(tuple(filter(None, axis)) for axis in (*chunked, whole)[0])
 
-        self.rules, self.repeats_first_column = self._rules(given)
+        self.rules, self.repeats_first_column = self._rules(given, named.get("height"))
         # The (row step, column step) of each row, where that varies.
         self.by_row: Floats | None = None
         if isinstance(self.rules["spacing"], list):
@@ -148,7 +124,7 @@ class Raster:
         _ground.check_same_ground(name, array, first, model)
         return array
 
-    def _rules(self, given: Rules) -> tuple[Rules, bool]:
+    def _rules(self, given: Rules, heights: xr.DataArray | None) -> tuple[Rules, bool]:
         """Every rule in force, and whether the last column repeats the first."""
         rules, (rows, cols) = dict(_DEFAULT_RULES), self.shape
         try:
@@ -161,12 +137,13 @@ class Raster:
         if coordinates is not None:
             rules["wrap"] = "x" if repeats or coordinates.spans_globe(cols) else None
             if "spacing" not in given:
-                _ground.warn_of_lost_crs(self._first, self.model)
                 rules["spacing"] = coordinates.spacing(rows)
         # The engine checks the rules on one column of the raster's height.
         column = Layer(np.ones((rows, 1), np.uint8))
         passable, cost, height = (column if name in self.encodings else None for name in LAYERS)
         checked = _native.Grid(passable, cost, height, rules | given).rules()
+        if "spacing" not in given:
+            _notes.warn(_ground.doubts(self._first, self.model, coordinates, heights))
         return checked, repeats and "x" in (checked["wrap"] or "")
 
     def _margin(self) -> Extent:
@@ -198,6 +175,13 @@ def _plane(name: str, array: xr.DataArray) -> xr.DataArray:
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} must hold real numbers or booleans, not {array.dtype}")
     return array
+
+
+def _encoding(name: str, array: xr.DataArray) -> Encoding:
+    """Lengths are in metres, so heights in feet become metres too."""
+    nodata, scale, offset = Encoding.of(name, array)
+    unit = _FEET.get(str(array.attrs.get("units")).lower(), 1.0) if name == "height" else 1.0
+    return Encoding(nodata, scale * unit, offset * unit)
 
 
 def _knowledge(array: xr.DataArray) -> tuple[bool, int]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
@@ -9,11 +10,13 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
-from .._arguments import Cell, CellsLike, as_array, as_pairs
+from .. import _tables
+from .._arguments import Cell, CellsLike, as_array, as_pairs, listed
+from .._layers import Encoding
 from ._dask import Array, Runner, Task, Work, arrays
 from ._layout import Chunk, Floats, Indices
 from ._progress import Reporter
-from ._raster import Encoding, Raster, is_raster
+from ._raster import Raster, is_raster
 
 SourcesLike: TypeAlias = xr.DataArray | CellsLike | Mapping[str, ArrayLike]
 Blocks: TypeAlias = dict[str, NDArray[Any]]
@@ -60,7 +63,7 @@ class Masked(NamedTuple):
         cells = np.stack(np.divmod(np.flatnonzero(mask), mask.shape[1]), axis=1)
         rows, cols = cells.T
         if isinstance(self.starts, Encoding):
-            starts = _decoded(blocks["start"][rows, cols], self.starts)
+            starts = self.starts.decoded(blocks["start"][rows, cols])
         else:
             starts = np.full(len(cells), self.starts)
         _check_starts(cells + self.corner, starts)
@@ -85,7 +88,7 @@ class Sources:
     def __init__(
         self, raster: Raster, name: str, given: SourcesLike, start: Any = None, *, strict: bool
     ) -> None:
-        """With `strict`, a listed source on a blocked cell is an error."""
+        """With `strict`, for a field, a listed source on a blocked cell is an error."""
         self._raster, self._name, self._strict = raster, name, strict
         # The arrays that tasks read.
         self.inputs: dict[str, Array] = {}
@@ -96,7 +99,10 @@ class Sources:
 
         mask = raster.others.get(name)
         if mask is None:
-            cells: Any = _at_coordinates(raster, name, given) if hasattr(given, "keys") else given
+            cells, starts = _cells_and_starts(raster, name, given)
+            if starts is not None and not strict and starts.any():
+                raise ValueError(f"a route across chunks takes no starts; drop them from {name}")
+            start = starts if start is None else start
             array = as_array(name, cells)
             if array.dtype.kind == "b":
                 mask = _like(raster, f"the mask of {name}", array)
@@ -195,12 +201,7 @@ def _count(blocks: Blocks, share: Masked) -> tuple[Indices, float]:
 
 
 def _pick(blocks: Blocks, cells: Indices, encoding: Encoding) -> Floats:
-    return _decoded(blocks["start"][cells[:, 0], cells[:, 1]], encoding)
-
-
-def _decoded(samples: NDArray[Any], encoding: Encoding) -> Floats:
-    values = np.ma.filled(samples.astype(np.float64), np.nan) * encoding.scale + encoding.offset
-    return np.where(samples == encoding.nodata, np.nan, values)
+    return encoding.decoded(blocks["start"][cells[:, 0], cells[:, 1]])
 
 
 def _check_starts(cells: Indices, starts: Floats) -> None:
@@ -254,17 +255,22 @@ def _checked_cells(raster: Raster, name: str, array: NDArray[Any]) -> Indices:
     return cells
 
 
-def _at_coordinates(raster: Raster, name: str, given: Any) -> Indices:
-    """The cells that hold points, which a dict or a table names as xarray's ``sel`` would."""
-    down, across = raster.model.dims
-    spellings = [(across, down, False), ("x", "y", False), ("lon", "lat", True)]
-    for x, y, is_lonlat in spellings:
-        if x in given and y in given:
+def _cells_and_starts(raster: Raster, name: str, given: Any) -> tuple[Any, Floats | None]:
+    """The cells and the starts of a dict or a table. Any other thing is passed on."""
+    if (keys := _tables.column_names(given)) is not None:
+        try:
             coordinates = raster.coordinates()
-            if coordinates is None:
-                raise ValueError(f"the layers have no coordinates; give {name} as (row, col)")
-            axes = [np.asarray(given[key], np.float64).ravel() for key in (x, y)]
-            if len(axes[0]) != len(axes[1]):
-                raise ValueError(f"{name} has {len(axes[0])} of {x}, but {len(axes[1])} of {y}")
-            return coordinates.cells(raster.shape, np.stack(axes, axis=1), is_lonlat)
-    raise ValueError(f"{name} must name x and y, or lon and lat, but it has {list(given.keys())}")
+        except ValueError:
+            # With spacing they may be uneven, and rows and columns still name cells.
+            if "row" not in keys:
+                raise
+            coordinates = None
+        return _tables.points(name, given, keys, coordinates, raster.shape, raster.model.dims)
+    given = listed(given)
+    first = given[0] if isinstance(given, (list, tuple)) and given else given
+    if isinstance(first, (str, os.PathLike)):
+        raise ValueError(
+            f"{name} cannot be text or a path here; give a table, as from pandas.read_csv, "
+            "a mask, as from rioxarray.open_rasterio, or {'lon': ..., 'lat': ...}"
+        )
+    return given, None

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .._arguments import Cell
-from .._layers import Layer, as_layer
+from .._layers import Encoding, Layer, as_layer
 from .._places import Places
 from ._layout import Chunk, Extent, Floats, Frame, Indices, Layout, Window
-from ._raster import LAYERS, Encoding, Rules
+from ._raster import LAYERS, Rules
 from ._sources import Blocks, Listed, Share
 
 _PLACE = re.compile(r" at \((\d+), (\d+)\)")

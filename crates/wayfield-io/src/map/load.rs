@@ -118,9 +118,23 @@ impl Map<'static> {
         {
             self.notes.push(format!("the map's unit is {0} m, but heights are taken as metres; if they have its unit, add --z-scale {0}", rounded(metres)));
         }
-        if let Some(error) = coordinates.distortion(shape).filter(|&error| error > DISTORTION) {
-            self.notes.push(format!("the projection changes lengths by {:.0}% at the map's centre; one that suits the area would not", 100.0 * error));
-        }
+        self.notes.extend(coordinates.distortion_note(shape));
+    }
+}
+
+/// For Python, whose rasters need not come from files.
+#[doc(hidden)]
+impl Coordinates {
+    pub fn distortion_note(&self, shape: Shape) -> Option<String> {
+        let error = self.distortion(shape).filter(|&error| error > DISTORTION)?;
+        Some(format!(
+            "the projection changes lengths by {:.0}% at the map's centre; one that suits the area would not",
+            100.0 * error
+        ))
+    }
+
+    pub fn metres_per_unit(&self) -> Option<f64> {
+        if let Unit::Length(metres) = self.unit() { Some(metres) } else { None }
     }
 }
 

@@ -1,0 +1,117 @@
+"""Places in a dict or a table, whose columns go by the names that a CSV file's do."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native, _notes
+from ._arguments import Cell, as_pairs
+
+# From the most telling pair to the least.
+_PAIRS = {
+    "lon and lat": (("lon", "longitude", "lng", "long"), ("lat", "latitude")),
+    "x and y": (("x", "easting"), ("y", "northing")),
+    "row and col": (("row",), ("col", "column")),
+}
+
+
+class Points(NamedTuple):
+    """A table's cells, with its column of starts if it has one."""
+
+    cells: NDArray[np.int64]
+    starts: NDArray[np.float64] | None
+
+
+def column_names(table: Any) -> list[Any] | None:
+    """The keys of a dict, a data frame or a record array, or None for any other thing."""
+    if isinstance(table, (list, tuple)):
+        return None
+    if isinstance(table, (np.ndarray, np.void)):
+        return list(table.dtype.names or ()) or None
+    if isinstance(table, Mapping):
+        # A Dataset's keys leave out its coordinates.
+        return [*table, *getattr(table, "coords", ())]
+    if hasattr(table, "keys"):
+        names = list(table.keys())
+    else:
+        names = list(getattr(table, "column_names", getattr(table, "columns", ())))
+    # A frame with numbered columns is an array, and one of booleans is a mask.
+    is_named = any(isinstance(name, str) for name in names)
+    return names if is_named and np.asarray(table).dtype.kind != "b" else None
+
+
+def points(
+    name: str,
+    table: Any,
+    keys: list[Any],
+    coordinates: _native.Coordinates | None,
+    shape: Cell,
+    dims: tuple[Hashable, ...] = (),
+) -> Points:
+    """The places in the argument called `name`. A raster's `dims` may stand for y and x."""
+    pairs: dict[str, tuple[Any, ...]] = {}
+    if dims and all(dim in keys for dim in dims):
+        pairs["x and y"] = dims[::-1]
+    for kind, aliases in _PAIRS.items():
+        pair = tuple(_key(name, keys, each) for each in aliases)
+        if None not in pair and pair not in pairs.values():
+            pairs.setdefault(kind, pair)
+    if not pairs:
+        raise ValueError(
+            f"{name} must name x and y, lon and lat, or row and col, but it has {keys[:8]}; "
+            "rename them, or give a list of (row, col)"
+        )
+    is_usable = {
+        "lon and lat": coordinates is not None and coordinates.has_lonlat,
+        "x and y": coordinates is not None,
+        "row and col": True,
+    }
+    kind = next((it for it in _PAIRS if it in pairs and is_usable[it]), next(iter(pairs)))
+    first, second = pairs[kind]
+    if len(pairs) > 1:
+        _notes.warn([f"{name}: took places from the columns {first} and {second}"])
+    axes = [_column(name, table, key) for key in (first, second)]
+    if len(axes[0]) != len(axes[1]):
+        raise ValueError(f"{name} has {len(axes[0])} of {first}, but {len(axes[1])} of {second}")
+    both = np.stack(axes, axis=1)
+    if kind == "row and col":
+        # pandas makes floats of a whole row that has one float.
+        if not np.all((both == both.round()) & (np.abs(both) < 2**53)):
+            raise ValueError(f"{first} and {second} of {name} must be whole numbers")
+        cells = as_pairs(name, both.astype(np.int64))
+    elif coordinates is None:
+        raise ValueError(
+            f"{name} has {kind}, but the layers have no coordinates; "
+            "name the columns row and col, or give a list of (row, col)"
+        )
+    else:
+        cells = coordinates.cells(shape, both, kind == "lon and lat")
+    return Points(cells, _starts(name, table, keys, len(cells)))
+
+
+def _starts(name: str, table: Any, keys: list[Any], count: int) -> NDArray[np.float64] | None:
+    if (key := _key(name, keys, ("start",))) is None:
+        return None
+    starts = _column(name, table, key)
+    if len(starts) != count and np.ndim(table[key]):
+        raise ValueError(f"{name} has {count} places, but {len(starts)} of {key}")
+    return np.full(count, starts)
+
+
+def _key(name: str, keys: list[Any], aliases: tuple[str, ...]) -> Any:
+    found = [key for key in keys if str(key).strip().lower() in aliases]
+    if len(found) > 1:
+        raise ValueError(f"{name} has both {found[0]!r} and {found[1]!r}; keep one of them")
+    return found[0] if found else None
+
+
+def _column(name: str, table: Any, key: Any) -> NDArray[np.float64]:
+    try:
+        values = np.ma.filled(np.ma.asarray(table[key], np.float64), np.nan)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{key} of {name} must hold numbers: {error}") from None
+    return np.ravel(values)
