@@ -63,10 +63,12 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         out.rows += 2 * N + relaxed.swept as usize;
 
         // Whole lanes run out: from `far` on, a sum may have saturated. Such cells are relaxed in
-        // a later visit, counted from a higher base.
-        let far = if T::WHOLE { T::NEVER.into() - 1.0 - map.traits.dearest_step } else { 0.0 };
+        // a later visit, counted from a higher base. The `top` value stands for every higher
+        // distance too, and a free step hands it on, so it is never stored.
+        let top = T::NEVER.into() - 1.0;
+        let far = if T::WHOLE { top - map.traits.dearest_step } else { 0.0 };
         let limit =
-            if T::WHOLE { T::from_step((limit - base).floor()) } else { T::from_step(limit) };
+            T::from_step(if T::WHOLE { (limit - base).floor().min(top - 1.0) } else { limit });
         let (tile, fallen) = (self.tile.rows(), self.fallen.rows_mut());
         let crop =
             dispatch!(self.level, simd => reap(simd, tile, fallen, limit, T::from_step(far)));

@@ -173,6 +173,26 @@ fn distances_that_outgrow_sixteen_bits_inside_one_tile_equal_the_oracle() {
 }
 
 #[test]
+fn whole_distances_near_the_end_of_sixteen_bits_equal_the_oracle() {
+    // Many walls make pockets, so that one tile holds distances from starts far apart.
+    let pockets = |rng: &mut Rng| {
+        let shape = Shape::new(rng.usize(4..70), rng.usize(4..70));
+        let dear = [0.0, 1.0, 3.0, 1000.0][rng.usize(..4)];
+        let costs = [f64::INFINITY, f64::INFINITY, 0.0, 0.0, dear];
+        let cost = Some((0..shape.cells()).map(|_| costs[rng.usize(..5)]).collect());
+        World { shape, passable: None, cost, height: None, rules: Rules::new() }
+    };
+    for seed in seeds(1200).step_by(10) {
+        let (mut case, rng) = (Case::new(seed, pockets), &mut Rng::with_seed(seed));
+        for (_, start) in &mut case.sources {
+            *start = f64::from(rng.u32(..4) * 65_532 + rng.u32(..5));
+        }
+        case.limit = f64::INFINITY;
+        case.check();
+    }
+}
+
+#[test]
 fn clearance_and_snap_equal_the_oracle() {
     for seed in seeds(1200).step_by(3) {
         let rng = &mut Rng::with_seed(seed);

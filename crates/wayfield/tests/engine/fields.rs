@@ -189,3 +189,29 @@ fn a_place_that_only_clearance_blocks_is_never_snapped_through_a_wall() {
     assert_eq!(closet.snap((0, 2), INF).unwrap(), Some(Cell::new(0, 4)));
     assert_eq!(closet.snap((0, 3), INF).unwrap(), Some(Cell::new(0, 4)));
 }
+
+#[test]
+fn a_diagonal_corridor_passes_through_the_corners_of_tiles() {
+    // The middle is a corner of four tiles of either size, and a diagonal of 1 has whole lanes.
+    for (middle, diagonal) in [(31, 1.5), (63, 1.0)] {
+        let (last, rules) = (2 * middle, eight().corners(Corners::Squeeze).diagonal(diagonal));
+        let cross = |row: usize| -> String {
+            (0..=last).map(|col| if col == row || col + row == last { '.' } else { '#' }).collect()
+        };
+        let rows: Vec<String> = (0..=last).map(cross).collect();
+        let grid = drawn(&rows.iter().map(String::as_str).collect::<Vec<_>>(), rules);
+        for (row, col) in [(0, 0), (0, last), (last, 0), (last, last)] {
+            let field = grid.field_from([(row, col)]).solve().unwrap();
+            assert_eq!(field.distance((last - row, last - col)), Some(diagonal * last as f64));
+        }
+    }
+}
+
+#[test]
+fn a_free_step_from_a_source_with_a_far_higher_start_keeps_that_start() {
+    let grid = costing(&[&[1.0, INF, 0.0, 0.0][..]; 4], Rules::new());
+    for start in [65_533.0, 65_534.0, 65_535.0, 100_000.0] {
+        let sources = [Source::from((0, 0)), Source::from((0, 2)).start(start)];
+        assert_eq!(grid.field_from(sources).solve().unwrap().distance((3, 3)), Some(start));
+    }
+}
