@@ -45,8 +45,11 @@ impl Source {
         self
     }
 
-    pub(crate) fn start_value(&self) -> f64 {
-        self.start
+    /// The start of one of its cells, if that is finite.
+    pub(crate) fn start_at(&self, cell: Cell) -> Result<f64> {
+        // Adding 0 turns -0 into 0, so that equal distances have equal bits.
+        let start = self.start + 0.0;
+        if start.is_finite() { Ok(start) } else { Err(Error::BadStart { cell, start }) }
     }
 
     pub(crate) fn is_point(&self) -> bool {
@@ -90,13 +93,8 @@ pub(crate) fn seeds(map: &Map, sources: &[Source], snap: f64) -> Result<(Vec<See
     let grid = map.stepper();
     let (mut seeds, mut snapped) = (Vec::new(), Vec::new());
     for (index, source) in sources.iter().enumerate() {
-        // Adding 0 turns -0 into 0, so that equal distances have equal bits.
-        let start = source.start + 0.0;
         for &cell in source.cells() {
-            map.check(cell)?;
-            if !start.is_finite() {
-                return Err(Error::BadStart { cell, start });
-            }
+            let start = source.start_at(map.check(cell)?)?;
             let open = match source.place {
                 Place::Point(_) => {
                     grid.snap(cell, snap)?.ok_or(Error::BlockedSource { cell, index })?

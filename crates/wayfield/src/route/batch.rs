@@ -56,10 +56,7 @@ impl BatchQuery<'_> {
         let grid = self.map.stepper();
         for place in self.starts.iter().chain(&self.goals) {
             for &cell in place.cells() {
-                let (cell, start) = (self.map.check(cell)?, place.start_value());
-                if !start.is_finite() {
-                    return Err(Error::BadStart { cell, start });
-                }
+                place.start_at(self.map.check(cell)?)?;
             }
         }
         let via = self.options.via_stops(&grid)?;

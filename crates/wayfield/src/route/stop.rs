@@ -4,7 +4,7 @@ use super::{NoRoute, Role};
 use crate::buffer::push;
 use crate::grid::Stepper;
 use crate::search::Seed;
-use crate::{Error, Result, Snapped, Source};
+use crate::{Result, Snapped, Source};
 
 /// The places among which a route may choose at one point of its trip.
 #[derive(Default)]
@@ -37,13 +37,9 @@ impl Stop {
         self.blocked.clear();
         self.snapped.clear();
         for (place, source) in places.iter().zip(first..) {
-            // Adding 0 turns -0 into 0, so that equal distances have equal bits.
-            let start = place.start_value() + 0.0;
             for &cell in place.cells() {
                 let open = grid.snap(cell, if place.is_point() { snap } else { 0.0 })?;
-                if !start.is_finite() {
-                    return Err(Error::BadStart { cell, start });
-                }
+                let start = place.start_at(cell)?;
                 match open {
                     Some(cell) => push(&mut self.open, Seed { cell, start, source })?,
                     None => push(&mut self.blocked, Seed { cell, start, source })?,

@@ -5,9 +5,7 @@
 use wayfield::{Cell, Error, FieldQuery, Grid, Rules, Shape, Source, Tuning, Walk, Wrap};
 use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, random_world, random_world_of};
 
-fn seeds(default: u64) -> std::ops::Range<u64> {
-    0..std::env::var("WAYFIELD_SEEDS").map_or(default, |count| count.parse().unwrap())
-}
+use crate::routes_against_oracle::seeds;
 
 /// Every SIMD level with sweeps alone, then the queues taking over at once or soon, then threads.
 fn tunings() -> Vec<(String, Tuning)> {
