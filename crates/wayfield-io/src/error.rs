@@ -1,6 +1,8 @@
-//! The crate's one error: a cause, the place in a file, and the way out.
+//! The crate's error type. It holds a cause, the place in a file, and advice on what to do.
 
 use std::{fmt, io};
+
+use crate::message::{Message, Wording};
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -26,10 +28,10 @@ pub struct Error(Box<Details>);
 #[derive(Debug)]
 struct Details {
     kind: ErrorKind,
-    message: String,
+    message: Message,
     file: Option<String>,
     excerpt: Option<Excerpt>,
-    help: Option<String>,
+    help: Option<Message>,
     engine: Option<wayfield::Error>,
 }
 
@@ -47,12 +49,12 @@ const CONTEXT: usize = 40;
 
 impl Error {
     /// An error about bad input.
-    pub fn invalid(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Invalid, message.into())
+    pub fn invalid(message: impl Into<Message>) -> Self {
+        Self::new(ErrorKind::Invalid, message)
     }
 
-    pub(crate) fn new(kind: ErrorKind, message: String) -> Self {
-        let (file, excerpt, help, engine) = (None, None, None, None);
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
+        let (message, file, excerpt, help, engine) = (message.into(), None, None, None, None);
         Self(Box::new(Details { kind, message, file, excerpt, help, engine }))
     }
 
@@ -61,9 +63,9 @@ impl Error {
         Self::new(ErrorKind::Os(cause.kind()), format!("cannot {verb} {name}: {cause}"))
     }
 
-    /// Adds the way out.
+    /// Adds advice on what to do about the error.
     #[must_use]
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub fn help(mut self, help: impl Into<Message>) -> Self {
         self.0.help = Some(help.into());
         self
     }
@@ -104,6 +106,24 @@ impl Error {
     pub fn engine(&self) -> Option<&wayfield::Error> {
         self.0.engine.as_ref()
     }
+
+    /// The error as a front end shows it. `Display` gives the command's wording.
+    pub fn worded(&self, wording: Wording) -> String {
+        let Details { message, file, excerpt, help, .. } = &*self.0;
+        let mut text = printable(&message.worded(wording));
+        if let Some(file) = file {
+            text += &format!("\n --> {}", printable(file));
+        }
+        if let Some(Excerpt { line, column, shown, caret }) = excerpt {
+            let margin = " ".repeat(line.to_string().len());
+            text += &format!(":{line}:{column}\n{margin} |\n{line} | {}", printable(shown));
+            text += &format!("\n{margin} | {}^", " ".repeat(*caret));
+        }
+        if let Some(help) = help {
+            text += &format!("\nhelp: {}", printable(&help.worded(wording)));
+        }
+        text
+    }
 }
 
 impl From<wayfield::Error> for Error {
@@ -122,26 +142,13 @@ impl From<io::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { message, file, excerpt, help, .. } = &*self.0;
-        f.write_str(&printable(message))?;
-        if let Some(file) = file {
-            write!(f, "\n --> {}", printable(file))?;
-        }
-        if let Some(Excerpt { line, column, shown, caret }) = excerpt {
-            let margin = " ".repeat(line.to_string().len());
-            write!(f, ":{line}:{column}\n{margin} |\n{line} | {}", printable(shown))?;
-            write!(f, "\n{margin} | {}^", " ".repeat(*caret))?;
-        }
-        if let Some(help) = help {
-            write!(f, "\nhelp: {}", printable(help))?;
-        }
-        Ok(())
+        f.write_str(&self.worded(Wording::default()))
     }
 }
 
 impl std::error::Error for Error {}
 
-/// A user's text made safe for a terminal: one character for each, and none of them a control.
+/// Makes a user's text safe for a terminal, by replacing each control character with one other.
 pub fn printable(text: &str) -> String {
     let shown = |c: char| match c {
         '\t' | '\n' | '\r' => ' ',

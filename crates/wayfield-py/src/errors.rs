@@ -5,28 +5,13 @@ use std::io;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
 use wayfield::Error;
-use wayfield_io::ErrorKind;
+use wayfield_io::{ErrorKind, Hint, Wording};
 
-/// The command's flags that messages mention, and the same as arguments of `wayfield.read`.
-/// Those with a value come first.
-const FLAGS: [(&str, &str); 16] = [
-    ("--height FILE", "height=FILE"),
-    ("--unknown open", "unknown=\"open\""),
-    ("--walk tobler", "walk=\"tobler\""),
-    ("--nodata ", "nodata="),
-    ("add --z-scale ", "add z_scale="),
-    ("--band", "band="),
-    ("--cost", "cost="),
-    ("--from or --to", "a query"),
-    ("--height", "height="),
-    ("--legend", "legend="),
-    ("--max-cells", "max_cells="),
-    ("--nodata", "nodata="),
-    ("--spacing", "spacing="),
-    ("--walk", "walk="),
-    ("--walls", "walls="),
-    ("--z-scale", "z_scale="),
-];
+/// Writes an option as a keyword argument, with a word as a string: `walk="tobler"`.
+pub(crate) const KEYWORDS: Wording = Wording(|Hint { option, value, .. }| match value {
+    Some(word) if word.starts_with(char::is_lowercase) => format!("{option}=\"{word}\""),
+    _ => format!("{option}={}", value.as_deref().unwrap_or_default()),
+});
 
 pub(crate) fn engine(error: Error) -> PyErr {
     let message = match error {
@@ -43,22 +28,13 @@ pub(crate) fn engine(error: Error) -> PyErr {
 }
 
 pub(crate) fn files(error: wayfield_io::Error) -> PyErr {
-    let message = in_python(&error.to_string());
+    let message = error.worded(KEYWORDS);
     match (error.kind(), error.engine()) {
         (_, Some(cause)) => of_engine_kind(cause, message),
         (ErrorKind::Outside, _) => PyIndexError::new_err(message),
         (ErrorKind::Os(kind), _) => io::Error::new(kind, message).into(),
         _ => PyValueError::new_err(message),
     }
-}
-
-/// A message of the command's, with arguments in place of its flags.
-pub(crate) fn in_python(message: &str) -> String {
-    // A flag starts a word, which keeps this away from the names of files.
-    let swap = |text: String, (flag, name): &(&str, &str)| {
-        text.replace(&format!(" {flag}"), &format!(" {name}"))
-    };
-    FLAGS.iter().fold(format!(" {message}"), swap).split_off(1)
 }
 
 fn of_engine_kind(error: &Error, message: String) -> PyErr {

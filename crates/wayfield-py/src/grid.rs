@@ -69,10 +69,11 @@ impl Grid {
             builder = builder.height(given.layer()?);
         }
         let grid = interrupt::run(rules.py(), || builder.build())?;
-        Ok(Self(match memo {
+        let map = match memo {
             Some(memo) => Map::from_memo(grid, memo).map_err(errors::files)?,
             None => Map::new(grid, None),
-        }))
+        };
+        Ok(Self(map.with_wording(errors::KEYWORDS)))
     }
 
     #[getter]

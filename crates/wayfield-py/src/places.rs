@@ -89,6 +89,6 @@ pub(crate) fn find_places<'py>(py: Python<'py>, grid: &Grid, text: &str) -> PyRe
         cells::to_array(py, &cells)?,
         PyArray1::from_iter(py, found().map(|place| place.start)),
         found().map(|at| (at.cells.len(), at.is_area, at.name.clone(), at.value)).collect(),
-        places.notes.iter().map(|note| errors::in_python(note)).collect(),
+        places.notes.clone(),
     ))
 }

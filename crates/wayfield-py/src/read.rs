@@ -18,6 +18,7 @@ pub(crate) fn read(
     rules: &Bound<'_, PyDict>,
 ) -> PyResult<(Grid, Vec<String>)> {
     let mut options = Options::default();
+    options.wording = errors::KEYWORDS;
     for (name, value) in files.iter().filter(|(_, value)| !value.is_none()) {
         match name.extract()? {
             "map" => options.map = Some(value.extract()?),
@@ -47,6 +48,6 @@ pub(crate) fn read(
         clearance
     );
     let map = files.py().detach(|| Map::read(&options)).map_err(errors::files)?;
-    let notes = map.notes().iter().map(|note| errors::in_python(note)).collect();
+    let notes = map.notes().to_vec();
     Ok((Grid(map), notes))
 }

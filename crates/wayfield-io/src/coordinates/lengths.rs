@@ -6,6 +6,7 @@ use wayfield::{Cell, Shape, Spacing};
 
 use super::Coordinates;
 use super::crs::{Crs, Unit};
+use crate::message::message;
 use crate::{Error, Result};
 
 /// The semi-axes of WGS 84, in metres. Web Mercator takes the first for the radius of a sphere.
@@ -25,7 +26,9 @@ impl Coordinates {
         if !is_aligned {
             let error =
                 Error::invalid("the raster is sheared or turned, so its cells have no one size");
-            return Err(error.help("warp it north-up, or give the cell size with --spacing"));
+            return Err(
+                error.help(message!("warp it north-up, or give the cell size with ", [spacing]))
+            );
         }
         let y = |row| self.xy(Cell::new(row, 0)).1;
         let axes = self.crs.as_ref().map_or(WGS84, |crs| crs.axes());
@@ -37,8 +40,10 @@ impl Coordinates {
                     "the raster is in degrees, but row {row} lies at latitude {}",
                     y(row)
                 ));
-                return Err(error
-                    .help("correct its reference system, or give the cell size with --spacing"));
+                return Err(error.help(message!(
+                    "correct its reference system, or give the cell size with ",
+                    [spacing]
+                )));
             }
             let (north, east) = radii(axes, y(row).to_radians());
             Ok((

@@ -4,6 +4,7 @@ use wayfield::{Layer, Shape};
 
 use super::legend::Legend;
 use crate::error::quoted;
+use crate::message::message;
 use crate::read::{Content, Numbers, Raster, cells, open_cells};
 use crate::{Error, Options, Result, TextGrid, number};
 
@@ -17,7 +18,16 @@ pub(super) fn passable(raster: &Raster, options: &Options) -> Result<Layer<'stat
             "{} holds numbers, which could be costs, heights or walls",
             raster.name
         ));
-        error.help("give it as --cost or as --height, name its blocked values with --walls, or its classes with --legend")
+        error.help(message!(
+            "give it as ",
+            [cost],
+            " or as ",
+            [height],
+            ", name its blocked values with ",
+            [walls],
+            ", or its classes with ",
+            [legend]
+        ))
     };
     match (&raster.content, walls) {
         (Content::Open(open), _) => Ok(open.layer(1.0)),
@@ -108,7 +118,7 @@ fn text_cost(text: &TextGrid, walls: &[char], legend: Option<&Legend>) -> Result
                 .help(format!("give it a cost, or block it with {c}=wall")),
             None => text
                 .error_at(cell, format!("'{c}' is not a digit, so it has no cost"))
-                .help("give characters their costs with --legend"),
+                .help(message!("give characters their costs with ", [legend])),
         });
     }
     let cost = |c| cost(c).unwrap_or(f64::NAN);

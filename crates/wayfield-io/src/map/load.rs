@@ -7,6 +7,7 @@ use wayfield::{Charge, Grid, Moves, Rules, Shape, Wrap};
 use super::legend::Legend;
 use super::{Map, Options, layers, open_walls};
 use crate::coordinates::Unit;
+use crate::message::message;
 use crate::read::{Content, Format, Raster, Role, cells, check_band};
 use crate::{Coordinates, Error, Result, rounded};
 
@@ -65,11 +66,16 @@ impl Map<'static> {
         map.in_metres |= rasters.iter().any(|raster| raster.format == Format::Ros);
         map.costs_are_paces = legend.as_ref().is_some_and(|legend| legend.is_pace);
         if map.costs_are_paces && options.walk.is_some() {
-            let error =
-                Error::invalid("the legend's speeds and --walk would both give the time of a step");
-            return Err(error.help(
-                "with --walk, give the legend a 'cost' column: how many times slower each class is",
+            let error = Error::invalid(message!(
+                "the legend's speeds and ",
+                [walk],
+                " would both give the time of a step"
             ));
+            return Err(error.help(message!(
+                "with ",
+                [walk],
+                ", give the legend a 'cost' column: how many times slower each class is"
+            )));
         }
         map.files.extend(legend.and_then(|legend| legend.file));
         for raster in &rasters {
@@ -79,7 +85,7 @@ impl Map<'static> {
                 map.texts.push(text.clone());
             }
         }
-        map.notes.extend(wall_note);
+        map.notes.extend(wall_note.map(|note| note.worded(options.wording)));
         map.add_notes(height.as_ref());
         Ok(map)
     }
@@ -89,7 +95,14 @@ impl Map<'static> {
         if let Some(cost) = self.grid.cost().filter(|_| options.walk.is_some())
             && cells(shape).any(|cell| cost.value(cell) == 0.0)
         {
-            self.notes.push("some costs are 0, and those cells take no time: with --walk a cost multiplies the time, so plain ground is 1".into());
+            self.notes.push(
+                message!(
+                    "some costs are 0, and those cells take no time: with ",
+                    [walk],
+                    " a cost multiplies the time, so plain ground is 1"
+                )
+                .worded(options.wording),
+            );
         }
         let height_unit = height.and_then(|height| height.height_unit);
         if let Some(metres) =
@@ -116,7 +129,8 @@ impl Map<'static> {
             && height.is_some()
             && height_unit.or(options.z_scale).is_none()
         {
-            self.notes.push(format!("the map's unit is {0} m, but heights are taken as metres; if they have its unit, add --z-scale {0}", rounded(metres)));
+            let metres = rounded(metres);
+            self.notes.push(message!("the map's unit is {metres} m, but heights are taken as metres; if they have its unit, add ", [z_scale = metres]).worded(options.wording));
         }
         self.notes.extend(coordinates.distortion_note(shape));
     }
@@ -144,15 +158,15 @@ fn check(options: &Options) -> Result<()> {
         [&options.map, &options.cost, &options.height].into_iter().flatten().collect();
     let has_classes = options.map.is_some() || options.cost.is_some();
     let fault = if paths.is_empty() {
-        "there is no grid: give a map, --cost or --height"
+        message!("there is no grid: give a map, ", [cost], " or ", [height])
     } else if paths.iter().filter(|path| path.as_path() == Path::new("-")).count() > 1 {
-        "only one layer can come from standard input"
+        message!("only one layer can come from standard input")
     } else if !has_classes && (options.walls.is_some() || options.legend.is_some()) {
-        "--walls and --legend need a map or --cost"
+        message!([walls], " and ", [legend], " need a map or ", [cost])
     } else if options.z_scale.is_some() && options.height.is_none() {
-        "--z-scale needs --height"
+        message!([z_scale], " needs ", [height])
     } else if options.z_scale.is_some_and(|factor| !factor.is_normal()) {
-        "--z-scale must be a finite number other than 0"
+        message!([z_scale], " must be a finite number other than 0")
     } else {
         return Ok(());
     };
@@ -207,14 +221,15 @@ fn explain(cause: wayfield::Error, cost: Option<&Raster>, height: Option<&Raster
     use wayfield::Error::*;
     let (raster, help) = match &cause {
         NegativeCost { value, .. } => {
-            (cost, Some(format!("--nodata {} does that", crate::number::exact(*value))))
+            (cost, Some(message!([nodata = crate::number::exact(*value)], " does that")))
         }
-        BadRule { rule: "diagonal", .. } => {
-            (None, Some("--diagonal takes 1 to 2, with --moves 8 and one --spacing".into()))
-        }
+        BadRule { rule: "diagonal", .. } => (
+            None,
+            Some(message!([diagonal], " takes 1 to 2, with ", [moves = 8], " and one ", [spacing])),
+        ),
         InfiniteHeight { .. } => (height, None),
-        NeedsHeight { .. } => (None, Some("give the heights with --height FILE".into())),
-        UnusedHeight => (height, Some("for walking times, add --walk tobler".into())),
+        NeedsHeight { .. } => (None, Some(message!("give the heights with ", [height = "FILE"]))),
+        UnusedHeight => (height, Some(message!("for walking times, add ", [walk = "tobler"]))),
         _ => (None, None),
     };
     let error = help.into_iter().fold(Error::from(cause), Error::help);

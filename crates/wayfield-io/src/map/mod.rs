@@ -13,7 +13,7 @@ use wayfield::{Cell, Grid, Shape};
 
 pub use options::Options;
 
-use crate::{Coordinates, TextGrid};
+use crate::{Coordinates, TextGrid, Wording};
 
 /// A grid with its coordinates.
 #[derive(Clone)]
@@ -48,6 +48,13 @@ impl<'a> Map<'a> {
             files: Vec::new(),
             notes: Vec::new(),
         }
+    }
+
+    /// Sets how the notes on places write the options that they mention.
+    #[must_use]
+    pub fn with_wording(mut self, wording: Wording) -> Self {
+        self.options.wording = wording;
+        self
     }
 
     /// The grid, with its rules of movement.

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use wayfield::{Charge, Corners, Moves, Rules, Spacing, Walk, Wrap};
 
+use crate::message::Wording;
+
 /// What [`Map::read`](crate::Map::read) reads. Each field is the command's flag of that name, and
 /// one that is `None` takes its default from the files.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +33,8 @@ pub struct Options {
     pub max_cells: Option<u64>,
     /// The most threads that decode and encode; all cores by default.
     pub threads: Option<usize>,
+    /// How notes write the options that they mention; as the command's flags by default.
+    pub wording: Wording,
     /// See [`Rules::moves`].
     pub moves: Option<Moves>,
     /// See [`Rules::corners`].

@@ -11,6 +11,7 @@ use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_cells};
 use crate::coordinates::geokeys::{self, GeoKeys};
 use crate::error::quoted;
 use crate::input::{Input, sidecar};
+use crate::message::message;
 use crate::{Coordinates, Error, Options, Result, number, parallel};
 
 const NEW_SUBFILE_TYPE: u16 = 254;
@@ -105,7 +106,8 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
 
     let mut raster = Raster::new(Format::GeoTiff, shape, content);
     if bands - usize::from(has_alpha) > 1 && options.band.is_none() {
-        raster.notes.push(format!("read band 1 of {bands}; --band picks another"));
+        let note = message!("read band 1 of {bands}; ", [band], " picks another");
+        raster.notes.push(note.worded(options.wording));
     }
     let keys = GeoKeys::from_tags(ifd);
     raster.height_unit = item("unittype").and_then(length_unit).or_else(|| keys.height_unit());

@@ -24,6 +24,7 @@ pub use scenario::{Query, Scenario};
 pub use text_grid::TextGrid;
 
 use crate::input::Input;
+use crate::message::message;
 use crate::text::{Text, visible};
 use crate::{Coordinates, Error, Options, Result};
 
@@ -201,7 +202,7 @@ fn text_format(text: &Text, extension: &str) -> Result<Format> {
     if is_json(text) {
         return Err(text
             .error("this is JSON, which holds places, not a grid")
-            .help("give GeoJSON to --from or --to"));
+            .help("give GeoJSON as the places to travel from or to"));
     }
     if word == "version" && has_more {
         return Err(text
@@ -233,7 +234,8 @@ fn claimed_shape(rows: usize, cols: usize, options: &Options) -> Result<Shape> {
         cells if cells > u128::from(limit) => {
             let message =
                 format!("the header claims {rows} × {cols} cells, over the limit of {limit}");
-            Err(Error::invalid(message).help("if that is right, raise the limit with --max-cells"))
+            Err(Error::invalid(message)
+                .help(message!("if that is right, raise the limit with ", [max_cells])))
         }
         _ => Ok(Shape { rows, cols }),
     }

@@ -3,6 +3,7 @@
 use super::text_grid::{self, TextGrid};
 use super::{Content, Format, Raster, claimed_shape};
 use crate::error::quoted;
+use crate::message::message;
 use crate::text::Text;
 use crate::{Options, Result};
 
@@ -50,9 +51,11 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
         && let Some(cell) = grid.position(|c| !WALLS.contains(&c) && !OPEN.contains(&c))
     {
         let message = format!("'{}' is not a Moving AI terrain", grid.character(cell));
-        return Err(grid
-            .error_at(cell, message)
-            .help("'.GS' are open and '@OTW' blocked; --walls names others"));
+        return Err(grid.error_at(cell, message).help(message!(
+            "'.GS' are open and '@OTW' blocked; ",
+            [walls],
+            " names others"
+        )));
     }
     Ok(Raster::new(Format::MovingAi, shape, Content::Text(grid)))
 }

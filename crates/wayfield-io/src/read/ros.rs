@@ -9,6 +9,7 @@ use super::image::{Pixel, Pixels};
 use super::{Content, Format, Numbers, Raster, Role, open_cells};
 use crate::error::quoted;
 use crate::input::Input;
+use crate::message::message;
 use crate::text::Text;
 use crate::{Coordinates, Error, Options, Result, number};
 
@@ -93,7 +94,12 @@ pub(super) fn read(
     };
     let mut raster = Raster::new(Format::Ros, shape, content);
     if role == Role::Open && reading.mode != Mode::Trinary && !options.unknown_open {
-        raster.notes.push("cells between free and occupied are blocked, like unknown ones; --unknown open frees them".into());
+        let note = message!(
+            "cells between free and occupied are blocked, like unknown ones; ",
+            [unknown = "open"],
+            " frees them"
+        );
+        raster.notes.push(note.worded(options.wording));
     }
     // The origin is the outer corner of the image's last row.
     let (sin, cos) = (resolution * yaw.sin(), resolution * yaw.cos());

@@ -6,6 +6,7 @@ use wayfield::{Cell, Shape};
 
 use crate::error::quoted;
 use crate::input::Input;
+use crate::message::message;
 use crate::text::{Text, end_of};
 use crate::{Error, Result, number};
 
@@ -72,7 +73,7 @@ impl Scenario {
             ));
             error
                 .in_file(&self.path.display().to_string())
-                .help("put it beside the scenario, or name it with --map")
+                .help(message!("put it beside the scenario, or name it with ", [map]))
         })
     }
 }
