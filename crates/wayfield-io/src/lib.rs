@@ -32,7 +32,7 @@ mod read;
 mod text;
 mod write;
 
-pub use coordinates::Coordinates;
+pub use coordinates::{Coordinates, Seam};
 pub use error::{Error, ErrorKind, Result, printable};
 pub use map::{Map, Options};
 pub use message::{Hint, Message, Wording};

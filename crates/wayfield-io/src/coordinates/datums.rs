@@ -1,6 +1,6 @@
 //! The shift to WGS 84 of a datum that WKT only names, as ESRI's `.prj` files do.
 
-use super::projections::parameter;
+use super::proj_text::{parameter, without};
 use super::wkt;
 
 /// `proj_text` with the listed shift of the datum in `source`, if that gives none of its own.
@@ -8,8 +8,7 @@ pub(super) fn with_shift(proj_text: String, source: &str) -> String {
     let Some(shift) = listed_shift(source).filter(|_| !source.contains("TOWGS84")) else {
         return proj_text;
     };
-    let others = proj_text.split_whitespace().filter(|word| !word.starts_with("+towgs84="));
-    others.chain([shift.as_str()]).collect::<Vec<_>>().join(" ")
+    format!("{} {shift}", without(&proj_text, &["towgs84"]))
 }
 
 /// The parameter of PROJ text that ties its datum to WGS 84.

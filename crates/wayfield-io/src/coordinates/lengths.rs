@@ -4,19 +4,17 @@ use std::f64::consts::TAU;
 
 use wayfield::{Cell, Shape, Spacing};
 
-use super::Coordinates;
-use super::crs::{Crs, Unit};
+use super::crs::Crs;
+use super::georeference::Coordinates;
+use super::units::{Unit, WGS84};
+use crate::error::{Error, Result};
 use crate::message::message;
-use crate::{Error, Result};
-
-/// The semi-axes of WGS 84, in metres. Web Mercator takes the first for the radius of a sphere.
-pub(super) const WGS84: (f64, f64) = (6_378_137.0, 6_356_752.314_245_179);
 
 impl Coordinates {
     /// The cell size of a grid with so many rows: in metres if [`Self::in_metres`], and otherwise
     /// in the transform's units. Degrees and Web Mercator give each row its true lengths.
     pub fn spacing(&self, rows: usize) -> Result<Spacing> {
-        let [a, b, _, d, e, _] = self.transform;
+        let [a, b, _, d, e, _] = self.transform();
         let (height, width) = (b.hypot(e), a.hypot(d));
         let unit = self.unit();
         let is_aligned = match unit {
@@ -31,7 +29,7 @@ impl Coordinates {
             );
         }
         let y = |row| self.xy(Cell::new(row, 0)).1;
-        let axes = self.crs.as_ref().map_or(WGS84, |crs| crs.axes());
+        let axes = self.reference_system().map_or(WGS84, Crs::axes);
         let degrees = |row| {
             // A transform's rounding can put a row that lies on the pole just beside it.
             let beyond_pole = y(row).abs() - 90.0;
@@ -83,19 +81,19 @@ impl Coordinates {
             Unit::WebMercator => TAU * WGS84.0,
             _ => return false,
         };
-        let width = self.transform[0].abs();
+        let width = self.transform()[0].abs();
         (width * cols as f64 - circle).abs() < 0.05 * width
     }
 
     pub(crate) fn unit(&self) -> Unit {
-        self.crs.as_deref().map_or(Unit::Unknown, Crs::unit)
+        self.reference_system().map_or(Unit::Unknown, Crs::unit)
     }
 
     /// The most that a projection stretches or shrinks a step at the grid's centre, as a fraction.
     pub(crate) fn distortion(&self, shape: Shape) -> Option<f64> {
         let Unit::Length(metres) = self.unit() else { return None };
         let (crs, (x, y)) =
-            (self.crs.as_ref()?, self.xy(Cell::new(shape.rows / 2, shape.cols / 2)));
+            (self.reference_system()?, self.xy(Cell::new(shape.rows / 2, shape.cols / 2)));
         let (lon, lat) = crs.unproject((x, y)).ok()?;
         let (north, east) = radii(WGS84, lat.to_radians());
         let error = |to| {

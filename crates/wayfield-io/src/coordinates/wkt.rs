@@ -1,6 +1,6 @@
 //! What we need of well-known text beyond `proj4wkt`: its EPSG code, name and unit.
 
-use super::crs::Unit;
+use super::units::Unit;
 
 /// No real definition nests deeper. The parser recurses, so its depth must be bounded.
 const MAX_DEPTH: usize = 16;

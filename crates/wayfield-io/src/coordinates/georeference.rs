@@ -1,0 +1,221 @@
+//! Converts between a grid's cells and the coordinates of its map.
+
+use std::sync::Arc;
+
+use wayfield::{Cell, Shape};
+
+use super::crs::Crs;
+use crate::error::{Error, ErrorKind, Result};
+use crate::number::{exact, with_decimals};
+
+/// A point within this fraction of a cell from an edge is on it. Without the margin, rounding
+/// would decide: 0.15 / 0.05 comes out just under 3.
+const ON_EDGE: f64 = 1e-9;
+
+/// An affine transform and, if it is known, a coordinate reference system.
+///
+/// [`Coordinates::new`] rebuilds one from its [`transform`](Self::transform) and [`crs`](Self::crs).
+#[derive(Clone, Debug)]
+pub struct Coordinates {
+    transform: [f64; 6],
+    crs: Option<Arc<Crs>>,
+}
+
+impl Coordinates {
+    /// `transform` is `[a, b, c, d, e, f]`, as rasterio gives it: `x = a * col + b * row + c` and
+    /// `y = d * col + e * row + f`, from the outer corner of the first cell.
+    ///
+    /// `crs` is `EPSG:n`, WKT or PROJ text. One that is not understood is kept for output, and only
+    /// longitudes and latitudes are then refused.
+    pub fn new(transform: [f64; 6], crs: Option<&str>) -> Result<Self> {
+        Self::with_crs(transform, crs.map(Crs::parse))
+    }
+
+    pub(crate) fn with_crs(transform: [f64; 6], crs: Option<Crs>) -> Result<Self> {
+        let [a, b, _, d, e, _] = transform;
+        if !transform.iter().all(|term| term.is_finite()) || !(a * e - b * d).is_normal() {
+            return Err(Error::invalid(format!("the transform {transform:?} gives cells no size")));
+        }
+        Ok(Self { transform, crs: crs.map(Arc::new) })
+    }
+
+    /// The affine transform, as [`Self::new`] takes it.
+    pub fn transform(&self) -> [f64; 6] {
+        self.transform
+    }
+
+    /// The reference system: `EPSG:n` if it has a code, and otherwise WKT or PROJ text.
+    pub fn crs(&self) -> Option<&str> {
+        self.crs.as_ref().map(|crs| crs.definition.as_str())
+    }
+
+    /// Whether longitudes and latitudes can be converted.
+    pub fn has_lonlat(&self) -> bool {
+        self.crs.as_ref().is_some_and(|crs| crs.is_usable())
+    }
+
+    /// The centre of a cell, in the map's coordinates.
+    pub fn xy(&self, cell: Cell) -> (f64, f64) {
+        self.point(cell.row as f64 + 0.5, cell.col as f64 + 0.5)
+    }
+
+    /// The centre of a cell as the text `x,y`, to a billionth of a cell, so that 1.475 is not
+    /// written as 1.4749999999999996.
+    pub(crate) fn xy_text(&self, cell: Cell) -> String {
+        let [a, b, _, d, e, _] = self.transform;
+        let decimals = (9.0 - a.hypot(d).min(b.hypot(e)).log10().floor()).clamp(1.0, 30.0) as usize;
+        let shortest =
+            |value| std::cmp::min_by_key(exact(value), with_decimals(value, decimals), String::len);
+        let (x, y) = self.xy(cell);
+        format!("{},{}", shortest(x), shortest(y))
+    }
+
+    /// The centre of a cell, in degrees on WGS 84.
+    pub fn lonlat(&self, cell: Cell) -> Result<(f64, f64)> {
+        self.usable_crs()?.unproject(self.xy(cell))
+    }
+
+    /// The cell that holds a point in the map's coordinates.
+    pub fn cell_at_xy(&self, shape: Shape, x: f64, y: f64) -> Result<Cell> {
+        self.cell(shape, (x, y)).ok_or_else(|| {
+            let [left, bottom, right, top] = self.bounds(shape).map(|edge| with_decimals(edge, 6));
+            let span = format!("x from {left} to {right} and y from {bottom} to {top}");
+            let error = outside(&format!("x {}, y {}", exact(x), exact(y)), &span);
+            if self.cell(shape, (y, x)).is_some() {
+                error.help("are the axes swapped? x comes first")
+            } else if self.lonlat_cell(shape, x, y).is_some() {
+                error.help("is it a longitude and a latitude? Give those as lonlat:LON,LAT, or in columns lon and lat")
+            } else {
+                error
+            }
+        })
+    }
+
+    /// The cell that holds a point in degrees on WGS 84.
+    pub fn cell_at_lonlat(&self, shape: Shape, lon: f64, lat: f64) -> Result<Cell> {
+        let crs = self.usable_crs()?;
+        self.lonlat_cell(shape, lon, lat).ok_or_else(|| {
+            let corners = self.corners(shape).into_iter();
+            let corners = corners.filter_map(|xy| {
+                if crs.is_geographic() { Some(xy) } else { crs.unproject(xy).ok() }
+            });
+            let [west, south, east, north] = envelope(corners).map(|edge| with_decimals(edge, 5));
+            let span = format!("longitude {west} to {east} and latitude {south} to {north}");
+            let error =
+                outside(&format!("longitude {}, latitude {}", exact(lon), exact(lat)), &span);
+            match self.lonlat_cell(shape, lat, lon) {
+                Some(_) => error.help("are the axes swapped? Longitude comes first"),
+                None => error,
+            }
+        })
+    }
+
+    /// The least x and y, then the greatest, of a grid's outer edges.
+    pub fn bounds(&self, shape: Shape) -> [f64; 4] {
+        envelope(self.corners(shape).into_iter())
+    }
+
+    pub(crate) fn reference_system(&self) -> Option<&Crs> {
+        self.crs.as_deref()
+    }
+
+    pub(crate) fn usable_crs(&self) -> Result<&Crs> {
+        let why = match self.crs.as_deref() {
+            Some(crs) if crs.is_usable() => return Ok(crs),
+            Some(crs) => format!(
+                "the map's reference system, {}, is not one that wayfield knows",
+                crs.name()
+            ),
+            None => "the map has no coordinate reference system".into(),
+        };
+        let error = Error::invalid(format!("cannot use longitude and latitude: {why}"));
+        Err(error.help("give places in the map's own x and y"))
+    }
+
+    /// A point's row and column, in fractions of a cell from the first cell's outer corner.
+    pub(crate) fn position(&self, (x, y): (f64, f64)) -> (f64, f64) {
+        let [a, b, c, d, e, f] = self.transform;
+        let (x, y, area) = (x - c, y - f, a * e - b * d);
+        ((a * y - d * x) / area, (e * x - b * y) / area)
+    }
+
+    /// Whether two layers of this shape lie on the same ground, to a hundredth of a cell.
+    pub(crate) fn agrees_with(&self, other: &Self, shape: Shape) -> bool {
+        let same = |p: (f64, f64), q: (f64, f64), cells: f64| {
+            let (p, q) = (self.position(p), self.position(q));
+            (p.0 - q.0).hypot(p.1 - q.1) < cells
+        };
+        let corners = self.corners(shape);
+        corners.into_iter().zip(other.corners(shape)).all(|(p, q)| same(p, q, 0.01))
+            && match (&self.crs, &other.crs) {
+                // One system has many spellings, so they are compared by what they do.
+                (Some(own), Some(theirs))
+                    if own.definition != theirs.definition
+                        && own.is_usable()
+                        && theirs.is_usable() =>
+                {
+                    let centre = self.xy(Cell::new(shape.rows / 2, shape.cols / 2));
+                    theirs
+                        .unproject(centre)
+                        .and_then(|lonlat| own.project(lonlat))
+                        .is_ok_and(|xy| same(xy, centre, 0.5))
+                }
+                _ => true,
+            }
+    }
+
+    /// The extent and reference system, for a message.
+    pub(crate) fn describe(&self, shape: Shape) -> String {
+        let [(x0, y0), .., (x1, y1)] =
+            self.corners(shape).map(|(x, y)| (with_decimals(x, 6), with_decimals(y, 6)));
+        let crs = self.crs.as_ref().map_or("no CRS".into(), |crs| crs.name());
+        format!("runs from ({x0}, {y0}) to ({x1}, {y1}) in {crs}")
+    }
+
+    fn point(&self, row: f64, col: f64) -> (f64, f64) {
+        let [a, b, c, d, e, f] = self.transform;
+        (a * col + b * row + c, d * col + e * row + f)
+    }
+
+    fn corners(&self, shape: Shape) -> [(f64, f64); 4] {
+        let (rows, cols) = (shape.rows as f64, shape.cols as f64);
+        [(0.0, 0.0), (0.0, cols), (rows, 0.0), (rows, cols)].map(|(row, col)| self.point(row, col))
+    }
+
+    fn lonlat_cell(&self, shape: Shape, lon: f64, lat: f64) -> Option<Cell> {
+        self.cell(shape, self.crs.as_ref()?.project((lon, lat)).ok()?)
+    }
+
+    /// What may be added to an x without moving it: a grid in degrees may run from 0 to 360.
+    pub(crate) fn turns(&self) -> &'static [f64] {
+        if self.crs.as_ref().is_some_and(|crs| crs.is_geographic()) {
+            &[0.0, 360.0, -360.0]
+        } else {
+            &[0.0]
+        }
+    }
+
+    fn cell(&self, shape: Shape, (x, y): (f64, f64)) -> Option<Cell> {
+        self.turns().iter().find_map(|turn| cell_at(shape, self.position((x + turn, y))))
+    }
+}
+
+/// The cell at a fractional row and column. The grid's far edges belong to its last cells.
+pub(crate) fn cell_at(shape: Shape, (row, col): (f64, f64)) -> Option<Cell> {
+    let index = |at: f64, count: usize| {
+        (-ON_EDGE..=count as f64 + ON_EDGE)
+            .contains(&at)
+            .then(|| ((at + ON_EDGE) as usize).min(count.saturating_sub(1)))
+    };
+    Some(Cell::new(index(row, shape.rows)?, index(col, shape.cols)?))
+}
+
+fn outside(place: &str, span: &str) -> Error {
+    Error::new(ErrorKind::Outside, format!("{place} is outside the map, which spans {span}"))
+}
+
+fn envelope(points: impl Iterator<Item = (f64, f64)>) -> [f64; 4] {
+    points.fold([f64::NAN; 4], |[left, bottom, right, top], (x, y)| {
+        [left.min(x), bottom.min(y), right.max(x), top.max(y)]
+    })
+}

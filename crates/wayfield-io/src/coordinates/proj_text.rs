@@ -1,0 +1,31 @@
+//! Reads and edits PROJ text, such as `+proj=utm +zone=33 +datum=WGS84`.
+
+use super::units::{FOOT, US_SURVEY_FOOT, Unit};
+
+/// The value of `+name=value`.
+pub(super) fn parameter<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    text.split_whitespace()
+        .find_map(|word| word.strip_prefix('+')?.strip_prefix(name)?.strip_prefix('='))
+}
+
+/// The value of `+name=value`, if it is a number.
+pub(super) fn number(text: &str, name: &str) -> Option<f64> {
+    parameter(text, name)?.parse().ok()
+}
+
+/// The text without the parameters that have these names.
+pub(super) fn without(text: &str, names: &[&str]) -> String {
+    let is_kept = |word: &&str| names.iter().all(|name| parameter(word, name).is_none());
+    text.split_whitespace().filter(is_kept).collect::<Vec<_>>().join(" ")
+}
+
+/// The unit that the text declares.
+pub(super) fn unit(text: &str) -> Unit {
+    match (parameter(text, "proj"), parameter(text, "units")) {
+        (Some("longlat" | "latlong"), _) => Unit::Degrees,
+        (_, Some("m")) => Unit::Length(1.0),
+        (_, Some("ft")) => Unit::Length(FOOT),
+        (_, Some("us-ft")) => Unit::Length(US_SURVEY_FOOT),
+        _ => number(text, "to_meter").map_or(Unit::Unknown, Unit::Length),
+    }
+}
