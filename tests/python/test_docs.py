@@ -18,7 +18,8 @@ import wayfield
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# Each manual has a README.md, docs and examples. The keys begin the names of their tests.
+MANUALS = {"": ROOT, "released-": ROOT / "tests/released/manual"}
 # A line such as `print(route.cost)  # 4.0` claims what it prints.
 CLAIM = re.compile(r"^print\(.*\)  # (.*)$", re.MULTILINE)
 
@@ -32,22 +33,25 @@ def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def scripts():
+def scripts(prefix, root):
     """Each page's examples, which share their names. One that imports xrspatial stands alone."""
-    for page in PAGES:
+    for page in [root / "README.md", *sorted(root.glob("docs/*.md"))]:
+        name = prefix + page.name
         text = page.read_text("utf-8")
         # The padding gives a traceback the page's own line numbers.
         codes = ["\n" * text.count("\n", 0, it.start(1)) + it[1] for it in EXAMPLE.finditer(text)]
         alone = [code for code in codes if "from xrspatial import" in code]
         if shared := [code for code in codes if code not in alone]:
-            yield pytest.param(page, shared, id=page.name)
+            yield pytest.param(root, page, shared, id=name)
         for code in alone:
-            yield pytest.param(page, [code], id=f"{page.name}-xrspatial", marks=needs_xrspatial)
+            yield pytest.param(root, page, [code], id=f"{name}-xrspatial", marks=needs_xrspatial)
 
 
-@pytest.mark.parametrize(("page", "examples"), list(scripts()))
-def test_the_examples_of_a_page_run_in_order(page, examples):
-    shutil.copytree(ROOT / "examples", "examples")
+@pytest.mark.parametrize(
+    ("root", "page", "examples"), [it for manual in MANUALS.items() for it in scripts(*manual)]
+)
+def test_the_examples_of_a_page_run_in_order(root, page, examples):
+    shutil.copytree(root / "examples", "examples")
     names = {"__name__": "__main__"}
     for code in examples:
         with redirect_stdout(io.StringIO()) as printed:

@@ -21,3 +21,16 @@ mod manual {
     #[doc = include_str!("../../../docs/routes.md")]
     struct Routes;
 }
+
+/// The same pages as they were released.
+#[cfg(doctest)]
+mod released_manual {
+    #[doc = include_str!("../../../tests/released/manual/README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../../../tests/released/manual/docs/rust.md")]
+    struct Rust;
+
+    #[doc = include_str!("../../../tests/released/manual/docs/routes.md")]
+    struct Routes;
+}

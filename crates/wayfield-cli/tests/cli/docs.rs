@@ -14,17 +14,27 @@ const NOT_RUN: [&str; 8] = ["cargo ", "pip ", "uv ", "git ", "maturin ", "script
 
 #[test]
 fn every_console_example_prints_what_it_shows() {
-    let docs = fs::read_dir(checkout().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    run_manual(&checkout());
+}
+
+#[test]
+fn every_released_console_example_prints_what_it_showed() {
+    run_manual(&checkout().join("tests/released/manual"));
+}
+
+/// Runs the manual in `root`, which holds `README.md`, `docs` and `examples`.
+fn run_manual(root: &Path) {
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let run: usize = pages.chain([checkout().join("README.md")]).map(|page| run_page(&page)).sum();
+    let run: usize = pages.chain([root.join("README.md")]).map(|page| run_page(root, &page)).sum();
     assert!(run > 0);
 }
 
-fn run_page(page: &Path) -> usize {
+fn run_page(root: &Path, page: &Path) -> usize {
     let folder = folder(&[]);
     fs::create_dir_all(folder.path("docs/images")).unwrap();
     fs::create_dir(folder.path("examples")).unwrap();
-    for file in fs::read_dir(checkout().join("examples"))
+    for file in fs::read_dir(root.join("examples"))
         .unwrap()
         .map(Result::unwrap)
         .filter(|file| file.path().is_file())
