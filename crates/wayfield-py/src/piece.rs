@@ -13,7 +13,7 @@ use crate::route::Route;
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Piece {
     field: wayfield::Field<'static, f64, LentMut<f64>>,
-    depths: wayfield::Depths,
+    depths: wayfield::chunks::Depths,
 }
 
 #[pymethods]
@@ -35,7 +35,7 @@ impl Piece {
         let query = query.limit(limit).threads(threads).monitor(interrupt::monitor());
         interrupt::run(py, || {
             let mut field = query.solve_into(out)?;
-            Ok(Self { depths: field.join_flats(depths)?, field })
+            Ok(Self { depths: wayfield::chunks::join_flats(&mut field, depths)?, field })
         })
     }
 

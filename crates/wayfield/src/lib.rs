@@ -16,35 +16,34 @@
 //! Results are exact on the grid's graph of steps, and the same bit for bit on every CPU and with
 //! any number of threads.
 
-mod buffer;
-mod cell;
-mod error;
-mod field;
-mod grid;
-mod layer;
-mod monitor;
-mod parallel;
-mod route;
-mod rules;
-mod search;
-mod tile;
-mod tuning;
+// The layers of the engine. Each imports only from those above it, which a test checks.
+mod base;
 
-pub use buffer::Buffer;
-pub use cell::{Cell, Shape};
-pub use error::{Error, Result};
-#[doc(hidden)]
-pub use field::Depths;
-pub use field::{AT_SOURCE, Field, FieldQuery, Snapped, Source, UNREACHED};
-pub use grid::{Grid, GridBuilder};
-pub use layer::{Layer, Sample};
-pub use monitor::Monitor;
-pub use route::{
-    BatchQuery, Corridor, CorridorQuery, Matrix, MatrixQuery, NoRoute, Role, Route, RouteQuery,
-    Routed, Searcher,
-};
-pub use rules::{Charge, Corners, Moves, Rules, STEPS, Spacing, Walk, Wrap};
-pub use search::Distance;
+mod tile;
+
+mod graph;
+
+mod index;
+
+mod solve;
+
+mod trace;
+
+mod grid;
+
+mod query;
+
 #[cfg(feature = "testing")]
-#[doc(hidden)]
-pub use tuning::Tuning;
+pub use base::Tuning;
+pub use base::{Buffer, Cell, Error, Monitor, NoRoute, Result, Role, Shape};
+pub use graph::{
+    Charge, Corners, Layer, Moves, Rules, STEPS, Sample, Snapped, Source, Spacing, Walk, Wrap,
+};
+pub use grid::{Grid, GridBuilder};
+#[cfg(feature = "chunks")]
+pub use query::chunks;
+pub use query::{
+    BatchQuery, Corridor, CorridorQuery, Field, FieldQuery, Matrix, MatrixQuery, RouteQuery,
+};
+pub use solve::{Distance, Searcher};
+pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};

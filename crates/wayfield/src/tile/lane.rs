@@ -2,8 +2,6 @@
 
 use fearless_simd::prelude::*;
 
-use crate::rules::formula::cell_cost;
-
 /// A distance or a step's cost inside a tile.
 ///
 /// `f64` holds distances as they are. `u16` holds small whole numbers, counted from the tile's
@@ -16,10 +14,8 @@ pub(crate) trait Lane:
     const NEVER: Self;
     const WHOLE: bool;
 
-    /// The lane for a cost that it can hold, or for a blocked cell's NaN or infinity.
-    fn from_cost(cost: f64) -> Self;
-    /// The same for a cost that is known to be neither NaN nor negative.
-    fn from_step(cost: f64) -> Self;
+    /// The lane for a cost that it can hold, or for infinity. The cost is neither NaN nor negative.
+    fn from_f64(cost: f64) -> Self;
     /// The value of a whole lane.
     fn to_offset(self) -> u16;
     /// `self × length`, keeping `NEVER`.
@@ -39,12 +35,7 @@ impl Lane for f64 {
     const WHOLE: bool = false;
 
     #[inline(always)]
-    fn from_cost(cost: f64) -> Self {
-        cell_cost(cost)
-    }
-
-    #[inline(always)]
-    fn from_step(cost: f64) -> Self {
+    fn from_f64(cost: f64) -> Self {
         cost
     }
 
@@ -80,12 +71,7 @@ impl Lane for u16 {
     const WHOLE: bool = true;
 
     #[inline(always)]
-    fn from_cost(cost: f64) -> Self {
-        Self::from_step(cell_cost(cost))
-    }
-
-    #[inline(always)]
-    fn from_step(cost: f64) -> Self {
+    fn from_f64(cost: f64) -> Self {
         whole_part(if cost < 65535.0 { cost } else { 65535.0 }) as u16
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::Lane;
+use super::lane::Lane;
 
 /// The most lanes in a vector: 16-bit ones, in 512 bits.
 const MOST_LANES: usize = 32;
@@ -26,7 +26,7 @@ macro_rules! each_below {
 
 /// Copies the whole of `from` into `to`, transposed.
 #[inline(never)]
-pub(super) fn transpose_all<T: Lane, const N: usize>(
+pub(crate) fn transpose_all<T: Lane, const N: usize>(
     level: Level,
     from: &[[T; N]; N],
     to: &mut [[T; N]; N],
@@ -36,7 +36,7 @@ pub(super) fn transpose_all<T: Lane, const N: usize>(
 
 /// Copies `from` into `to`, transposed, in at least the rows and columns whose bits are set.
 #[inline(always)]
-pub(super) fn transpose<S: Simd, T: Lane, const N: usize>(
+pub(crate) fn transpose<S: Simd, T: Lane, const N: usize>(
     simd: S,
     from: &[[T; N]; N],
     to: &mut [[T; N]; N],

@@ -10,7 +10,7 @@ use std::arch::x86_64::{
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
 use fearless_simd::{Avx2, kernel};
 
-use super::Lane;
+use super::lane::Lane;
 
 /// Transposes the square of one vector's side that starts at column `left` of `from`, to column
 /// `top` of `to`.

@@ -5,8 +5,7 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use super::prefetch::{Address, prefetch};
-use crate::grid::{Map, on_axis};
-use crate::{Cell, Shape};
+use crate::base::{Cell, Shape, on_axis};
 
 /// The part of a grid that a tile shows. It may hang over an edge, or cross a seam.
 #[derive(Clone, Debug)]
@@ -24,14 +23,15 @@ pub(crate) struct Window {
 }
 
 impl Window {
-    pub fn new(map: &Map, (top, left): (isize, isize), extent: Shape) -> Self {
+    /// The window of size `extent` at (`top`, `left`), on a grid whose rows and columns may wrap.
+    pub fn new(shape: Shape, wraps: [bool; 2], (top, left): (isize, isize), extent: Shape) -> Self {
         let shown = |start: isize, len: usize, axis: usize, wraps: bool| match wraps {
             true => 0..len,
             false => (-start).max(0) as usize..len.min((axis as isize - start) as usize),
         };
-        let (shape, wrap) = (map.shape, map.rules.wrap);
-        let rows = shown(top, extent.rows, shape.rows, wrap.y());
-        let cols = shown(left, extent.cols, shape.cols, wrap.x());
+
+        let rows = shown(top, extent.rows, shape.rows, wraps[0]);
+        let cols = shown(left, extent.cols, shape.cols, wraps[1]);
         let is_straight = left >= 0 && left as usize + cols.end <= shape.cols;
         let run = if is_straight { left as usize } else { usize::MAX / 2 };
         Self { shape, top, left, rows, cols, run }
@@ -150,14 +150,14 @@ impl Window {
 
     /// Writes `value` wherever the tile shows no cell.
     #[inline(always)]
-    pub fn blank<T: Copy, const N: usize>(&self, tile: &mut [[T; N]; N], value: T) {
+    pub fn pad<T: Copy, const N: usize>(&self, tile: &mut [[T; N]; N], value: T) {
         if self.rows.len() < N || self.cols.len() < N {
-            self.blank_edges(tile, value);
+            self.pad_edges(tile, value);
         }
     }
 
     #[inline(never)]
-    fn blank_edges<T: Copy, const N: usize>(&self, tile: &mut [[T; N]; N], value: T) {
+    fn pad_edges<T: Copy, const N: usize>(&self, tile: &mut [[T; N]; N], value: T) {
         tile[..self.rows.start].fill([value; N]);
         tile[self.rows.end..].fill([value; N]);
         if self.cols.len() < N {

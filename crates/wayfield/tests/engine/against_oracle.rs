@@ -9,14 +9,14 @@ use crate::routes_against_oracle::seeds;
 
 /// Every SIMD level with sweeps alone, then the queues taking over at once or soon, then threads.
 fn tunings() -> Vec<(String, Tuning)> {
-    let sweeps = Tuning { patience: 1e9, ..Tuning::default() };
+    let sweeps = Tuning { budget_scale: 1e9, ..Tuning::default() };
     let levels =
         Tuning::levels().into_iter().map(|(name, level)| (name, Tuning { level, ..sweeps }));
     let others = [
-        ("queues at once", Tuning { patience: 0.0, ..sweeps }),
-        ("queues soon", Tuning { patience: 0.1, ..sweeps }),
+        ("queues at once", Tuning { budget_scale: 0.0, ..sweeps }),
+        ("queues soon", Tuning { budget_scale: 0.1, ..sweeps }),
         ("threads", Tuning { eager_threads: true, ..sweeps }),
-        ("threads and queues", Tuning { eager_threads: true, patience: 0.1, ..sweeps }),
+        ("threads and queues", Tuning { eager_threads: true, budget_scale: 0.1, ..sweeps }),
     ];
     levels.chain(others).map(|(name, tuning)| (name.to_owned(), tuning)).collect()
 }

@@ -129,7 +129,7 @@ fn memory_that_cannot_be_had_is_an_error() {
 fn long_searches() -> Vec<Grid<'static>> {
     let (side, rng) = (800, &mut Rng::with_seed(1));
     let costs: Vec<f64> = (0..side * side).map(|_| 1.0 + rng.f64()).collect();
-    let (eager, impatient) = (Tuning::default(), Tuning { patience: 0.0, ..Tuning::default() });
+    let (eager, impatient) = (Tuning::default(), Tuning { budget_scale: 0.0, ..Tuning::default() });
     let costly = |rows| Grid::builder().cost(Layer::new(rows, side * side / rows, costs.clone()));
     let open = Grid::builder().passable(Layer::new(side, side, vec![true; side * side]));
     let builders = [

@@ -3,6 +3,8 @@
 mod against_oracle;
 mod errors;
 mod fields;
+mod interface;
+mod layers;
 mod routes;
 mod routes_against_oracle;
 mod routes_on_large_grids;

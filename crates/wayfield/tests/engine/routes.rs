@@ -183,9 +183,9 @@ fn ties_are_pulled_taut_round_a_wall() {
 fn free_ground_is_crossed_in_the_fewest_steps() {
     let mut costs = vec![0.0; 40 * 40];
     costs[39] = 1.0;
-    for patience in [0.0, 1e9] {
+    for budget_scale in [0.0, 1e9] {
         let builder = Grid::builder().cost(Layer::new(40, 40, &costs));
-        let grid = builder.tuning(Tuning { patience, ..Tuning::default() }).build().unwrap();
+        let grid = builder.tuning(Tuning { budget_scale, ..Tuning::default() }).build().unwrap();
         let route = route(&grid, (3, 30), (25, 2)).unwrap();
         assert_eq!((route.cost(), route.cells().len()), (0.0, 51));
     }
@@ -212,9 +212,9 @@ fn huge_start_values_do_not_round_the_route_away() {
         &[&[1.0, 9.0, 1.0, f64::NAN, 1.0], &[1.0, 1.0, 1.0, f64::NAN, 1.0]],
         Rules::new(),
     );
-    for patience in [0.0, 1e9] {
+    for budget_scale in [0.0, 1e9] {
         let grid =
-            world.builder().tuning(Tuning { patience, ..Tuning::default() }).build().unwrap();
+            world.builder().tuning(Tuning { budget_scale, ..Tuning::default() }).build().unwrap();
         let starts = [Source::from((0, 0)).start(1e30), Source::from((0, 4))];
         assert_eq!(grid.best_route(starts, [(0, 2)]).solve().unwrap().unwrap().cost(), 4.0);
     }

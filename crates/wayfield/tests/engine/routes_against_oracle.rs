@@ -20,8 +20,8 @@ pub fn seeds(default: u64) -> std::ops::Range<u64> {
 fn grids(world: &World, seed: u64) -> [Grid<'static>; 3] {
     let (usual, levels) = (Tuning::default(), Tuning::levels());
     let level = levels[seed as usize % levels.len()].1;
-    let tiles = Tuning { patience: 1e-6, level, eager_threads: true };
-    [usual, Tuning { patience: 1e9, ..usual }, tiles]
+    let tiles = Tuning { budget_scale: 1e-6, level, eager_threads: true };
+    [usual, Tuning { budget_scale: 1e9, ..usual }, tiles]
         .map(|tuning| world.builder().tuning(tuning).build().unwrap())
 }
 

@@ -55,7 +55,7 @@ fn a_search_leaves_no_trace_for_the_next() {
     for seed in seeds(6).take(60) {
         let (mut rng, mut searcher) = (Rng::with_seed(seed), Searcher::new());
         let world = patchy_world(seed, 500, &mut rng);
-        let tuning = Tuning { patience: 0.1, ..Tuning::default() };
+        let tuning = Tuning { budget_scale: 0.1, ..Tuning::default() };
         let (grid, shape) = (world.builder().tuning(tuning).build().unwrap(), world.shape);
         let mut start = Cell::new(0, 0);
         for _ in 0..25 {

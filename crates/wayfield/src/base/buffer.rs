@@ -1,0 +1,108 @@
+//! Memory for whole grids, which reports failure where `Vec` would abort.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut, Range};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use super::error::{Error, Result};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// A slice of numbers that owns its memory, on huge pages where the system grants them.
+///
+/// Faulting in small pages costs about as much as a search does, so results live here. Layers
+/// gain from it too.
+pub struct Buffer<T>(Memory<T>);
+
+enum Memory<T> {
+    Heap(Vec<T>),
+    Mapped(MmapMut, Range<usize>),
+}
+
+impl<T: Pod> Buffer<T> {
+    /// `len` zeros, or [`Error::OutOfMemory`].
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        if bytes < HUGE_PAGE || cfg!(not(any(unix, windows))) {
+            return Ok(Self(Memory::Heap(filled(T::zeroed(), len)?)));
+        }
+        let map = MmapMut::map_anon(bytes.saturating_add(2 * HUGE_PAGE))
+            .map_err(|_| Error::OutOfMemory { bytes })?;
+        // Refused advice only costs time.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        Ok(Self(Memory::Mapped(map, start..start + bytes)))
+    }
+}
+
+/// Like a `Vec`, it aborts if there is no memory for the copy.
+impl<T: Pod> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        Self(Memory::Heap(self.to_vec()))
+    }
+}
+
+impl<T: Pod> Deref for Buffer<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match &self.0 {
+            Memory::Heap(values) => values,
+            Memory::Mapped(map, used) => bytemuck::cast_slice(&map[used.clone()]),
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match &mut self.0 {
+            Memory::Heap(values) => values,
+            Memory::Mapped(map, used) => bytemuck::cast_slice_mut(&mut map[used.clone()]),
+        }
+    }
+}
+
+impl<T: Pod> AsRef<[T]> for Buffer<T> {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T: Pod> AsMut<[T]> for Buffer<T> {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}
+
+impl<T: Pod> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Buffer").field("len", &self.len()).finish()
+    }
+}
+
+/// `vec![value; len]`, or an error.
+pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| Error::no_memory_for::<T>(len))?;
+    values.resize(len, value);
+    Ok(values)
+}
+
+/// `values.reserve(more)`, or an error.
+#[inline]
+pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    values.try_reserve(more).map_err(|_| Error::no_memory_for::<T>(more.max(values.len())))
+}
+
+/// `values.push(value)`, or an error.
+#[inline]
+pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
+    reserve(values, 1)?;
+    values.push(value);
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Everything that can go wrong, each with its place and its way out.
+
+use super::cell::{Cell, Shape};
+use super::no_route::NoRoute;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a grid cannot be built, or a query cannot be answered.
+///
+/// Layers and rules are named as in the builder: `"cost"`, `"max_climb"`.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its variant and fields")]
+pub enum Error {
+    #[error("a grid needs a layer: give passable, cost or height")]
+    NoLayer,
+
+    #[error("a grid needs from 1 to 4294967295 rows and columns, but this one is {shape}")]
+    #[non_exhaustive]
+    BadShape { shape: Shape },
+
+    #[error("{layer} has {len} values, but the grid is {shape}")]
+    #[non_exhaustive]
+    WrongLength { layer: &'static str, shape: Shape, len: usize },
+
+    #[error("{first} is {first_shape}, but {second} is {second_shape}; layers need one shape")]
+    #[non_exhaustive]
+    ShapeMismatch {
+        first: &'static str,
+        first_shape: Shape,
+        second: &'static str,
+        second_shape: Shape,
+    },
+
+    #[error(
+        "passable is {value} at {cell}, but must be true or false (1 or 0); \
+         give other numbers as cost"
+    )]
+    #[non_exhaustive]
+    NotBoolean { cell: Cell, value: f64 },
+
+    #[error(
+        "the cost at {cell} is negative ({value}); if that marks a blocked cell, \
+         declare it as nodata or make it infinite"
+    )]
+    #[non_exhaustive]
+    NegativeCost { cell: Cell, value: f64 },
+
+    #[error("the height at {cell} is infinite; mark a blocked cell with NaN or nodata")]
+    #[non_exhaustive]
+    InfiniteHeight { cell: Cell },
+
+    #[error("{rule} {problem}")]
+    #[non_exhaustive]
+    BadRule { rule: &'static str, problem: String },
+
+    #[error("{rule} needs heights: add a height layer, or leave {rule} out")]
+    #[non_exhaustive]
+    NeedsHeight { rule: &'static str },
+
+    #[error("no rule uses the heights: add max_climb, max_drop, max_slope or walk")]
+    UnusedHeight,
+
+    #[error("{cell} is outside the grid, which has {} rows and {} columns", shape.rows, shape.cols)]
+    #[non_exhaustive]
+    Outside { cell: Cell, shape: Shape },
+
+    /// `index` counts the sources as they were given.
+    #[error("the source at {cell} is blocked; move it, or let snap find an open cell nearby")]
+    #[non_exhaustive]
+    BlockedSource { cell: Cell, index: usize },
+
+    #[error("the source at {cell} starts at {start}, but a start must be a finite number")]
+    #[non_exhaustive]
+    BadStart { cell: Cell, start: f64 },
+
+    #[error("these distances do not fit whole numbers, because {reason}; ask for 64-bit floats")]
+    #[non_exhaustive]
+    NotWhole { reason: &'static str },
+
+    #[error("the distance at {cell} is too large for {output}; {advice}")]
+    #[non_exhaustive]
+    Overflow { cell: Cell, output: &'static str, advice: &'static str },
+
+    #[error("there is not enough memory for {bytes} more bytes")]
+    #[non_exhaustive]
+    OutOfMemory { bytes: usize },
+
+    #[error("the search was cancelled")]
+    Cancelled,
+
+    #[error("the layers no longer match the field at {cell}; leave borrowed layers unchanged")]
+    #[non_exhaustive]
+    LayersChanged { cell: Cell },
+
+    /// Only [`RouteQuery::find`](crate::RouteQuery::find) reports a missing route as an error.
+    #[error(transparent)]
+    NoRoute(#[from] NoRoute),
+}
+
+impl Error {
+    pub(crate) fn bad_rule(rule: &'static str, problem: impl Into<String>) -> Self {
+        Self::BadRule { rule, problem: problem.into() }
+    }
+
+    pub(crate) fn no_memory_for<T>(len: usize) -> Self {
+        Self::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
+    }
+}

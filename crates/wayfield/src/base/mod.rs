@@ -1,0 +1,23 @@
+//! What every other layer builds on: cells, errors, memory, threads and the choice of SIMD level.
+
+mod buffer;
+mod cell;
+mod error;
+mod lock;
+mod monitor;
+mod no_route;
+mod parallel;
+mod tuning;
+
+pub use buffer::Buffer;
+pub(crate) use buffer::{filled, push, reserve};
+pub(crate) use cell::on_axis;
+pub use cell::{Cell, Shape};
+pub use error::{Error, Result};
+pub(crate) use lock::{Lock, get_or_try_init};
+pub use monitor::Monitor;
+pub(crate) use monitor::{REPORT_EVERY, report};
+pub use no_route::{NoRoute, Role};
+pub(crate) use parallel::for_each_parallel;
+pub use tuning::Tuning;
+pub(crate) use tuning::{thread_count, vectorized};

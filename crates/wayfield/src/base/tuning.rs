@@ -1,0 +1,72 @@
+//! The choices that change a search's speed, and never its result.
+
+use std::sync::OnceLock;
+
+use fearless_simd::{Level, dispatch};
+
+/// How the engine runs. Tests vary it to reach every path on small grids.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The vector instructions to use.
+    pub level: Level,
+    /// Scales the work that sweeps may spend before a queue takes over.
+    pub budget_scale: f64,
+    /// Whether threads start however little there is to do.
+    pub eager_threads: bool,
+}
+
+impl Default for Tuning {
+    /// The best level of this CPU, or the one that `WAYFIELD_SIMD` names if the CPU has it.
+    fn default() -> Self {
+        static LEVEL: OnceLock<Level> = OnceLock::new();
+        let level = *LEVEL.get_or_init(|| {
+            let wanted = std::env::var("WAYFIELD_SIMD").unwrap_or_default();
+            let named = Self::levels().into_iter().find(|(name, _)| *name == wanted);
+            named.map_or_else(Level::new, |(_, level)| level)
+        });
+        Self { level, budget_scale: 1.0, eager_threads: false }
+    }
+}
+
+impl Tuning {
+    /// How many of `threads` are worth starting for a pass over so many `cells`. A grid of under
+    /// 2¹⁸ cells is done before a thread has earned its start.
+    pub(crate) fn useful_threads(&self, threads: usize, cells: usize) -> usize {
+        threads.min(if self.eager_threads { 8 } else { cells >> 18 }).max(1)
+    }
+
+    /// The levels that this CPU has, with their names.
+    pub fn levels() -> Vec<(&'static str, Level)> {
+        #[allow(unused_imports, reason = "only some targets have a choice")]
+        use fearless_simd::Simd;
+        let best = Level::new();
+        let levels = [
+            ("best", Some(best)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("avx2", best.as_avx2().map(Simd::level)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("sse4.2", best.as_sse4_2().map(Simd::level)),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            ("sse2", best.as_sse2().map(Simd::level)),
+            #[cfg(feature = "testing")]
+            ("scalar", Some(Level::fallback())),
+        ];
+        levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
+    }
+}
+
+/// Runs `work` compiled for `level`. The closure, and all that it calls, must be
+/// `#[inline(always)]`: whatever is not inlined is compiled for the baseline CPU.
+#[inline(always)]
+pub(crate) fn vectorized<R>(level: Level, work: impl FnOnce() -> R) -> R {
+    dispatch!(level, _simd => work())
+}
+
+/// How many threads `wanted` means, where 0 is one for each core.
+pub(crate) fn thread_count(wanted: usize) -> usize {
+    static CORES: OnceLock<usize> = OnceLock::new();
+    match wanted {
+        0 => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),
+        _ => wanted.min(1024),
+    }
+}

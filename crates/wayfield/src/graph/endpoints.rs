@@ -1,0 +1,97 @@
+//! Turning the places of a query into the open cells where searches start and end.
+
+use super::source::{Snapped, Source};
+use super::stepper::Stepper;
+use crate::base::{Cell, NoRoute, Result, Role, push};
+
+/// A cell where a search starts or ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seed {
+    pub cell: Cell,
+    /// The distance that the cell starts at.
+    pub start: f64,
+    /// The number of the source that it belongs to.
+    pub source: usize,
+}
+
+/// The cells of some places: a field's sources, or a route's starts, goals or places to pass.
+#[derive(Clone, Default)]
+pub(crate) struct Endpoints {
+    pub open: Vec<Seed>,
+    /// The blocked cells that were not moved, in the order given.
+    pub blocked: Vec<Seed>,
+    /// The blocked cells that were moved, by rising index.
+    pub snapped: Vec<Snapped>,
+}
+
+impl Endpoints {
+    /// Checks `places`, which are numbered from `first`, and moves blocked points to open cells
+    /// within the length `snap`. The open cells stay in the order given.
+    pub fn new(stepper: &Stepper, places: &[Source], first: usize, snap: f64) -> Result<Self> {
+        let mut endpoints = Self::default();
+        endpoints.set(stepper, places, first, snap)?;
+        Ok(endpoints)
+    }
+
+    /// Does what [`Self::new`] does, reusing this one's memory.
+    pub fn set(
+        &mut self,
+        stepper: &Stepper,
+        places: &[Source],
+        first: usize,
+        snap: f64,
+    ) -> Result<()> {
+        self.open.clear();
+        self.blocked.clear();
+        self.snapped.clear();
+        for (place, source) in places.iter().zip(first..) {
+            for &cell in place.cells() {
+                let open = stepper.snap(cell, if place.is_point() { snap } else { 0.0 })?;
+                let start = place.start_at(cell)?;
+                match open {
+                    Some(cell) => push(&mut self.open, Seed { cell, start, source })?,
+                    None => push(&mut self.blocked, Seed { cell, start, source })?,
+                }
+                if let Some(to) = open.filter(|&to| to != cell) {
+                    push(&mut self.snapped, Snapped { index: source, from: cell, to })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts the open cells in the form that route searches need: sorted, each once with the lowest
+    /// start that any place gives it, and with the least start [shifted](shift_to_zero) to 0.
+    pub fn normalise(&mut self) {
+        self.open.sort_unstable_by(|a, b| {
+            a.cell.cmp(&b.cell).then(a.start.total_cmp(&b.start)).then(a.source.cmp(&b.source))
+        });
+        self.open.dedup_by_key(|seed| seed.cell);
+        shift_to_zero(&mut self.open);
+    }
+
+    /// Why no route can use these places in `role`, if none can.
+    pub fn why_unusable(&self, role: Role) -> Option<NoRoute> {
+        self.open.is_empty().then(|| match self.blocked.first() {
+            Some(seed) => NoRoute::Blocked { role, index: seed.source, cell: seed.cell },
+            None => NoRoute::Empty { role },
+        })
+    }
+
+    /// How the place numbered `index` was moved, if it was.
+    pub fn snap_of(&self, index: usize) -> Option<Snapped> {
+        let at = self.snapped.binary_search_by_key(&index, |snapped| snapped.index).ok()?;
+        Some(self.snapped[at])
+    }
+}
+
+/// Lowers all starts alike until the least is 0. A large start would round small costs away.
+pub(crate) fn shift_to_zero(seeds: &mut [Seed]) {
+    let least = seeds.iter().map(|seed| seed.start).fold(f64::INFINITY, f64::min);
+    seeds.iter_mut().for_each(|seed| seed.start = (seed.start - least).min(f64::MAX));
+}
+
+/// The seed at `cell`, among sorted ones.
+pub(crate) fn seed_at(seeds: &[Seed], cell: Cell) -> Option<Seed> {
+    seeds.binary_search_by_key(&cell, |seed| seed.cell).ok().map(|at| seeds[at])
+}

@@ -1,0 +1,80 @@
+//! A grid's layers and rules as a graph: its cells, their neighbours, and the lengths of steps.
+
+use super::formula::SlopeLimits;
+use super::layer::Layer;
+use super::layers::Layers;
+use super::lengths::Lengths;
+use super::properties::GridProperties;
+use super::rules::{Rules, Wrap};
+use super::step::{Step, StepSet};
+use crate::base::{Cell, Error, Result, Shape, Tuning, on_axis};
+use crate::tile::Window;
+
+/// Checked layers and rules, with what follows from them.
+pub(crate) struct Graph<'a> {
+    pub shape: Shape,
+    pub wrap: Wrap,
+    /// The steps that may lead out of a cell.
+    pub steps: StepSet,
+    pub layers: Layers<'a>,
+    pub properties: GridProperties,
+    pub tuning: Tuning,
+    pub(super) rules: Rules,
+    /// Those of the steps that are not longer than the grid, by rising code.
+    pub(super) fitting_steps: Box<[Step]>,
+    /// The cells that stay open under the rule of clearance, if that blocks any.
+    pub(super) cleared: Option<Layer<'static>>,
+    pub(super) lengths: Lengths,
+    pub(super) limits: SlopeLimits,
+}
+
+impl Graph<'_> {
+    /// The rules, to show to the user. Searches read [`Self::properties`] instead.
+    pub fn given_rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Refuses a cell outside the grid.
+    #[inline]
+    pub fn check(&self, cell: Cell) -> Result<Cell> {
+        let shape = self.shape;
+        if shape.contains(cell) { Ok(cell) } else { Err(Error::Outside { cell, shape }) }
+    }
+
+    /// The cell that `step` leads to, across a seam if need be.
+    #[inline(always)]
+    pub fn neighbour(&self, cell: Cell, step: Step) -> Option<Cell> {
+        self.offset(cell, step.rows.into(), step.cols.into())
+    }
+
+    /// The cell so many rows and columns away, across seams if need be.
+    #[inline(always)]
+    pub fn offset(&self, cell: Cell, rows: isize, cols: isize) -> Option<Cell> {
+        let row = on_axis(cell.row as isize + rows, self.shape.rows, self.wrap.y())?;
+        let col = on_axis(cell.col as isize + cols, self.shape.cols, self.wrap.x())?;
+        Some(Cell::new(row, col))
+    }
+
+    /// The part of the grid that a tile of size `extent` covers from `corner`.
+    #[inline]
+    pub fn window(&self, corner: (isize, isize), extent: Shape) -> Window {
+        Window::new(self.shape, [self.wrap.y(), self.wrap.x()], corner, extent)
+    }
+
+    /// How far apart rows are, and how far apart columns are, in `row`.
+    pub fn cell_size(&self, row: usize) -> (f64, f64) {
+        self.rules.spacing.at(row)
+    }
+
+    /// The length of `step` out of `row`.
+    #[inline(always)]
+    pub fn step_length(&self, step: Step, row: usize) -> f64 {
+        self.lengths.of(step, row as isize)
+    }
+
+    /// The least that `step` costs anywhere on the grid.
+    pub fn least_cost(&self, step: Step) -> f64 {
+        let length = self.lengths.all(step).fold(f64::INFINITY, f64::min);
+        length * self.properties.least_pace * self.properties.costs.least
+    }
+}

@@ -1,0 +1,159 @@
+//! The types that a layer may hold, and the one place that tells them apart.
+
+use super::rank::Ranked;
+
+/// A type that a [`Layer`](crate::Layer) may hold: `bool`, any integer of 8 to 64 bits, `f32` or
+/// `f64`.
+pub trait Sample: Number {}
+
+/// What the engine asks of a sample. It cannot be named outside the crate, which seals [`Sample`].
+pub trait Number: Ranked + Copy + PartialOrd + Default + Send + Sync + 'static {
+    const INTEGER: bool;
+    const ONE: Self;
+    const LOWEST: Self;
+    const HIGHEST: Self;
+
+    fn to_f64(self) -> f64;
+    /// The low 16 bits of an integer.
+    fn to_u16(self) -> u16;
+    /// The sample that a file means by the nodata value `value`, if any can.
+    fn marker(value: f64) -> Option<Self>;
+    fn view(values: &[Self], nodata: Option<f64>) -> View<'_>;
+}
+
+/// A layer's samples in their own type.
+#[derive(Clone, Copy)]
+pub struct Typed<'a, S> {
+    pub(crate) values: &'a [S],
+    nodata: S,
+    has_nodata: bool,
+}
+
+impl<'a, S: Number> Typed<'a, S> {
+    fn new(values: &'a [S], nodata: Option<f64>) -> Self {
+        let marker = nodata.and_then(S::marker);
+        Self { values, nodata: marker.unwrap_or_default(), has_nodata: marker.is_some() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_nodata(&self, sample: S) -> bool {
+        self.has_nodata & (sample == self.nodata)
+    }
+
+    /// Whether `sample`, in a `passable` layer, is an open cell.
+    #[inline(always)]
+    pub(crate) fn is_true(&self, sample: S) -> bool {
+        (sample == S::ONE) & !self.is_nodata(S::ONE)
+    }
+
+    /// `sample` as a number before scaling, which is NaN at nodata.
+    #[inline(always)]
+    pub(crate) fn raw(&self, sample: S) -> f64 {
+        if self.is_nodata(sample) { f64::NAN } else { sample.to_f64() }
+    }
+}
+
+macro_rules! samples {
+    ($($variant:ident $type:ty: $integer:literal, $marker:expr;)*) => {
+        /// A layer's samples, whatever their type. `with_type!` opens it.
+        #[derive(Clone, Copy)]
+        pub enum View<'a> {
+            $($variant(Typed<'a, $type>),)*
+        }
+
+        $(impl Sample for $type {}
+
+        #[allow(clippy::unnecessary_cast, reason = "one text serves every type")]
+        impl Number for $type {
+            const INTEGER: bool = $integer;
+            const ONE: Self = 1 as $type;
+            const LOWEST: Self = f64::NEG_INFINITY as $type;
+            const HIGHEST: Self = f64::INFINITY as $type;
+
+            #[inline(always)]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+
+            #[inline(always)]
+            fn to_u16(self) -> u16 {
+                self as u16
+            }
+
+            fn marker(value: f64) -> Option<Self> {
+                $marker(value, (value as $type) as f64).then_some(value as $type)
+            }
+
+            fn view(values: &[Self], nodata: Option<f64>) -> View<'_> {
+                View::$variant(Typed::new(values, nodata))
+            }
+        })*
+    };
+}
+
+fn exactly(value: f64, stored: f64) -> bool {
+    value == stored
+}
+
+fn rounded(value: f64, _stored: f64) -> bool {
+    !value.is_nan()
+}
+
+samples! {
+    U8 u8: true, exactly;
+    I8 i8: true, exactly;
+    U16 u16: true, exactly;
+    I16 i16: true, exactly;
+    U32 u32: true, exactly;
+    I32 i32: true, exactly;
+    U64 u64: true, exactly;
+    I64 i64: true, exactly;
+    F32 f32: false, rounded;
+    F64 f64: false, rounded;
+}
+
+impl Sample for bool {}
+
+/// Booleans are read as the bytes that they are.
+impl Number for bool {
+    const INTEGER: bool = true;
+    const ONE: Self = true;
+    const LOWEST: Self = false;
+    const HIGHEST: Self = true;
+
+    fn to_f64(self) -> f64 {
+        self.into()
+    }
+
+    fn to_u16(self) -> u16 {
+        self.into()
+    }
+
+    fn marker(value: f64) -> Option<Self> {
+        (value == 0.0 || value == 1.0).then_some(value == 1.0)
+    }
+
+    fn view(values: &[Self], nodata: Option<f64>) -> View<'_> {
+        u8::view(bytemuck::cast_slice(values), nodata)
+    }
+}
+
+/// Evaluates `$body` with `$typed` bound to the [`Typed`] inside a [`View`].
+macro_rules! with_type {
+    ($view:expr, $typed:ident => $body:expr) => {{
+        use $crate::graph::View;
+        match $view {
+            View::U8($typed) => $body,
+            View::I8($typed) => $body,
+            View::U16($typed) => $body,
+            View::I16($typed) => $body,
+            View::U32($typed) => $body,
+            View::I32($typed) => $body,
+            View::U64($typed) => $body,
+            View::I64($typed) => $body,
+            View::F32($typed) => $body,
+            View::F64($typed) => $body,
+        }
+    }};
+}
+pub(crate) use with_type;

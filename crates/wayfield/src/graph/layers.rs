@@ -1,0 +1,33 @@
+//! The layers of one grid, and the check that they fit together.
+
+use super::layer::Layer;
+use crate::base::{Error, Result, Shape};
+
+/// The layers that a grid was given.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layers<'a> {
+    pub passable: Option<Layer<'a>>,
+    pub cost: Option<Layer<'a>>,
+    pub height: Option<Layer<'a>>,
+}
+
+impl Layers<'_> {
+    /// The shape that all layers have, or an error that names one that differs.
+    pub(super) fn shape(&self) -> Result<Shape> {
+        let Self { passable, cost, height } = self;
+        let named = [("passable", passable), ("cost", cost), ("height", height)];
+        let layers = named.into_iter().filter_map(|(name, layer)| Some((name, layer.as_ref()?)));
+        let (first, &Layer { shape, .. }) = layers.clone().next().ok_or(Error::NoLayer)?;
+        for (second, layer) in layers {
+            let (first_shape, second_shape) = (shape, layer.shape());
+            if second_shape != first_shape {
+                return Err(Error::ShapeMismatch { first, first_shape, second, second_shape });
+            }
+            if layer.len() != shape.cells() {
+                return Err(Error::WrongLength { layer: second, shape, len: layer.len() });
+            }
+        }
+        let fits = |side: usize| u32::try_from(side).is_ok_and(|side| side > 0);
+        (fits(shape.rows) && fits(shape.cols)).then_some(shape).ok_or(Error::BadShape { shape })
+    }
+}

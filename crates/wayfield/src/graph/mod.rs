@@ -1,0 +1,39 @@
+//! The graph that searches run on: which steps leave a cell, and what each costs.
+//!
+//! This is the only layer that reads the rules. Searches get step costs from it in two forms, which
+//! agree bit for bit: one step at a time from a [`Stepper`], or for a whole tile from [`Planes`].
+//! They choose their fast paths by its [`GridProperties`](properties::GridProperties).
+
+mod build;
+mod clearance;
+mod endpoints;
+mod formula;
+mod grid_graph;
+mod layer;
+mod layers;
+mod lengths;
+mod line;
+mod neighbour_costs;
+mod planes;
+mod properties;
+mod rules;
+mod snap;
+mod source;
+mod step;
+mod stepper;
+mod survey;
+
+pub(crate) use endpoints::{Endpoints, Seed, seed_at, shift_to_zero};
+pub(crate) use formula::with_slack;
+pub(crate) use grid_graph::Graph;
+pub(crate) use layer::View;
+pub use layer::{Layer, Sample};
+pub(crate) use layers::Layers;
+pub(crate) use line::Line;
+pub(crate) use neighbour_costs::NeighbourCosts;
+pub(crate) use planes::{Layout, Planes};
+pub use rules::{Charge, Corners, Moves, Rules, Spacing, Walk, Wrap};
+pub use source::{Snapped, Source};
+pub use step::STEPS;
+pub(crate) use step::{Orientation, Step, reverse_steps};
+pub(crate) use stepper::Stepper;

@@ -1,0 +1,133 @@
+//! Stage one: from layers of any type into scratch space.
+
+use fearless_simd::Level;
+
+use crate::base::vectorized;
+use crate::graph::formula::cell_cost;
+use crate::graph::layer::{Number, Scale, Typed, with_type};
+use crate::graph::stepper::Stepper;
+use crate::tile::{Lane, TileBuffer, Window, transpose_all};
+
+/// The cells of one tile.
+pub(super) struct TileInputs<T, const N: usize> {
+    /// `NEVER` where anything blocks the cell, and where the tile shows none.
+    pub cost: TileBuffer<T, N>,
+    /// Unused on a grid with no heights.
+    pub height: TileBuffer<f64, N>,
+}
+
+impl<T: Lane, const N: usize> TileInputs<T, N> {
+    pub const fn new() -> Self {
+        Self { cost: TileBuffer::new(), height: TileBuffer::new() }
+    }
+
+    pub fn load(&mut self, stepper: &Stepper, window: &Window) {
+        let level = stepper.graph.tuning.level;
+        let source = Rows { window, level };
+        let cost = self.cost.rows_mut();
+        match &stepper.cost {
+            Some(layer) => with_type!(layer.view, typed => source.costs(typed, layer.scale, cost)),
+            None if stepper.walls.is_some() => {}
+            None => vectorized(
+                level,
+                #[inline(always)]
+                || cost.as_flattened_mut().fill(T::from(1)),
+            ),
+        }
+        if let Some(layer) = &stepper.walls {
+            with_type!(layer.view, typed => source.walls(typed, stepper.cost.is_some(), cost));
+        }
+        if let Some(layer) = &stepper.height {
+            let height = self.height.rows_mut();
+            with_type!(layer.view, typed => source.heights(typed, layer.scale, height));
+            if stepper.graph.properties.has_height_gaps {
+                block_gaps(level, cost.as_flattened_mut(), height.as_flattened());
+            }
+        }
+        window.pad(cost, T::NEVER);
+    }
+
+    pub fn load_transposed(&mut self, stepper: &Stepper, upright: &Self) {
+        let level = stepper.graph.tuning.level;
+        transpose_all(level, upright.cost.rows(), self.cost.rows_mut());
+        if stepper.height.is_some() {
+            transpose_all(level, upright.height.rows(), self.height.rows_mut());
+        }
+    }
+}
+
+fn block_gaps<T: Lane>(level: Level, cost: &mut [T], height: &[f64]) {
+    vectorized(
+        level,
+        #[inline(always)]
+        || {
+            for (cost, height) in cost.iter_mut().zip(height) {
+                *cost = cost.only_if(!height.is_nan());
+            }
+        },
+    );
+}
+
+/// The rows of a layer that a window shows.
+struct Rows<'w> {
+    window: &'w Window,
+    level: Level,
+}
+
+impl Rows<'_> {
+    fn costs<S: Number, T: Lane, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        scale: Scale,
+        tile: &mut [[T; N]; N],
+    ) {
+        if T::WHOLE && S::INTEGER && scale == Scale::IDENTITY {
+            let narrowed = |sample: S| T::from(sample.to_u16());
+            self.map(
+                layer,
+                tile,
+                move |s, _| if layer.is_nodata(s) { T::NEVER } else { narrowed(s) },
+            );
+        } else {
+            self.map(layer, tile, move |sample, _| {
+                T::from_f64(cell_cost(scale.apply(layer.raw(sample))))
+            });
+        }
+    }
+
+    fn walls<S: Number, T: Lane, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        has_costs: bool,
+        tile: &mut [[T; N]; N],
+    ) {
+        self.map(layer, tile, move |sample, cost| {
+            let open = if has_costs { cost } else { T::from(1) };
+            open.only_if(layer.is_true(sample))
+        });
+    }
+
+    fn heights<S: Number, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        scale: Scale,
+        tile: &mut [[f64; N]; N],
+    ) {
+        self.map(layer, tile, move |sample, _| scale.apply(layer.raw(sample)));
+    }
+
+    /// Replaces each value of `tile` by `convert(sample, value)`.
+    #[inline(never)]
+    fn map<S: Number, T: Copy, const N: usize>(
+        &self,
+        layer: Typed<S>,
+        tile: &mut [[T; N]; N],
+        convert: impl Fn(S, T) -> T + Copy,
+    ) {
+        vectorized(
+            self.level,
+            #[inline(always)]
+            move || self.window.read(layer.values, tile, convert),
+        );
+    }
+}

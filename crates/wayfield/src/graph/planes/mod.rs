@@ -1,0 +1,150 @@
+//! Stage two: from a tile's cells to one plane of step costs for each direction.
+//!
+//! Walls, costs, heights, spacing and reversal all end here. A plane holds, for each cell, the
+//! cost of the search's step *into* it, or `NEVER`. Planes are filled on first use, and only if
+//! no other sheet can stand in for them.
+
+mod inputs;
+mod passes;
+
+use inputs::TileInputs;
+pub(crate) use passes::Layout;
+use passes::{PassBuffers, Passes, PlacedStep, on_grid};
+
+use super::grid_graph::Graph;
+use super::layer::with_type;
+use super::step::{Orientation, Step};
+use super::stepper::Stepper;
+use crate::base::Shape;
+use crate::tile::{Address, Lane, TileBuffer, Window, as_rows, transpose_all};
+
+/// The step costs of one tile at a time. Steps are given as they look in their [`Layout`].
+pub(crate) struct Planes<'g, T, const N: usize> {
+    stepper: Stepper<'g>,
+    orientation: Orientation,
+    window: Window,
+    inputs: [TileInputs<T, N>; 2],
+    planes: [[TileBuffer<T, N>; 16]; 2],
+    spare: PassBuffers<T, N>,
+    /// For each facing, a bit for each plane that is filled, and [`INPUTS`].
+    ready: [u32; 2],
+    /// A bit for each step whose plane is just the cells' costs.
+    bare: [u32; 2],
+}
+
+const INPUTS: u32 = 1 << 16;
+
+impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
+    pub fn new(graph: &'g Graph<'g>, orientation: Orientation) -> Self {
+        let fast = graph.properties.fast;
+        let is_bare = |step: Step, layout| {
+            fast.bare_planes
+                && (orientation == Orientation::Forward || fast.symmetric)
+                && (step.rows == 0 || step.cols == 0)
+                && graph.lengths.uniform(on_grid(step, layout)) == Some(1.0)
+        };
+        let bare = [Layout::Upright, Layout::Transposed].map(|layout| {
+            let steps = graph.steps.iter().filter(|&step| is_bare(step, layout));
+            steps.map(|step| 1 << step.code).sum()
+        });
+        Self {
+            stepper: Stepper::new(graph),
+            orientation,
+            window: graph.window((0, 0), Shape::new(0, 0)),
+            inputs: [const { TileInputs::new() }; 2],
+            planes: [const { [const { TileBuffer::new() }; 16] }; 2],
+            spare: PassBuffers::new(),
+            ready: [0; 2],
+            bare,
+        }
+    }
+
+    pub fn graph(&self) -> &'g Graph<'g> {
+        self.stepper.graph
+    }
+
+    /// Asks for a tile's layers to be brought into the cache.
+    pub fn prefetch(&self, window: &Window) {
+        for layer in
+            [&self.stepper.walls, &self.stepper.cost, &self.stepper.height].into_iter().flatten()
+        {
+            let address = with_type!(&layer.view, typed => Address::of(typed.values));
+            window.prefetch(self.graph().tuning.level, address);
+        }
+    }
+
+    /// Moves to another tile.
+    pub fn open(&mut self, window: &Window) {
+        self.window = window.clone();
+        self.ready = [0; 2];
+    }
+
+    /// Makes [`Self::get`] ready for a step.
+    #[inline(always)]
+    pub fn prepare(&mut self, layout: Layout, step: Step) {
+        if self.ready[layout as usize] & (1 << step.code) == 0 {
+            self.fill(layout, step);
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, layout: Layout, step: Step) -> &[[T; N]; N] {
+        let planes = &self.planes[layout as usize];
+        let back = step.reversed();
+        if self.bare[layout as usize] & (1 << step.code) != 0 {
+            self.inputs[layout as usize].cost.rows()
+        } else if self.is_mirror(step) {
+            as_rows(planes[usize::from(back.code)].shifted((back.rows, back.cols)))
+        } else {
+            planes[usize::from(step.code)].rows()
+        }
+    }
+
+    /// Where steps cost the same both ways, half of the planes are the other half, shifted.
+    #[inline(always)]
+    fn is_mirror(&self, step: Step) -> bool {
+        self.stepper.graph.properties.fast.symmetric && step.code & 4 != 0
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, layout: Layout, step: Step) {
+        let [upright, transposed] = &mut self.inputs;
+        if self.ready[0] & INPUTS == 0 {
+            upright.load(&self.stepper, &self.window);
+            self.ready[0] = INPUTS | self.bare[0];
+        }
+        let graph = self.stepper.graph;
+        // Where there are heights, working a plane out costs more than transposing its twin.
+        let is_copy = layout == Layout::Transposed
+            && graph.layers.height.is_some()
+            && !graph.properties.fast.symmetric;
+        if layout == Layout::Transposed && !is_copy && self.ready[1] & INPUTS == 0 {
+            transposed.load_transposed(&self.stepper, upright);
+            self.ready[1] = INPUTS | self.bare[1];
+        }
+        if self.ready[layout as usize] & (1 << step.code) != 0 {
+            return;
+        }
+        let step = if self.is_mirror(step) { step.reversed() } else { step };
+        let back = step.reversed();
+        let mirrored = if self.is_mirror(back) { 1 << back.code } else { 0 };
+        self.ready[layout as usize] |= 1 << step.code | mirrored;
+
+        if is_copy {
+            let twin = on_grid(step, layout);
+            self.prepare(Layout::Upright, twin);
+            let [upright, transposed] = &mut self.planes;
+            let from = upright[usize::from(twin.code)].rows();
+            let to = transposed[usize::from(step.code)].rows_mut();
+            return transpose_all(graph.tuning.level, from, to);
+        }
+        let inputs = &self.inputs[layout as usize];
+        let passes = Passes { graph, inputs, layout, top: self.window.top };
+        let placed = match self.orientation {
+            Orientation::Forward => PlacedStep { from: (back.rows, back.cols), step },
+            Orientation::Backward => PlacedStep { from: (0, 0), step: back },
+        };
+        let plane = self.planes[layout as usize][usize::from(step.code)].cells_mut();
+        passes.fill(plane, placed, &mut self.spare);
+    }
+}

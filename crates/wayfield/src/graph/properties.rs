@@ -1,0 +1,169 @@
+//! What is true of all a grid's steps. Searches choose their methods by this, not by the rules.
+//!
+//! A fast path is right only under some rules. [`FastPaths::allowed`] has a table that says, for
+//! every rule and layer, which fast paths can honour it. It names every field of `Rules` and
+//! `Layers`, so a new one does not compile until it has a row with an answer for each path.
+
+#![deny(unused_variables)]
+
+use fearless_simd::Level;
+
+use super::formula::{SlopeLimits, least_pace};
+use super::layers::Layers;
+use super::lengths::Lengths;
+use super::rules::{Charge, Corners, Moves, Rules, Wrap};
+use super::step::{Step, StepSet};
+use super::survey;
+use super::survey::Costs;
+use crate::base::{Error, Result};
+
+/// The short cuts that give right results on a grid.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FastPaths {
+    /// A breadth-first flood: there are 4 moves of one cost, and only blocked cells forbid any.
+    flood: bool,
+    /// Jump point search: straight steps have one cost and diagonal steps another, and only
+    /// blocked cells and the grid's edges forbid any.
+    jps: bool,
+    /// `NeighbourCosts`: the steps out of a cell depend only on the costs of the 3 × 3 around it.
+    pub neighbours: bool,
+    /// 16-bit lanes, if all numbers are whole: a step costs its length times the cell entered.
+    pub whole_lanes: bool,
+    /// A straight step of length 1 costs just what the cell entered does, so it needs no plane.
+    pub bare_planes: bool,
+    /// Every step costs the same both ways, so half the planes are shifted copies of the others.
+    pub symmetric: bool,
+    /// Open cells that share an edge are always joined by a step in at least one direction, so
+    /// regions can be labelled from the blocked cells alone.
+    pub wall_regions: bool,
+}
+
+impl FastPaths {
+    #[rustfmt::skip]
+    fn allowed(layers: &Layers, rules: &Rules, costs: Costs) -> Self {
+        const Y: bool = true;
+        const N: bool = false;
+        let Layers { passable, cost, height } = layers;
+        let &Rules {
+            moves, corners, ref spacing, diagonal, wrap, charge, max_climb, max_drop, max_slope,
+            walk, clearance,
+        } = rules;
+        let uneven = cost.is_some() && costs.least != costs.most;
+        let limits = SlopeLimits::new(rules);
+        let table = [
+            // Whether it is in use, then: flood, jps, neighbours, whole_lanes, bare_planes,
+            // symmetric, wall_regions.
+            (passable.is_some(),                             [Y, Y, Y, Y, Y, Y, Y]),
+            (height.is_some(),                               [N, N, N, Y, N, Y, Y]),
+            (uneven && charge == Charge::Enter,              [N, N, Y, Y, Y, N, Y]),
+            (uneven && charge != Charge::Enter,              [N, N, Y, N, N, Y, Y]),
+            (moves == Moves::Eight,                          [N, Y, Y, Y, Y, Y, Y]),
+            (moves == Moves::Sixteen,                        [N, N, N, N, Y, Y, Y]),
+            (corners != Corners::Avoid,                      [Y, Y, Y, Y, Y, Y, Y]),
+            (spacing.uniform().is_none(),                    [N, N, N, N, N, Y, Y]),
+            (spacing.uniform().is_some_and(|(y, x)| y != x), [N, N, Y, Y, Y, Y, Y]),
+            (diagonal.is_some(),                             [N, Y, Y, Y, Y, Y, Y]),
+            (wrap != Wrap::None,                             [Y, N, Y, Y, Y, Y, Y]),
+            (!limits.is_two_way(),                           [N, N, N, Y, N, N, Y]),
+            (max_climb.is_some() && max_drop.is_some(),      [N, N, N, Y, N, Y, N]),
+            (max_slope.is_some() && limits.limits_slope(),   [N, N, N, Y, N, Y, N]),
+            (walk.is_some(),                                 [N, N, N, N, N, N, Y]),
+            (clearance > 0.0,                                [Y, Y, Y, Y, Y, Y, Y]),
+        ];
+        let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions] =
+            std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
+        Self { flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions }
+    }
+}
+
+/// Facts about a grid, learnt while its layers are checked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GridProperties {
+    pub fast: FastPaths,
+    pub costs: Costs,
+    /// Whether the `passable` layer blocks any cell.
+    pub(super) has_walls: bool,
+    /// Whether the `height` layer blocks any cell.
+    pub(super) has_height_gaps: bool,
+    /// Whether any layer blocks any cell.
+    pub has_blocked: bool,
+    /// The charge in effect. Where all costs are 1 the two agree, and `Enter` is faster.
+    pub(super) charge: Charge,
+    /// The least that a unit of length takes on a cell of cost 1.
+    pub(super) least_pace: f64,
+    /// No step costs more. It is infinite with a walk.
+    pub max_step_cost: f64,
+    /// Why a step may cost a fraction, if one may.
+    pub fraction: Option<&'static str>,
+    /// The cost of every step, if a flood can solve the grid.
+    pub flood_step: Option<f64>,
+    /// The cost of each step by its code, if jump point search can search the grid.
+    pub uniform_costs: Option<[f64; 8]>,
+    /// How diagonal steps treat the corners of walls, if there are such steps.
+    pub corners: Option<Corners>,
+    /// Whether two straight steps at a right angle can be a shortest route on open ground.
+    pub has_staircases: bool,
+    /// Whether some steps may cost nothing, or next to nothing compared with others.
+    pub has_free_steps: bool,
+}
+
+impl GridProperties {
+    pub(super) fn new(
+        layers: &Layers,
+        rules: &Rules,
+        lengths: &Lengths,
+        level: Level,
+    ) -> Result<Self> {
+        let Layers { passable, cost, height } = layers;
+        let has_walls = passable.as_ref().map_or(Ok(false), |it| survey::passable(it, level))?;
+        let costs = cost.as_ref().map_or(Ok(Costs::UNIT), |it| survey::cost(it, level))?;
+        let has_height_gaps = height.as_ref().map_or(Ok(false), |it| survey::height(it, level))?;
+
+        let steps = StepSet::of(rules.moves);
+        let all_lengths = || steps.iter().flat_map(|step| lengths.all(step));
+        let max_step_cost = costs.most * all_lengths().fold(0.0, f64::max);
+        if !(4.0 * max_step_cost.max(costs.most)).is_finite() {
+            let problem = format!(
+                "of {:e} overflows a step; scale the costs down, or make that one infinite to \
+                 block its cell",
+                costs.most
+            );
+            return Err(Error::bad_rule("cost", problem));
+        }
+
+        let is_even = costs.least == costs.most;
+        let charge = if is_even && costs.most == 1.0 { Charge::Enter } else { rules.charge };
+        let all_divide = |by: f64| all_lengths().all(|length| length % by == 0.0);
+        let fraction = if rules.walk.is_some() {
+            Some("a walk takes fractions of a second")
+        } else if steps.reach() > 1 || !all_divide(1.0) {
+            Some("a step's length is not a whole number")
+        } else if !costs.whole {
+            Some("a cost is not a whole number")
+        } else if charge == Charge::Mean && !is_even && !all_divide(2.0) {
+            Some("the mean of two costs can end in a half")
+        } else {
+            None
+        };
+
+        let fast = FastPaths::allowed(layers, rules, costs);
+        let uniform_cost = |code: usize| lengths.of(Step::of(code as u8), 0) * costs.most;
+        let has_one_pace = rules.spacing.uniform().is_some() && rules.walk.is_none();
+        Ok(Self {
+            fast,
+            costs,
+            has_walls,
+            has_height_gaps,
+            has_blocked: has_walls || costs.has_blocked || has_height_gaps,
+            charge,
+            least_pace: rules.walk.map_or(1.0, least_pace),
+            max_step_cost: if rules.walk.is_some() { f64::INFINITY } else { max_step_cost },
+            fraction,
+            flood_step: fast.flood.then(|| uniform_cost(0)),
+            uniform_costs: fast.jps.then(|| std::array::from_fn(uniform_cost)),
+            corners: steps.has_diagonals().then_some(rules.corners),
+            has_staircases: !steps.has_diagonals() || rules.diagonal == Some(2.0),
+            has_free_steps: !has_one_pace || costs.least * 1e6 <= costs.most,
+        })
+    }
+}

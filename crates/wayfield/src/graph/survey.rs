@@ -1,0 +1,162 @@
+//! The one pass that checks a layer and learns its range. Only a faulty layer is read again, to
+//! find the cell to blame.
+
+use fearless_simd::Level;
+
+use super::layer::{Layer, Number, Scale, Typed, with_type};
+use crate::base::{Cell, Error, Result, vectorized};
+
+/// What a cost layer holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Costs {
+    /// The range of the open cells' costs; 0 if no cell is open.
+    pub least: f64,
+    pub most: f64,
+    /// Whether every open cell's cost is a whole number.
+    pub whole: bool,
+    pub has_blocked: bool,
+}
+
+impl Costs {
+    /// The costs of a grid with no cost layer.
+    pub const UNIT: Self = Self { least: 1.0, most: 1.0, whole: true, has_blocked: false };
+}
+
+/// Checks a `passable` layer, and tells whether it blocks any cell.
+pub(crate) fn passable(layer: &Layer, level: Level) -> Result<bool> {
+    let reader = layer.reader();
+    if reader.scale != Scale::IDENTITY {
+        return Err(Error::bad_rule("passable", "cannot be scaled: it holds true or false"));
+    }
+    let range = Range::of(layer, level);
+    let nan_is_nodata = layer.nodata.is_some_and(f64::is_nan);
+    let plainly_boolean = range.integers && range.least >= 0.0 && range.most <= 1.0;
+    let fault = with_type!(reader.view, typed => {
+        let is_faulty = |&sample| {
+            let value = Number::to_f64(sample);
+            let missing = typed.is_nodata(sample) || (value.is_nan() && nan_is_nodata);
+            !missing && value != 0.0 && value != 1.0
+        };
+        if plainly_boolean { None } else { typed.values.iter().position(is_faulty) }
+    });
+    match fault {
+        Some(at) => Err(Error::NotBoolean { cell: layer.shape.cell(at), value: reader.value(at) }),
+        None => Ok(range.has_gaps || range.least < 1.0),
+    }
+}
+
+/// Checks a cost layer.
+pub(crate) fn cost(layer: &Layer, level: Level) -> Result<Costs> {
+    check_scale(layer, "cost")?;
+    let range = Range::of(layer, level);
+    if (range.least < 0.0 || (range.has_infinity && layer.scale.factor < 0.0))
+        && let Some((cell, value)) = first(layer, |value| value < 0.0)
+    {
+        return Err(Error::NegativeCost { cell, value });
+    }
+    let is_whole = |value: f64| value == value.floor();
+    let Scale { factor, offset } = layer.scale;
+    let whole = (range.integers && is_whole(factor) && is_whole(offset))
+        || with_type!(layer.reader().view, typed => all_whole(typed, layer.scale, level));
+    let (least, most) =
+        if range.least <= range.most { (range.least, range.most) } else { (0.0, 0.0) };
+    Ok(Costs { least, most, whole, has_blocked: range.has_gaps || range.has_infinity })
+}
+
+/// Checks a height layer, and tells whether it blocks any cell.
+pub(crate) fn height(layer: &Layer, level: Level) -> Result<bool> {
+    check_scale(layer, "height")?;
+    let range = Range::of(layer, level);
+    if (range.has_infinity || range.least == f64::NEG_INFINITY || range.most == f64::INFINITY)
+        && let Some((cell, _)) = first(layer, f64::is_infinite)
+    {
+        return Err(Error::InfiniteHeight { cell });
+    }
+    Ok(range.has_gaps)
+}
+
+fn check_scale(layer: &Layer, name: &'static str) -> Result<()> {
+    let Scale { factor, offset } = layer.scale;
+    if factor.is_finite() && offset.is_finite() {
+        return Ok(());
+    }
+    Err(Error::bad_rule(
+        name,
+        format!("needs a finite scale and offset, not {factor} and {offset}"),
+    ))
+}
+
+fn first(layer: &Layer, is_faulty: fn(f64) -> bool) -> Option<(Cell, f64)> {
+    let reader = layer.reader();
+    let at = (0..layer.shape.cells()).find(|&at| is_faulty(reader.value(at)))?;
+    Some((layer.shape.cell(at), reader.value(at)))
+}
+
+fn all_whole<S: Number>(typed: Typed<S>, scale: Scale, level: Level) -> bool {
+    vectorized(
+        level,
+        #[inline(always)]
+        || {
+            for chunk in typed.values.chunks(1024) {
+                let mut fraction = false;
+                for &sample in chunk {
+                    let value = scale.apply(typed.raw(sample));
+                    fraction |= value > value.floor();
+                }
+                if fraction {
+                    return false;
+                }
+            }
+            true
+        },
+    )
+}
+
+/// The extremes of a layer's values, leaving out nodata, NaN and samples of +∞. With no value
+/// left, `least` is above `most`.
+struct Range {
+    least: f64,
+    most: f64,
+    has_gaps: bool,
+    has_infinity: bool,
+    integers: bool,
+}
+
+impl Range {
+    fn of(layer: &Layer, level: Level) -> Self {
+        let raw = with_type!(layer.reader().view, typed => Self::of_samples(typed, level));
+        if raw.least > raw.most {
+            return Self { least: f64::INFINITY, most: f64::NEG_INFINITY, ..raw };
+        }
+        let (a, b) = (layer.scale.apply(raw.least), layer.scale.apply(raw.most));
+        Self { least: a.min(b), most: a.max(b), ..raw }
+    }
+
+    fn of_samples<S: Number>(typed: Typed<S>, level: Level) -> Self {
+        let (lowest, highest) = (S::LOWEST.rank(), S::HIGHEST.rank());
+        let (least, most, top, has_gaps) = vectorized(
+            level,
+            #[inline(always)]
+            move || {
+                let (mut least, mut most, mut top, mut has_gaps) = (highest, lowest, lowest, false);
+                for &sample in typed.values {
+                    let (rank, is_number) = (sample.rank(), sample >= S::LOWEST);
+                    let is_gap = typed.is_nodata(sample) | !is_number;
+                    let high = if is_gap { lowest } else { rank };
+                    least = least.min(if is_gap { highest } else { rank });
+                    most = most.max(if !S::INTEGER && high == highest { lowest } else { high });
+                    top = top.max(high);
+                    has_gaps |= is_gap;
+                }
+                (least, most, top, has_gaps)
+            },
+        );
+        Self {
+            least: S::of_rank(least).to_f64(),
+            most: S::of_rank(most).to_f64(),
+            has_gaps,
+            has_infinity: top != most,
+            integers: S::INTEGER,
+        }
+    }
+}

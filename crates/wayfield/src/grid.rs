@@ -1,0 +1,131 @@
+//! The handle that users hold: a graph, with the indexes and scratch space that its queries share.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::base::{Cell, Result, Shape, Tuning};
+use crate::graph::{Graph, Layer, Layers, Rules, Stepper};
+use crate::index::Indexes;
+use crate::solve::SearcherPool;
+
+/// A map with its rules of movement. It never changes, threads may share it, and cloning it is
+/// cheap.
+#[derive(Clone)]
+pub struct Grid<'a>(pub(crate) Arc<Shared<'a>>);
+
+/// What the clones of a [`Grid`] share.
+pub(crate) struct Shared<'a> {
+    pub graph: Graph<'a>,
+    pub indexes: Indexes,
+    pub searchers: SearcherPool,
+}
+
+impl<'a> Grid<'a> {
+    /// Starts a grid, which needs at least one layer.
+    pub fn builder() -> GridBuilder<'a> {
+        GridBuilder::default()
+    }
+
+    /// The grid's extent.
+    pub fn shape(&self) -> Shape {
+        self.0.graph.shape
+    }
+
+    /// The rules of movement.
+    pub fn rules(&self) -> &Rules {
+        self.0.graph.given_rules()
+    }
+
+    /// The layer of open cells, as it was given.
+    pub fn passable(&self) -> Option<&Layer<'a>> {
+        self.0.graph.layers.passable.as_ref()
+    }
+
+    /// The cost layer.
+    pub fn cost(&self) -> Option<&Layer<'a>> {
+        self.0.graph.layers.cost.as_ref()
+    }
+
+    /// The height layer.
+    pub fn height(&self) -> Option<&Layer<'a>> {
+        self.0.graph.layers.height.as_ref()
+    }
+
+    /// Whether `cell` lies on the grid, and neither a layer nor clearance blocks it.
+    pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
+        let cell = cell.into();
+        self.shape().contains(cell) && self.stepper().is_open(cell)
+    }
+
+    /// `cell` if it is open, or else the nearest open cell within the length `within`, if any.
+    ///
+    /// "Nearest" is in a straight line, by the spacing at `cell`, across seams too; a tie goes to
+    /// the first cell in row-major order. A cell that only clearance blocks is moved along a line
+    /// that touches no cell that a layer blocks.
+    pub fn snap(&self, cell: impl Into<Cell>, within: f64) -> Result<Option<Cell>> {
+        self.stepper().snap(cell.into(), within)
+    }
+
+    #[inline]
+    pub(crate) fn stepper(&self) -> Stepper<'_> {
+        Stepper::new(&self.0.graph)
+    }
+}
+
+impl fmt::Debug for Grid<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut grid = f.debug_struct("Grid");
+        grid.field("shape", &self.shape()).field("rules", self.rules()).finish_non_exhaustive()
+    }
+}
+
+/// Gathers a [`Grid`]'s layers and rules.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GridBuilder<'a> {
+    layers: Layers<'a>,
+    rules: Rules,
+    tuning: Tuning,
+}
+
+impl<'a> GridBuilder<'a> {
+    /// Which cells are open: true or 1, against false, 0 or nodata.
+    pub fn passable(mut self, layer: Layer<'a>) -> Self {
+        self.layers.passable = Some(layer);
+        self
+    }
+
+    /// The cost per unit of length, which is 1 without this layer. 0 is free. Infinity, NaN and
+    /// nodata block a cell, and a negative cost is refused.
+    pub fn cost(mut self, layer: Layer<'a>) -> Self {
+        self.layers.cost = Some(layer);
+        self
+    }
+
+    /// Heights, for the rules that need them. NaN and nodata block a cell, and an infinite height
+    /// is refused.
+    pub fn height(mut self, layer: Layer<'a>) -> Self {
+        self.layers.height = Some(layer);
+        self
+    }
+
+    /// The rules of movement.
+    pub fn rules(mut self, rules: Rules) -> Self {
+        self.rules = rules;
+        self
+    }
+
+    /// How the engine runs, for tests that must reach each of its paths.
+    #[cfg(feature = "testing")]
+    pub fn tuning(mut self, tuning: Tuning) -> Self {
+        self.tuning = tuning;
+        self
+    }
+
+    /// Checks the layers and the rules, in one pass over each layer.
+    pub fn build(self) -> Result<Grid<'a>> {
+        let graph = Graph::new(self.layers, self.rules, self.tuning)?;
+        let (indexes, searchers) = Default::default();
+        Ok(Grid(Arc::new(Shared { graph, indexes, searchers })))
+    }
+}

@@ -1,0 +1,157 @@
+//! Dead ends, which a route has no reason to enter.
+//!
+//! A *pocket* is ground that hangs on one cell: every way in or out leads through that cell. A
+//! shortest route passes no cell twice, so it enters a pocket only if it starts or ends there.
+//! Pockets nest, and one depth-first walk finds them all (Hopcroft and Tarjan's biconnected
+//! components). In a maze, that leaves a search nothing but the route itself.
+//!
+//! ```text
+//! S . . . . E       a is a pocket, and b a pocket within it
+//! # # a # # #
+//! b a a # # #
+//! ```
+
+use super::bit_grid::BitGrid;
+use super::move_set::{FROM_NOWHERE, MoveSet};
+use crate::base::{Monitor, REPORT_EVERY, Result, filled, push, report};
+
+/// Pockets keep up to 12 bytes for each spot, and finding them takes 20 more.
+const MOST_POSITIONS: usize = 5 << 20;
+/// The walk covers this many spots in the time that a search expands one jump point.
+const POSITIONS_PER_JUMP_POINT: usize = 4;
+
+/// A pocket's number is above those of the pockets around it, and those within it follow at once.
+#[derive(Clone, Copy)]
+struct DeadEnd {
+    /// The first number past those within it.
+    end: u32,
+    /// The spot that it hangs on, in the pocket around it. A whole region hangs on a spot of its own.
+    gate: u32,
+}
+
+pub(crate) struct DeadEnds {
+    /// The innermost pocket at each spot of the lattice.
+    numbers: Vec<u32>,
+    dead_ends: Vec<DeadEnd>,
+}
+
+/// The ground that a route between two cells may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Passage<'p> {
+    numbers: &'p [u32],
+    dead_ends: &'p [DeadEnd],
+    ends: [u32; 2],
+    /// The innermost pocket that holds both ends, and its gate.
+    outermost: u32,
+    gate: usize,
+}
+
+/// A cell as the walk saw it. Cells are counted from 1, in the order in which it reached them.
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    position: u32,
+    parent: u32,
+    /// The earliest cell that one step reaches from here, or from a cell reached through here.
+    earliest: u32,
+    /// The steps that are yet to be tried.
+    untried: u8,
+}
+
+impl DeadEnds {
+    /// Whether so many `jump_points` take about as long to expand as the pockets take to find.
+    pub fn are_due(bits: &BitGrid, jump_points: usize) -> bool {
+        bits.positions() <= MOST_POSITIONS
+            && jump_points >= bits.positions() / POSITIONS_PER_JUMP_POINT
+    }
+
+    /// The pockets, unless they would spare a search less than it pays to look them up.
+    pub fn find(bits: &BitGrid, monitor: Option<&dyn Monitor>) -> Result<Option<Self>> {
+        let (mut numbers, visits) = walk(bits, monitor)?;
+        let mut dead_ends = Vec::<DeadEnd>::new();
+        for visit in &visits[1..] {
+            let (number, gate) = (dead_ends.len() as u32, visits[visit.parent as usize].position);
+            numbers[visit.position as usize] = if visit.earliest >= visit.parent {
+                push(&mut dead_ends, DeadEnd { end: number + 1, gate })?;
+                number
+            } else {
+                numbers[gate as usize]
+            };
+        }
+        let mut sizes = filled(0_u32, dead_ends.len())?;
+        visits[1..].iter().for_each(|visit| sizes[numbers[visit.position as usize] as usize] += 1);
+        if sizes.into_iter().any(|size| size as usize > visits.len() / 8 * 7) {
+            return Ok(None);
+        }
+        for at in (0..dead_ends.len()).rev() {
+            let DeadEnd { end, gate } = dead_ends[at];
+            let outer = &mut dead_ends[numbers[gate as usize] as usize];
+            outer.end = outer.end.max(end);
+        }
+        Ok(Some(Self { numbers, dead_ends }))
+    }
+
+    /// The passage between two open spots, unless they lie in different regions.
+    pub fn passage(&self, one: usize, other: usize) -> Option<Passage<'_>> {
+        let Self { numbers, dead_ends } = self;
+        let ends = [numbers[one], numbers[other]];
+        let (mut outermost, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+        loop {
+            let DeadEnd { end, gate } = *dead_ends.get(outermost as usize)?;
+            if last < end {
+                return Some(Passage { numbers, dead_ends, ends, outermost, gate: gate as usize });
+            }
+            outermost = Some(numbers[gate as usize]).filter(|&outer| outer != outermost)?;
+        }
+    }
+}
+
+impl Passage<'_> {
+    /// Whether it has this open spot.
+    #[inline(always)]
+    pub fn has(&self, position: usize) -> bool {
+        let number = self.numbers[position];
+        let count = self.dead_ends[number as usize].end - number;
+        let [one, other] = self.ends.map(|end| end.wrapping_sub(number) < count);
+        (number >= self.outermost) & (one | other) | (position == self.gate)
+    }
+}
+
+/// Walks every region depth first. It gives each spot's count, and the visits by their counts.
+fn walk(bits: &BitGrid, monitor: Option<&dyn Monitor>) -> Result<(Vec<u32>, Vec<Visit>)> {
+    // A diagonal step that avoids corners lies on a ring of straight ones, so it changes nothing.
+    let needed = if bits.moves == MoveSet::Avoid { 0b0101_0101 } else { u8::MAX };
+    let steps = |position| bits.table[usize::from(FROM_NOWHERE)][bits.square(position)] & needed;
+    let (mut counts, mut visits) = (filled(0, bits.positions())?, vec![Visit::default()]);
+    for root in (0..counts.len()).filter(|&position| bits.is_open(position)) {
+        let (mut position, mut here) = (root, visits.len());
+        'region: while counts[position] == 0 {
+            let count = visits.len() as u32;
+            let (parent, untried) = (here as u32, steps(position));
+            push(
+                &mut visits,
+                Visit { position: position as u32, parent, earliest: count, untried },
+            )?;
+            (counts[position], here) = (count, count as usize);
+            if here.is_multiple_of(4 * REPORT_EVERY) {
+                report(monitor, 0.0)?;
+            }
+            while counts[position] != 0 {
+                let visit = &mut visits[here];
+                if visit.untried != 0 {
+                    position =
+                        bits.beside(visit.position as usize, visit.untried.trailing_zeros() as u8);
+                    visit.untried &= visit.untried - 1;
+                    // A count of 0, for a cell not yet reached, wraps round to the greatest.
+                    visit.earliest = (visit.earliest - 1).min(counts[position].wrapping_sub(1)) + 1;
+                } else if visit.parent as usize == here {
+                    break 'region;
+                } else {
+                    let earliest = visit.earliest;
+                    here = visit.parent as usize;
+                    visits[here].earliest = visits[here].earliest.min(earliest);
+                }
+            }
+        }
+    }
+    Ok((counts, visits))
+}

@@ -1,0 +1,132 @@
+//! A lower bound on the cost that is left, for A*.
+
+use crate::base::Cell;
+use crate::graph::{Graph, Seed};
+
+/// Up to this many goals are measured one by one. More are measured by the box around them.
+const FEW_GOALS: usize = 8;
+
+/// The least that it can cost to travel so many rows and columns.
+///
+/// It is the greatest of some weighted sums, one for each wedge between two neighbouring steps.
+/// Each is scaled until no step changes it by more than the step costs, so A* is consistent.
+#[derive(Clone, Copy)]
+pub(crate) struct Heuristic {
+    weights: [(f64, f64); 4],
+    /// No step costs less, even by rounding.
+    pub least_step: f64,
+}
+
+impl Heuristic {
+    pub fn new(graph: &Graph) -> Self {
+        // The cheapest step that spans so many rows and columns either way, in order of angle.
+        let cheapest = |(rows, cols): (i8, i8)| {
+            let steps =
+                graph.steps.iter().filter(|it| (it.rows.abs(), it.cols.abs()) == (rows, cols));
+            let cost = steps.map(|step| graph.least_cost(step)).reduce(f64::min)?;
+            Some((f64::from(rows), f64::from(cols), cost))
+        };
+        let spans = [(0, 1), (1, 2), (1, 1), (2, 1), (1, 0)];
+        let steps: Vec<_> = spans.into_iter().filter_map(cheapest).collect();
+        let mut weights = [(0.0, 0.0); 4];
+        for (weight, pair) in weights.iter_mut().zip(steps.windows(2)) {
+            // The two steps span a parallelogram of area 1, which spares a division.
+            let ((y0, x0, cost0), (y1, x1, cost1)) = (pair[0], pair[1]);
+            let (down, across) =
+                ((cost1 * x0 - cost0 * x1).max(0.0), (cost0 * y1 - cost1 * y0).max(0.0));
+            let room = steps.iter().map(|&(y, x, cost)| cost / (down * y + across * x));
+            let scale = room.fold(1.0, f64::min);
+            *weight = (down * scale, across * scale);
+        }
+        let least_step =
+            steps.iter().map(|step| step.2).fold(f64::INFINITY, f64::min) * (1.0 - 1e-9);
+        Self { weights, least_step }
+    }
+
+    /// Whether some steps may be free, so that it tells nothing.
+    pub fn is_zero(&self) -> bool {
+        self.measure(1, 1) == 0.0
+    }
+
+    #[inline(always)]
+    fn measure(&self, rows: usize, cols: usize) -> f64 {
+        let (rows, cols) = (f64::from(rows as u32), f64::from(cols as u32));
+        let sums = self.weights.map(|(down, across)| down * rows + across * cols);
+        sums.into_iter().fold(0.0, |most, sum| if sum > most { sum } else { most })
+    }
+}
+
+/// The goals of one search, as boxes.
+#[derive(Clone, Copy)]
+pub(crate) struct GoalHeuristic {
+    pub heuristic: Heuristic,
+    /// Two corners, and the start value.
+    boxes: [(Cell, Cell, f64); FEW_GOALS],
+    count: usize,
+    /// The length of each axis, or `usize::MAX` if it does not wrap.
+    around: (usize, usize),
+}
+
+impl GoalHeuristic {
+    /// `goals` are sorted, and there is at least one.
+    pub fn new(graph: &Graph, heuristic: Heuristic, goals: &[Seed]) -> Self {
+        let mut boxes = [(goals[0].cell, goals[goals.len() - 1].cell, 0.0); FEW_GOALS];
+        let count = if goals.len() <= FEW_GOALS {
+            for (it, goal) in boxes.iter_mut().zip(goals) {
+                *it = (goal.cell, goal.cell, goal.start);
+            }
+            goals.len()
+        } else {
+            let (low, high, _) = &mut boxes[0];
+            for goal in goals {
+                (low.col, high.col) = (low.col.min(goal.cell.col), high.col.max(goal.cell.col));
+            }
+            1
+        };
+        let axis = |wraps, len| if wraps { len } else { usize::MAX };
+        let (wrap, shape) = (graph.wrap, graph.shape);
+        let around = (axis(wrap.y(), shape.rows), axis(wrap.x(), shape.cols));
+        Self { heuristic, boxes, count, around }
+    }
+
+    /// No route from `cell` to a goal costs less, with the goal's start value.
+    #[inline(always)]
+    pub fn at(&self, cell: Cell) -> f64 {
+        let mut least = f64::INFINITY;
+        for goal in &self.boxes[..self.count] {
+            let (rows, cols) = self.gaps(cell, goal);
+            let cost = self.heuristic.measure(rows, cols) + goal.2;
+            least = if cost < least { cost } else { least };
+        }
+        least
+    }
+
+    /// The same for all cells within `reach` of `middle`, which may lie past a seam.
+    pub fn around(&self, middle: Cell, reach: (usize, usize)) -> f64 {
+        let middle = Cell::new(middle.row % self.around.0, middle.col % self.around.1);
+        let costs = self.boxes[..self.count].iter().map(|goal| {
+            let (rows, cols) = self.gaps(middle, goal);
+            self.heuristic.measure(rows.saturating_sub(reach.0), cols.saturating_sub(reach.1))
+                + goal.2
+        });
+        costs.fold(f64::INFINITY, f64::min)
+    }
+
+    /// About how many steps lie between `cell` and the nearest goal.
+    pub fn steps_from(&self, cell: Cell) -> usize {
+        let gaps = self.boxes[..self.count].iter().map(|goal| self.gaps(cell, goal));
+        gaps.map(|(rows, cols)| rows.max(cols)).min().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn gaps(&self, cell: Cell, (low, high, _): &(Cell, Cell, f64)) -> (usize, usize) {
+        let gap = |at: usize, low: usize, high: usize, around: usize| {
+            let direct = low.saturating_sub(at) + at.saturating_sub(high);
+            direct.min(around - (high - low) - direct)
+        };
+        (
+            gap(cell.row, low.row, high.row, self.around.0),
+            gap(cell.col, low.col, high.col, self.around.1),
+        )
+    }
+}

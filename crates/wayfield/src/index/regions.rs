@@ -1,0 +1,191 @@
+//! Connected regions: no route joins two cells with different labels.
+//!
+//! Rows are cut into runs of cells that steps join, and runs that touch are merged by union-find.
+//! A step joins its cells whichever way it leads, so where steps are two-way the converse holds too.
+//! Knight's steps join nothing new: each needs a walk of two shorter steps to be allowed.
+
+use super::bit_grid::pack;
+use crate::base::{Cell, Error, Monitor, Result, filled, push, report};
+use crate::graph::{Corners, Seed, Step, Stepper};
+
+/// Cells between two calls to the monitor.
+const CELLS_PER_REPORT: usize = 1 << 18;
+
+/// The columns `first..end` of one row.
+#[derive(Clone, Copy)]
+pub(crate) struct Run {
+    pub first: u32,
+    pub end: u32,
+    /// While labelling, an earlier run of the same region, or this one.
+    pub label: u32,
+}
+
+pub(crate) struct Regions {
+    runs: Vec<Run>,
+    /// Where each row's runs begin, and where the last row's end.
+    rows: Vec<usize>,
+}
+
+impl Regions {
+    pub fn label(stepper: &Stepper, monitor: Option<&dyn Monitor>) -> Result<Self> {
+        let (graph, shape) = (stepper.graph, stepper.graph.shape);
+        let mut regions = Self { runs: Vec::new(), rows: vec![0] };
+        let mut open = filled(0, (shape.cols + 1).next_multiple_of(64))?;
+        for row in 0..shape.rows {
+            if (row + 1).is_multiple_of(CELLS_PER_REPORT.div_ceil(shape.cols)) {
+                report(monitor, 0.0)?;
+            }
+            stepper.mark_open(row * shape.cols, &mut open[..shape.cols]);
+            regions.cut(stepper, row, &open)?;
+            push(&mut regions.rows, regions.runs.len())?;
+            if row > 0 {
+                regions.join_rows(stepper, row - 1, row);
+            }
+        }
+        if graph.wrap.y() {
+            regions.join_rows(stepper, shape.rows - 1, 0);
+        }
+        if graph.wrap.x() {
+            regions.join_seam(stepper);
+        }
+        for at in 0..regions.runs.len() {
+            regions.runs[at].label = regions.runs[regions.runs[at].label as usize].label;
+        }
+        Ok(regions)
+    }
+
+    pub fn row(&self, row: usize) -> &[Run] {
+        &self.runs[self.rows[row]..self.rows[row + 1]]
+    }
+
+    /// Replaces `labels` by those of `seeds`, sorted.
+    pub fn labels_of(&self, seeds: &[Seed], labels: &mut Vec<u32>) -> Result<()> {
+        labels.clear();
+        for at in seeds.iter().filter_map(|seed| self.run_at(seed.cell)) {
+            if labels.last() != Some(&self.runs[at].label) {
+                push(labels, self.runs[at].label)?;
+            }
+        }
+        labels.sort_unstable();
+        Ok(())
+    }
+
+    /// Whether `cell` has one of the sorted `labels`.
+    pub fn is_among(&self, cell: Cell, labels: &[u32]) -> bool {
+        self.run_at(cell).is_some_and(|at| labels.binary_search(&self.runs[at].label).is_ok())
+    }
+
+    fn run_at(&self, cell: Cell) -> Option<usize> {
+        let runs = self.row(cell.row);
+        let at = runs.partition_point(|run| run.end as usize <= cell.col);
+        (runs.get(at)?.first as usize <= cell.col).then_some(self.rows[cell.row] + at)
+    }
+
+    /// Adds a row's runs. `open` ends with a blocked cell.
+    fn cut(&mut self, stepper: &Stepper, row: usize, open: &[u8]) -> Result<()> {
+        let checks_steps = !stepper.graph.properties.fast.wall_regions;
+        let (mut first, mut carry) = (None, 0);
+        for (bytes, left) in open.as_chunks().0.iter().zip((0..).step_by(64)) {
+            let bits = pack(bytes);
+            let mut edges = bits ^ (bits << 1 | carry);
+            carry = bits >> 63;
+            while edges != 0 {
+                let col = left + edges.trailing_zeros() as usize;
+                edges &= edges - 1;
+                let Some(mut from) = first.take() else {
+                    first = Some(col);
+                    continue;
+                };
+                if checks_steps {
+                    for at in from + 1..col {
+                        if !joins(stepper, Cell::new(row, at), Step::by(0, -1)) {
+                            self.add(std::mem::replace(&mut from, at), at)?;
+                        }
+                    }
+                }
+                self.add(from, col)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, first: usize, end: usize) -> Result<()> {
+        let len = self.runs.len();
+        let label = u32::try_from(len).map_err(|_| Error::no_memory_for::<Run>(len))?;
+        push(&mut self.runs, Run { first: first as u32, end: end as u32, label })
+    }
+
+    /// Merges the runs of two neighbouring rows, apart from steps over the seam.
+    fn join_rows(&mut self, stepper: &Stepper, upper: usize, lower: usize) {
+        let properties = &stepper.graph.properties;
+        let checks_steps = !properties.fast.wall_regions;
+        // Where only walls block, a diagonal step joins nothing new unless it squeezes between two.
+        let joins_more = |corners| corners == Corners::Squeeze || checks_steps;
+        let reach = usize::from(properties.corners.is_some_and(joins_more));
+        let cols = |run: Run| run.first as usize..run.end as usize;
+        let (mut first_below, end_below) = (self.rows[lower], self.rows[lower + 1]);
+        for above in self.rows[upper]..self.rows[upper + 1] {
+            let top = cols(self.runs[above]);
+            while first_below < end_below && cols(self.runs[first_below]).end + reach <= top.start {
+                first_below += 1;
+            }
+            for below in first_below..end_below {
+                let bottom = cols(self.runs[below]);
+                if bottom.start >= top.end + reach {
+                    break;
+                }
+                let leads_down = |col: usize| {
+                    (-(reach as i8)..=reach as i8).any(|across| {
+                        bottom.contains(&col.wrapping_add_signed(across.into()))
+                            && joins(stepper, Cell::new(upper, col), Step::by(1, across))
+                    })
+                };
+                let mut shared = top.start.max(bottom.start.saturating_sub(reach))
+                    ..top.end.min(bottom.end + reach);
+                if !checks_steps || shared.any(leads_down) {
+                    self.merge(above, below);
+                }
+            }
+        }
+    }
+
+    fn join_seam(&mut self, stepper: &Stepper) {
+        let graph = stepper.graph;
+        for cell in (0..graph.shape.rows).map(|row| Cell::new(row, graph.shape.cols - 1)) {
+            for step in graph.steps.iter().filter(|step| step.cols == 1 && !step.is_knight()) {
+                if joins(stepper, cell, step)
+                    && let Some(here) = self.run_at(cell)
+                    && let Some(there) = graph.neighbour(cell, step).and_then(|it| self.run_at(it))
+                {
+                    self.merge(here, there);
+                }
+            }
+        }
+    }
+
+    fn merge(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.runs[one.max(other)].label = one.min(other) as u32;
+    }
+
+    fn root(&mut self, mut at: usize) -> usize {
+        loop {
+            let parent = self.runs[at].label as usize;
+            let grandparent = self.runs[parent].label;
+            if grandparent as usize == parent {
+                return parent;
+            }
+            self.runs[at].label = grandparent;
+            at = grandparent as usize;
+        }
+    }
+}
+
+/// Whether `step` out of `cell` is allowed, or the step back.
+fn joins(stepper: &Stepper, cell: Cell, step: Step) -> bool {
+    stepper.permits(cell, step)
+        || stepper
+            .graph
+            .neighbour(cell, step)
+            .is_some_and(|next| stepper.permits(next, step.reversed()))
+}

@@ -1,0 +1,54 @@
+//! Directions in one chunk of a field that is too large to hold whole. This serves the Python
+//! package, and is no stable interface.
+//!
+//! The cells around the chunk are given as sources, at their final distances. That settles every
+//! direction but those across flats, which take the fewest steps to a way down. A flat may go on
+//! outside the chunk, so each source also has a *depth*: the steps that it has still to go there.
+
+use super::field::Field;
+use crate::base::{Buffer, Error, Result};
+use crate::graph::Stepper;
+use crate::solve::{Distance, FieldSearch};
+use crate::trace::{cross_flats, downhill_directions};
+
+/// How deep the cells of a chunk lie in their flats.
+#[derive(Debug)]
+pub struct Depths {
+    /// For each cell: 0 off the flats, and infinity if it depends on sources of unknown depth.
+    pub cells: Buffer<f64>,
+    /// For each source, the depth below which it would change some direction.
+    pub matters_below: Vec<f64>,
+}
+
+/// Sets the directions of `field`, and so its `nearest` and routes, for sources that lie at
+/// `depths` in their flats. There is one depth for each source, and infinity where it is unknown.
+pub fn join_flats<D: Distance, B: AsRef<[D]>>(
+    field: &mut Field<D, B>,
+    depths: &[f64],
+) -> Result<Depths> {
+    let solved = field.solved();
+    let FieldSearch { graph, orientation, seeds, .. } = solved.search;
+    if seeds.iter().any(|seed| seed.source >= depths.len()) {
+        return Err(Error::bad_rule("depths", "needs a value for each source"));
+    }
+    let (stepper, shape) = (Stepper::new(graph), graph.shape);
+    let (mut codes, mut cells) = (downhill_directions(&solved)?, Buffer::zeroed(shape.cells())?);
+    let deep = solved.roots().map(|seed| (depths[seed.source], seed.cell)).filter(|it| it.0 > 0.0);
+    cross_flats(&solved, &mut codes, deep.collect(), |cell, depth| {
+        cells[shape.index(cell)] = depth
+    })?;
+
+    let mut matters_below = vec![0.0; depths.len()];
+    for seed in solved.roots() {
+        let (here, most) = (seed.start, &mut matters_below[seed.source]);
+        let is_level = |_: &f64, next| codes[shape.index(next)] < 16 && solved.at(next) == here;
+        stepper.expand(seed.cell, orientation, most, is_level, |most, _, next, cost| {
+            if here + cost == here {
+                *most = most.max(cells[shape.index(next)]);
+            }
+        });
+    }
+    field.derived.direction = codes.into();
+    field.derived.nearest.take();
+    Ok(Depths { cells, matters_below })
+}

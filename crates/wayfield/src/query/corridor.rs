@@ -1,0 +1,120 @@
+//! Corridors: a field from the starts, plus a field to the goals.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use super::options::{Options, setters, to_sources};
+use crate::base::{Buffer, NoRoute, Result, Role, Shape, thread_count};
+use crate::graph::{Endpoints, Orientation, Snapped, Source};
+use crate::grid::Grid;
+use crate::solve::{Either, FieldSearch};
+
+/// A corridor that is yet to be solved.
+#[derive(Clone)]
+#[must_use = "a query does nothing until it is solved"]
+pub struct CorridorQuery<'g> {
+    grid: &'g Grid<'g>,
+    starts: Vec<Source>,
+    goals: Vec<Source>,
+    options: Options,
+}
+
+/// For each cell, the cost of the best route that passes through it.
+#[derive(Debug)]
+pub struct Corridor {
+    shape: Shape,
+    costs: Buffer<f64>,
+    least: f64,
+    snapped: Vec<(Role, Snapped)>,
+}
+
+impl Grid<'_> {
+    /// For each cell, the cost of travelling from any of `starts` through it to any of `goals`,
+    /// their [start values](Source::start) included. Blocked places are passed over.
+    pub fn corridor(
+        &self,
+        starts: impl IntoIterator<Item = impl Into<Source>>,
+        goals: impl IntoIterator<Item = impl Into<Source>>,
+    ) -> CorridorQuery<'_> {
+        let (starts, goals) = (to_sources(starts), to_sources(goals));
+        CorridorQuery { grid: self, starts, goals, options: Options::default() }
+    }
+}
+
+impl CorridorQuery<'_> {
+    setters!();
+
+    /// Solves the corridor, or tells why no route joins its places.
+    pub fn solve(self) -> Result<Result<Corridor, NoRoute>> {
+        let (stepper, shape, snap) = (self.grid.stepper(), self.grid.shape(), self.options.snap);
+        let starts = Endpoints::new(&stepper, &self.starts, 0, snap)?;
+        let goals = Endpoints::new(&stepper, &self.goals, 0, snap)?;
+        if let Some(reason) = starts.why_unusable(Role::Start).or(goals.why_unusable(Role::Goal)) {
+            return Ok(Err(reason));
+        }
+        let mut costs = self.field(Orientation::Forward, &starts, 0.0)?;
+        if goals.open.iter().all(|goal| costs[shape.index(goal.cell)].is_infinite()) {
+            return Ok(Err(NoRoute::NotConnected { leg: 0 }));
+        }
+        let mut least = f64::INFINITY;
+        for (cost, onward) in
+            costs.iter_mut().zip(&*self.field(Orientation::Backward, &goals, 0.5)?)
+        {
+            *cost += onward;
+            if *cost < least {
+                least = *cost;
+            }
+        }
+        let moved = |role, ends: Endpoints| ends.snapped.into_iter().map(move |it| (role, it));
+        let snapped = moved(Role::Start, starts).chain(moved(Role::Goal, goals)).collect();
+        Ok(Ok(Corridor { shape, costs, least, snapped }))
+    }
+
+    /// Half of the work, after the share `done` of it.
+    fn field(&self, orientation: Orientation, ends: &Endpoints, done: f64) -> Result<Buffer<f64>> {
+        let monitor = |share: f64| match &self.options.monitor {
+            Some(monitor) => monitor.progress(done + share / 2.0),
+            None => ControlFlow::Continue(()),
+        };
+        let (graph, threads) = (&self.grid.0.graph, thread_count(self.options.threads));
+        let search = FieldSearch::new(graph, orientation, &ends.open, threads, Some(&monitor));
+        let mut field = Buffer::zeroed(graph.shape.cells())?;
+        search.solve(Either::Real(&mut field))?;
+        Ok(field)
+    }
+}
+
+impl Corridor {
+    /// The grid's extent.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Every cost, row after row, with infinity where no route passes.
+    pub fn costs(&self) -> &[f64] {
+        &self.costs
+    }
+
+    /// The same, to keep.
+    pub fn into_buffer(self) -> Buffer<f64> {
+        self.costs
+    }
+
+    /// The least of the costs: that of the best route.
+    pub fn least(&self) -> f64 {
+        self.least
+    }
+
+    /// The places that were moved off blocked cells.
+    pub fn snapped(&self) -> &[(Role, Snapped)] {
+        &self.snapped
+    }
+}
+
+impl fmt::Debug for CorridorQuery<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut query = f.debug_struct("CorridorQuery");
+        query.field("starts", &self.starts.len()).field("goals", &self.goals.len());
+        query.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,152 @@
+//! Fields: the distance of every cell from its nearest source, and what can be read from that.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
+use super::options::Options;
+use crate::base::{Buffer, Cell, Result, Shape, get_or_try_init, thread_count};
+use crate::graph::{Endpoints, Orientation, Snapped, Stepper};
+use crate::grid::Grid;
+use crate::solve::{Distance, FieldSearch};
+use crate::trace::{
+    AT_SOURCE, Route, SolvedField, cross_flats, downhill_directions, follow_directions,
+    nearest_sources, step_down,
+};
+
+/// The distance of every cell from, or to, its nearest source, as `D` in the buffer `B`.
+#[derive(Clone)]
+pub struct Field<'a, D = f64, B = Buffer<D>> {
+    inputs: FieldInputs<'a>,
+    buffer: B,
+    pub(super) derived: Derived,
+    distance: PhantomData<D>,
+}
+
+/// What a field is solved from.
+#[derive(Clone)]
+pub(super) struct FieldInputs<'a> {
+    pub grid: Grid<'a>,
+    pub orientation: Orientation,
+    pub sources: Endpoints,
+    pub options: Options,
+}
+
+/// What is worked out from the distances when it is first asked for.
+#[derive(Clone, Default)]
+pub(super) struct Derived {
+    pub direction: OnceLock<Buffer<u8>>,
+    pub nearest: OnceLock<Buffer<i32>>,
+    /// The cells of the field's [roots](SolvedField::roots), sorted.
+    roots: OnceLock<Vec<Cell>>,
+}
+
+impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
+    pub(super) fn new(inputs: FieldInputs<'a>, buffer: B) -> Self {
+        Self { inputs, buffer, derived: Derived::default(), distance: PhantomData }
+    }
+
+    pub(super) fn solved(&self) -> SolvedField<'_> {
+        SolvedField { search: self.inputs.search(), distances: D::either(self.distances()) }
+    }
+
+    /// The grid that the field lies on.
+    pub fn grid(&self) -> &Grid<'a> {
+        &self.inputs.grid
+    }
+
+    /// The field's extent.
+    pub fn shape(&self) -> Shape {
+        self.grid().shape()
+    }
+
+    /// Every distance, row after row, with [`Distance::UNREACHED`] where there is none.
+    pub fn distances(&self) -> &[D] {
+        self.buffer.as_ref()
+    }
+
+    /// The distance of `cell`, if it is on the grid and reached.
+    pub fn distance(&self, cell: impl Into<Cell>) -> Option<D> {
+        let cell = self.grid().0.graph.check(cell.into()).ok()?;
+        Some(self.distances()[self.shape().index(cell)]).filter(|&found| found != D::UNREACHED)
+    }
+
+    /// For each cell, the code in [`STEPS`](crate::STEPS) of the neighbour one step nearer to the
+    /// source, or [`AT_SOURCE`], or [`UNREACHED`]. It is worked out when first asked for.
+    ///
+    /// Among the steps that give a cell's distance exactly, the lowest code wins; across cells of
+    /// cost 0, the fewest steps do. Following it never cycles.
+    pub fn direction(&self) -> Result<&[u8]> {
+        self.derived.direction(&self.solved())
+    }
+
+    /// For each cell, the number of the source where [`direction`](Self::direction) ends, or -1.
+    /// It is worked out when first asked for.
+    pub fn nearest(&self) -> Result<&[i32]> {
+        let label = || nearest_sources(&self.solved(), self.direction()?);
+        Ok(get_or_try_init(&self.derived.nearest, label)?)
+    }
+
+    /// The route between `cell` and its source, in the order of travel, if the cell is reached.
+    /// It follows [`direction`](Self::direction), but seldom needs that of the whole field.
+    pub fn route(&self, cell: impl Into<Cell>) -> Result<Option<Route>> {
+        self.derived.route(&self.solved(), cell.into())
+    }
+
+    /// The sources that were moved off blocked cells.
+    pub fn snapped(&self) -> &[Snapped] {
+        &self.inputs.sources.snapped
+    }
+
+    /// Gives the buffer back, for the next query to solve into.
+    pub fn into_buffer(self) -> B {
+        self.buffer
+    }
+}
+
+impl FieldInputs<'_> {
+    pub fn search(&self) -> FieldSearch<'_> {
+        let (threads, monitor) =
+            (thread_count(self.options.threads), self.options.monitor.as_deref());
+        FieldSearch::new(&self.grid.0.graph, self.orientation, &self.sources.open, threads, monitor)
+    }
+}
+
+impl Derived {
+    fn direction(&self, field: &SolvedField) -> Result<&[u8]> {
+        let codes = get_or_try_init(&self.direction, || {
+            let mut codes = downhill_directions(field)?;
+            cross_flats(field, &mut codes, Vec::new(), |_, _| {}).map(|()| codes)
+        });
+        Ok(codes?)
+    }
+
+    /// Steps down from `cell`. The directions of the whole field are worked out only at a flat.
+    fn route(&self, field: &SolvedField, cell: Cell) -> Result<Option<Route>> {
+        let FieldSearch { graph, orientation, .. } = field.search;
+        if field.at(graph.check(cell)?).is_infinite() {
+            return Ok(None);
+        }
+        let roots = self.roots.get_or_init(|| {
+            let mut cells: Vec<Cell> = field.roots().map(|seed| seed.cell).collect();
+            cells.sort_unstable();
+            cells
+        });
+        let stepper = Stepper::new(graph);
+        let code = |cell| match self.direction.get() {
+            Some(codes) => Ok(codes[graph.shape.index(cell)]),
+            None if roots.binary_search(&cell).is_ok() => Ok(AT_SOURCE),
+            None => match step_down(&stepper, orientation, cell, |cell| field.at(cell)) {
+                Some(step) => Ok(step.code),
+                None => Ok(self.direction(field)?[graph.shape.index(cell)]),
+            },
+        };
+        follow_directions(&stepper, orientation, cell, code).map(Some)
+    }
+}
+
+impl<D, B> fmt::Debug for Field<'_, D, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Field").field("grid", &self.inputs.grid).finish_non_exhaustive()
+    }
+}

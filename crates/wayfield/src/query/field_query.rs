@@ -1,0 +1,115 @@
+//! Asking for a field.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::field::{Field, FieldInputs};
+use super::options::{Options, to_sources};
+use crate::base::{Buffer, Error, Monitor, Result};
+use crate::graph::{Endpoints, Orientation, Source, with_slack};
+use crate::grid::Grid;
+use crate::solve::{Distance, FieldSearch};
+
+/// A field that is yet to be solved.
+#[derive(Clone)]
+#[must_use = "a query does nothing until it is solved"]
+pub struct FieldQuery<'a> {
+    grid: Grid<'a>,
+    orientation: Orientation,
+    sources: Vec<Source>,
+    limit: f64,
+    options: Options,
+}
+
+impl<'a> Grid<'a> {
+    /// The cost of travelling from the nearest of `sources` to each cell.
+    pub fn field_from(
+        &self,
+        sources: impl IntoIterator<Item = impl Into<Source>>,
+    ) -> FieldQuery<'a> {
+        self.query(Orientation::Forward, to_sources(sources))
+    }
+
+    /// The cost of travelling from each cell to the nearest of `sources`.
+    pub fn field_to(&self, sources: impl IntoIterator<Item = impl Into<Source>>) -> FieldQuery<'a> {
+        self.query(Orientation::Backward, to_sources(sources))
+    }
+
+    fn query(&self, orientation: Orientation, sources: Vec<Source>) -> FieldQuery<'a> {
+        let (grid, limit) = (self.clone(), f64::INFINITY);
+        FieldQuery { grid, orientation, sources, limit, options: Options::default() }
+    }
+}
+
+impl<'a> FieldQuery<'a> {
+    /// Leaves the cells beyond this distance unreached, and spends no time on them.
+    pub fn limit(mut self, limit: f64) -> Self {
+        self.limit = limit;
+        self
+    }
+
+    /// Moves a source on a blocked cell to the nearest open cell within this length, as
+    /// [`Grid::snap`] does. Without it, such a source is an error.
+    pub fn snap(mut self, within: f64) -> Self {
+        self.options.snap = within;
+        self
+    }
+
+    /// The most threads to use; 0, the default, is one for each core. The result is the same.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.options.threads = threads;
+        self
+    }
+
+    /// Reports progress to `monitor`, which may cancel. The field keeps it, for
+    /// [`Field::direction`] and [`Field::nearest`].
+    pub fn monitor(mut self, monitor: Arc<dyn Monitor>) -> Self {
+        self.options.monitor = Some(monitor);
+        self
+    }
+
+    /// Solves the field in `f64`, in new memory.
+    pub fn solve(self) -> Result<Field<'a>> {
+        let buffer = Buffer::zeroed(self.grid.shape().cells())?;
+        self.solve_into(buffer)
+    }
+
+    /// Solves the field into an owned or borrowed buffer of `f64` or `u32`, one for each cell.
+    ///
+    /// `u32` is refused if a step can be a fraction, or if a distance does not fit.
+    pub fn solve_into<D, B>(self, mut buffer: B) -> Result<Field<'a, D, B>>
+    where
+        D: Distance,
+        B: AsRef<[D]> + AsMut<[D]>,
+    {
+        let limit = with_slack(self.limit);
+        let inputs = self.into_inputs(buffer.as_ref().len())?;
+        FieldSearch { limit, ..inputs.search() }.solve(D::either_mut(buffer.as_mut()))?;
+        Ok(Field::new(inputs, buffer))
+    }
+
+    /// Checks the query, for an output of `len` values.
+    fn into_inputs(self, len: usize) -> Result<FieldInputs<'a>> {
+        let Self { grid, orientation, sources: places, limit, options } = self;
+        if len != grid.shape().cells() {
+            return Err(Error::WrongLength { layer: "the output", shape: grid.shape(), len });
+        }
+        if limit.is_nan() {
+            return Err(Error::bad_rule("limit", "must be a number, not NaN"));
+        }
+        let mut sources = Endpoints::new(&grid.stepper(), &places, 0, options.snap)?;
+        let blocked = std::mem::take(&mut sources.blocked);
+        match blocked.iter().find(|seed| places[seed.source].is_point()) {
+            Some(seed) => Err(Error::BlockedSource { cell: seed.cell, index: seed.source }),
+            None => Ok(FieldInputs { grid, orientation, sources, options }),
+        }
+    }
+}
+
+impl fmt::Debug for FieldQuery<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut query = f.debug_struct("FieldQuery");
+        query.field("grid", &self.grid).field("sources", &self.sources.len());
+        query.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,120 @@
+//! Joining a route's stops, leg by leg.
+
+use super::closest::closest_leg;
+use super::leg;
+use crate::base::{Error, NoRoute, Result, Role, push, reserve};
+use crate::graph::{Endpoints, Orientation, Seed, shift_to_zero};
+use crate::solve::{LegEnds, Router};
+use crate::trace::{Route, Routed};
+
+/// All that a route must join. Each stop is [level](Stop::level).
+pub(super) struct Itinerary<'t> {
+    pub starts: &'t Endpoints,
+    pub via: &'t [Endpoints],
+    pub goals: &'t Endpoints,
+    pub closest: bool,
+}
+
+impl Itinerary<'_> {
+    pub fn solve(&self, router: &mut Router) -> Result<Routed> {
+        if let Some(reason) = self.why_unusable() {
+            return Ok(Err(reason));
+        }
+        let found = match self.via {
+            [] => self.last_leg(router, &self.starts.open)?.ok_or(0),
+            _ => self.all_legs(router)?,
+        };
+        match found {
+            Ok((ends, arrived)) => self.route(router, ends, arrived).map(Ok),
+            Err(leg) => Ok(Err(NoRoute::NotConnected { leg })),
+        }
+    }
+
+    /// The first stop that has no cell to offer.
+    pub fn why_unusable(&self) -> Option<NoRoute> {
+        let can_approach = self.closest && !self.goals.blocked.is_empty();
+        (self.starts.why_unusable(Role::Start))
+            .or_else(|| self.via.iter().find_map(|place| place.why_unusable(Role::Via)))
+            .or_else(|| self.goals.why_unusable(Role::Goal).filter(|_| !can_approach))
+    }
+
+    /// The route of the steps that `router` holds.
+    pub fn route(&self, router: &Router, ends: LegEnds, arrived: bool) -> Result<Route> {
+        let mut route = leg::route(router, ends)?;
+        (route.start_index, route.goal_index) = (ends.start.source, ends.goal.source);
+        route.arrived = arrived;
+        let via = self.via.iter().flat_map(|place| &place.snapped);
+        route.snapped.extend(self.starts.snap_of(ends.start.source).map(|it| (Role::Start, it)));
+        route.snapped.extend(via.map(|&it| (Role::Via, it)));
+        route.snapped.extend(self.goals.snap_of(ends.goal.source).map(|it| (Role::Goal, it)));
+        Ok(route)
+    }
+
+    /// The leg to a goal, and whether it arrives.
+    fn last_leg(&self, router: &mut Router, from: &[Seed]) -> Result<Option<(LegEnds, bool)>> {
+        Ok(match leg::find(router, from, &self.goals.open)? {
+            Some(ends) => Some((ends, true)),
+            None if self.closest => closest_leg(router, from, self.goals)?.map(|it| (it, false)),
+            None => None,
+        })
+    }
+
+    /// Leaves the steps of all legs with `router`, or tells which leg fails.
+    ///
+    /// Where to pass an area depends on the legs after it. So each of its cells first gets the
+    /// cost of coming that far, and the legs are found backward from the next fixed point.
+    fn all_legs(&self, router: &mut Router) -> Result<Result<(LegEnds, bool), usize>> {
+        let (mut steps, mut whole) = (Vec::new(), None::<(LegEnds, bool)>);
+        let (mut fixed, mut areas) = (&self.starts.open[..], Vec::<Vec<Seed>>::new());
+        for leg in 0..=self.via.len() {
+            let from = areas.last().map_or(fixed, Vec::as_slice);
+            let next = self.via.get(leg).map(|place| &place.open[..]);
+            let found = match next {
+                None => self.last_leg(router, from)?,
+                Some(point @ [_]) => leg::find(router, from, point)?.map(|ends| (ends, true)),
+                Some(area) => match reached(router, from, area)? {
+                    cells if cells.is_empty() => None,
+                    cells => {
+                        push(&mut areas, cells)?;
+                        continue;
+                    }
+                },
+            };
+            let Some((mut ends, arrived)) = found else { return Ok(Err(leg)) };
+            let at = steps.len();
+            insert(&mut steps, at, &router.scratch.steps)?;
+            while areas.pop().is_some() {
+                let to = Seed { start: 0.0, ..ends.start };
+                let before = leg::find(router, areas.last().map_or(fixed, Vec::as_slice), &[to])?;
+                ends.start = before.ok_or(Error::LayersChanged { cell: to.cell })?.start;
+                insert(&mut steps, at, &router.scratch.steps)?;
+            }
+            ends.start = whole.map_or(ends.start, |(whole, _)| whole.start);
+            (whole, fixed) = (Some((ends, arrived)), next.unwrap_or_default());
+        }
+        router.scratch.steps.clear();
+        insert(&mut router.scratch.steps, 0, &steps)?;
+        Ok(whole.ok_or(0))
+    }
+}
+
+/// The cells of `area` that can be reached, each starting at its distance.
+fn reached(router: &mut Router, from: &[Seed], area: &[Seed]) -> Result<Vec<Seed>> {
+    router.settle_all(Orientation::Forward, from, area.iter())?;
+    let mut cells = Vec::new();
+    for seed in area {
+        let start = router.distance(seed.cell);
+        if start.is_finite() {
+            push(&mut cells, Seed { start, ..*seed })?;
+        }
+    }
+    shift_to_zero(&mut cells);
+    Ok(cells)
+}
+
+fn insert(steps: &mut Vec<u8>, at: usize, more: &[u8]) -> Result<()> {
+    reserve(steps, more.len())?;
+    steps.extend_from_slice(more);
+    steps[at..].rotate_right(more.len());
+    Ok(())
+}

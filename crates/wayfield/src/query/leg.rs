@@ -1,0 +1,151 @@
+//! Finding one leg of a route, by the search that suits it.
+//!
+//! Jump point search runs on uniform grids. Elsewhere A* starts, and hands over to the tiled
+//! search once that promises to be faster. The choice rests on the grid and the query alone, never
+//! on time or on what is cached, so a query always gets the same route.
+//!
+//! Each function that finds a leg leaves its steps in the router's scratch space.
+
+use crate::base::{Error, Result};
+use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
+use crate::index::BitGrid;
+use crate::solve::{LegEnds, Router, SearchResult, astar, jps};
+use crate::trace::{Route, descend, straighten, straighten_by_cost};
+
+/// Start values this many times a leg's cost may have rounded some of that cost away.
+const LARGE_START: f64 = 100.0;
+
+/// Whether one field from so many `cells` is faster than a search for each of so many `legs`.
+pub(super) fn prefers_field(router: &Router, cells: usize, legs: usize) -> Result<bool> {
+    let bits = if cells == 1 && legs > 2 { router.indexes.bits(router.stepper)? } else { None };
+    Ok(legs > bits.map_or(2, |bits| bits.legs_per_field))
+}
+
+/// Finds the best leg from any of `starts` to any of `goals`. Both lists are sorted, and the least
+/// start value in each is 0.
+pub(super) fn find(
+    router: &mut Router,
+    starts: &[Seed],
+    goals: &[Seed],
+) -> Result<Option<LegEnds>> {
+    if starts.is_empty() || goals.is_empty() || router.are_known_apart(starts, goals)? {
+        return Ok(None);
+    }
+    let (fewer, more) = (starts.len().min(goals.len()), starts.len().max(goals.len()));
+    let suits_jps = fewer == 1 && more <= jps::MOST_STARTS && all_zero(starts) && all_zero(goals);
+    let found = if suits_jps && let Some(bits) = router.indexes.bits(router.stepper)? {
+        by_jps(router, bits, starts, goals)?
+    } else {
+        match astar::search(router, starts, goals)? {
+            SearchResult::Found(ends) => Some(finish(router, ends)?),
+            SearchResult::NotConnected => return Ok(None),
+            SearchResult::GaveUp => by_tiles(router, starts, goals)?,
+        }
+    };
+    router.count_work(router.scratch.steps.len())?;
+    Ok(found)
+}
+
+/// The route along the last leg that was found.
+pub(super) fn route(router: &Router, ends: LegEnds) -> Result<Route> {
+    Route::along(router.stepper, ends.start.cell, &router.scratch.steps)
+}
+
+/// Reads from the router's last field, which was solved from `seeds`, the leg to the best of `ends`.
+pub(super) fn read_best(
+    router: &mut Router,
+    orientation: Orientation,
+    seeds: &[Seed],
+    ends: &[Seed],
+) -> Result<Option<LegEnds>> {
+    let totals = ends.iter().map(|&end| (router.distance(end.cell), end));
+    let reached = totals.filter(|(distance, _)| distance.is_finite());
+    let best = reached.min_by(|a, b| (a.0 + a.1.start).total_cmp(&(b.0 + b.1.start)));
+    let Some((_, end)) = best else { return Ok(None) };
+    let seed = descend(router, orientation, seeds, end.cell)?;
+    let ends = in_order_of_travel(router, end, seed, orientation == Orientation::Forward);
+    finish(router, ends).map(Some)
+}
+
+/// Runs jump point search. If it is slow or fails, labels the connected regions, so that later
+/// goals that cannot be reached are refused at once.
+fn by_jps(
+    router: &mut Router,
+    bits: &BitGrid,
+    starts: &[Seed],
+    goals: &[Seed],
+) -> Result<Option<LegEnds>> {
+    let graph = router.stepper.graph;
+    // Steps are two-way here, so the search may run from whichever side has several cells.
+    let is_reversed = goals.len() > 1;
+    let (many, one) = if is_reversed { (goals, starts[0]) } else { (starts, goals[0]) };
+    let has_regions = router.indexes.known_regions().is_some();
+    let mut budget = if has_regions { usize::MAX } else { 256 + graph.shape.cells() / 256 };
+    let cell = loop {
+        let result = jps::search(bits, router, many, one.cell, budget)?;
+        if let SearchResult::Found(cell) = result {
+            break cell;
+        }
+        router.regions()?;
+        if matches!(result, SearchResult::NotConnected) || router.are_known_apart(starts, goals)? {
+            return Ok(None);
+        }
+        budget = usize::MAX;
+    };
+    let first = seed_at(many, cell).ok_or(Error::LayersChanged { cell })?;
+    let ends = in_order_of_travel(router, first, one, is_reversed);
+    let fits = |cell, _: &[u8], line| bits.is_clear(cell, line);
+    straighten(graph, ends.start.cell, &mut router.scratch.steps, fits);
+    Ok(Some(ends))
+}
+
+/// Solves a field as far as the goal, and reads the leg from it.
+fn by_tiles(router: &mut Router, starts: &[Seed], goals: &[Seed]) -> Result<Option<LegEnds>> {
+    router.label_regions_if_quick()?;
+    if router.are_known_apart(starts, goals)? {
+        return Ok(None);
+    }
+    // The first end that is reached is the best only among ends with equal start values.
+    let (orientation, seeds, ends) = match all_zero(goals) {
+        true => (Orientation::Forward, starts, goals),
+        false => (Orientation::Backward, goals, starts),
+    };
+    match all_zero(ends) {
+        true => router.settle_nearest(orientation, seeds, ends)?,
+        false => router.settle_all(orientation, seeds, ends.iter())?,
+    }
+    let found = read_best(router, orientation, seeds, ends)?;
+    // Regions that are slow to label are worth it once a search has failed for want of them.
+    if found.is_none() && !router.stepper.graph.properties.fast.wall_regions {
+        router.regions()?;
+    }
+    Ok(found)
+}
+
+/// The ends of steps that lead from `first` to `last`, after turning them round if `is_reversed`.
+fn in_order_of_travel(router: &mut Router, first: Seed, last: Seed, is_reversed: bool) -> LegEnds {
+    if !is_reversed {
+        return LegEnds { start: first, goal: last };
+    }
+    reverse_steps(&mut router.scratch.steps);
+    LegEnds { start: last, goal: first }
+}
+
+/// Straightens a leg. If its start values dwarf its cost, finds it again without them.
+fn finish(router: &mut Router, ends: LegEnds) -> Result<LegEnds> {
+    straighten_by_cost(router, ends.start.cell)?;
+    let values = ends.start.start + ends.goal.start;
+    if values > 0.0 && values > LARGE_START * route(router, ends)?.cost() {
+        // The field is set aside, for whoever reads more legs from it.
+        let field = router.scratch.field.take();
+        let [start, goal] = [ends.start, ends.goal].map(|seed| [Seed { start: 0.0, ..seed }]);
+        find(router, &start, &goal)?.ok_or(Error::LayersChanged { cell: ends.goal.cell })?;
+        router.scratch.field = field;
+    }
+    Ok(ends)
+}
+
+/// Whether no seed has a start value.
+fn all_zero(seeds: &[Seed]) -> bool {
+    seeds.iter().all(|seed| seed.start == 0.0)
+}

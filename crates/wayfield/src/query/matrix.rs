@@ -1,0 +1,150 @@
+//! The costs between many places.
+
+use std::fmt;
+
+use super::leg;
+use super::options::{Options, setters, to_sources};
+use crate::base::{Result, Role, Shape, filled};
+use crate::graph::{Endpoints, Orientation, Snapped, Source};
+use crate::grid::Grid;
+
+/// A matrix that is yet to be solved.
+#[derive(Clone)]
+#[must_use = "a query does nothing until it is solved"]
+pub struct MatrixQuery<'g> {
+    grid: &'g Grid<'g>,
+    sources: Vec<Source>,
+    targets: Vec<Source>,
+    options: Options,
+}
+
+/// The cost of the cheapest route from each source to each target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Matrix {
+    shape: Shape,
+    costs: Vec<f64>,
+    snapped: Vec<(Role, Snapped)>,
+    blocked: Vec<(Role, usize)>,
+}
+
+impl Grid<'_> {
+    /// The cost of travelling from each of `sources` to each of `targets`. An area is left or
+    /// entered at its best cell, and start values are no part of any cost.
+    pub fn matrix(
+        &self,
+        sources: impl IntoIterator<Item = impl Into<Source>>,
+        targets: impl IntoIterator<Item = impl Into<Source>>,
+    ) -> MatrixQuery<'_> {
+        let (sources, targets) = (to_sources(sources), to_sources(targets));
+        MatrixQuery { grid: self, sources, targets, options: Options::default() }
+    }
+}
+
+impl MatrixQuery<'_> {
+    setters!();
+
+    /// Searches once from each place of the smaller side, until it has settled the other side.
+    pub fn solve(self) -> Result<Matrix> {
+        let stepper = self.grid.stepper();
+        let sources = self.options.each_endpoints(&stepper, &self.sources)?;
+        let targets = self.options.each_endpoints(&stepper, &self.targets)?;
+        let shape = Shape::new(sources.len(), targets.len());
+        let costs = if shape.cells() == 0 {
+            Vec::new()
+        } else if shape.rows <= shape.cols {
+            self.lines(Orientation::Forward, &sources, &targets)?
+        } else {
+            let by_target = self.lines(Orientation::Backward, &targets, &sources)?;
+            let mut costs = filled(0.0, shape.cells())?;
+            for (at, cost) in costs.iter_mut().enumerate() {
+                *cost = by_target[at % shape.cols * shape.rows + at / shape.cols];
+            }
+            costs
+        };
+        let (mut snapped, mut blocked) = (Vec::new(), Vec::new());
+        for (role, places) in [(Role::Start, &sources), (Role::Goal, &targets)] {
+            for (index, place) in places.iter().enumerate() {
+                snapped.extend(place.snapped.iter().map(|&it| (role, it)));
+                blocked.extend(place.open.is_empty().then_some((role, index)));
+            }
+        }
+        Ok(Matrix { shape, costs, snapped, blocked })
+    }
+
+    /// For each of `near`, a line of its costs from or to each of `far`.
+    fn lines(
+        &self,
+        orientation: Orientation,
+        near: &[Endpoints],
+        far: &[Endpoints],
+    ) -> Result<Vec<f64>> {
+        let mut costs = filled(f64::INFINITY, near.len().saturating_mul(far.len()))?;
+        let lines = near.iter().zip(costs.chunks_mut(far.len()));
+        self.options.for_each(self.grid, lines, |router, (near, line)| {
+            if near.open.is_empty() {
+                return Ok(());
+            }
+            if leg::prefers_field(router, near.open.len(), far.len())? {
+                router.settle_all(
+                    orientation,
+                    &near.open,
+                    far.iter().flat_map(|place| &place.open),
+                )?;
+                for (cost, far) in line.iter_mut().zip(far) {
+                    let distances = far.open.iter().map(|seed| router.distance(seed.cell));
+                    *cost = distances.fold(f64::INFINITY, f64::min);
+                }
+                return Ok(());
+            }
+            for (cost, far) in line.iter_mut().zip(far) {
+                let (from, to) =
+                    if orientation == Orientation::Forward { (near, far) } else { (far, near) };
+                if let Some(ends) = leg::find(router, &from.open, &to.open)? {
+                    *cost = leg::route(router, ends)?.cost();
+                }
+            }
+            Ok(())
+        })?;
+        Ok(costs)
+    }
+}
+
+impl Matrix {
+    /// A row for each source, and a column for each target.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Every cost, row after row, with infinity where there is no route.
+    pub fn costs(&self) -> &[f64] {
+        &self.costs
+    }
+
+    /// The same, to keep.
+    pub fn into_costs(self) -> Vec<f64> {
+        self.costs
+    }
+
+    /// The cost from one source to one target, if there are such places and a route between them.
+    pub fn cost(&self, source: usize, target: usize) -> Option<f64> {
+        let at = Some((source, target).into()).filter(|&at| self.shape.contains(at))?;
+        Some(self.costs[self.shape.index(at)]).filter(|cost| cost.is_finite())
+    }
+
+    /// The sources ([`Role::Start`]) and targets ([`Role::Goal`]) that were moved off blocked cells.
+    pub fn snapped(&self) -> &[(Role, Snapped)] {
+        &self.snapped
+    }
+
+    /// The numbers of the places with no open cell. All their costs are infinite.
+    pub fn blocked(&self) -> &[(Role, usize)] {
+        &self.blocked
+    }
+}
+
+impl fmt::Debug for MatrixQuery<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shape = Shape::new(self.sources.len(), self.targets.len());
+        f.debug_struct("MatrixQuery").field("shape", &shape).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,24 @@
+//! The public queries. Each checks its arguments, runs searches, and wraps up what they found.
+//!
+//! A route query turns its places into `Endpoints`. An [`itinerary`] joins those one [`leg`] at a
+//! time.
+
+mod batch;
+#[cfg(feature = "chunks")]
+pub mod chunks;
+mod closest;
+mod corridor;
+mod field;
+mod field_query;
+mod itinerary;
+mod leg;
+mod matrix;
+mod options;
+mod route;
+
+pub use batch::BatchQuery;
+pub use corridor::{Corridor, CorridorQuery};
+pub use field::Field;
+pub use field_query::FieldQuery;
+pub use matrix::{Matrix, MatrixQuery};
+pub use route::RouteQuery;

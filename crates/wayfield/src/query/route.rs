@@ -1,0 +1,105 @@
+//! Asking for one route.
+
+use std::fmt;
+
+use super::itinerary::Itinerary;
+use super::options::{Options, setters, to_sources};
+use crate::base::Result;
+use crate::graph::Source;
+use crate::grid::Grid;
+use crate::solve::{Searcher, SearcherMemory};
+use crate::trace::{Route, Routed};
+
+/// A route that is yet to be found.
+#[derive(Clone)]
+#[must_use = "a query does nothing until it is solved"]
+pub struct RouteQuery<'g> {
+    grid: &'g Grid<'g>,
+    starts: Places,
+    goals: Places,
+    options: Options,
+}
+
+/// One place needs no allocation.
+#[derive(Clone)]
+enum Places {
+    One([Source; 1]),
+    Many(Vec<Source>),
+}
+
+impl Grid<'_> {
+    /// A cheapest route from `start` to `goal`, each of which is a cell or an area.
+    ///
+    /// ```
+    /// use wayfield::{Grid, Layer, NoRoute};
+    ///
+    /// let open = [true, false, true, true, true, true];
+    /// let grid = Grid::builder().passable(Layer::new(2, 3, &open)).build()?;
+    /// let route = grid.route((0, 0), (0, 2)).solve()?;
+    /// assert_eq!(route.map(|route| route.cost()), Ok(4.0));
+    /// let into_wall = grid.route((0, 0), (0, 1)).solve()?;
+    /// assert!(matches!(into_wall, Err(NoRoute::Blocked { .. })));
+    /// # Ok::<(), wayfield::Error>(())
+    /// ```
+    pub fn route(&self, start: impl Into<Source>, goal: impl Into<Source>) -> RouteQuery<'_> {
+        let (starts, goals) = (Places::One([start.into()]), Places::One([goal.into()]));
+        RouteQuery { grid: self, starts, goals, options: Options::default() }
+    }
+
+    /// The route that joins the best pair: the start and goal for which the route's cost and
+    /// their two [start values](Source::start) add up to least. Blocked places are passed over.
+    pub fn best_route(
+        &self,
+        starts: impl IntoIterator<Item = impl Into<Source>>,
+        goals: impl IntoIterator<Item = impl Into<Source>>,
+    ) -> RouteQuery<'_> {
+        let (starts, goals) = (Places::Many(to_sources(starts)), Places::Many(to_sources(goals)));
+        RouteQuery { grid: self, starts, goals, options: Options::default() }
+    }
+}
+
+impl RouteQuery<'_> {
+    setters!(routes);
+
+    /// Finds the route, with scratch space that the grid keeps.
+    pub fn solve(self) -> Result<Routed> {
+        self.grid.0.searchers.lend(|searcher| self.solve_with(searcher))
+    }
+
+    /// Finds the same route, and reports a missing one as [`Error::NoRoute`](crate::Error::NoRoute),
+    /// so that one `?` handles both.
+    pub fn find(self) -> Result<Route> {
+        Ok(self.solve()??)
+    }
+
+    /// Finds the same route, with the caller's scratch space.
+    pub fn solve_with(self, searcher: &mut Searcher) -> Result<Routed> {
+        let Self { grid, options, .. } = &self;
+        let SearcherMemory { scratch, starts, goals } = &mut *searcher.0;
+        let stepper = grid.stepper();
+        for (ends, places) in [(&mut *starts, &self.starts), (&mut *goals, &self.goals)] {
+            ends.set(&stepper, places.as_slice(), 0, options.snap)?;
+            ends.normalise();
+        }
+        let via = &options.each_endpoints(&stepper, &options.via)?;
+        let itinerary = Itinerary { starts, via, goals, closest: options.closest };
+        itinerary.solve(&mut options.router(grid, &stepper, scratch))
+    }
+}
+
+impl Places {
+    fn as_slice(&self) -> &[Source] {
+        match self {
+            Self::One(place) => place,
+            Self::Many(places) => places,
+        }
+    }
+}
+
+impl fmt::Debug for RouteQuery<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (starts, goals) = (self.starts.as_slice().len(), self.goals.as_slice().len());
+        let mut query = f.debug_struct("RouteQuery");
+        query.field("starts", &starts).field("goals", &goals).finish_non_exhaustive()
+    }
+}

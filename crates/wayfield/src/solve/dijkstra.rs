@@ -1,0 +1,114 @@
+//! Dijkstra's algorithm, for strips too thin for tiles and for ground where sweeps do not pay.
+//!
+//! It can take over a field that tiles have begun, and hand it back, because it only ever lowers
+//! a distance and queues the cell that it lowered.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::distance::Distance;
+use super::heap_entry::HeapEntry;
+use super::search::FieldSearch;
+use super::stop_condition::StopCondition;
+use super::tiled::TileQueue;
+use crate::base::{Cell, Error, Result};
+use crate::graph::{Orientation, Stepper};
+
+/// How many cells are taken between two notes to the watch.
+const CHUNK: usize = 256;
+/// Room for all that one cell can queue.
+const MOST_STEPS: usize = 16;
+
+pub(super) struct Dijkstra<'j, D> {
+    stepper: Stepper<'j>,
+    orientation: Orientation,
+    field: &'j mut [D],
+    heap: BinaryHeap<Reverse<HeapEntry>>,
+    reached: usize,
+}
+
+impl<'j, D: Distance> Dijkstra<'j, D> {
+    pub fn new(search: &FieldSearch<'j>, field: &'j mut [D]) -> Self {
+        let (stepper, orientation) = (Stepper::new(search.graph), search.orientation);
+        Self { stepper, orientation, field, heap: BinaryHeap::new(), reached: 0 }
+    }
+
+    /// Queues a cell whose distance has fallen.
+    pub fn push(&mut self, cell: Cell, distance: f64) -> Result<()> {
+        self.reserve(1)?;
+        self.heap.push(Reverse(HeapEntry::new(distance, cell)));
+        Ok(())
+    }
+
+    /// Takes the waiting tiles' work upon itself, and tells how many cells that looked at.
+    pub fn take_over(
+        &mut self,
+        tile_queue: &mut TileQueue,
+        stop: &mut StopCondition,
+    ) -> Result<usize> {
+        let mut cells = 0;
+        while let Some(pending) = tile_queue.pop_least(stop.limit) {
+            let window = tile_queue.tiling.window(self.stepper.graph, pending.tile);
+            let size = window.rows.len() * window.cols.len();
+            self.reserve(size * MOST_STEPS)?;
+            for cell in window.cells() {
+                let distance = self.distance(cell);
+                if (pending.key..=stop.limit).contains(&distance) {
+                    self.relax_from(cell, distance, stop.limit);
+                }
+            }
+            cells += size;
+            stop.note(size, 0, |cell| self.distance(cell))?;
+        }
+        Ok(cells)
+    }
+
+    /// Takes about `most` cells from the queue, or fewer if it runs out.
+    pub fn run(&mut self, most: usize, stop: &mut StopCondition) -> Result<()> {
+        for _ in 0..most.div_ceil(CHUNK) {
+            self.reserve(CHUNK * MOST_STEPS)?;
+            for _ in 0..CHUNK {
+                let Some(Reverse(entry)) = self.heap.pop() else { return Ok(()) };
+                if entry.key() > stop.limit {
+                    self.heap.clear();
+                } else if entry.key() == self.distance(entry.cell()) {
+                    self.relax_from(entry.cell(), entry.key(), stop.limit);
+                }
+            }
+            let reached = std::mem::take(&mut self.reached);
+            stop.note(CHUNK, reached, |cell| self.distance(cell))?;
+        }
+        Ok(())
+    }
+
+    /// Wakes the tiles of the cells that are still queued.
+    pub fn hand_back(self, tile_queue: &mut TileQueue) -> Result<()> {
+        let entries = self.heap.iter().map(|entry| entry.0);
+        let mut fresh = entries.filter(|entry| entry.key() == self.distance(entry.cell()));
+        fresh.try_for_each(|entry| tile_queue.wake_cell(entry.cell(), entry.key()))
+    }
+
+    #[inline(always)]
+    fn distance(&self, cell: Cell) -> f64 {
+        self.field[self.stepper.graph.shape.index(cell)].to_f64()
+    }
+
+    fn reserve(&mut self, more: usize) -> Result<()> {
+        self.heap.try_reserve(more).map_err(|_| Error::no_memory_for::<HeapEntry>(self.heap.len()))
+    }
+
+    #[inline(always)]
+    fn relax_from(&mut self, cell: Cell, distance: f64, limit: f64) {
+        let Self { stepper, heap, reached, .. } = self;
+        let (shape, stored) = (stepper.graph.shape, D::from_f64(distance));
+        let is_further = |field: &[D], next| field[shape.index(next)] > stored;
+        stepper.expand(cell, self.orientation, self.field, is_further, |field, _, next, cost| {
+            let (old, new) = (&mut field[shape.index(next)], distance + cost);
+            if new < old.to_f64() && new <= limit {
+                *reached += usize::from(*old == D::UNREACHED);
+                *old = D::from_f64(new);
+                heap.push(Reverse(HeapEntry::new(new, next)));
+            }
+        });
+    }
+}

@@ -1,0 +1,145 @@
+//! Solving a field: tiles and sweeps first, and a queue wherever they do not pay.
+//!
+//! Every method here only lowers a distance to `distance + step`, and stops when no step lowers
+//! any. Floating-point addition is monotone, so all end at the very values that Dijkstra's
+//! algorithm gives, bit for bit, in whatever order and on however many threads they ran.
+
+use super::dijkstra::Dijkstra;
+use super::distance::{Distance, Either};
+use super::search::FieldSearch;
+use super::stop_condition::StopCondition;
+use super::tiled::{Budget, TileQueue, Tiling, visit_tiles};
+use super::{flood, overflow};
+use crate::base::{Cell, Result, for_each_parallel};
+use crate::graph::Seed;
+use crate::tile::Lane;
+
+/// The sides of tiles, in whole and in real lanes.
+const WHOLE_SIDE: usize = 64;
+const REAL_SIDE: usize = 32;
+/// The dearest step for whole lanes: a tile's spread of distances should fit them many times.
+const MOST_WHOLE_STEP: f64 = 1000.0;
+/// A grid thinner than this leaves tiles nearly empty.
+const LEAST_SIDE: usize = 4;
+
+impl FieldSearch<'_> {
+    /// Overwrites `field`, which has a value for each cell.
+    pub fn solve(&self, field: Either<&mut [u32], &mut [f64]>) -> Result<()> {
+        let threads = self.graph.tuning.useful_threads(self.threads, self.cells());
+        let search = FieldSearch { threads, ..*self };
+        match field {
+            Either::Whole(field) => search.solve_as(field),
+            Either::Real(field) => search.solve_as(field),
+        }
+    }
+
+    fn cells(&self) -> usize {
+        self.graph.shape.cells()
+    }
+
+    fn solve_as<D: Distance>(&self, field: &mut [D]) -> Result<()> {
+        overflow::check_before::<D>(self)?;
+        if !self.is_clear {
+            self.clear(field)?;
+        }
+        let mut stop = StopCondition::new(self, self.limit.min(D::MOST));
+        if self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE {
+            let limit = stop.limit;
+            self.write_seeds(field, limit, |_, _| Ok(()))?;
+            let mut dijkstra = Dijkstra::new(self, field);
+            let mut seeds = self.seeds.iter().filter(|seed| seed.start <= limit);
+            seeds.try_for_each(|seed| dijkstra.push(seed.cell, seed.start))?;
+            dijkstra.run(usize::MAX, &mut stop)?;
+        } else if self.fits_whole_lanes() {
+            self.solve_tiled::<D, u16, WHOLE_SIDE>(field, &mut stop)?;
+        } else {
+            self.solve_tiled::<D, f64, REAL_SIDE>(field, &mut stop)?;
+        }
+        overflow::check_after(self, field)
+    }
+
+    /// Marks every cell unreached. Fresh memory faults as it is touched, so threads share this.
+    fn clear<D: Distance>(&self, field: &mut [D]) -> Result<()> {
+        let parts = field.chunks_mut(1 << 20);
+        for_each_parallel(parts, self.threads, (self.monitor, 0.0), |parts, _| {
+            parts.for_each(|part| part.fill(D::UNREACHED));
+            Ok(())
+        })
+    }
+
+    /// Writes the seeds' starts, and passes on those that are the lowest so far.
+    fn write_seeds<D: Distance>(
+        &self,
+        field: &mut [D],
+        limit: f64,
+        mut lowered: impl FnMut(Cell, f64) -> Result<()>,
+    ) -> Result<()> {
+        for &Seed { cell, start, .. } in self.seeds {
+            let distance = &mut field[self.graph.shape.index(cell)];
+            if start < distance.to_f64() && start <= limit {
+                *distance = D::from_f64(start);
+                lowered(cell, start)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether steps are small whole numbers, and all sums are exact.
+    fn fits_whole_lanes(&self) -> bool {
+        let properties = &self.graph.properties;
+        let room = (1_u64 << 52) as f64 - properties.max_step_cost * self.cells() as f64;
+        let is_exact = |seed: &Seed| seed.start == seed.start.floor() && seed.start.abs() < room;
+        properties.fraction.is_none()
+            && properties.max_step_cost <= MOST_WHOLE_STEP
+            && properties.fast.whole_lanes
+            && self.seeds.iter().all(is_exact)
+    }
+
+    /// Sweeps tiles while that pays. When the budget runs out, a flood finishes the field if it
+    /// can. Otherwise Dijkstra's algorithm runs for a stint, twice as long each time, and the tiles
+    /// get another chance; so the time lost to them is a bounded share of the whole.
+    fn solve_tiled<D: Distance, T: Lane, const N: usize>(
+        &self,
+        field: &mut [D],
+        stop: &mut StopCondition,
+    ) -> Result<()> {
+        let in_levels =
+            |&step: &f64| step > 0.0 && self.seeds.iter().all(|seed| seed.start % step == 0.0);
+        let flood_step = self.graph.properties.flood_step.filter(|_| T::WHOLE).filter(in_levels);
+        // A flood takes over from a field that is final up to the least key.
+        let heuristic = self.heuristic.filter(|_| flood_step.is_none());
+        let mut tile_queue = TileQueue::new(Tiling::new(self.graph, N), self.threads, heuristic)?;
+        self.write_seeds(field, stop.limit, |cell, start| tile_queue.wake_cell(cell, start))?;
+        let budget = self.budget::<T, N>(flood_step.is_some(), tile_queue.len());
+        let mut quota = if self.graph.tuning.budget_scale < 1.0 { 1 } else { 1 << 16 };
+        loop {
+            visit_tiles::<D, T, N>(self, field, &mut tile_queue, budget, stop)?;
+            let Some((settled, _)) = tile_queue.least().filter(|&(key, _)| key <= stop.limit)
+            else {
+                return Ok(());
+            };
+            if let Some(step) = flood_step {
+                return flood::finish(self, field, (settled, step), stop);
+            }
+            let mut dijkstra = Dijkstra::new(self, field);
+            let looked_at = dijkstra.take_over(&mut tile_queue, stop)?;
+            quota =
+                (2 * quota).max((4.0 * self.graph.tuning.budget_scale * looked_at as f64) as usize);
+            dijkstra.run(quota, stop)?;
+            dijkstra.hand_back(&mut tile_queue)?;
+        }
+    }
+
+    /// Sweeps may spend on each cell about what the queue that would replace them takes.
+    fn budget<T: Lane, const N: usize>(&self, can_flood: bool, seeded_tiles: usize) -> Budget {
+        let per_cell = match (can_flood, T::WHOLE) {
+            (true, _) => 1.3,
+            (false, true) => 10.0,
+            (false, false) => 8.0,
+        };
+        // Enough to get under way, and to outweigh a flood's pass over the whole grid.
+        let credit = (64 * N + 4 * N * seeded_tiles + self.cells() / 16) as f64;
+        let budget_scale = self.graph.tuning.budget_scale;
+        Budget { credit: credit * budget_scale, per_cell: per_cell * budget_scale }
+    }
+}

@@ -1,0 +1,29 @@
+//! The searches, one algorithm to a file.
+//!
+//! Fields are solved by sweeping [`tiled`] squares, with [`dijkstra`] and [`flood`] for the ground
+//! where sweeps are slow; [`field`] chooses among them. Single routes use [`jps`] or [`astar`].
+
+pub(crate) mod astar;
+mod dijkstra;
+mod distance;
+mod field;
+mod flood;
+mod handover;
+mod heap_entry;
+pub(crate) mod jps;
+mod overflow;
+mod router;
+mod scratch;
+mod search;
+mod searcher;
+mod stop_condition;
+mod tiled;
+
+pub use distance::Distance;
+pub(crate) use distance::Either;
+pub(crate) use overflow::overflow_error;
+pub(crate) use router::{LegEnds, Router, SearchResult};
+pub(crate) use scratch::Scratch;
+pub(crate) use search::{FieldSearch, Goals};
+pub use searcher::Searcher;
+pub(crate) use searcher::{SearcherMemory, SearcherPool};

@@ -1,0 +1,137 @@
+//! What the searches for one route share: the grid, its indexes, and scratch space with the last
+//! field and the last steps that were found.
+
+use super::distance::Either;
+use super::scratch::{Scratch, ScratchField};
+use super::search::{FieldSearch, Goals};
+use crate::base::{Cell, Monitor, REPORT_EVERY, Result, push, report};
+use crate::graph::{Orientation, Seed, Stepper};
+use crate::index::{GoalHeuristic, Indexes, Regions};
+
+/// The start and the goal that one leg of a route joins.
+#[derive(Clone, Copy)]
+pub(crate) struct LegEnds {
+    pub start: Seed,
+    pub goal: Seed,
+}
+
+/// How a search for a route ended.
+pub(crate) enum SearchResult<T> {
+    Found(T),
+    NotConnected,
+    /// It ran out of budget, so another search must decide.
+    GaveUp,
+}
+
+/// One thread's means of finding routes on one grid.
+pub(crate) struct Router<'r> {
+    pub stepper: &'r Stepper<'r>,
+    pub indexes: &'r Indexes,
+    pub scratch: &'r mut Scratch,
+    /// At least 1.
+    pub threads: usize,
+    pub monitor: Option<&'r dyn Monitor>,
+}
+
+impl<'r> Router<'r> {
+    /// Counts work that is too small to report by itself, and calls the monitor when it adds up.
+    pub fn count_work(&mut self, work: usize) -> Result<()> {
+        self.scratch.since_report += work + 1;
+        if self.scratch.since_report < REPORT_EVERY {
+            return Ok(());
+        }
+        self.scratch.since_report = 0;
+        report(self.monitor, 0.0)
+    }
+
+    /// A lower bound on the cost from any cell to `goals`, which are sorted and not empty.
+    pub fn heuristic_to(&self, goals: &[Seed]) -> GoalHeuristic {
+        GoalHeuristic::new(self.stepper.graph, self.indexes.heuristic(self.stepper.graph), goals)
+    }
+
+    /// The connected regions, which are labelled now if they were not yet.
+    pub fn regions(&self) -> Result<&'r Regions> {
+        self.indexes.regions(self.stepper, self.monitor)
+    }
+
+    /// Labels the regions ahead of a long search, if that is quick and there may be several.
+    pub fn label_regions_if_quick(&self) -> Result<()> {
+        let properties = &self.stepper.graph.properties;
+        if properties.has_blocked && properties.fast.wall_regions {
+            self.regions()?;
+        }
+        Ok(())
+    }
+
+    /// Whether regions that are labelled already show that no start leads to any goal.
+    pub fn are_known_apart(&mut self, starts: &[Seed], goals: &[Seed]) -> Result<bool> {
+        let Some(regions) = self.indexes.known_regions() else { return Ok(false) };
+        regions.labels_of(starts, &mut self.scratch.labels)?;
+        Ok(!goals.iter().any(|goal| regions.is_among(goal.cell, &self.scratch.labels)))
+    }
+
+    /// Solves a field from `seeds` until the nearest of `ends` is settled.
+    pub fn settle_nearest(
+        &mut self,
+        orientation: Orientation,
+        seeds: &[Seed],
+        ends: &[Seed],
+    ) -> Result<()> {
+        let mut cells = std::mem::take(&mut self.scratch.cells);
+        cells.clear();
+        ends.iter().try_for_each(|end| push(&mut cells, end.cell))?;
+        // An infinite bound would hide a cost that overflows.
+        let is_finite = self.stepper.graph.properties.costs.most < 1e200;
+        let heuristic =
+            Some(self.heuristic_to(ends)).filter(|it| is_finite && !it.heuristic.is_zero());
+        self.solve_field(orientation, seeds, Goals::Any(&cells), heuristic)?;
+        self.scratch.cells = cells;
+        Ok(())
+    }
+
+    /// Solves a field from `seeds` until all `ends` are settled.
+    pub fn settle_all<'e>(
+        &mut self,
+        orientation: Orientation,
+        seeds: &[Seed],
+        ends: impl Iterator<Item = &'e Seed>,
+    ) -> Result<()> {
+        // An end in another region would keep the search going until it runs out of cells.
+        self.label_regions_if_quick()?;
+        let (regions, labels) = (self.indexes.known_regions(), &mut self.scratch.labels);
+        regions.map_or(Ok(()), |regions| regions.labels_of(seeds, labels))?;
+        let mut cells = std::mem::take(&mut self.scratch.cells);
+        cells.clear();
+        push(&mut cells, seeds[0].cell)?;
+        ends.filter(|end| regions.is_none_or(|regions| regions.is_among(end.cell, labels)))
+            .try_for_each(|end| push(&mut cells, end.cell))?;
+        self.solve_field(orientation, seeds, Goals::All(&cells), None)?;
+        self.scratch.cells = cells;
+        Ok(())
+    }
+
+    /// Solves the field that [`Self::distance`] reads.
+    pub fn solve_field(
+        &mut self,
+        orientation: Orientation,
+        seeds: &[Seed],
+        goals: Goals,
+        heuristic: Option<GoalHeuristic>,
+    ) -> Result<()> {
+        let graph = self.stepper.graph;
+        let kept = self.scratch.field.take().filter(|field| field.shape() == graph.shape);
+        let mut field = kept.map_or_else(|| ScratchField::new(graph.shape), Ok)?;
+        let whole = FieldSearch::new(graph, orientation, seeds, self.threads, self.monitor);
+        let search = FieldSearch { goals, heuristic, is_clear: field.prepare(seeds)?, ..whole };
+        search.solve(Either::Real(&mut field.distances))?;
+        self.scratch.field = Some(field);
+        Ok(())
+    }
+
+    /// The distance of `cell` in the last field that was solved.
+    #[inline]
+    pub fn distance(&self, cell: Cell) -> f64 {
+        let field = self.scratch.field.as_ref();
+        field.map_or(f64::INFINITY, |field| field.distances[self.stepper.graph.shape.index(cell)])
+    }
+}

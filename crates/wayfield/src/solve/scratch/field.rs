@@ -1,0 +1,83 @@
+//! The field that the tile engine solves for routes, kept from one search to the next.
+//!
+//! A search stopped at its goal marks only a patch around its seeds. Wiping that patch, and not
+//! the whole field, keeps the next search's set-up from growing with the grid.
+
+use crate::base::{Buffer, Cell, Result, Shape, filled, on_axis, push};
+use crate::graph::{STEPS, Seed};
+
+/// The side of the blocks that are wiped. The last one each way takes the remainder too, so no
+/// step leaps a block.
+const SIDE: usize = 32;
+/// Once this share of the blocks is marked, one pass over the whole field is as quick.
+const MOST_MARKED: usize = 6;
+
+pub(crate) struct ScratchField {
+    shape: Shape,
+    pub distances: Buffer<f64>,
+    /// Whether every distance is infinite, apart from patches that touch the `marked` blocks.
+    is_known: bool,
+    blocks: Shape,
+    marked: Vec<Cell>,
+    is_marked: Vec<bool>,
+}
+
+impl ScratchField {
+    pub fn new(shape: Shape) -> Result<Self> {
+        let blocks = Shape::new((shape.rows / SIDE).max(1), (shape.cols / SIDE).max(1));
+        let (distances, is_marked) =
+            (Buffer::zeroed(shape.cells())?, filled(false, blocks.cells())?);
+        Ok(Self { shape, distances, is_known: false, blocks, marked: Vec::new(), is_marked })
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// Makes ready for a search from `seeds`, and tells whether every distance is now infinite.
+    /// If that search fails, the canvas must be dropped.
+    pub fn prepare(&mut self, seeds: &[Seed]) -> Result<bool> {
+        let is_clear = std::mem::replace(&mut self.is_known, true) && self.wipe()?;
+        self.marked.drain(..).for_each(|block| self.is_marked[self.blocks.index(block)] = false);
+        let Shape { rows, cols } = self.blocks;
+        for Seed { cell, .. } in seeds {
+            self.mark(Cell::new((cell.row / SIDE).min(rows - 1), (cell.col / SIDE).min(cols - 1)))?;
+        }
+        Ok(is_clear)
+    }
+
+    /// Steps lead from a seed to every cell with a distance, and all cells on the way have one. So
+    /// spreading from the seeds' blocks, across any seam there may be, misses none.
+    fn wipe(&mut self) -> Result<bool> {
+        let (shape, blocks) = (self.shape, self.blocks);
+        let span =
+            |at: usize, count, len| at * SIDE..if at + 1 < count { (at + 1) * SIDE } else { len };
+        let mut wiped = 0;
+        while let Some(&block) = self.marked.get(wiped) {
+            if self.marked.len() > 16 + blocks.cells() / MOST_MARKED {
+                return Ok(false);
+            }
+            wiped += 1;
+            let (cols, mut was_reached) = (span(block.col, blocks.cols, shape.cols), false);
+            for row in span(block.row, blocks.rows, shape.rows) {
+                for distance in &mut self.distances[row * shape.cols..][cols.clone()] {
+                    was_reached |= std::mem::replace(distance, f64::INFINITY) < f64::INFINITY;
+                }
+            }
+            for (down, across) in &STEPS[..if was_reached { 8 } else { 0 }] {
+                let beside =
+                    |at: usize, by, count| on_axis(at as isize + by, count, true).unwrap_or(at);
+                let row = beside(block.row, down, blocks.rows);
+                self.mark(Cell::new(row, beside(block.col, across, blocks.cols)))?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn mark(&mut self, block: Cell) -> Result<()> {
+        match std::mem::replace(&mut self.is_marked[self.blocks.index(block)], true) {
+            true => Ok(()),
+            false => push(&mut self.marked, block),
+        }
+    }
+}

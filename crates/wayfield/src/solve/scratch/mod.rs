@@ -1,0 +1,39 @@
+//! The memory that route searches work in. It is kept between queries, so that a short route
+//! allocates nothing but its result.
+
+mod bucket_queue;
+mod field;
+mod node_pool;
+
+pub(crate) use bucket_queue::BucketQueue;
+pub(crate) use field::ScratchField;
+pub(crate) use node_pool::NodePool;
+
+use crate::base::Cell;
+
+/// The most scratch memory that a grid keeps between queries.
+pub(crate) const MOST_IDLE_BYTES: usize = 128 << 20;
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// The direction codes of the last leg that was found.
+    pub steps: Vec<u8>,
+    pub nodes: NodePool,
+    pub queue: BucketQueue,
+    /// The last field that was solved for a route.
+    pub field: Option<ScratchField>,
+    /// Lists for any use within one function.
+    pub cells: Vec<Cell>,
+    pub labels: Vec<u32>,
+    /// The work done since the monitor was last called.
+    pub since_report: usize,
+}
+
+impl Scratch {
+    /// About how much memory it holds.
+    pub fn bytes(&self) -> usize {
+        let field = self.field.as_ref().map_or(0, |field| size_of_val(&*field.distances));
+        let lists = self.steps.capacity() + self.cells.capacity() * size_of::<Cell>();
+        field + lists + self.nodes.bytes() + self.queue.bytes()
+    }
+}

@@ -1,0 +1,47 @@
+//! The description of a field to solve, which all methods of solving it share.
+
+use crate::base::{Cell, Monitor};
+use crate::graph::{Graph, Orientation, Seed};
+use crate::index::GoalHeuristic;
+
+/// The cells whose distances a search must settle. Once it has, it may stop. Distances up to the
+/// greatest one needed are then final, and the others are too high or missing.
+#[derive(Clone, Copy)]
+pub(crate) enum Goals<'a> {
+    Everywhere,
+    /// The nearest of these.
+    Any(&'a [Cell]),
+    All(&'a [Cell]),
+}
+
+/// A field to solve.
+pub(crate) struct FieldSearch<'a> {
+    pub graph: &'a Graph<'a>,
+    pub orientation: Orientation,
+    pub seeds: &'a [Seed],
+    /// At least 1.
+    pub threads: usize,
+    pub monitor: Option<&'a dyn Monitor>,
+    /// The greatest distance wanted, slack included.
+    pub limit: f64,
+    pub goals: Goals<'a>,
+    /// Leads the search towards the nearest of its goals. Only the cells on cheapest routes to
+    /// that goal are then sure to be final.
+    pub heuristic: Option<GoalHeuristic>,
+    /// Whether every cell of the field is marked as unreached already.
+    pub is_clear: bool,
+}
+
+impl<'a> FieldSearch<'a> {
+    /// A search of the whole grid.
+    pub fn new(
+        graph: &'a Graph<'a>,
+        orientation: Orientation,
+        seeds: &'a [Seed],
+        threads: usize,
+        monitor: Option<&'a dyn Monitor>,
+    ) -> Self {
+        let (limit, goals, heuristic, is_clear) = (f64::INFINITY, Goals::Everywhere, None, false);
+        Self { graph, orientation, seeds, threads, monitor, limit, goals, heuristic, is_clear }
+    }
+}

@@ -1,0 +1,18 @@
+//! Solving a field tile by tile.
+//!
+//! The grid is cut into tiles ([`tiling`]), which wait in a priority [`queue`]. A [`scheduler`]
+//! hands them to [`workers`]. Each [`visit`] copies a tile out of the [`shared_field`], runs the
+//! [`sweep`] kernel on it, merges it back, and queues the neighbours whose borders changed.
+
+mod queue;
+mod scheduler;
+mod shared_field;
+mod sweep;
+mod tiling;
+mod visit;
+mod workers;
+
+pub(crate) use queue::TileQueue;
+pub(crate) use scheduler::Budget;
+pub(crate) use tiling::Tiling;
+pub(crate) use workers::visit_tiles;

@@ -1,0 +1,151 @@
+//! The queue of tiles that have work to do.
+//!
+//! The invariant of the whole search: every step that would improve a cell lies in a tile that is
+//! on the agenda or being visited, in a sweep that the tile was woken for, and starts at a
+//! distance no less than the tile's key. So a distance is final once no key is below it.
+//!
+//! Tiles are taken by rank, which for a field is the key. A search for one goal adds the least
+//! cost from the tile to there, as A* does, and that goal is final once no rank is below it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::tiling::{Tile, Tiling};
+use crate::base::{Cell, Error, Result, filled};
+use crate::index::GoalHeuristic;
+use crate::solve::heap_entry::HeapEntry;
+
+/// The sides of a tile on which distances have fallen.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Sides(u8);
+
+impl Sides {
+    pub const NONE: Self = Self(0);
+    pub const TOP: Self = Self(1);
+    pub const BOTTOM: Self = Self(2);
+    pub const LEFT: Self = Self(4);
+    pub const RIGHT: Self = Self(8);
+    /// Anywhere, the inside too.
+    pub const ANYWHERE: Self = Self(16);
+
+    pub fn has(self, side: Self) -> bool {
+        self.0 & side.0 != 0
+    }
+}
+
+/// A reason to visit a tile.
+#[derive(Clone, Copy)]
+pub(crate) struct PendingTile {
+    pub tile: Tile,
+    /// The least distance that has fallen.
+    pub key: f64,
+    pub sides: Sides,
+}
+
+pub(crate) struct TileQueue {
+    heuristic: Option<GoalHeuristic>,
+    pub tiling: Tiling,
+    /// Each tile's key, which is infinite while it sleeps.
+    keys: Vec<f64>,
+    sides: Vec<Sides>,
+    shards: Vec<Shard>,
+    waiting: usize,
+}
+
+/// The ranks and tiles in one thread's stripes of the grid. An entry is stale if its rank is no
+/// longer its tile's. Each home has cache lines of its own.
+#[derive(Clone, Default)]
+#[repr(align(128))]
+struct Shard(BinaryHeap<Reverse<HeapEntry>>);
+
+/// The rows of tiles in a stripe.
+const STRIPE: usize = 4;
+
+impl TileQueue {
+    /// An empty agenda, which deals out stripes of the grid to `shards` threads in turn.
+    pub fn new(tiling: Tiling, shards: usize, heuristic: Option<GoalHeuristic>) -> Result<Self> {
+        let tiles = tiling.shape().cells();
+        let (keys, sides) = (filled(f64::INFINITY, tiles)?, filled(Sides::NONE, tiles)?);
+        Ok(Self {
+            heuristic,
+            tiling,
+            keys,
+            sides,
+            shards: filled(Shard::default(), shards)?,
+            waiting: 0,
+        })
+    }
+
+    /// A tile's rank with this key. Slack keeps rounding from lifting it past a route's cost.
+    #[inline]
+    pub fn rank(&self, tile: Tile, key: f64) -> f64 {
+        self.heuristic.as_ref().map_or(key, |heuristic| {
+            let (middle, reach) = self.tiling.middle(tile);
+            (key + heuristic.around(middle, reach)) * (1.0 - 1e-9)
+        })
+    }
+
+    /// How many tiles are waiting.
+    pub fn len(&self) -> usize {
+        self.waiting
+    }
+
+    #[inline]
+    pub fn wake(&mut self, PendingTile { tile, key, sides }: PendingTile) -> Result<()> {
+        let at = self.tiling.shape().index(tile);
+        self.waiting += usize::from(self.sides[at] == Sides::NONE);
+        self.sides[at].0 |= sides.0;
+        if key < self.keys[at] {
+            self.keys[at] = key;
+            let rank = self.rank(tile, key);
+            let shard = (tile.row / STRIPE) as u32 % self.shards.len() as u32;
+            let Shard(heap) = &mut self.shards[shard as usize];
+            heap.try_reserve(1).map_err(|_| Error::no_memory_for::<HeapEntry>(heap.len()))?;
+            heap.push(Reverse(HeapEntry::new(rank, tile)));
+        }
+        Ok(())
+    }
+
+    /// Wakes the tiles that show `cell`, whose distance has fallen to `key`.
+    pub fn wake_cell(&mut self, cell: Cell, key: f64) -> Result<()> {
+        let mut tiles = self.tiling.holding(cell);
+        tiles.try_for_each(|tile| self.wake(PendingTile { tile, key, sides: Sides::ANYWHERE }))
+    }
+
+    /// The least rank, and the home that has it.
+    #[inline]
+    pub fn least(&mut self) -> Option<(f64, usize)> {
+        let firsts = (0..self.shards.len()).filter_map(|shard| Some((self.peek(shard)?, shard)));
+        firsts.min().map(|(entry, shard)| (entry.key(), shard))
+    }
+
+    /// The first tile of one home, with its rank.
+    #[inline]
+    pub fn peek(&mut self, shard: usize) -> Option<HeapEntry> {
+        while let Some(&Reverse(entry)) = self.shards[shard].0.peek() {
+            let key = self.keys[self.tiling.shape().index(entry.cell())];
+            if key < f64::INFINITY && self.rank(entry.cell(), key) == entry.key() {
+                return Some(entry);
+            }
+            self.shards[shard].0.pop();
+        }
+        None
+    }
+
+    /// Takes the first tile of one home, unless its rank is past `limit`.
+    #[inline]
+    pub fn pop(&mut self, shard: usize, limit: f64) -> Option<PendingTile> {
+        let tile = self.peek(shard).filter(|entry| entry.key() <= limit)?.cell();
+        let at = self.tiling.shape().index(tile);
+        self.shards[shard].0.pop();
+        let key = std::mem::replace(&mut self.keys[at], f64::INFINITY);
+        self.waiting -= 1;
+        Some(PendingTile { tile, key, sides: std::mem::replace(&mut self.sides[at], Sides::NONE) })
+    }
+
+    /// Takes the first tile of all, unless its rank is past `limit`.
+    pub fn pop_least(&mut self, limit: f64) -> Option<PendingTile> {
+        let (_, shard) = self.least()?;
+        self.pop(shard, limit)
+    }
+}

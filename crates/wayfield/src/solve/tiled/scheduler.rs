@@ -1,0 +1,117 @@
+//! Dealing out tiles, and keeping the accounts.
+//!
+//! Any order of visits ends at the same field, but a tile that runs long before its turn is work
+//! wasted. So threads may only run a little ahead of the least key: as far as that key has risen
+//! over the last few dozen visits. Within that, each prefers the tiles of its own stripes, whose
+//! cells are in its own cache.
+
+use super::queue::{PendingTile, TileQueue};
+use super::tiling::Tile;
+use super::visit::VisitResults;
+use crate::base::Error;
+
+/// The visits, for each thread, whose rise in the least key is how far threads may run ahead.
+const LOOK_AHEAD: f64 = 48.0;
+
+/// The work that sweeps may spend before a queue takes over, in rows swept.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub credit: f64,
+    /// What each newly reached cell adds to the credit.
+    pub per_cell: f64,
+}
+
+/// What the threads share, under one lock. Each thread has a seat, numbered from 0.
+pub(crate) struct Scheduler<'a> {
+    pub tile_queue: &'a mut TileQueue,
+    budget: Budget,
+    pub limit: f64,
+    /// The least key that each seat holds, or infinity.
+    held: Vec<f64>,
+    /// The least key, waiting or held, when tiles were last dealt.
+    floor: f64,
+    /// How far that has risen of late.
+    pace: f64,
+    /// The work done, and the cells reached, since the watch last heard.
+    pub unreported: (usize, usize),
+    pub is_over: bool,
+    pub failure: Option<Error>,
+}
+
+/// The tiles that one thread has taken.
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub worker_id: usize,
+    pub tiles: Vec<PendingTile>,
+    pub likely_next: Option<Tile>,
+    pub limit: f64,
+    pub outcome: VisitResults,
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(tile_queue: &'a mut TileQueue, budget: Budget, limit: f64) -> Self {
+        Self {
+            tile_queue,
+            budget,
+            limit,
+            held: vec![f64::INFINITY],
+            floor: f64::INFINITY,
+            pace: 0.0,
+            unreported: (0, 0),
+            is_over: false,
+            failure: None,
+        }
+    }
+
+    /// Makes room for another thread, and tells its seat.
+    pub fn add_worker(&mut self) -> usize {
+        self.held.push(f64::INFINITY);
+        self.held.len() - 1
+    }
+
+    /// Whether no thread holds a tile.
+    pub fn is_idle(&self) -> bool {
+        self.held.iter().all(|key| key.is_infinite())
+    }
+
+    /// Puts up to `most` tiles in an empty hand.
+    pub fn assign(&mut self, batch: &mut Batch, most: usize) {
+        let Some((least, least_shard)) = self.tile_queue.least() else { return };
+        let floor = self.held.iter().copied().fold(least, f64::min);
+        self.pace += (floor - self.floor).max(0.0);
+        self.floor = floor;
+        let ahead = if self.held.len() > 1 { self.pace } else { 0.0 };
+        let horizon = self.limit.min(floor + ahead);
+        let has_own =
+            self.tile_queue.peek(batch.worker_id).is_some_and(|first| first.key() <= horizon);
+        let shard = if has_own { batch.worker_id } else { least_shard };
+
+        batch.tiles.extend(std::iter::from_fn(|| self.tile_queue.pop(shard, horizon)).take(most));
+        batch.likely_next = self.tile_queue.peek(shard).map(|next| next.cell());
+        batch.limit = self.limit;
+        self.held[batch.worker_id] = batch
+            .tiles
+            .first()
+            .map_or(f64::INFINITY, |first| self.tile_queue.rank(first.tile, first.key));
+        self.pace *= 1.0 - batch.tiles.len() as f64 / (LOOK_AHEAD * self.held.len() as f64);
+    }
+
+    /// Books a hand's visits, and empties it.
+    pub fn collect(&mut self, batch: &mut Batch) {
+        batch.tiles.clear();
+        self.held[batch.worker_id] = f64::INFINITY;
+        let VisitResults { woken, rows, reached } = &mut batch.outcome;
+        if let Err(error) = woken.drain(..).try_for_each(|wake| self.tile_queue.wake(wake)) {
+            self.fail(error);
+        }
+        let (rows, reached) = (std::mem::take(rows), std::mem::take(reached));
+        self.unreported = (self.unreported.0 + rows, self.unreported.1 + reached);
+        self.budget.credit += reached as f64 * self.budget.per_cell - rows as f64;
+        self.is_over |= self.budget.credit < 0.0;
+    }
+
+    pub fn fail(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
+        self.is_over = true;
+    }
+}

@@ -1,0 +1,189 @@
+//! Stage three: the one kernel. It knows nothing of what made the step costs.
+//!
+//! Each sweep remembers which rows it has yet to relax from, starts at the first of them, and
+//! stops when the rows stop changing. The columns that it changes are the rows of the two sweeps
+//! at right angles to it.
+
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+
+use crate::graph::{Layout, Planes, Step};
+use crate::tile::{Lane, TileBuffer, transpose};
+
+/// For each of the four sweeps, a bit for each row or column that it must relax from.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Dirty {
+    /// For the sweeps down and up.
+    pub rows: [u64; 2],
+    /// For the sweeps right and left.
+    pub cols: [u64; 2],
+}
+
+/// What [`relax`] did.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Relaxed {
+    /// A bit for each row in which a distance fell.
+    pub rows: u64,
+    /// How many rows were swept, as a measure of the work.
+    pub swept: u32,
+}
+
+/// Lowers the distances in `tile` until no step inside it improves any. `spare` is scratch space.
+pub(crate) fn relax<T: Lane, const N: usize>(
+    tile: &mut TileBuffer<T, N>,
+    spare: &mut TileBuffer<T, N>,
+    planes: &mut Planes<T, N>,
+    dirty: Dirty,
+) -> Relaxed {
+    let graph = planes.graph();
+    let tiles = [tile.rows_mut(), spare.rows_mut()];
+    let level = graph.tuning.level;
+    match (graph.steps.has_diagonals(), graph.steps.reach()) {
+        (false, _) => dispatch!(level, s => rounds::<_, T, N, 1>(s, tiles, planes, dirty)),
+        (true, 1) => dispatch!(level, s => rounds::<_, T, N, 3>(s, tiles, planes, dirty)),
+        _ if T::WHOLE => unreachable!("a knight's step is never a whole number long"),
+        _ => dispatch!(level, s => rounds::<_, T, N, 5>(s, tiles, planes, dirty)),
+    }
+}
+
+/// The steps of a sweep down, of which 4, 8 and 16 moves use the first 1, 3 and 5. Diagonals ride
+/// in both facings, since a route that mixes them with either straight step then takes one sweep.
+const DOWNWARD: [(i8, i8); 5] = [(1, 0), (1, 1), (1, -1), (2, 1), (2, -1)];
+
+/// The rows and the columns that changed.
+#[derive(Clone, Copy, Default)]
+struct Changed {
+    rows: u64,
+    cols: u64,
+}
+
+#[inline(always)]
+fn rounds<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize>(
+    simd: S,
+    tiles: [&mut [[T; N]; N]; 2],
+    planes: &mut Planes<T, N>,
+    dirty: Dirty,
+) -> Relaxed {
+    let mut relaxed = Relaxed::default();
+    let [mut here, mut there] = tiles;
+    let (mut due, mut due_there) = (dirty.rows, dirty.cols);
+    let mut layout = Layout::Upright;
+    // The part of `here` that `there` lacks.
+    let mut unshared = Changed { rows: u64::MAX, cols: u64::MAX };
+    loop {
+        let swept = &mut relaxed.swept;
+        let down = sweep::<S, T, N, STEP_COUNT, false>(simd, here, planes, layout, due[0], swept);
+        // With 4 moves, the step straight back is the only one in the opposite sweep, and it
+        // cannot improve the cell that it came from.
+        due[1] |= if STEP_COUNT > 1 { down.rows } else { 0 };
+        let up = sweep::<S, T, N, STEP_COUNT, true>(simd, here, planes, layout, due[1], swept);
+        due = [if STEP_COUNT > 1 { up.rows } else { 0 }, 0];
+
+        let changed = Changed { rows: down.rows | up.rows, cols: down.cols | up.cols };
+        due_there = due_there.map(|due| due | changed.cols);
+        unshared =
+            Changed { rows: unshared.rows | changed.rows, cols: unshared.cols | changed.cols };
+        relaxed.rows |= if layout == Layout::Upright { changed.rows } else { changed.cols };
+        if layout == Layout::Upright && due_there == [0; 2] {
+            return relaxed;
+        }
+        transpose(simd, here, there, unshared.rows, unshared.cols);
+        unshared = Changed::default();
+        (here, there, due, due_there) = (there, here, due_there, due);
+        layout = if layout == Layout::Upright { Layout::Transposed } else { Layout::Upright };
+    }
+}
+
+/// The most vectors in a row of a tile.
+const MOST_VECTORS: usize = 16;
+
+/// One sweep, down or up, from the rows in `due`.
+#[inline(always)]
+fn sweep<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize, const UP: bool>(
+    simd: S,
+    tile: &mut [[T; N]; N],
+    planes: &mut Planes<T, N>,
+    layout: Layout,
+    due: u64,
+    swept: &mut u32,
+) -> Changed {
+    let lanes = T::Vector::<S>::LEN;
+    let vectors = N / lanes;
+    const { assert!(N / T::Vector::<S>::LEN <= MOST_VECTORS && N <= 64) };
+    // Rows are numbered in the order of the sweep.
+    let place = |row: usize| if UP { N - 1 - row } else { row };
+    let due = if UP { due.reverse_bits() >> (64 - N) } else { due } & (u64::MAX >> (65 - N));
+    if due == 0 {
+        return Changed::default();
+    }
+    let step = |at: usize| Step::by(DOWNWARD[at].0 * if UP { -1 } else { 1 }, DOWNWARD[at].1);
+    for at in 0..STEP_COUNT {
+        planes.prepare(layout, step(at));
+    }
+    let mut costs = [planes.get(layout, step(0)); STEP_COUNT];
+    for (at, plane) in costs.iter_mut().enumerate().skip(1) {
+        *plane = planes.get(layout, step(at));
+    }
+
+    let never = T::Vector::<S>::splat(simd, T::NEVER);
+    let first = due.trailing_zeros() as usize;
+    let (mut last, mut before_last) = ([never; MOST_VECTORS], [never; MOST_VECTORS]);
+    for (at, vector) in last[..vectors].iter_mut().enumerate() {
+        *vector = load(simd, &tile[place(first)], at);
+    }
+    let mut kept = [never.simd_eq(never); MOST_VECTORS];
+    // A bit for each row that changed, the latest lowest.
+    let (mut history, mut row) = (0_u64, first);
+    let (last_due, reach) = (due.ilog2() as usize, if STEP_COUNT > 3 { 2 } else { 1 });
+    while row + 1 < N && (row < last_due + reach || history & ((1 << reach) - 1) != 0) {
+        row += 1;
+        let mut all_kept = never.simd_eq(never);
+        // The rows before are replaced as this one goes by, so their old values are carried along.
+        let mut passed = [never; 2];
+        for at in 0..vectors {
+            let old: T::Vector<S> = load(simd, &tile[place(row)], at);
+            let mut best = old.min(T::plus(last[at], load(simd, &costs[0][place(row)], at)));
+            for pair in (0..STEP_COUNT / 2).rev() {
+                let from = if pair == 0 { &last } else { &before_last };
+                let left = shift_in_left(passed[pair], from[at]);
+                let right =
+                    from[at].slide::<1>(if at + 1 < vectors { from[at + 1] } else { never });
+                let rightward = T::plus(left, load(simd, &costs[2 * pair + 1][place(row)], at));
+                let leftward = T::plus(right, load(simd, &costs[2 * pair + 2][place(row)], at));
+                best = best.min(rightward.min(leftward));
+                passed[pair] = from[at];
+            }
+            best.store_slice(&mut tile[place(row)][at * lanes..][..lanes]);
+            let same = best.simd_eq(old);
+            kept[at] &= same;
+            all_kept &= same;
+            (before_last[at], last[at]) = (last[at], best);
+        }
+        history = 2 * history + u64::from(all_kept.any_false());
+    }
+    *swept += (row - first) as u32;
+    let mut kept_cols = 0;
+    for (at, kept) in kept[..vectors].iter().enumerate() {
+        kept_cols |= kept.to_bitmask() << (at * lanes);
+    }
+    let rows = if UP { history << (N - 1 - row) } else { history.reverse_bits() >> (63 - row) };
+    Changed { rows, cols: !kept_cols & (u64::MAX >> (64 - N)) }
+}
+
+#[inline(always)]
+fn load<S: Simd, V: SimdBase<S>, const N: usize>(simd: S, row: &[V::Element; N], at: usize) -> V {
+    V::from_slice(simd, &row[at * V::LEN..][..V::LEN])
+}
+
+/// Each lane's left neighbour, where `left` is the vector before `vector`.
+#[inline(always)]
+fn shift_in_left<S: Simd, V: SimdBase<S>>(left: V, vector: V) -> V {
+    match V::LEN {
+        2 => left.slide::<1>(vector),
+        4 => left.slide::<3>(vector),
+        8 => left.slide::<7>(vector),
+        16 => left.slide::<15>(vector),
+        32 => left.slide::<31>(vector),
+        _ => unreachable!("vectors have 128 to 512 bits"),
+    }
+}

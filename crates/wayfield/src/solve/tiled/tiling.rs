@@ -1,0 +1,117 @@
+//! How a grid is cut into tiles.
+//!
+//! Neighbouring tiles share their border cells: one row or column, or two with knight's steps. So
+//! every step lies wholly inside some tile, and a tile can be solved as a small closed grid. Where
+//! the grid wraps, the last tile on an axis shares its end with the start of the first.
+//!
+//! ```text
+//! cells   0 1 2 3 4 5 6 7 (0)
+//! tiles   [-----]     [----]
+//!               [-----]
+//! ```
+
+use crate::base::{Cell, Shape, on_axis};
+use crate::graph::Graph;
+use crate::tile::Window;
+
+/// The tiles along one axis.
+#[derive(Clone, Copy)]
+pub(crate) struct Axis {
+    pub count: usize,
+    stride: usize,
+    shared: usize,
+    /// Where the cells that the last tile shares, or would share, begin.
+    end: usize,
+    wraps: bool,
+}
+
+impl Axis {
+    fn new(len: usize, wraps: bool, side: usize, shared: usize) -> Self {
+        let (stride, end) = (side - shared, if wraps { len } else { len - shared });
+        Self { count: end.div_ceil(stride), stride, shared, end, wraps }
+    }
+
+    /// Where a tile starts. Starts are at least `shared` apart, so no cell lies in three tiles.
+    #[inline]
+    pub fn start(&self, tile: usize) -> usize {
+        if tile < self.count { (tile * self.stride).min(self.end - self.shared) } else { self.end }
+    }
+
+    #[inline]
+    fn len(&self, tile: usize) -> usize {
+        self.start(tile + 1) - self.start(tile) + self.shared
+    }
+
+    /// The tile before (-1) or after (1) `tile`, or itself (0).
+    #[inline]
+    pub fn beside(&self, tile: usize, side: isize) -> Option<usize> {
+        on_axis(tile as isize + side, self.count, self.wraps)
+    }
+
+    /// The last tile that starts at or before `position`.
+    #[inline]
+    pub fn owner(&self, position: usize) -> usize {
+        let last = self.count - 1;
+        if position >= self.start(last) { last } else { position / self.stride }
+    }
+
+    fn holding(&self, position: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+        let owner = self.owner(position);
+        let before = self.beside(owner, -1).filter(|_| position < self.start(owner) + self.shared);
+        std::iter::once(owner).chain(before)
+    }
+}
+
+/// A tile, by its row and column among the tiles.
+pub(crate) type Tile = Cell;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tiling {
+    pub down: Axis,
+    pub across: Axis,
+    /// How many rows or columns neighbours share.
+    pub shared: usize,
+}
+
+impl Tiling {
+    /// Tiles of `side` × `side`, on a grid at least twice as long each way as its steps.
+    pub fn new(graph: &Graph, side: usize) -> Self {
+        let (wrap, shared) = (graph.wrap, graph.steps.reach());
+        let down = Axis::new(graph.shape.rows, wrap.y(), side, shared);
+        Self { down, across: Axis::new(graph.shape.cols, wrap.x(), side, shared), shared }
+    }
+
+    #[inline]
+    pub fn shape(&self) -> Shape {
+        Shape::new(self.down.count, self.across.count)
+    }
+
+    #[inline]
+    pub fn window(&self, graph: &Graph, tile: Tile) -> Window {
+        let origin = (self.down.start(tile.row) as isize, self.across.start(tile.col) as isize);
+        graph.window(origin, Shape::new(self.down.len(tile.row), self.across.len(tile.col)))
+    }
+
+    #[inline]
+    pub fn beside(&self, tile: Tile, rows: isize, cols: isize) -> Option<Tile> {
+        Some(Tile::new(self.down.beside(tile.row, rows)?, self.across.beside(tile.col, cols)?))
+    }
+
+    /// A tile's middle, which may lie past a seam, and how far its other cells lie from there.
+    #[inline]
+    pub fn middle(&self, tile: Tile) -> (Cell, (usize, usize)) {
+        let (rows, cols) = (self.down.len(tile.row) / 2, self.across.len(tile.col) / 2);
+        (
+            Cell::new(self.down.start(tile.row) + rows, self.across.start(tile.col) + cols),
+            (rows, cols),
+        )
+    }
+
+    /// The tiles that show `cell`.
+    pub fn holding(&self, cell: Cell) -> impl Iterator<Item = Tile> + use<> {
+        let cols = self.across.holding(cell.col);
+        self.down
+            .holding(cell.row)
+            .flat_map(move |row| cols.clone().map(move |col| Tile::new(row, col)))
+    }
+}

@@ -1,0 +1,250 @@
+//! One visit to a tile: load it, relax it, merge it back, and wake the neighbours that it changed.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::queue::{PendingTile, Sides};
+use super::shared_field::SharedField;
+use super::sweep::{Dirty, relax};
+use super::tiling::{Tile, Tiling};
+use crate::base::vectorized;
+use crate::graph::{Graph, Orientation, Planes};
+use crate::solve::distance::Distance;
+use crate::tile::{Lane, TileBuffer, Window};
+
+/// What some visits did.
+#[derive(Default)]
+pub(super) struct VisitResults {
+    pub woken: Vec<PendingTile>,
+    /// The work done, in rows swept or copied.
+    pub rows: usize,
+    /// How many cells got their first distance.
+    pub reached: usize,
+}
+
+/// One thread's scratch space.
+pub(super) struct Visitor<'g, T, const N: usize> {
+    planes: Planes<'g, T, N>,
+    tiling: Tiling,
+    level: Level,
+    /// The tile as loaded, and then only the distances that fell.
+    fallen: TileBuffer<T, N>,
+    tile: TileBuffer<T, N>,
+    spare: TileBuffer<T, N>,
+}
+
+impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
+    pub fn new(graph: &'g Graph<'g>, orientation: Orientation, tiling: Tiling) -> Self {
+        let [fallen, tile, spare] = [const { TileBuffer::new() }; 3];
+        let (planes, level) = (Planes::new(graph, orientation), graph.tuning.level);
+        Self { planes, tiling, level, fallen, tile, spare }
+    }
+
+    /// Visits a tile, leaving out distances past `limit`.
+    pub fn visit<D: Distance>(
+        &mut self,
+        field: &SharedField<D>,
+        (pending, next): (PendingTile, Option<Tile>),
+        limit: f64,
+        out: &mut VisitResults,
+    ) {
+        let graph = self.planes.graph();
+        let window = self.tiling.window(graph, pending.tile);
+        let base = if T::WHOLE { pending.key } else { 0.0 };
+        self.load(field, pending.tile, &window, D::from_f64(base));
+        self.planes.open(&window);
+        if let Some(next) = next.map(|tile| self.tiling.window(graph, tile)) {
+            next.prefetch(self.level, field.address);
+            self.planes.prefetch(&next);
+        }
+        let dirty = self.dirty(pending.sides, &window);
+        let relaxed = relax(&mut self.tile, &mut self.spare, &mut self.planes, dirty);
+        out.rows += 2 * N + relaxed.swept as usize;
+
+        // Whole lanes run out: from `far` on, a sum may have saturated. Such cells are relaxed in
+        // a later visit, counted from a higher base. The `top` value stands for every higher
+        // distance too, and a free step hands it on, so it is never stored.
+        let top = T::NEVER.into() - 1.0;
+        let far = if T::WHOLE { top - graph.properties.max_step_cost } else { 0.0 };
+        let limit =
+            T::from_f64(if T::WHOLE { (limit - base).floor().min(top - 1.0) } else { limit });
+        let (tile, fallen) = (self.tile.rows(), self.fallen.rows_mut());
+        let changes = dispatch!(self.level, simd => collect_changes(simd, tile, fallen, limit, T::from_f64(far)));
+        out.reached += changes.reached;
+        if relaxed.rows != 0 {
+            self.merge(field, pending.tile, &window, D::from_f64(base), relaxed.rows);
+            self.wake_neighbours(pending.tile, &window, base, &changes.by_col, &mut out.woken);
+        }
+        if changes.has_far {
+            let distances = window.cells().map(|cell| field.get(cell).to_f64());
+            let key = distances.filter(|&d| d >= base + far).fold(f64::INFINITY, f64::min);
+            let again = PendingTile { tile: pending.tile, key, sides: Sides::ANYWHERE };
+            out.woken.extend(key.is_finite().then_some(again));
+        }
+    }
+
+    /// Whole lanes hold distances above `base`. A lower one is read as `base`, which is safe: it
+    /// cannot fall, and whatever is summed from it is no less than the cost of a real route.
+    fn load<D: Distance>(&mut self, field: &SharedField<D>, tile: Tile, window: &Window, base: D) {
+        let (rows, copy) = (self.tile.rows_mut(), self.fallen.rows_mut());
+        let convert = move |stored: D, _| match T::WHOLE {
+            true => T::from(stored.above(base)),
+            false if stored.to_f64() > f64::MIN => T::from_f64(stored.to_f64()),
+            // Only a write from outside leaves NaN or -∞ here, and sweeps would never settle it.
+            false => T::from_f64(f64::MIN),
+        };
+        vectorized(
+            self.level,
+            #[inline(always)]
+            move || {
+                field.for_parts(
+                    tile,
+                    window.rows.clone(),
+                    #[inline(always)]
+                    |part, field| window.read_rows(field, &mut rows[part], convert),
+                );
+                window.pad(rows, T::NEVER);
+                *copy = *rows;
+            },
+        );
+    }
+
+    /// Lowers the field to the distances that fell, in the rows whose bits are set in `rows`.
+    fn merge<D: Distance>(
+        &self,
+        field: &SharedField<D>,
+        tile: Tile,
+        window: &Window,
+        base: D,
+        rows: u64,
+    ) {
+        let fallen = self.fallen.rows();
+        let lower = move |lane: T, stored: D| {
+            let new = if T::WHOLE { base.plus(lane.to_offset()) } else { D::from_f64(lane.into()) };
+            stored.lesser(new)
+        };
+        vectorized(
+            self.level,
+            #[inline(always)]
+            move || {
+                field.for_parts(
+                    tile,
+                    rows.trailing_zeros() as usize..rows.ilog2() as usize + 1,
+                    #[inline(always)]
+                    |part, field| window.lower_rows(field, &fallen[part], lower),
+                );
+            },
+        );
+    }
+
+    /// The tile that changed a border has relaxed the steps along it, so only those that lead
+    /// inward are due. A knight's step may lead inward in any sweep.
+    fn dirty(&self, sides: Sides, window: &Window) -> Dirty {
+        let (rows, cols) = (window.rows.end, window.cols.end);
+        let shared = self.tiling.shared;
+        let line =
+            |side, first: usize| if sides.has(side) { ((1 << shared) - 1) << first } else { 0 };
+        let mut dirty = Dirty {
+            rows: [line(Sides::TOP, 0), line(Sides::BOTTOM, rows - shared)],
+            cols: [line(Sides::LEFT, 0), line(Sides::RIGHT, cols - shared)],
+        };
+        if sides.has(Sides::ANYWHERE) || shared > 1 {
+            dirty =
+                Dirty { rows: [u64::MAX >> (64 - rows); 2], cols: [u64::MAX >> (64 - cols); 2] };
+        }
+        dirty
+    }
+
+    fn wake_neighbours(
+        &self,
+        tile: Tile,
+        window: &Window,
+        base: f64,
+        by_col: &[T; N],
+        woken: &mut Vec<PendingTile>,
+    ) {
+        let (fallen, shared) = (self.fallen.rows(), self.tiling.shared);
+        let mut wake = |rows, cols, least: T, sides| {
+            if least < T::NEVER
+                && let Some(tile) = self.tiling.beside(tile, rows, cols)
+            {
+                woken.push(PendingTile { tile, key: base + least.into(), sides });
+            }
+        };
+        let (last_row, last_col) = (window.rows.end - shared, window.cols.end - shared);
+        // A side of this tile is the opposite side of its neighbour.
+        let flanks = [(-1, 0, Sides::RIGHT), (1, last_col, Sides::LEFT)];
+        for (across, col, side) in flanks {
+            wake(0, across, least(&by_col[col..][..shared]), side);
+        }
+        for (down, row, side) in [(-1, 0, Sides::BOTTOM), (1, last_row, Sides::TOP)] {
+            let mut border = fallen[row];
+            if shared > 1 {
+                border = std::array::from_fn(|col| least(&[border[col], fallen[row + 1][col]]));
+            }
+            wake(down, 0, dispatch!(self.level, simd => least_of_row(simd, &border)), side);
+            // With 4 moves, every step out of a corner lies in a tile that is woken already.
+            if self.planes.graph().steps.has_diagonals() {
+                for (across, col, _) in flanks {
+                    wake(down, across, least(&border[col..][..shared]), side);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn least<T: Lane>(values: &[T]) -> T {
+    values.iter().fold(T::NEVER, |least, &value| if value < least { value } else { least })
+}
+
+#[inline(always)]
+fn least_of_row<S: Simd, T: Lane, const N: usize>(simd: S, row: &[T; N]) -> T {
+    let mut least = T::Vector::<S>::splat(simd, T::NEVER);
+    for values in row.chunks_exact(T::Vector::<S>::LEN) {
+        least = least.min(T::Vector::<S>::from_slice(simd, values));
+    }
+    least.reduce_min()
+}
+
+/// What a relaxed tile yields.
+struct Changes<T, const N: usize> {
+    /// The least distance that fell in each column.
+    by_col: [T; N],
+    reached: usize,
+    /// Whether whole lanes hold a distance of `far` or more.
+    has_far: bool,
+}
+
+/// Replaces the distances as loaded by those that have fallen to within `limit`, or by `NEVER`.
+#[inline(always)]
+fn collect_changes<S: Simd, T: Lane, const N: usize>(
+    simd: S,
+    relaxed: &[[T; N]; N],
+    loaded: &mut [[T; N]; N],
+    limit: T,
+    far: T,
+) -> Changes<T, N> {
+    let lanes = T::Vector::<S>::LEN;
+    let never = T::Vector::<S>::splat(simd, T::NEVER);
+    let (zero, one) =
+        (T::Vector::<S>::splat(simd, T::from(0)), T::Vector::<S>::splat(simd, T::from(1)));
+    let (mut by_col, mut reached, mut highest) = ([T::NEVER; N], zero, zero);
+    for left in (0..N).step_by(lanes) {
+        let mut least = never;
+        for (relaxed, loaded) in relaxed.iter().zip(loaded.iter_mut()) {
+            let new = T::Vector::<S>::from_slice(simd, &relaxed[left..][..lanes]);
+            let old = T::Vector::<S>::from_slice(simd, &loaded[left..][..lanes]);
+            let has_fallen = new.simd_lt(old) & new.simd_le(limit);
+            let fallen = has_fallen.select(new, never);
+            fallen.store_slice(&mut loaded[left..][..lanes]);
+            least = least.min(fallen);
+            reached += (has_fallen & old.simd_eq(never)).select(one, zero);
+            // Adding one wraps `NEVER` round to 0.
+            highest = if T::WHOLE { highest.max(new + one) } else { highest };
+        }
+        least.store_slice(&mut by_col[left..][..lanes]);
+    }
+    let reached = Into::<f64>::into(reached.reduce_sum()) as usize;
+    Changes { by_col, reached, has_far: T::WHOLE && highest.reduce_max() > far }
+}
