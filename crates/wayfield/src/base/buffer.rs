@@ -30,7 +30,7 @@ impl<T: Pod> Buffer<T> {
         }
         let map = MmapMut::map_anon(bytes.saturating_add(2 * HUGE_PAGE))
             .map_err(|_| Error::OutOfMemory { bytes })?;
-        // Refused advice only costs time.
+        // If the system refuses huge pages, small ones work too.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;

@@ -1,4 +1,4 @@
-//! Everything that can go wrong, each with its place and its way out.
+//! The errors of the engine. Each message names the cell or the rule at fault, and what to do.
 
 use super::cell::{Cell, Shape};
 use super::no_route::NoRoute;
@@ -100,11 +100,16 @@ pub enum Error {
 }
 
 impl Error {
+    /// The error for an allocation of so many `bytes` that failed, for crates that build on this one.
+    pub fn out_of_memory(bytes: usize) -> Self {
+        Self::OutOfMemory { bytes }
+    }
+
     pub(crate) fn bad_rule(rule: &'static str, problem: impl Into<String>) -> Self {
         Self::BadRule { rule, problem: problem.into() }
     }
 
     pub(crate) fn no_memory_for<T>(len: usize) -> Self {
-        Self::OutOfMemory { bytes: len.saturating_mul(size_of::<T>()) }
+        Self::out_of_memory(len.saturating_mul(size_of::<T>()))
     }
 }

@@ -1,9 +1,10 @@
-//! A mutex for work that takes microseconds.
+//! A mutex for locks that are held for microseconds, and a fallible `OnceLock`.
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-/// Tries before a thread sleeps. Waking it takes longer than any holder does.
+/// How often a thread tries the lock before it sleeps. Waking takes longer than any holder does.
 const TRIES: usize = 100;
+/// The spins between two tries.
 const PAUSES: usize = 16;
 
 /// A mutex that spins before it sleeps, and shares no cache line with another.
@@ -16,7 +17,8 @@ impl<T> Lock<T> {
         Self(Mutex::new(value))
     }
 
-    /// Poison is ignored: a panic on another thread is passed on when that thread is joined.
+    /// Locks it. Poison is ignored: a panic on another thread is passed on when that thread is
+    /// joined.
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, T> {
         self.0.try_lock().unwrap_or_else(|_| self.wait())

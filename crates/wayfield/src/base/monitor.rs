@@ -8,7 +8,7 @@ use super::error::{Error, Result};
 /// few milliseconds.
 pub(crate) const REPORT_EVERY: usize = 1 << 15;
 
-/// Hears how a long search is going, and may stop it.
+/// Receives the progress of a long search, and may cancel it.
 ///
 /// It is called every few milliseconds, always on the thread that asked for the search. A short
 /// search may never call it. Any `Fn(f64) -> ControlFlow<()>` is a monitor.

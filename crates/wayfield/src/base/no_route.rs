@@ -1,4 +1,4 @@
-//! What comes of asking for a route.
+//! The reasons why a query has no route.
 
 use std::fmt;
 

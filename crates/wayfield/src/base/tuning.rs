@@ -9,9 +9,9 @@ use fearless_simd::{Level, dispatch};
 pub struct Tuning {
     /// The vector instructions to use.
     pub level: Level,
-    /// Scales the work that sweeps may spend before a queue takes over.
+    /// Scales the work that a search may spend before it hands over to another method.
     pub budget_scale: f64,
-    /// Whether threads start however little there is to do.
+    /// Whether threads start even when there is too little work for them.
     pub eager_threads: bool,
 }
 

@@ -35,7 +35,8 @@ pub(super) fn cleared(graph: &Graph) -> Result<Layer<'static>> {
     Ok(Layer::new(rows, cols, cleared))
 }
 
-/// For each gap in rows, the first count of columns that is clear. The last entry is 0.
+/// For each gap in rows to a blocked cell, the least gap in columns that is clear. The last entry
+/// is 0.
 fn widths(graph: &Graph) -> Result<Vec<usize>> {
     let (row_step, col_step) = graph.rules.spacing.at(0);
     let radius = without_slack(graph.rules.clearance);
@@ -55,6 +56,7 @@ fn widths(graph: &Graph) -> Result<Vec<usize>> {
     Ok(widths)
 }
 
+/// Blocks the cells of `row` that are too near a blocked cell, given the `gaps` in each column.
 fn paint(row: &mut [u8], gaps: &[usize], widths: &[usize], wraps: bool) {
     let (mut rightward, mut leftward) = (0_usize, 0_usize);
     for _lap in 0..if wraps { 2 } else { 1 } {

@@ -9,12 +9,12 @@ use super::rules::{Charge, Corners, Rules, Walk};
 /// The relative slack of every threshold.
 const SLACK: f64 = 1e-9;
 
-/// The most that counts as within `threshold`.
+/// The greatest value that counts as within `threshold`.
 pub(crate) fn with_slack(threshold: f64) -> f64 {
     if threshold.is_finite() { threshold + threshold.abs() * SLACK } else { threshold }
 }
 
-/// The least that counts as reaching `threshold`.
+/// The least value that counts as reaching `threshold`.
 pub(crate) fn without_slack(threshold: f64) -> f64 {
     -with_slack(-threshold)
 }
@@ -42,7 +42,7 @@ pub(crate) fn charged(charge: Charge, from: f64, to: f64, length: f64) -> f64 {
     }
 }
 
-/// The same for a knight's step, whose two crossed cells cost `crossed` together.
+/// `length × charge` for a knight's step, whose two crossed cells cost `crossed` together.
 #[inline(always)]
 pub(crate) fn charged_knight(charge: Charge, from: f64, to: f64, crossed: f64, length: f64) -> f64 {
     match charge {
@@ -62,7 +62,7 @@ pub(crate) fn passes(corners: Corners, one: bool, other: bool) -> bool {
     }
 }
 
-/// The limits on a step's rise, with their slack.
+/// The limits on a step's climb, drop and slope, with their slack.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SlopeLimits {
     climb: f64,
@@ -89,6 +89,7 @@ impl SlopeLimits {
         self.gradient.is_finite()
     }
 
+    /// Whether a step that is allowed is also allowed in reverse.
     pub fn is_two_way(&self) -> bool {
         self.climb == self.drop
     }
@@ -137,7 +138,7 @@ pub(crate) fn seconds(walk: Walk, length: f64, rise: f64) -> f64 {
     }
 }
 
-/// The first half of Tobler's formula.
+/// The exponent in Tobler's formula.
 #[inline(always)]
 pub(crate) fn tobler_exponent(length: f64, rise: f64) -> f64 {
     let slope = if rise == 0.0 { 0.0 } else { rise / length };
@@ -145,7 +146,7 @@ pub(crate) fn tobler_exponent(length: f64, rise: f64) -> f64 {
     if exponent < OVERFLOWING { exponent } else { OVERFLOWING }
 }
 
-/// The second half.
+/// The seconds of Tobler's formula, from its exponent.
 #[inline(always)]
 pub(crate) fn tobler(length: f64, exponent: f64) -> f64 {
     TOBLER_PACE * length * exp(exponent)

@@ -22,6 +22,7 @@ impl Line {
         Self { codes, len: steps.len(), seconds }
     }
 
+    /// The direction code of each step.
     #[inline(always)]
     pub fn steps(self) -> impl ExactSizeIterator<Item = u8> {
         let mut error = self.len / 2;

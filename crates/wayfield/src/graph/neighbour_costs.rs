@@ -1,6 +1,6 @@
-//! The costs of all the steps out of a cell, for A*.
+//! The costs of all the steps out of a cell at once, for A*.
 //!
-//! On flat ground they follow from the nine cells around it, with no branch on what those hold.
+//! Without heights they follow from the 3 × 3 cells around it, with no branch on what those hold.
 //! That takes half the time of asking for each step in turn.
 
 use super::formula::{cell_cost, charged, passes};
@@ -11,7 +11,7 @@ use crate::base::Cell;
 
 pub(crate) struct NeighbourCosts<'g> {
     stepper: &'g Stepper<'g>,
-    /// Each step's length, if steps are short and the ground is flat.
+    /// Each step's length, if the grid's rules allow this short cut.
     lengths: Option<[f64; 8]>,
 }
 
@@ -22,8 +22,9 @@ impl<'g> NeighbourCosts<'g> {
         Self { stepper, lengths: graph.properties.fast.neighbours.then(lengths) }
     }
 
-    /// The set of the grid's steps, and by code what each costs out of `cell`, if the quick way
-    /// suits that cell. A forbidden step is infinite.
+    /// What each of the eight steps out of `cell` costs, by code, with infinity for a forbidden
+    /// one. Codes that are not among the grid's steps must be ignored. It is `None` at the grid's
+    /// edge, and where the rules allow no such short cut.
     #[inline(always)]
     pub fn costs(&self, cell: Cell) -> Option<[f64; 8]> {
         let (graph, lengths) = (self.stepper.graph, self.lengths.as_ref()?);

@@ -30,7 +30,7 @@ impl Stepper<'_> {
 /// An offset in rows and columns.
 type Offset = (isize, isize);
 
-/// The cells around a place, each by its shortest offset.
+/// The cells around a place. Where the grid wraps, each is counted at its shortest offset.
 struct Around<'s> {
     stepper: &'s Stepper<'s>,
     centre: Cell,
@@ -62,7 +62,8 @@ impl<'s> Around<'s> {
         y * y + x * x
     }
 
-    /// Scans squares of doubling size, until one holds the whole circle of its best cell.
+    /// The nearest open cell. It scans squares of doubling size, until one contains the whole
+    /// circle through the best cell so far.
     fn nearest(&self) -> Option<Cell> {
         let mut best: Option<(f64, Cell)> = None;
         for side in (0..isize::BITS - 1).map(|power| 1_isize << power) {
@@ -88,7 +89,8 @@ impl<'s> Around<'s> {
         best.map(|(_, cell)| cell)
     }
 
-    /// Spreads outward, nearest first, through the cells that are open in `solid`.
+    /// The nearest open cell that a straight line reaches through cells that are open in `solid`.
+    /// It searches outward through those cells, nearest first.
     fn nearest_in_sight(&self, solid: &Stepper) -> Option<Cell> {
         let mut seen = HashSet::from([(0, 0)]);
         let mut queue = BinaryHeap::from([Reverse((0, self.centre, (0, 0)))]);

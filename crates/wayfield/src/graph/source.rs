@@ -1,4 +1,4 @@
-//! Where a field starts.
+//! The places that a query starts from or leads to.
 
 use crate::base::{Cell, Error, Result};
 

@@ -40,6 +40,7 @@ impl Step {
         Self { code: CODES[(rows + 2) as usize][(cols + 2) as usize], rows, cols }
     }
 
+    /// The step back. Opposite codes differ in the bit of value 4.
     #[inline(always)]
     pub const fn reversed(self) -> Self {
         Self { code: self.code ^ 4, rows: -self.rows, cols: -self.cols }
@@ -102,12 +103,12 @@ pub(crate) fn reverse_steps(codes: &mut [u8]) {
     codes.iter_mut().for_each(|code| *code = Step::of(*code).reversed().code);
 }
 
-/// Which way a search runs, compared with the traveller.
+/// Which way a search runs, compared with the direction of travel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Orientation {
-    /// With the traveller: distances are from the sources.
+    /// Along the direction of travel: distances are from the sources.
     Forward,
-    /// Against the traveller: distances are to the sources.
+    /// Against it: distances are to the sources.
     Backward,
 }
 

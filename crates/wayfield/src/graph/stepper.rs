@@ -9,7 +9,7 @@ use super::rules::Corners;
 use super::step::{Orientation, Step};
 use crate::base::Cell;
 
-/// What a step needs to know of a cell.
+/// What the layers say of one cell.
 #[derive(Clone, Copy)]
 struct CellValues {
     cell: Cell,
@@ -25,7 +25,7 @@ impl CellValues {
     }
 }
 
-/// A grid opened for single steps. Its costs equal those of the tiles' planes bit for bit.
+/// Works out the costs of single steps. They equal those in the tiles' planes bit for bit.
 #[derive(Clone)]
 pub(crate) struct Stepper<'g> {
     pub graph: &'g Graph<'g>,
@@ -86,7 +86,7 @@ impl<'g> Stepper<'g> {
         self.between(&self.values(from), step, &self.values(to))
     }
 
-    /// Whether a step to a neighbour is allowed, whatever it costs. It is not for knight's steps.
+    /// Whether a straight or diagonal step is allowed, whatever it costs.
     pub fn permits(&self, from: Cell, step: Step) -> bool {
         let Some(to) = self.graph.neighbour(from, step) else { return false };
         let (from, to) = (self.values(from), self.values(to));
@@ -143,11 +143,13 @@ impl<'g> Stepper<'g> {
         values
     }
 
-    /// The values so far from `from`, which lies on the grid since a longer step's end does.
+    /// The values of the cell at an offset from `from`. It is a cell that a step crosses, so it
+    /// lies on the grid.
     fn values_beside(&self, from: &CellValues, rows: i8, cols: i8) -> CellValues {
         self.values(self.graph.offset(from.cell, rows.into(), cols.into()).unwrap_or(from.cell))
     }
 
+    /// The cost of travelling by `step` from one cell to another, or infinity.
     #[inline(always)]
     fn between(&self, from: &CellValues, step: Step, to: &CellValues) -> f64 {
         let graph = self.graph;
@@ -171,6 +173,7 @@ impl<'g> Stepper<'g> {
         }
     }
 
+    /// The charge of a knight's step times `factor`, or infinity.
     fn knight(&self, from: &CellValues, step: Step, to: &CellValues, factor: f64) -> f64 {
         let (straight, diagonal) = step.legs();
         let ahead = self.values_beside(from, straight.rows, straight.cols);

@@ -1,5 +1,5 @@
-//! The one pass that checks a layer and learns its range. Only a faulty layer is read again, to
-//! find the cell to blame.
+//! Checking a layer and finding its range, in one pass. A faulty layer is read a second time, to
+//! find the cell at fault.
 
 use fearless_simd::Level;
 
@@ -86,6 +86,7 @@ fn check_scale(layer: &Layer, name: &'static str) -> Result<()> {
     ))
 }
 
+/// The first cell whose value is faulty, with that value.
 fn first(layer: &Layer, is_faulty: fn(f64) -> bool) -> Option<(Cell, f64)> {
     let reader = layer.reader();
     let at = (0..layer.shape.cells()).find(|&at| is_faulty(reader.value(at)))?;

@@ -1,8 +1,10 @@
-//! A uniform grid as bits: which cells are open, where runs stop, and where sweeps pause.
+//! A uniform grid as bits, for jump point search: which cells are open, where straight runs stop,
+//! and where diagonal sweeps must pause.
 //!
-//! The stops are kept four times, turned so that east, south, west and north each run towards
+//! The stops are kept four times, rotated so that east, south, west and north each run towards
 //! higher bits. One load and one count of zeros then cross 56 cells in any direction. A border of
-//! blocked cells stands in for tests of bounds.
+//! blocked cells stands in for tests of bounds. A cell's *position* is its row-major index in the
+//! grid with that border.
 
 use super::jump_marks::TurnedGrid;
 use super::move_set::{FROM_NOWHERE, MoveSet, Table};
@@ -18,11 +20,12 @@ const MOST_CELLS: usize = 1 << 31;
 pub(crate) struct BitGrid {
     /// The cells in a row, with the border.
     pub width: usize,
-    /// What each step adds to a spot.
+    /// What each step adds to a position.
     offsets: [isize; 8],
     open: Vec<u64>,
     stops: Vec<u64>,
-    /// Where sweeps pause, each in the turn of the straight step at or before its own.
+    /// Where sweeps pause. Each sweep uses the rotation of the straight step whose code is its own,
+    /// or one less.
     pauses: Vec<u64>,
     /// For each straight direction, the bit in `stops` of cell (0, 0), and the bits from one row
     /// and from one column to the next.
@@ -36,7 +39,7 @@ pub(crate) struct BitGrid {
 }
 
 impl BitGrid {
-    /// Whether all steps of a kind cost the same, and only blocked cells and edges forbid any.
+    /// Whether jump point search can search the grid.
     pub fn suits(graph: &Graph) -> bool {
         graph.properties.uniform_costs.is_some() && padded(graph.shape).cells() <= MOST_CELLS
     }
@@ -112,23 +115,24 @@ impl BitGrid {
         })
     }
 
-    /// The index of a cell of the grid or its border.
+    /// The position of a cell of the grid or its border.
     #[inline(always)]
     pub fn position(&self, cell: Cell) -> usize {
         cell.row.wrapping_add(1) * self.width + cell.col.wrapping_add(1)
     }
 
+    /// How many positions there are.
     pub fn positions(&self) -> usize {
         64 * (self.open.len() - 1)
     }
 
-    /// The spot that the step `code` leads to.
+    /// The position that the step `code` leads to.
     #[inline(always)]
     pub fn beside(&self, position: usize, code: u8) -> usize {
         position.wrapping_add_signed(self.offsets[usize::from(code % 8)])
     }
 
-    /// The nine bits of the square around a spot of the grid.
+    /// The nine bits of the 3 × 3 cells around a position.
     #[inline(always)]
     pub fn square(&self, position: usize) -> usize {
         let three = |middle: usize| bits_from(&self.open, middle - 1) as usize & 7;
@@ -140,14 +144,14 @@ impl BitGrid {
         u64::from_le(self.open[position / 64]) >> (position % 64) & 1 != 0
     }
 
-    /// A cell's place among the stops of the straight direction `code`.
+    /// The index of a cell's bit among the stops of the straight direction `code`.
     #[inline(always)]
     pub fn place(&self, cell: Cell, code: u8) -> usize {
         let [origin, down, across] = self.frames[usize::from(code / 2 % 4)];
         (origin + down * cell.row as isize + across * cell.col as isize) as usize
     }
 
-    /// The stops from `place` on, of which at least 57 are there.
+    /// The stops from the bit `place` on. At least the lowest 57 bits are valid.
     #[inline(always)]
     pub fn stops_from(&self, place: usize) -> u64 {
         bits_from(&self.stops, place)
@@ -191,8 +195,8 @@ fn bits_from(words: &[u64], bit: usize) -> u64 {
     u64::from_le_bytes(word) >> (bit % 8)
 }
 
-/// `turns` counts the jump points of eastward runs. The times, in nanoseconds, are fitted to the
-/// Moving AI maps.
+/// About how many searches take as long as one field. `turns` counts the jump points of eastward
+/// runs. The times, in nanoseconds, are fitted to the Moving AI maps.
 fn legs_per_field(moves: MoveSet, shape: Shape, turns: usize) -> usize {
     let field = shape.cells() as u64 * if moves == MoveSet::Four { 3 } else { 10 };
     let leg = 12 * (shape.rows + shape.cols + turns) as u64;

@@ -1,12 +1,12 @@
 //! Dead ends, which a route has no reason to enter.
 //!
-//! A *pocket* is ground that hangs on one cell: every way in or out leads through that cell. A
-//! shortest route passes no cell twice, so it enters a pocket only if it starts or ends there.
-//! Pockets nest, and one depth-first walk finds them all (Hopcroft and Tarjan's biconnected
-//! components). In a maze, that leaves a search nothing but the route itself.
+//! A *dead end* is ground that one cell, its *gate*, cuts off: every way in or out leads through
+//! that cell. A shortest route passes no cell twice, so it enters a dead end only if it starts or
+//! ends there. Dead ends nest, and one depth-first search finds them all (Hopcroft and Tarjan's
+//! biconnected components). In a maze, that leaves a search nothing but the route itself.
 //!
 //! ```text
-//! S . . . . E       a is a pocket, and b a pocket within it
+//! S . . . . E       a is a dead end, and b a dead end within it
 //! # # a # # #
 //! b a a # # #
 //! ```
@@ -15,22 +15,25 @@ use super::bit_grid::BitGrid;
 use super::move_set::{FROM_NOWHERE, MoveSet};
 use crate::base::{Monitor, REPORT_EVERY, Result, filled, push, report};
 
-/// Pockets keep up to 12 bytes for each spot, and finding them takes 20 more.
+/// The largest grid whose dead ends are found. They take up to 12 bytes for each position, and
+/// finding them takes 20 more.
 const MOST_POSITIONS: usize = 5 << 20;
-/// The walk covers this many spots in the time that a search expands one jump point.
+/// The depth-first search covers this many positions in the time that a jump point takes to expand.
 const POSITIONS_PER_JUMP_POINT: usize = 4;
 
-/// A pocket's number is above those of the pockets around it, and those within it follow at once.
+/// One dead end. Its number is above those of the dead ends around it, and those within it have the
+/// numbers that follow.
 #[derive(Clone, Copy)]
 struct DeadEnd {
     /// The first number past those within it.
     end: u32,
-    /// The spot that it hangs on, in the pocket around it. A whole region hangs on a spot of its own.
+    /// The position of its gate, in the dead end around it. A whole region has one of its own cells
+    /// as gate.
     gate: u32,
 }
 
 pub(crate) struct DeadEnds {
-    /// The innermost pocket at each spot of the lattice.
+    /// The innermost dead end at each position.
     numbers: Vec<u32>,
     dead_ends: Vec<DeadEnd>,
 }
@@ -41,12 +44,13 @@ pub(crate) struct Passage<'p> {
     numbers: &'p [u32],
     dead_ends: &'p [DeadEnd],
     ends: [u32; 2],
-    /// The innermost pocket that holds both ends, and its gate.
+    /// The innermost dead end that holds both ends, and its gate.
     outermost: u32,
     gate: usize,
 }
 
-/// A cell as the walk saw it. Cells are counted from 1, in the order in which it reached them.
+/// A cell in the depth-first search. Cells are counted from 1, in the order in which it reaches
+/// them.
 #[derive(Clone, Copy, Default)]
 struct Visit {
     position: u32,
@@ -58,13 +62,14 @@ struct Visit {
 }
 
 impl DeadEnds {
-    /// Whether so many `jump_points` take about as long to expand as the pockets take to find.
+    /// Whether so many `jump_points` take about as long to expand as the dead ends take to find.
     pub fn are_due(bits: &BitGrid, jump_points: usize) -> bool {
         bits.positions() <= MOST_POSITIONS
             && jump_points >= bits.positions() / POSITIONS_PER_JUMP_POINT
     }
 
-    /// The pockets, unless they would spare a search less than it pays to look them up.
+    /// Finds the dead ends. It is `None` if they would save a search less time than looking them up
+    /// takes.
     pub fn find(bits: &BitGrid, monitor: Option<&dyn Monitor>) -> Result<Option<Self>> {
         let (mut numbers, visits) = walk(bits, monitor)?;
         let mut dead_ends = Vec::<DeadEnd>::new();
@@ -90,7 +95,7 @@ impl DeadEnds {
         Ok(Some(Self { numbers, dead_ends }))
     }
 
-    /// The passage between two open spots, unless they lie in different regions.
+    /// The passage between two open positions, unless they lie in different regions.
     pub fn passage(&self, one: usize, other: usize) -> Option<Passage<'_>> {
         let Self { numbers, dead_ends } = self;
         let ends = [numbers[one], numbers[other]];
@@ -106,7 +111,7 @@ impl DeadEnds {
 }
 
 impl Passage<'_> {
-    /// Whether it has this open spot.
+    /// Whether the passage includes this open position.
     #[inline(always)]
     pub fn has(&self, position: usize) -> bool {
         let number = self.numbers[position];
@@ -116,7 +121,8 @@ impl Passage<'_> {
     }
 }
 
-/// Walks every region depth first. It gives each spot's count, and the visits by their counts.
+/// Searches every region depth first. It returns each position's count, and the visits by their
+/// counts.
 fn walk(bits: &BitGrid, monitor: Option<&dyn Monitor>) -> Result<(Vec<u32>, Vec<Visit>)> {
     // A diagonal step that avoids corners lies on a ring of straight ones, so it changes nothing.
     let needed = if bits.moves == MoveSet::Avoid { 0b0101_0101 } else { u8::MAX };

@@ -6,9 +6,9 @@ use crate::graph::{Graph, Seed};
 /// Up to this many goals are measured one by one. More are measured by the box around them.
 const FEW_GOALS: usize = 8;
 
-/// The least that it can cost to travel so many rows and columns.
+/// A lower bound on the cost of travelling so many rows and columns.
 ///
-/// It is the greatest of some weighted sums, one for each wedge between two neighbouring steps.
+/// It is the greatest of some weighted sums, one for each angle between two neighbouring steps.
 /// Each is scaled until no step changes it by more than the step costs, so A* is consistent.
 #[derive(Clone, Copy)]
 pub(crate) struct Heuristic {
@@ -43,7 +43,7 @@ impl Heuristic {
         Self { weights, least_step }
     }
 
-    /// Whether some steps may be free, so that it tells nothing.
+    /// Whether the bound is always 0, because some steps may be free.
     pub fn is_zero(&self) -> bool {
         self.measure(1, 1) == 0.0
     }
@@ -56,7 +56,8 @@ impl Heuristic {
     }
 }
 
-/// The goals of one search, as boxes.
+/// A lower bound on the cost from a cell to the nearest goal of one search. The goals are kept as
+/// boxes.
 #[derive(Clone, Copy)]
 pub(crate) struct GoalHeuristic {
     pub heuristic: Heuristic,
@@ -89,7 +90,7 @@ impl GoalHeuristic {
         Self { heuristic, boxes, count, around }
     }
 
-    /// No route from `cell` to a goal costs less, with the goal's start value.
+    /// A lower bound on the cost from `cell` to a goal, with the goal's start value.
     #[inline(always)]
     pub fn at(&self, cell: Cell) -> f64 {
         let mut least = f64::INFINITY;
@@ -101,7 +102,8 @@ impl GoalHeuristic {
         least
     }
 
-    /// The same for all cells within `reach` of `middle`, which may lie past a seam.
+    /// A lower bound for all cells within `reach` rows and columns of `middle`, which may lie past
+    /// a seam.
     pub fn around(&self, middle: Cell, reach: (usize, usize)) -> f64 {
         let middle = Cell::new(middle.row % self.around.0, middle.col % self.around.1);
         let costs = self.boxes[..self.count].iter().map(|goal| {
@@ -118,6 +120,7 @@ impl GoalHeuristic {
         gaps.map(|(rows, cols)| rows.max(cols)).min().unwrap_or(0)
     }
 
+    /// The rows and the columns between `cell` and a box, the short way round.
     #[inline(always)]
     fn gaps(&self, cell: Cell, (low, high, _): &(Cell, Cell, f64)) -> (usize, usize) {
         let gap = |at: usize, low: usize, high: usize, around: usize| {

@@ -1,10 +1,10 @@
-//! Where scans must stop, worked out for 64 cells at a time.
+//! Marking where the scans of jump point search must stop, for 64 cells at a time.
 //!
-//! All of this is for one turn of the grid, in which scans run towards higher bits.
+//! All of this is for one rotation of the grid, in which scans run towards higher bits.
 
 use super::move_set::MoveSet;
 
-/// The open cells of a turned grid, inside a blocked border.
+/// The open cells of a rotated grid, inside a blocked border.
 #[derive(Clone, Copy)]
 pub(super) struct TurnedGrid<'f> {
     pub moves: MoveSet,

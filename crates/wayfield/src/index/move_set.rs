@@ -6,7 +6,7 @@
 
 use crate::graph::{Corners, STEPS};
 
-/// The way in to a start, from which every allowed step is taken.
+/// The code that stands for the step into a start, after which every allowed step is taken.
 pub(crate) const FROM_NOWHERE: u8 = 8;
 
 /// A set of direction codes, by the code that led to a cell and then by the nine bits of the
@@ -43,7 +43,7 @@ impl MoveSet {
         &TABLES[self as usize]
     }
 
-    /// The set of sweeping steps.
+    /// The set of sweeping steps, as a bit for each code.
     pub const fn sweeps(self) -> u8 {
         if matches!(self, Self::Four) { 0b0100_0100 } else { 0b1010_1010 }
     }
@@ -53,6 +53,7 @@ impl MoveSet {
         if matches!(self, Self::Four) { 2 } else { 1 }
     }
 
+    /// Works out the table, at compile time.
     const fn make(self) -> Table {
         let (mut table, mut square) = ([[0; 512]; 9], 0);
         while square < 512 {
@@ -90,6 +91,7 @@ impl MoveSet {
         1 | self.to_the_right(is_sweep, open) | left.reverse_bits().rotate_left(1)
     }
 
+    /// The steps worth taking on the right-hand side.
     const fn to_the_right(self, is_sweep: bool, open: u8) -> u8 {
         let (wall_beside, wall_behind) = (open & 1 << 2 == 0, open & 1 << 3 == 0);
         match (self, is_sweep) {

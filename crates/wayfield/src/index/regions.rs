@@ -11,12 +11,13 @@ use crate::graph::{Corners, Seed, Step, Stepper};
 /// Cells between two calls to the monitor.
 const CELLS_PER_REPORT: usize = 1 << 18;
 
-/// The columns `first..end` of one row.
+/// Connected cells side by side: the columns `first..end` of one row.
 #[derive(Clone, Copy)]
 pub(crate) struct Run {
     pub first: u32,
     pub end: u32,
-    /// While labelling, an earlier run of the same region, or this one.
+    /// The region's number. While labelling, it is the index of an earlier run of the same region,
+    /// or of this one.
     pub label: u32,
 }
 
@@ -27,6 +28,8 @@ pub(crate) struct Regions {
 }
 
 impl Regions {
+    /// Labels the regions. If heights can separate two open neighbours, this must check single
+    /// steps, and takes longer than a field does.
     pub fn label(stepper: &Stepper, monitor: Option<&dyn Monitor>) -> Result<Self> {
         let (graph, shape) = (stepper.graph, stepper.graph.shape);
         let mut regions = Self { runs: Vec::new(), rows: vec![0] };
@@ -81,7 +84,7 @@ impl Regions {
         (runs.get(at)?.first as usize <= cell.col).then_some(self.rows[cell.row] + at)
     }
 
-    /// Adds a row's runs. `open` ends with a blocked cell.
+    /// Adds the runs of a row whose cells are `open`, which ends with a blocked cell.
     fn cut(&mut self, stepper: &Stepper, row: usize, open: &[u8]) -> Result<()> {
         let checks_steps = !stepper.graph.properties.fast.wall_regions;
         let (mut first, mut carry) = (None, 0);
@@ -149,6 +152,7 @@ impl Regions {
         }
     }
 
+    /// Merges the runs that steps join across the seam between the last column and the first.
     fn join_seam(&mut self, stepper: &Stepper) {
         let graph = stepper.graph;
         for cell in (0..graph.shape.rows).map(|row| Cell::new(row, graph.shape.cols - 1)) {

@@ -1,4 +1,4 @@
-//! Coming as close as can be to goals that cannot be reached.
+//! Routes that end as near as possible to goals that cannot be reached.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -77,7 +77,8 @@ fn spans_of(goals: &Endpoints) -> Result<Vec<GoalSpan>> {
 
 /// The cells nearest to any goal, sorted, among those that `spans_in` gives for each row.
 ///
-/// Rows are taken ever further above and below the goals, until that alone is too far.
+/// It looks at rows ever further above and below the goals, until the gap in rows alone is too
+/// long.
 fn nearest(
     graph: &Graph,
     goals: &[GoalSpan],

@@ -70,7 +70,7 @@ impl CorridorQuery<'_> {
         Ok(Ok(Corridor { shape, costs, least, snapped }))
     }
 
-    /// Half of the work, after the share `done` of it.
+    /// Solves one of the two fields, when the share `done` of the work is finished.
     fn field(&self, orientation: Orientation, ends: &Endpoints, done: f64) -> Result<Buffer<f64>> {
         let monitor = |share: f64| match &self.options.monitor {
             Some(monitor) => monitor.progress(done + share / 2.0),

@@ -1,4 +1,4 @@
-//! Joining a route's stops, leg by leg.
+//! Joining a route's start, places to pass and goal, leg by leg.
 
 use super::closest::closest_leg;
 use super::leg;
@@ -7,7 +7,7 @@ use crate::graph::{Endpoints, Orientation, Seed, shift_to_zero};
 use crate::solve::{LegEnds, Router};
 use crate::trace::{Route, Routed};
 
-/// All that a route must join. Each stop is [level](Stop::level).
+/// All that a route must join. The endpoints are [normalised](Endpoints::normalise).
 pub(super) struct Itinerary<'t> {
     pub starts: &'t Endpoints,
     pub via: &'t [Endpoints],
@@ -30,7 +30,7 @@ impl Itinerary<'_> {
         }
     }
 
-    /// The first stop that has no cell to offer.
+    /// Why there is no route, if the starts, a place to pass or the goals have no cell to offer.
     pub fn why_unusable(&self) -> Option<NoRoute> {
         let can_approach = self.closest && !self.goals.blocked.is_empty();
         (self.starts.why_unusable(Role::Start))
@@ -38,7 +38,7 @@ impl Itinerary<'_> {
             .or_else(|| self.goals.why_unusable(Role::Goal).filter(|_| !can_approach))
     }
 
-    /// The route of the steps that `router` holds.
+    /// The route along the steps in the router's scratch space.
     pub fn route(&self, router: &Router, ends: LegEnds, arrived: bool) -> Result<Route> {
         let mut route = leg::route(router, ends)?;
         (route.start_index, route.goal_index) = (ends.start.source, ends.goal.source);
@@ -59,10 +59,11 @@ impl Itinerary<'_> {
         })
     }
 
-    /// Leaves the steps of all legs with `router`, or tells which leg fails.
+    /// Finds all legs and leaves their steps in the router's scratch space, or tells which leg
+    /// fails.
     ///
-    /// Where to pass an area depends on the legs after it. So each of its cells first gets the
-    /// cost of coming that far, and the legs are found backward from the next fixed point.
+    /// Where to pass an area depends on the legs after it. So each of its cells first gets the cost
+    /// of coming that far, and the legs are found backward from the next single cell.
     fn all_legs(&self, router: &mut Router) -> Result<Result<(LegEnds, bool), usize>> {
         let (mut steps, mut whole) = (Vec::new(), None::<(LegEnds, bool)>);
         let (mut fixed, mut areas) = (&self.starts.open[..], Vec::<Vec<Seed>>::new());
@@ -112,6 +113,7 @@ fn reached(router: &mut Router, from: &[Seed], area: &[Seed]) -> Result<Vec<Seed
     Ok(cells)
 }
 
+/// Inserts the steps `more` at the index `at`.
 fn insert(steps: &mut Vec<u8>, at: usize, more: &[u8]) -> Result<()> {
     reserve(steps, more.len())?;
     steps.extend_from_slice(more);

@@ -33,7 +33,7 @@ macro_rules! setters {
         }
 
         /// Reports progress to `monitor`, which may cancel.
-        pub fn monitor(mut self, monitor: std::sync::Arc<dyn crate::Monitor>) -> Self {
+        pub fn monitor(mut self, monitor: std::sync::Arc<dyn crate::base::Monitor>) -> Self {
             self.options.monitor = Some(monitor);
             self
         }

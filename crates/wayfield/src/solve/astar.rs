@@ -9,7 +9,7 @@ use crate::base::{Cell, Error, REPORT_EVERY, Result, push, report};
 use crate::graph::{NeighbourCosts, Orientation, Seed, Step, seed_at};
 use crate::index::GoalHeuristic;
 
-/// The code of a cell whose own start stands.
+/// The direction code of a start that no cheaper route has reached.
 const AT_START: u8 = u8::MAX;
 /// Totals within this ratio tie. Otherwise rounding would spread the search over every equally
 /// short route. A leg can be dearer than the best by this ratio, once.
@@ -19,7 +19,8 @@ const ROUNDING: u64 = 16;
 /// Totals share a bucket of the queue if they agree to 11 binary places.
 const BUCKET_SHIFT: u32 = 41;
 
-/// Finds a leg and leaves its steps with `router`, or gives up once tiles promise to be faster.
+/// Finds a leg and leaves its steps in the router's scratch space. It gives up once the tiled
+/// search promises to be faster.
 pub(crate) fn search(
     router: &mut Router,
     starts: &[Seed],

@@ -14,9 +14,9 @@ use super::tiled::TileQueue;
 use crate::base::{Cell, Error, Result};
 use crate::graph::{Orientation, Stepper};
 
-/// How many cells are taken between two notes to the watch.
+/// How many cells are taken between two checks of the stop condition.
 const CHUNK: usize = 256;
-/// Room for all that one cell can queue.
+/// The most neighbours that one cell can queue.
 const MOST_STEPS: usize = 16;
 
 pub(super) struct Dijkstra<'j, D> {
@@ -40,7 +40,8 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
         Ok(())
     }
 
-    /// Takes the waiting tiles' work upon itself, and tells how many cells that looked at.
+    /// Empties the queue of tiles, and relaxes the steps that those were waiting for. It returns
+    /// how many cells it looked at.
     pub fn take_over(
         &mut self,
         tile_queue: &mut TileQueue,
@@ -81,7 +82,7 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
         Ok(())
     }
 
-    /// Wakes the tiles of the cells that are still queued.
+    /// Queues the tiles of the cells that are still in the heap.
     pub fn hand_back(self, tile_queue: &mut TileQueue) -> Result<()> {
         let entries = self.heap.iter().map(|entry| entry.0);
         let mut fresh = entries.filter(|entry| entry.key() == self.distance(entry.cell()));

@@ -18,7 +18,8 @@ impl Distance for u32 {
     const UNREACHED: Self = u32::MAX;
 }
 
-/// What searches ask of a distance. It cannot be named outside the crate, which seals [`Distance`].
+/// The operations that searches need on a distance. It cannot be named outside the crate, which
+/// seals [`Distance`].
 pub trait Stored: Pod + PartialOrd + std::fmt::Debug + Send + Sync {
     const NAME: &'static str;
     const WHOLE: bool;
@@ -27,12 +28,12 @@ pub trait Stored: Pod + PartialOrd + std::fmt::Debug + Send + Sync {
 
     /// The distance, which is infinite if unreached.
     fn to_f64(self) -> f64;
-    /// The inverse, for a distance that fits or is infinite.
+    /// The inverse of `to_f64`, for a distance that fits or is infinite.
     fn from_f64(distance: f64) -> Self;
     /// How far this is above `base`: 0 if below it, `u16::MAX` if unreached, and at most one less
     /// than that otherwise.
     fn above(self, base: Self) -> u16;
-    /// The inverse.
+    /// The inverse of `above`.
     fn plus(self, offset: u16) -> Self;
     /// As [`Lane::lesser`].
     fn lesser(self, other: Self) -> Self;

@@ -1,8 +1,8 @@
-//! Solving a field: tiles and sweeps first, and a queue wherever they do not pay.
+//! Solving a field: by sweeping tiles, and by a queue wherever sweeps are slow.
 //!
-//! Every method here only lowers a distance to `distance + step`, and stops when no step lowers
-//! any. Floating-point addition is monotone, so all end at the very values that Dijkstra's
-//! algorithm gives, bit for bit, in whatever order and on however many threads they ran.
+//! Every method only lowers a distance to `distance + step`, and stops when no step lowers any.
+//! Floating-point addition is monotone, so all end at the very values that Dijkstra's algorithm
+//! gives, bit for bit, in whatever order and on however many threads they ran.
 
 use super::dijkstra::Dijkstra;
 use super::distance::{Distance, Either};
@@ -14,12 +14,13 @@ use crate::base::{Cell, Result, for_each_parallel};
 use crate::graph::Seed;
 use crate::tile::Lane;
 
-/// The sides of tiles, in whole and in real lanes.
+/// The sides of tiles, with `u16` lanes and with `f64` lanes.
 const WHOLE_SIDE: usize = 64;
 const REAL_SIDE: usize = 32;
-/// The dearest step for whole lanes: a tile's spread of distances should fit them many times.
+/// The greatest step cost for `u16` lanes. The range of a tile's distances should fit them many
+/// times.
 const MOST_WHOLE_STEP: f64 = 1000.0;
-/// A grid thinner than this leaves tiles nearly empty.
+/// A grid thinner than this would leave tiles nearly empty, so Dijkstra's algorithm solves it.
 const LEAST_SIDE: usize = 4;
 
 impl FieldSearch<'_> {
@@ -67,7 +68,7 @@ impl FieldSearch<'_> {
         })
     }
 
-    /// Writes the seeds' starts, and passes on those that are the lowest so far.
+    /// Writes the seeds' starts into the field, and calls `lowered` for each that lowers its cell.
     fn write_seeds<D: Distance>(
         &self,
         field: &mut [D],
@@ -95,9 +96,9 @@ impl FieldSearch<'_> {
             && self.seeds.iter().all(is_exact)
     }
 
-    /// Sweeps tiles while that pays. When the budget runs out, a flood finishes the field if it
-    /// can. Otherwise Dijkstra's algorithm runs for a stint, twice as long each time, and the tiles
-    /// get another chance; so the time lost to them is a bounded share of the whole.
+    /// Sweeps tiles until their budget runs out. A flood then finishes the field if it can.
+    /// Otherwise Dijkstra's algorithm takes a quota of cells, twice as many each time, and hands
+    /// back to the tiles. So the time lost to slow sweeps is a bounded share of the whole.
     fn solve_tiled<D: Distance, T: Lane, const N: usize>(
         &self,
         field: &mut [D],
@@ -130,7 +131,8 @@ impl FieldSearch<'_> {
         }
     }
 
-    /// Sweeps may spend on each cell about what the queue that would replace them takes.
+    /// The budget of the sweeps. They may spend on each cell about what the queue that would
+    /// replace them takes.
     fn budget<T: Lane, const N: usize>(&self, can_flood: bool, seeded_tiles: usize) -> Budget {
         let per_cell = match (can_flood, T::WHOLE) {
             (true, _) => 1.3,

@@ -1,8 +1,8 @@
-//! A breadth-first flood with no branch on the map, for narrow mazes with steps of one cost.
+//! Breadth-first search without branches, for narrow mazes whose steps all cost the same.
 //!
-//! In a maze, whether a neighbour is open is a coin toss to the branch predictor. So each
-//! neighbour is written to the queue regardless, and the queue's end advances by that cell's
-//! "free" bit. The bits take one byte for each cell.
+//! In a maze, the CPU cannot predict whether a neighbour is open. So each neighbour is written to
+//! the queue regardless, and the queue's end advances by that cell's "free" bit. The bits take one
+//! byte for each cell.
 
 use super::distance::Distance;
 use super::search::FieldSearch;
@@ -104,6 +104,7 @@ fn spread(graph: &Graph, marks: &mut [u8], level: &[usize], next: &mut [usize]) 
     len
 }
 
+/// Queues the cell at index `at` if it is free, and marks it as taken.
 #[inline(always)]
 fn claim(marks: &mut [u8], at: usize, next: &mut [usize], len: &mut usize) {
     let mark = marks[at];

@@ -1,17 +1,17 @@
-//! When A* should give way to the tile engine. All work is counted in cells that A* expands.
+//! When A* should hand over to the tiled search. All work is counted in cells that A* expands.
 
 use super::scratch::MOST_IDLE_BYTES;
 use crate::graph::Graph;
 
 /// The work that A* does before its progress is judged.
 const TRIAL: f64 = 128.0;
-/// The work of the tile engine's shortest search.
+/// The work of the shortest tiled search.
 const START: f64 = 448.0;
-/// For one unit of work, the tile engine sets up this many cells of a field that is kept,
+/// The cells of a reused field that the tiled search sets up for one unit of work.
 const KEPT: f64 = 65_536.0;
-/// or clears this many of a fresh one,
+/// The cells of a fresh field that it clears for one unit of work.
 const CLEARED: f64 = 256.0;
-/// or settles this many.
+/// The cells that it settles for one unit of work.
 const SETTLED: f64 = 12.0;
 
 pub(super) struct Handover {
@@ -28,12 +28,13 @@ impl Handover {
         Self { cells, set_up, budget_scale: graph.tuning.budget_scale }
     }
 
-    /// Whether merely queueing so many starts and goals is too much.
+    /// Whether just queueing so many starts and goals would take A* too long.
     pub fn is_due_for(&self, ends: usize) -> bool {
         ends as f64 > self.budget_scale * (self.set_up + START)
     }
 
-    /// Whether to give up, with the share `done` of a `span` of steps covered.
+    /// Whether A* should give up after so many cells `expanded`, having covered the share `done` of
+    /// the `span` of steps to the goal.
     pub fn is_due(&self, expanded: usize, span: usize, done: f64) -> bool {
         let spent = expanded as f64 / self.budget_scale;
         let area = (2.0 * span as f64 * span as f64).min(self.cells);

@@ -20,7 +20,8 @@ use crate::base::{Cell, REPORT_EVERY, Result, report, reserve};
 use crate::graph::{Line, STEPS, Seed, Step};
 use crate::index::{BitGrid, FROM_NOWHERE, MoveSet, Passage, STRAIGHT};
 
-/// Each start sweeps its surroundings anew, so more than this many are left to other searches.
+/// The most starts that it takes. Each start sweeps its surroundings anew, so other searches are
+/// faster with more.
 pub(crate) const MOST_STARTS: usize = 16;
 /// The cells that one load of stops is sure to cover.
 const BLOCK: usize = 56;
@@ -31,8 +32,8 @@ const SHORT_SWEEP: usize = 8;
 /// The most steps between two pauses.
 const LONGEST_GLIDE: usize = 32;
 
-/// Finds a shortest leg from any of `starts` to `goal`, leaves its steps with `router`, and gives
-/// its first cell. It gives up after expanding `budget` jump points.
+/// Finds a shortest leg from any of `starts` to `goal`, leaves its steps in the router's scratch
+/// space, and returns its first cell. It gives up after expanding `budget` jump points.
 pub(crate) fn search(
     bits: &BitGrid,
     router: &mut Router,
@@ -187,6 +188,8 @@ impl Search<'_> {
         }
     }
 
+    /// Queues the jump point `cell`, which the step `code` reached at `cost`, unless it was reached
+    /// as cheaply before.
     #[inline(always)]
     fn reach(&mut self, cell: Cell, cost: u64, code: u8) -> Result<()> {
         if self.passage.as_ref().is_some_and(|it| !it.has(self.bits.position(cell))) {
@@ -256,6 +259,7 @@ fn moved(cell: Cell, code: u8, count: usize) -> Cell {
 /// Most runs have no more steps than this, and one store of a fixed size beats a loop.
 const SHORT_RUN: usize = 16;
 
+/// Appends `code` so many times.
 #[inline(always)]
 fn repeat(steps: &mut Vec<u8>, code: u8, count: usize) {
     let len = steps.len() + count;

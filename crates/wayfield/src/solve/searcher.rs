@@ -1,4 +1,4 @@
-//! SearcherMemory that outlives a query.
+//! Scratch space that is reused from one route query to the next.
 
 use std::fmt;
 use std::sync::Mutex;

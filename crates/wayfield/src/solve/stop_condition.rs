@@ -1,4 +1,4 @@
-//! What may end a search early: its limit, its goals, and its monitor.
+//! When a search ends early: at its limit, once its goals are settled, or if its monitor cancels.
 
 use super::search::{FieldSearch, Goals};
 use crate::base::{Cell, Monitor, Result, report};
@@ -23,8 +23,9 @@ impl<'j> StopCondition<'j> {
         Self { limit, goals, monitor, cells, reached: 0, since_goals: 0, since_report: 0 }
     }
 
-    /// Notes some work, counted in cells taken from a queue, and the cells that it reached.
-    /// `distance` reads the field so far.
+    /// Counts some work, in cells taken from a queue, and the cells that it reached. Now and then
+    /// it lowers the limit to the distances of the goals, which `distance` reads, and calls the
+    /// monitor.
     #[inline]
     pub fn note(
         &mut self,

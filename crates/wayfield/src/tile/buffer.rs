@@ -4,10 +4,10 @@ use super::lane::Lane;
 
 const CACHE_LINE: usize = 64;
 
-/// N × N values on a cache line's boundary, with margins so that they can be read shifted.
+/// N × N values, aligned to a cache line, with margins so that they can be read shifted.
 ///
-/// A shifted read runs from the end of one row into the next, or into a margin. What it finds
-/// there belongs to steps from outside the tile, and those are never taken.
+/// A shifted read runs from the end of one row into the next, or into a margin. The values that it
+/// finds there stand for steps from outside the tile, which are never taken.
 #[derive(Default)]
 pub(crate) struct TileBuffer<T, const N: usize> {
     values: Vec<T>,
@@ -18,7 +18,7 @@ impl<T: Lane, const N: usize> TileBuffer<T, N> {
     /// Room for a shift by two rows and two columns.
     const MARGIN: usize = 2 * N + 2;
 
-    /// A sheet that takes its memory when it is first written.
+    /// A buffer that allocates its memory when it is first written.
     pub const fn new() -> Self {
         Self { values: Vec::new(), start: 0 }
     }

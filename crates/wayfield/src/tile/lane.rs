@@ -1,4 +1,4 @@
-//! The two types that sweeps work in.
+//! The two number types that sweeps work in. A lane is one element of a SIMD vector.
 
 use fearless_simd::prelude::*;
 
@@ -10,20 +10,21 @@ pub(crate) trait Lane:
     bytemuck::Pod + PartialOrd + Into<f64> + From<u16> + Send + Sync
 {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
-    /// Unreached, or forbidden.
+    /// The value of an unreached cell, or of a forbidden step.
     const NEVER: Self;
+    /// Whether this is the integer type.
     const WHOLE: bool;
 
     /// The lane for a cost that it can hold, or for infinity. The cost is neither NaN nor negative.
     fn from_f64(cost: f64) -> Self;
-    /// The value of a whole lane.
+    /// An integer lane's value, which is an offset from the tile's least distance.
     fn to_offset(self) -> u16;
     /// `self × length`, keeping `NEVER`.
     fn times(self, length: Self) -> Self;
     /// `self` if it is `allowed`, or else `NEVER`. A plain choice between the two, stored where
     /// `self` was, compiles to a masked store, which takes AMD's CPUs some forty operations.
     fn only_if(self, allowed: bool) -> Self;
-    /// The lesser, in a form that avoids that store too.
+    /// The lesser of two values, written so that it does not compile to a masked store either.
     fn lesser(self, other: Self) -> Self;
     /// `a + b`, keeping `NEVER`.
     fn plus<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;

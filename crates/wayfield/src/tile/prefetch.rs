@@ -1,10 +1,11 @@
-//! Fetching the next tile while this one is swept.
+//! Prefetching the next tile while this one is swept.
 //!
-//! A tile's rows lie far apart, and the next tile far from this one, so the CPU cannot guess them.
+//! A tile's rows lie far apart in memory, and the next tile far from this one, so the CPU cannot
+//! predict the reads.
 
 use fearless_simd::Level;
 
-/// Where an array lies in memory. It is only ever a hint, so it borrows nothing.
+/// Where an array lies in memory. It is only used as a hint and never read, so it borrows nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Address {
     pub start: usize,
@@ -18,7 +19,7 @@ impl Address {
     }
 }
 
-/// Hints at `rows` runs of `len` bytes, `stride` apart.
+/// Prefetches `rows` runs of `len` bytes, `stride` apart.
 #[inline(always)]
 pub(super) fn prefetch(level: Level, start: usize, stride: usize, rows: usize, len: usize) {
     #[cfg(target_arch = "x86_64")]

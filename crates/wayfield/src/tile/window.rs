@@ -1,4 +1,4 @@
-//! Where a tile lies on its grid.
+//! The part of a grid that a tile covers, and copying values between the two.
 
 use std::ops::Range;
 
@@ -7,18 +7,18 @@ use fearless_simd::Level;
 use super::prefetch::{Address, prefetch};
 use crate::base::{Cell, Shape, on_axis};
 
-/// The part of a grid that a tile shows. It may hang over an edge, or cross a seam.
+/// The part of a grid that a tile covers. It may hang over an edge, or cross a seam.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
     shape: Shape,
     /// The grid position of the tile's first row and column.
     pub top: isize,
     pub left: isize,
-    /// The tile's rows and columns that show cells.
+    /// The tile's rows and columns that lie on the grid.
     pub rows: Range<usize>,
     pub cols: Range<usize>,
-    /// Where in a row of the grid a row of the tile lies. If it is not one run, this is past the
-    /// end of any array.
+    /// The grid column where the tile's rows start. If they are not contiguous in the grid, this is
+    /// past the end of any array, which sends reads to the slow path.
     run: usize,
 }
 
@@ -37,7 +37,7 @@ impl Window {
         Self { shape, top, left, rows, cols, run }
     }
 
-    /// The grid's row that the tile shows in `row`.
+    /// The grid's row at the tile's `row`.
     #[inline(always)]
     pub fn grid_row(&self, row: usize) -> usize {
         on_axis(self.top + row as isize, self.shape.rows, true).unwrap_or(0)
@@ -48,7 +48,7 @@ impl Window {
         on_axis(self.left + col as isize, self.shape.cols, true).unwrap_or(0)
     }
 
-    /// Every cell shown.
+    /// Every cell that it covers.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let row_of = move |row| self.cols.clone().map(move |col| self.cell(row, col));
         self.rows.clone().flat_map(row_of)
@@ -59,7 +59,7 @@ impl Window {
     }
 
     /// Sets each value of `tile` to `convert(sample, value)`, from a whole layer or field. Columns
-    /// that show no cell get anything, until they are [blanked](Self::blank).
+    /// that are off the grid get arbitrary values, until they are [padded](Self::pad).
     #[inline(always)]
     pub fn read<S: Copy, T: Copy, const N: usize>(
         &self,
@@ -76,7 +76,7 @@ impl Window {
         }
     }
 
-    /// The same for some rows that cross no seam, where `samples` starts with the first of them.
+    /// Reads some rows that cross no seam. `samples` starts with the first of them.
     #[inline(always)]
     pub fn read_rows<S: Copy, T: Copy, const N: usize>(
         &self,
@@ -98,8 +98,8 @@ impl Window {
         }
     }
 
-    /// The reverse: sets each sample to `lower(value, sample)`, which must not raise it, and must
-    /// leave it alone in the columns that show no cell.
+    /// Writes rows back: sets each sample to `lower(value, sample)`. That function must never raise
+    /// a sample, and must keep it in the columns that are off the grid.
     #[inline(always)]
     pub fn lower_rows<S: Copy + PartialOrd, T: Copy, const N: usize>(
         &self,
@@ -119,6 +119,7 @@ impl Window {
         }
     }
 
+    /// Copies a tile's row, cell by cell, out of a grid's row.
     #[inline(never)]
     fn gather<S: Copy, const N: usize>(&self, grid_row: &[S]) -> [S; N] {
         let mut tile_row = [grid_row[0]; N];
@@ -137,7 +138,8 @@ impl Window {
         prefetch(level, start, stride, self.rows.len(), len);
     }
 
-    /// On a narrow grid that wraps, one cell may be shown twice: the lower value wins.
+    /// Copies a tile's row back. A tile may cover a cell of a narrow wrapping grid twice, and the
+    /// lower value then wins.
     #[inline(never)]
     fn scatter<S: Copy + PartialOrd>(&self, tile_row: &[S], grid_row: &mut [S]) {
         for col in self.cols.clone() {
@@ -148,7 +150,7 @@ impl Window {
         }
     }
 
-    /// Writes `value` wherever the tile shows no cell.
+    /// Writes `value` wherever the tile is off the grid.
     #[inline(always)]
     pub fn pad<T: Copy, const N: usize>(&self, tile: &mut [[T; N]; N], value: T) {
         if self.rows.len() < N || self.cols.len() < N {

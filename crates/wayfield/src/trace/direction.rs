@@ -1,8 +1,9 @@
-//! Directions, read off a finished field one tile at a time.
+//! Directions, read from a finished field one tile at a time.
 //!
 //! A tile's planes give every step's cost, so each direction takes one vector pass: does the
-//! neighbour's distance plus the step make this cell's exactly? Only steps from a strictly nearer
-//! neighbour count here, so that no cycle can form. [`flats`] deals with the cells left over.
+//! neighbour's distance plus the step equal this cell's exactly? Only steps from a strictly nearer
+//! neighbour count here, so that no cycle can form. [`flats`](super::flats) deals with the cells
+//! left over.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -14,7 +15,7 @@ use crate::graph::{Graph, Layout, Orientation, Planes};
 use crate::solve::{Distance, Either, FieldSearch};
 use crate::tile::{Address, TileBuffer, Window, whole_part};
 
-/// The side of a tile, with the rim that its inside reads.
+/// The side of a tile, including the rim of neighbours that its inner cells read.
 const SIDE: usize = 32;
 
 /// The direction of every cell. Those on flats are left [`PENDING`](super::flats::PENDING).
@@ -40,7 +41,7 @@ pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Buffer<u8>> {
 struct DirectionFinder<'g> {
     planes: Planes<'g, f64, SIDE>,
     distances: TileBuffer<f64, SIDE>,
-    /// As wide as distances, so that one mask selects both.
+    /// The codes, as wide as distances so that one mask selects both.
     codes: TileBuffer<f64, SIDE>,
 }
 
@@ -136,6 +137,8 @@ struct Neighbour<'t> {
     costs: &'t [f64],
 }
 
+/// Sets `codes` wherever one of `neighbours` gives a cell its distance. The last one that does
+/// wins.
 #[inline(always)]
 fn try_neighbours<S: Simd>(
     simd: S,

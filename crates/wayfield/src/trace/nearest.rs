@@ -32,7 +32,8 @@ pub(crate) fn nearest_sources(field: &SolvedField, codes: &[u8]) -> Result<Buffe
     Ok(labels)
 }
 
-/// A label from -1 up, or a link to the cell at index `!value - 1`.
+/// A cell's entry while labels are resolved: a label from -1 up, or a link to the cell at index
+/// `!value - 1`.
 trait Slot: Pod + Into<i64> {
     fn new(value: i64) -> Self;
 
@@ -62,6 +63,7 @@ impl Slot for i64 {
     }
 }
 
+/// Writes each cell's label to `slots`, in the two passes.
 fn resolve<S: Slot>(field: &SolvedField, codes: &[u8], slots: &mut [S]) -> Result<()> {
     let (graph, shape) = (field.search.graph, field.search.graph.shape);
     // Backward, so that the first of several sources on one cell is written last.

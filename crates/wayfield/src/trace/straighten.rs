@@ -54,7 +54,8 @@ pub(crate) fn straighten(
     }
 }
 
-/// Doubles a length that fits, and then halves the gap, to within an eighth.
+/// About the greatest length from `good` to `most` that fits. It doubles the length, and then
+/// bisects to within an eighth.
 fn longest(mut good: usize, most: usize, fits: impl Fn(usize) -> bool) -> usize {
     let mut bad = most + 1;
     while bad - good > 1 + good / 8 || (bad > most && good < most) {

@@ -84,7 +84,7 @@ impl fmt::Debug for Layer<'_> {
     }
 }
 
-/// Hides who owns the samples.
+/// The owner of some samples, with its type erased.
 trait Samples: Send + Sync {
     fn view(&self, nodata: Option<f64>) -> View<'_>;
 }
@@ -97,7 +97,7 @@ impl<T: Sample, V: AsRef<[T]> + Send + Sync> Samples for Held<V, T> {
     }
 }
 
-/// The map from samples to values.
+/// The linear function from samples to values.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Scale {
     pub factor: f64,
@@ -113,7 +113,7 @@ impl Scale {
     }
 }
 
-/// A layer opened for reading.
+/// A layer's samples and scale, for reading many cells without a virtual call for each.
 #[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub view: View<'a>,

@@ -1,5 +1,5 @@
-//! Samples as integers in the same order. The least of many integers vectorises; that of many
-//! floats does not.
+//! Mapping samples to integers in the same order. Finding the least of many integers vectorises,
+//! and finding the least of many floats does not.
 
 /// A type with an integer for each value, which sorts as the values other than NaN do.
 pub trait Ranked {

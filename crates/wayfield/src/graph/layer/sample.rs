@@ -6,7 +6,8 @@ use super::rank::Ranked;
 /// `f64`.
 pub trait Sample: Number {}
 
-/// What the engine asks of a sample. It cannot be named outside the crate, which seals [`Sample`].
+/// The operations that the engine needs on a sample. It cannot be named outside the crate, which
+/// seals [`Sample`].
 pub trait Number: Ranked + Copy + PartialOrd + Default + Send + Sync + 'static {
     const INTEGER: bool;
     const ONE: Self;
@@ -16,7 +17,7 @@ pub trait Number: Ranked + Copy + PartialOrd + Default + Send + Sync + 'static {
     fn to_f64(self) -> f64;
     /// The low 16 bits of an integer.
     fn to_u16(self) -> u16;
-    /// The sample that a file means by the nodata value `value`, if any can.
+    /// The sample that stands for the nodata `value`, if the type has one.
     fn marker(value: f64) -> Option<Self>;
     fn view(values: &[Self], nodata: Option<f64>) -> View<'_>;
 }

@@ -1,4 +1,4 @@
-//! Stage one: from layers of any type into scratch space.
+//! Copying a tile's part of the layers, whatever their types, into scratch space.
 
 use fearless_simd::Level;
 
@@ -8,9 +8,9 @@ use crate::graph::layer::{Number, Scale, Typed, with_type};
 use crate::graph::stepper::Stepper;
 use crate::tile::{Lane, TileBuffer, Window, transpose_all};
 
-/// The cells of one tile.
+/// The costs and heights of one tile's cells.
 pub(super) struct TileInputs<T, const N: usize> {
-    /// `NEVER` where anything blocks the cell, and where the tile shows none.
+    /// It is `NEVER` where anything blocks the cell, and off the grid.
     pub cost: TileBuffer<T, N>,
     /// Unused on a grid with no heights.
     pub height: TileBuffer<f64, N>,
@@ -56,6 +56,7 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
     }
 }
 
+/// Blocks the cells that have no height.
 fn block_gaps<T: Lane>(level: Level, cost: &mut [T], height: &[f64]) {
     vectorized(
         level,
@@ -68,7 +69,7 @@ fn block_gaps<T: Lane>(level: Level, cost: &mut [T], height: &[f64]) {
     );
 }
 
-/// The rows of a layer that a window shows.
+/// Reads the rows of a layer that a window covers.
 struct Rows<'w> {
     window: &'w Window,
     level: Level,

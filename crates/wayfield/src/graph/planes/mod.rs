@@ -1,8 +1,9 @@
-//! Stage two: from a tile's cells to one plane of step costs for each direction.
+//! The costs of all the steps in a tile, as one plane for each direction.
 //!
-//! Walls, costs, heights, spacing and reversal all end here. A plane holds, for each cell, the
-//! cost of the search's step *into* it, or `NEVER`. Planes are filled on first use, and only if
-//! no other sheet can stand in for them.
+//! A plane holds, for each cell, the cost of the search's step *into* it, or `NEVER`. All rules end
+//! here, so the sweeps know nothing of them. [`inputs`] copies a tile's layers into scratch space,
+//! and [`passes`] turns those into a plane. A plane is filled on first use, and only if no other
+//! buffer can stand in for it.
 
 mod inputs;
 mod passes;
@@ -26,12 +27,13 @@ pub(crate) struct Planes<'g, T, const N: usize> {
     inputs: [TileInputs<T, N>; 2],
     planes: [[TileBuffer<T, N>; 16]; 2],
     spare: PassBuffers<T, N>,
-    /// For each facing, a bit for each plane that is filled, and [`INPUTS`].
+    /// For each layout, a bit for each plane that is filled, and [`INPUTS`].
     ready: [u32; 2],
     /// A bit for each step whose plane is just the cells' costs.
     bare: [u32; 2],
 }
 
+/// The bit that tells that a layout's inputs are loaded.
 const INPUTS: u32 = 1 << 16;
 
 impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
@@ -79,7 +81,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         self.ready = [0; 2];
     }
 
-    /// Makes [`Self::get`] ready for a step.
+    /// Fills the plane of `step` if need be, so that [`Self::get`] can return it.
     #[inline(always)]
     pub fn prepare(&mut self, layout: Layout, step: Step) {
         if self.ready[layout as usize] & (1 << step.code) == 0 {
@@ -100,7 +102,8 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         }
     }
 
-    /// Where steps cost the same both ways, half of the planes are the other half, shifted.
+    /// Whether the plane of `step` is that of the opposite step, shifted. That holds for half of
+    /// the steps where all cost the same both ways.
     #[inline(always)]
     fn is_mirror(&self, step: Step) -> bool {
         self.stepper.graph.properties.fast.symmetric && step.code & 4 != 0
@@ -114,7 +117,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             self.ready[0] = INPUTS | self.bare[0];
         }
         let graph = self.stepper.graph;
-        // Where there are heights, working a plane out costs more than transposing its twin.
+        // With heights, transposing the upright plane is faster than working this one out.
         let is_copy = layout == Layout::Transposed
             && graph.layers.height.is_some()
             && !graph.properties.fast.symmetric;

@@ -1,4 +1,5 @@
-//! The rules of movement for a whole tile at once: short passes that the compiler vectorises.
+//! The rules of movement for a whole tile at once. Each rule is a short pass over a plane, which
+//! the compiler vectorises.
 
 use super::inputs::TileInputs;
 use crate::base::vectorized;
@@ -17,12 +18,13 @@ pub(crate) enum Layout {
     Transposed,
 }
 
-/// A step as it lies on the grid, given how it looks in `layout`.
+/// The step on the grid that `step` stands for in a tile with this `layout`.
 pub(super) fn on_grid(step: Step, layout: Layout) -> Step {
     if layout == Layout::Upright { step } else { Step::by(step.cols, step.rows) }
 }
 
-/// A traveller's step, placed relative to the cell of the plane that it is filed under.
+/// A step in the direction of travel. `from` is the offset of its first cell from the cell of the
+/// plane that holds its cost.
 #[derive(Clone, Copy)]
 pub(super) struct PlacedStep {
     pub from: (i8, i8),
@@ -57,7 +59,7 @@ impl<T: Lane, const N: usize> PassBuffers<T, N> {
     }
 }
 
-/// A tile's cells in one facing. `top` is the grid's row that the upright tile starts at.
+/// The passes over a tile in one layout. `top` is the grid's row where the upright tile starts.
 pub(super) struct Passes<'p, T, const N: usize> {
     pub graph: &'p Graph<'p>,
     pub inputs: &'p TileInputs<T, N>,
@@ -66,6 +68,7 @@ pub(super) struct Passes<'p, T, const N: usize> {
 }
 
 impl<T: Lane, const N: usize> Passes<'_, T, N> {
+    /// Writes the cost of the step `placed` for each cell of `plane`.
     pub fn fill(&self, plane: &mut [T], placed: PlacedStep, spare: &mut PassBuffers<T, N>) {
         let walk = self.graph.rules.walk;
         let length = self.graph.lengths.uniform(on_grid(placed.step, self.layout));
@@ -183,6 +186,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         [placed.from, placed.to()].map(|shift| self.inputs.height.shifted(shift))
     }
 
+    /// Fills `buffer` with the step's length at each cell.
     fn lengths<'s>(&self, placed: PlacedStep, buffer: &'s mut TileBuffer<f64, N>) -> &'s [f64] {
         let upright = self.layout == Layout::Upright;
         let step = on_grid(placed.step, self.layout);
@@ -202,7 +206,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         buffer.cells()
     }
 
-    /// Replaces each value of `plane` by `rule` of it, and of the same cell in other sheets.
+    /// Replaces each value of `plane` by `rule` of it and of the same cell in the other buffers.
     #[inline(never)]
     fn pass<const LANES: usize, const REALS: usize>(
         &self,

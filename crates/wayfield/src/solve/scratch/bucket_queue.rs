@@ -1,6 +1,7 @@
-//! The queue of a search whose keys never fall: the least key first, and among equal keys the newest.
+//! A priority queue for a search whose keys never fall: the least key first, and among equal keys
+//! the newest. The *level* is the key last taken.
 //!
-//! With a good estimate, many cells tie with the one just taken, and taking the newest runs
+//! With a good heuristic, many cells tie with the one just taken, and taking the newest runs
 //! straight to the goal where nothing is in the way. Most other keys are only a little higher. They
 //! wait unsorted in a ring of narrow buckets, so that few ever pay for a heap.
 
@@ -73,7 +74,7 @@ impl BucketQueue {
         self.level
     }
 
-    /// A key below the level counts as the level.
+    /// Queues `cell`. A key below the level counts as the level.
     #[inline(always)]
     pub fn push(&mut self, key: u64, cell: Cell) -> Result<()> {
         let (key, number) = (key.max(self.level), self.entries.len() as u32);
@@ -166,7 +167,7 @@ impl BucketQueue {
         (later != 0).then(|| 64 * word + self.filled[word].trailing_zeros() as usize)
     }
 
-    /// Among equal keys, the heap gives the least `rank` first.
+    /// Puts an entry in the heap. Among equal keys, the heap gives the least `rank` first.
     fn spill(&mut self, key: u64, rank: u32, number: u32) -> Result<()> {
         self.heap.try_reserve(1).map_err(|_| Error::no_memory_for::<u128>(self.heap.len()))?;
         self.heap

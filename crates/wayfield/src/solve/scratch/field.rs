@@ -1,7 +1,7 @@
-//! The field that the tile engine solves for routes, kept from one search to the next.
+//! The field that the tiled search solves for routes, kept from one search to the next.
 //!
-//! A search stopped at its goal marks only a patch around its seeds. Wiping that patch, and not
-//! the whole field, keeps the next search's set-up from growing with the grid.
+//! A search that stops at its goal writes only a patch around its seeds. Clearing that patch, and
+//! not the whole field, keeps the next search's set-up from growing with the grid.
 
 use crate::base::{Buffer, Cell, Result, Shape, filled, on_axis, push};
 use crate::graph::{STEPS, Seed};
@@ -34,8 +34,8 @@ impl ScratchField {
         self.shape
     }
 
-    /// Makes ready for a search from `seeds`, and tells whether every distance is now infinite.
-    /// If that search fails, the canvas must be dropped.
+    /// Makes ready for a search from `seeds`, and tells whether every distance is now infinite. If
+    /// that search fails, this field must be dropped.
     pub fn prepare(&mut self, seeds: &[Seed]) -> Result<bool> {
         let is_clear = std::mem::replace(&mut self.is_known, true) && self.wipe()?;
         self.marked.drain(..).for_each(|block| self.is_marked[self.blocks.index(block)] = false);
@@ -46,8 +46,9 @@ impl ScratchField {
         Ok(is_clear)
     }
 
-    /// Steps lead from a seed to every cell with a distance, and all cells on the way have one. So
-    /// spreading from the seeds' blocks, across any seam there may be, misses none.
+    /// Clears the blocks that the last search wrote, unless they are too many, and tells whether it
+    /// did. The cells with a distance are connected to the seeds, so spreading from the seeds'
+    /// blocks, across any seam, misses none.
     fn wipe(&mut self) -> Result<bool> {
         let (shape, blocks) = (self.shape, self.blocks);
         let span =

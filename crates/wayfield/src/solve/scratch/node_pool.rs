@@ -1,6 +1,6 @@
-//! What a search knows of each cell, in pages that are handed out as it reaches them.
+//! What A* and jump point search know of each cell, in pages that are handed out as they reach it.
 //!
-//! So a query's set-up does not grow with the grid. Nodes are not wiped between queries either. A
+//! So a query's set-up does not grow with the grid. Nodes are not cleared between queries either. A
 //! bit tells whether each is in use, and those bits stay in the CPU's cache when nodes do not.
 
 use crate::base::{Cell, Error, Result, Shape, push};
@@ -14,7 +14,7 @@ const NODES: usize = SIDE * SIDE;
 pub(crate) struct Node {
     /// The least cost so far, in any form that sorts as costs do.
     pub cost: u64,
-    /// A number of the search's own.
+    /// Free for the search to use: A* marks goals here, and jump point search keeps the parent.
     pub link: u32,
     /// The direction code of the step that led here.
     pub code: u8,
@@ -49,6 +49,7 @@ impl NodePool {
         Ok(())
     }
 
+    /// The node of `cell`, which is created if need be.
     #[inline(always)]
     pub fn at(&mut self, cell: Cell) -> Result<&mut Node> {
         let (square, row, col) = self.locate(cell);
@@ -72,7 +73,7 @@ impl NodePool {
         self.leases.get(page).map_or(u64::MAX, |it| cost_in(&it.1, &self.pages[page], row, col))
     }
 
-    /// The same for the eight neighbours, by code, of a cell that has a node and is on no edge.
+    /// The costs of the eight neighbours, by code, of a cell that has a node and is not on an edge.
     #[inline(always)]
     pub fn costs_around(&self, cell: Cell) -> [u64; 8] {
         let ((square, row, col), mut costs) = (self.locate(cell), [0; 8]);

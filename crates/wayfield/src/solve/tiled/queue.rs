@@ -1,11 +1,11 @@
-//! The queue of tiles that have work to do.
+//! The priority queue of the tiles that have work to do.
 //!
-//! The invariant of the whole search: every step that would improve a cell lies in a tile that is
-//! on the agenda or being visited, in a sweep that the tile was woken for, and starts at a
+//! The invariant of the whole search is this. Every step that would lower a cell lies in a tile
+//! that is queued or being visited, in a sweep that the tile was queued for, and starts at a
 //! distance no less than the tile's key. So a distance is final once no key is below it.
 //!
-//! Tiles are taken by rank, which for a field is the key. A search for one goal adds the least
-//! cost from the tile to there, as A* does, and that goal is final once no rank is below it.
+//! Tiles are taken by rank, which for a field is the key. A search for one goal adds the least cost
+//! from the tile to there, as A* does, and that goal is final once no rank is below it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -33,7 +33,7 @@ impl Sides {
     }
 }
 
-/// A reason to visit a tile.
+/// A tile that needs a visit, because distances in it have fallen.
 #[derive(Clone, Copy)]
 pub(crate) struct PendingTile {
     pub tile: Tile,
@@ -45,15 +45,15 @@ pub(crate) struct PendingTile {
 pub(crate) struct TileQueue {
     heuristic: Option<GoalHeuristic>,
     pub tiling: Tiling,
-    /// Each tile's key, which is infinite while it sleeps.
+    /// Each tile's key, which is infinite while it is not queued.
     keys: Vec<f64>,
     sides: Vec<Sides>,
     shards: Vec<Shard>,
     waiting: usize,
 }
 
-/// The ranks and tiles in one thread's stripes of the grid. An entry is stale if its rank is no
-/// longer its tile's. Each home has cache lines of its own.
+/// The part of the queue that one thread prefers: the tiles in its stripes of the grid. An entry is
+/// stale if its rank is no longer its tile's. Each shard has cache lines of its own.
 #[derive(Clone, Default)]
 #[repr(align(128))]
 struct Shard(BinaryHeap<Reverse<HeapEntry>>);
@@ -62,7 +62,7 @@ struct Shard(BinaryHeap<Reverse<HeapEntry>>);
 const STRIPE: usize = 4;
 
 impl TileQueue {
-    /// An empty agenda, which deals out stripes of the grid to `shards` threads in turn.
+    /// An empty queue, with the stripes of the grid dealt to so many `shards` in turn.
     pub fn new(tiling: Tiling, shards: usize, heuristic: Option<GoalHeuristic>) -> Result<Self> {
         let tiles = tiling.shape().cells();
         let (keys, sides) = (filled(f64::INFINITY, tiles)?, filled(Sides::NONE, tiles)?);
@@ -90,6 +90,7 @@ impl TileQueue {
         self.waiting
     }
 
+    /// Queues a tile, or lowers its key and adds to its sides if it is queued already.
     #[inline]
     pub fn wake(&mut self, PendingTile { tile, key, sides }: PendingTile) -> Result<()> {
         let at = self.tiling.shape().index(tile);
@@ -106,20 +107,20 @@ impl TileQueue {
         Ok(())
     }
 
-    /// Wakes the tiles that show `cell`, whose distance has fallen to `key`.
+    /// Queues the tiles that contain `cell`, whose distance has fallen to `key`.
     pub fn wake_cell(&mut self, cell: Cell, key: f64) -> Result<()> {
         let mut tiles = self.tiling.holding(cell);
         tiles.try_for_each(|tile| self.wake(PendingTile { tile, key, sides: Sides::ANYWHERE }))
     }
 
-    /// The least rank, and the home that has it.
+    /// The least rank, and the shard that has it.
     #[inline]
     pub fn least(&mut self) -> Option<(f64, usize)> {
         let firsts = (0..self.shards.len()).filter_map(|shard| Some((self.peek(shard)?, shard)));
         firsts.min().map(|(entry, shard)| (entry.key(), shard))
     }
 
-    /// The first tile of one home, with its rank.
+    /// The first tile of one shard, with its rank.
     #[inline]
     pub fn peek(&mut self, shard: usize) -> Option<HeapEntry> {
         while let Some(&Reverse(entry)) = self.shards[shard].0.peek() {
@@ -132,7 +133,7 @@ impl TileQueue {
         None
     }
 
-    /// Takes the first tile of one home, unless its rank is past `limit`.
+    /// Takes the first tile of one shard, unless its rank is past `limit`.
     #[inline]
     pub fn pop(&mut self, shard: usize, limit: f64) -> Option<PendingTile> {
         let tile = self.peek(shard).filter(|entry| entry.key() <= limit)?.cell();

@@ -1,16 +1,16 @@
-//! Dealing out tiles, and keeping the accounts.
+//! Handing out tiles to workers, and counting the work that they do.
 //!
-//! Any order of visits ends at the same field, but a tile that runs long before its turn is work
-//! wasted. So threads may only run a little ahead of the least key: as far as that key has risen
-//! over the last few dozen visits. Within that, each prefers the tiles of its own stripes, whose
-//! cells are in its own cache.
+//! Any order of visits ends at the same field, but a tile that is visited long before its turn must
+//! be visited again. So workers may only run a little ahead of the least key: as far as that key
+//! has risen over the last few dozen visits. Within that, each prefers the tiles of its own
+//! stripes, whose cells are in its own cache.
 
 use super::queue::{PendingTile, TileQueue};
 use super::tiling::Tile;
 use super::visit::VisitResults;
 use crate::base::Error;
 
-/// The visits, for each thread, whose rise in the least key is how far threads may run ahead.
+/// Workers may run ahead by as much as the least key rose over this many visits for each worker.
 const LOOK_AHEAD: f64 = 48.0;
 
 /// The work that sweeps may spend before a queue takes over, in rows swept.
@@ -21,24 +21,24 @@ pub(crate) struct Budget {
     pub per_cell: f64,
 }
 
-/// What the threads share, under one lock. Each thread has a seat, numbered from 0.
+/// The state that the workers share, under one lock. Workers are numbered from 0.
 pub(crate) struct Scheduler<'a> {
     pub tile_queue: &'a mut TileQueue,
     budget: Budget,
     pub limit: f64,
-    /// The least key that each seat holds, or infinity.
+    /// The least key that each worker holds, or infinity.
     held: Vec<f64>,
-    /// The least key, waiting or held, when tiles were last dealt.
+    /// The least key, queued or held, when tiles were last assigned.
     floor: f64,
-    /// How far that has risen of late.
+    /// How far that has risen recently.
     pace: f64,
-    /// The work done, and the cells reached, since the watch last heard.
+    /// The work done, and the cells reached, since the stop condition was last checked.
     pub unreported: (usize, usize),
     pub is_over: bool,
     pub failure: Option<Error>,
 }
 
-/// The tiles that one thread has taken.
+/// The tiles that one worker has taken, and what came of visiting them.
 #[derive(Default)]
 pub(crate) struct Batch {
     pub worker_id: usize,
@@ -63,18 +63,18 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// Makes room for another thread, and tells its seat.
+    /// Makes room for another worker, and returns its number.
     pub fn add_worker(&mut self) -> usize {
         self.held.push(f64::INFINITY);
         self.held.len() - 1
     }
 
-    /// Whether no thread holds a tile.
+    /// Whether no worker holds a tile.
     pub fn is_idle(&self) -> bool {
         self.held.iter().all(|key| key.is_infinite())
     }
 
-    /// Puts up to `most` tiles in an empty hand.
+    /// Puts up to `most` tiles in an empty batch.
     pub fn assign(&mut self, batch: &mut Batch, most: usize) {
         let Some((least, least_shard)) = self.tile_queue.least() else { return };
         let floor = self.held.iter().copied().fold(least, f64::min);
@@ -96,7 +96,7 @@ impl<'a> Scheduler<'a> {
         self.pace *= 1.0 - batch.tiles.len() as f64 / (LOOK_AHEAD * self.held.len() as f64);
     }
 
-    /// Books a hand's visits, and empties it.
+    /// Queues the tiles that a batch woke, charges its work to the budget, and empties it.
     pub fn collect(&mut self, batch: &mut Batch) {
         batch.tiles.clear();
         self.held[batch.worker_id] = f64::INFINITY;

@@ -34,6 +34,7 @@ impl<'f, D: Distance> SharedField<'f, D> {
         Ok(Self { bands, down, cols, address })
     }
 
+    /// The distance of `cell` so far.
     pub fn get(&self, cell: Cell) -> D {
         let is_left_over = cell.row >= self.down.start(self.down.count);
         let band = if is_left_over { self.down.count } else { self.down.owner(cell.row) };

@@ -1,8 +1,17 @@
-//! Stage three: the one kernel. It knows nothing of what made the step costs.
+//! The SIMD kernel: sweeping a tile until no distance in it falls.
 //!
-//! Each sweep remembers which rows it has yet to relax from, starts at the first of them, and
-//! stops when the rows stop changing. The columns that it changes are the rows of the two sweeps
-//! at right angles to it.
+//! A queue search mispredicts a branch and misses the cache for nearly every cell. A sweep does
+//! neither. It relaxes a whole row of vectors from the row before it:
+//!
+//! ```text
+//! row r-1    a   b   c
+//!              \ | /        d = min(d, a + planes[SE], b + planes[S], c + planes[SW])
+//! row r          d
+//! ```
+//!
+//! Sweeps run down and up, then right and left on the transposed tile. Each remembers which rows it
+//! has yet to relax from, starts at the first of them, and stops when the rows stop changing. The
+//! columns that it changes are the rows of the two sweeps at right angles to it.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
@@ -46,8 +55,9 @@ pub(crate) fn relax<T: Lane, const N: usize>(
     }
 }
 
-/// The steps of a sweep down, of which 4, 8 and 16 moves use the first 1, 3 and 5. Diagonals ride
-/// in both facings, since a route that mixes them with either straight step then takes one sweep.
+/// The steps of a sweep down, of which 4, 8 and 16 moves use the first 1, 3 and 5. Diagonals are in
+/// the sweeps of both layouts, so that a route that mixes them with either straight step takes one
+/// sweep.
 const DOWNWARD: [(i8, i8); 5] = [(1, 0), (1, 1), (1, -1), (2, 1), (2, -1)];
 
 /// The rows and the columns that changed.
@@ -57,6 +67,7 @@ struct Changed {
     cols: u64,
 }
 
+/// Sweeps in all four directions until nothing changes.
 #[inline(always)]
 fn rounds<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize>(
     simd: S,
@@ -68,7 +79,7 @@ fn rounds<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize>(
     let [mut here, mut there] = tiles;
     let (mut due, mut due_there) = (dirty.rows, dirty.cols);
     let mut layout = Layout::Upright;
-    // The part of `here` that `there` lacks.
+    // The part of `here` that has changed since it was last copied to `there`.
     let mut unshared = Changed { rows: u64::MAX, cols: u64::MAX };
     loop {
         let swept = &mut relaxed.swept;

@@ -55,6 +55,7 @@ impl Axis {
         if position >= self.start(last) { last } else { position / self.stride }
     }
 
+    /// The one or two tiles that contain `position`.
     fn holding(&self, position: usize) -> impl Iterator<Item = usize> + Clone + use<> {
         let owner = self.owner(position);
         let before = self.beside(owner, -1).filter(|_| position < self.start(owner) + self.shared);
@@ -107,7 +108,7 @@ impl Tiling {
         )
     }
 
-    /// The tiles that show `cell`.
+    /// The tiles that contain `cell`.
     pub fn holding(&self, cell: Cell) -> impl Iterator<Item = Tile> + use<> {
         let cols = self.across.holding(cell.col);
         self.down

@@ -1,4 +1,4 @@
-//! One visit to a tile: load it, relax it, merge it back, and wake the neighbours that it changed.
+//! One visit to a tile: load it, relax it, merge it back, and queue the neighbours that it changed.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -12,9 +12,10 @@ use crate::graph::{Graph, Orientation, Planes};
 use crate::solve::distance::Distance;
 use crate::tile::{Lane, TileBuffer, Window};
 
-/// What some visits did.
+/// What came of some visits.
 #[derive(Default)]
 pub(super) struct VisitResults {
+    /// The tiles that now need a visit.
     pub woken: Vec<PendingTile>,
     /// The work done, in rows swept or copied.
     pub rows: usize,
@@ -61,9 +62,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let relaxed = relax(&mut self.tile, &mut self.spare, &mut self.planes, dirty);
         out.rows += 2 * N + relaxed.swept as usize;
 
-        // Whole lanes run out: from `far` on, a sum may have saturated. Such cells are relaxed in
-        // a later visit, counted from a higher base. The `top` value stands for every higher
-        // distance too, and a free step hands it on, so it is never stored.
+        // `u16` lanes have a limited range: from `far` on, a sum may have saturated. Such cells are
+        // relaxed in a later visit, counted from a higher base. The `top` value stands for every
+        // higher distance too, and a free step passes it on, so it is never stored.
         let top = T::NEVER.into() - 1.0;
         let far = if T::WHOLE { top - graph.properties.max_step_cost } else { 0.0 };
         let limit =
@@ -83,8 +84,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         }
     }
 
-    /// Whole lanes hold distances above `base`. A lower one is read as `base`, which is safe: it
-    /// cannot fall, and whatever is summed from it is no less than the cost of a real route.
+    /// Copies a tile's distances into scratch space. `u16` lanes hold offsets from `base`. A lower
+    /// distance is read as `base`, which is safe: it cannot fall, and whatever is summed from it is
+    /// no less than the cost of a real route.
     fn load<D: Distance>(&mut self, field: &SharedField<D>, tile: Tile, window: &Window, base: D) {
         let (rows, copy) = (self.tile.rows_mut(), self.fallen.rows_mut());
         let convert = move |stored: D, _| match T::WHOLE {
@@ -137,8 +139,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         );
     }
 
-    /// The tile that changed a border has relaxed the steps along it, so only those that lead
-    /// inward are due. A knight's step may lead inward in any sweep.
+    /// The rows and columns that each sweep must start from. The neighbour that changed a border
+    /// has relaxed the steps along it, so only those that lead inward are left. A knight's step may
+    /// lead inward in any sweep.
     fn dirty(&self, sides: Sides, window: &Window) -> Dirty {
         let (rows, cols) = (window.rows.end, window.cols.end);
         let shared = self.tiling.shared;
@@ -155,6 +158,8 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         dirty
     }
 
+    /// Lists the tiles that share a border cell whose distance fell. `by_col` is the least such
+    /// distance in each column.
     fn wake_neighbours(
         &self,
         tile: Tile,
@@ -207,12 +212,12 @@ fn least_of_row<S: Simd, T: Lane, const N: usize>(simd: S, row: &[T; N]) -> T {
     least.reduce_min()
 }
 
-/// What a relaxed tile yields.
+/// A summary of the distances that fell in a tile.
 struct Changes<T, const N: usize> {
     /// The least distance that fell in each column.
     by_col: [T; N],
     reached: usize,
-    /// Whether whole lanes hold a distance of `far` or more.
+    /// Whether `u16` lanes hold a distance of `far` or more.
     has_far: bool,
 }
 

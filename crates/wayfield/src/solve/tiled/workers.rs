@@ -1,7 +1,7 @@
-//! Working through the agenda, on one thread or on many.
+//! The threads that visit tiles until the queue is empty.
 //!
-//! Threads start only once enough tiles are waiting. They are scoped to the search: no pool
-//! outlives it to hang a forked child.
+//! More threads start only once enough tiles are waiting. They end with the search, because a pool
+//! that outlived it would hang a forked child.
 
 use std::thread::{self, Scope};
 use std::time::Duration;
@@ -47,7 +47,8 @@ pub(crate) fn visit_tiles<D: Distance, T: Lane, const N: usize>(
 }
 
 impl<D: Distance> Workers<'_, D> {
-    /// The calling thread's part: it alone talks to the watch, and starts the others.
+    /// The calling thread's loop. It visits tiles too, and it alone checks the stop condition and
+    /// starts the other threads.
     fn lead<'s, T: Lane, const N: usize>(
         &'s self,
         scope: &'s Scope<'s, '_>,
@@ -95,6 +96,7 @@ impl<D: Distance> Workers<'_, D> {
         helpers.iter().for_each(|helper| helper.thread().unpark());
     }
 
+    /// The loop of every other thread.
     fn help<T: Lane, const N: usize>(&self, worker_id: usize) {
         let mut worker = Worker::<D, T, N>::new(self, worker_id);
         loop {
@@ -103,7 +105,7 @@ impl<D: Distance> Workers<'_, D> {
             if scheduler.is_over {
                 return;
             }
-            // Where there is work for one thread only, it goes back to the one that never sleeps.
+            // Work for one thread only is left to the calling thread, which never sleeps.
             let size =
                 if scheduler.is_idle() { 0 } else { self.batch_size(scheduler.tile_queue.len()) };
             scheduler.assign(&mut worker.batch, size);
@@ -120,7 +122,7 @@ impl<D: Distance> Workers<'_, D> {
     }
 }
 
-/// One thread's work. When any worker ends, even by a panic, the others end too.
+/// One thread's state. When any worker is dropped, even by a panic, the others end too.
 struct Worker<'c, 'a, D, T, const N: usize> {
     workers: &'c Workers<'a, D>,
     visitor: Visitor<'a, T, N>,
