@@ -14,8 +14,7 @@ array([[ 0.,  1.,  2.],
 """
 
 from ._corridor import Corridor
-from ._field import Field
-from ._grid import Grid
+from ._grid import Field, Grid
 from ._native import AT_SOURCE, STEPS, UNREACHED, __version__
 from ._read import read
 from ._route import Route
@@ -32,6 +31,6 @@ __all__ = [
     "read",
 ]
 
-# Pickles and help then name the public place of each, which will not change.
+# Pickles and help then refer to `wayfield.Grid`, and not to a private module that may move.
 for _public in (Corridor, Field, Grid, Route, read):
     _public.__module__ = __name__

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native
+from . import _native, _pickles
 from ._arguments import Cell, PathLike, as_path
 from ._field import as_type
+from ._grid_base import GridBase
 from ._places import Places
-
-if TYPE_CHECKING:
-    from ._grid import Grid
 
 
 class Corridor:
@@ -29,14 +27,14 @@ class Corridor:
     2.0
     """
 
-    _grid: Grid
+    _grid: GridBase
     _marks: list[Places]
     _distance: NDArray[np.float64]
     _cost: float
     _snapped: dict[Cell, Cell]
 
     @classmethod
-    def _solve(cls, grid: Grid, ends: tuple[Places, Places, float, int]) -> Corridor | None:
+    def _solve(cls, grid: GridBase, ends: tuple[Places, Places, float, int]) -> Corridor | None:
         found = _native.corridor(grid._native, ends)
         if found is None:
             return None
@@ -73,6 +71,13 @@ class Corridor:
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return as_type(self._distance, dtype, copy)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return _pickles.versioned(**vars(self) | {"_marks": [*map(tuple, self._marks)]})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(_pickles.checked(state), _marks=[Places(*it) for it in state["_marks"]])
+        self._distance.setflags(write=False)
 
     def __repr__(self) -> str:
         rows, cols = self._grid.shape

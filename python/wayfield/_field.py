@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native
+from . import _native, _pickles
 from ._arguments import Cell, PathLike, as_path
+from ._grid_base import GridBase
 from ._places import Places, PlacesLike, as_one_cell
 from ._route import Route
 
-if TYPE_CHECKING:
-    from ._grid import Grid
-
+F = TypeVar("F", bound="FieldBase")
 _DTYPES = (np.dtype(np.float64), np.dtype(np.uint32))
 
 
-class Query(NamedTuple):
+class FieldRequest(NamedTuple):
     """What a field is solved from, in the order that the native module takes it."""
 
     to: bool
@@ -34,37 +33,23 @@ class _Solved(NamedTuple):
     distance: NDArray[Any]
 
 
-class Field:
-    """The distance of every cell from, or to, its nearest source.
+class FieldBase:
+    """All of `Field` but its `grid`, whose class is defined in a module that imports this one."""
 
-    `Grid.field_from` and `Grid.field_to` make one. Its arrays are read-only; copy one to change
-    it. ``np.asarray(field)`` is `distance`, and Jupyter shows a field as a picture.
-
-    >>> field = wayfield.Grid([[1, 1, 1, 1]]).field_to([(0, 0), (0, 3)])
-    >>> field
-    <wayfield.Field 1 × 4, float64, to 2 sources>
-    >>> field.distance
-    array([[0., 1., 1., 0.]])
-    >>> field.nearest
-    array([[0, 0, 1, 1]], dtype=int32)
-    >>> wayfield.STEPS[field.direction[0, 1]]
-    (0, -1)
-    """
-
-    _grid: Grid
-    _query: Query
+    _grid: GridBase
+    _request: FieldRequest
     _solved: _Solved | None
     _labels: NDArray[np.int32] | None = None
 
     @classmethod
     def _solve(
-        cls, grid: Grid, query: Query, dtype: DTypeLike | None, out: NDArray[Any] | Field | None
-    ) -> Field:
+        cls: type[F], grid: GridBase, query: FieldRequest, dtype: DTypeLike | None, out: object
+    ) -> F:
         if out is None:
             # NumPy asks for huge pages, and its allocator reuses the pages of the last field.
             buffer = np.empty(grid.shape, _as_dtype(dtype))
-        elif isinstance(out, Field):
-            buffer = _checked(out._live().buffer, grid, dtype)
+        elif isinstance(out, FieldBase):
+            buffer = _checked(out._unspent().buffer, grid, dtype)
             out._solved = out._labels = None
         else:
             buffer = _checked(out, grid, dtype)
@@ -72,27 +57,23 @@ class Field:
         distance = buffer.view()
         distance.setflags(write=False)
         field = cls.__new__(cls)
-        field._grid, field._query, field._solved = grid, query, _Solved(native, buffer, distance)
+        field._grid, field._request = grid, query
+        field._solved = _Solved(native, buffer, distance)
         return field
 
     def __init__(self) -> None:
         raise TypeError("a Field is made by Grid.field_from or Grid.field_to")
 
-    def _live(self) -> _Solved:
+    def _unspent(self) -> _Solved:
         solved = self._solved
         if solved is None:
             raise ValueError("this field is spent: it was given as out=, so use that call's result")
         return solved
 
     @property
-    def grid(self) -> Grid:
-        """The grid that the field lies on."""
-        return self._grid
-
-    @property
     def distance(self) -> NDArray[Any]:
         """Each cell's distance. Where unreached, it is ``inf``, or ``np.uint32``'s maximum."""
-        return self._live().distance
+        return self._unspent().distance
 
     @property
     def nearest(self) -> NDArray[np.int32]:
@@ -100,9 +81,9 @@ class Field:
 
         A source that was read from a mask raster goes by its value there.
         """
-        native = self._live().native
+        native = self._unspent().native
         if self._labels is None:
-            self._labels = self._query.sources.labelled(native.nearest())
+            self._labels = self._request.sources.labelled(native.nearest())
         return self._labels
 
     @property
@@ -112,12 +93,12 @@ class Field:
         It is `AT_SOURCE` (254) at a source whose own start stands, and `UNREACHED` (255) where
         unreached. It is computed when first asked for. Following it never cycles.
         """
-        return self._live().native.direction()
+        return self._unspent().native.direction()
 
     @property
     def snapped(self) -> dict[Cell, Cell]:
         """Each blocked source that `snap` moved, with the cell that it was moved to."""
-        return dict(self._live().native.snapped())
+        return dict(self._unspent().native.snapped())
 
     def route(self, cell: PlacesLike) -> Route | None:
         """The route between `cell` and its source, in the order of travel, or None if unreached.
@@ -125,7 +106,7 @@ class Field:
         >>> wayfield.Grid([[1, 1, 1]]).field_to((0, 0)).route((0, 2)).cells.tolist()
         [[0, 2], [0, 1], [0, 0]]
         """
-        native = self._live().native.route(as_one_cell("cell", cell, self._grid._native))
+        native = self._unspent().native.route(as_one_cell("cell", cell, self._grid._native))
         return None if native is None else Route._of(self._grid, native)
 
     def save(
@@ -140,7 +121,7 @@ class Field:
         self._write((as_path("path", path), ""), getattr(self, values))
 
     def _write(self, target: tuple[str | None, str], values: NDArray[Any]) -> bytes:
-        marks = [self._query.sources.moved(self.snapped)]
+        marks = [self._request.sources.moved(self.snapped)]
         return _native.write_values(self._grid._native, target, values, marks)
 
     def _repr_png_(self) -> bytes | None:
@@ -151,22 +132,19 @@ class Field:
 
     def __getstate__(self) -> dict[str, Any]:
         # Solving again gives the same bits, and is about as quick as sending them.
-        to, sources, *rest = self._query
-        return {
-            "grid": self._grid,
-            "query": (to, tuple(sources), *rest),
-            "dtype": self.distance.dtype,
-        }
+        to, sources, *rest = self._request
+        query = (to, tuple(sources), *rest)
+        return _pickles.versioned(grid=self._grid, query=query, dtype=self.distance.dtype)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        to, sources, *rest = state["query"]
-        query = Query(to, Places(*sources), *rest)
+        to, sources, *rest = _pickles.checked(state)["query"]
+        query = FieldRequest(to, Places(*sources), *rest)
         vars(self).update(vars(self._solve(state["grid"], query, state["dtype"], None)))
 
     def __repr__(self) -> str:
         if self._solved is None:
             return "<wayfield.Field, spent>"
-        (rows, cols), query = self._grid.shape, self._query
+        (rows, cols), query = self._grid.shape, self._request
         cells, count = query.sources.cells, query.sources.total
         sources = f"{count} source" + "s" * (count != 1)
         if len(cells) == 1:
@@ -200,7 +178,7 @@ def _as_dtype(dtype: DTypeLike | None) -> np.dtype[Any]:
     return known
 
 
-def _checked(out: object, grid: Grid, dtype: DTypeLike | None) -> NDArray[Any]:
+def _checked(out: object, grid: GridBase, dtype: DTypeLike | None) -> NDArray[Any]:
     """`out` as a plain array that a field of `grid` may be written to."""
     if not isinstance(out, np.ndarray):
         raise ValueError(f"out must be an array or a Field, not {type(out).__name__}")

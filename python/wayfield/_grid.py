@@ -10,14 +10,39 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from . import _native
 from ._arguments import as_threads
 from ._corridor import Corridor
-from ._field import Field, Query
+from ._field import FieldBase, FieldRequest
+from ._grid_base import GridBase
 from ._layers import as_layer
-from ._map import Map
 from ._places import Places, PlacesLike, as_places
 from ._route import Route
 
 
-class Grid(Map):
+class Field(FieldBase):
+    """The distance of every cell from, or to, its nearest source.
+
+    `Grid.field_from` and `Grid.field_to` make one. Its arrays are read-only; copy one to change
+    it. ``np.asarray(field)`` is `distance`, and Jupyter shows a field as a picture.
+
+    >>> field = wayfield.Grid([[1, 1, 1, 1]]).field_to([(0, 0), (0, 3)])
+    >>> field
+    <wayfield.Field 1 × 4, float64, to 2 sources>
+    >>> field.distance
+    array([[0., 1., 1., 0.]])
+    >>> field.nearest
+    array([[0, 0, 1, 1]], dtype=int32)
+    >>> wayfield.STEPS[field.direction[0, 1]]
+    (0, -1)
+    """
+
+    _grid: Grid
+
+    @property
+    def grid(self) -> Grid:
+        """The grid that the field lies on."""
+        return self._grid
+
+
+class Grid(GridBase):
     """A map with its rules of movement. It never changes; threads may share it, and it pickles.
 
     It needs at least one layer. A layer is any 2-D array-like of real numbers, and a masked
@@ -69,24 +94,13 @@ class Grid(Map):
         clearance: float = 0,
         copy: bool = True,
     ) -> None:
+        arguments = locals()
+        rules = {name: arguments[name] for name in _native.RULES}
         layers = self._layers = (
             None if passable is None else as_layer("passable", passable, copy),
             None if cost is None else as_layer("cost", cost, copy),
             None if height is None else as_layer("height", height, copy),
         )
-        rules = {
-            "moves": moves,
-            "corners": corners,
-            "diagonal": diagonal,
-            "wrap": wrap,
-            "spacing": spacing,
-            "charge": charge,
-            "max_climb": max_climb,
-            "max_drop": max_drop,
-            "max_slope": max_slope,
-            "walk": walk,
-            "clearance": clearance,
-        }
         self._native = _native.Grid(*layers, rules)
 
     @classmethod
@@ -128,7 +142,7 @@ class Grid(Map):
         >>> grid.field_from([(0, 0), (0, 4)], start=[0, 1], limit=1).distance
         array([[ 0.,  1., inf, inf,  1.]])
         """
-        query = Query(False, self._sources(sources, start), limit, snap, as_threads(threads))
+        query = FieldRequest(False, self._sources(sources, start), limit, snap, as_threads(threads))
         return Field._solve(self, query, dtype, out)
 
     def field_to(
@@ -144,12 +158,12 @@ class Grid(Map):
     ) -> Field:
         """The cost of travelling from each cell to the nearest source.
 
-        It takes the arguments of `field_from`, and differs where a step's cost depends on its way.
+        It takes the arguments of `field_from`, and differs where a step's cost has a direction.
 
         >>> wayfield.Grid(cost=[[5, 1]]).field_to((0, 0)).distance
         array([[0., 5.]])
         """
-        query = Query(True, self._sources(sources, start), limit, snap, as_threads(threads))
+        query = FieldRequest(True, self._sources(sources, start), limit, snap, as_threads(threads))
         return Field._solve(self, query, dtype, out)
 
     def route(

@@ -31,7 +31,7 @@ _TEXT = (str, os.PathLike)
 class Places(NamedTuple):
     """Places, in the form that the native module takes.
 
-    Each cell is a place, unless there are `features`. Those share the cells out in order, and
+    Each cell is a place, unless there are `features`. Those divide the cells in order, and
     each is ``(how many cells, whether it is an area, its name, its value in a mask raster)``.
     """
 

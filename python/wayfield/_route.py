@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import json
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import _pickles
 from ._arguments import Cell, PathLike, as_path
+from ._grid_base import GridBase
 from ._native import Route as NativeRoute
 from ._native import write_route
 from ._places import Places
-
-if TYPE_CHECKING:
-    from ._grid import Grid
 
 _FACTS = ("cost", "length", "arrived", "start_index", "goal_index")
 
@@ -48,13 +47,13 @@ class Route:
     goal_index: int
     _native: NativeRoute
     # None once pickled, so that a worker does not send the layers back with every route.
-    _grid: Grid | None = None
+    _grid: GridBase | None = None
     # The starts and the goals that it was chosen from. A field's route has none.
     _ends: tuple[Places, Places] | None = None
 
     @classmethod
     def _of(
-        cls, grid: Grid, native: NativeRoute, ends: tuple[Places, Places] | None = None
+        cls, grid: GridBase, native: NativeRoute, ends: tuple[Places, Places] | None = None
     ) -> Route:
         self = cls.__new__(cls)
         self._grid, self._native, self._ends = grid, native, ends
@@ -111,7 +110,10 @@ class Route:
 
     def __getstate__(self) -> dict[str, Any]:
         names = (*_FACTS, "cells", "turns", "costs", "snapped")
-        return {name: getattr(self, name) for name in names}
+        return _pickles.versioned(**{name: getattr(self, name) for name in names})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(_pickles.checked(state))
 
     def __repr__(self) -> str:
         start, end = (tuple(self.cells[at].tolist()) for at in (0, -1))

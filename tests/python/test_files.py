@@ -3,6 +3,7 @@
 import io
 import json
 import pickle
+import re
 import subprocess
 import sys
 from math import inf
@@ -265,3 +266,43 @@ def test_the_command_runs_as_a_module():
     failed = command("climb", "absent.txt")
     assert (failed.returncode, failed.stdout) == (2, "")
     assert "absent.txt" in failed.stderr
+
+
+FLAG = re.compile(r"--[a-z]")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "advice"),
+    [
+        ({}, "cost= or height="),
+        ({"map": "grid.csv"}, "walls=, or its classes with legend="),
+        ({"cost": "grid.csv"}, "nodata=-1 does that"),
+        ({"cost": "grid.csv", "max_cells": 1, "z_scale": 2}, "z_scale= needs height="),
+        ({"map": "map.txt", "diagonal": 3}, "diagonal= takes 1 to 2, with moves=8"),
+        ({"map": "map.txt", "walk": "tobler"}, "height=FILE"),
+        ({"height": "grid.csv"}, 'walk="tobler"'),
+        ({"map": "map.txt"}, "walls='X'"),
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_message_names_arguments_and_not_flags(arguments, advice):
+    Path("grid.csv").write_text("1,-1,3\n4,5,6\n")
+    Path("map.txt").write_text("SX.\n")
+    with pytest.raises((ValueError, UserWarning), match=re.escape(advice)) as caught:
+        wayfield.read(**arguments)
+    assert not FLAG.search(str(caught.value))
+
+
+def test_no_message_that_python_can_show_is_written_with_a_flag():
+    crates = Path(__file__).parents[2] / "crates"
+    sources = [*crates.glob("wayfield/src/**/*.rs"), *crates.glob("wayfield-[ip]*/src/**/*.rs")]
+    assert sources
+    for path in sources:
+        code = path.read_text("utf-8").split("#[cfg(test)]")[0]
+        lines = [line for line in code.splitlines() if not line.lstrip().startswith("//")]
+        assert not [line for line in lines if FLAG.search(line)], path
+
+
+def test_a_file_named_like_a_flag_keeps_its_name():
+    with pytest.raises(OSError, match="my --cost map"):
+        wayfield.read("my --cost map.txt")

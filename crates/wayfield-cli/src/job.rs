@@ -1,11 +1,11 @@
-//! What the searching commands share: the map, their places, and the words for both.
+//! What the searching commands share: reading the map and the places, and describing them.
 
 use std::path::PathBuf;
 
-use wayfield::{Cell, Moves, Source, Wrap};
-use wayfield_io::{Map, Options, Place, Result, rounded};
+use wayfield::{Cell, Moves, Rules, Source};
+use wayfield_io::{Map, Options, Place, Result, RuleValue, rounded};
 
-use crate::args::JobArgs;
+use crate::args::{JobArgs, rule_flags};
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
@@ -22,7 +22,7 @@ pub struct Job {
 
 impl Job {
     pub fn start(args: &JobArgs, terminal: Terminal) -> Result<Self> {
-        let mut options = args.grid.options();
+        let mut options = args.grid.options()?;
         options.threads = args.threads.map(usize::from);
         let layers = [&options.map, &options.cost, &options.height];
         // Standard input may be the keyboard, and a spinner would draw over what is typed.
@@ -61,7 +61,7 @@ impl Job {
         Ok(all)
     }
 
-    /// Makes the last checks before the work, and says what its rules are.
+    /// Checks the outputs against the map, and prints the rules in force.
     pub fn announce(&self, outputs: &[&Outputs]) -> Result<()> {
         Outputs::check(outputs, &self.map, &self.inputs)?;
         self.terminal
@@ -90,14 +90,14 @@ impl Job {
         format!("{} is blocked{why}", self.describe(place))
     }
 
-    /// Tells of the blocked places that a search passes over, and what that means for each.
+    /// Prints a note for each blocked place, with what becomes of it.
     pub fn note_blocked(&self, places: &[Place], outcome: &str) {
         for place in places.iter().filter(|place| self.is_blocked(place)) {
             self.terminal.note(&format!("{}, so it {outcome}", self.why_blocked(place)));
         }
     }
 
-    /// The flags that would open one of these blocked places.
+    /// Suggests flags that would open one of these blocked places.
     pub fn blocked_help(&self, places: &[Place]) -> String {
         let snap = match self.snap {
             Some(within) => {
@@ -129,7 +129,7 @@ impl Job {
             .is_ok_and(|freed| cells.any(|&cell| self.map.is_wall(cell) && !freed.is_wall(cell)))
     }
 
-    /// A field in one line.
+    /// Summarises a field in one line.
     pub fn summary(&self, distances: &[f64]) -> String {
         let reached = distances.iter().copied().filter(|distance| distance.is_finite());
         let (count, farthest) = (reached.clone().count(), reached.reduce(f64::max).unwrap_or(0.0));
@@ -142,28 +142,24 @@ pub fn sources(places: &[Place]) -> Vec<Source> {
     places.iter().map(Place::source).collect()
 }
 
-/// The rules that make a difference on this map, named as their flags are.
+/// Lists the rules that make a difference on this map, by the names of their flags.
 fn rules(map: &Map) -> String {
     let (grid, rules) = (map.grid(), map.grid().rules());
-    let spacing = match rules.spacing.uniform() {
-        Some((1.0, 1.0)) => None,
-        Some((row_step, col_step)) if row_step == col_step => Some(rounded(row_step)),
-        Some((row_step, col_step)) => Some(format!("{},{}", rounded(row_step), rounded(col_step))),
-        None => Some("by row".into()),
+    let values = Options::values_of(rules, grid.shape().rows);
+    let defaults = Options::values_of(&Rules::new(), 0);
+    let shown = |(flag, name): (&str, String)| {
+        let rule = values.iter().find(|rule| rule.0 == name)?;
+        let matters = match flag {
+            "moves" => true,
+            "corners" => rules.moves != Moves::Four,
+            "charge" => grid.cost().is_some(),
+            _ => !defaults.contains(rule),
+        };
+        matters.then(|| match &rule.1 {
+            RuleValue::Number(number) => format!("{flag} {}", rounded(*number)),
+            RuleValue::Pair(row, col) => format!("{flag} {},{}", rounded(*row), rounded(*col)),
+            value => format!("{flag} {value}"),
+        })
     };
-    let all = [
-        ("moves", Some(rules.moves.to_string())),
-        ("corners", (rules.moves != Moves::Four).then(|| rules.corners.to_string())),
-        ("spacing", spacing),
-        ("diagonal", rules.diagonal.map(rounded)),
-        ("wrap", (rules.wrap != Wrap::None).then(|| rules.wrap.to_string())),
-        ("charge", grid.cost().map(|_| rules.charge.to_string())),
-        ("max-climb", rules.max_climb.map(rounded)),
-        ("max-drop", rules.max_drop.map(rounded)),
-        ("max-slope", rules.max_slope.map(rounded)),
-        ("walk", rules.walk.map(|walk| walk.to_string())),
-        ("clearance", (rules.clearance > 0.0).then(|| rounded(rules.clearance))),
-    ];
-    let in_force = all.into_iter().filter_map(|(name, value)| Some(format!("{name} {}", value?)));
-    in_force.collect::<Vec<_>>().join(", ")
+    rule_flags().filter_map(shown).collect::<Vec<_>>().join(", ")
 }

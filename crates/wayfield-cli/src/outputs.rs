@@ -131,7 +131,7 @@ impl Outputs {
     }
 }
 
-/// One name for a file, whichever way it is reached and whether or not it exists.
+/// The canonical path of a file, which need not exist yet.
 fn identity(path: &Path) -> PathBuf {
     let by_folder = || {
         let path = path::absolute(path).ok()?;

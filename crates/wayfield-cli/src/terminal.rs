@@ -1,4 +1,4 @@
-//! All that goes to standard error: errors, notes and progress.
+//! Writes to standard error: errors, notes and progress.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -15,7 +15,7 @@ use wayfield::Monitor;
 use wayfield_io::printable;
 
 /// Work that ends sooner than this shows no bar.
-const PATIENCE: Duration = Duration::from_millis(400);
+const BAR_DELAY: Duration = Duration::from_millis(400);
 const FRAME: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 1000;
 
@@ -33,7 +33,7 @@ impl Terminal {
         say(AnsiColor::Red.on_default().bold(), "error", error);
     }
 
-    /// Why there is no route, and what might give one. Like an error, it is never quiet.
+    /// Prints why there is no route, and what might give one, even with `--quiet`.
     pub fn no_route(self, why: &str, help: Option<&str>) {
         let help = help.map(|help| format!("\nhelp: {help}")).unwrap_or_default();
         say(AnsiColor::Yellow.on_default().bold(), "no route", printable(why) + &help);
@@ -49,7 +49,7 @@ impl Terminal {
         }
     }
 
-    /// Runs `work`, with a bar if it takes long and someone is watching.
+    /// Runs `work`, with a bar if it takes long and standard error is a terminal.
     pub fn with_progress<T>(
         self,
         what: &'static str,
@@ -82,12 +82,12 @@ impl Terminal {
         let (running, ended) = mpsc::channel::<()>();
         let draw = move || {
             let ends_within = |time| ended.recv_timeout(time) != Err(RecvTimeoutError::Timeout);
-            if ends_within(PATIENCE) {
+            if ends_within(BAR_DELAY) {
                 return;
             }
             let Ok(style) = ProgressStyle::with_template(template) else { return };
             let bar = ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "));
-            let bar = bar.with_message(what).with_elapsed(PATIENCE);
+            let bar = bar.with_message(what).with_elapsed(BAR_DELAY);
             while !ends_within(FRAME) {
                 bar.update(|state| state.set_pos(done.load(Ordering::Relaxed)));
             }
@@ -108,7 +108,7 @@ pub fn size() -> Option<(usize, usize)> {
     Some((rows.into(), cols.into()))
 }
 
-/// `anstream` drops the colour off a terminal, and under `NO_COLOR`.
+/// Prints a labelled line. `anstream` drops the colour in a pipe or a file, and under `NO_COLOR`.
 fn say(style: Style, label: &str, text: impl Display) {
     // There is nowhere left to report a failure.
     let _ = anstream::stderr().write_all(format!("{style}{label}:{style:#} {text}\n").as_bytes());

@@ -25,18 +25,24 @@ mod input;
 mod map;
 mod message;
 mod number;
+mod options;
 mod parallel;
 mod picture;
 mod places;
 mod read;
+mod rule_value;
 mod text;
 mod write;
 
 pub use coordinates::{Coordinates, Seam};
 pub use error::{Error, ErrorKind, Result, printable};
-pub use map::{Map, Options};
+pub use map::Map;
+#[cfg(feature = "bindings")]
+pub use map::bindings;
 pub use message::{Hint, Message, Wording};
 pub use number::rounded;
+pub use options::Options;
 pub use places::{Place, Places};
 pub use read::{Info, Query, Scenario, TextGrid};
+pub use rule_value::RuleValue;
 pub use write::{Format, Kind, Product, Staged, Trip, Values};

@@ -1,9 +1,10 @@
-//! Cells to and from map coordinates, many at a time.
+//! Converts cells to and from map coordinates, many at a time.
 
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use wayfield::Shape;
+use wayfield_io::bindings;
 
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
@@ -32,31 +33,14 @@ impl Coordinates {
         self.0.crs()
     }
 
-    /// The `(row_step, col_step)` of every cell, or a list with that of each row.
-    fn spacing<'py>(&self, py: Python<'py>, rows: usize) -> PyResult<Bound<'py, PyAny>> {
-        let spacing = self.0.spacing(rows).map_err(errors::files)?;
-        match spacing.uniform() {
-            Some(steps) => Ok(steps.into_pyobject(py)?.into_any()),
-            None => (0..rows).map(|row| spacing.at(row)).collect::<Vec<_>>().into_pyobject(py),
-        }
-    }
-
     #[getter]
     fn has_lonlat(&self) -> bool {
         self.0.has_lonlat()
     }
 
-    #[getter]
-    fn metres_per_unit(&self) -> Option<f64> {
-        self.0.metres_per_unit()
-    }
-
-    fn distortion_note(&self, shape: Pair) -> Option<String> {
-        self.0.distortion_note(Shape::new(shape.0, shape.1))
-    }
-
-    fn spans_globe(&self, cols: usize) -> bool {
-        self.0.spans_globe(cols)
+    /// Whether a raster of this shape lies on the same ground with the `other` coordinates.
+    fn agrees_with(&self, other: &Self, shape: Pair) -> bool {
+        bindings::are_aligned(Shape::new(shape.0, shape.1), &self.0, &other.0)
     }
 
     /// The cell that holds each point.

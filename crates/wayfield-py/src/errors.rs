@@ -1,9 +1,10 @@
-//! Which exception each error becomes, and its words for someone who writes Python.
+//! Turns errors into exceptions, worded for someone who writes Python.
 
 use std::io;
 
-use pyo3::PyErr;
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyTuple, PyType};
 use wayfield::Error;
 use wayfield_io::{ErrorKind, Hint, Wording};
 
@@ -13,31 +14,80 @@ pub(crate) const KEYWORDS: Wording = Wording(|Hint { option, value, .. }| match 
     _ => format!("{option}={}", value.as_deref().unwrap_or_default()),
 });
 
+/// The same for `wayfield.xarray`, which takes the unit of heights from an attribute.
+pub(crate) const XARRAY: Wording = Wording(|hint| match hint.option {
+    "z_scale" => "a units attribute to height, as with assign_attrs(units='ft')".into(),
+    _ => KEYWORDS.0(hint),
+});
+
+/// The engine's error behind an exception, which holds it as its attribute `_cause`.
+#[pyclass(frozen, module = "wayfield._native")]
+pub(crate) struct Cause(Error);
+
+#[pymethods]
+impl Cause {
+    /// The exception for `wayfield.xarray`, where `locate` gives a cell's place in the whole raster.
+    fn in_raster(&self, locate: &Bound<'_, PyAny>) -> PyResult<PyErr> {
+        let mut error = self.0.clone();
+        if let Error::NotBoolean { cell, .. }
+        | Error::NegativeCost { cell, .. }
+        | Error::InfiniteHeight { cell, .. }
+        | Error::BlockedSource { cell, .. }
+        | Error::BadStart { cell, .. }
+        | Error::Overflow { cell, .. }
+        | Error::LayersChanged { cell, .. } = &mut error
+        {
+            *cell = locate.call1((cell.row, cell.col))?.extract::<(usize, usize)>()?.into();
+        }
+        Ok(exception(
+            &error,
+            match error {
+                Error::BlockedSource { cell, .. } => {
+                    format!("the source at {cell} is blocked; move it")
+                }
+                _ => message(&error, "cost.where(cost >= 0)"),
+            },
+        ))
+    }
+
+    /// Pickles as `None`, so that the exception can still cross processes.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, Bound<'py, PyTuple>) {
+        (py.None().bind(py).get_type(), PyTuple::empty(py))
+    }
+}
+
+/// The exception for an error of the engine.
 pub(crate) fn engine(error: Error) -> PyErr {
-    let message = match error {
+    let raised = exception(&error, message(&error, "np.ma.masked_less(cost, 0)"));
+    Python::attach(|py| raised.value(py).setattr("_cause", Cause(error))).err().unwrap_or(raised)
+}
+
+/// Words an error of the engine. `masking` is the code that masks negative costs.
+fn message(error: &Error, masking: &str) -> String {
+    match error {
         Error::NegativeCost { cell, value, .. } => format!(
             "the cost at {cell} is negative ({value}); if that marks a blocked cell, \
-             mask it, as with np.ma.masked_less(cost, 0)"
+             mask it, as with {masking}"
         ),
         Error::NotWhole { reason, .. } => {
             format!("these distances do not fit np.uint32, because {reason}; use dtype=np.float64")
         }
         _ => error.to_string(),
-    };
-    of_engine_kind(&error, message)
+    }
 }
 
+/// The exception for an error of wayfield-io.
 pub(crate) fn files(error: wayfield_io::Error) -> PyErr {
     let message = error.worded(KEYWORDS);
     match (error.kind(), error.engine()) {
-        (_, Some(cause)) => of_engine_kind(cause, message),
+        (_, Some(cause)) => exception(cause, message),
         (ErrorKind::Outside, _) => PyIndexError::new_err(message),
         (ErrorKind::Os(kind), _) => io::Error::new(kind, message).into(),
         _ => PyValueError::new_err(message),
     }
 }
 
-fn of_engine_kind(error: &Error, message: String) -> PyErr {
+fn exception(error: &Error, message: String) -> PyErr {
     match error {
         Error::Outside { .. } => PyIndexError::new_err(message),
         Error::Overflow { .. } => PyOverflowError::new_err(message),

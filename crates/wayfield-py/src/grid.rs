@@ -5,11 +5,11 @@ use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfield::{Cell, Layer, Rules};
-use wayfield_io::Map;
+use wayfield_io::{Map, bindings};
 
 use crate::cells::{self, Pair};
 use crate::coordinates::Coordinates;
-use crate::layer::Given;
+use crate::layer::LayerArray;
 use crate::rules::{self, number};
 use crate::{errors, interrupt};
 
@@ -48,17 +48,18 @@ impl Grid {
 
 #[pymethods]
 impl Grid {
-    /// `memo` is what [`Self::memo`] gave.
+    /// `metadata` is what [`Self::metadata`] gave.
     #[new]
-    #[pyo3(signature = (passable, cost, height, rules, memo = None))]
+    #[pyo3(signature = (passable, cost, height, rules, metadata = None))]
     fn new(
-        passable: Option<Given<'_>>,
-        cost: Option<Given<'_>>,
-        height: Option<Given<'_>>,
+        passable: Option<LayerArray<'_>>,
+        cost: Option<LayerArray<'_>>,
+        height: Option<LayerArray<'_>>,
         rules: &Bound<'_, PyDict>,
-        memo: Option<&str>,
+        metadata: Option<&str>,
     ) -> PyResult<Self> {
-        let mut builder = wayfield::Grid::builder().rules(rules::apply(Rules::new(), rules)?);
+        let mut builder =
+            wayfield::Grid::builder().rules(rules::options(rules)?.applied_to(Rules::new()));
         if let Some(given) = passable {
             builder = builder.passable(given.layer()?);
         }
@@ -69,8 +70,8 @@ impl Grid {
             builder = builder.height(given.layer()?);
         }
         let grid = interrupt::run(rules.py(), || builder.build())?;
-        let map = match memo {
-            Some(memo) => Map::from_memo(grid, memo).map_err(errors::files)?,
+        let map = match metadata {
+            Some(metadata) => bindings::with_metadata(grid, metadata).map_err(errors::files)?,
             None => Map::new(grid, None),
         };
         Ok(Self(map.with_wording(errors::KEYWORDS)))
@@ -84,7 +85,7 @@ impl Grid {
     /// Whether the files have one more column, the same ground as the first.
     #[getter]
     fn repeats_first_column(&self) -> bool {
-        self.0.file_shape() != self.engine().shape()
+        self.0.seam().is_repeated()
     }
 
     #[getter]
@@ -110,9 +111,9 @@ impl Grid {
         rules::to_dict(py, self.engine().rules(), self.engine().shape().rows)
     }
 
-    /// What the files said, besides the layers and the rules.
-    fn memo(&self) -> String {
-        self.0.to_memo()
+    /// What the files said besides the layers and the rules, as JSON.
+    fn metadata(&self) -> String {
+        bindings::metadata(&self.0)
     }
 
     fn passable<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {

@@ -1,4 +1,4 @@
-//! Arrays as layers, each in its own type.
+//! Lends NumPy arrays to the engine as layers, each in its own type.
 
 use bytemuck::Pod;
 use numpy::prelude::*;
@@ -11,9 +11,9 @@ use crate::memory::Lent;
 
 /// `wayfield._layers.Layer`: the samples, their nodata value, their scale and their offset.
 #[derive(FromPyObject)]
-pub(crate) struct Given<'py>(Bound<'py, PyUntypedArray>, Option<f64>, f64, f64);
+pub(crate) struct LayerArray<'py>(Bound<'py, PyUntypedArray>, Option<f64>, f64, f64);
 
-impl Given<'_> {
+impl LayerArray<'_> {
     /// The layer that borrows these samples.
     pub fn layer(&self) -> PyResult<Layer<'static>> {
         let Self(samples, nodata, scale, offset) = self;

@@ -15,6 +15,7 @@ mod memory;
 mod output;
 mod piece;
 mod places;
+mod raster;
 mod read;
 mod route;
 mod rules;
@@ -35,6 +36,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("STEPS", pyo3::types::PyTuple::new(module.py(), wayfield::STEPS)?)?;
     module.add("AT_SOURCE", wayfield::AT_SOURCE)?;
     module.add("UNREACHED", wayfield::UNREACHED)?;
+    module.add("RULES", wayfield_io::Options::RULES)?;
+    module.add("DEFAULT_RULES", rules::to_dict(module.py(), &wayfield::Rules::new(), 0)?)?;
     module.add_class::<coordinates::Coordinates>()?;
     module.add_class::<field::Field>()?;
     module.add_class::<grid::Grid>()?;
@@ -44,6 +47,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(output::write_route, module)?)?;
     module.add_function(wrap_pyfunction!(output::write_values, module)?)?;
     module.add_function(wrap_pyfunction!(places::find_places, module)?)?;
+    module.add_function(wrap_pyfunction!(raster::raster_rules, module)?)?;
     module.add_function(wrap_pyfunction!(read::read, module)?)?;
     module.add_function(wrap_pyfunction!(route::best_route, module)?)?;
     module.add_function(wrap_pyfunction!(route::corridor, module)?)?;

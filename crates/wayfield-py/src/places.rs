@@ -16,7 +16,7 @@ use crate::grid::Grid;
 type Feature = (usize, bool, Option<String>, Option<i32>);
 
 /// `wayfield._places.Places`: the cells, whether a mask gave them, a start for each place, and the
-/// features that share the cells out. Without features, each cell is a place.
+/// features that the cells belong to. Without features, each cell is a place.
 #[derive(FromPyObject)]
 pub(crate) struct Places<'py>(
     Cells<'py>,
@@ -35,7 +35,7 @@ impl Places<'_> {
         if starts.is_some_and(|starts| starts.len() != total) {
             return Err(PyValueError::new_err("each source needs one start"));
         }
-        // A mask may give millions, so each is made whole, in one pass.
+        // A mask may give millions, so each source gets its start in the same pass.
         let mut sources = cells::with_room(total)?;
         let mut add = |source: Source| {
             sources.push(match starts {
@@ -44,9 +44,8 @@ impl Places<'_> {
             })
         };
         match features {
-            Some(features) => {
-                share_out(cells::many(cells, shape)?, features).for_each(|it| add(it.source()))
-            }
+            Some(features) => split_by_feature(cells::many(cells, shape)?, features)
+                .for_each(|it| add(it.source())),
             None if *is_mask => cells::for_each(cells, shape, |cell| add(Source::area([cell])))?,
             None => cells::for_each(cells, shape, |cell| add(cell.into()))?,
         }
@@ -59,14 +58,14 @@ impl Places<'_> {
         let cells = cells::many(cells, shape)?;
         let whole = [(cells.len(), true, None, None)];
         Ok(match features {
-            Some(features) => share_out(cells, features).collect(),
-            None if *is_mask && !cells.is_empty() => share_out(cells, &whole).collect(),
+            Some(features) => split_by_feature(cells, features).collect(),
+            None if *is_mask && !cells.is_empty() => split_by_feature(cells, &whole).collect(),
             None => cells.into_iter().map(Place::at).collect(),
         })
     }
 }
 
-fn share_out(cells: Vec<Cell>, features: &[Feature]) -> impl Iterator<Item = Place> {
+fn split_by_feature(cells: Vec<Cell>, features: &[Feature]) -> impl Iterator<Item = Place> {
     let mut cells = cells.into_iter();
     features.iter().map(move |(len, is_area, name, value)| {
         let mut place = Place::at(Cell::default());

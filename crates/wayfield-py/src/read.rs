@@ -1,10 +1,9 @@
-//! A grid from files.
+//! Reads a grid from files.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfield::Rules;
-use wayfield_io::{Map, Options};
+use wayfield_io::Map;
 
 use crate::errors;
 use crate::grid::Grid;
@@ -17,8 +16,7 @@ pub(crate) fn read(
     files: &Bound<'_, PyDict>,
     rules: &Bound<'_, PyDict>,
 ) -> PyResult<(Grid, Vec<String>)> {
-    let mut options = Options::default();
-    options.wording = errors::KEYWORDS;
+    let mut options = rules::options(rules)?;
     for (name, value) in files.iter().filter(|(_, value)| !value.is_none()) {
         match name.extract()? {
             "map" => options.map = Some(value.extract()?),
@@ -35,18 +33,6 @@ pub(crate) fn read(
             name => return Err(PyValueError::new_err(format!("there is no option named {name}"))),
         }
     }
-    let given = rules::apply(Rules::new(), rules)?;
-    macro_rules! set_if_given {
-        ($($rule:ident),*) => {$(
-            if rules.contains(stringify!($rule))? {
-                options.$rule = given.$rule.into();
-            }
-        )*};
-    }
-    set_if_given!(
-        moves, corners, spacing, diagonal, wrap, charge, max_climb, max_drop, max_slope, walk,
-        clearance
-    );
     let map = files.py().detach(|| Map::read(&options)).map_err(errors::files)?;
     let notes = map.notes().to_vec();
     Ok((Grid(map), notes))

@@ -1,87 +1,72 @@
-//! Rules from keyword arguments.
-
-use std::str::FromStr;
+//! Converts rules to and from keyword arguments.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict};
-use wayfield::{Error, Rules, Spacing, Wrap};
+use pyo3::types::{PyBool, PyDict, PyString};
+use wayfield::Rules;
+use wayfield_io::{Options, RuleValue};
 
 use crate::errors;
 
-/// `rules` with each rule in `given` set.
-pub(crate) fn apply(mut rules: Rules, given: &Bound<'_, PyDict>) -> PyResult<Rules> {
+/// `grid.rules` always shows the first so many rules, and the later ones only when they are set.
+const ALWAYS_SHOWN: usize = 11;
+
+/// Options that override each rule in `given`.
+pub(crate) fn options(given: &Bound<'_, PyDict>) -> PyResult<Options> {
+    let mut options = Options::default();
+    options.wording = errors::KEYWORDS;
     for (name, value) in given {
-        let name: &str = name.extract()?;
-        let optional = || (!value.is_none()).then(|| number(name, &value)).transpose();
-        match name {
-            "moves" => rules.moves = choice(&value)?,
-            "corners" => rules.corners = choice(&value)?,
-            "charge" => rules.charge = choice(&value)?,
-            "wrap" => rules.wrap = if value.is_none() { Wrap::None } else { choice(&value)? },
-            "walk" => rules.walk = (!value.is_none()).then(|| choice(&value)).transpose()?,
-            "spacing" => rules.spacing = spacing(&value)?,
-            "diagonal" => rules.diagonal = optional()?,
-            "max_climb" => rules.max_climb = optional()?,
-            "max_drop" => rules.max_drop = optional()?,
-            "max_slope" => rules.max_slope = optional()?,
-            "clearance" => rules.clearance = optional()?.unwrap_or(0.0),
-            _ => return Err(PyValueError::new_err(format!("there is no rule named {name}"))),
-        }
+        options.set(name.extract()?, rule_value(&value)).map_err(errors::files)?;
     }
-    Ok(rules)
+    Ok(options)
 }
 
-/// The keyword arguments that give `rules`.
+fn rule_value(value: &Bound<'_, PyAny>) -> RuleValue {
+    if value.is_none() {
+        RuleValue::Off
+    } else if value.is_instance_of::<PyString>() {
+        RuleValue::Word(value.to_string())
+    } else if let Some(number) = as_number(value) {
+        RuleValue::Number(number)
+    } else if let Ok(pairs) = value.extract::<Vec<[f64; 2]>>() {
+        RuleValue::ByRow(pairs.into_iter().map(Into::into).collect())
+    } else if let Ok([first, second]) = value.extract::<[f64; 2]>() {
+        RuleValue::Pair(first, second)
+    } else {
+        RuleValue::Other(value.to_string())
+    }
+}
+
+/// The keyword arguments that give `rules`, on a grid with so many rows.
 pub(crate) fn to_dict<'py>(
     py: Python<'py>,
     rules: &Rules,
     rows: usize,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let dict = PyDict::new(py);
-    dict.set_item("moves", rules.moves.to_string().parse::<u8>()?)?;
-    dict.set_item("corners", rules.corners.to_string())?;
-    dict.set_item("diagonal", rules.diagonal)?;
-    dict.set_item("wrap", (rules.wrap != Wrap::None).then(|| rules.wrap.to_string()))?;
-    match rules.spacing.uniform() {
-        Some((row_step, col_step)) if row_step == col_step => dict.set_item("spacing", row_step)?,
-        Some(steps) => dict.set_item("spacing", steps)?,
-        None => {
-            let by_row: Vec<_> = (0..rows).map(|row| rules.spacing.at(row)).collect();
-            dict.set_item("spacing", by_row)?;
-        }
+    let (dict, defaults) = (PyDict::new(py), Options::values_of(&Rules::new(), 0));
+    for (index, (name, value)) in Options::values_of(rules, rows).into_iter().enumerate() {
+        match value {
+            _ if index >= ALWAYS_SHOWN && value == defaults[index].1 => Ok(()),
+            RuleValue::Word(word) => match word.parse::<u8>() {
+                Ok(count) => dict.set_item(name, count),
+                Err(_) => dict.set_item(name, word),
+            },
+            RuleValue::Number(number) => dict.set_item(name, number),
+            RuleValue::Pair(first, second) => dict.set_item(name, (first, second)),
+            RuleValue::ByRow(pairs) => dict.set_item(name, pairs),
+            _ => dict.set_item(name, py.None()),
+        }?;
     }
-    dict.set_item("charge", rules.charge.to_string())?;
-    dict.set_item("max_climb", rules.max_climb)?;
-    dict.set_item("max_drop", rules.max_drop)?;
-    dict.set_item("max_slope", rules.max_slope)?;
-    dict.set_item("walk", rules.walk.map(|walk| walk.to_string()))?;
-    dict.set_item("clearance", rules.clearance)?;
     Ok(dict)
 }
 
-/// The argument called `name`, as a number. `diagonal=True` or `snap=True` is a switch in other
-/// libraries, and must not pass for a length of 1.
+/// The argument called `name`, as a number.
 pub(crate) fn number(name: &str, value: &Bound<'_, PyAny>) -> PyResult<f64> {
-    let number = value.extract().ok().filter(|_| !value.is_instance_of::<PyBool>());
-    number.ok_or_else(|| PyValueError::new_err(format!("{name} must be a number, not {value:?}")))
+    let wrong = || PyValueError::new_err(format!("{name} must be a number, not {value:?}"));
+    as_number(value).ok_or_else(wrong)
 }
 
-fn choice<T: FromStr<Err = Error>>(value: &Bound<'_, PyAny>) -> PyResult<T> {
-    value.str()?.to_str()?.parse().map_err(errors::engine)
-}
-
-fn spacing(value: &Bound<'_, PyAny>) -> PyResult<Spacing> {
-    if let Ok(side) = value.extract() {
-        Ok(Spacing::square(side))
-    } else if let Ok(by_row) = value.extract::<Vec<[f64; 2]>>() {
-        Ok(Spacing::by_row(by_row.into_iter().map(Into::into).collect::<Vec<_>>()))
-    } else if let Ok([row_step, col_step]) = value.extract::<[f64; 2]>() {
-        Ok(Spacing::new(row_step, col_step))
-    } else {
-        Err(PyValueError::new_err(format!(
-            "spacing must be a number, a (row step, column step), or one such pair for each row, \
-             not {value:?}"
-        )))
-    }
+/// `diagonal=True` or `snap=True` is a switch in other libraries, so a boolean is no number here.
+fn as_number(value: &Bound<'_, PyAny>) -> Option<f64> {
+    value.extract().ok().filter(|_| !value.is_instance_of::<PyBool>())
 }

@@ -1,4 +1,4 @@
-"""Handing tasks to Dask: to a distributed client as threads fall free, or else in rounds."""
+"""Handing tasks to Dask: to a distributed client as threads become free, or else in rounds."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from ._layout import Chunk, Layout
 
-# Most of Dask has no annotations, so it comes in through this one door as Any.
+# Most of Dask has no annotations, so it is imported only here, as Any.
 dask: Any = import_module("dask")
 arrays: Any = import_module("dask.array")
 _spec: Any = import_module("dask.task_spec")
@@ -27,7 +27,7 @@ _BATCH = 16
 _RECOUNT = 2.0
 
 
-class Work(Generic[T]):
+class BlockCall(Generic[T]):
     """A call that takes one chunk's blocks of some arrays, by name."""
 
     def __init__(self, call: Callable[..., T], inputs: Sequence[str], *arguments: Any) -> None:
@@ -37,13 +37,13 @@ class Work(Generic[T]):
         return self._call(dict(zip(self.inputs, blocks, strict=True)), *self._arguments)
 
     def node(self, key: Hashable, blocks: Sequence[Hashable]) -> Any:
-        """Itself in a graph, given the keys of its blocks."""
+        """The call as a node of a Dask graph, given the keys of its blocks."""
         return _spec.Task(key, self, *map(_spec.TaskRef, blocks))
 
 
 class Task(NamedTuple):
     chunk: Chunk
-    work: Work[Any]
+    work: BlockCall[Any]
 
 
 class Runner:
@@ -101,7 +101,7 @@ class Runner:
 
     def lazy(self, label: str, layout: Layout, tasks: Sequence[Task], meta: Any) -> Array:
         """The array whose blocks the tasks give."""
-        name = _fresh(label)
+        name = _unique_name(label)
         layer = {}
         for chunk, work in tasks:
             blocks = [(self._inputs[it].name, *chunk) for it in work.inputs]
@@ -127,7 +127,7 @@ class Runner:
 
     def _graph_of(self, tasks: Sequence[Task]) -> tuple[Graph, list[Hashable]]:
         graph: Graph = {}
-        name = _fresh("wayfield-chunk")
+        name = _unique_name("wayfield-chunk")
         for (row, col), work in tasks:
             needed = [self._keys[it][row][col] for it in work.inputs]
             graph[name, row, col] = work.node((name, row, col), needed)
@@ -139,5 +139,5 @@ class Runner:
         return graph, [(name, *task.chunk) for task in tasks]
 
 
-def _fresh(label: str) -> str:
+def _unique_name(label: str) -> str:
     return f"{label}-{uuid.uuid4().hex}"

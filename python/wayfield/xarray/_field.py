@@ -12,14 +12,14 @@ import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
 from . import _tasks
-from ._dask import Array, Task, Work
+from ._dask import Array, BlockCall, Task
 from ._directions import Directions
 from ._distances import Distances
 from ._layout import Chunk, Extent, Floats
 from ._progress import ProgressLike, Reporter
-from ._query import Query
+from ._query import ChunkedQuery
 from ._raster import Raster
-from ._sources import MOST_LABEL, Blocks, Sources, SourcesLike
+from ._sources import MAX_LABEL, Blocks, Sources, SourcesLike
 
 _DISTANCE, _NEAREST = np.empty((0, 0)), np.empty((0, 0), np.int32)
 
@@ -72,8 +72,7 @@ def field_from(
     array([0, 0, 1, 1], dtype=int32)
     """
     layers = {"passable": passable, "cost": cost, "height": height}
-    raster = Raster(layers, {"sources": sources, "start": start}, rules)
-    return _field(raster, False, sources, start, limit, nearest, progress)
+    return _field(layers, rules, False, sources, start, limit, nearest, progress)
 
 
 def field_to(
@@ -90,15 +89,15 @@ def field_to(
 ) -> xr.Dataset:
     """The cost of travelling from each cell to the nearest source.
 
-    It takes the arguments of `field_from`, and differs where a step's cost depends on its way.
+    It takes the arguments of `field_from`, and differs where a step's cost has a direction.
     """
     layers = {"passable": passable, "cost": cost, "height": height}
-    raster = Raster(layers, {"sources": sources, "start": start}, rules)
-    return _field(raster, True, sources, start, limit, nearest, progress)
+    return _field(layers, rules, True, sources, start, limit, nearest, progress)
 
 
 def _field(
-    raster: Raster,
+    layers: dict[str, xr.DataArray | None],
+    rules: dict[str, Any],
     to: bool,
     given: SourcesLike,
     start: ArrayLike | None,
@@ -106,14 +105,15 @@ def _field(
     nearest: bool,
     progress: ProgressLike,
 ) -> xr.Dataset:
+    raster = Raster(layers, {"sources": given, "start": start}, rules)
     most = np.asarray(math.inf if limit is None else limit)
     if most.ndim or most.dtype.kind not in "iuf" or np.isnan(most):
         raise ValueError(f"limit must be a number, not {limit!r}")
     sources = Sources(raster, "sources", given, start, strict=True)
     with Reporter(progress, raster.layout.count) as reporter:
-        query = Query(raster, sources, reporter, to=to, limit=float(most))
-        if nearest and sources.count > MOST_LABEL:
-            raise ValueError(f"nearest cannot number more than {MOST_LABEL} sources")
+        query = ChunkedQuery(raster, sources, reporter, to=to, limit=float(most))
+        if nearest and sources.count > MAX_LABEL:
+            raise ValueError(f"nearest cannot number more than {MAX_LABEL} sources")
         distances = Distances(query)
         directions = Directions(query, distances)
         if raster.is_lazy:
@@ -125,28 +125,33 @@ def _field(
                 directions.exchange("nearest")
         else:
             # One chunk has no borders.
-            distances.rims[0, 0] = np.empty(0)
+            distances.borders[0, 0] = np.empty(0)
             distances.visited.add((0, 0))
     arrays = _labelled(query, distances, directions) if nearest else _plain(query, distances)
     field = xr.Dataset({name: raster.labelled(array) for name, array in arrays.items()})
     return field if raster.is_lazy else field.compute(scheduler="synchronous")
 
 
-def _plain(query: Query, distances: Distances) -> dict[str, Array]:
-    tasks = [Task(it, Work(_far, (), query.layout.size(it))) for it in _unreached(query, distances)]
+def _plain(query: ChunkedQuery, distances: Distances) -> dict[str, Array]:
+    tasks = [
+        Task(it, BlockCall(_empty_block, (), query.layout.size(it)))
+        for it in _unreached(query, distances)
+    ]
     for chunk in distances.visited:
-        job, rim = query.job(chunk, (0, 0)), distances.rims[chunk]
-        tasks.append(Task(chunk, Work(_tasks.distance_block, job.inputs, job, rim)))
+        job, border = query.job(chunk, (0, 0)), distances.borders[chunk]
+        tasks.append(Task(chunk, BlockCall(_tasks.distance_block, job.inputs, job, border)))
     return {"distance": query.runner.lazy("wayfield-distance", query.layout, tasks, _DISTANCE)}
 
 
-def _labelled(query: Query, distances: Distances, directions: Directions) -> dict[str, Array]:
+def _labelled(
+    query: ChunkedQuery, distances: Distances, directions: Directions
+) -> dict[str, Array]:
     size, labels = query.layout.size, directions.labels()
-    tasks = [Task(it, Work(_far_labelled, (), size(it))) for it in _unreached(query, distances)]
+    tasks = [Task(it, BlockCall(_empty_pair, (), size(it))) for it in _unreached(query, distances)]
     for chunk in distances.visited:
         job, halo = query.job(chunk, query.reach), directions.halo(chunk)
         around = query.window(chunk).gather(labels, query.reach, np.int32(-1))
-        tasks.append(Task(chunk, Work(_tasks.labelled_block, job.inputs, job, halo, around)))
+        tasks.append(Task(chunk, BlockCall(_tasks.labelled_block, job.inputs, job, halo, around)))
     # Each block of this one is a pair of arrays.
     pairs = query.runner.lazy("wayfield-field", query.layout, tasks, _DISTANCE)
     return {
@@ -155,13 +160,13 @@ def _labelled(query: Query, distances: Distances, directions: Directions) -> dic
     }
 
 
-def _unreached(query: Query, distances: Distances) -> Iterator[Chunk]:
+def _unreached(query: ChunkedQuery, distances: Distances) -> Iterator[Chunk]:
     return (chunk for chunk in query.layout.chunks() if chunk not in distances.visited)
 
 
-def _far(_: Blocks, shape: Extent) -> Floats:
+def _empty_block(_: Blocks, shape: Extent) -> Floats:
     return np.full(shape, np.inf)
 
 
-def _far_labelled(blocks: Blocks, shape: Extent) -> tuple[Floats, NDArray[np.int32]]:
-    return _far(blocks, shape), np.full(shape, -1, np.int32)
+def _empty_pair(blocks: Blocks, shape: Extent) -> tuple[Floats, NDArray[np.int32]]:
+    return _empty_block(blocks, shape), np.full(shape, -1, np.int32)

@@ -1,13 +1,14 @@
 """The geometry of chunks.
 
-A chunk's *rim* is its own outermost cells, and its *halo* the cells just outside, which lie on
-other chunks' rims. The chunk with its halo is a *window*. A window is unrolled across seams, so it
-may show one cell twice. Along an axis with a single chunk there is no halo, and the engine wraps.
+A chunk's *border* is its own outermost cells, and its *halo* the cells just outside, which lie on
+other chunks' borders. The chunk with its halo is a *window*. A window is unrolled across seams, so
+it may show one cell twice. Along an axis with a single chunk there is no halo, and the engine
+wraps.
 
     h h h h h h
-    h r r r r h
-    h r . . r h
-    h r r r r h
+    h b b b b h
+    h b . . b h
+    h b b b b h
     h h h h h h
 """
 
@@ -70,8 +71,8 @@ class Axis:
             at += size
 
 
-class Rim(NamedTuple):
-    """The order of a rim's cells in a flat array: the outer rows, then the ends of the others."""
+class Border(NamedTuple):
+    """The order of a border's cells in a flat array: the outer rows, then the others' ends."""
 
     shape: Extent
     depth: Extent
@@ -90,7 +91,7 @@ class Rim(NamedTuple):
         return np.concatenate([_pairs(rows[is_top], cols), _pairs(rows[~is_top], cols[is_side])])
 
     def slots(self, rows: Indices, cols: Indices) -> Indices:
-        """Where the cells of a rectangle on the rim stand in the flat array."""
+        """Where the cells of a rectangle on the border stand in the flat array."""
         rows, width = rows[:, None], self.shape[1]
         in_top = self.rank(0, rows) * width + cols
         first_side = self._outer(0) * width + (rows - self.depth[0]) * self._outer(1)
@@ -132,8 +133,8 @@ class Layout:
         (top, left), (bottom, right) = self.corner(chunk), self.corner((chunk[0] + 1, chunk[1] + 1))
         return bottom - top, right - left
 
-    def rim(self, chunk: Chunk, depth: Extent) -> Rim:
-        return Rim(self.size(chunk), depth)
+    def border(self, chunk: Chunk, depth: Extent) -> Border:
+        return Border(self.size(chunk), depth)
 
     def owners(self, cells: Indices) -> Indices:
         """The chunk of each of ``(n, 2)`` cells."""
@@ -198,20 +199,20 @@ class Window:
         return np.concatenate([np.empty((0, 2), np.int64), *parts])
 
     def halo_slots(self, depth: Extent) -> Iterator[tuple[Chunk, Indices, slice]]:
-        """Each patch's owner, its slots on that one's rim of `depth`, and its part of the halo."""
+        """For each patch: its owner, its slots on the owner's border, and its slice of the halo."""
         start = 0
         for patch in self.patches:
-            rim = self.layout.rim(patch.owner, depth)
-            slots = rim.slots(patch.rows.indices(), patch.cols.indices()).ravel()
+            border = self.layout.border(patch.owner, depth)
+            slots = border.slots(patch.rows.indices(), patch.cols.indices()).ravel()
             yield patch.owner, slots, slice(start, start + len(slots))
             start += len(slots)
 
     def gather(
-        self, rims: Mapping[Chunk, NDArray[Any]], depth: Extent, missing: np.generic
+        self, borders: Mapping[Chunk, NDArray[Any]], depth: Extent, missing: np.generic
     ) -> NDArray[Any]:
-        """The halo's values, from rims of `depth`."""
+        """The halo's values, from borders of `depth`."""
         parts = [
-            rims[owner][slots] if owner in rims else np.full(len(slots), missing)
+            borders[owner][slots] if owner in borders else np.full(len(slots), missing)
             for owner, slots, _ in self.halo_slots(depth)
         ]
         return np.concatenate([np.empty(0, missing.dtype), *parts])
@@ -227,26 +228,28 @@ class Window:
         return values
 
 
-class Frame(NamedTuple):
-    """A layer's samples on a deep rim: the outer rows in full, and the outer columns in full."""
+class BorderSamples(NamedTuple):
+    """A layer's samples on a deep border: the outer rows in full, and the outer columns in full."""
 
-    rim: Rim
+    border: Border
     rows: NDArray[Any]
     cols: NDArray[Any]
 
     @classmethod
-    def of(cls, block: NDArray[Any], depth: Extent) -> Frame:
-        rim = Rim((block.shape[0], block.shape[1]), depth)
-        rows, cols = (np.flatnonzero(rim.is_outer(at, np.arange(rim.shape[at]))) for at in (0, 1))
-        return cls(rim, block.take(rows, 0), block.take(cols, 1))
+    def of(cls, block: NDArray[Any], depth: Extent) -> BorderSamples:
+        border = Border((block.shape[0], block.shape[1]), depth)
+        rows, cols = (
+            np.flatnonzero(border.is_outer(at, np.arange(border.shape[at]))) for at in (0, 1)
+        )
+        return cls(border, block.take(rows, 0), block.take(cols, 1))
 
     def part(self, patch: Patch) -> NDArray[Any]:
-        """The samples of a patch that lies on the rim."""
+        """The samples of a patch that lies on the border."""
         rows, cols = patch.rows.indices(), patch.cols.indices()
-        if self.rim.is_outer(0, rows).all():
-            values, rows = self.rows, self.rim.rank(0, rows)
+        if self.border.is_outer(0, rows).all():
+            values, rows = self.rows, self.border.rank(0, rows)
         else:
-            values, cols = self.cols, self.rim.rank(1, cols)
+            values, cols = self.cols, self.border.rank(1, cols)
         return values[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1].copy()
 
 

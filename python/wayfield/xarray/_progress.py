@@ -57,7 +57,7 @@ class Reporter:
         self._last: Progress | None = None
         self._width = 0
 
-    def note(self, stage: str, chunk: object, waiting: int) -> None:
+    def task_done(self, stage: str, chunk: object, waiting: int) -> None:
         reached, tasks = self._stages.get(stage, (set(), 0))
         reached.add(chunk)
         self._stages[stage] = reached, tasks + 1

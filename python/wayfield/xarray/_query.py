@@ -1,4 +1,4 @@
-"""What the stages of one query share, and the jobs that they make of it."""
+"""What the stages of one query sources, and the jobs that they make of it."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 
 from . import _tasks
-from ._dask import Runner, Task, Work, dask
-from ._layout import Chunk, Extent, Frame, Window
+from ._dask import BlockCall, Runner, Task, dask
+from ._layout import BorderSamples, Chunk, Extent, Window
 from ._progress import Reporter
 from ._raster import Raster
 from ._sources import NO_SOURCES, Sources
@@ -21,8 +21,8 @@ _CELLS_PER_OVERLAP = 64
 _OVERLAP_MEMORY = "256 MiB"
 
 
-class Query:
-    """A raster with its sources, and the rims of the layers that have been read."""
+class ChunkedQuery:
+    """A raster with its sources, and the borders of the layers that have been read."""
 
     def __init__(
         self,
@@ -41,38 +41,41 @@ class Query:
         self.runner = Runner(inputs, raster.is_lazy)
         self.overlap = _overlap(raster)
         self._depth = self._with_margin(self.overlap)
-        self._frames: dict[Chunk, dict[str, Frame]] = {}
+        self._border_samples: dict[Chunk, dict[str, BorderSamples]] = {}
         for places in filter(None, (sources, goals)):
-            places.share_out(self.runner, reporter)
+            places.assign_to_chunks(self.runner, reporter)
 
     def window(self, chunk: Chunk) -> Window:
         """A chunk with the cells that its steps lead to."""
         return Window(self.layout, chunk, self.reach)
 
     def read(self, chunks: Iterable[Chunk]) -> None:
-        """Checks the layers in some chunks and keeps their rims, unless that has been done."""
+        """Checks the layers in some chunks and keeps their borders, unless that has been done."""
         encodings = self.raster.encodings
         tasks = [
             Task(
-                it, Work(_tasks.read_frames, [*encodings], self.layout, it, self._depth, encodings)
+                it,
+                BlockCall(
+                    _tasks.read_borders, [*encodings], self.layout, it, self._depth, encodings
+                ),
             )
-            for it in sorted(set(chunks) - self._frames.keys())
+            for it in sorted(set(chunks) - self._border_samples.keys())
         ]
-        for done, (chunk, frames) in enumerate(self.runner.each(tasks), 1):
-            self._frames[chunk] = frames
-            self.reporter.note("layers", chunk, len(tasks) - done)
+        for done, (chunk, samples) in enumerate(self.runner.each(tasks), 1):
+            self._border_samples[chunk] = samples
+            self.reporter.task_done("layers", chunk, len(tasks) - done)
 
     def read_around(self, chunks: Iterable[Chunk]) -> None:
         """Reads what the jobs of some chunks need."""
-        if len(self._frames) < self.layout.count:
+        if len(self._border_samples) < self.layout.count:
             windows = (Window(self.layout, chunk, self._depth) for chunk in chunks)
             self.read(neighbour for window in windows for neighbour in window.neighbours)
 
-    def job(self, chunk: Chunk, depth: Extent, *, has_sources: bool = True) -> _tasks.Job:
+    def job(self, chunk: Chunk, depth: Extent, *, has_sources: bool = True) -> _tasks.ChunkJob:
         """The job of a chunk with a halo of `depth`, which is at most the overlap."""
         raster, wide = self.raster, Window(self.layout, chunk, self._with_margin(depth))
         patches = {
-            name: [self._frames[patch.owner][name].part(patch) for patch in wide.patches]
+            name: [self._border_samples[patch.owner][name].part(patch) for patch in wide.patches]
             for name in raster.layers
         }
         # A window is unrolled across a seam, except along an axis that is not cut.
@@ -82,7 +85,7 @@ class Query:
         if raster.by_row is not None:
             rows = np.arange(wide.shape[0]) + wide.corner[0]
             rules["spacing"] = raster.by_row[rows % len(raster.by_row)]
-        return _tasks.Job(
+        return _tasks.ChunkJob(
             layout=self.layout,
             chunk=chunk,
             depth=depth,
@@ -91,7 +94,7 @@ class Query:
             patches=patches,
             encodings=raster.encodings,
             rules=rules,
-            sources=self.sources.shares.get(chunk, NO_SOURCES) if has_sources else NO_SOURCES,
+            sources=self.sources.by_chunk.get(chunk, NO_SOURCES) if has_sources else NO_SOURCES,
             to=self.to,
             limit=self.limit,
             # Where there are chunks, Dask has the threads. Otherwise the engine takes every core.
@@ -107,8 +110,8 @@ def _overlap(raster: Raster) -> Extent:
     layout = raster.layout
     budget = dask.utils.parse_bytes(dask.config.get("wayfield.overlap-memory", _OVERLAP_MEMORY))
     cuts = layout.depth(layout.axes[0].count, layout.axes[1].count)
-    rim_cells = 2 * (cuts[0] * layout.shape[1] + cuts[1] * layout.shape[0])
-    most = budget // max(1, rim_cells * sum(it.dtype.itemsize for it in raster.layers.values()))
+    border_cells = 2 * (cuts[0] * layout.shape[1] + cuts[1] * layout.shape[0])
+    most = budget // max(1, border_cells * sum(it.dtype.itemsize for it in raster.layers.values()))
     depths = []
     for axis, reach, margin in zip(layout.axes, raster.reach, raster.margin, strict=True):
         sizes = np.diff(axis.edges)

@@ -1,4 +1,4 @@
-"""The door: layers and rules are checked here, and cut into the same chunks."""
+"""Checks the layers and the rules of a query, and cuts the layers into the same chunks."""
 
 from __future__ import annotations
 
@@ -12,13 +12,11 @@ import xarray as xr
 
 from .. import _native, _notes
 from .._layers import Encoding, Layer
-from . import _ground
+from . import _coordinates
 from ._dask import Array, arrays
 from ._layout import Axis, Extent, Floats, Layout
 
 LAYERS = ("passable", "cost", "height")
-# What a GeoTIFF has.
-_DEFAULT_RULES = {"moves": 8, "charge": "mean"}
 _FEET = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048} | dict.fromkeys(
     ("us survey foot", "us-ft", "ftus"), 1200 / 3937
 )
@@ -33,22 +31,22 @@ class Raster:
         self, layers: dict[str, xr.DataArray | None], others: dict[str, Any], given: Rules
     ) -> None:
         """`others` are the query's other arguments. Those that are rasters must line up too."""
-        named = {name: _plane(name, array) for name, array in layers.items() if array is not None}
+        named = {name: _as_2d(name, array) for name, array in layers.items() if array is not None}
         if not named:
             raise ValueError("a grid needs a layer: give passable, cost or height")
-        # The first that says the most.
-        self._first = max(named, key=lambda name: _knowledge(named[name]))
-        self.model = named[self._first]
-        self._check_model()
+        # The first of the layers with the fullest georeferencing is the template for the others.
+        self._first = max(named, key=lambda name: _georeferencing(named[name]))
+        self.template = named[self._first]
+        self._check_template()
         named = {name: self._lined_up(name, array) for name, array in named.items()}
         self.encodings = {name: _encoding(name, array) for name, array in named.items()}
 
         rasters = {name: it for name, it in others.items() if is_raster(it)}
-        self.others = {name: self._lined_up(name, _plane(name, it)) for name, it in rasters.items()}
+        self.others = {name: self._lined_up(name, _as_2d(name, it)) for name, it in rasters.items()}
         chunked = [it.chunks for it in (*named.values(), *self.others.values()) if it.chunks]
         self.is_lazy = bool(chunked)
-        whole = [(size,) for size in self.model.shape]
-        # As the caller has them, with any repeated column.
+        whole = [(size,) for size in self.template.shape]
+        # The chunks of the caller's arrays, which include any repeated column.
         self.chunks = tuple(tuple(filter(None, axis)) for axis in (*chunked, whole)[0])
 
         self.rules, self.repeats_first_column = self._rules(given, named.get("height"))
@@ -67,10 +65,10 @@ class Raster:
     @property
     def shape(self) -> Extent:
         """The shape as the caller has it."""
-        return self.model.shape[0], self.model.shape[1]
+        return self.template.shape[0], self.template.shape[1]
 
     def coordinates(self) -> _native.Coordinates | None:
-        return _ground.coordinates(self._first, self.model)
+        return _coordinates.coordinates(self._first, self.template)
 
     def chunked(self, array: xr.DataArray) -> Array:
         if array.chunks:
@@ -80,7 +78,7 @@ class Raster:
         return array.reset_coords(drop=True).chunk(sizes, token=uuid.uuid4().hex).data
 
     def cropped(self, array: Array) -> Array:
-        """Without the last column of a global raster, if that repeats its first."""
+        """Drops the last column of a global raster, if that repeats its first."""
         if not self.repeats_first_column:
             return array
         *others, last = self.chunks[1]
@@ -90,61 +88,59 @@ class Raster:
         """A result, with the layers' columns, coordinates and reference system."""
         if self.repeats_first_column:
             array = arrays.concatenate([array, array[:, :1]], axis=1).rechunk(self.chunks)
-        result = xr.DataArray(array, self.model.coords, self.model.dims)
-        if mapping := _ground.grid_mapping_name(self.model):
+        result = xr.DataArray(array, self.template.coords, self.template.dims)
+        if mapping := _coordinates.grid_mapping_name(self.template):
             result.encoding["grid_mapping"] = mapping
-        if "crs" in self.model.attrs:
-            result.attrs["crs"] = self.model.attrs["crs"]
+        if "crs" in self.template.attrs:
+            result.attrs["crs"] = self.template.attrs["crs"]
         return result
 
-    def _check_model(self) -> None:
-        first, (down, across) = self._first, self.model.dims
+    def _check_template(self) -> None:
+        first, (down, across) = self._first, self.template.dims
         if 0 in self.shape:
             raise ValueError(f"{first} has no cells: its shape is {self.shape}")
-        if _ground.is_x(self.model, down) and not _ground.is_x(self.model, across):
+        if _coordinates.is_x(self.template, down) and not _coordinates.is_x(self.template, across):
             raise ValueError(
                 f"{first} has {down!r} first, but rows must run along {across!r}; "
                 f"use {first}.transpose({across!r}, {down!r})"
             )
 
     def _lined_up(self, name: str, array: xr.DataArray) -> xr.DataArray:
-        first, model = self._first, self.model
+        first, template = self._first, self.template
         if name == first:
-            return model
-        if set(array.dims) != set(model.dims):
+            return template
+        if set(array.dims) != set(template.dims):
             raise ValueError(
-                f"{name} has the dimensions {array.dims}, but {first} has {model.dims}; rename them"
+                f"{name} has the dimensions {array.dims}, but {first} {template.dims}; rename them"
             )
-        array = array.transpose(*model.dims)
-        if array.shape != model.shape:
+        array = array.transpose(*template.dims)
+        if array.shape != template.shape:
             raise ValueError(
                 f"{name} and {first} do not line up: {name} has shape {array.shape}, "
-                f"but {first} {model.shape}"
+                f"but {first} {template.shape}"
             )
-        _ground.check_same_ground(name, array, first, model)
+        _coordinates.check_same_ground(name, array, first, template)
         return array
 
     def _rules(self, given: Rules, heights: xr.DataArray | None) -> tuple[Rules, bool]:
         """Every rule in force, and whether the last column repeats the first."""
-        rules, (rows, cols) = dict(_DEFAULT_RULES), self.shape
         try:
             coordinates = self.coordinates()
         except ValueError:
             if "spacing" not in given:
                 raise
             coordinates = None
-        repeats = coordinates is not None and coordinates.spans_globe(cols - 1)
-        if coordinates is not None:
-            rules["wrap"] = "x" if repeats or coordinates.spans_globe(cols) else None
-            if "spacing" not in given:
-                rules["spacing"] = coordinates.spacing(rows)
+        lacks_unit = heights is not None and not heights.attrs.get("units")
+        rules, repeats, notes = _native.raster_rules(self.shape, coordinates, lacks_unit, given)
         # The engine checks the rules on one column of the raster's height.
-        column = Layer(np.ones((rows, 1), np.uint8))
+        column = Layer(np.ones((self.shape[0], 1), np.uint8))
         passable, cost, height = (column if name in self.encodings else None for name in LAYERS)
-        checked = _native.Grid(passable, cost, height, rules | given).rules()
-        if "spacing" not in given:
-            _notes.warn(_ground.doubts(self._first, self.model, coordinates, heights))
-        return checked, repeats and "x" in (checked["wrap"] or "")
+        _native.Grid(passable, cost, height, rules | given)
+        lost = "spacing" not in given and _coordinates.lost_crs(
+            self._first, self.template, coordinates
+        )
+        _notes.warn([lost] if lost else notes)
+        return rules, repeats
 
     def _margin(self) -> Extent:
         if not self.rules["clearance"]:
@@ -162,7 +158,7 @@ def is_raster(value: object) -> bool:
     return isinstance(value, xr.DataArray) and value.ndim >= 2
 
 
-def _plane(name: str, array: xr.DataArray) -> xr.DataArray:
+def _as_2d(name: str, array: xr.DataArray) -> xr.DataArray:
     """`array` without its dimensions of one band."""
     if not isinstance(array, xr.DataArray):
         hint = "pick a variable" if isinstance(array, xr.Dataset) else "wayfield.Grid takes arrays"
@@ -184,5 +180,5 @@ def _encoding(name: str, array: xr.DataArray) -> Encoding:
     return Encoding(nodata, scale * unit, offset * unit)
 
 
-def _knowledge(array: xr.DataArray) -> tuple[bool, int]:
-    return _ground.crs(array) is not None, sum(dim in array.coords for dim in array.dims)
+def _georeferencing(array: xr.DataArray) -> tuple[bool, int]:
+    return _coordinates.crs(array) is not None, sum(dim in array.coords for dim in array.dims)

@@ -11,11 +11,11 @@ import xarray as xr
 from .._arguments import Cell
 from .._route import Route
 from . import _tasks
-from ._dask import Task, Work
+from ._dask import BlockCall, Task
 from ._directions import CHANGED, Directions
 from ._distances import Distances
 from ._progress import ProgressLike, Reporter
-from ._query import Query
+from ._query import ChunkedQuery
 from ._raster import Raster
 from ._sources import Sources, SourcesLike
 
@@ -51,54 +51,54 @@ def route(
     starts = Sources(raster, "start", start, strict=False)
     goals = Sources(raster, "goal", goal, strict=False)
     with Reporter(progress, raster.layout.count) as reporter:
-        query = Query(raster, starts, reporter, goals=goals)
+        query = ChunkedQuery(raster, starts, reporter, goals=goals)
         distances = Distances(query)
         distances.exchange()
         if distances.goal is None:
             return None
         _, goal_index, end = distances.goal
-        return _Traced.joining(_legs(query, distances, end)[::-1], goal_index)
+        return _Traced.joining(_trace_parts(query, distances, end)[::-1], goal_index)
 
 
-def _legs(query: Query, distances: Distances, end: Cell) -> list[_tasks.Leg]:
-    """The route's legs, from the last to the first."""
+def _trace_parts(query: ChunkedQuery, distances: Distances, end: Cell) -> list[_tasks.RoutePart]:
+    """The route's parts, from the last to the first."""
     directions, has_depths = Directions(query, distances), False
-    legs: list[_tasks.Leg] = []
+    parts: list[_tasks.RoutePart] = []
     ends = set()
-    while not legs or legs[-1].source is None:
+    while not parts or parts[-1].source is None:
         row, col = query.layout.owners(np.array([end]))[0].tolist()
         job, halo = query.job((row, col), query.reach), directions.halo((row, col))
-        # Nothing beyond the leg's end has a say in it.
-        job = job._replace(limit=float(legs[-1].costs[0]) if legs else query.limit)
-        task = Task(job.chunk, Work(_tasks.trace, job.inputs, job, halo, end))
-        ((_, leg),) = query.runner.each([task])
-        query.reporter.note("route", job.chunk, int(leg is not None and leg.source is None))
-        if leg is None or end in ends:
+        # Cells further than the part's end cannot change it.
+        job = job._replace(limit=float(parts[-1].costs[0]) if parts else query.limit)
+        task = Task(job.chunk, BlockCall(_tasks.trace, job.inputs, job, halo, end))
+        ((_, part),) = query.runner.each([task])
+        query.reporter.task_done("route", job.chunk, int(part is not None and part.source is None))
+        if part is None or end in ends:
             raise ValueError(CHANGED)
-        if leg.needs_depths and not has_depths:
+        if part.needs_depths and not has_depths:
             directions.exchange("route")
             has_depths = True
             continue
-        legs.append(leg)
+        parts.append(part)
         ends.add(end)
-        end = int(leg.cells[0, 0]), int(leg.cells[0, 1])
-    return legs
+        end = int(part.cells[0, 0]), int(part.cells[0, 1])
+    return parts
 
 
 class _Traced(Route):
-    """A route that no grid in memory stands behind."""
+    """A route across chunks, which has no grid in memory. Pickles refer to it by this name."""
 
     @classmethod
-    def joining(cls, legs: list[_tasks.Leg], goal_index: int) -> Route:
+    def joining(cls, parts: list[_tasks.RoutePart], goal_index: int) -> Route:
         self = cls.__new__(cls)
-        first, others = legs[0], legs[1:]
-        cells = np.concatenate([first.cells, *(leg.cells[1:] for leg in others)])
-        costs = np.concatenate([first.costs, *(leg.costs[1:] for leg in others)])
-        codes = np.concatenate([leg.codes for leg in legs])
+        first, others = parts[0], parts[1:]
+        cells = np.concatenate([first.cells, *(part.cells[1:] for part in others)])
+        costs = np.concatenate([first.costs, *(part.costs[1:] for part in others)])
+        codes = np.concatenate([part.codes for part in parts])
         is_turn = np.ones(len(cells), bool)
         is_turn[1:-1] = codes[1:] != codes[:-1]
         vars(self).update(cells=cells, costs=costs, turns=cells[is_turn], snapped={})
-        self.cost, self.length = float(costs[-1]), math.fsum(leg.length for leg in legs)
+        self.cost, self.length = float(costs[-1]), math.fsum(part.length for part in parts)
         self.arrived, self.start_index, self.goal_index = True, first.source or 0, goal_index
         return self
 

@@ -1,4 +1,4 @@
-"""Sources and goals, shared out among the chunks. A mask is read by the tasks, never held."""
+"""Sources and goals, grouped by chunk. A mask is read by the tasks, never held."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _tables
 from .._arguments import Cell, CellsLike, as_array, as_pairs, listed
 from .._layers import Encoding
-from ._dask import Array, Runner, Task, Work, arrays
+from ._dask import Array, BlockCall, Runner, Task, arrays
 from ._layout import Chunk, Floats, Indices
 from ._progress import Reporter
 from ._raster import Raster, is_raster
@@ -21,10 +21,10 @@ from ._raster import Raster, is_raster
 SourcesLike: TypeAlias = xr.DataArray | CellsLike | Mapping[str, ArrayLike]
 Blocks: TypeAlias = dict[str, NDArray[Any]]
 
-MOST_LABEL = np.iinfo(np.int32).max
+MAX_LABEL = np.iinfo(np.int32).max
 
 
-class Listed(NamedTuple):
+class ListedSources(NamedTuple):
     """Sources in one chunk, counted from its corner, with their starts and their numbers."""
 
     cells: Indices
@@ -37,14 +37,14 @@ class Listed(NamedTuple):
     def inputs(self) -> tuple[str, ...]:
         return ()
 
-    def listed(self, blocks: Blocks) -> Listed:
+    def listed(self, blocks: Blocks) -> ListedSources:
         return self
 
 
-NO_SOURCES = Listed(np.empty((0, 2), np.int64), np.empty(0), np.empty(0, np.int64), True)
+NO_SOURCES = ListedSources(np.empty((0, 2), np.int64), np.empty(0), np.empty(0, np.int64), True)
 
 
-class Masked(NamedTuple):
+class MaskSources(NamedTuple):
     """Sources that a task finds in its block of the mask called `name`."""
 
     name: str
@@ -58,7 +58,7 @@ class Masked(NamedTuple):
     def inputs(self) -> tuple[str, ...]:
         return (self.name, "start") if isinstance(self.starts, Encoding) else (self.name,)
 
-    def listed(self, blocks: Blocks) -> Listed:
+    def listed(self, blocks: Blocks) -> ListedSources:
         mask = np.ma.filled(blocks[self.name], 0)
         cells = np.stack(np.divmod(np.flatnonzero(mask), mask.shape[1]), axis=1)
         rows, cols = cells.T
@@ -69,17 +69,17 @@ class Masked(NamedTuple):
         _check_starts(cells + self.corner, starts)
         if self.firsts is not None:
             numbers = self.firsts[rows] + np.arange(len(rows)) - np.searchsorted(rows, rows)
-            return Listed(cells, starts, numbers, True)
+            return ListedSources(cells, starts, numbers, True)
         values = mask[rows, cols].astype(np.float64)
-        for at in np.flatnonzero((values < 0) | (values > MOST_LABEL) | (values != values.round())):
+        for at in np.flatnonzero((values < 0) | (values > MAX_LABEL) | (values != values.round())):
             raise ValueError(
                 f"the mask of {self.name} has {values[at]:g} at {_name(cells[at] + self.corner)}; "
                 "a mask marks places with whole numbers from 1, and all else with 0 or nodata"
             )
-        return Listed(cells, starts, values.astype(np.int64), True)
+        return ListedSources(cells, starts, values.astype(np.int64), True)
 
 
-Share: TypeAlias = Listed | Masked
+ChunkSources: TypeAlias = ListedSources | MaskSources
 
 
 class Sources:
@@ -93,7 +93,7 @@ class Sources:
         # The arrays that tasks read.
         self.inputs: dict[str, Array] = {}
         # Each chunk that has sources, with those and with their least start.
-        self.shares: dict[Chunk, Share] = {}
+        self.by_chunk: dict[Chunk, ChunkSources] = {}
         self.least: dict[Chunk, float] = {}
         self.count = 0
 
@@ -112,11 +112,11 @@ class Sources:
             self.inputs[name] = _marks(raster, name, mask)
         self._start = self._as_start(start)
 
-    def share_out(self, runner: Runner, reporter: Reporter) -> None:
+    def assign_to_chunks(self, runner: Runner, reporter: Reporter) -> None:
         if self._name in self.inputs:
-            self._survey(runner, reporter)
+            self._count_mask(runner, reporter)
         else:
-            self._sort(runner)
+            self._group_listed(runner)
 
     def _as_start(self, start: Any) -> Floats | Encoding:
         raster = self._raster
@@ -139,8 +139,8 @@ class Sources:
                 f"{self.count} sources, or a raster"
             )
 
-    def _sort(self, runner: Runner) -> None:
-        """Shares out listed cells."""
+    def _group_listed(self, runner: Runner) -> None:
+        """Groups listed cells by chunk."""
         layout, cells, self.count = self._raster.layout, self._cells, len(self._cells)
         self._check_start_count()
         owners = layout.owners(cells)
@@ -150,17 +150,19 @@ class Sources:
         local = {chunk: cells[it] - layout.corner(chunk) for chunk, it in groups.items()}
         if isinstance(self._start, Encoding):
             starts = np.empty(self.count)
-            tasks = [Task(it, Work(_pick, ["start"], local[it], self._start)) for it in groups]
+            tasks = [Task(it, BlockCall(_pick, ["start"], local[it], self._start)) for it in groups]
             for chunk, picked in runner.each(tasks):
                 starts[groups[chunk]] = picked
         else:
             starts = np.full(self.count, self._start)
         _check_starts(cells, starts)
         for chunk, numbers in groups.items():
-            self.shares[chunk] = Listed(local[chunk], starts[numbers], numbers, not self._strict)
+            self.by_chunk[chunk] = ListedSources(
+                local[chunk], starts[numbers], numbers, not self._strict
+            )
             self.least[chunk] = float(starts[numbers].min())
 
-    def _survey(self, runner: Runner, reporter: Reporter) -> None:
+    def _count_mask(self, runner: Runner, reporter: Reporter) -> None:
         """Counts a mask's sources, which are numbered along the whole raster's rows."""
         layout, start = self._raster.layout, self._start
         is_counted = self.inputs[self._name].dtype == bool
@@ -168,35 +170,37 @@ class Sources:
         if is_each and not is_counted:
             raise ValueError(f"with numbers in the mask of {self._name}, start is one or a raster")
         common = start if isinstance(start, Encoding) else 0.0 if is_each else float(start)
-        shares = {it: Masked(self._name, layout.corner(it), common) for it in layout.chunks()}
-        tasks = [Task(chunk, Work(_count, it.inputs, it)) for chunk, it in shares.items()]
+        by_chunk = {
+            it: MaskSources(self._name, layout.corner(it), common) for it in layout.chunks()
+        }
+        tasks = [Task(chunk, BlockCall(_count, it.inputs, it)) for chunk, it in by_chunk.items()]
         counts = np.zeros((layout.shape[0], layout.axes[1].count), np.int64)
         for done, (chunk, (by_row, least)) in enumerate(runner.each(tasks), 1):
             if by_row.any():
                 counts[layout.corner(chunk)[0] :][: len(by_row), chunk[1]] = by_row
-                self.shares[chunk], self.least[chunk] = shares[chunk], least
-            reporter.note("sources", chunk, len(tasks) - done)
+                self.by_chunk[chunk], self.least[chunk] = by_chunk[chunk], least
+            reporter.task_done("sources", chunk, len(tasks) - done)
         if not is_counted:
             return
         self.count = int(counts.sum())
         self._check_start_count()
         firsts = counts.cumsum().reshape(counts.shape) - counts
-        for chunk in self.shares:
+        for chunk in self.by_chunk:
             top = layout.corner(chunk)[0]
             part = slice(top, top + layout.size(chunk)[0]), chunk[1]
-            share = shares[chunk]._replace(firsts=firsts[part].copy())
+            sources = by_chunk[chunk]._replace(firsts=firsts[part].copy())
             if is_each:
                 runs = zip(firsts[part], counts[part], strict=True)
                 starts = np.concatenate([start[first : first + count] for first, count in runs])
-                share = share._replace(starts=starts)
+                sources = sources._replace(starts=starts)
                 # A start that is not finite is refused by the first task, which knows its cell.
                 self.least[chunk] = float(np.where(np.isfinite(starts), starts, -np.inf).min())
-            self.shares[chunk] = share
+            self.by_chunk[chunk] = sources
 
 
-def _count(blocks: Blocks, share: Masked) -> tuple[Indices, float]:
-    found = share.listed(blocks)
-    by_row = np.bincount(found.cells[:, 0], minlength=len(blocks[share.name]))
+def _count(blocks: Blocks, sources: MaskSources) -> tuple[Indices, float]:
+    found = sources.listed(blocks)
+    by_row = np.bincount(found.cells[:, 0], minlength=len(blocks[sources.name]))
     return by_row, float(found.starts.min(initial=np.inf))
 
 
@@ -219,7 +223,7 @@ def _name(pair: Indices) -> tuple[int, int]:
 def _like(raster: Raster, name: str, values: NDArray[Any]) -> xr.DataArray:
     if values.shape != raster.shape:
         raise ValueError(f"{name} has shape {values.shape}, but the layers {raster.shape}")
-    return xr.DataArray(values, dims=raster.model.dims)
+    return xr.DataArray(values, dims=raster.template.dims)
 
 
 def _marks(raster: Raster, name: str, mask: xr.DataArray) -> Array:
@@ -265,7 +269,7 @@ def _cells_and_starts(raster: Raster, name: str, given: Any) -> tuple[Any, Float
             if "row" not in keys:
                 raise
             coordinates = None
-        return _tables.points(name, given, keys, coordinates, raster.shape, raster.model.dims)
+        return _tables.points(name, given, keys, coordinates, raster.shape, raster.template.dims)
     given = listed(given)
     first = given[0] if isinstance(given, (list, tuple)) and given else given
     if isinstance(first, (str, os.PathLike)):

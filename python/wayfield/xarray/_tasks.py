@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -14,25 +13,18 @@ from .. import _native
 from .._arguments import Cell
 from .._layers import Encoding, Layer, as_layer
 from .._places import Places
-from ._layout import Chunk, Extent, Floats, Frame, Indices, Layout, Window
+from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Layout, Window
 from ._raster import LAYERS, Rules
-from ._sources import Blocks, Listed, Share
-
-_PLACE = re.compile(r" at \((\d+), (\d+)\)")
-# The engine's advice that does not apply here, and what does.
-_ADVICE = [
-    (re.compile(r"np\.ma\.masked_less\(cost, 0\)"), "cost.where(cost >= 0)"),
-    (re.compile(r", or let snap.*"), ""),
-]
+from ._sources import Blocks, ChunkSources, ListedSources
 
 
-class Job(NamedTuple):
+class ChunkJob(NamedTuple):
     """All that it takes to solve a chunk, with a halo of `depth`, besides its own blocks."""
 
     layout: Layout
     chunk: Chunk
     depth: Extent
-    # How far a step leads, which is the depth of the rims and halos that hold distances.
+    # How far a step leads, which is the depth of the borders and halos that hold distances.
     reach: Extent
     # How much further the layers are needed, to tell which cells clearance blocks.
     margin: Extent
@@ -40,7 +32,7 @@ class Job(NamedTuple):
     patches: dict[str, list[NDArray[Any]]]
     encodings: dict[str, Encoding]
     rules: Rules
-    sources: Share
+    sources: ChunkSources
     to: bool
     limit: float
     threads: int
@@ -52,8 +44,8 @@ class Job(NamedTuple):
     def window(self) -> Window:
         return Window(self.layout, self.chunk, self.depth)
 
-    def rim_cells(self, window: Window) -> Indices:
-        return self.layout.rim(self.chunk, self.reach).cells() + window.inset
+    def border_cells(self, window: Window) -> Indices:
+        return self.layout.border(self.chunk, self.reach).cells() + window.inset
 
     def wide_window(self) -> Window:
         (rows, cols), (more_rows, more_cols) = self.depth, self.margin
@@ -67,15 +59,15 @@ class Halo(NamedTuple):
     depths: Floats
 
 
-class Visited(NamedTuple):
-    rim: Floats
+class VisitResult(NamedTuple):
+    border: Floats
     halo: Floats
     # The distance, the number and the cell of the chunk's nearest goal.
     goal: tuple[float, int, Cell] | None
 
 
-class Pointed(NamedTuple):
-    """Where the directions from a chunk's rim lead."""
+class BorderLinks(NamedTuple):
+    """Where the directions from a chunk's border lead."""
 
     # The number of a source; or -1, where unreached; or -2 less the index of a halo cell.
     ends: Indices
@@ -84,7 +76,7 @@ class Pointed(NamedTuple):
     matters_below: Floats
 
 
-class Leg(NamedTuple):
+class RoutePart(NamedTuple):
     """The part of a route that lies in one window, in the order of travel."""
 
     cells: Indices
@@ -94,25 +86,27 @@ class Leg(NamedTuple):
     length: float
     # The source where it starts, unless it comes in from the halo.
     source: int | None
-    # Whether it may hang on how deep the halo lies in a flat.
+    # Whether it may depend on how deep the halo lies in a flat.
     needs_depths: bool
 
 
-def read_frames(
+def read_borders(
     blocks: Blocks, layout: Layout, chunk: Chunk, depth: Extent, encodings: dict[str, Encoding]
-) -> dict[str, Frame]:
-    """Checks a chunk's layers, and gives their samples on its rim."""
+) -> dict[str, BorderSamples]:
+    """Checks a chunk's layers, and gives their samples on its border."""
     samples = _samples(blocks, encodings)
-    with _placed(Window(layout, chunk, (0, 0))):
+    with _errors_in_raster(Window(layout, chunk, (0, 0))):
         _grid(samples, encodings, {"max_climb": 0} if "height" in samples else {})
-    return {name: Frame.of(values, depth) for name, values in samples.items()}
+    return {name: BorderSamples.of(values, depth) for name, values in samples.items()}
 
 
-def visit(blocks: Blocks, job: Job, slots: Indices, starts: Floats, goals: Share | None) -> Visited:
-    """Spreads distances from some rim cells, and the job's sources, to the rim and the halo."""
+def visit(
+    blocks: Blocks, job: ChunkJob, slots: Indices, starts: Floats, goals: ChunkSources | None
+) -> VisitResult:
+    """Spreads distances from some border cells and the job's sources to the border and halo."""
     window, near = job.window(), Window(job.layout, job.chunk, job.reach)
-    rim, halo = job.rim_cells(window), near.halo_cells() - near.inset + window.inset
-    distance = _solve(blocks, job, window, rim[slots], starts)
+    border, halo = job.border_cells(window), near.halo_cells() - near.inset + window.inset
+    distance = _solve(blocks, job, window, border[slots], starts)
     goal = None
     if goals is not None:
         cells, _, numbers, _ = goals.listed(blocks)
@@ -120,58 +114,60 @@ def visit(blocks: Blocks, job: Job, slots: Indices, starts: Floats, goals: Share
         best = np.lexsort((numbers, found))[0]
         row, col = (cells[best] + job.layout.corner(job.chunk)).tolist()
         goal = float(found[best]), int(numbers[best]), (row, col)
-    return Visited(distance[tuple(rim.T)], distance[tuple(halo.T)], goal)
+    return VisitResult(distance[tuple(border.T)], distance[tuple(halo.T)], goal)
 
 
-def distance_block(blocks: Blocks, job: Job, rim: Floats) -> Floats:
-    """A chunk's distances, from the final ones on its rim. The job has no halo."""
-    window, is_reached = job.window(), np.isfinite(rim)
-    return _solve(blocks, job, window, job.rim_cells(window)[is_reached], rim[is_reached])
+def distance_block(blocks: Blocks, job: ChunkJob, border: Floats) -> Floats:
+    """A chunk's distances, from the final ones on its border. The job has no halo."""
+    window, is_reached = job.window(), np.isfinite(border)
+    return _solve(blocks, job, window, job.border_cells(window)[is_reached], border[is_reached])
 
 
-def point(blocks: Blocks, job: Job, halo: Halo) -> Pointed:
-    piece = _Piece(blocks, job, halo)
-    rim = tuple(job.rim_cells(piece.window).T)
-    ends = np.concatenate([piece.numbers, -2 - piece.reached, [-1]])[piece.native.nearest()[rim]]
+def link_border(blocks: Blocks, job: ChunkJob, halo: Halo) -> BorderLinks:
+    solved = _SolvedWindow(blocks, job, halo)
+    border = tuple(job.border_cells(solved.window).T)
+    ends = np.concatenate([solved.numbers, -2 - solved.reached, [-1]])[
+        solved.native.nearest()[border]
+    ]
     matters_below = np.zeros(len(halo.distances))
-    matters_below[piece.reached] = piece.halo_matters_below()
-    return Pointed(ends, piece.native.depths()[rim], matters_below)
+    matters_below[solved.reached] = solved.halo_matters_below()
+    return BorderLinks(ends, solved.native.depths()[border], matters_below)
 
 
 def labelled_block(
-    blocks: Blocks, job: Job, halo: Halo, labels: NDArray[np.int32]
+    blocks: Blocks, job: ChunkJob, halo: Halo, labels: NDArray[np.int32]
 ) -> tuple[Floats, NDArray[np.int32]]:
     """A chunk's distances and nearest sources, from the final ones on its halo."""
-    piece = _Piece(blocks, job, halo)
-    of_seed = np.concatenate([piece.numbers, labels[piece.reached], [-1]]).astype(np.int32)
-    own = piece.window.own
-    return np.ascontiguousarray(piece.distance[own]), of_seed[piece.native.nearest()[own]]
+    solved = _SolvedWindow(blocks, job, halo)
+    of_seed = np.concatenate([solved.numbers, labels[solved.reached], [-1]]).astype(np.int32)
+    own = solved.window.own
+    return np.ascontiguousarray(solved.distance[own]), of_seed[solved.native.nearest()[own]]
 
 
-def trace(blocks: Blocks, job: Job, halo: Halo, end: Cell) -> Leg | None:
+def trace(blocks: Blocks, job: ChunkJob, halo: Halo, end: Cell) -> RoutePart | None:
     """The route to the raster's cell `end`, from a source or from where it enters the chunk."""
-    piece = _Piece(blocks, job, halo)
-    window = piece.window
-    route = piece.native.route((end[0] - window.corner[0], end[1] - window.corner[1]))
+    solved = _SolvedWindow(blocks, job, halo)
+    window = solved.window
+    route = solved.native.route((end[0] - window.corner[0], end[1] - window.corner[1]))
     if route is None:
         return None
     cells = route.cells()
     along = tuple(cells.T)
-    seed = piece.native.nearest()[tuple(cells[0])]
-    return Leg(
+    seed = solved.native.nearest()[tuple(cells[0])]
+    return RoutePart(
         window.in_raster(cells),
-        piece.native.direction()[along][1:],
-        piece.distance[along],
+        solved.native.direction()[along][1:],
+        solved.distance[along],
         route.facts()[1],
-        int(piece.numbers[seed]) if seed < len(piece.numbers) else None,
-        bool(piece.native.depths()[along][1:].any() and piece.halo_matters_below().any()),
+        int(solved.numbers[seed]) if seed < len(solved.numbers) else None,
+        bool(solved.native.depths()[along][1:].any() and solved.halo_matters_below().any()),
     )
 
 
-class _Piece:
+class _SolvedWindow:
     """A window that is solved from its sources and its halo, with the whole raster's directions."""
 
-    def __init__(self, blocks: Blocks, job: Job, halo: Halo) -> None:
+    def __init__(self, blocks: Blocks, job: ChunkJob, halo: Halo) -> None:
         window = self.window = job.window()
         sources = job.sources.listed(blocks)
         self.numbers = sources.numbers
@@ -181,7 +177,7 @@ class _Piece:
         depths = np.concatenate([np.zeros(len(self.numbers)), depths])
         grid, seeds = _window_grid(blocks, job, window), _seeds(window, sources, cells, starts)
         self.distance = np.empty(window.shape)
-        with _placed(window):
+        with _errors_in_raster(window):
             self.native = _native.Piece(
                 grid, job.to, seeds, job.limit, job.threads, self.distance, depths
             )
@@ -190,28 +186,28 @@ class _Piece:
         return self.native.matters_below()[len(self.numbers) :]
 
 
-def _solve(blocks: Blocks, job: Job, window: Window, cells: Indices, starts: Floats) -> Floats:
+def _solve(blocks: Blocks, job: ChunkJob, window: Window, cells: Indices, starts: Floats) -> Floats:
     grid = _window_grid(blocks, job, window)
     seeds = _seeds(window, job.sources.listed(blocks), cells, starts)
     distance = np.empty(window.shape)
-    with _placed(window):
+    with _errors_in_raster(window):
         _native.solve_field(grid, job.to, seeds, job.limit, 0, job.threads, distance)
     return distance
 
 
-def _seeds(window: Window, sources: Listed, cells: Indices, starts: Floats) -> Places:
+def _seeds(window: Window, sources: ListedSources, cells: Indices, starts: Floats) -> Places:
     """The chunk's own sources, and then some cells of the window."""
     cells = np.ascontiguousarray(np.concatenate([sources.cells + window.inset, cells]))
     return Places(cells, sources.is_area, np.concatenate([sources.starts, starts]))
 
 
-def _window_grid(blocks: Blocks, job: Job, window: Window) -> _native.Grid:
+def _window_grid(blocks: Blocks, job: ChunkJob, window: Window) -> _native.Grid:
     wide, encodings, rules = job.wide_window(), job.encodings, job.rules
     samples = _samples(blocks, encodings)
     samples = {name: wide.assemble(block, job.patches[name]) for name, block in samples.items()}
     if isinstance(rules["spacing"], np.ndarray):
         rules = rules | {"spacing": rules["spacing"].tolist()}
-    with _placed(wide):
+    with _errors_in_raster(wide):
         grid = _grid(samples, encodings, rules)
     if wide.shape == window.shape:
         return grid
@@ -247,17 +243,11 @@ def _grid(samples: Blocks, encodings: dict[str, Encoding], rules: Rules) -> _nat
 
 
 @contextmanager
-def _placed(window: Window) -> Iterator[None]:
-    """Makes the engine's errors name cells of the whole raster."""
-
-    def in_raster(place: re.Match[str]) -> str:
-        row, col = window.in_raster(np.array(place.groups(), np.int64))
-        return f" at ({row}, {col})"
-
+def _errors_in_raster(window: Window) -> Iterator[None]:
+    """Raises the engine's errors with their cells counted in the whole raster."""
     try:
         yield
     except (ValueError, OverflowError) as error:
-        message = _PLACE.sub(in_raster, str(error))
-        for advice, better in _ADVICE:
-            message = advice.sub(better, message)
-        raise type(error)(message) from None
+        if (cause := getattr(error, "_cause", None)) is None:
+            raise
+        raise cause.in_raster(lambda *cell: tuple(window.in_raster(np.array(cell)))) from None

@@ -1,15 +1,17 @@
 //! The command line. The doc comments here are its help.
 
 mod grid;
+mod rules;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use wayfield_io::Format;
 
 pub use grid::{GridArgs, ReadArgs};
-use grid::{choice, length};
+pub use rules::rule_flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -163,7 +165,7 @@ pub struct JobArgs {
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
     /// The format of standard output
-    #[arg(long, value_parser = choice::<Format>(&["txt", "csv", "json", "geojson"]), ignore_case = true)]
+    #[arg(long, value_parser = format(&["txt", "csv", "json", "geojson"]), ignore_case = true)]
     pub format: Option<Format>,
     /// The most threads to use [default: all cores]
     #[arg(long, value_name = "N")]
@@ -177,7 +179,7 @@ pub struct InfoArgs {
     /// Any file that can be a map, costs or heights
     pub file: PathBuf,
     /// The format of standard output
-    #[arg(long, value_parser = choice::<Format>(&["txt", "json"]), ignore_case = true)]
+    #[arg(long, value_parser = format(&["txt", "json"]), ignore_case = true)]
     pub format: Option<Format>,
     #[command(flatten)]
     pub read: ReadArgs,
@@ -191,9 +193,18 @@ pub struct ScenArgs {
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
     /// The format of standard output
-    #[arg(long, value_parser = choice::<Format>(&["txt", "json"]), ignore_case = true)]
+    #[arg(long, value_parser = format(&["txt", "json"]), ignore_case = true)]
     pub format: Option<Format>,
     /// The threads that share the rows
     #[arg(long, value_name = "N", default_value = "1")]
     pub threads: NonZeroUsize,
+}
+
+/// Parses one of the formats in `names`, which help and completions then list.
+fn format(names: &'static [&'static str]) -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
+}
+
+fn length(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&length| length >= 0.0).ok_or("a length is a number, 0 or more")
 }

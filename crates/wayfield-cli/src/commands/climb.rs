@@ -79,7 +79,7 @@ fn draw(hill: &TextGrid, route: &[Cell], out: &mut impl Write) -> io::Result<()>
     Ok(())
 }
 
-/// Not `v`, which is a height.
+/// The arrow for a step. These are not ASCII, since `v` is a height.
 fn arrow(from: Cell, to: Cell) -> char {
     match (to.row as isize - from.row as isize, to.col > from.col) {
         (1, _) => '↓',

@@ -48,7 +48,7 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     Ok(Outcome::Success)
 }
 
-/// Refuses a blocked point by the name that the user knows it by.
+/// Refuses a blocked source, and names it as the user did.
 fn check_open(job: &Job, places: &[Place]) -> Result<()> {
     if let Some(place) = places.iter().find(|place| !place.is_area && job.is_blocked(place)) {
         return Err(Error::invalid(format!("the source {}", job.why_blocked(place)))
@@ -60,7 +60,7 @@ fn check_open(job: &Job, places: &[Place]) -> Result<()> {
     Ok(())
 }
 
-/// A source from a mask goes by its value there, and any other by its number.
+/// Replaces the index of each source that came from a mask with its value in that mask.
 fn labelled<'a>(nearest: &'a [i32], places: &[Place]) -> Cow<'a, [i32]> {
     if places.iter().all(|place| place.value.is_none()) {
         return nearest.into();

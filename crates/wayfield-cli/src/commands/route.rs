@@ -51,7 +51,7 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
         trip
     });
     let trips: Vec<Trip> = trips.collect();
-    // Which places were joined is news only if there was a choice.
+    // The ends are named only if there were several to choose from.
     let is_named = args.each || from.len() > 1 || to.len() > 1;
     let summary = || trips.iter().map(|trip| trip.summary(is_named)).collect::<Vec<_>>().join("\n");
     let product = if args.each { Product::Routes(&trips) } else { Product::Route(trips[0]) };

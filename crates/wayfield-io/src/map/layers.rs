@@ -1,12 +1,13 @@
-//! A raster into one of the grid's three layers, by the user's walls and legend.
+//! Turns a raster into one of the grid's three layers, applying the user's walls and legend.
 
 use wayfield::{Layer, Shape};
 
 use super::legend::Legend;
-use crate::error::quoted;
+use crate::error::{Error, Result, quoted};
 use crate::message::message;
-use crate::read::{Content, Numbers, Raster, cells, open_cells};
-use crate::{Error, Options, Result, TextGrid, number};
+use crate::number;
+use crate::options::Options;
+use crate::read::{Content, Numbers, Raster, TextGrid, cells, open_cells};
 
 /// A blocked cell, in a layer of bytes.
 const BLOCKED: u8 = u8::MAX;
@@ -14,20 +15,12 @@ const BLOCKED: u8 = u8::MAX;
 pub(super) fn passable(raster: &Raster, options: &Options) -> Result<Layer<'static>> {
     let walls = options.walls.as_deref();
     let ambiguous = || {
-        let error = Error::invalid(format!(
-            "{} holds numbers, which could be costs, heights or walls",
-            raster.name
-        ));
-        error.help(message!(
-            "give it as ",
-            [cost],
-            " or as ",
-            [height],
-            ", name its blocked values with ",
-            [walls],
-            ", or its classes with ",
-            [legend]
-        ))
+        let cause =
+            format!("{} holds numbers, which could be costs, heights or walls", raster.name);
+        Error::invalid(cause).help(message! {
+            "give it as ", [cost], " or as ", [height], ", name its blocked values with ", [walls],
+            ", or its classes with ", [legend]
+        })
     };
     match (&raster.content, walls) {
         (Content::Open(open), _) => Ok(open.layer(1.0)),
@@ -170,7 +163,7 @@ enum Storage {
 }
 
 impl Storage {
-    /// The smallest that holds each of the values exactly.
+    /// The smallest type that holds each of the values exactly.
     fn for_all(values: impl Iterator<Item = f64>) -> Self {
         let of = |value: f64| match value {
             _ if value.is_nan() || (f64::from(value as u8) == value && value < BLOCKED.into()) => {

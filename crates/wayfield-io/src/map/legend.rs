@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::quoted;
+use crate::error::{Error, Result, quoted};
 use crate::input::Input;
+use crate::number;
 use crate::read::table::Table;
 use crate::text::visible;
-use crate::{Error, Result, number};
 
 const WALL_WORDS: [&str; 2] = ["wall", "blocked"];
 

@@ -1,19 +1,22 @@
 //! A grid together with what its files say about it: where it lies, and what its costs measure.
 
+#[cfg(feature = "bindings")]
+pub mod bindings;
+mod defaults;
 mod layers;
 mod legend;
 mod load;
-mod memo;
-mod open_walls;
-mod options;
+mod notes;
 
 use std::path::PathBuf;
 
 use wayfield::{Cell, Grid, Shape};
 
-pub use options::Options;
-
-use crate::{Coordinates, TextGrid, Wording};
+use crate::coordinates::{Coordinates, Seam};
+use crate::message::Wording;
+use crate::number::rounded;
+use crate::options::Options;
+use crate::read::TextGrid;
 
 /// A grid with its coordinates.
 #[derive(Clone)]
@@ -26,8 +29,7 @@ pub struct Map<'a> {
     in_metres: bool,
     /// Whether the costs are seconds per metre.
     costs_are_paces: bool,
-    /// Whether the files had one more column, the same ground as the first.
-    repeats_first_column: bool,
+    seam: Seam,
     /// How masks are read and outputs are written.
     pub(crate) options: Options,
     files: Vec<PathBuf>,
@@ -38,12 +40,12 @@ impl<'a> Map<'a> {
     /// A map of a grid that is in memory. Its rules stay as they are.
     pub fn new(grid: Grid<'a>, coordinates: Option<Coordinates>) -> Self {
         Self {
+            seam: Seam::new(grid.shape(), false),
             grid,
             in_metres: coordinates.as_ref().is_some_and(Coordinates::in_metres),
             coordinates,
             texts: Vec::new(),
             costs_are_paces: false,
-            repeats_first_column: false,
             options: Options::default(),
             files: Vec::new(),
             notes: Vec::new(),
@@ -102,8 +104,12 @@ impl<'a> Map<'a> {
     /// A global raster may repeat its first column as its last. The grid leaves that one out, so
     /// that crossing the seam costs one step and not two, and rasters get it back.
     pub fn file_shape(&self) -> Shape {
-        let Shape { rows, cols } = self.grid.shape();
-        Shape { rows, cols: cols + usize::from(self.repeats_first_column) }
+        self.seam.file_shape()
+    }
+
+    /// How the columns of the files correspond to those of the grid.
+    pub fn seam(&self) -> Seam {
+        self.seam
     }
 
     /// Whether a layer blocks a cell, as opposed to the clearance rule alone.
@@ -119,7 +125,7 @@ impl<'a> Map<'a> {
     /// A cell in words: its row and column, and its x and y if it has them.
     pub fn describe(&self, cell: Cell) -> String {
         let xy = self.coordinates().map(|coordinates| coordinates.xy(cell));
-        let xy = xy.map(|(x, y)| format!(" (xy:{},{})", crate::rounded(x), crate::rounded(y)));
+        let xy = xy.map(|(x, y)| format!(" (xy:{},{})", rounded(x), rounded(y)));
         format!("cell:{},{}{}", cell.row, cell.col, xy.unwrap_or_default())
     }
 }

@@ -12,22 +12,22 @@ from ._layout import Chunk
 Key: TypeAlias = tuple[float, float]
 
 
-class Agenda:
-    """Gives out the chunks with the lowest keys, but never one that is out already."""
+class ChunkQueue:
+    """A priority queue of chunks, which never returns one that is still running."""
 
     def __init__(self) -> None:
         self._keys: dict[Chunk, Key] = {}
         # An entry is stale if its key is no longer its chunk's.
         self._heap: list[tuple[Key, Chunk]] = []
-        self._out: set[Chunk] = set()
+        self._running: set[Chunk] = set()
 
     def __len__(self) -> int:
-        return len(self._keys) + len(self._out)
+        return len(self._keys) + len(self._running)
 
-    def wake(self, chunk: Chunk, distance: float, depth: float = 0.0) -> None:
-        """Queues a chunk. One that is out is passed over: look at it again when it is handed in."""
+    def push(self, chunk: Chunk, distance: float, depth: float = 0.0) -> None:
+        """Queues a chunk, unless it is running. The caller checks that one when it finishes."""
         key = distance, depth
-        if chunk not in self._out and (chunk not in self._keys or key < self._keys[chunk]):
+        if chunk not in self._running and (chunk not in self._keys or key < self._keys[chunk]):
             self._keys[chunk] = key
             heapq.heappush(self._heap, (key, chunk))
 
@@ -38,9 +38,9 @@ class Agenda:
             key, chunk = heapq.heappop(self._heap)
             if self._keys.get(chunk) == key:
                 del self._keys[chunk]
-                self._out.add(chunk)
+                self._running.add(chunk)
                 taken.append(chunk)
         return taken
 
-    def hand_in(self, chunk: Chunk) -> None:
-        self._out.remove(chunk)
+    def finish(self, chunk: Chunk) -> None:
+        self._running.remove(chunk)

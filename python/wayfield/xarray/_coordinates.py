@@ -1,8 +1,8 @@
-"""Where a raster lies: its xarray coordinates, as the transform and the system of a GeoTIFF."""
+"""Turns the xarray coordinates of a raster into an affine transform and a reference system."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -56,75 +56,56 @@ def grid_mapping_name(array: xr.DataArray) -> str | None:
     return next((name for name in names if name is not None and name in array.coords), None)
 
 
-def doubts(
-    name: str, array: xr.DataArray, found: _native.Coordinates | None, height: xr.DataArray | None
-) -> Iterator[str]:
-    """Why the lengths that `found`, the coordinates of `array`, give may not be the ground's."""
+def lost_crs(name: str, array: xr.DataArray, found: _native.Coordinates | None) -> str | None:
+    """A warning if an array shows signs of a reference system that xarray has dropped."""
     mapping, so = grid_mapping_name(array), "so lengths are in its own units"
-    if crs(array) is None:
-        if mapping is not None and not _grid_mapping(array):
-            yield (
-                f"{name} has lost its reference system, {so}: its {mapping!r} is empty, as "
-                "xr.where leaves it; put it back with rio.write_crs(original.rio.crs)"
-            )
-        elif found is not None and mapping is None and _named_mapping(array):
-            yield (
-                f"{name} has its reference system in {_named_mapping(array)!r}, which is not among "
-                f"its coordinates, {so}; open it with decode_coords='all'"
-            )
-        elif found is not None:
-            yield f"the map has no reference system, {so}; use rio.write_crs, or give spacing"
-    elif found is not None:
-        if not found.has_lonlat:
-            yield f"the reference system of {name} is not known: x and y work, lon and lat do not"
-        metres = found.metres_per_unit
-        if metres not in (None, 1) and height is not None and not height.attrs.get("units"):
-            yield (
-                f"the map's unit is {metres:.6g} m, but heights are taken as metres; "
-                "say which they are, as with height.assign_attrs(units='ft')"
-            )
-        if note := found.distortion_note((array.shape[0], array.shape[1])):
-            yield note
+    if crs(array) is not None:
+        return None
+    if mapping is not None and not _grid_mapping(array):
+        return (
+            f"{name} has lost its reference system, {so}: its {mapping!r} is empty, as "
+            "xr.where leaves it; put it back with rio.write_crs(original.rio.crs)"
+        )
+    if found is not None and mapping is None and _named_mapping(array):
+        return (
+            f"{name} has its reference system in {_named_mapping(array)!r}, which is not among "
+            f"its coordinates, {so}; open it with decode_coords='all'"
+        )
+    return None
 
 
-def check_same_ground(name: str, array: xr.DataArray, first: str, model: xr.DataArray) -> None:
-    """Refuses an array whose cells lie elsewhere than those of `model`, which has its shape."""
-    for axis, dim in enumerate(model.dims):
-        ours, theirs = _centres(array, dim), _centres(model, dim)
+def check_same_ground(name: str, array: xr.DataArray, first: str, template: xr.DataArray) -> None:
+    """Refuses an array whose cells lie elsewhere than those of `template`, which has its shape."""
+    for axis, dim in enumerate(template.dims):
+        ours, theirs = _centres(array, dim), _centres(template, dim)
         if ours is None or theirs is None:
             continue
         step = np.abs(np.diff(theirs)).min() if len(theirs) > 1 else 0.0
-        slack = _slack(array, dim, step) + _slack(model, dim, 0.0)
+        slack = _slack(array, dim, step) + _slack(template, dim, 0.0)
         for at in np.flatnonzero(~(np.abs(ours - theirs) <= slack))[:1]:
             raise ValueError(
                 f"{name} and {first} do not line up: {('row', 'column')[axis]} {at} lies at "
                 f"{dim} = {ours[at]:.10g} in {name}, but {theirs[at]:.10g} in {first}; nothing is "
                 "resampled, so match them first, as with rio.reproject_match or sortby"
             )
-    if _are_other_systems(array, model):
+    if _are_other_systems(array, template):
         raise ValueError(
             f"{name} and {first} do not line up: they have different reference systems; "
             "match them first, as with rio.reproject_match"
         )
 
 
-def _are_other_systems(array: xr.DataArray, model: xr.DataArray) -> bool:
-    """One system has many spellings, so they are compared by where they put the middle cell."""
-    if crs(array) == crs(model):
-        return False
-    shape = model.shape[0], model.shape[1]
-    middle = np.array([shape], np.int64) // 2
+def _are_other_systems(array: xr.DataArray, template: xr.DataArray) -> bool:
+    """Whether two arrays with the same coordinates have reference systems that differ."""
     try:
-        ours, theirs = coordinates("", array), coordinates("", model)
-        if ours is None or theirs is None:
-            return False
-        lonlat = ours.centres(shape, middle, True)
-        return not np.array_equal(theirs.cells(shape, lonlat, True), middle)
-    except IndexError:
-        return True
+        theirs = None if crs(array) == crs(template) else coordinates("", template)
     except ValueError:
-        # One has no system, or none that can be converted.
+        # The coordinates are uneven, and the caller may have given spacing in their place.
         return False
+    shape = template.shape[0], template.shape[1]
+    return bool(
+        theirs and not theirs.agrees_with(_native.Coordinates(theirs.transform, crs(array)), shape)
+    )
 
 
 def _named_mapping(array: xr.DataArray) -> str | None:

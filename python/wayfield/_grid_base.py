@@ -1,4 +1,4 @@
-"""What a grid is, apart from its searches: its layers, its rules and its coordinates."""
+"""The part of `Grid` that needs no search: its layers, its rules and its coordinates."""
 
 from __future__ import annotations
 
@@ -7,18 +7,18 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _pickles
 from ._arguments import Cell, CellsLike, as_array, as_pairs
 from ._layers import Layer, packed
-from ._native import Coordinates
+from ._native import DEFAULT_RULES, Coordinates
 from ._native import Grid as NativeGrid
 from ._places import PlacesLike, as_one_cell, file_shape, from_table
 
-_DEFAULTS = {"corners": "avoid", "spacing": 1, "charge": "enter", "clearance": 0}
-# Any other attribute is a subclass's or a user's, and is pickled as it is.
+# Attributes other than these belong to a subclass or a user, and are pickled as they are.
 _OWN = ("_native", "_layers")
 
 
-class Map:
+class GridBase:
     """The base of `Grid`."""
 
     _native: NativeGrid
@@ -141,14 +141,15 @@ class Map:
         if not layers:
             copies = (copy() for copy in (native.passable, native.cost, native.height))
             layers = tuple(None if values is None else packed(values) for values in copies)
-        return {
-            "layers": [layer and tuple(layer) for layer in layers],
-            "rules": native.rules(),
-            "memo": native.memo(),
-            "extra": {name: value for name, value in vars(self).items() if name not in _OWN},
-        }
+        return _pickles.versioned(
+            layers=[layer and tuple(layer) for layer in layers],
+            rules=native.rules(),
+            memo=native.metadata(),
+            extra={name: value for name, value in vars(self).items() if name not in _OWN},
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
+        state = _pickles.checked(state)
         # Buffers that were sent out of band may arrive unaligned.
         passable, cost, height = self._layers = tuple(
             layer and Layer(np.require(layer[0], requirements=["C", "A"]), *layer[1:])
@@ -161,7 +162,7 @@ class Map:
         (rows, cols), rules = self.shape, self.rules
         words = [f"{rows} × {cols}", " + ".join(self._native.layers)]
         for name, value in rules.items():
-            if value != _DEFAULTS.get(name):
+            if name == "moves" or value != DEFAULT_RULES.get(name):
                 words.append(f"{name}={_short(value)}")
         if self.crs is not None and len(self.crs) < 20:
             words.append(self.crs)

@@ -1,0 +1,101 @@
+//! The flags for the rules of movement. Each one sets the rule of its name in `Options`.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use wayfield_io::RuleValue;
+
+/// What a flag takes: one of some words, or numbers under a placeholder's name.
+enum Takes {
+    Word(&'static [&'static str]),
+    Number(&'static str),
+    NumberOrPair(&'static str),
+}
+use Takes::{Number, NumberOrPair, Word};
+
+/// Each rule's flag, what it takes, and its help.
+#[rustfmt::skip]
+const FLAGS: &[(&str, Takes, &str)] = &[
+    ("moves", Word(&["4", "8", "16"]),
+     "The steps out of a cell [default: 8 on Moving AI, ROS, GeoTIFF and .asc maps, or else 4]"),
+    ("corners", Word(&["avoid", "cut", "squeeze"]),
+     "Whether a diagonal step needs both, one or neither cell beside it open [default: avoid]"),
+    ("spacing", NumberOrPair("SIZE|ROW,COL"),
+     "The cell size, or the row step and the column step [default: the file's, or else 1]"),
+    ("diagonal", Number("F"), "A diagonal's length in straight steps, from 1 to 2 [default: √2]"),
+    ("wrap", Word(&["none", "x", "y", "xy"]),
+     "Join the left and right edges (x), the top and bottom (y), or both"),
+    ("charge", Word(&["enter", "mean"]),
+     "Pay for the cell entered, or the mean of both [default: mean on ROS, GeoTIFF and .asc maps]"),
+    ("max-climb", Number("HEIGHT"), "The most that one step may rise"),
+    ("max-drop", Number("HEIGHT"), "The most that one step may fall"),
+    ("max-slope", Number("DEGREES"), "The steepest step, up or down"),
+    ("walk", Word(&["tobler", "langmuir"]),
+     "Count seconds on foot over the heights, in place of length"),
+    ("clearance", Number("LENGTH"), "Also block the cells nearer than this to a blocked cell"),
+];
+
+/// Each flag with the name of its rule, in the order of the help.
+pub fn rule_flags() -> impl Iterator<Item = (&'static str, String)> {
+    FLAGS.iter().map(|flag| (flag.0, flag.0.replace('-', "_")))
+}
+
+/// The rules that were given, by name.
+pub struct RuleArgs(pub Vec<(String, RuleValue)>);
+
+impl Args for RuleArgs {
+    fn augment_args(command: Command) -> Command {
+        command.next_help_heading("Rules of movement").args(FLAGS.iter().map(
+            |(flag, takes, help)| {
+                let arg = Arg::new(flag).long(flag).help(help);
+                match *takes {
+                    Word(words) => {
+                        let parser = PossibleValuesParser::new(words).map(RuleValue::Word);
+                        arg.value_name(flag.to_uppercase()).ignore_case(true).value_parser(parser)
+                    }
+                    Number(name) => {
+                        let parser = |text: &str| text.parse().map(RuleValue::Number);
+                        arg.value_name(name).allow_negative_numbers(true).value_parser(parser)
+                    }
+                    NumberOrPair(name) => {
+                        arg.value_name(name).allow_hyphen_values(true).value_parser(sizes)
+                    }
+                }
+            },
+        ))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for RuleArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |(flag, name)| Some((name, matches.get_one::<RuleValue>(flag)?.clone()));
+        Ok(Self(rule_flags().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|more| self.0.extend(more.0))
+    }
+}
+
+fn sizes(text: &str) -> Result<RuleValue, &'static str> {
+    let wanted = "give one number, or two with a comma between";
+    let size = |text: &str| text.trim().parse().map_err(|_| wanted);
+    match text.split_once(',') {
+        Some((row_step, col_step)) => Ok(RuleValue::Pair(size(row_step)?, size(col_step)?)),
+        None => size(text).map(RuleValue::Number),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn every_rule_has_a_flag() {
+        let flags: BTreeSet<_> = super::rule_flags().map(|(_, name)| name).collect();
+        assert_eq!(flags, wayfield_io::Options::RULES.iter().map(|&name| name.into()).collect());
+    }
+}

@@ -1,0 +1,64 @@
+//! What wayfield's own language bindings need beyond the public interface.
+//!
+//! It is built only with the `bindings` feature, and may change in any release.
+
+use serde_json::{Value, json};
+use wayfield::{Grid, Rules, Shape};
+
+use super::{Map, defaults, notes};
+use crate::coordinates::{Coordinates, Seam};
+use crate::error::{Error, Result};
+use crate::options::Options;
+use crate::read::{Format, TextGrid};
+
+/// The rules and the notes that a GeoTIFF of this shape would get.
+pub fn raster_rules(
+    shape: Shape,
+    coordinates: Option<&Coordinates>,
+    heights_lack_unit: bool,
+    options: &Options,
+) -> Result<(Rules, Vec<String>)> {
+    let notes = |it| notes::georeferencing(it, shape, false, heights_lack_unit, options);
+    let notes = coordinates.into_iter().flat_map(notes).map(|note| note.worded(options.wording));
+    Ok((defaults::rules(&[Format::GeoTiff], shape, coordinates, options)?, notes.collect()))
+}
+
+/// Whether two rasters of one shape lie on the same ground.
+pub fn are_aligned(shape: Shape, first: &Coordinates, second: &Coordinates) -> bool {
+    first.agrees_with(second, shape)
+}
+
+/// All of a map but its grid, as JSON. Pickles hold this, so a key may be added but never changed.
+pub fn metadata(map: &Map) -> String {
+    let metadata = json!({
+        "transform": map.coordinates().map(Coordinates::transform),
+        "crs": map.coordinates().and_then(Coordinates::crs),
+        "texts": map.texts.iter().map(TextGrid::to_plain).collect::<Vec<_>>(),
+        "in_metres": map.in_metres,
+        "costs_are_paces": map.costs_are_paces,
+        "repeats_first_column": map.seam.is_repeated(),
+        "has_own_spacing": map.options.spacing.is_some(),
+    });
+    metadata.to_string()
+}
+
+/// Rebuilds a map from its grid and its [`metadata`].
+pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
+    let broken = |_| Error::invalid("the saved map is damaged");
+    let saved: Value = serde_json::from_str(metadata).map_err(broken)?;
+    let transform: Option<[f64; 6]> =
+        serde_json::from_value(saved["transform"].clone()).map_err(broken)?;
+    let coordinates =
+        transform.map(|it| Coordinates::new(it, saved["crs"].as_str())).transpose()?;
+    let mut map = Map::new(grid, coordinates);
+    for text in saved["texts"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+        let text = TextGrid::from_plain(text)?;
+        map.texts.extend((text.shape() == map.grid.shape()).then_some(text));
+    }
+    map.in_metres = saved["in_metres"] == true;
+    map.costs_are_paces = saved["costs_are_paces"] == true;
+    map.seam = Seam::new(map.grid.shape(), saved["repeats_first_column"] == true);
+    map.options.spacing =
+        (saved["has_own_spacing"] == true).then(|| map.grid.rules().spacing.clone());
+    Ok(map)
+}

@@ -1,0 +1,34 @@
+//! The rules of movement that a map's formats and coordinates imply.
+
+use wayfield::{Charge, Moves, Rules, Shape};
+
+use crate::coordinates::{Coordinates, Seam};
+use crate::error::Result;
+use crate::options::Options;
+use crate::read::Format;
+
+/// The rules for layers of these formats, with the overrides of `options` applied.
+pub(super) fn rules(
+    formats: &[Format],
+    shape: Shape,
+    coordinates: Option<&Coordinates>,
+    options: &Options,
+) -> Result<Rules> {
+    let mut rules = Rules::new();
+    for format in formats {
+        rules = match format {
+            Format::Ros | Format::GeoTiff | Format::Asc => {
+                rules.moves(Moves::Eight).charge(Charge::Mean)
+            }
+            Format::MovingAi => rules.moves(Moves::Eight),
+            _ => rules,
+        };
+    }
+    if let Some(coordinates) = coordinates {
+        rules.wrap = Seam::default_wrap(coordinates, shape.cols);
+        if options.spacing.is_none() {
+            rules.spacing = coordinates.spacing(shape.rows)?;
+        }
+    }
+    Ok(options.applied_to(rules))
+}

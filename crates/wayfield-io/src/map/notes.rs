@@ -1,0 +1,89 @@
+//! The notes on a map: what was assumed in reading it, and what the user should check.
+
+use wayfield::{Grid, Shape};
+
+use super::legend::Legend;
+use crate::coordinates::{Coordinates, Unit};
+use crate::message::{Message, message};
+use crate::number::rounded;
+use crate::options::Options;
+use crate::read::{Content, Raster, cells};
+
+/// A projection's scale error that is worth a note. UTM stays under 0.1%.
+const DISTORTION: f64 = 0.02;
+
+/// Notes a text map that has open characters which look like walls.
+pub(super) fn open_walls(
+    map: &Raster,
+    legend: Option<&Legend>,
+    options: &Options,
+) -> Option<Message> {
+    let Content::Text(text) = &map.content else { return None };
+    let mut settled = map.wall_characters(options.walls.as_deref(), options);
+    let has = |c: char| text.find(c).next().is_some();
+    let has_walls = settled.iter().any(|&wall| has(wall));
+    let listed = legend.and_then(|legend| legend.characters().ok()).unwrap_or_default();
+    settled.extend(listed.iter().map(|entry| entry.0));
+    let name = &map.name;
+    if !settled.contains(&'#') && has('#') {
+        return Some(message!("{name}: '#' is open, since ", [walls], " leaves it out"));
+    }
+    if has_walls || listed.iter().any(|entry| entry.1.is_nan()) {
+        return None;
+    }
+    // The range holds the box-drawing and block characters.
+    let looks_like_wall =
+        |c| matches!(c, 'X' | 'x' | '|' | '+' | '─'..='▟' | '■' | '◼' | '⬛' | '🧱');
+    let open = text.character(text.position(|c| looks_like_wall(c) && !settled.contains(&c))?);
+    let value = format!("'{open}'");
+    Some(message!("{name}: {value} is open; if it is a wall, add ", [walls = value]))
+}
+
+/// Notes costs of 0 under a walking rule, where they are seldom meant.
+pub(super) fn free_walking(grid: &Grid) -> Option<Message> {
+    let cost = grid.cost().filter(|_| grid.rules().walk.is_some())?;
+    let fact = message!("some costs are 0, and those cells take no time: with ", [walk]);
+    let note = fact.text(" a cost multiplies the time, so plain ground is 1");
+    cells(grid.shape()).any(|cell| cost.value(cell) == 0.0).then_some(note)
+}
+
+/// Notes heights that were converted to metres.
+pub(super) fn converted_heights(height: &Raster, options: &Options) -> Option<Message> {
+    let metres = height.height_unit.filter(|&metres| metres != 1.0 && options.z_scale.is_none())?;
+    Some(format!("heights are in feet, and were multiplied by {}", rounded(metres)).into())
+}
+
+/// Notes why places or lengths on a map may not be the ground's. `in_metres` is whether the map's
+/// lengths are known to be, and `heights_lack_unit` whether it has heights of no stated unit.
+pub(super) fn georeferencing(
+    coordinates: &Coordinates,
+    shape: Shape,
+    in_metres: bool,
+    heights_lack_unit: bool,
+    options: &Options,
+) -> Vec<Message> {
+    let (crs, mut notes) = (coordinates.reference_system(), Vec::new());
+    if let Some(crs) = crs.filter(|crs| crs.lacks_datum_shift()) {
+        notes.push(format!("the datum of {} has no known shift to WGS 84: longitudes and latitudes may be hundreds of metres off, but xy: places are exact", crs.name()).into());
+    }
+    if options.spacing.is_some() {
+        return notes;
+    }
+    match crs {
+        Some(crs) if !crs.is_usable() => notes.push(format!("the reference system {} is not known: xy: places work, lonlat: ones do not", crs.name()).into()),
+        None if !in_metres => notes.push("the map has no reference system: lengths are in its own units, and places cannot be longitudes and latitudes".into()),
+        _ => {}
+    }
+    if let Unit::Length(metres) = coordinates.unit()
+        && metres != 1.0
+        && heights_lack_unit
+    {
+        let metres = rounded(metres);
+        let fact = message!("the map's unit is {metres} m, but heights are taken as metres; ");
+        notes.push(fact.text("if they have its unit, add ").hint("z_scale", Some(metres)));
+    }
+    if let Some(error) = coordinates.distortion(shape).filter(|&error| error > DISTORTION) {
+        notes.push(format!("the projection changes lengths by {:.0}% at the map's centre; one that suits the area would not", 100.0 * error).into());
+    }
+    notes
+}

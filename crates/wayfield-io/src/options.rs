@@ -1,0 +1,97 @@
+//! The options for reading a map, and the one list of the rules of movement outside the engine.
+//!
+//! Front ends set and show rules by name, so a new rule is one more row at the end of this file.
+
+use std::path::PathBuf;
+
+use wayfield::{Charge, Corners, Moves, Rules, Spacing, Walk, Wrap};
+
+use crate::error::{Error, Result};
+use crate::message::Wording;
+use crate::rule_value::{RuleType, RuleValue};
+
+/// Defines [`Options`], with a field that overrides each listed rule.
+macro_rules! options_with_rules {
+    ($($rule:ident: $type:ty $(, off = $off:expr)?;)*) => {
+        /// What [`Map::read`](crate::Map::read) reads. Each field is the command's flag of
+        /// that name, and one that is `None` takes its default from the files.
+        #[derive(Clone, Debug, Default)]
+        #[non_exhaustive]
+        pub struct Options {
+            /// The file that says what is open. Like the other paths, it may be `-`, for standard input.
+            pub map: Option<PathBuf>,
+            /// The file of costs.
+            pub cost: Option<PathBuf>,
+            /// The file of heights.
+            pub height: Option<PathBuf>,
+            /// The blocked values of `map`, or else of `cost`: characters (`#T`) or numbers (`1,2`).
+            pub walls: Option<String>,
+            /// The costs of the classes of `cost`, or else of `map`: `~=5,^=wall`, or a CSV file's path.
+            pub legend: Option<String>,
+            /// A value that marks missing cells, besides any that a file declares.
+            pub nodata: Option<f64>,
+            /// The band of a GeoTIFF, from 1.
+            pub band: Option<usize>,
+            /// What heights are multiplied by.
+            pub z_scale: Option<f64>,
+            /// Whether the unknown cells of a ROS map are open.
+            pub unknown_open: bool,
+            /// The most cells that a header may claim; 2^32 by default.
+            pub max_cells: Option<u64>,
+            /// The most threads that decode and encode; all cores by default.
+            pub threads: Option<usize>,
+            /// How notes write the options that they mention; as the command's flags by default.
+            pub wording: Wording,
+            $(
+                #[doc = concat!("See [`Rules::", stringify!($rule), "`].")]
+                pub $rule: Option<$type>,
+            )*
+        }
+
+        impl Options {
+            /// The names of the rules of movement.
+            pub const RULES: &[&str] = &[$(stringify!($rule)),*];
+
+            /// Overrides the rule called `name`. Its range is checked when the grid is built.
+            pub fn set(&mut self, name: &str, value: RuleValue) -> Result<()> {
+                match name {
+                    $(
+                        $(stringify!($rule) if value == RuleValue::Off => self.$rule = $off,)?
+                        stringify!($rule) => self.$rule = Some(<$type>::from_value(name, value)?),
+                    )*
+                    _ => return Err(Error::invalid(format!("there is no rule named {name}"))),
+                }
+                Ok(())
+            }
+
+            /// `rules`, with each rule that is overridden here replaced.
+            pub fn applied_to(&self, mut rules: Rules) -> Rules {
+                $(if let Some(value) = Clone::clone(&self.$rule) {
+                    rules = rules.$rule(value);
+                })*
+                rules
+            }
+
+            /// The name and the value of each of `rules`, on a grid with so many rows.
+            pub fn values_of(rules: &Rules, rows: usize) -> Vec<(&'static str, RuleValue)> {
+                vec![$((stringify!($rule), Option::<&$type>::from(&rules.$rule)
+                    .map_or(RuleValue::Off, |value| value.to_value(rows)))),*]
+            }
+        }
+    };
+}
+
+// `off` is the override that `RuleValue::Off` stands for, where the type has no name for that.
+options_with_rules! {
+    moves: Moves;
+    corners: Corners;
+    diagonal: f64, off = None;
+    wrap: Wrap;
+    spacing: Spacing;
+    charge: Charge;
+    max_climb: f64, off = None;
+    max_drop: f64, off = None;
+    max_slope: f64, off = None;
+    walk: Walk, off = None;
+    clearance: f64, off = None;
+}
