@@ -1,13 +1,31 @@
-//! What wayfield's tests share: the oracle, and random worlds.
+//! What wayfield's tests share: the oracle, and random worlds. See `docs/testing.md`.
 
 mod oracle;
 mod random;
+mod storage;
 mod world;
 
 pub use fastrand::Rng;
-pub use oracle::{Oracle, Way};
-pub use random::{random_cell, random_world, random_world_of};
+pub use oracle::{Directions, Oracle, Way};
+pub use random::edges::{edge_case, edge_world};
+pub use random::fields::FieldCase;
+pub use random::uniform::{dead_end_world, hall_world, uniform_world};
+pub use random::worlds::{random_cell, random_world, random_world_of};
+pub use storage::{SAMPLE_TYPES, Storage};
 pub use world::World;
+
+/// The seeds of a test that runs `usual` of them. The main test runs 1,200. `WAYFIELD_SEEDS` sets
+/// that number, and all other tests keep their proportion to it.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    const MAIN: u64 = 1200;
+    let wanted = std::env::var("WAYFIELD_SEEDS").map_or(Ok(MAIN), |count| count.parse());
+    0..(usual * wanted.expect("WAYFIELD_SEEDS is a whole number")).div_ceil(MAIN)
+}
+
+/// One of `choices`, each as likely as any other.
+pub fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
 
 /// The manual's pages with Rust examples, so that those run as tests.
 #[cfg(doctest)]

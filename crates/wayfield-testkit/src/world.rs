@@ -1,6 +1,9 @@
 //! A grid as plain data, which both the oracle and the engine can be given.
 
+use fastrand::Rng;
 use wayfield::{Cell, Grid, GridBuilder, Layer, Rules, Shape};
+
+use crate::Storage;
 
 /// Layers and rules, unchecked.
 #[derive(Clone, Debug)]
@@ -11,9 +14,16 @@ pub struct World {
     pub cost: Option<Vec<f64>>,
     pub height: Option<Vec<f64>>,
     pub rules: Rules,
+    /// Chooses each layer's [`Storage`] at random. Without it, layers take their narrowest type.
+    pub storage_seed: Option<u64>,
 }
 
 impl World {
+    /// A world with no layers yet, to fill in with `World { cost, ..World::bare(shape, rules) }`.
+    pub fn bare(shape: Shape, rules: Rules) -> Self {
+        Self { shape, passable: None, cost: None, height: None, rules, storage_seed: None }
+    }
+
     /// A copy of what `grid` was built from.
     pub fn of(grid: &Grid) -> Self {
         let shape = grid.shape();
@@ -21,13 +31,12 @@ impl World {
             (0..shape.cells()).map(|at| layer.value(shape.cell(at))).collect()
         };
         Self {
-            shape,
             passable: grid
                 .passable()
                 .map(|layer| values(layer).iter().map(|&v| v == 1.0).collect()),
             cost: grid.cost().map(values),
             height: grid.height().map(values),
-            rules: grid.rules().clone(),
+            ..Self::bare(shape, grid.rules().clone())
         }
     }
 
@@ -35,27 +44,36 @@ impl World {
     pub fn drawn(rows: &[&str], rules: Rules) -> Self {
         let passable = Some(rows.concat().bytes().map(|cell| cell != b'#').collect());
         let shape = Shape::new(rows.len(), rows[0].len());
-        Self { shape, passable, cost: None, height: None, rules }
+        Self { passable, ..Self::bare(shape, rules) }
     }
 
     /// A world of costs, given row by row.
     pub fn costing(rows: &[&[f64]], rules: Rules) -> Self {
         let shape = Shape::new(rows.len(), rows[0].len());
-        Self { shape, passable: None, cost: Some(rows.concat()), height: None, rules }
+        Self { cost: Some(rows.concat()), ..Self::bare(shape, rules) }
     }
 
-    /// A builder that holds this world, each layer in the narrowest type that keeps its values.
+    /// A builder that holds this world.
     pub fn builder(&self) -> GridBuilder<'static> {
-        let Shape { rows, cols } = self.shape;
-        let mut builder = Grid::builder().rules(self.rules.clone());
-        if let Some(passable) = &self.passable {
-            builder = builder.passable(Layer::new(rows, cols, passable.clone()));
+        let Self { shape, passable, cost, height, rules, storage_seed } = self;
+        let mut rng = storage_seed.map(Rng::with_seed);
+        let mut layer = |values: &[f64], may_scale| match &mut rng {
+            Some(rng) => Storage::random(*shape, values, may_scale, rng).1,
+            None => Storage::narrowest(*shape, values),
+        };
+        let mut builder = Grid::builder().rules(rules.clone());
+        if let Some(passable) = passable {
+            builder = builder.passable(if storage_seed.is_some_and(|seed| seed % 2 == 1) {
+                layer(&passable.iter().map(|&open| open.into()).collect::<Vec<_>>(), false)
+            } else {
+                Layer::new(shape.rows, shape.cols, passable.clone())
+            });
         }
-        if let Some(cost) = &self.cost {
-            builder = builder.cost(self.narrowest(cost));
+        if let Some(cost) = cost {
+            builder = builder.cost(layer(cost, true));
         }
-        if let Some(height) = &self.height {
-            builder = builder.height(self.narrowest(height));
+        if let Some(height) = height {
+            builder = builder.height(layer(height, true));
         }
         builder
     }
@@ -69,23 +87,5 @@ impl World {
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let shape = self.shape;
         (0..shape.cells()).map(move |at| shape.cell(at))
-    }
-
-    fn narrowest(&self, values: &[f64]) -> Layer<'static> {
-        let Shape { rows, cols } = self.shape;
-        macro_rules! try_integers {
-            ($($type:ty),*) => {$(
-                let nodata = <$type>::MAX;
-                if values.iter().all(|&v| v.is_nan() || (v as $type != nodata && v as $type as f64 == v)) {
-                    let samples = values.iter().map(|&v| if v.is_nan() { nodata } else { v as $type });
-                    return Layer::new(rows, cols, samples.collect::<Vec<_>>()).nodata(nodata as f64);
-                }
-            )*};
-        }
-        try_integers!(u8, i8, u16, i16, u32, i32, u64, i64);
-        if values.iter().all(|&v| v.is_nan() || f64::from(v as f32) == v) {
-            return Layer::new(rows, cols, values.iter().map(|&v| v as f32).collect::<Vec<_>>());
-        }
-        Layer::new(rows, cols, values.to_vec())
     }
 }

@@ -1,198 +1,184 @@
-//! Seeded random worlds, solved in every way that the engine has, against the oracle.
-//!
-//! `WAYFIELD_SEEDS=100000` runs more of them.
+//! Fields on seeded random worlds, solved in every way that the engine has, against the oracle.
 
-use wayfield::{Cell, Error, FieldQuery, Grid, Rules, Shape, Source, Tuning, Walk, Wrap};
-use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, random_world, random_world_of};
+use std::fmt::Debug;
 
-use crate::routes_against_oracle::seeds;
+use wayfield::{Error, Field, Grid, Rules, Shape, Tuning, Wrap};
+use wayfield_testkit::{
+    FieldCase, Oracle, Rng, Way, World, edge_case, random_cell, random_world, random_world_of,
+    seeds,
+};
 
-/// Every SIMD level with sweeps alone, then the queues taking over at once or soon, then threads.
-fn tunings() -> Vec<(String, Tuning)> {
-    let sweeps = Tuning { budget_scale: 1e9, ..Tuning::default() };
-    let levels =
-        Tuning::levels().into_iter().map(|(name, level)| (name, Tuning { level, ..sweeps }));
-    let others = [
-        ("queues at once", Tuning { budget_scale: 0.0, ..sweeps }),
-        ("queues soon", Tuning { budget_scale: 0.1, ..sweeps }),
-        ("threads", Tuning { eager_threads: true, ..sweeps }),
-        ("threads and queues", Tuning { eager_threads: true, budget_scale: 0.1, ..sweeps }),
-    ];
-    levels.chain(others).map(|(name, tuning)| (name.to_owned(), tuning)).collect()
-}
+use crate::tunings;
 
-struct Case {
+/// A field with the right answers for it.
+struct Check<'c> {
     seed: u64,
-    world: World,
-    sources: Vec<(Cell, f64)>,
-    way: Way,
-    limit: f64,
+    case: &'c FieldCase,
+    oracle: Oracle<'c>,
+    distances: Vec<f64>,
+    direction: Vec<u8>,
+    nearest: Vec<i32>,
 }
 
-impl Case {
-    fn new(seed: u64, make: impl Fn(&mut Rng) -> World) -> Self {
-        let rng = &mut Rng::with_seed(seed);
-        let world = make(rng);
-        let oracle = Oracle::new(&world);
-        let kind = rng.u8(..8);
-        let mut sources = Vec::new();
-        for _ in 0..[1, 2, 5, 40][rng.usize(..4)] {
-            let start = match kind {
-                0 => f64::from(rng.i8(-20..20)),
-                1 => rng.f64() * 20.0 - 10.0,
-                2 => f64::from(rng.u32(..200_000)),
-                3 => f64::from(rng.u8(..30)),
-                _ => 0.0,
-            };
-            sources.push((random_cell(world.shape, rng), start));
+/// Checks the cases that `make` draws from each of `count` seeds, under every tuning.
+fn check_cases(count: u64, make: impl Fn(&mut Rng) -> FieldCase) {
+    for seed in seeds(count) {
+        let case = make(&mut Rng::with_seed(seed));
+        let check = Check::new(seed, &case);
+        for (name, tuning) in tunings::for_fields(seed) {
+            check.assert_same_with(name, tuning);
         }
-        sources.retain(|&(cell, _)| oracle.is_open(cell));
-        let limit = if rng.u8(..4) == 0 { f64::from(rng.u8(..80)) / 2.0 } else { f64::INFINITY };
-        Self { seed, world, sources, way: if rng.bool() { Way::From } else { Way::To }, limit }
+    }
+}
+
+fn check_worlds(count: u64, make: impl Fn(&mut Rng) -> World) {
+    check_cases(count, |rng| FieldCase::random(make(rng), rng));
+}
+
+impl<'c> Check<'c> {
+    /// Solves the case with the default tuning, and has the oracle judge all of that field.
+    fn new(seed: u64, case: &'c FieldCase) -> Self {
+        let FieldCase { world, sources, way, limit } = case;
+        let field = case.query(&world.grid()).threads(3).solve().unwrap();
+        let check = Self {
+            seed,
+            case,
+            oracle: Oracle::new(world),
+            distances: field.distances().to_vec(),
+            direction: field.direction().unwrap().to_vec(),
+            nearest: field.nearest().unwrap().to_vec(),
+        };
+        let mut right = check.oracle.field(sources, *way, *limit);
+        if !check.oracle.is_exact() {
+            let scale = sources.iter().fold(1.0, |most, source| source.1.abs().max(most));
+            for (right, &found) in right.iter_mut().zip(&check.distances) {
+                if right.is_finite() && (*right - found).abs() <= 1e-12 * (scale + right.abs()) {
+                    *right = found;
+                }
+            }
+        }
+        check.assert_same("distance", &check.distances, &right);
+        match check.oracle.check_directions(sources, *way, &check.distances, &check.direction) {
+            Ok(directions) => check.assert_same("nearest", &check.nearest, &directions.nearest),
+            Err(fault) => check.fail(&fault),
+        }
+        check.assert_routes_are_right(&field);
+        check
     }
 
-    fn query<'a>(&self, grid: &Grid<'a>) -> FieldQuery<'a> {
-        let sources = self.sources.iter().map(|&(cell, start)| Source::from(cell).start(start));
-        let query =
-            if self.way == Way::From { grid.field_from(sources) } else { grid.field_to(sources) };
-        query.limit(self.limit).threads(3)
+    fn assert_same_with(&self, name: &str, tuning: Tuning) {
+        let grid = self.case.world.builder().tuning(tuning).build().unwrap();
+        let field = self.case.query(&grid).threads(3).solve().unwrap();
+        self.assert_same(&format!("{name}, distance"), field.distances(), &self.distances);
+        self.assert_same(
+            &format!("{name}, direction"),
+            field.direction().unwrap(),
+            &self.direction,
+        );
+        self.assert_same(&format!("{name}, nearest"), field.nearest().unwrap(), &self.nearest);
+        self.assert_same_in_whole_numbers(name, &grid);
+    }
+
+    /// A field of `u32` is the same too, and is refused just when the manual says.
+    fn assert_same_in_whole_numbers(&self, name: &str, grid: &Grid) {
+        let is_allowed = self.oracle.allows_whole_field(&self.case.sources);
+        let fits = self.distances.iter().all(|&d| d.is_infinite() || d < f64::from(u32::MAX));
+        match self.case.query(grid).threads(3).solve_into(vec![7_u32; self.distances.len()]) {
+            Ok(field) if is_allowed => {
+                let widen = |&d: &u32| if d == u32::MAX { f64::INFINITY } else { d.into() };
+                let distances: Vec<f64> = field.distances().iter().map(widen).collect();
+                let direction = field.direction().unwrap();
+                self.assert_same(&format!("{name}, u32"), &distances, &self.distances);
+                self.assert_same(&format!("{name}, u32 direction"), direction, &self.direction);
+            }
+            Err(Error::NotWhole { .. }) if !is_allowed => {}
+            Err(Error::Overflow { .. }) if is_allowed && !fits => {}
+            other => self.fail(&format!("{name}, u32: {other:?}")),
+        }
+    }
+
+    fn assert_routes_are_right(&self, field: &Field) {
+        let (FieldCase { world, sources, way, .. }, seed) = (self.case, self.seed);
+        let rng = &mut Rng::with_seed(seed);
+        for cell in (0..4).map(|_| random_cell(world.shape, rng)) {
+            let at = world.shape.index(cell);
+            let route = field.route(cell).unwrap();
+            assert_eq!(route.is_some(), self.distances[at].is_finite(), "seed {seed}");
+            let Some(route) = route else { continue };
+            let (source, start) = sources[self.nearest[at] as usize];
+            let ends = [route.cells()[0], *route.cells().last().unwrap()];
+            let right = if *way == Way::From { [source, cell] } else { [cell, source] };
+            assert_eq!(ends, right, "seed {seed}");
+            let error = (start + route.cost() - self.distances[at]).abs();
+            assert!(error <= 1e-9 * (start.abs() + route.cost()), "seed {seed}");
+            // On a narrow grid that wraps, two steps join the same cells, and a large start's
+            // rounding can hide which is the cheaper.
+            if world.shape.rows.min(world.shape.cols) > 4 || world.rules.wrap == Wrap::None {
+                self.oracle.check_route(&route);
+            }
+        }
     }
 
     #[track_caller]
-    fn assert_same<T: PartialEq + std::fmt::Debug>(&self, what: &str, found: &[T], right: &[T]) {
+    fn assert_same<T: PartialEq + Debug>(&self, what: &str, found: &[T], right: &[T]) {
         if let Some(at) = (0..right.len()).find(|&at| found[at] != right[at]) {
-            let Self { seed, world: World { shape, rules, .. }, .. } = self;
-            let (cell, found, right) = (shape.cell(at), &found[at], &right[at]);
-            panic!("seed {seed}, {what}: {found:?} at {cell}, not {right:?}; {shape}, {rules:?}");
+            let cell = self.case.world.shape.cell(at);
+            self.fail(&format!("{what}: {:?} at {cell}, not {:?}", found[at], right[at]));
         }
     }
 
-    fn check(&self) {
-        let oracle = Oracle::new(&self.world);
-        let mut distances = oracle.field(&self.sources, self.way, self.limit);
-        let first = self.query(&self.world.grid()).solve().unwrap();
-        let mut direction = first.direction().unwrap().to_vec();
-        if self.world.rules.walk == Some(Walk::Tobler) {
-            // The engine has its own exp, so here alone the oracle is matched to a tolerance.
-            for (right, &found) in distances.iter_mut().zip(first.distances()) {
-                *right = if (*right - found).abs() <= 1e-12 * (1.0 + found.abs()) {
-                    found
-                } else {
-                    *right
-                };
-            }
-        } else {
-            direction = oracle.direction(&self.sources, self.way, &distances);
-        }
-        let nearest = oracle.nearest(&self.sources, &distances, &direction);
-
-        for (name, tuning) in tunings() {
-            let grid = self.world.builder().tuning(tuning).build().unwrap();
-            let field = self.query(&grid).solve().unwrap();
-            self.assert_same(&format!("{name}, distance"), field.distances(), &distances);
-            self.assert_same(&format!("{name}, direction"), field.direction().unwrap(), &direction);
-            self.assert_same(&format!("{name}, nearest"), field.nearest().unwrap(), &nearest);
-
-            let fits = distances.iter().all(|&d| d.is_infinite() || d < f64::from(u32::MAX));
-            match self.query(&grid).solve_into(vec![7_u32; distances.len()]) {
-                Ok(whole) => {
-                    let widen = |&d: &u32| if d == u32::MAX { f64::INFINITY } else { d.into() };
-                    let found: Vec<f64> = whole.distances().iter().map(widen).collect();
-                    self.assert_same(&format!("{name}, whole"), &found, &distances);
-                    self.assert_same(
-                        &format!("{name}, whole direction"),
-                        whole.direction().unwrap(),
-                        &direction,
-                    );
-                }
-                Err(Error::Overflow { .. }) => assert!(!fits, "seed {}: it fits", self.seed),
-                Err(error) => assert!(matches!(error, Error::NotWhole { .. }), "{error}"),
-            }
-        }
-        self.check_routes(&oracle, &distances, &nearest);
-    }
-
-    fn check_routes(&self, oracle: &Oracle, distances: &[f64], nearest: &[i32]) {
-        let field = self.query(&self.world.grid()).solve().unwrap();
-        let rng = &mut Rng::with_seed(self.seed);
-        for cell in (0..4).map(|_| random_cell(self.world.shape, rng)) {
-            let at = self.world.shape.index(cell);
-            let route = field.route(cell).unwrap();
-            assert_eq!(route.is_some(), distances[at].is_finite(), "seed {}", self.seed);
-            let Some(route) = route else { continue };
-            let (source, start) = self.sources[nearest[at] as usize];
-            let ends = [route.cells()[0], *route.cells().last().unwrap()];
-            let right = if self.way == Way::From { [source, cell] } else { [cell, source] };
-            assert_eq!(ends, right, "seed {}", self.seed);
-            let error = (start + route.cost() - distances[at]).abs();
-            assert!(error <= 1e-9 * (start.abs() + route.cost()), "seed {}", self.seed);
-            // Round a grid of one or two cells, a start's rounding can hide the cheaper of two steps.
-            if self.world.shape.rows.min(self.world.shape.cols) > 4
-                || self.world.rules.wrap == Wrap::None
-            {
-                oracle.check_route(&route);
-            }
-        }
+    #[track_caller]
+    fn fail(&self, fault: &str) -> ! {
+        let World { shape, rules, .. } = &self.case.world;
+        panic!("seed {}, {fault}; {shape}, {rules:?}", self.seed);
     }
 }
 
 #[test]
 fn fields_equal_the_oracle_under_every_combination_of_rules() {
-    seeds(1200).for_each(|seed| Case::new(seed, random_world).check());
+    check_worlds(1200, random_world);
+}
+
+#[test]
+fn fields_equal_the_oracle_at_the_edges_of_lanes_and_tiles() {
+    check_cases(600, edge_case);
 }
 
 #[test]
 fn fields_of_many_tiles_equal_the_oracle() {
-    let make =
-        |rng: &mut Rng| random_world_of(Shape::new(rng.usize(90..200), rng.usize(90..200)), rng);
-    seeds(1200).step_by(40).for_each(|seed| Case::new(seed, make).check());
+    check_worlds(30, |rng| {
+        random_world_of(Shape::new(rng.usize(90..200), rng.usize(90..200)), rng)
+    });
 }
 
 #[test]
 fn plain_mazes_equal_the_oracle() {
-    let make = |rng: &mut Rng| {
-        let World { shape, rules, .. } = random_world(rng);
+    check_worlds(200, |rng| {
+        let World { shape, rules, storage_seed, .. } = random_world(rng);
         let passable = Some((0..shape.cells()).map(|_| rng.f64() > 0.33).collect());
-        World { shape, passable, cost: None, height: None, rules: Rules::new().wrap(rules.wrap) }
-    };
-    seeds(1200).step_by(6).for_each(|seed| Case::new(seed, make).check());
+        World { passable, storage_seed, ..World::bare(shape, Rules::new().wrap(rules.wrap)) }
+    });
 }
 
+/// With the default tuning, distances and directions both use threads from 2¹⁹ cells on.
 #[test]
-fn distances_that_outgrow_sixteen_bits_inside_one_tile_equal_the_oracle() {
-    let snake = |rng: &mut Rng| {
-        let shape = Shape::new(rng.usize(30..70), rng.usize(30..70));
-        let is_open = |Cell { row, col }| row % 2 == 0 || col == [0, shape.cols - 1][row / 2 % 2];
-        let passable = Some((0..shape.cells()).map(|at| is_open(shape.cell(at))).collect());
-        let cost = Some((0..shape.cells()).map(|_| rng.u16(900..=1000).into()).collect());
-        World { shape, passable, cost, height: None, rules: Rules::new() }
-    };
-    seeds(1200).step_by(40).for_each(|seed| Case::new(seed, snake).check());
-}
-
-#[test]
-fn whole_distances_near_the_end_of_sixteen_bits_equal_the_oracle() {
-    // Many walls make pockets, so that one tile holds distances from starts far apart.
-    let pockets = |rng: &mut Rng| {
-        let shape = Shape::new(rng.usize(4..70), rng.usize(4..70));
-        let dear = [0.0, 1.0, 3.0, 1000.0][rng.usize(..4)];
-        let costs = [f64::INFINITY, f64::INFINITY, 0.0, 0.0, dear];
-        let cost = Some((0..shape.cells()).map(|_| costs[rng.usize(..5)]).collect());
-        World { shape, passable: None, cost, height: None, rules: Rules::new() }
-    };
-    for seed in seeds(1200).step_by(10) {
-        let (mut case, rng) = (Case::new(seed, pockets), &mut Rng::with_seed(seed));
-        for (_, start) in &mut case.sources {
-            *start = f64::from(rng.u32(..4) * 65_532 + rng.u32(..5));
-        }
-        case.limit = f64::INFINITY;
-        case.check();
+fn fields_large_enough_to_start_threads_equal_the_oracle() {
+    for seed in seeds(2) {
+        let rng = &mut Rng::with_seed(seed);
+        let mut world = random_world_of(Shape::new(rng.usize(725..760), 725), rng);
+        // The oracle is too slow for clearance on so many cells.
+        world.rules.clearance = 0.0;
+        let (oracle, shape) = (Oracle::new(&world), world.shape);
+        let cells = (0..100).map(|_| random_cell(shape, rng));
+        let sources = cells.filter(|&cell| oracle.is_open(cell)).map(|cell| (cell, 0.0)).collect();
+        let way = [Way::From, Way::To][seed as usize % 2];
+        Check::new(seed, &FieldCase { world, sources, way, limit: f64::INFINITY });
     }
 }
 
 #[test]
 fn clearance_and_snap_equal_the_oracle() {
-    for seed in seeds(1200).step_by(3) {
+    for seed in seeds(400) {
         let rng = &mut Rng::with_seed(seed);
         let world = random_world(rng);
         let (oracle, grid) = (Oracle::new(&world), world.grid());

@@ -1,6 +1,7 @@
 //! The engine, through its public interface.
 
 mod against_oracle;
+mod chunks;
 mod errors;
 mod fields;
 mod interface;
@@ -8,4 +9,5 @@ mod layers;
 mod routes;
 mod routes_against_oracle;
 mod routes_on_large_grids;
-mod uniform_worlds;
+mod testkit;
+mod tunings;

@@ -1,29 +1,16 @@
 //! Routes on seeded random worlds, found in every way that the engine has, against the oracle.
-//!
-//! `WAYFIELD_SEEDS=100000` runs more of them.
 
 use std::collections::HashSet;
 
-use wayfield::{Cell, Grid, NoRoute, Role, Route, Routed, Searcher, Shape, Source, Tuning};
-use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, random_world};
+use wayfield::{Cell, Grid, NoRoute, Role, Route, Routed, Searcher, Shape, Source};
+use wayfield_testkit::{
+    Oracle, Rng, Way, World, dead_end_world, edge_world, hall_world, random_cell, random_world,
+    seeds, uniform_world,
+};
 
-use crate::uniform_worlds::{hall, uniform_world, warren};
+use crate::tunings;
 
 const INF: f64 = f64::INFINITY;
-
-pub fn seeds(default: u64) -> std::ops::Range<u64> {
-    0..std::env::var("WAYFIELD_SEEDS").map_or(default, |count| count.parse().unwrap())
-}
-
-/// As it comes; with A* alone, or jumps that never learn of dead ends; and with tiles alone on a
-/// SIMD level that changes with the seed, or jumps that learn of dead ends at once.
-fn grids(world: &World, seed: u64) -> [Grid<'static>; 3] {
-    let (usual, levels) = (Tuning::default(), Tuning::levels());
-    let level = levels[seed as usize % levels.len()].1;
-    let tiles = Tuning { budget_scale: 1e-6, level, eager_threads: true };
-    [usual, Tuning { budget_scale: 1e9, ..usual }, tiles]
-        .map(|tuning| world.builder().tuning(tuning).build().unwrap())
-}
 
 /// A point or an area, with its start value.
 #[derive(Clone, Debug)]
@@ -53,13 +40,17 @@ fn for_cases(count: u64, make: fn(&mut Rng) -> World, mut check: impl FnMut(&mut
             rng,
             world,
             oracle: Oracle::new(world),
-            grids: grids(world, seed),
+            grids: tunings::for_routes(seed).map(|it| world.builder().tuning(it).build().unwrap()),
         });
     }
 }
 
 fn any_world(rng: &mut Rng) -> World {
-    if rng.u8(..4) == 0 { uniform_world(rng) } else { random_world(rng) }
+    match rng.u8(..8) {
+        0 | 1 => uniform_world(rng),
+        2 => edge_world(rng),
+        _ => random_world(rng),
+    }
 }
 
 impl Case<'_> {
@@ -158,6 +149,12 @@ fn a_route_costs_what_the_oracle_says_under_every_rule() {
 }
 
 #[test]
+fn a_route_costs_what_the_oracle_says_at_the_edges_of_lanes_and_tiles() {
+    let mut searcher = Searcher::new();
+    for_cases(200, edge_world, |case| case.check_pairs(6, &mut searcher));
+}
+
+#[test]
 fn jump_point_search_finds_shortest_routes() {
     let mut searcher = Searcher::new();
     for_cases(300, uniform_world, |case| case.check_pairs(8, &mut searcher));
@@ -166,13 +163,15 @@ fn jump_point_search_finds_shortest_routes() {
 #[test]
 fn jumps_see_the_ends_of_walls_from_afar() {
     let mut searcher = Searcher::new();
-    for_cases(30, hall, |case| case.check_pairs(60, &mut searcher));
+    for_cases(30, hall_world, |case| case.check_pairs(60, &mut searcher));
 }
 
 #[test]
 fn jumps_leave_out_only_true_dead_ends() {
     let mut searcher = Searcher::new();
-    for_cases(200, warren, |case| (0..10).for_each(|_| case.check_pairs(10, &mut searcher)));
+    for_cases(200, dead_end_world, |case| {
+        (0..10).for_each(|_| case.check_pairs(10, &mut searcher))
+    });
 }
 
 #[test]

@@ -1,9 +1,7 @@
 //! What shows only on a grid of many tiles.
 
 use wayfield::{Cell, Moves, Rules, Searcher, Shape, Tuning, Wrap};
-use wayfield_testkit::{Oracle, Rng, Way, World, random_cell};
-
-use crate::routes_against_oracle::seeds;
+use wayfield_testkit::{Oracle, Rng, Way, World, random_cell, seeds};
 
 /// Ground that mostly costs 1, so that the estimate is good, with dearer and blocked patches.
 fn patchy_world(seed: u64, side: usize, rng: &mut Rng) -> World {
@@ -17,12 +15,12 @@ fn patchy_world(seed: u64, side: usize, rng: &mut Rng) -> World {
     }
     let moves = [Moves::Four, Moves::Eight, Moves::Sixteen][seed as usize % 3];
     let rules = Rules::new().moves(moves).wrap([Wrap::None, Wrap::Xy][seed as usize % 2]);
-    World { shape, passable: None, cost: Some(costs), height: None, rules }
+    World { cost: Some(costs), storage_seed: Some(seed), ..World::bare(shape, rules) }
 }
 
 #[test]
 fn tiles_led_to_the_goal_find_one_shortest_route_on_any_number_of_threads() {
-    for seed in seeds(6).take(200) {
+    for seed in seeds(6) {
         let mut rng = Rng::with_seed(seed);
         let world = patchy_world(seed, 200, &mut rng);
         let (oracle, shape) = (Oracle::new(&world), world.shape);
@@ -52,7 +50,7 @@ fn tiles_led_to_the_goal_find_one_shortest_route_on_any_number_of_threads() {
 /// Only patches of the field are wiped between searches.
 #[test]
 fn a_search_leaves_no_trace_for_the_next() {
-    for seed in seeds(6).take(60) {
+    for seed in seeds(6) {
         let (mut rng, mut searcher) = (Rng::with_seed(seed), Searcher::new());
         let world = patchy_world(seed, 500, &mut rng);
         let tuning = Tuning { budget_scale: 0.1, ..Tuning::default() };

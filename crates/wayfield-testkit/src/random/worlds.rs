@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use wayfield::{Cell, Charge, Corners, Moves, Rules, Shape, Spacing, Walk, Wrap};
 
-use crate::World;
+use crate::{World, pick};
 
 /// A world whose sides are strips, or lie just under, at or over one or two tiles of any size.
 pub fn random_world(rng: &mut Rng) -> World {
@@ -45,16 +45,12 @@ pub fn random_world_of(shape: Shape, rng: &mut Rng) -> World {
     let needs_layer = cost.is_none() && height.is_none();
     let passable =
         (needs_layer || rng.bool()).then(|| (0..cells).map(|_| rng.f64() >= density).collect());
-    World { shape, passable, cost, height, rules }
+    World { shape, passable, cost, height, rules, storage_seed: Some(rng.u64(..)) }
 }
 
 /// Any cell of a grid.
 pub fn random_cell(shape: Shape, rng: &mut Rng) -> Cell {
     Cell::new(rng.usize(..shape.rows), rng.usize(..shape.cols))
-}
-
-fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
-    choices[rng.usize(..choices.len())]
 }
 
 fn random_spacing(rows: usize, rng: &mut Rng) -> Spacing {
@@ -75,7 +71,7 @@ fn random_spacing(rows: usize, rng: &mut Rng) -> Spacing {
 }
 
 fn random_costs(cells: usize, gaps: f64, rng: &mut Rng) -> Vec<f64> {
-    let (kind, gap) = (rng.u8(..10), pick(rng, &[f64::NAN, f64::NAN, f64::INFINITY]));
+    let (kind, gap) = (rng.u8(..11), pick(rng, &[f64::NAN, f64::NAN, f64::INFINITY]));
     let mut cost = || match kind {
         _ if rng.f64() < gaps => gap,
         0 => 3.0,
@@ -85,6 +81,7 @@ fn random_costs(cells: usize, gaps: f64, rng: &mut Rng) -> Vec<f64> {
         4 => f64::from(rng.f32() * 100.0),
         5 => rng.f64() + 0.01,
         6 => pick(rng, &[1e-20, 1.0, 1e10]),
+        7 => f64::from(rng.u8(..100)) * 0.1,
         _ => f64::from(rng.u8(1..=9)),
     };
     (0..cells).map(|_| cost()).collect()
@@ -97,7 +94,8 @@ fn random_heights(cells: usize, gaps: f64, rules: &mut Rules, rng: &mut Rng) -> 
     rules.max_slope = (uses & 4 != 0).then(|| pick(rng, &[45.0, 60.0, 90.0]));
     rules.walk = (uses & 8 != 0).then(|| pick(rng, &[Walk::Tobler, Walk::Langmuir]));
     // Tobler's times grow so fast that a steep step's time would swallow all others.
-    let unit = if rules.walk == Some(Walk::Tobler) { 0.02 } else { 1.0 };
+    let unit =
+        if rules.walk == Some(Walk::Tobler) { 0.02 } else { pick(rng, &[1.0, 1.0, 1.0, 0.3048]) };
     let whole = rng.bool();
     let mut height = || match whole {
         _ if rng.f64() < gaps => f64::NAN,

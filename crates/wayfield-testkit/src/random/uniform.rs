@@ -1,9 +1,12 @@
 //! Random worlds that suit jump point search.
 
+use fastrand::Rng;
 use wayfield::{Cell, Corners, Moves, Rules, Shape, Spacing};
-use wayfield_testkit::{Rng, World, random_cell};
 
-/// Scattered cells and walls, on sides around a word's bits.
+use super::worlds::random_cell;
+use crate::World;
+
+/// Scattered cells and walls, on sides near a multiple of 64, the bits in a word.
 pub fn uniform_world(rng: &mut Rng) -> World {
     let mut side = || [1, 5, 20, 60, 124][rng.usize(..5)] + rng.usize(..6);
     let shape = Shape::new(side(), side());
@@ -12,12 +15,12 @@ pub fn uniform_world(rng: &mut Rng) -> World {
 }
 
 /// A few long walls, with more than a word of open cells between them.
-pub fn hall(rng: &mut Rng) -> World {
+pub fn hall_world(rng: &mut Rng) -> World {
     world(Shape::new(rng.usize(70..160), rng.usize(70..160)), 0.0, rng.usize(1..5), rng)
 }
 
 /// Small, and full of dead ends and rings.
-pub fn warren(rng: &mut Rng) -> World {
+pub fn dead_end_world(rng: &mut Rng) -> World {
     world(Shape::new(rng.usize(4..13), rng.usize(4..13)), 0.2 + 0.3 * rng.f64(), 0, rng)
 }
 
@@ -38,5 +41,6 @@ fn world(shape: Shape, density: f64, walls: usize, rng: &mut Rng) -> World {
         _ => rules.moves(Moves::Eight),
     };
     let cost = (rng.u8(..8) == 0).then(|| vec![2.5; shape.cells()]);
-    World { shape, passable: Some(open), cost, height: None, rules }
+    let storage_seed = Some(rng.u64(..));
+    World { passable: Some(open), cost, storage_seed, ..World::bare(shape, rules) }
 }

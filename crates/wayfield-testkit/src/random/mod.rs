@@ -1,0 +1,6 @@
+//! Seeded generators of worlds and queries.
+
+pub mod edges;
+pub mod fields;
+pub mod uniform;
+pub mod worlds;
