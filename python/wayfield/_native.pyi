@@ -20,6 +20,7 @@ __version__: Final[str]
 STEPS: Final[tuple[_Cell, ...]]
 AT_SOURCE: Final[int]
 UNREACHED: Final[int]
+PLACE_COLUMNS: Final[list[tuple[list[str], list[str]]]]
 RULES: Final[list[str]]
 DEFAULT_RULES: Final[dict[str, Any]]
 

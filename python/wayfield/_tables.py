@@ -11,12 +11,8 @@ from numpy.typing import NDArray
 from . import _native, _notes
 from ._arguments import Cell, as_pairs
 
-# From the most telling pair to the least.
-_PAIRS = {
-    "lon and lat": (("lon", "longitude", "lng", "long"), ("lat", "latitude")),
-    "x and y": (("x", "easting"), ("y", "northing")),
-    "row and col": (("row",), ("col", "column")),
-}
+# The names of each pair of columns, such as "x and y", from the preferred pair to the last resort.
+_PAIRS = {f"{pair[0][0]} and {pair[1][0]}": pair for pair in _native.PLACE_COLUMNS}
 
 
 class Points(NamedTuple):
@@ -94,7 +90,7 @@ def points(
 
 
 def _starts(name: str, table: Any, keys: list[Any], count: int) -> NDArray[np.float64] | None:
-    if (key := _key(name, keys, ("start",))) is None:
+    if (key := _key(name, keys, ["start"])) is None:
         return None
     starts = _column(name, table, key)
     if len(starts) != count and np.ndim(table[key]):
@@ -102,7 +98,7 @@ def _starts(name: str, table: Any, keys: list[Any], count: int) -> NDArray[np.fl
     return np.full(count, starts)
 
 
-def _key(name: str, keys: list[Any], aliases: tuple[str, ...]) -> Any:
+def _key(name: str, keys: list[Any], aliases: list[str]) -> Any:
     found = [key for key in keys if str(key).strip().lower() in aliases]
     if len(found) > 1:
         raise ValueError(f"{name} has both {found[0]!r} and {found[1]!r}; keep one of them")

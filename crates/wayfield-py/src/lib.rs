@@ -36,6 +36,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("STEPS", pyo3::types::PyTuple::new(module.py(), wayfield::STEPS)?)?;
     module.add("AT_SOURCE", wayfield::AT_SOURCE)?;
     module.add("UNREACHED", wayfield::UNREACHED)?;
+    module.add("PLACE_COLUMNS", wayfield_io::bindings::place_columns())?;
     module.add("RULES", wayfield_io::Options::RULES)?;
     module.add("DEFAULT_RULES", rules::to_dict(module.py(), &wayfield::Rules::new(), 0)?)?;
     module.add_class::<coordinates::Coordinates>()?;

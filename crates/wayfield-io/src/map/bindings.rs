@@ -9,6 +9,7 @@ use super::{Map, defaults, notes};
 use crate::coordinates::{Coordinates, Seam};
 use crate::error::{Error, Result};
 use crate::options::Options;
+use crate::places::points::COLUMNS;
 use crate::read::{Format, TextGrid};
 
 /// The rules and the notes that a GeoTIFF of this shape would get.
@@ -21,6 +22,11 @@ pub fn raster_rules(
     let notes = |it| notes::georeferencing(it, shape, false, heights_lack_unit, options);
     let notes = coordinates.into_iter().flat_map(notes).map(|note| note.worded(options.wording));
     Ok((defaults::rules(&[Format::GeoTiff], shape, coordinates, options)?, notes.collect()))
+}
+
+/// The names of the columns that give places: lon and lat, then x and y, then row and col.
+pub fn place_columns() -> [(&'static [&'static str], &'static [&'static str]); 3] {
+    COLUMNS.map(|(_, first, second)| (first, second))
 }
 
 /// Whether two rasters of one shape lie on the same ground.

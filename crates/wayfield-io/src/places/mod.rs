@@ -2,7 +2,7 @@
 
 mod geojson;
 mod mask;
-mod points;
+pub(crate) mod points;
 mod shapes;
 
 use std::path::{Path, PathBuf};
@@ -72,7 +72,7 @@ impl Place {
 
 /// What a pair of numbers means.
 #[derive(Clone, Copy, PartialEq)]
-enum Axes {
+pub(crate) enum Axes {
     RowCol,
     Xy,
     LonLat,

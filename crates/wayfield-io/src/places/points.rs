@@ -6,7 +6,7 @@ use crate::text::Text;
 use crate::{Error, Map, Result};
 
 /// The names that each pair of columns goes by, from the most telling pair to the least.
-const COLUMNS: [(Axes, &[&str], &[&str]); 3] = [
+pub(crate) const COLUMNS: [(Axes, &[&str], &[&str]); 3] = [
     (Axes::LonLat, &["lon", "longitude", "lng", "long"], &["lat", "latitude"]),
     (Axes::Xy, &["x", "easting"], &["y", "northing"]),
     (Axes::RowCol, &["row"], &["col", "column"]),
