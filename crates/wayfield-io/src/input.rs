@@ -1,80 +1,105 @@
-//! A file, or standard input, opened far enough to tell its format.
+//! Opens a file, standard input or bytes in memory, and reads enough to tell the format.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::text::Text;
 use crate::{Error, ErrorKind, Result};
 
-/// Enough of a file for every signature that we know.
+/// This many bytes hold the signature of every format that we know.
 const HEAD: u64 = 32;
 
-pub(crate) struct Input {
-    /// What messages call it.
-    pub name: String,
-    /// None for standard input.
-    pub path: Option<PathBuf>,
-    pub len: u64,
-    /// All of the content, or only its start if `rest` holds the remainder.
-    head: Vec<u8>,
-    rest: Option<File>,
-}
+/// Where files are read from. The default is the file system.
+///
+/// ```
+/// use wayfield_io::{Files, Map, Options};
+///
+/// let mut options = Options::default();
+/// options.files = Files::in_memory([("level.txt", b"S.#\n...\n")]);
+/// options.map = Some("level.txt".into());
+/// assert_eq!(Map::read(&options)?.grid().shape().cols, 3);
+/// # Ok::<(), wayfield_io::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Files(Option<Arc<HashMap<PathBuf, Vec<u8>>>>);
 
-impl Input {
-    /// Opens a file; `-` is standard input.
-    pub fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            let mut head = Vec::new();
-            let name = "standard input";
-            io::stdin().read_to_end(&mut head).map_err(|e| Error::os("read", name, &e))?;
-            return Self::checked(name.into(), None, head.len() as u64, head, None);
-        }
-        let name = path.display().to_string();
-        let failed = |e| Error::os("read", &name, &e);
-        let file = File::open(path).map_err(failed)?;
-        let metadata = file.metadata().map_err(failed)?;
-        // A pipe has no length and cannot be read twice, so it is taken whole.
-        let wanted = if metadata.is_file() { HEAD } else { u64::MAX };
-        let mut head = Vec::new();
-        (&file).take(wanted).read_to_end(&mut head).map_err(failed)?;
-        let len = metadata.len().max(head.len() as u64);
-        Self::checked(name, Some(path.into()), len, head, metadata.is_file().then_some(file))
+impl Files {
+    /// Makes these named contents the only files that are read. A file that goes with another, such
+    /// as a `.prj` file or the image of a ROS map, is looked for among them too.
+    pub fn in_memory(
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Vec<u8>>)>,
+    ) -> Self {
+        let files = files.into_iter().map(|(name, bytes)| (key(name.as_ref()), bytes.into()));
+        Self(Some(Arc::new(files.collect())))
     }
 
-    fn checked(
-        name: String,
-        path: Option<PathBuf>,
-        len: u64,
-        head: Vec<u8>,
-        rest: Option<File>,
-    ) -> Result<Self> {
+    pub(crate) fn exists(&self, path: &Path) -> bool {
+        self.0.as_ref().map_or_else(|| path.exists(), |files| files.contains_key(&key(path)))
+    }
+
+    /// Opens a file. On the file system, `-` is standard input.
+    pub(crate) fn open(&self, path: &Path) -> Result<Input> {
+        let is_stdin = self.0.is_none() && path == Path::new("-");
+        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+        let mut head = Vec::new();
+        let mut read = || match &self.0 {
+            _ if is_stdin => io::stdin().read_to_end(&mut head).map(|len| (len as u64, None)),
+            Some(files) => {
+                let mut bytes = &files.get(&key(path)).ok_or(io::ErrorKind::NotFound)?[..];
+                Ok((bytes.read_to_end(&mut head)? as u64, None))
+            }
+            None => {
+                let file = File::open(path)?;
+                let metadata = file.metadata()?;
+                // A pipe has no length and cannot be read twice, so it is taken whole.
+                let wanted = if metadata.is_file() { HEAD } else { u64::MAX };
+                let len = (&file).take(wanted).read_to_end(&mut head)? as u64;
+                Ok((len.max(metadata.len()), metadata.is_file().then_some(file)))
+            }
+        };
+        let (len, rest) = read().map_err(|cause| Error::os("read", &name, &cause))?;
         if head.is_empty() {
             return Err(Error::invalid(format!("{name} is empty")));
         }
-        Ok(Self { name, path, len, head, rest })
+        Ok(Input { name, path: (!is_stdin).then(|| path.into()), len, head, rest })
     }
 
-    pub fn head(&self) -> &[u8] {
-        &self.head
+    /// Reads the text file that has the name of `path` with another extension, such as `prj`.
+    /// Returns `None` if that is absent or empty.
+    pub(crate) fn sidecar(&self, path: &Path, extension: &str) -> Result<Option<(PathBuf, Text)>> {
+        let paths = [extension, &extension.to_uppercase()].map(|it| path.with_extension(it));
+        let Some(path) = paths.into_iter().find(|path| self.exists(path)) else { return Ok(None) };
+        match self.open(&path) {
+            Err(error) if error.kind() == ErrorKind::Invalid => Ok(None),
+            input => Ok(Some((path, input?.into_text()?))),
+        }
     }
+}
 
-    /// The extension in lower case, or nothing.
-    pub fn extension(&self) -> String {
-        self.path.as_deref().map(extension).unwrap_or_default()
-    }
+/// Returns a path without any leading `./`, so that each file in memory has one name.
+fn key(path: &Path) -> PathBuf {
+    path.strip_prefix(".").unwrap_or(path).into()
+}
 
-    /// The path, if it can be opened again and read at any offset.
-    pub fn seekable_path(&self) -> Option<&Path> {
-        self.rest.as_ref().and(self.path.as_deref())
-    }
+/// An open file, of which at least the start has been read.
+pub(crate) struct Input {
+    /// The name that messages use.
+    pub name: String,
+    /// The path, unless this is standard input.
+    pub path: Option<PathBuf>,
+    pub len: u64,
+    /// All of the content, or only its start if `rest` holds the remainder.
+    pub head: Vec<u8>,
+    pub rest: Option<File>,
+}
 
+impl Input {
     pub fn into_reader(self) -> Box<dyn Read> {
         let head = Cursor::new(self.head);
-        match self.rest {
-            Some(rest) => Box::new(head.chain(rest)),
-            None => Box::new(head),
-        }
+        if let Some(rest) = self.rest { Box::new(head.chain(rest)) } else { Box::new(head) }
     }
 
     pub fn into_bytes(mut self) -> Result<Vec<u8>> {
@@ -89,25 +114,17 @@ impl Input {
     }
 }
 
-/// A path's extension in lower case, or nothing.
+/// Returns a path's extension in lower case, which is empty if it has none.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// The text of a file that belongs with `path`, such as a `.prj`, if there is one.
-pub(crate) fn sidecar(path: &Path, extension: &str) -> Result<Option<(PathBuf, Text)>> {
-    for extension in [extension.to_owned(), extension.to_uppercase()] {
-        let path = path.with_extension(extension);
-        match Input::open(&path) {
-            Ok(input) => return Ok(Some((path, input.into_text()?))),
-            // It is absent, or empty.
-            Err(e)
-                if matches!(
-                    e.kind(),
-                    ErrorKind::Os(io::ErrorKind::NotFound) | ErrorKind::Invalid
-                ) => {}
-            Err(e) => return Err(e),
-        }
-    }
-    Ok(None)
+/// Returns the folder that a file is in.
+pub(crate) fn folder(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Returns the error for a job whose cargo feature is off.
+pub(crate) fn missing_feature(feature: &str) -> Error {
+    Error::invalid(format!("this needs the cargo feature '{feature}' of wayfield-io"))
 }

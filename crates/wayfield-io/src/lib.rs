@@ -1,4 +1,4 @@
-//! Files into [`wayfield`] grids, and fields and routes back into files.
+//! Reads files into [`wayfield`] grids, and writes fields and routes to files.
 //!
 //! A [`Map`] is a grid with its [`Coordinates`]. It finds the cells of a [`Place`], and saves a
 //! [`Product`] in the format that a file's extension names.
@@ -18,17 +18,33 @@
 //! map.save(picture, Product::Field(Values::Distance(field.distances()), &places))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Cargo features
+//!
+//! All are on by default. Text maps, Moving AI, CSV, `.npy`, `.asc` and GeoJSON need none of them.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `gis` | GeoTIFF, and reference systems: longitudes, latitudes and true lengths |
+//! | `images` | reading PNG, PGM, BMP and JPEG, and ROS maps |
+//! | `pictures` | writing PNG pictures |
+
+// Some helpers serve only the optional formats.
+#![cfg_attr(not(all(feature = "gis", feature = "images", feature = "pictures")), allow(unused))]
 
 mod coordinates;
 mod error;
 mod input;
 mod map;
+mod memory;
 mod message;
 mod number;
 mod options;
 mod parallel;
+#[cfg(feature = "pictures")]
 mod picture;
 mod places;
+mod product;
 mod read;
 mod rule_value;
 mod text;
@@ -36,6 +52,7 @@ mod write;
 
 pub use coordinates::{Coordinates, Seam};
 pub use error::{Error, ErrorKind, Result, printable};
+pub use input::Files;
 pub use map::Map;
 #[cfg(feature = "bindings")]
 pub use map::bindings;
@@ -43,6 +60,7 @@ pub use message::{Hint, Message, Wording};
 pub use number::rounded;
 pub use options::Options;
 pub use places::{Place, Places};
+pub use product::{Product, Trip, Values};
 pub use read::{Info, Query, Scenario, TextGrid};
 pub use rule_value::RuleValue;
-pub use write::{Format, Kind, Product, Staged, Trip, Values};
+pub use write::{Format, Kind, Staged};

@@ -1,4 +1,4 @@
-//! Numbers as they are typed, and as we write them.
+//! Parses numbers as people type them, and formats them for output.
 
 use crate::Result;
 use crate::error::quoted;
@@ -12,7 +12,8 @@ pub(crate) enum Decimal {
 }
 
 impl Decimal {
-    /// Tells the mark from all of a file's numbers, each with the slice of `text` to point at.
+    /// Finds the mark from all of a file's numbers. Each comes with a slice of `text` for an error
+    /// to point at.
     ///
     /// `1,234` alone could be either mark, unless semicolons between the fields show a locale
     /// with decimal commas.
@@ -30,39 +31,34 @@ impl Decimal {
                 settled |= fraction.len() != 3 || whole.len() > 3 || whole.starts_with('0');
             }
         }
-        match comma {
-            None => Ok(Self::Point),
-            Some(_) if settled && !point => Ok(Self::Comma),
-            Some((number, place)) => {
-                let message = format!(
-                    "cannot tell the decimal mark from the thousands mark, as in {}",
-                    quoted(number)
-                );
-                Err(text
-                    .error_at(place, message)
-                    .help("save the numbers with one decimal mark, and no thousands separators"))
-            }
+        let Some((number, place)) = comma else { return Ok(Self::Point) };
+        if settled && !point {
+            return Ok(Self::Comma);
         }
+        let why = format!(
+            "cannot tell the decimal mark from the thousands mark, as in {}",
+            quoted(number)
+        );
+        let help = "save the numbers with one decimal mark, and no thousands separators";
+        Err(text.error_at(place, why).help(help))
     }
 
     pub fn parse(self, number: &str) -> Option<f64> {
-        match self {
-            Self::Point => parse(number),
-            Self::Comma => parse(&number.replace(',', ".")),
-        }
+        if self == Self::Point { parse(number) } else { parse(&number.replace(',', ".")) }
     }
 }
 
-/// A number with a decimal point, `inf` or `nan`. Its minus may be the typographic one.
+/// Parses a number with a decimal point, `inf` or `nan`. Its minus may be the typographic one.
 pub(crate) fn parse(number: &str) -> Option<f64> {
     number.parse().ok().or_else(|| Some(-number.strip_prefix('−')?.parse::<f64>().ok()?))
 }
 
+/// Parses a finite number, which may have spaces around it.
 pub(crate) fn finite(number: &str) -> Option<f64> {
     parse(number.trim()).filter(|value| value.is_finite())
 }
 
-/// A count or an index, which a spreadsheet may have saved as `12.0`.
+/// Converts a number to a count or an index, which a spreadsheet may have saved as `12.0`.
 pub(crate) fn whole(value: f64) -> Option<usize> {
     (value.fract() == 0.0 && (0.0..9e15).contains(&value)).then_some(value as usize)
 }
@@ -80,16 +76,18 @@ pub(crate) fn exact(value: f64) -> String {
     out
 }
 
-/// A number for people to read: four decimals, or four significant digits if that is more.
+/// Formats a number for people to read, with four decimals, or four significant digits if that is more.
 pub fn rounded(value: f64) -> String {
     with_decimals(value, decimals_for(value))
 }
 
+/// Returns the number of decimals that [`rounded`] gives to a value.
 pub(crate) fn decimals_for(largest: f64) -> usize {
     let leading_zeros = if largest == 0.0 { 0.0 } else { -largest.abs().log10().floor() };
     (3.0 + leading_zeros).clamp(4.0, 24.0) as usize
 }
 
+/// Formats a number with at most so many decimals, and no final zeros.
 pub(crate) fn with_decimals(value: f64, decimals: usize) -> String {
     if value.fract() == 0.0 || !value.is_finite() {
         return exact(value + 0.0);

@@ -1,7 +1,6 @@
-//! Decoding and encoding on all cores, on scoped threads: a pool would hang after a `fork`.
+//! Decodes and encodes on all cores. The threads are scoped, since a pool would hang after a `fork`.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use crate::Result;
@@ -9,7 +8,7 @@ use crate::Result;
 /// Below this many cells, starting threads takes longer than the work.
 const SMALL: usize = 1 << 16;
 
-/// The threads to use on so many cells, when the caller asks for `wanted` or for all.
+/// Returns how many threads to use on so many cells. The caller wants `wanted`, or else all.
 pub(crate) fn threads(wanted: Option<usize>, cells: usize) -> usize {
     if cells < SMALL {
         return 1;
@@ -25,31 +24,25 @@ pub(crate) fn for_each<J>(
     work: impl Fn(J) -> Result<()> + Sync,
 ) -> Result<()> {
     let jobs = Mutex::new(jobs.enumerate());
-    let failed = AtomicBool::new(false);
-    let next = || jobs.lock().ok()?.next();
+    let errors = Mutex::new(Vec::new());
+    let next = || errors.lock().ok()?.is_empty().then(|| jobs.lock().ok()?.next())?;
     let worker = || {
-        while !failed.load(Ordering::Relaxed) {
-            let (index, job) = next()?;
+        while let Some((index, job)) = next() {
             if let Err(error) = work(job) {
-                failed.store(true, Ordering::Relaxed);
-                return Some((index, error));
+                errors.lock().unwrap_or_else(PoisonError::into_inner).push((index, error));
             }
         }
-        None
     };
     thread::scope(|scope| {
         // If the system refuses a thread, the others take its share.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-        let own = worker();
-        let joined =
-            helpers.into_iter().map(|h| h.join().unwrap_or_else(|p| std::panic::resume_unwind(p)));
-        let first = joined.chain([own]).flatten().min_by_key(|(index, _)| *index);
-        first.map_or(Ok(()), |(_, error)| Err(error))
-    })
+        (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, worker)));
+        worker();
+    });
+    let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
+    errors.into_iter().min_by_key(|(index, _)| *index).map_or(Ok(()), |(_, error)| Err(error))
 }
 
-/// Makes `count` parts at once and hands them to `take` in order, holding only a few at a time.
+/// Makes `count` parts in parallel and hands them to `take` in order, holding only a few at a time.
 pub(crate) fn in_order<P: Send>(
     threads: usize,
     count: usize,
@@ -66,7 +59,7 @@ pub(crate) fn in_order<P: Send>(
             receiver
         };
         let lanes: Vec<_> = (0..threads).map(spawn).collect();
-        // A lane with no thread has lost its sender, so its parts are made here.
+        // If a thread did not start, its channel is closed, and its parts are made here.
         (0..count).try_for_each(|i| take(i, lanes[i % threads].recv().unwrap_or_else(|_| make(i))))
     })
 }

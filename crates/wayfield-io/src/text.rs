@@ -1,7 +1,12 @@
-//! Text as people save it. Every reader of text starts here, so all accept the same encodings and
-//! line ends, and all point at a fault in the same way.
+//! Decodes text files. Every reader of text starts here, so all accept the same encodings and line
+//! ends, and all point at a fault in the same way.
 
-use crate::{Error, Result};
+use std::borrow::Cow;
+
+use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::quoted;
+use crate::{Error, Result, memory};
 
 /// A file's decoded text.
 pub(crate) struct Text {
@@ -14,18 +19,28 @@ pub(crate) struct Text {
 impl Text {
     /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; failing those, Windows-1252.
     pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self> {
+        let decode = |encoding: &'static encoding_rs::Encoding, bytes: &[u8]| {
+            memory::check(3 * bytes.len())?;
+            let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
+            Ok::<_, Error>(text.map(Cow::into_owned))
+        };
+        // Any bytes are valid Windows-1252, so only control codes show that a file is not text.
+        let is_binary = |bytes: &[u8]| bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25));
         let content = match bytes[..] {
-            [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => utf16(&bytes, u16::from_be_bytes),
-            _ => String::from_utf8(bytes).map_or_else(|e| windows_1252(e.as_bytes()), Some),
+            [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => decode(UTF_16LE, &bytes)?,
+            [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => decode(UTF_16BE, &bytes)?,
+            _ => match String::from_utf8(bytes) {
+                Ok(text) => Some(text),
+                Err(other) if is_binary(other.as_bytes()) => None,
+                Err(other) => decode(WINDOWS_1252, other.as_bytes())?,
+            },
         };
-        let Some(content) = content else {
-            let error =
-                Error::invalid(format!("{name} is not text, nor in a format that wayfield reads"));
-            return Err(error.help(
-                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, PNG, PGM, BMP or JPEG",
-            ));
-        };
+        let content = content.ok_or_else(|| {
+            let help =
+                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, PNG, PGM, BMP or JPEG";
+            Error::invalid(format!("{name} is not text, nor in a format that wayfield reads"))
+                .help(help)
+        })?;
         let body = content.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
         let body = unfenced(body).unwrap_or(body);
         if body.trim().is_empty() {
@@ -40,7 +55,7 @@ impl Text {
         &self.content[self.body.clone()]
     }
 
-    /// The same text with only its [`visible`] characters, if it has others.
+    /// Returns the same text with only its [`visible`] characters, or `None` if all are visible.
     pub fn only_visible(&self) -> Option<Self> {
         if self.as_str().is_ascii() || !self.as_str().contains(is_zero_width) {
             return None;
@@ -50,22 +65,22 @@ impl Text {
         Some(Self { name: self.name.clone(), body: self.body.start..content.len(), content })
     }
 
-    /// The lines that hold more than spaces.
+    /// Returns the lines that hold more than spaces.
     pub fn lines(&self) -> impl Iterator<Item = &str> + Clone {
         self.numbered_lines().map(|(_, line)| line).filter(|line| !line.trim_start().is_empty())
     }
 
-    /// Every line, with its number in the file.
+    /// Returns every line, with its number in the file.
     pub fn numbered_lines(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
         (lines(&self.content[..self.body.start]).count()..).zip(lines(self.as_str()))
     }
 
-    /// All that follows `part`, which is a slice of this text.
+    /// Returns all that follows `part`, which is a slice of this text.
     pub fn after(&self, part: &str) -> &str {
         &self.content[offset(&self.content, part) + part.len()..self.body.end]
     }
 
-    /// An error that points at the start of `part`, which is a slice of this text.
+    /// Makes an error that points at the start of `part`, which is a slice of this text.
     pub fn error_at(&self, part: &str, message: impl Into<String>) -> Error {
         let before = &self.content[..offset(&self.content, part)];
         let (index, start) = lines(before).enumerate().last().unwrap_or((0, before));
@@ -74,23 +89,27 @@ impl Text {
         self.error(message).at(index + 1, start.chars().count() + 1, line)
     }
 
-    /// An error at a line and column of [`Self::as_str`], both from 1, as other parsers give them.
+    /// Makes an error at a line and column of [`Self::as_str`], both from 1, as other parsers give them.
     pub fn error_in_line(&self, line: usize, column: usize, message: impl Into<String>) -> Error {
-        match self.numbered_lines().nth(line.saturating_sub(1)) {
-            Some((number, line)) => {
-                self.error(message).at(number, column.clamp(1, line.chars().count() + 1), line)
-            }
-            None => self.error(message),
-        }
+        let error = self.error(message);
+        let Some((at, line)) = self.numbered_lines().nth(line.saturating_sub(1)) else {
+            return error;
+        };
+        error.at(at, column.clamp(1, line.chars().count() + 1), line)
     }
 
-    /// An error about the file as a whole.
+    /// Makes the error for a `word` of this text that should be a number.
+    pub fn not_a_number(&self, word: &str) -> Error {
+        self.error_at(word, format!("{} is not a number", quoted(word)))
+    }
+
+    /// Makes an error about the file as a whole.
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::invalid(message).in_file(&self.name)
     }
 }
 
-/// The characters that take up room. An emoji that is joined from several is its first.
+/// Returns the characters that have a width. An emoji that is joined from several gives its first.
 pub(crate) fn visible(text: &str) -> impl Iterator<Item = char> {
     let mut previous = ' ';
     text.chars().filter(move |&c| {
@@ -99,18 +118,20 @@ pub(crate) fn visible(text: &str) -> impl Iterator<Item = char> {
     })
 }
 
-/// Soft hyphens, combining marks, joiners, direction marks, variation selectors, skin tones and tags.
+/// Tells whether a character is a soft hyphen, a combining mark, a joiner, a direction mark, a
+/// variation selector, a skin tone or a tag.
 fn is_zero_width(c: char) -> bool {
     matches!(u32::from(c), 0xad | 0x300..=0x36f | 0x200b..=0x200f | 0x202a..=0x202e | 0x2060..=0x2069
         | 0x20d0..=0x20ff | 0xfe00..=0xfe0f | 0xfeff | 0x1_f3fb..=0x1_f3ff | 0xe_0000..=0xe_01ef)
 }
 
-/// The empty slice just past `part`, for an error about something that is missing there.
+/// Returns the empty slice just past `part`, for an error about something that is missing there.
 pub(crate) fn end_of(part: &str) -> &str {
     &part[part.len()..]
 }
 
-fn offset(whole: &str, part: &str) -> usize {
+/// Returns where `part`, which is a slice of `whole`, starts in it.
+pub(crate) fn offset(whole: &str, part: &str) -> usize {
     part.as_ptr() as usize - whole.as_ptr() as usize
 }
 
@@ -125,26 +146,10 @@ fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     })
 }
 
-/// What lies inside a Markdown code fence, which comes along when text is copied from a page.
+/// Returns the inside of a Markdown code fence, which often comes with text copied from a page.
 fn unfenced(text: &str) -> Option<&str> {
     let inside = text.trim().strip_prefix("```")?.strip_suffix("```")?;
     let (language, inside) = inside.split_at(inside.find(['\n', '\r'])?);
     let named = language.trim().chars().all(char::is_alphanumeric);
     (named && inside.trim_end_matches(' ').ends_with(['\n', '\r'])).then_some(inside)
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
-}
-
-/// What a spreadsheet on Windows saves as "CSV". Control codes show that the file is not text.
-fn windows_1252(bytes: &[u8]) -> Option<String> {
-    const FROM_128: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    let decode = |&byte: &u8| match byte {
-        0..=8 | 14..=25 => None,
-        128..160 => FROM_128.chars().nth(usize::from(byte - 128)),
-        _ => Some(char::from(byte)),
-    };
-    bytes.iter().map(decode).collect()
 }

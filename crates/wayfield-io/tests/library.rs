@@ -3,7 +3,7 @@
 use std::fs;
 
 use wayfield::{Cell, Grid, Layer, Shape};
-use wayfield_io::{Coordinates, ErrorKind, Format, Map, Options, Product, Values};
+use wayfield_io::{Coordinates, ErrorKind, Files, Format, Map, Options, Product, Values};
 
 const UTM: [f64; 6] = [30.0, 0.0, 500_000.0, 0.0, -30.0, 90.0];
 
@@ -59,13 +59,34 @@ fn a_system_without_a_code_survives_a_geotiff() {
 }
 
 #[test]
+fn maps_legends_places_and_the_files_beside_them_are_read_from_memory() {
+    let mut options = Options::default();
+    options.files = Files::in_memory([
+        ("land.asc", "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 30\n1 2\n"),
+        ("land.prj", "EPSG:32631"),
+        ("legend.csv", "value,cost\n1,5\n2,7\n"),
+        ("towns.csv", "x,y\n45,15\n"),
+    ]);
+    (options.cost, options.legend) = (Some("land.asc".into()), Some("legend.csv".into()));
+    let map = Map::read(&options).unwrap();
+    assert_eq!(map.coordinates().unwrap().crs(), Some("EPSG:32631"));
+    assert_eq!(map.grid().cost().unwrap().value(Cell::new(0, 1)), 7.0);
+    assert_eq!(map.places("towns.csv").unwrap().found[0].cells, [Cell::new(0, 1)]);
+
+    options.cost = Some("Cargo.toml".into());
+    let on_disk = Map::read(&options).err().unwrap();
+    assert_eq!(on_disk.kind(), ErrorKind::Os(std::io::ErrorKind::NotFound));
+}
+
+#[test]
 fn values_of_the_wrong_length_are_refused() {
     let product = Product::Field(Values::Distance(&[0.0]), &[]);
     assert!(open_map(None).write(Format::Png, product, Vec::new()).is_err());
 }
 
+#[cfg(feature = "bindings")]
 #[test]
-fn a_memo_keeps_what_the_files_said() {
+fn a_maps_metadata_keeps_what_the_files_said() {
     let folder = tempfile::tempdir().unwrap();
     let [map, cost] = ["m.txt", "c.asc"].map(|name| folder.path().join(name));
     fs::write(&map, " é#\n").unwrap();
@@ -75,7 +96,8 @@ fn a_memo_keeps_what_the_files_said() {
     let mut options = Options::default();
     (options.map, options.cost) = (Some(map), Some(cost));
     let map = Map::read(&options).unwrap();
-    let copy = Map::from_memo(map.grid().clone(), &map.to_memo()).unwrap();
+    let metadata = wayfield_io::bindings::metadata(&map);
+    let copy = wayfield_io::bindings::with_metadata(map.grid().clone(), &metadata).unwrap();
     assert_eq!(copy.unit(), "cost × metres");
     assert_eq!(copy.coordinates().unwrap().transform(), [0.3, 0.0, 0.1, 0.0, -0.3, 0.3]);
     assert_eq!(copy.places("é").unwrap().found[0].cells, [Cell::new(0, 1)]);

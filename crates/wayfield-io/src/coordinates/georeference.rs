@@ -36,6 +36,9 @@ impl Coordinates {
         if !transform.iter().all(|term| term.is_finite()) || !(a * e - b * d).is_normal() {
             return Err(Error::invalid(format!("the transform {transform:?} gives cells no size")));
         }
+        if crs.is_some() && cfg!(not(feature = "gis")) {
+            return Err(crate::input::missing_feature("gis"));
+        }
         Ok(Self { transform, crs: crs.map(Arc::new) })
     }
 

@@ -10,7 +10,7 @@ use crate::coordinates::{Coordinates, Seam};
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::places::points::COLUMNS;
-use crate::read::{Format, TextGrid};
+use crate::read::{InputFormat, TextGrid};
 
 /// The rules and the notes that a GeoTIFF of this shape would get.
 pub fn raster_rules(
@@ -21,7 +21,7 @@ pub fn raster_rules(
 ) -> Result<(Rules, Vec<String>)> {
     let notes = |it| notes::georeferencing(it, shape, false, heights_lack_unit, options);
     let notes = coordinates.into_iter().flat_map(notes).map(|note| note.worded(options.wording));
-    Ok((defaults::rules(&[Format::GeoTiff], shape, coordinates, options)?, notes.collect()))
+    Ok((defaults::rules(&[InputFormat::GeoTiff], shape, coordinates, options)?, notes.collect()))
 }
 
 /// The names of the columns that give places: lon and lat, then x and y, then row and col.

@@ -5,11 +5,11 @@ use wayfield::{Charge, Moves, Rules, Shape};
 use crate::coordinates::{Coordinates, Seam};
 use crate::error::Result;
 use crate::options::Options;
-use crate::read::Format;
+use crate::read::InputFormat;
 
 /// The rules for layers of these formats, with the overrides of `options` applied.
 pub(super) fn rules(
-    formats: &[Format],
+    formats: &[InputFormat],
     shape: Shape,
     coordinates: Option<&Coordinates>,
     options: &Options,
@@ -17,10 +17,10 @@ pub(super) fn rules(
     let mut rules = Rules::new();
     for format in formats {
         rules = match format {
-            Format::Ros | Format::GeoTiff | Format::Asc => {
+            InputFormat::Ros | InputFormat::GeoTiff | InputFormat::Asc => {
                 rules.moves(Moves::Eight).charge(Charge::Mean)
             }
-            Format::MovingAi => rules.moves(Moves::Eight),
+            InputFormat::MovingAi => rules.moves(Moves::Eight),
             _ => rules,
         };
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, quoted};
-use crate::input::Input;
+use crate::input::Files;
 use crate::number;
 use crate::read::table::Table;
 use crate::text::visible;
@@ -20,10 +20,10 @@ pub(super) struct Legend {
 }
 
 impl Legend {
-    pub fn parse(legend: &str) -> Result<Self> {
+    pub fn parse(legend: &str, files: &Files) -> Result<Self> {
         let path = Path::new(legend);
-        if path.is_file() || !legend.contains('=') {
-            Self::read(path)
+        if files.exists(path) || !legend.contains('=') {
+            Self::read(path, files)
         } else {
             Self::inline(legend)
         }
@@ -52,8 +52,8 @@ impl Legend {
         Ok(legend)
     }
 
-    fn read(path: &Path) -> Result<Self> {
-        let text = Input::open(path)?.into_text()?;
+    fn read(path: &Path, files: &Files) -> Result<Self> {
+        let text = files.open(path)?.into_text()?;
         let missing =
             || text.error("a legend needs a column 'value', and one of 'cost' and 'speed_kmh'");
         let has = |names: &[String], name: &str| names.iter().any(|own| own == name);

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::message::{Message, message};
 use crate::number::exact;
 use crate::options::Options;
-use crate::read::{Content, Format, Raster, Role, check_band};
+use crate::read::{Content, InputFormat, Raster, Role, check_band};
 
 impl Map<'static> {
     /// Reads the layers that `options` names, and builds their grid.
@@ -30,7 +30,7 @@ impl Map<'static> {
         let mut map = Self::new(files.grid(rules, seam, options)?, coordinates.cloned());
         map.options = options.clone();
         map.seam = seam;
-        map.in_metres |= formats.contains(&Format::Ros);
+        map.in_metres |= formats.contains(&InputFormat::Ros);
         map.costs_are_paces = files.legend.as_ref().is_some_and(|legend| legend.is_pace);
         if map.costs_are_paces && options.walk.is_some() {
             let cause = "the legend has speeds, which give the time of a step, and so does ";
@@ -60,7 +60,8 @@ struct LayerFiles {
 
 impl LayerFiles {
     fn read(options: &Options) -> Result<Self> {
-        let legend = options.legend.as_deref().map(Legend::parse).transpose()?;
+        let legend =
+            options.legend.as_deref().map(|it| Legend::parse(it, &options.files)).transpose()?;
         let read = |path: &Option<PathBuf>, role| {
             path.as_deref().map(|path| Raster::read(path, role, options)).transpose()
         };

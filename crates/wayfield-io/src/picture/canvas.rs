@@ -1,9 +1,10 @@
-//! Pixels to draw on, with smooth dots, lines and text.
+//! An image in memory, on which anti-aliased dots, lines and text can be drawn.
 
 use std::io::Write;
 
+use image::ExtendedColorType::Rgb8;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{ExtendedColorType, ImageEncoder, ImageError};
+use image::{ImageEncoder, ImageError};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
 use crate::{Error, Result};
@@ -39,39 +40,26 @@ impl Canvas {
         Self { width, height, pixels: vec![[255; 3]; width * height] }
     }
 
-    /// Paints each pixel of a box with as much of `colour` as `cover` says for its centre.
-    fn paint(
-        &mut self,
-        (left, top): Point,
-        (right, bottom): Point,
-        colour: Colour,
-        cover: impl Fn(Point) -> f32,
-    ) {
-        for y in top as usize..self.height.min(bottom.ceil() as usize) {
-            for x in left as usize..self.width.min(right.ceil() as usize) {
+    /// Paints the box from `low` to `high`. `cover` gives the opacity at each pixel's centre.
+    fn paint(&mut self, low: Point, high: Point, colour: Colour, cover: impl Fn(Point) -> f32) {
+        for y in low.1 as usize..self.height.min(high.1.ceil() as usize) {
+            for x in low.0 as usize..self.width.min(high.0.ceil() as usize) {
                 let pixel = &mut self.pixels[y * self.width + x];
                 let share = cover((x as f32 + 0.5, y as f32 + 0.5)).clamp(0.0, 1.0);
-                *pixel =
-                    mix(pixel.map(f32::from), colour, share).map(|channel| channel.round() as u8);
+                *pixel = mix(pixel.map(f32::from), colour, share).map(|level| level.round() as u8);
             }
         }
     }
 
-    pub fn rectangle(
-        &mut self,
-        (x, y): Point,
-        (width, height): Point,
-        colour: Colour,
-        opacity: f32,
-    ) {
-        self.paint((x, y), (x + width, y + height), colour, |_| opacity);
+    pub fn rectangle(&mut self, corner: Point, size: Point, colour: Colour, opacity: f32) {
+        self.paint(corner, (corner.0 + size.0, corner.1 + size.1), colour, |_| opacity);
     }
 
     pub fn dot(&mut self, centre: Point, radius: f32, colour: Colour) {
         self.line(centre, centre, radius, colour);
     }
 
-    /// A line with round ends, `radius` thick on each side.
+    /// Draws a line with round ends, which extends `radius` to each side.
     pub fn line(&mut self, from: Point, to: Point, radius: f32, colour: Colour) {
         let (step, reach) = ((to.0 - from.0, to.1 - from.1), radius + 1.0);
         let low = (from.0.min(to.0) - reach, from.1.min(to.1) - reach);
@@ -84,35 +72,21 @@ impl Canvas {
         });
     }
 
-    /// One line of text from its top left corner. Letters beyond Latin become `?`.
+    /// Draws one line of text from its top left corner. Letters beyond Latin become `?`.
     pub fn text(&mut self, (x, y): Point, text: &str) {
-        let letters = text.chars().filter_map(|c| {
-            get_raster(c, FONT.0, FONT.1).or_else(|| get_raster('?', FONT.0, FONT.1))
-        });
-        for (index, letter) in letters.enumerate() {
+        let glyph = |c| get_raster(c, FONT.0, FONT.1);
+        for (index, letter) in text.chars().filter_map(|c| glyph(c).or(glyph('?'))).enumerate() {
             let (left, top) = (x.round() + (index * LETTER_WIDTH) as f32, y.round());
-            self.paint(
-                (left, top),
-                (left + LETTER_WIDTH as f32, top + TEXT_HEIGHT),
-                INK,
-                |(x, y)| {
-                    letter
-                        .pixel((x - left) as usize, (y - top) as usize)
-                        .map_or(0.0, |ink| f32::from(ink) / 200.0)
-                },
-            );
+            let ink = |(x, y): Point| letter.pixel((x - left) as usize, (y - top) as usize);
+            let end = (left + LETTER_WIDTH as f32, top + TEXT_HEIGHT);
+            self.paint((left, top), end, INK, |at| f32::from(ink(at).unwrap_or(0)) / 200.0);
         }
     }
 
     pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
-        let encoder =
-            PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
-        let written = encoder.write_image(
-            self.pixels.as_flattened(),
-            self.width as u32,
-            self.height as u32,
-            ExtendedColorType::Rgb8,
-        );
+        let png = PngEncoder::new_with_quality(out, CompressionType::Default, FilterType::Adaptive);
+        let (width, height) = (self.width as u32, self.height as u32);
+        let written = png.write_image(self.pixels.as_flattened(), width, height, Rgb8);
         written.map_err(|cause| match cause {
             ImageError::IoError(cause) => cause.into(),
             other => Error::invalid(format!("cannot write the PNG: {other}")),

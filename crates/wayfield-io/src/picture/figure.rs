@@ -1,6 +1,4 @@
-//! A picture's parts: the map, the marks on it, and the scale and key below it.
-
-use std::io::Write;
+//! Lays out a picture: the map, the marks on it, and the scale and the key below it.
 
 use wayfield::Cell;
 
@@ -14,8 +12,11 @@ const MARGIN: usize = 12;
 const LEAST_WIDTH: usize = 560;
 const KEY_HEIGHT: usize = 22;
 /// More places than this are drawn small, and without names.
-const CROWD: usize = 40;
+const MOST_NAMED: usize = 40;
 const LONGEST_NAME: usize = 24;
+
+/// A cell to mark, with its name and its colour.
+type NamedPoint<'a> = (Cell, Option<&'a str>, Colour);
 
 /// How something is drawn, on the map and in the key.
 #[derive(Clone, Copy)]
@@ -28,7 +29,7 @@ pub(super) enum Symbol {
 }
 
 impl Symbol {
-    /// The room that it takes in the key, before its words.
+    /// Returns the width that it takes in the key, before its words.
     fn width(self) -> f32 {
         if let Self::Ruler(length) = self { length + 9.0 } else { 24.0 }
     }
@@ -36,10 +37,10 @@ impl Symbol {
 
 pub(super) struct Figure<'a> {
     view: &'a View<'a>,
-    canvas: Canvas,
+    pub canvas: Canvas,
     /// The map's top left corner.
     corner: (usize, usize),
-    /// The corners of the names so far, which the next must keep clear of.
+    /// The corners of the names drawn so far. A name that would overlap one is left out.
     names: Vec<(Point, Point)>,
 }
 
@@ -47,7 +48,6 @@ impl<'a> Figure<'a> {
     /// Draws the map, one `pixel` at a time, and under it the scale and the key.
     pub fn new(
         view: &'a View<'a>,
-        threads: usize,
         scale: Option<&Scale>,
         key: &[(Symbol, String)],
         pixel: impl Fn(usize, usize) -> Colour + Sync,
@@ -58,11 +58,9 @@ impl<'a> Figure<'a> {
         let mut at = (0.0, key_top as f32);
         let next_place = |(symbol, text): &(Symbol, String)| {
             let width = symbol.width() + text_width(text);
-            at = if at.0 > 0.0 && at.0 + width > inner as f32 {
-                (0.0, at.1 + KEY_HEIGHT as f32)
-            } else {
-                at
-            };
+            if at.0 > 0.0 && at.0 + width > inner as f32 {
+                at = (0.0, at.1 + KEY_HEIGHT as f32);
+            }
             at.0 += width + 20.0;
             (at.0 - width - 20.0 + MARGIN as f32, at.1)
         };
@@ -73,9 +71,8 @@ impl<'a> Figure<'a> {
         let corner = (MARGIN + (inner - view.width) / 2, MARGIN);
         let frame = (view.width as f32 + 2.0, view.height as f32 + 2.0);
         canvas.rectangle((corner.0 as f32 - 1.0, corner.1 as f32 - 1.0), frame, INK, 0.6);
-        let lines =
-            canvas.pixels.chunks_mut(canvas.width).skip(corner.1).take(view.height).enumerate();
-        parallel::for_each(threads, lines, |(y, line)| {
+        let lines = canvas.pixels.chunks_mut(canvas.width).skip(corner.1).take(view.height);
+        parallel::for_each(view.threads(), lines.enumerate(), |(y, line)| {
             let line = line[corner.0..][..view.width].iter_mut().enumerate();
             line.for_each(|(x, out)| *out = pixel(x, y).map(|channel| (channel + 0.5) as u8));
             Ok(())
@@ -84,9 +81,7 @@ impl<'a> Figure<'a> {
             scale.draw(&mut canvas, (MARGIN as f32, below_map as f32), inner as f32);
         }
         let mut figure = Self { view, canvas, corner, names: Vec::new() };
-        key.iter()
-            .zip(places)
-            .for_each(|((symbol, text), place)| figure.key_entry(*symbol, text, place));
+        key.iter().zip(places).for_each(|((symbol, text), at)| figure.key_entry(*symbol, text, at));
         Ok(figure)
     }
 
@@ -98,9 +93,7 @@ impl<'a> Figure<'a> {
                 self.canvas.rectangle((x + 3.0, y + 2.0), (12.0, 12.0), colour, 1.0);
             }
             Symbol::Dot(colour) => self.ringed((x + 9.0, middle), 4.0, colour),
-            Symbol::Line(colour) => {
-                self.canvas.line((x + 2.0, middle), (x + 16.0, middle), 1.5, colour)
-            }
+            Symbol::Line(ink) => self.canvas.line((x + 2.0, middle), (x + 16.0, middle), 1.5, ink),
             Symbol::Ruler(length) => {
                 self.canvas.rectangle((x, middle), (length.round(), 2.0), INK, 1.0);
                 for end in [x, x + length.round()] {
@@ -122,14 +115,13 @@ impl<'a> Figure<'a> {
         self.canvas.dot(centre, radius, colour);
     }
 
-    /// Lines with a white edge. A step over a seam is left out.
+    /// Draws lines with a white edge. A step over a seam is left out.
     pub fn routes<'c>(&mut self, routes: impl Iterator<Item = &'c [Cell]> + Clone, colour: Colour) {
         let radius = (self.view.zoom() / 8.0).clamp(1.3, 3.0);
+        let is_near = |a: Cell, b: Cell| a.row.abs_diff(b.row) <= 2 && a.col.abs_diff(b.col) <= 2;
+        let steps = routes.flat_map(|cells| cells.windows(2)).filter(|it| is_near(it[0], it[1]));
         for (radius, colour) in [(radius + 1.0, WHITE), (radius, colour)] {
-            let steps = routes.clone().flat_map(|cells| cells.windows(2));
-            for step in steps.filter(|step| {
-                step[0].row.abs_diff(step[1].row) <= 2 && step[0].col.abs_diff(step[1].col) <= 2
-            }) {
+            for step in steps.clone() {
                 self.canvas.line(self.centre(step[0]), self.centre(step[1]), radius, colour);
             }
         }
@@ -141,44 +133,28 @@ impl<'a> Figure<'a> {
         }
     }
 
-    /// Dots, and their names where there is room.
-    pub fn points(&mut self, points: &[(Cell, Option<&str>, Colour)]) {
-        let radius =
-            if points.len() > CROWD { 2.0 } else { (self.view.zoom() / 4.0).clamp(4.0, 7.0) };
-        for &(cell, _, colour) in points {
-            self.ringed(self.centre(cell), radius, colour);
-        }
-        for (cell, name, _) in points.iter().filter(|_| points.len() <= CROWD) {
-            if let Some(name) = name {
-                self.name(
-                    self.centre(*cell),
-                    radius * 1.3 + 4.0,
-                    &printable(name).chars().take(LONGEST_NAME).collect::<String>(),
-                );
-            }
+    /// Draws dots, and their names where there is room.
+    pub fn points<'p>(&mut self, points: impl Iterator<Item = NamedPoint<'p>> + Clone) {
+        let are_few = points.clone().count() <= MOST_NAMED;
+        let radius = if are_few { (self.view.zoom() / 4.0).clamp(4.0, 7.0) } else { 2.0 };
+        points.clone().for_each(|(cell, _, colour)| self.ringed(self.centre(cell), radius, colour));
+        for (cell, name) in points.filter_map(|it| Some((it.0, it.1.filter(|_| are_few)?))) {
+            let name: String = name.chars().take(LONGEST_NAME).collect();
+            self.name(self.centre(cell), radius * 1.3 + 4.0, &printable(&name));
         }
     }
 
     fn name(&mut self, (x, y): Point, gap: f32, name: &str) {
         let size = (text_width(name) + 6.0, TEXT_HEIGHT + 2.0);
         let fits_right = x + gap + size.0 < (self.canvas.width - MARGIN) as f32;
-        let start = (
-            if fits_right { x + gap } else { x - gap - size.0 }.round(),
-            (y - size.1 / 2.0).round(),
-        );
+        let left = if fits_right { x + gap } else { x - gap - size.0 };
+        let start = (left.round(), (y - size.1 / 2.0).round());
         let end = (start.0 + size.0, start.1 + size.1);
-        if !self
-            .names
-            .iter()
-            .any(|(from, to)| start.0 < to.0 && from.0 < end.0 && start.1 < to.1 && from.1 < end.1)
-        {
+        let precedes = |a: Point, b: Point| a.0 < b.0 && a.1 < b.1;
+        if !self.names.iter().any(|&(from, to)| precedes(start, to) && precedes(from, end)) {
             self.canvas.rectangle(start, size, WHITE, 0.85);
             self.canvas.text((start.0 + 3.0, start.1 + 1.0), name);
             self.names.push((start, end));
         }
-    }
-
-    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
-        self.canvas.write_png(out)
     }
 }

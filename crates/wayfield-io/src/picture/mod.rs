@@ -1,4 +1,4 @@
-//! Fields and routes as PNG pictures, with a scale and a key.
+//! Draws fields and routes as PNG pictures, with a scale and a key.
 
 mod canvas;
 mod figure;
@@ -13,9 +13,9 @@ use self::canvas::{Colour, WHITE, mix};
 use self::figure::{Figure, Symbol};
 use self::scale::Scale;
 use self::view::View;
+use crate::product::OutputRaster;
 use crate::read::cells;
-use crate::write::Plane;
-use crate::{Map, Place, Result, Trip, Values, parallel, rounded};
+use crate::{Map, Place, Result, Trip, Values, rounded};
 
 const BLOCKED: Colour = [38.0, 40.0, 46.0];
 /// Open ground that the clearance rule blocks.
@@ -28,19 +28,16 @@ const BLUE: Colour = [30.0, 100.0, 220.0];
 /// The least length of the key's ruler, in pixels.
 const RULER: f64 = 60.0;
 
-const DIRECTIONS: [&str; 16] = [
-    "E", "SE", "S", "SW", "W", "NW", "N", "NE", "ESE", "SSE", "SSW", "WSW", "WNW", "NNW", "NNE",
-    "ENE",
-];
+const DIRECTIONS: &str = "E SE S SW W NW N NE ESE SSE SSW WSW WNW NNW NNE ENE";
 
-pub(crate) fn field(plane: &Plane, places: &[Place], out: &mut dyn Write) -> Result<()> {
-    let (map, view, unreached) = (plane.map, View::new(plane.map), plane.unreached());
-    let value = |cell: Cell| plane.get(cell.row, cell.col);
-    let is_distance = matches!(plane.values, Values::Distance(_) | Values::WholeDistance(_));
+pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write) -> Result<()> {
+    let (map, view, unreached) = (raster.map, View::new(raster.map), raster.unreached());
+    let value = |cell: Cell| raster.get(cell.row, cell.col);
+    let is_distance = matches!(raster.values, Values::Distance(_) | Values::WholeDistance(_));
     let what = if map.unit() == "seconds" { "time" } else { "distance" };
-    let scale = is_distance
-        .then(|| Scale::new(what, &map.unit(), plane.range(), colorous::VIRIDIS, (1.0, 0.05)));
-    let colour = |cell| match (value(cell), &scale, plane.values) {
+    let ramp = (colorous::VIRIDIS, 1.0, 0.05);
+    let scale = is_distance.then(|| Scale::new(what, &map.unit(), raster.range(), ramp));
+    let colour = |cell| match (value(cell), &scale, raster.values) {
         (value, ..) if value == unreached => {
             blocked_colour(map, cell).unwrap_or_else(|| view.lit(cell, UNREACHED))
         }
@@ -48,10 +45,11 @@ pub(crate) fn field(plane: &Plane, places: &[Place], out: &mut dyn Write) -> Res
         (value, _, Values::Direction(_)) => view.lit(cell, direction_colour(value as usize)),
         (value, ..) => view.lit(cell, source_colour(value)),
     };
-    // Contour lines at the scale's labels, or the borders between sources, where cells are small.
+    // A white line is drawn where this changes: at each label of the scale if cells are small, and
+    // between the areas of two sources.
     let band = |x, y| {
         let own = Some(value(view.cell(x, y))).filter(|&value| value != unreached)?;
-        match (&scale, plane.values) {
+        match (&scale, raster.values) {
             (Some(scale), _) if view.zoom() <= 4.0 => {
                 let smooth = Some(view.between(x, y, value)).filter(|smooth| smooth.is_finite());
                 Some((smooth.unwrap_or(own) / scale.step).floor())
@@ -68,12 +66,10 @@ pub(crate) fn field(plane: &Plane, places: &[Place], out: &mut dyn Write) -> Res
     };
 
     let mut key = Vec::new();
-    if let Values::Direction(codes) = plane.values {
+    if let Values::Direction(codes) = raster.values {
         let used = if codes.iter().any(|code| (8..16).contains(code)) { 16 } else { 8 };
-        key.extend(
-            (0..used)
-                .map(|code| (Symbol::Area(direction_colour(code)), DIRECTIONS[code].to_owned())),
-        );
+        let names = DIRECTIONS.split(' ').take(used).enumerate();
+        key.extend(names.map(|(code, name)| (Symbol::Area(direction_colour(code)), name.into())));
     }
     key.extend((!places.is_empty()).then(|| (Symbol::Dot(RED), "source".into())));
     key.extend(blocked_key(map));
@@ -81,36 +77,26 @@ pub(crate) fn field(plane: &Plane, places: &[Place], out: &mut dyn Write) -> Res
         key.push((Symbol::Area(UNREACHED), "unreached".into()));
     }
     key.extend(ruler(map, &view));
-    let mut figure = Figure::new(&view, threads(map, &view), scale.as_ref(), &key, pixel)?;
+    let mut figure = Figure::new(&view, scale.as_ref(), &key, pixel)?;
     places.iter().filter(|place| place.is_area).for_each(|place| figure.area(&place.cells, RED));
     let points = places.iter().filter(|place| !place.is_area);
-    figure.points(
-        &points
-            .filter_map(|place| Some((*place.cells.first()?, place.name.as_deref(), RED)))
-            .collect::<Vec<_>>(),
-    );
-    figure.write_png(out)
+    figure.points(points.filter_map(|it| Some((*it.cells.first()?, it.name.as_deref(), RED))));
+    figure.canvas.write_png(out)
 }
 
 pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     let (grid, view) = (map.grid(), View::new(map));
+    let height_unit = if map.length_unit() == "metres" { "m" } else { "" };
     let ground = match (grid.cost(), grid.height()) {
-        (Some(cost), _) => Some((cost, "cost", colorous::YELLOW_ORANGE_BROWN, (0.0, 0.7))),
-        (_, Some(height)) => Some((height, "height", colorous::YELLOW_GREEN, (0.6, 0.0))),
-        _ => None,
+        (Some(cost), _) => Some((cost, "cost", "", (colorous::YELLOW_ORANGE_BROWN, 0.0, 0.7))),
+        (_, height) => {
+            height.map(|it| (it, "height", height_unit, (colorous::YELLOW_GREEN, 0.6, 0.0)))
+        }
     };
-    let unit = |what| if what == "height" && map.length_unit() == "metres" { "m" } else { "" };
-    let ground = ground.map(|(layer, what, gradient, part)| {
-        (layer, Scale::new(what, unit(what), range(map, layer), gradient, part))
-    });
+    let ground = ground.map(|(it, what, unit, ramp)| (it, Scale::new(what, unit, range(it), ramp)));
     let colour = |cell| {
-        let open = || {
-            view.lit(
-                cell,
-                ground.as_ref().map_or(GROUND, |(layer, scale)| scale.colour(layer.value(cell))),
-            )
-        };
-        blocked_colour(map, cell).unwrap_or_else(open)
+        let open = ground.as_ref().map_or(GROUND, |(layer, scale)| scale.colour(layer.value(cell)));
+        blocked_colour(map, cell).unwrap_or_else(|| view.lit(cell, open))
     };
     let caption = match trips {
         [Trip { route: Some(route), .. }] => {
@@ -123,33 +109,24 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
         }
         _ => "route".into(),
     };
-    let mut key = vec![
-        (Symbol::Line(RED), caption),
-        (Symbol::Dot(BLUE), "start".into()),
-        (Symbol::Dot(RED), "end".into()),
-    ];
+    let mut key = vec![(Symbol::Line(RED), caption)];
+    key.extend([(Symbol::Dot(BLUE), "start".into()), (Symbol::Dot(RED), "end".into())]);
     key.extend(blocked_key(map));
     key.extend(ruler(map, &view));
     let scale = ground.as_ref().map(|(_, scale)| scale);
-    let mut figure =
-        Figure::new(&view, threads(map, &view), scale, &key, |x, y| view.sample(x, y, colour))?;
+    let mut figure = Figure::new(&view, scale, &key, |x, y| view.sample(x, y, colour))?;
     figure.routes(trips.iter().map(Trip::cells), RED);
     let ends = trips.iter().flat_map(|trip| {
         [(trip.cells().first(), trip.from, BLUE), (trip.cells().last(), trip.to, RED)]
     });
-    // A label made from the cell says nothing that the dot does not.
-    let ends = ends.filter_map(|(cell, name, colour)| {
+    // A name that only repeats the cell would add nothing to the dot.
+    figure.points(ends.filter_map(|(cell, name, colour)| {
         Some((*cell?, name.filter(|name| !name.starts_with("cell:")), colour))
-    });
-    figure.points(&ends.collect::<Vec<_>>());
-    figure.write_png(out)
+    }));
+    figure.canvas.write_png(out)
 }
 
-fn threads(map: &Map, view: &View) -> usize {
-    parallel::threads(map.options.threads, view.width * view.height)
-}
-
-/// None if the cell is open.
+/// Returns the colour of a blocked cell, or `None` if the cell is open.
 fn blocked_colour(map: &Map, cell: Cell) -> Option<Colour> {
     (!map.grid().is_open(cell)).then(|| if map.is_wall(cell) { BLOCKED } else { TOO_NEAR })
 }
@@ -163,43 +140,36 @@ fn blocked_key(map: &Map) -> Vec<(Symbol, String)> {
     [(Symbol::Area(BLOCKED), "blocked".into())].into_iter().chain(too_near).collect()
 }
 
-/// A round length on the ground, where every cell has one size in metres.
+/// Returns a ruler of a round length for the key, if every cell has the same size in metres.
 fn ruler(map: &Map, view: &View) -> Option<(Symbol, String)> {
-    let (_, cell) =
-        map.grid().rules().spacing.uniform().filter(|_| map.length_unit() == "metres")?;
+    let (_, cell) = map.grid().rules().spacing.uniform()?;
     let pixel = cell / f64::from(view.zoom());
     let metres = scale::round_step(RULER * pixel);
     let (length, unit) = if metres < 1000.0 { (metres, "m") } else { (metres / 1000.0, "km") };
-    pixel
-        .is_normal()
-        .then(|| (Symbol::Ruler((metres / pixel) as f32), format!("{} {unit}", rounded(length))))
+    let ruler = (Symbol::Ruler((metres / pixel) as f32), format!("{} {unit}", rounded(length)));
+    (pixel.is_normal() && map.length_unit() == "metres").then_some(ruler)
 }
 
-fn range(map: &Map, layer: &Layer) -> (f64, f64) {
-    let values =
-        cells(map.grid().shape()).map(|cell| layer.value(cell)).filter(|value| value.is_finite());
-    values
-        .map(|value| (value, value))
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        .unwrap_or_default()
+/// Returns the least and the greatest finite value of a layer, or zeros if it has none.
+fn range(layer: &Layer) -> (f64, f64) {
+    let values = cells(layer.shape()).map(|cell| layer.value(cell)).filter(|it| it.is_finite());
+    values.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
 }
 
-/// Hues a golden angle apart, so that sources with near numbers never look alike.
+/// Colours a source. Hues are a golden angle apart, so that near numbers never look alike.
 fn source_colour(index: f64) -> Colour {
-    mix(
-        scale::colour(
-            colorous::SINEBOW.eval_continuous((0.55 + index * 0.381_966).rem_euclid(1.0)),
-        ),
-        [215.0; 3],
-        0.45,
-    )
+    pastel((0.55 + index * 0.381_966).rem_euclid(1.0), 0.45)
 }
 
 fn direction_colour(code: usize) -> Colour {
-    let turn = match code {
-        0..8 => code as f64 / 8.0,
-        8..16 => (code as f64 - 7.5) / 8.0,
-        _ => return WHITE,
-    };
-    mix(scale::colour(colorous::SINEBOW.eval_continuous(turn)), [215.0; 3], 0.3)
+    match code {
+        0..8 => pastel(code as f64 / 8.0, 0.3),
+        8..16 => pastel((code as f64 - 7.5) / 8.0, 0.3),
+        _ => WHITE,
+    }
+}
+
+/// Returns the hue at a fraction of a turn round the colour wheel, mixed with a share of light grey.
+fn pastel(turn: f64, grey: f32) -> Colour {
+    mix(scale::colour(colorous::SINEBOW.eval_continuous(turn)), [215.0; 3], grey)
 }

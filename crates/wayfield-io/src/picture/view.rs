@@ -1,12 +1,14 @@
-//! How a grid's cells fall on a picture's pixels, and how its hills are lit.
+//! Maps a grid's cells to a picture's pixels, and shades its hills.
 
 use wayfield::{Cell, Shape};
 
 use super::canvas::{Colour, Point};
-use crate::Map;
+use crate::{Map, parallel};
 
-/// Small maps grow by a whole factor towards this many pixels, and large ones shrink to the second.
-const SIDE: (f64, f64) = (1000.0, 1600.0);
+/// A small map is scaled up by a whole factor, to about this many pixels on its longer side.
+const USUAL_SIDE: f64 = 1000.0;
+/// A large map is scaled down to this many.
+const LARGEST_SIDE: f64 = 1600.0;
 const LARGEST_CELL: f64 = 32.0;
 /// The most cells along each side of a pixel that are averaged for it.
 const SAMPLES: usize = 3;
@@ -31,19 +33,13 @@ impl<'a> View<'a> {
         let (across, down) =
             (shape.cols as f64 * aspect.recip().max(1.0), shape.rows as f64 * aspect.max(1.0));
         let zoom = match across.max(down) {
-            side if side > SIDE.1 => SIDE.1 / side,
-            side => (SIDE.0 / side).round().clamp(1.0, LARGEST_CELL),
+            side if side > LARGEST_SIDE => LARGEST_SIDE / side,
+            side => (USUAL_SIDE / side).round().clamp(1.0, LARGEST_CELL),
         };
         let pixels = |cells: f64| ((cells * zoom).round() as usize).max(8);
         let south_up = e > 0.0 && a > 0.0;
-        let mut view = Self {
-            map,
-            shape,
-            width: pixels(across),
-            height: pixels(down),
-            south_up,
-            exaggeration: 1.0,
-        };
+        let (width, height) = (pixels(across), pixels(down));
+        let mut view = Self { map, shape, width, height, south_up, exaggeration: 1.0 };
         let probes = (0..64 * 64)
             .map(|i| view.slope(Cell::new(i / 64 * shape.rows / 64, i % 64 * shape.cols / 64)));
         let slopes: Vec<f64> =
@@ -53,26 +49,29 @@ impl<'a> View<'a> {
         view
     }
 
-    /// The pixels across one cell.
+    pub fn threads(&self) -> usize {
+        parallel::threads(self.map.options.threads, self.width * self.height)
+    }
+
+    /// Returns the number of pixels across one cell.
     pub fn zoom(&self) -> f32 {
         self.width as f32 / self.shape.cols as f32
     }
 
-    /// Where the centre of a cell is drawn.
+    /// Returns where the centre of a cell is drawn.
     pub fn centre(&self, cell: Cell) -> Point {
-        let down =
-            (self.flipped(cell.row) as f32 + 0.5) * self.height as f32 / self.shape.rows as f32;
-        ((cell.col as f32 + 0.5) * self.zoom(), down)
+        let (row, col) = (self.flipped(cell.row) as f32 + 0.5, cell.col as f32 + 0.5);
+        (col * self.zoom(), row * self.height as f32 / self.shape.rows as f32)
     }
 
-    /// The first cell under a pixel.
+    /// Returns the first cell under a pixel.
     pub fn cell(&self, x: usize, y: usize) -> Cell {
         let row = (y * self.shape.rows / self.height).min(self.shape.rows - 1);
         Cell::new(self.flipped(row), (x * self.shape.cols / self.width).min(self.shape.cols - 1))
     }
 
-    /// A value at a pixel's centre, from the four cells around it. NaN where cells are no larger
-    /// than pixels, and so need no smoothing.
+    /// Interpolates a value at a pixel's centre from the four cells around it. Returns NaN if cells
+    /// are no larger than pixels, and so need no smoothing.
     pub fn between(&self, x: usize, y: usize, value: impl Fn(Cell) -> f64) -> f64 {
         if self.width <= self.shape.cols {
             return f64::NAN;
@@ -83,16 +82,14 @@ impl<'a> View<'a> {
             [(first, 1.0 - (at - first as f64)), ((first + 1).min(cells - 1), at - first as f64)]
         };
         let along = |(row, weight): (usize, f64)| {
-            let cols = around(x, self.shape.cols, self.width).into_iter();
-            weight
-                * cols
-                    .map(|(col, share)| share * value(Cell::new(self.flipped(row), col)))
-                    .sum::<f64>()
+            let part =
+                |(col, share): (usize, f64)| share * value(Cell::new(self.flipped(row), col));
+            weight * around(x, self.shape.cols, self.width).map(part).iter().sum::<f64>()
         };
         around(y, self.shape.rows, self.height).into_iter().map(along).sum()
     }
 
-    /// The mean colour of the cells under a pixel.
+    /// Returns the mean colour of the cells under a pixel.
     pub fn sample(&self, x: usize, y: usize, colour: impl Fn(Cell) -> Colour) -> Colour {
         let span = |pixel: usize, cells: usize, pixels: usize| {
             let first = pixel * cells / pixels;
@@ -110,7 +107,7 @@ impl<'a> View<'a> {
         sum.map(|channel| channel / count)
     }
 
-    /// A colour as it looks on the cell's slope, with the sun in the north-west.
+    /// Shades a colour by the cell's slope, with the sun in the north-west.
     pub fn lit(&self, cell: Cell, colour: Colour) -> Colour {
         let (east, south) = self.slope(cell);
         let (east, south) = (east * self.exaggeration, south * self.exaggeration);
@@ -118,20 +115,17 @@ impl<'a> View<'a> {
         colour.map(|channel| channel * (0.55 + 0.45 * light.max(0.0)) as f32)
     }
 
-    /// The rise per cell to the right and down the picture.
+    /// Returns the rise per cell to the right and down the picture.
     fn slope(&self, Cell { row, col }: Cell) -> (f64, f64) {
         let Some(height) = self.map.grid().height() else { return (0.0, 0.0) };
         let at = |row: usize, col: usize| {
             height.value(Cell::new(row.min(self.shape.rows - 1), col.min(self.shape.cols - 1)))
         };
-        let rise = |from: f64, to: f64| {
-            Some((to - from) / 2.0).filter(|rise| rise.is_finite()).unwrap_or(0.0)
-        };
+        let rise =
+            |from: f64, to: f64| if (to - from).is_finite() { (to - from) / 2.0 } else { 0.0 };
+        let across = rise(at(row, col.saturating_sub(1)), at(row, col + 1));
         let down = rise(at(row.saturating_sub(1), col), at(row + 1, col));
-        (
-            rise(at(row, col.saturating_sub(1)), at(row, col + 1)),
-            if self.south_up { -down } else { down },
-        )
+        (across, if self.south_up { -down } else { down })
     }
 
     fn flipped(&self, row: usize) -> usize {

@@ -10,7 +10,6 @@ use std::path::{Path, PathBuf};
 use wayfield::{Cell, Shape, Source};
 
 use crate::error::quoted;
-use crate::input::Input;
 use crate::number::{self, exact};
 use crate::read::{Raster, Role, binary_format, is_json};
 use crate::text::visible;
@@ -110,7 +109,9 @@ impl Map<'_> {
             Ok(character) if !self.texts.is_empty() && character != '-' => {
                 self.marked(character).map(found)
             }
-            _ if place == "-" || Path::new(place).exists() => self.read_places(Path::new(place)),
+            _ if place == "-" || self.options.files.exists(Path::new(place)) => {
+                self.read_places(Path::new(place))
+            }
             _ => {
                 let error = Error::new(
                     ErrorKind::Os(std::io::ErrorKind::NotFound),
@@ -135,9 +136,9 @@ impl Map<'_> {
     }
 
     fn read_places(&self, path: &Path) -> Result<Places> {
-        let input = Input::open(path)?;
+        let input = self.options.files.open(path)?;
         let name = input.name.clone();
-        let mut places = if binary_format(input.head()).is_some() {
+        let mut places = if binary_format(&input.head).is_some() {
             mask::places(self, Raster::from_input(input, Role::Values, &self.options)?)?
         } else {
             let text = input.into_text()?;

@@ -1,57 +1,44 @@
-//! ESRI ASCII grids: `key value` lines in any case and order, then the values, north row first.
+//! Reads an ESRI ASCII grid: `key value` lines in any case and order, then the rows from the north.
 
 use std::path::Path;
 
 use wayfield::Shape;
 
-use super::{Content, Format, Numbers, Raster, claimed_shape};
+use super::numbers::Numbers;
+use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use crate::error::quoted;
-use crate::input::sidecar;
 use crate::number::{self, Decimal};
 use crate::text::{Text, end_of};
 use crate::{Coordinates, Options, Result, parallel};
 
-const KEYS: [&str; 11] = [
-    "ncols",
-    "nrows",
-    "xllcorner",
-    "yllcorner",
-    "xllcenter",
-    "yllcenter",
-    "cellsize",
-    "dx",
-    "dy",
-    "nodata_value",
-    "nodata",
-];
+const KEYS: &str =
+    "ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value nodata";
 
+/// Tells whether a word is one of the header's keys.
 pub(super) fn is_key(word: &str) -> bool {
-    KEYS.iter().any(|key| key.eq_ignore_ascii_case(word))
+    KEYS.split(' ').any(|key| key.eq_ignore_ascii_case(word))
 }
 
-struct Header<'a> {
+struct AscHeader<'a> {
     text: &'a Text,
     decimal: Decimal,
     entries: Vec<(&'a str, &'a str)>,
 }
 
-impl Header<'_> {
+impl AscHeader<'_> {
     fn word(&self, key: &str) -> Option<&str> {
         self.entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|entry| entry.1)
     }
 
-    /// The value of `key`, which must be `what`, as `check` tells.
+    /// Returns the value of `key` if `check` accepts it. An error says that it must be `what`.
     fn get<T>(&self, key: &str, what: &str, check: fn(f64) -> Option<T>) -> Result<T> {
-        let word = self
-            .word(key)
-            .ok_or_else(|| self.text.error(format!("the .asc header has no '{key}'")))?;
-        let value = self.decimal.parse(word).and_then(check);
-        value.ok_or_else(|| {
-            self.text.error_at(word, format!("{key} must be {what}, not {}", quoted(word)))
-        })
+        let missing = || self.text.error(format!("the .asc header has no '{key}'"));
+        let word = self.word(key).ok_or_else(missing)?;
+        let why = format!("{key} must be {what}, not {}", quoted(word));
+        self.decimal.parse(word).and_then(check).ok_or_else(|| self.text.error_at(word, why))
     }
 
-    /// The cell size along an axis, and the coordinate of the grid's lower edge.
+    /// Returns the cell size along an axis, and the coordinate of the grid's lower edge.
     fn axis(&self, axis: char) -> Result<(f64, f64)> {
         let own_size = format!("d{axis}");
         let size_key = if self.word(&own_size).is_some() { &own_size } else { "cellsize" };
@@ -80,7 +67,7 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
     }
     // The format has no thousands marks, so a comma is a decimal one, from a program's locale.
     let decimal = if text.as_str().contains(',') { Decimal::Comma } else { Decimal::Point };
-    let header = Header { text, decimal, entries };
+    let header = AscHeader { text, decimal, entries };
     let count = |key| header.get(key, "a whole number", number::whole);
     let shape = claimed_shape(count("nrows")?, count("ncols")?, options)?;
     let ((width, west), (height, south)) = (header.axis('x')?, header.axis('y')?);
@@ -91,7 +78,7 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
         return Err(wrong_count(text, body, shape));
     }
     let numbers = Numbers::build(shape, nodata, options, |out| {
-        // Rows on lines of their own are read at once. The format lets them break anywhere.
+        // Rows may break anywhere. If each has a line of its own, they are read in parallel.
         let lines = text.lines().skip(header.entries.len());
         let threads = parallel::threads(options.threads, out.len());
         let by_line = lines.clone().count() == shape.rows
@@ -100,15 +87,12 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
                 if whole_row { Ok(()) } else { Err(text.error("a row spans lines")) }
             })
             .is_ok();
-        if by_line || parse_values(text, body, decimal, out)? {
-            Ok(())
-        } else {
-            Err(wrong_count(text, body, shape))
-        }
+        let is_full = by_line || parse_values(text, body, decimal, out)?;
+        if is_full { Ok(()) } else { Err(wrong_count(text, body, shape)) }
     })?;
 
-    let mut raster = Raster::new(Format::Asc, shape, Content::Numbers(numbers));
-    let prj = path.map(|path| sidecar(path, "prj")).transpose()?.flatten();
+    let mut raster = Raster::new(InputFormat::Asc, Content::Numbers(numbers));
+    let prj = path.map(|path| options.files.sidecar(path, "prj")).transpose()?.flatten();
     let transform = [width, 0.0, west, 0.0, -height, south + height * shape.rows as f64];
     raster.coordinates =
         Some(Coordinates::new(transform, prj.as_ref().map(|(_, crs)| crs.as_str()))?);
@@ -121,18 +105,14 @@ fn parse_values(text: &Text, values: &str, decimal: Decimal, out: &mut [f64]) ->
     let mut words = values.split_ascii_whitespace();
     for out in out {
         let Some(word) = words.next() else { return Ok(false) };
-        *out = decimal
-            .parse(word)
-            .ok_or_else(|| text.error_at(word, format!("{} is not a number", quoted(word))))?;
+        *out = decimal.parse(word).ok_or_else(|| text.not_a_number(word))?;
     }
     Ok(words.next().is_none())
 }
 
 fn wrong_count(text: &Text, body: &str, Shape { rows, cols }: Shape) -> crate::Error {
     let mut words = body.split_ascii_whitespace();
-    let message = format!(
-        "the header says {rows} × {cols} cells, but there are {} values",
-        words.clone().count()
-    );
+    let count = words.clone().count();
+    let message = format!("the header says {rows} × {cols} cells, but there are {count} values");
     text.error_at(words.nth(rows * cols).unwrap_or(end_of(body.trim_end())), message)
 }

@@ -1,8 +1,9 @@
-//! A grid of numbers, one row to a line, between commas, semicolons, tabs or spaces.
+//! Reads a grid of numbers, with one row to a line and commas, semicolons, tabs or spaces between.
 
+use super::numbers::Numbers;
+use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use super::table::declared_separator;
 use super::text_grid::size_header;
-use super::{Content, Format, Numbers, Raster, claimed_shape};
 use crate::error::quoted;
 use crate::number::Decimal;
 use crate::text::{Text, end_of};
@@ -11,7 +12,10 @@ use crate::{Options, Result, parallel};
 /// How R, pandas and spreadsheets write a missing value, besides `nan`.
 const MISSING: [&str; 5] = ["", "na", "n/a", "#n/a", "null"];
 
-/// Whether the text starts with lines of several numbers. One such line may be a maze's size.
+const ONLY_NUMBERS: &str =
+    "a grid holds only numbers, with no thousands separators; leave a missing one empty";
+
+/// Tells whether the text starts with lines of several numbers. One such line may be a maze's size.
 pub(super) fn recognises(text: &Text) -> bool {
     let has_several = |line: &str| {
         let words = line.split([',', ';', '\t', ' ', '"']).filter(|word| !word.is_empty());
@@ -31,41 +35,7 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
     let (mut lines, separator) = lines(text);
     let mut notes = Vec::new();
     take_size_line(&mut lines, separator, &mut notes);
-
-    let has_number = |line: &&str| {
-        fields(line, separator).any(|f| !f.is_empty() && value(f, Decimal::Comma).is_some())
-    };
-    let first = lines.iter().position(has_number).ok_or_else(|| {
-        let error = text.error("there are no numbers in this file");
-        error.help("a map of characters needs one in every field: put '.' in the open cells")
-    })?;
-    let width = fields(lines[first], separator).count();
-    let is_full = |line: &str| fields(line, separator).count() == width;
-    let is_row = |line: &&str| is_full(line) && is_drawn(line, separator);
-    let first = lines[..first].iter().position(is_row).unwrap_or(first);
-    let has_labels =
-        |header: usize| lines.get(header..).is_some_and(|lines| has_labels(lines, separator));
-    // The header is the first line with a number if the columns are numbered, and else the one above.
-    let header = [first, first.wrapping_sub(1)].into_iter().find(|&header| has_labels(header));
-    let titles = &lines[..header.unwrap_or(first)];
-    if let Some(last_title) = titles.iter().rposition(|line| !is_bare(line, separator)) {
-        notes.push(format!("skipped what is above the numbers, from {}", quoted(lines[0].trim())));
-        // Empty rows set a title apart, but under a name for each column they are data.
-        let title = lines[last_title];
-        let names_columns = is_full(title) && !fields(title, separator).any(str::is_empty);
-        lines.drain(..header.unwrap_or(if names_columns { last_title + 1 } else { first }));
-    } else {
-        lines.drain(..header.unwrap_or(0));
-    }
-    let labels = usize::from(header.is_some());
-    if labels == 1 {
-        notes.push("took the first row and the first column as labels".into());
-        lines.remove(0);
-    } else if fields(lines[0], separator).count() > 2 && counts_up(fields(lines[0], separator), 0) {
-        notes.push(
-            "read the first row, 0, 1, 2 and so on, as values; if it is a header, delete it".into(),
-        );
-    }
+    let labels = usize::from(take_headings(text, &mut lines, separator, &mut notes)?);
     let filled = || lines.iter().filter(|line| !is_bare(line, separator));
     let ends_empty = |line: &&str| {
         separator != b' ' && line.trim_end_matches(' ').ends_with(char::from(separator))
@@ -91,13 +61,11 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
         let (line, count) = (lines[row], fields(lines[row], separator).count());
         let place = fields(line, separator).nth(width).unwrap_or(end_of(line));
         let message = format!("row {row} has {count} values, but the first row has {width}");
-        text.error_at(place, message).help(match size_header(lines[0]) {
-            Some(_) if row == 1 => format!(
-                "if the first line is WIDTH HEIGHT, it must be '{count} {}'",
-                lines.len() - 1
-            ),
-            _ => "make every row the same length".into(),
-        })
+        let hint =
+            format!("if the first line is WIDTH HEIGHT, it must be '{count} {}'", lines.len() - 1);
+        let may_be_size = row == 1 && size_header(lines[0]).is_some();
+        let help = if may_be_size { &hint } else { "make every row the same length" };
+        text.error_at(place, message).help(help)
     };
     if let Some(row) = lines.iter().position(|line| line.len() + 1 < width) {
         return Err(ragged(row));
@@ -115,18 +83,58 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
             let mut fields = fields(lines[row], separator).skip(labels);
             for out in out {
                 let field = fields.next().ok_or_else(|| ragged(row))?;
-                *out = value(field, decimal).ok_or_else(|| {
-                    let error = text.error_at(field, format!("{} is not a number", quoted(field)));
-                    error.help("a grid holds only numbers, with no thousands separators; leave a missing one empty")
-                })?;
+                *out = value(field, decimal)
+                    .ok_or_else(|| text.not_a_number(field).help(ONLY_NUMBERS))?;
             }
             if fields.all(str::is_empty) { Ok(()) } else { Err(ragged(row)) }
         })
     })?;
-    Ok(Raster { notes, ..Raster::new(Format::Csv, shape, Content::Numbers(numbers)) })
+    Ok(Raster { notes, ..Raster::new(InputFormat::Csv, Content::Numbers(numbers)) })
 }
 
-/// The lines that may be rows or titles, and their separator.
+/// Drops titles and a header from the lines. Tells whether each row starts with a label.
+fn take_headings(
+    text: &Text,
+    lines: &mut Vec<&str>,
+    separator: u8,
+    notes: &mut Vec<String>,
+) -> Result<bool> {
+    let has_number = |line: &&str| {
+        fields(line, separator).any(|f| !f.is_empty() && value(f, Decimal::Comma).is_some())
+    };
+    let first = lines.iter().position(has_number).ok_or_else(|| {
+        let error = text.error("there are no numbers in this file");
+        error.help("a map of characters needs one in every field: put '.' in the open cells")
+    })?;
+    let width = fields(lines[first], separator).count();
+    let is_full = |line: &str| fields(line, separator).count() == width;
+    let is_row = |line: &&str| is_full(line) && is_drawn(line, separator);
+    let first = lines[..first].iter().position(is_row).unwrap_or(first);
+    let has_labels =
+        |header: usize| lines.get(header..).is_some_and(|lines| has_labels(lines, separator));
+    // The header is the first line with a number if the columns are numbered, and else the one above.
+    let header = [first, first.wrapping_sub(1)].into_iter().find(|&header| has_labels(header));
+    let titles = &lines[..header.unwrap_or(first)];
+    if let Some(last_title) = titles.iter().rposition(|line| !is_bare(line, separator)) {
+        notes.push(format!("skipped what is above the numbers, from {}", quoted(lines[0].trim())));
+        // Empty rows set a title apart, but under a name for each column they are data.
+        let title = lines[last_title];
+        let names_columns = is_full(title) && !fields(title, separator).any(str::is_empty);
+        lines.drain(..header.unwrap_or(if names_columns { last_title + 1 } else { first }));
+    } else {
+        lines.drain(..header.unwrap_or(0));
+    }
+    if header.is_some() {
+        notes.push("took the first row and the first column as labels".into());
+        lines.remove(0);
+    } else if fields(lines[0], separator).count() > 2 && counts_up(fields(lines[0], separator), 0) {
+        let note = "read the first row, 0, 1, 2 and so on, as values; if it is a header, delete it";
+        notes.push(note.into());
+    }
+    Ok(header.is_some())
+}
+
+/// Returns the lines that may be rows or titles, and their separator.
 fn lines(text: &Text) -> (Vec<&str>, u8) {
     let all: Vec<&str> = text.numbered_lines().map(|(_, line)| line).collect();
     let mut written = all.iter().filter(|line| !line.trim_start().is_empty() && !is_comment(line));
@@ -157,7 +165,7 @@ fn take_size_line(lines: &mut Vec<&str>, separator: u8, notes: &mut Vec<String>)
     }
 }
 
-/// Whether a line is cells such as `#,#,#` or `x,x,x`, since columns have names that differ.
+/// Tells whether a line is cells such as `#,#,#` or `x,x,x`. The names in a header would differ.
 fn is_drawn(line: &str, separator: u8) -> bool {
     let first = fields(line, separator).next().unwrap_or_default();
     let others = || fields(line, separator).skip(1);
@@ -165,16 +173,17 @@ fn is_drawn(line: &str, separator: u8) -> bool {
         || (!first.is_empty() && others().next().is_some() && others().all(|field| field == first))
 }
 
-/// A heading as `numpy.savetxt` writes it.
+/// Tells whether a line is a comment, as `numpy.savetxt` writes its header.
 fn is_comment(line: &str) -> bool {
     line.starts_with("# ")
 }
 
+/// Tells whether a line has only separators.
 fn is_bare(line: &str, separator: u8) -> bool {
     fields(line, separator).all(str::is_empty)
 }
 
-/// The separator of a line of numbers. Commas come last, since they may be decimal marks.
+/// Finds the separator of a line of numbers. Commas are tried last, since they may be decimal marks.
 fn separator(line: &str) -> u8 {
     let outside_quotes = |separator: &u8| {
         line.trim_matches(' ').split('"').step_by(2).any(|part| part.as_bytes().contains(separator))
@@ -182,7 +191,7 @@ fn separator(line: &str) -> u8 {
     [b';', b'\t', b','].into_iter().find(outside_quotes).unwrap_or(b' ')
 }
 
-/// Whether the first row and column are labels around an empty corner, as pandas and R save them.
+/// Tells whether the first row and column are labels around an empty corner, as pandas and R write.
 ///
 /// An empty corner may also be nodata, so columns that are numbered need rows that are too.
 fn has_labels(lines: &[&str], separator: u8) -> bool {
@@ -202,7 +211,7 @@ fn counts_up<'a>(labels: impl Iterator<Item = &'a str>, first: usize) -> bool {
     labels.zip(first..).all(|(label, number)| label.parse() == Ok(number))
 }
 
-/// A line's fields, less their quotes and spaces. A run of spaces is one separator.
+/// Returns a line's fields, without their quotes and spaces. A run of spaces is one separator.
 fn fields(line: &str, separator: u8) -> impl Iterator<Item = &str> {
     let mut rest = Some(line);
     let all = std::iter::from_fn(move || {

@@ -1,16 +1,16 @@
-//! GeoTIFF. `tiff-reader` decodes the blocks; this reads them on all cores, straight into the
-//! layer, and adds what GDAL's tags mean.
+//! Reads a GeoTIFF. `tiff-reader` decodes the blocks. This module runs it on all cores, and adds
+//! the meaning of GDAL's tags.
 
 use std::path::Path;
 
 use tiff_reader::{Ifd, OpenOptions, TiffFile};
 use wayfield::Shape;
 
-use super::numbers::{Number, with_number_type};
-use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_cells};
+use super::numbers::{Number, Numbers, open_cells, with_number_type};
+use super::raster::{Content, InputFormat, Raster, Role, claimed_shape, cut_short};
 use crate::coordinates::geokeys::{self, GeoKeys};
 use crate::error::quoted;
-use crate::input::{Input, sidecar};
+use crate::input::Input;
 use crate::message::message;
 use crate::{Coordinates, Error, Options, Result, number, parallel};
 
@@ -45,12 +45,9 @@ fn damaged(cause: tiff_reader::TiffError) -> Error {
 
 pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster> {
     let (path, len) = (input.path.clone(), input.len);
-    let unlimited = OpenOptions {
-        block_cache_bytes: 0,
-        decode_output_bytes: usize::MAX,
-        ..OpenOptions::default()
-    };
-    let file = match input.seekable_path() {
+    let mut unlimited = OpenOptions::default();
+    (unlimited.block_cache_bytes, unlimited.decode_output_bytes) = (0, usize::MAX);
+    let file = match input.rest.as_ref().and(path.as_ref()) {
         Some(path) => TiffFile::open_with_options(path, unlimited),
         None => TiffFile::from_bytes_with_options(input.into_bytes()?, unlimited),
     };
@@ -63,15 +60,12 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
     let layers = [&options.map, &options.cost, &options.height].into_iter().flatten().count();
     let number = if bands == 1 && layers > 1 { 1 } else { number };
     if !(1..=bands).contains(&number) {
-        return Err(Error::invalid(format!(
-            "there is no band {number}: the file has {bands}, counted from 1"
-        )));
+        let why = format!("there is no band {number}: the file has {bands}, counted from 1");
+        return Err(Error::invalid(why));
     }
     let block = match ifd.tile_height().zip(ifd.tile_width()) {
         Some((rows, cols)) => claimed_shape(rows as usize, cols as usize, options)?,
-        None => {
-            Shape { rows: (ifd.rows_per_strip() as usize).clamp(1, shape.rows), cols: shape.cols }
-        }
+        None => Shape::new((ifd.rows_per_strip() as usize).clamp(1, shape.rows), shape.cols),
     };
     let band = Band { file: &file, ifd, index: number - 1, shape, block, nodata: nodata(ifd)? };
     band.check_blocks(len)?;
@@ -104,7 +98,7 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
         Content::Numbers(numbers)
     };
 
-    let mut raster = Raster::new(Format::GeoTiff, shape, content);
+    let mut raster = Raster::new(InputFormat::GeoTiff, content);
     if bands - usize::from(has_alpha) > 1 && options.band.is_none() {
         let note = message!("read band 1 of {bands}; ", [band], " picks another");
         raster.notes.push(note.worded(options.wording));
@@ -112,7 +106,7 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
     let keys = GeoKeys::from_tags(ifd);
     raster.height_unit = item("unittype").and_then(length_unit).or_else(|| keys.height_unit());
     let transform = match (geokeys::transform(ifd, &keys)?, &path) {
-        (None, Some(path)) => world_file(path, &mut raster)?,
+        (None, Some(path)) => world_file(path, &mut raster, options)?,
         (transform, _) => transform,
     };
     raster.coordinates =
@@ -122,13 +116,12 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
 
 fn nodata(ifd: &Ifd) -> Result<Option<f64>> {
     let tag = ifd.tag(geokeys::GDAL_NODATA).and_then(|tag| tag.value.as_str());
-    let Some(text) = tag.map(|text| text.trim_matches(['\0', ' '])).filter(|text| !text.is_empty())
-    else {
+    let text = tag.unwrap_or_default().trim_matches(['\0', ' ']);
+    if text.is_empty() {
         return Ok(None);
-    };
-    let value = number::parse(text).ok_or_else(|| {
-        Error::invalid(format!("the nodata value {} is not a number", quoted(text)))
-    })?;
+    }
+    let wrong = || Error::invalid(format!("the nodata value {} is not a number", quoted(text)));
+    let value = number::parse(text).ok_or_else(wrong)?;
     // Some programs write float32's extreme with too few digits to read back as itself.
     let is_extreme = (value.abs() / f64::from(f32::MAX) - 1.0).abs() < 2e-6;
     let is_float32 = ifd.bits_per_sample().is_ok_and(|bits| bits.first() == Some(&32));
@@ -144,9 +137,9 @@ fn length_unit(name: &str) -> Option<f64> {
     }
 }
 
-/// The transform in a `.tfw` file, which places the centre of the first cell.
-fn world_file(path: &Path, raster: &mut Raster) -> Result<Option<[f64; 6]>> {
-    let Some((path, text)) = sidecar(path, "tfw")? else { return Ok(None) };
+/// Reads the transform in a `.tfw` file, which places the centre of the first cell.
+fn world_file(path: &Path, raster: &mut Raster, options: &Options) -> Result<Option<[f64; 6]>> {
+    let Some((path, text)) = options.files.sidecar(path, "tfw")? else { return Ok(None) };
     let numbers: Option<Vec<f64>> = text.lines().map(number::finite).collect();
     let Some(&[a, d, b, e, x, y]) = numbers.as_deref() else {
         return Err(text.error("a world file has six numbers, one to a line"));
@@ -165,15 +158,8 @@ fn decode<T: Number>(band: &Band, options: &Options) -> Result<Numbers> {
             threads,
             samples.chunks_mut(batch * cols).enumerate(),
             |(index, out)| {
-                let bytes = band.file.read_band_window_bytes_from_ifd(
-                    band.ifd,
-                    band.index,
-                    index * batch,
-                    0,
-                    out.len() / cols,
-                    cols,
-                );
-                bytemuck::cast_slice_mut(out).copy_from_slice(&bytes.map_err(damaged)?);
+                let bytes = band.read_rows(index * batch, out.len() / cols)?;
+                bytemuck::cast_slice_mut(out).copy_from_slice(&bytes);
                 Ok(())
             },
         )?;
@@ -188,7 +174,14 @@ fn decode<T: Number>(band: &Band, options: &Options) -> Result<Numbers> {
 }
 
 impl Band<'_> {
-    /// Every block's offset and length in the file.
+    /// Decodes `count` rows from row `first`.
+    fn read_rows(&self, first: usize, count: usize) -> Result<Vec<u8>> {
+        let Self { file, ifd, index, shape, .. } = *self;
+        file.read_band_window_bytes_from_ifd(ifd, index, first, 0, count, shape.cols)
+            .map_err(damaged)
+    }
+
+    /// Returns every block's offset and length in the file.
     fn blocks(&self) -> Vec<(u64, u64)> {
         let ifd = self.ifd;
         let (offsets, lengths) = match ifd.is_tiled() {
@@ -198,7 +191,7 @@ impl Band<'_> {
         offsets.into_iter().flatten().zip(lengths.into_iter().flatten()).collect()
     }
 
-    /// How many blocks lie down and across the band.
+    /// Returns how many blocks lie down and across the band.
     fn block_counts(&self) -> (usize, usize) {
         (self.shape.rows.div_ceil(self.block.rows), self.shape.cols.div_ceil(self.block.cols))
     }
@@ -206,21 +199,16 @@ impl Band<'_> {
     /// Refuses a file that cannot hold what its header claims.
     fn check_blocks(&self, file_len: u64) -> Result<()> {
         let (blocks, (down, across)) = (self.blocks(), self.block_counts());
-        let Shape { rows, cols } = self.shape;
         let outside = blocks.iter().any(|&(offset, len)| offset.saturating_add(len) > file_len);
         let plain =
             self.ifd.compression() == UNCOMPRESSED && blocks.iter().all(|block| block.1 > 0);
         let bits = self.ifd.raster_layout().map_err(damaged)?.bits_per_sample;
-        let too_small = plain && (rows * cols / 8) as u64 * u64::from(bits) > file_len;
-        if outside || too_small || blocks.len() < down * across {
-            return Err(Error::invalid(format!(
-                "the file is cut short: it does not hold {rows} × {cols} cells"
-            )));
-        }
-        Ok(())
+        let too_small = plain && (self.shape.cells() / 8) as u64 * u64::from(bits) > file_len;
+        let is_short = outside || too_small || blocks.len() < down * across;
+        if is_short { Err(cut_short(self.shape, "cells")) } else { Ok(()) }
     }
 
-    /// The first row and column of each block that the file leaves out.
+    /// Returns the first row and column of each block that the file leaves out.
     fn sparse_blocks(&self) -> Vec<(usize, usize)> {
         let (down, across) = self.block_counts();
         let plane = if self.ifd.planar_configuration() == 2 { self.index } else { 0 };
@@ -229,7 +217,7 @@ impl Band<'_> {
         absent.map(|(i, _)| (i / across * self.block.rows, i % across * self.block.cols)).collect()
     }
 
-    /// The file's mask, if it has one.
+    /// Reads the file's mask, if it has one.
     fn mask(&self) -> Result<Option<Vec<u8>>> {
         let is_mask = |ifd: &&Ifd| {
             ifd.tag(NEW_SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()) == Some(MASK)
@@ -239,7 +227,7 @@ impl Band<'_> {
         mask.map(|mask| self.file.read_band_bytes_from_ifd(mask, 0).map_err(damaged)).transpose()
     }
 
-    /// The text of an item in GDAL's XML: `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
+    /// Finds an item of GDAL's XML: `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.
     fn metadata(&self, role: &str) -> Option<&str> {
         let xml = self.ifd.tag(geokeys::GDAL_METADATA)?.value.as_str()?;
         let wanted = [format!("role=\"{role}\""), format!("sample=\"{}\"", self.index)];

@@ -1,31 +1,18 @@
-//! PNG, PGM, BMP and JPEG. As a map, dark is blocked; as numbers, an image must be grey.
+//! Reads PNG, PGM, BMP and JPEG. In a map, dark is blocked. An image of numbers must be grey.
 
 use std::io::Cursor;
 
+use image::ImageFormat::{Bmp, Jpeg, Png, Pnm};
 use image::codecs::pnm::PnmDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 use wayfield::Shape;
 
-use super::{Content, Format, Numbers, Raster, Role, claimed_shape, open_cells};
+use super::numbers::{Numbers, open_cells};
+use super::raster::{Content, InputFormat, Raster, Role, claimed_shape, cut_short};
 use crate::input::Input;
-use crate::{Error, Options, Result};
+use crate::{Error, Options, Result, memory};
 
-pub(super) fn recognises(head: &[u8]) -> bool {
-    format(head).is_some()
-}
-
-/// Stricter than the `image` crate's guess, since a text map may well start with `BM` or `P1`.
-fn format(head: &[u8]) -> Option<ImageFormat> {
-    match head {
-        [0x89, b'P', b'N', b'G', ..] => Some(ImageFormat::Png),
-        [0xff, 0xd8, 0xff, ..] => Some(ImageFormat::Jpeg),
-        [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, 0, ..] => Some(ImageFormat::Bmp),
-        [b'P', b'1'..=b'6', space, rest @ ..] if space.is_ascii_whitespace() => {
-            matches!(rest.trim_ascii_start(), [b'#' | b'0'..=b'9', ..]).then_some(ImageFormat::Pnm)
-        }
-        _ => None,
-    }
-}
+const FORMATS: [ImageFormat; 4] = [Png, Jpeg, Bmp, Pnm];
 
 /// A decoded image.
 pub(super) struct Pixels {
@@ -46,36 +33,27 @@ pub(super) struct Pixel {
 
 impl Pixels {
     pub fn decode(input: Input, options: &Options) -> Result<Self> {
-        let format = format(input.head())
-            .ok_or_else(|| Error::invalid("this is not a PNG, PGM, BMP or JPEG image"))?;
+        let format = image::guess_format(&input.head).ok().filter(|it| FORMATS.contains(it));
+        let format =
+            format.ok_or_else(|| Error::invalid("this is not a PNG, PGM, BMP or JPEG image"))?;
         let bytes = input.into_bytes()?;
-        let broken = |cause| {
-            Error::invalid(format!(
-                "the image is damaged, or of a kind that cannot be read: {cause}"
-            ))
-        };
         let mut reader = ImageReader::with_format(Cursor::new(&bytes[..]), format);
         reader.limits(Limits::no_limits());
         let decoder = reader.into_decoder().map_err(broken)?;
         let (cols, rows) = decoder.dimensions();
         let shape = claimed_shape(rows as usize, cols as usize, options)?;
         check_length(format, &bytes, shape)?;
-        // The decoder would abort on memory that cannot be had, where this gives an error.
-        wayfield::Buffer::<u8>::zeroed(decoder.total_bytes().try_into().unwrap_or(usize::MAX))?;
+        memory::check(decoder.total_bytes().try_into().unwrap_or(usize::MAX))?;
         let image = DynamicImage::from_decoder(decoder).map_err(broken)?;
         let white = match (format, bytes.get(24..26)) {
-            (ImageFormat::Pnm, _) => {
-                PnmDecoder::new(&bytes[..]).map_err(broken)?.header().maximal_sample()
-            }
-            (ImageFormat::Png, Some(&[depth @ (1 | 2 | 4), 0] | &[depth @ 16, _])) => {
-                (1 << depth) - 1
-            }
+            (Pnm, _) => PnmDecoder::new(&bytes[..]).map_err(broken)?.header().maximal_sample(),
+            (Png, Some(&[depth @ (1 | 2 | 4), 0] | &[depth @ 16, _])) => (1 << depth) - 1,
             _ => 255,
         };
         Ok(Self { shape, image, white })
     }
 
-    /// What `read` makes of every pixel, in row-major order. It is asked once for each plain grey.
+    /// Applies `read` to every pixel in row-major order. Its results for opaque greys are cached.
     pub fn map<T: Copy>(&self, read: impl Fn(Pixel) -> T) -> impl Iterator<Item = T> {
         let grey = |level| Pixel { shade: level as f64 / 255.0, alpha: 1.0, is_grey: true };
         let greys: [T; 256] = std::array::from_fn(|level| read(grey(level)));
@@ -88,7 +66,7 @@ impl Pixels {
             match *bytes {
                 [level] => return greys[usize::from(level)],
                 [r, g, b] | [r, g, b, 255] if !deep && r == g && g == b => {
-                    return greys[usize::from(r)];
+                    return greys[r as usize];
                 }
                 _ => {}
             }
@@ -105,14 +83,11 @@ impl Pixels {
     }
 
     fn numbers(&self, options: &Options) -> Result<Numbers> {
-        if let Some(index) =
-            self.map(|pixel| !pixel.is_grey && pixel.alpha > 0.0).position(|coloured| coloured)
-        {
-            let (row, col) = (index / self.shape.cols, index % self.shape.cols);
-            let error = Error::invalid(format!(
-                "only a grey image holds numbers, but the pixel at ({row}, {col}) is coloured"
-            ));
-            return Err(error.help("save it as greyscale"));
+        if let Some(index) = self.map(|it| !it.is_grey && it.alpha > 0.0).position(|it| it) {
+            let cell = self.shape.cell(index);
+            let why =
+                format!("only a grey image holds numbers, but the pixel at {cell} is coloured");
+            return Err(Error::invalid(why).help("save it as greyscale"));
         }
         let value = |pixel: Pixel| {
             if pixel.alpha > 0.0 { (pixel.shade * f64::from(self.white)).round() } else { f64::NAN }
@@ -127,34 +102,32 @@ impl Pixels {
     }
 }
 
+fn broken(cause: image::ImageError) -> Error {
+    Error::invalid(format!("the image is damaged, or of a kind that cannot be read: {cause}"))
+}
+
 /// Refuses a file too short for its pixels, even at the best that its format compresses.
-fn check_length(format: ImageFormat, bytes: &[u8], Shape { rows, cols }: Shape) -> Result<()> {
+fn check_length(format: ImageFormat, bytes: &[u8], shape: Shape) -> Result<()> {
     let pixels_per_byte = match format {
-        ImageFormat::Pnm if bytes[1] != b'4' => 1,
-        ImageFormat::Pnm => 8,
-        ImageFormat::Bmp => 128,
+        Pnm if bytes[1] != b'4' => 1,
+        Pnm => 8,
+        Bmp => 128,
         _ => 8 * 1032,
     };
     // The JPEG decoder paints what is missing grey, which would pass for a map.
     let last = |marker: u8| memchr::memmem::rfind(bytes, &[0xff, marker]);
-    let unfinished = format == ImageFormat::Jpeg && last(0xd9) < last(0xda);
-    if unfinished || rows * cols / pixels_per_byte > bytes.len() {
-        return Err(Error::invalid(format!(
-            "the file is cut short: it does not hold {rows} × {cols} pixels"
-        )));
-    }
-    Ok(())
+    let unfinished = format == Jpeg && last(0xd9) < last(0xda);
+    let is_short = unfinished || shape.cells() / pixels_per_byte > bytes.len();
+    if is_short { Err(cut_short(shape, "pixels")) } else { Ok(()) }
 }
 
 pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster> {
     let pixels = Pixels::decode(input, options)?;
+    // A transparent pixel is taken to lie on white paper.
+    let is_light = |pixel: Pixel| (1.0 - pixel.shade) * pixel.alpha <= 0.5;
     let content = match role {
-        // What is transparent is taken to lie on white paper.
-        Role::Open => Content::Open(open_cells(
-            pixels.shape,
-            pixels.map(|p| (1.0 - p.shade) * p.alpha <= 0.5),
-        )?),
+        Role::Open => Content::Open(open_cells(pixels.shape, pixels.map(is_light))?),
         _ => Content::Numbers(pixels.numbers(options)?),
     };
-    Ok(Raster::new(Format::Image, pixels.shape, content))
+    Ok(Raster::new(InputFormat::Image, content))
 }

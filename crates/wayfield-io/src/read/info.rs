@@ -1,10 +1,10 @@
-//! What a file holds, without building a grid from it.
+//! Summarises what a file holds, without building a grid from it.
 
 use std::path::Path;
 
 use wayfield::Shape;
 
-use super::{Content, Format, Raster, Role, check_band};
+use super::raster::{Content, InputFormat, Raster, Role, check_band};
 use crate::{Coordinates, Options, Result};
 
 /// A summary of one file.
@@ -47,33 +47,26 @@ impl Info {
             }
         };
         let format = match raster.format {
-            Format::Text => "text",
-            Format::MovingAi => "movingai",
-            Format::Csv => "csv",
-            Format::Npy => "npy",
-            Format::Image => "image",
-            Format::Ros => "ros",
-            Format::Asc => "asc",
-            Format::GeoTiff => "geotiff",
+            InputFormat::Text => "text",
+            InputFormat::MovingAi => "movingai",
+            InputFormat::Csv => "csv",
+            InputFormat::Npy => "npy",
+            InputFormat::Image => "image",
+            InputFormat::Ros => "ros",
+            InputFormat::Asc => "asc",
+            InputFormat::GeoTiff => "geotiff",
         };
         let Raster { shape, coordinates, notes, .. } = raster;
         Ok(Self { format, shape, dtype, range, blocked, coordinates, notes })
     }
 }
 
-/// The range of the finite values, and the count of the others.
+/// Returns the range of the finite values, and the count of the others.
 fn summary(values: impl Iterator<Item = f64>) -> (Option<(f64, f64)>, usize) {
-    let (least, most, others) =
-        values.fold((f64::INFINITY, f64::NEG_INFINITY, 0), |(least, most, others), value| {
-            if value.is_finite() {
-                (
-                    if value < least { value } else { least },
-                    if value > most { value } else { most },
-                    others,
-                )
-            } else {
-                (least, most, others + 1)
-            }
-        });
+    let (mut least, mut most, mut others) = (f64::INFINITY, f64::NEG_INFINITY, 0);
+    values.for_each(|value| match value.is_finite() {
+        true => (least, most) = (least.min(value), most.max(value)),
+        false => others += 1,
+    });
     ((least <= most).then_some((least, most)), others)
 }

@@ -1,14 +1,15 @@
-//! A grid of numbers pasted from a program: lists in brackets, as Python, NumPy and JSON print them.
+//! Reads a grid of numbers in nested brackets, as Python, NumPy and JSON print them.
 
-use super::{Content, Format, Numbers, Raster, claimed_shape};
+use super::numbers::Numbers;
+use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use crate::error::quoted;
 use crate::text::Text;
-use crate::{Options, Result, number};
+use crate::{Options, Result, memory, number};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
 
-/// Whether the text opens brackets, and has a number or a string first in them.
+/// Tells whether the text starts with brackets whose first item is a number or a string.
 pub(super) fn recognises(text: &Text) -> bool {
     let Some(lists) = lists(text) else { return false };
     let inside = lists.trim_start_matches(|c: char| OPENING.contains(&c) || c.is_whitespace());
@@ -22,12 +23,14 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
     let mut values = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         for word in words(row) {
-            values.push(value(word).ok_or_else(|| {
-                text.error_at(word, format!("{} is not a number", quoted(word))).help(match word {
-                    "..." => "NumPy left values out; save the array with numpy.save",
-                    _ => "write a map of characters one row to a line, with no brackets or quotes",
-                })
-            })?);
+            let help = match word {
+                "..." => "NumPy left values out; save the array with numpy.save",
+                _ => "write a map of characters one row to a line, with no brackets or quotes",
+            };
+            memory::push(
+                &mut values,
+                value(word).ok_or_else(|| text.not_a_number(word).help(help))?,
+            )?;
         }
         let count = values.len() - index * cols;
         if count != cols {
@@ -37,10 +40,10 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
     }
     let shape = claimed_shape(rows.len(), cols, options)?;
     let numbers = Numbers::collect(shape, None, options, values.into_iter())?;
-    Ok(Raster::new(Format::Csv, shape, Content::Numbers(numbers)))
+    Ok(Raster::new(InputFormat::Csv, Content::Numbers(numbers)))
 }
 
-/// The text from its first bracket, if no more than `grid = np.array` stands before that.
+/// Returns the text from its first bracket, if only something like `grid = np.array` precedes it.
 fn lists(text: &Text) -> Option<&str> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || "_. ".contains(c);
     let mut rest = text.as_str().trim_start();
@@ -55,7 +58,7 @@ fn lists(text: &Text) -> Option<&str> {
     rest.starts_with(OPENING).then_some(rest)
 }
 
-/// What is inside each innermost pair of brackets.
+/// Returns what is inside each innermost pair of brackets.
 fn rows(text: &Text) -> Result<Vec<&str>> {
     let (mut rest, mut rows) = (lists(text).unwrap_or_default(), Vec::new());
     while let Some(start) = rest.find(OPENING) {
@@ -68,7 +71,7 @@ fn rows(text: &Text) -> Result<Vec<&str>> {
         let end = rest.find(|c| OPENING.contains(&c) || CLOSING.contains(&c));
         let end = end.ok_or_else(|| text.error_at(rest, "this row has no closing bracket"))?;
         if rest[end..].starts_with(CLOSING) {
-            rows.push(&rest[..end]);
+            memory::push(&mut rows, &rest[..end])?;
             rest = &rest[end + 1..];
         }
     }

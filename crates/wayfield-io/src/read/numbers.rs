@@ -1,4 +1,4 @@
-//! A band of numbers, kept in the type that its file has.
+//! A band of numbers, kept in the type that its file has, so that it takes no more memory.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,13 +7,13 @@ use wayfield::{Buffer, Cell, Layer, Sample, Shape};
 
 use crate::{Options, Result};
 
-/// How many samples become `f64` at a time: asking a [`Layer`] for each is several times as slow.
+/// How many samples are converted to `f64` at a time. Asking a [`Layer`] for each is much slower.
 const BATCH: usize = 4096;
 
 pub(crate) struct Numbers {
     /// The stored samples, with their nodata value.
     raw: Layer<'static>,
-    /// Some of the same samples, with NaN for nodata.
+    /// Converts a range of the same samples to `f64`, with NaN for nodata.
     widened: Box<dyn Fn(Range<usize>) -> Vec<f64>>,
     pub dtype: &'static str,
     /// A value is `sample * scale + offset`.
@@ -24,7 +24,7 @@ pub(crate) struct Numbers {
 /// A type that samples are stored in.
 pub(crate) trait Number: bytemuck::Pod + Sample {
     const NAME: &str;
-    /// The sample that a nodata value stands for, if the type has one.
+    /// Returns the sample that a nodata value stands for, if the type has one.
     fn from_nodata(value: f64) -> Option<Self>;
     fn as_f64(self) -> f64;
 }
@@ -55,26 +55,19 @@ numbers!(u8: "uint8", i8: "int8", u16: "uint16", i16: "int16", u32: "uint32", i3
 
 /// Calls a generic function with the type of a NumPy kind (`u`, `i`, `f`) and a size in bytes.
 macro_rules! with_number_type {
+    (@each $kind:expr, $size:expr, $function:ident $arguments:tt, $($type:ty)*) => {
+        $(if <$type>::NAME.starts_with($kind) && size_of::<$type>() == $size {
+            Some($function::<$type> $arguments)
+        } else)* { None }
+    };
     ($kind:expr, $size:expr, $function:ident $arguments:tt) => {
-        match ($kind, $size) {
-            ('u', 1) => Some($function::<u8> $arguments),
-            ('i', 1) => Some($function::<i8> $arguments),
-            ('u', 2) => Some($function::<u16> $arguments),
-            ('i', 2) => Some($function::<i16> $arguments),
-            ('u', 4) => Some($function::<u32> $arguments),
-            ('i', 4) => Some($function::<i32> $arguments),
-            ('u', 8) => Some($function::<u64> $arguments),
-            ('i', 8) => Some($function::<i64> $arguments),
-            ('f', 4) => Some($function::<f32> $arguments),
-            ('f', 8) => Some($function::<f64> $arguments),
-            _ => None,
-        }
+        with_number_type!(@each $kind, $size, $function $arguments, u8 i8 u16 i16 u32 i32 u64 i64 f32 f64)
     };
 }
 pub(crate) use with_number_type;
 
 impl Numbers {
-    /// Has `fill` write the samples. Both the file's `nodata` and the user's mark missing cells.
+    /// Allocates the samples and has `fill` write them. Both the file's `nodata` and the user's mark missing cells.
     pub fn build<T: Number>(
         shape: Shape,
         nodata: Option<f64>,
@@ -101,7 +94,7 @@ impl Numbers {
         Ok(Self { raw, widened, dtype: T::NAME, scale: 1.0, offset: 0.0 })
     }
 
-    /// Like [`Self::build`], from samples in row-major order.
+    /// Does the same as [`Self::build`], with samples in row-major order.
     pub fn collect<T: Number>(
         shape: Shape,
         nodata: Option<f64>,
@@ -115,15 +108,18 @@ impl Numbers {
         })
     }
 
-    /// The same values, with none where `valid` is false.
+    pub fn shape(&self) -> Shape {
+        self.raw.shape()
+    }
+
+    /// Returns the same values, with nodata where `valid` is false.
     pub fn only_where(&self, valid: impl Iterator<Item = bool>) -> Result<Self> {
-        let values =
-            self.values().zip(valid).map(|(value, valid)| if valid { value } else { f64::NAN });
-        let kept = Self::collect(self.raw.shape(), None, &Options::default(), values)?;
+        let values = self.values().zip(valid).map(|(it, valid)| if valid { it } else { f64::NAN });
+        let kept = Self::collect(self.shape(), None, &Options::default(), values)?;
         Ok(Self { dtype: self.dtype, ..kept })
     }
 
-    /// The values times `factor`.
+    /// Returns a layer of the values times `factor`.
     pub fn layer(&self, factor: f64) -> Layer<'static> {
         match (self.scale * factor, self.offset * factor) {
             (1.0, 0.0) => self.raw.clone(),
@@ -131,20 +127,25 @@ impl Numbers {
         }
     }
 
-    /// Every value in row-major order, NaN where there is none.
+    /// Returns every value in row-major order, NaN where there is none.
     pub fn values(&self) -> impl Iterator<Item = f64> {
         let (len, scale, offset) = (self.raw.shape().cells(), self.scale, self.offset);
         let batch = move |start: usize| (self.widened)(start..len.min(start + BATCH));
         (0..len).step_by(BATCH).flat_map(batch).map(move |sample| sample * scale + offset)
     }
 
-    /// What a value that the user typed becomes in this band: 0.1 is not a float32.
+    /// Rounds a value that the user typed as this band would store it: float32 cannot hold 0.1.
     pub fn as_stored(&self, value: f64) -> f64 {
         if self.dtype == f32::NAME && self.scale == 1.0 { f64::from(value as f32) } else { value }
     }
 }
 
-/// Every cell, in row-major order.
+/// Makes a band that is 1 where a cell is open, from one answer for each cell in row-major order.
+pub(crate) fn open_cells(shape: Shape, open: impl Iterator<Item = bool>) -> Result<Numbers> {
+    Numbers::collect(shape, None, &Options::default(), open.map(u8::from))
+}
+
+/// Returns every cell, in row-major order.
 pub(crate) fn cells(shape: Shape) -> impl Iterator<Item = Cell> + Clone {
     (0..shape.rows).flat_map(move |row| (0..shape.cols).map(move |col| Cell::new(row, col)))
 }

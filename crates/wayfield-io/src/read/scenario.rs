@@ -1,14 +1,13 @@
-//! Moving AI `.scen`: pairs of cells on a map, each with the length of its shortest route.
+//! Reads a Moving AI `.scen` file: pairs of cells on a map, each with the length of its shortest route.
 
 use std::path::{Path, PathBuf};
 
 use wayfield::{Cell, Shape};
 
 use crate::error::quoted;
-use crate::input::Input;
 use crate::message::message;
 use crate::text::{Text, end_of};
-use crate::{Error, Result, number};
+use crate::{Error, Files, Result, memory, number};
 
 /// A Moving AI scenario file.
 #[derive(Clone, Debug)]
@@ -41,14 +40,12 @@ impl Scenario {
     /// Reads a file; `-` is standard input.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let text = Input::open(path)?.into_text()?;
+        let text = Files::default().open(path)?.into_text()?;
         let lines = text.numbered_lines().map(|(number, line)| (number, line.trim()));
-        let is_row = |line: &str| {
-            !line.is_empty() && !line.get(..7).is_some_and(|s| s.eq_ignore_ascii_case("version"))
-        };
-        let rows = lines.filter(|(_, line)| is_row(line));
-        let queries =
-            rows.map(|(number, line)| query(&text, number, line)).collect::<Result<Vec<_>>>()?;
+        let is_version =
+            |line: &str| line.get(..7).is_some_and(|it| it.eq_ignore_ascii_case("version"));
+        let rows = lines.filter(|(_, line)| !line.is_empty() && !is_version(line));
+        let queries = memory::try_collect(rows.map(|(number, line)| query(&text, number, line)))?;
         if queries.is_empty() {
             return Err(text.error("the scenario has no rows"));
         }
@@ -66,20 +63,15 @@ impl Scenario {
         let bare = query.map.rsplit(['/', '\\']).next().unwrap_or_default();
         let places = [folder.join(bare), folder.join(&query.map), PathBuf::from(&query.map)];
         places.into_iter().find(|path| path.is_file()).ok_or_else(|| {
-            let error = Error::invalid(format!(
-                "cannot find the map {} of line {}",
-                quoted(&query.map),
-                query.line
-            ));
-            error
-                .in_file(&self.path.display().to_string())
-                .help(message!("put it beside the scenario, or name it with ", [map]))
+            let why = format!("cannot find the map {} of line {}", quoted(&query.map), query.line);
+            let help = message!("put it beside the scenario, or name it with ", [map]);
+            Error::invalid(why).in_file(&self.path.display().to_string()).help(help)
         })
     }
 }
 
 impl Query {
-    /// Whether a route's cost agrees with the listed length. Some files list "no route" as 0.
+    /// Tells whether a route's cost agrees with the listed length. Some files list "no route" as 0.
     pub fn matches(&self, cost: Option<f64>) -> bool {
         match cost {
             Some(cost) => (cost - self.length).abs() <= self.tolerance,
@@ -92,21 +84,17 @@ fn query(text: &Text, number: usize, line: &str) -> Result<Query> {
     let words: Vec<&str> = line.split_whitespace().collect();
     let [_bucket, map @ .., width, height, start_x, start_y, goal_x, goal_y, length] = &words[..]
     else {
-        let error = text.error_at(
-            end_of(line),
-            format!("a scenario row has 9 fields, but this has {}", words.len()),
-        );
-        return Err(error.help(
-            "they are: bucket, map, width, height, start x, start y, goal x, goal y, length",
-        ));
+        let why = format!("a scenario row has 9 fields, but this has {}", words.len());
+        let help = "they are: bucket, map, width, height, start x, start y, goal x, goal y, length";
+        return Err(text.error_at(end_of(line), why).help(help));
     };
-    let index = |word: &str, below: usize| match word.parse::<usize>() {
-        Ok(index) if index < below => Ok(index),
-        Ok(index) => Err(text.error_at(
-            word,
-            format!("{index} is outside the map, which has {below} cells that way"),
-        )),
-        Err(_) => Err(text.error_at(word, format!("{} is not a whole number", quoted(word)))),
+    let index = |word: &str, below: usize| {
+        let why = match word.parse::<usize>() {
+            Ok(index) if index < below => return Ok(index),
+            Ok(index) => format!("{index} is outside the map, which has {below} cells that way"),
+            Err(_) => format!("{} is not a whole number", quoted(word)),
+        };
+        Err(text.error_at(word, why))
     };
     let shape = Shape { rows: index(height, usize::MAX)?, cols: index(width, usize::MAX)? };
     let listed = number::finite(length)

@@ -1,4 +1,4 @@
-//! A CSV file with named columns, as spreadsheets save it. Places and legends are such tables.
+//! Reads a CSV file with named columns, as spreadsheets save it. Places and legends are such tables.
 
 use crate::error::quoted;
 use crate::number::Decimal;
@@ -35,55 +35,43 @@ impl<'a> Table<'a> {
         for separator in declared.into_iter().chain(*b",;\t|") {
             let mut rows = rows(text.as_str(), separator);
             let names = |row: Row| row.fields.iter().map(plain_name).collect::<Vec<_>>();
-            let Some(names) =
-                rows.by_ref().take(TITLE_ROWS).map(names).find(|names| is_header(names))
-            else {
-                continue;
-            };
+            let header = rows.by_ref().take(TITLE_ROWS).map(names).find(|names| is_header(names));
+            let Some(names) = header else { continue };
             let table = Self { text, separator, names, rows: rows.collect() };
             let width = table.names.len();
             let overflows =
                 |row: &&Row| (width..row.fields.len()).any(|column| !row.get(column).is_empty());
             if let Some(row) = table.rows.iter().find(overflows) {
-                let message =
+                let why =
                     format!("this row has {} fields, but the header has {width}", row.fields.len());
-                return Err(table
-                    .error(row, width, message)
-                    .help("put quotes around a field that holds the separator"));
+                let help = "put quotes around a field that holds the separator";
+                return Err(table.error(row, width, why).help(help));
             }
             return Ok(Some(table));
         }
         Ok(None)
     }
 
-    /// The column that has the first of `names` that any has.
+    /// Finds a column by the first of `names` that the header has.
     pub fn column(&self, names: &[&str]) -> Result<Option<usize>> {
         for name in names {
             let mut columns = (0..self.names.len()).filter(|&column| self.names[column] == *name);
-            match (columns.next(), columns.next()) {
-                (None, _) => {}
-                (only, None) => return Ok(only),
-                _ => {
-                    return Err(self
-                        .text
-                        .error(format!("two columns are called '{name}'"))
-                        .help("rename one of them"));
-                }
-            }
+            let Some(column) = columns.next() else { continue };
+            let twice = || self.text.error(format!("two columns are called '{name}'"));
+            return columns
+                .next()
+                .map_or(Ok(Some(column)), |_| Err(twice().help("rename one of them")));
         }
         Ok(None)
     }
 
-    /// The decimal mark of the numbers in `columns`.
-    pub fn decimal(&self, columns: &[usize]) -> Result<Decimal> {
-        let fields = self
-            .rows
-            .iter()
-            .flat_map(|row| columns.iter().map(move |&column| (row.get(column), row.source)));
-        Decimal::detect(self.text, self.separator, fields)
+    /// Finds the decimal mark of the numbers in `columns`.
+    pub fn decimal<'r>(&'r self, columns: &[usize]) -> Result<Decimal> {
+        let fields = |row: &'r Row| columns.iter().map(|&column| (row.get(column), row.source));
+        Decimal::detect(self.text, self.separator, self.rows.iter().flat_map(fields))
     }
 
-    /// A field that must be a finite number.
+    /// Parses a field that must be a finite number.
     pub fn number(&self, row: &Row, column: usize, decimal: Decimal) -> Result<f64> {
         let (field, name) = (row.get(column), &self.names[column]);
         decimal.parse(field).filter(|value| value.is_finite()).ok_or_else(|| match field {
@@ -92,7 +80,7 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// An error that points at a field.
+    /// Makes an error that points at a field.
     pub fn error(&self, row: &Row, column: usize, message: impl Into<String>) -> Error {
         let mut in_quotes = false;
         let separators = row.source.bytes().enumerate().filter(|&(_, byte)| {
@@ -109,7 +97,7 @@ impl<'a> Table<'a> {
     }
 }
 
-/// The separator named by Excel's `sep=;` line.
+/// Returns the separator named by Excel's `sep=;` line.
 pub(super) fn declared_separator(line: &str) -> Option<u8> {
     match line.trim_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => Some(*separator),
@@ -117,27 +105,22 @@ pub(super) fn declared_separator(line: &str) -> Option<u8> {
     }
 }
 
-/// The rows that hold anything.
+/// Returns the rows that are not empty.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true);
     // Reading cannot fail: the text is in memory, is valid, and may have rows of any length.
     let records = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    records.filter(|fields| fields.iter().any(|field| !field.trim().is_empty())).map(
-        move |fields| {
-            let start = fields.position().map_or(0, |position| position.byte() as usize);
-            Row {
-                fields,
-                source: text.get(start..).unwrap_or(text).trim_start_matches(['\r', '\n']),
-            }
-        },
-    )
+    let filled = records.filter(|fields| fields.iter().any(|field| !field.trim().is_empty()));
+    filled.map(move |fields| {
+        let start = fields.position().map_or(0, |position| position.byte() as usize);
+        Row { fields, source: text.get(start..).unwrap_or(text).trim_start_matches(['\r', '\n']) }
+    })
 }
 
-/// A column's name in lower case, less any unit in brackets: `Latitude (°)` is `latitude`.
+/// Returns a column's name in lower case, less any unit in brackets: `Latitude (°)` is `latitude`.
 fn plain_name(name: &str) -> String {
     let name = name.split(['(', '[']).next().unwrap_or_default();
-    name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '#')
-        .to_lowercase()
-        .replace(' ', "_")
+    let name = name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '#');
+    name.to_lowercase().replace(' ', "_")
 }

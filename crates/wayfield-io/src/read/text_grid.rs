@@ -1,13 +1,12 @@
-//! A grid drawn in text, one character to a cell.
+//! Reads a grid that is drawn in text, with one character for each cell.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use wayfield::{Buffer, Cell, Layer, Shape};
 
-use crate::input::Input;
-use crate::text::{Text, end_of};
-use crate::{Error, Result};
+use crate::text::{Text, end_of, offset};
+use crate::{Error, Files, Result};
 
 /// A rectangle of characters, which remembers where each stood in its file.
 ///
@@ -30,7 +29,7 @@ struct Characters {
 
 /// A line of the file, and the part of it that holds cells.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a> {
+pub(super) struct GridLine<'a> {
     number: usize,
     line: &'a str,
     pub cells: &'a str,
@@ -39,11 +38,11 @@ pub(super) struct Row<'a> {
 impl TextGrid {
     /// Reads a file; `-` is standard input.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let text = Input::open(path.as_ref())?.into_text()?;
+        let text = Files::default().open(path.as_ref())?.into_text()?;
         Self::parse(&text.only_visible().unwrap_or(text), false)
     }
 
-    /// With `is_map`, text that has no `.` takes its spaces as cells.
+    /// Parses a grid. If it `is_map` and has no `.`, its spaces are cells.
     pub(crate) fn parse(text: &Text, is_map: bool) -> Result<Self> {
         let header = text.lines().next().and_then(|line| Some((line, size_header(line)?)));
         let mut rows = rows(text);
@@ -55,36 +54,21 @@ impl TextGrid {
         } else {
             rows.retain(|row| !row.cells.is_empty());
         }
-        let grid = Self::from_rows(text, &rows)?;
+        let grid = Self::new(text, &rows, None)?;
         let Shape { rows, cols } = grid.shape();
-        match header {
-            Some((line, (width, height))) if (width, height) != (cols, rows) => {
-                let message = format!(
-                    "the header says {width} wide and {height} high, but the map is {cols} wide and {rows} high"
-                );
-                let help = if (height, width) == (cols, rows) {
-                    "the width comes first"
-                } else {
-                    "correct the header, or leave it out"
-                };
-                Err(text.error_at(line.trim_start(), message).help(help))
-            }
-            _ => Ok(grid),
-        }
+        let Some((line, (width, height))) = header.filter(|(_, size)| *size != (cols, rows)) else {
+            return Ok(grid);
+        };
+        let claim = format!("the header says {width} wide and {height} high");
+        let why = format!("{claim}, but the map is {cols} wide and {rows} high");
+        Err(text.error_at(line.trim_start(), why).help(match (height, width) == (cols, rows) {
+            true => "the width comes first",
+            false => "correct the header, or leave it out",
+        }))
     }
 
-    /// A grid that was typed with `separator` between its cells.
-    pub(super) fn parse_separated(text: &Text, separator: char) -> Result<Self> {
-        let mut rows = rows(text);
-        rows.retain(|row| !row.cells.is_empty());
-        Self::new(text, &rows, Some(separator))
-    }
-
-    pub(super) fn from_rows(text: &Text, rows: &[Row]) -> Result<Self> {
-        Self::new(text, rows, None)
-    }
-
-    fn new(text: &Text, rows: &[Row], separator: Option<char>) -> Result<Self> {
+    /// Makes a grid of these rows, which have any `separator` between their cells.
+    pub(super) fn new(text: &Text, rows: &[GridLine], separator: Option<char>) -> Result<Self> {
         let stride = stride(separator);
         let cols = common_width(text, rows, stride)?;
         let mut codes = Buffer::<u8>::zeroed(rows.len() * cols)?;
@@ -100,54 +84,51 @@ impl TextGrid {
                     .map_err(|why| text.error_at(&row.cells[at..], why))?;
             }
         }
-        let indent = |row: &Row| {
-            row.line[..row.cells.as_ptr() as usize - row.line.as_ptr() as usize].chars().count()
-        };
+        let indent = |row: &GridLine| row.line[..offset(row.line, row.cells)].chars().count();
         let origins = rows.iter().map(|row| (row.number, indent(row))).collect();
         let shape = Shape { rows: rows.len(), cols };
         let name = text.name.clone();
         Ok(Self(Arc::new(Characters { name, shape, codes, wide, origins, separator })))
     }
 
-    /// The rows, each between bars so that its spaces are kept.
+    /// Returns the rows as text, each between bars so that its spaces are kept.
     pub(crate) fn to_plain(&self) -> String {
-        let characters = |row| self.row_bytes(row).iter().map(|&code| self.decode(code));
-        (0..self.0.shape.rows)
-            .flat_map(|row| "|".chars().chain(characters(row)).chain("|\n".chars()))
-            .collect()
+        let text = |row| String::from_iter(self.row_bytes(row).iter().map(|&it| self.decode(it)));
+        (0..self.0.shape.rows).map(|row| format!("|{}|\n", text(row))).collect()
     }
 
+    /// Reads what [`Self::to_plain`] wrote.
     pub(crate) fn from_plain(plain: &str) -> Result<Self> {
         let text = Text::decode("the map".into(), plain.into())?;
         let between_bars = rows(&text).into_iter().filter_map(|row| {
-            Some(Row { cells: row.cells.strip_prefix('|')?.strip_suffix('|')?, ..row })
+            Some(GridLine { cells: row.cells.strip_prefix('|')?.strip_suffix('|')?, ..row })
         });
-        Self::from_rows(&text, &between_bars.collect::<Vec<_>>())
+        Self::new(&text, &between_bars.collect::<Vec<_>>(), None)
     }
 
-    /// The number of rows and columns.
+    /// Returns the number of rows and columns.
     pub fn shape(&self) -> Shape {
         self.0.shape
     }
 
-    /// The character in a cell. Panics if the cell is outside the grid.
+    /// Returns the character in a cell. Panics if the cell is outside the grid.
     pub fn character(&self, cell: Cell) -> char {
         self.decode(self.row_bytes(cell.row)[cell.col])
     }
 
-    /// A row's characters, one byte each. Those beyond ASCII have codes from 128.
+    /// Returns a row's characters, one byte each. Those beyond ASCII have codes from 128.
     pub fn row_bytes(&self, row: usize) -> &[u8] {
         &self.0.codes[row * self.0.shape.cols..][..self.0.shape.cols]
     }
 
-    /// Every cell that holds `character`, in row-major order.
+    /// Finds every cell that holds `character`, in row-major order.
     pub fn find(&self, character: char) -> impl Iterator<Item = Cell> {
         let code = (0..=u8::MAX).find(|&code| self.decode(code) == character);
         let found = code.into_iter().flat_map(|code| memchr::memchr_iter(code, &self.0.codes));
         found.map(|index| self.0.shape.cell(index))
     }
 
-    /// The first cell whose character is `wanted`.
+    /// Finds the first cell whose character is `wanted`.
     pub fn position(&self, wanted: impl Fn(char) -> bool) -> Option<Cell> {
         let wanted = self.table(wanted);
         let has_one =
@@ -157,7 +138,7 @@ impl TextGrid {
         Some(Cell::new(row, col))
     }
 
-    /// A layer with one byte for each character.
+    /// Makes a layer with one byte for each character.
     pub fn layer(&self, value: impl Fn(char) -> u8) -> Result<Layer<'static>> {
         let Shape { rows, cols } = self.0.shape;
         let mut samples = Buffer::<u8>::zeroed(rows * cols)?;
@@ -165,7 +146,7 @@ impl TextGrid {
         Ok(Layer::new(rows, cols, samples))
     }
 
-    /// An error that points at a cell's line and column in the file.
+    /// Makes an error that points at a cell's line and column in the file.
     pub fn error_at(&self, cell: Cell, message: impl Into<String>) -> Error {
         let (line, indent) = self.0.origins[cell.row];
         let mut shown = " ".repeat(indent);
@@ -175,12 +156,12 @@ impl TextGrid {
         self.error(message).at(line, indent + cell.col * stride(self.0.separator) + 1, &shown)
     }
 
-    /// An error that names the file.
+    /// Makes an error that names the file.
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::invalid(message).in_file(&self.0.name)
     }
 
-    /// A value for each cell in row-major order; `value` is asked once for each character.
+    /// Returns a value for each cell in row-major order. `value` is called once for each character.
     pub(crate) fn values<T: Copy>(&self, value: impl Fn(char) -> T) -> impl Iterator<Item = T> {
         let table = self.table(value);
         self.0.codes.iter().map(move |&code| table[usize::from(code)])
@@ -191,19 +172,24 @@ impl TextGrid {
     }
 
     fn decode(&self, code: u8) -> char {
-        match code.checked_sub(128) {
-            Some(index) => self.0.wide.get(usize::from(index)).copied().unwrap_or('\0'),
-            None => char::from(code),
-        }
+        let wide = |index: u8| self.0.wide.get(usize::from(index)).copied().unwrap_or('\0');
+        code.checked_sub(128).map_or(char::from(code), wide)
     }
 }
 
-/// Every line, blank ones too, with the spaces around it left out of its cells.
-pub(super) fn rows(text: &Text) -> Vec<Row<'_>> {
-    text.numbered_lines().map(|(number, line)| Row { number, line, cells: line.trim() }).collect()
+/// Returns the lines that are not blank.
+pub(super) fn drawn_rows(text: &Text) -> Vec<GridLine<'_>> {
+    rows(text).into_iter().filter(|row| !row.cells.is_empty()).collect()
 }
 
-/// The space, tab, comma or semicolon that is every second character of every row, as in `S . #`.
+/// Returns every line, blank ones too, with the spaces around it left out of its cells.
+fn rows(text: &Text) -> Vec<GridLine<'_>> {
+    text.numbered_lines()
+        .map(|(number, line)| GridLine { number, line, cells: line.trim() })
+        .collect()
+}
+
+/// Finds a space, tab, comma or semicolon that is every second character of every row: `S . #`.
 ///
 /// Read as cells, those would be gaps in every wall. Text with digits is left to the CSV reader.
 pub(super) fn separator(text: &Text, is_map: bool) -> Option<char> {
@@ -218,33 +204,34 @@ pub(super) fn separator(text: &Text, is_map: bool) -> Option<char> {
         .then_some(separator)
 }
 
-/// The characters from one cell to the next.
+/// Returns the number of characters from one cell to the next.
 fn stride(separator: Option<char>) -> usize {
     1 + usize::from(separator.is_some())
 }
 
+/// Parses a `WIDTH HEIGHT` line.
 pub(super) fn size_header(line: &str) -> Option<(usize, usize)> {
     let mut words = line.split_whitespace();
     let size = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
     words.next().is_none().then_some(size)
 }
 
-/// Makes spaces cells, as far right as every row reaches. A blank line of that width is a row.
-fn keep_spaces(text: &Text, rows: &mut Vec<Row>) -> Result<()> {
+/// Widens the rows so that their spaces are cells, as far right as every row reaches. A blank line
+/// of that width becomes a row.
+fn keep_spaces(text: &Text, rows: &mut Vec<GridLine>) -> Result<()> {
     let drawn = || rows.iter().filter(|row| !row.cells.is_empty());
     let needed = drawn().map(|row| row.line.trim_end().chars().count()).max().unwrap_or(0);
     let width = drawn().map(|row| row.line.chars().count()).min().unwrap_or(0).max(needed);
     let has_spaces = drawn().any(|row| row.line.chars().take(width).any(|c| c == ' '));
     let (first, last) = (drawn().next(), drawn().next_back());
     let inner = first.map_or(0, |row| row.number)..last.map_or(0, |row| row.number);
-    let is_inner = |row: &Row| has_spaces && inner.contains(&row.number);
-    let is_trimmed = |row: &&Row| is_inner(row) && row.cells.is_empty() && row.line.len() < width;
+    let is_inner = |row: &GridLine| has_spaces && inner.contains(&row.number);
+    let is_trimmed =
+        |row: &&GridLine| is_inner(row) && row.cells.is_empty() && row.line.len() < width;
     if let Some(row) = rows.iter().find(is_trimmed) {
-        let error = text.error_at(
-            row.line,
-            "this blank line may be a row of open cells, since a space is a cell here",
-        );
-        return Err(error.help(format!("fill it with {width} spaces, or delete it")));
+        let why = "this blank line may be a row of open cells, since a space is a cell here";
+        let help = format!("fill it with {width} spaces, or delete it");
+        return Err(text.error_at(row.line, why).help(help));
     }
     rows.retain(|row| !row.cells.is_empty() || row.line.len() == width || is_inner(row));
     for row in rows {
@@ -254,8 +241,8 @@ fn keep_spaces(text: &Text, rows: &mut Vec<Row>) -> Result<()> {
     Ok(())
 }
 
-/// The rows' width. If they differ, the error is at the first row that is unlike most.
-fn common_width(text: &Text, rows: &[Row], stride: usize) -> Result<usize> {
+/// Returns the rows' width. If they differ, the error is at the first row that is unlike most.
+fn common_width(text: &Text, rows: &[GridLine], stride: usize) -> Result<usize> {
     let count = |cells: &str| if cells.is_ascii() { cells.len() } else { cells.chars().count() };
     let widths: Vec<usize> = rows.iter().map(|row| count(row.cells).div_ceil(stride)).collect();
     let width = match widths[..] {
@@ -277,6 +264,7 @@ fn common_width(text: &Text, rows: &[Row], stride: usize) -> Result<usize> {
     Err(text.error_at(place, message).help(help))
 }
 
+/// Returns the byte that stands for a character, and adds it to `wide` if it is beyond ASCII.
 fn encode(character: char, wide: &mut Vec<char>) -> Result<u8, String> {
     if character.is_control() {
         return Err(format!("the control character {character:?} is not a cell"));

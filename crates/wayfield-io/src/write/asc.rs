@@ -1,15 +1,17 @@
-//! ESRI ASCII grids, with the reference system in a `.prj` file beside them.
+//! Writes an ESRI ASCII grid, with its reference system in a `.prj` file beside it.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use wayfield::Shape;
 
+use super::format::{Format, Kind};
 use super::plain::push_row;
-use super::{Kind, Plane};
 use crate::number::exact;
+use crate::product::OutputRaster;
 use crate::{Coordinates, Error, Map, Result};
 
+/// Refuses a map that cannot be written with north at the top.
 pub(super) fn check(coordinates: &Coordinates, kind: Kind) -> Result<()> {
     let why = match coordinates.transform() {
         [a, b, _, d, ..] if a < 0.0 || b != 0.0 || d != 0.0 => "this map is turned",
@@ -21,11 +23,11 @@ pub(super) fn check(coordinates: &Coordinates, kind: Kind) -> Result<()> {
     Err(Error::invalid(format!("an .asc grid is north-up, but {why}")).help("write a .tif instead"))
 }
 
-pub(super) fn write(plane: &Plane, out: &mut dyn Write) -> Result<()> {
-    let Shape { rows, cols } = plane.shape;
+pub(super) fn write(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
+    let Shape { rows, cols } = raster.shape;
     let unplaced = [1.0, 0.0, 0.0, 0.0, -1.0, rows as f64];
     let [width, _, west, _, height, first_edge] =
-        plane.map.coordinates().map_or(unplaced, Coordinates::transform);
+        raster.map.coordinates().map_or(unplaced, Coordinates::transform);
     let south = first_edge.min(first_edge + height * rows as f64);
     writeln!(out, "ncols {cols}\nnrows {rows}\nxllcorner {west}\nyllcorner {south}")?;
     if (height.abs() / width - 1.0).abs() < 1e-12 {
@@ -34,26 +36,25 @@ pub(super) fn write(plane: &Plane, out: &mut dyn Write) -> Result<()> {
         // GDAL's way to give cells that are not square.
         writeln!(out, "dx {width}\ndy {}", height.abs())?;
     }
-    let nodata = exact(plane.nodata());
+    let nodata = exact(raster.nodata());
     writeln!(out, "NODATA_value {nodata}")?;
-    plane.write_lines(out, |row, line| {
-        push_row(line, &plane.row(if height > 0.0 { rows - 1 - row } else { row }), ' ', &nodata)
+    raster.write_lines(out, |row, line| {
+        push_row(line, &raster.row(if height > 0.0 { rows - 1 - row } else { row }), " ", &nodata)
     })
 }
 
-/// The `.prj` file that goes with `path`, and its text, if the map has a reference system.
-pub(super) fn prj(map: &Map, path: &Path) -> Result<Option<(PathBuf, String)>> {
+/// Returns the `.prj` file that goes with an output, and its text, if there is to be one.
+pub(super) fn prj(map: &Map, path: &Path, format: Format) -> Result<Option<(PathBuf, String)>> {
     let prj = path.with_extension("prj");
     match map.coordinates().and_then(Coordinates::reference_system).and_then(|crs| crs.wkt()) {
+        _ if format != Format::Asc || Format::of_path(path) != Some(format) => Ok(None),
         Some(wkt) => Ok(Some((prj, wkt))),
         // It may belong to a shapefile of the same name, so it is not ours to delete.
         None if prj.exists() => {
-            let error = Error::invalid(format!(
-                "{} would give {} a reference system that the map does not have",
-                prj.display(),
-                path.display()
-            ));
-            Err(error.help("delete it, or choose another name"))
+            let (prj, path) = (prj.display(), path.display());
+            let why =
+                format!("{prj} would give {path} a reference system that the map does not have");
+            Err(Error::invalid(why).help("delete it, or choose another name"))
         }
         None => Ok(None),
     }

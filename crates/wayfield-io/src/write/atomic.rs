@@ -1,11 +1,14 @@
-//! Files that appear whole or not at all: written beside their place, then renamed into it.
+//! Makes files appear whole or not at all. Each is written as a temporary file in the same folder,
+//! and then renamed.
 
 use std::fs::{self, File};
 use std::io;
+use std::io::ErrorKind::{IsADirectory, NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
+use crate::input::folder;
 use crate::{Error, ErrorKind, Result};
 
 /// Files that are written but not yet in place. Dropping this discards them.
@@ -15,9 +18,9 @@ pub struct Staged(Vec<Draft>);
 
 struct Draft {
     file: File,
-    /// Where it will be.
+    /// The path that it will have.
     target: PathBuf,
-    /// Where it is. On Linux it has no name, so that even a killed process leaves nothing.
+    /// Its temporary path. On Linux it has none, so that even a killed process leaves nothing.
     temporary: Option<TempPath>,
 }
 
@@ -27,6 +30,7 @@ impl Staged {
         Draft::create(path).map(drop).map_err(|cause| cannot_write(path, &cause))
     }
 
+    /// Has `write` fill a file that will be committed to `path`.
     pub(super) fn add(
         &mut self,
         path: &Path,
@@ -48,35 +52,31 @@ impl Staged {
         self.0.into_iter().try_for_each(|Draft { file, target, temporary }| {
             let temporary = temporary.map_or_else(|| unnamed::link(&file, folder(&target)), Ok);
             drop(file);
-            temporary
-                .and_then(|path| Ok(path.persist(&target)?))
-                .map_err(|cause| cannot_write(&target, &cause))
+            let renamed = temporary.and_then(|path| Ok(path.persist(&target)?));
+            renamed.map_err(|cause| cannot_write(&target, &cause))
         })
     }
 }
 
 impl Draft {
-    /// None for a device or a pipe, which must be written directly.
+    /// Creates the temporary file. Returns `None` for a device or a pipe, which is written directly.
     fn create(path: &Path) -> io::Result<Option<Self>> {
         let existing = match fs::metadata(path) {
-            Ok(metadata) if metadata.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-            Ok(metadata) if !metadata.is_file() => return Ok(None),
-            Ok(metadata) if metadata.permissions().readonly() => {
-                return Err(io::ErrorKind::PermissionDenied.into());
-            }
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+            Ok(it) if it.is_dir() => return Err(IsADirectory.into()),
+            Ok(it) if !it.is_file() => return Ok(None),
+            Ok(it) if it.permissions().readonly() => return Err(PermissionDenied.into()),
+            Err(cause) if cause.kind() != NotFound => return Err(cause),
             other => other.ok(),
         };
-        // A link keeps pointing where it did.
+        // If the path is a symbolic link, replace the file that it points to.
         let target = if existing.is_some() { fs::canonicalize(path)? } else { path.into() };
-        fs::metadata(folder(&target))?;
-        let (file, temporary) = match unnamed::create(folder(&target)) {
+        let folder = folder(&target);
+        fs::metadata(folder)?;
+        let named =
+            || hidden().make_in(folder, |path| File::create_new(path)).map(|it| it.into_parts());
+        let (file, temporary) = match unnamed::create(folder) {
             Ok(file) => (file, None),
-            Err(_) => {
-                let (file, path) =
-                    hidden().make_in(folder(&target), |path| File::create_new(path))?.into_parts();
-                (file, Some(path))
-            }
+            Err(_) => named().map(|(file, path)| (file, Some(path)))?,
         };
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
@@ -91,14 +91,11 @@ fn hidden() -> Builder<'static, 'static> {
     builder
 }
 
-fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
-}
-
 fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     Error::os("write", &path.display().to_string(), cause)
 }
 
+/// Files that have no name until they are linked into a folder, which only Linux offers.
 #[cfg(target_os = "linux")]
 mod unnamed {
     use std::os::fd::AsRawFd;
@@ -111,12 +108,8 @@ mod unnamed {
 
     pub fn create(folder: &Path) -> io::Result<File> {
         std::fs::metadata(OPEN_FILES)?;
-        Ok(rustix::fs::open(
-            folder,
-            OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC,
-            Mode::from(0o666),
-        )?
-        .into())
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        Ok(rustix::fs::open(folder, flags, Mode::from(0o666))?.into())
     }
 
     pub fn link(file: &File, folder: &Path) -> io::Result<TempPath> {

@@ -1,49 +1,50 @@
-//! Tiled GeoTIFF, deflated on all cores. It becomes a BigTIFF when it outgrows 4 GiB.
+//! Writes a tiled GeoTIFF, deflated on all cores. It becomes a BigTIFF when it outgrows 4 GiB.
 
-use std::io::{Seek, Write};
+use std::io::{Cursor, Seek, Write};
 
 use tiff_core::{Compression, Predictor, Tag, TagValue};
 use tiff_writer::{ImageBuilder, TiffWriter, WriteOptions};
 use wayfield::Shape;
 
-use super::{Plane, Values, deflate};
+use super::deflate;
 use crate::coordinates::geokeys;
 use crate::number::exact;
-use crate::{Error, Result, parallel};
+use crate::product::OutputRaster;
+use crate::{Error, Result, Values, parallel};
 
 const TILE: usize = 256;
 
-pub(super) fn write(plane: &Plane, out: impl Write + Seek) -> Result<()> {
-    let Shape { rows, cols } = plane.shape;
-    let side = |cells: usize| {
-        u32::try_from(cells)
-            .map_err(|_| Error::invalid("a TIFF has at most 2^32 - 1 rows or columns"))
-    };
-    let nodata = plane.nodata();
+/// Writes to a stream. The file is built in memory, since its header is the last part to be known.
+pub(super) fn write_to_stream(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
+    let mut file = Cursor::new(Vec::new());
+    write(raster, &mut file)?;
+    Ok(out.write_all(file.get_ref())?)
+}
+
+pub(super) fn write(raster: &OutputRaster, out: impl Write + Seek) -> Result<()> {
+    let Shape { rows, cols } = raster.shape;
+    let too_long = |_| Error::invalid("a TIFF has at most 2^32 - 1 rows or columns");
+    let side = |cells: usize| u32::try_from(cells).map_err(too_long);
+    let nodata = raster.nodata();
     let image = ImageBuilder::new(side(cols)?, side(rows)?)
         .tiles(TILE as u32, TILE as u32)
         .compression(Compression::Deflate);
-    let mut image = match plane.values {
-        Values::Distance(_) | Values::WholeDistance(_) => {
-            image.sample_type::<f64>().predictor(Predictor::FloatingPoint)
-        }
+    let image = match raster.values {
         Values::Nearest(_) => image.sample_type::<i32>(),
         Values::Direction(_) => image.sample_type::<u8>(),
+        _ => image.sample_type::<f64>().predictor(Predictor::FloatingPoint),
     };
-    let placing = plane.map.coordinates().map(geokeys::tags).transpose()?.unwrap_or_default();
-    for tag in
-        placing.into_iter().chain([Tag::new(geokeys::GDAL_NODATA, TagValue::Ascii(exact(nodata)))])
-    {
-        image = image.tag(tag);
-    }
+    let mut tags = raster.map.coordinates().map(geokeys::tags).transpose()?.unwrap_or_default();
+    tags.push(Tag::new(geokeys::GDAL_NODATA, TagValue::Ascii(exact(nodata))));
+    let image = tags.into_iter().fold(image, ImageBuilder::tag);
 
     let mut writer = TiffWriter::new(out, WriteOptions::default()).map_err(failed)?;
     let image = writer.add_image(image).map_err(failed)?;
     let across = cols.div_ceil(TILE);
     let encode = |index: usize| {
-        deflate::compress(&tile(plane, index / across * TILE, index % across * TILE, nodata), TILE)
+        deflate::compress(&tile(raster, index / across * TILE, index % across * TILE, nodata), TILE)
     };
-    parallel::in_order(plane.threads(), rows.div_ceil(TILE) * across, encode, |index, bytes| {
+    parallel::in_order(raster.threads(), rows.div_ceil(TILE) * across, encode, |index, bytes| {
         writer.write_block_raw(&image, index, &bytes?).map_err(failed)
     })?;
     writer.finish().map(drop).map_err(failed)
@@ -56,20 +57,20 @@ fn failed(cause: tiff_writer::Error) -> Error {
     }
 }
 
-/// A tile's bytes, ready to deflate. What overhangs the grid is nodata.
-fn tile(plane: &Plane, top: usize, left: usize, nodata: f64) -> Vec<u8> {
+/// Returns a tile's bytes, ready to deflate. Any part beyond the edge of the grid is nodata.
+fn tile(raster: &OutputRaster, top: usize, left: usize, nodata: f64) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(TILE * TILE * size_of::<f64>());
     for row in top..top + TILE {
         let mut values = [nodata; TILE];
-        if row < plane.shape.rows {
-            let part = plane.part(row, left..plane.shape.cols.min(left + TILE));
+        if row < raster.shape.rows {
+            let part = raster.part(row, left..raster.shape.cols.min(left + TILE));
             for (out, &value) in values.iter_mut().zip(&*part) {
                 *out = if value.is_finite() { value } else { nodata };
             }
         }
-        match plane.values {
+        match raster.values {
             Values::Nearest(_) => {
-                bytes.extend(values.map(|value| (value as i32).to_le_bytes()).as_flattened())
+                bytes.extend(values.map(|v| (v as i32).to_le_bytes()).as_flattened())
             }
             Values::Direction(_) => bytes.extend(values.map(|value| value as u8)),
             _ => predict(&values, &mut bytes),
@@ -78,7 +79,8 @@ fn tile(plane: &Plane, top: usize, left: usize, nodata: f64) -> Vec<u8> {
     bytes
 }
 
-/// TIFF's floating-point predictor: a row's bytes by significance, each less the one before.
+/// Applies TIFF's floating-point predictor: sorts a row's bytes by significance, and then
+/// subtracts from each the one before it.
 fn predict(values: &[f64; TILE], out: &mut Vec<u8>) {
     let mut planes = [[[0; 8]; TILE / 8]; 8];
     for (index, eight) in values.as_chunks::<8>().0.iter().enumerate() {
@@ -92,7 +94,7 @@ fn predict(values: &[f64; TILE], out: &mut Vec<u8>) {
     out.extend(bytes[1..].iter().zip(bytes).map(|(byte, before)| byte.wrapping_sub(*before)));
 }
 
-/// Byte `i` of word `j` becomes byte `j` of word `i`, by swapping blocks of 1, 2 and 4 bytes.
+/// Moves byte `i` of word `j` to byte `j` of word `i`, by swapping blocks of 1, 2 and 4 bytes.
 fn transposed(mut words: [u64; 8]) -> [u64; 8] {
     let mut swap = |size: usize, lower: u64, firsts: [usize; 4]| {
         for first in firsts {

@@ -1,12 +1,13 @@
-//! A table of costs between places, labelled by their names.
+//! Writes a table of the costs between places, labelled by their names.
 
 use std::io::Write;
 
 use wayfield::Shape;
 
-use super::plain::push_row;
-use super::{Format, csv_text, json_list, json_number, json_text, npy};
-use crate::{Error, Place, Result, printable, rounded};
+use super::format::Format;
+use super::plain::{csv_text, push_row};
+use super::{json, npy};
+use crate::{Error, Place, Result, memory, printable, rounded};
 
 pub(super) fn write(
     costs: &[f64],
@@ -15,64 +16,62 @@ pub(super) fn write(
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let shape = Shape { rows: from.len(), cols: to.len() };
-    if costs.len() != shape.rows * shape.cols || costs.is_empty() {
-        return Err(Error::invalid(format!(
-            "{} costs do not fit {} × {} places",
-            costs.len(),
-            shape.rows,
-            shape.cols
-        )));
+    let (count, rows, cols) = (costs.len(), from.len(), to.len());
+    if count != rows * cols || count == 0 {
+        return Err(Error::invalid(format!("{count} costs do not fit {rows} × {cols} places")));
     }
-    let rows = from.iter().zip(costs.chunks(shape.cols));
+    // The labels, and one line of text at a time, are held in memory.
+    let names = from.iter().chain(to).flat_map(|place| &place.name);
+    memory::check(256 * (rows + cols) + 8 * names.map(String::len).sum::<usize>())?;
+    let [from, to] = [from, to].map(|places| places.iter().map(Place::label).collect::<Vec<_>>());
     match format {
-        Format::Npy => npy::floats(shape, costs, out)?,
-        Format::Csv => {
-            let names: Vec<String> = to.iter().map(|place| csv_text(&place.label())).collect();
-            writeln!(out, "from,{}", names.join(","))?;
-            for (place, costs) in rows {
-                let mut line = csv_text(&place.label()) + ",";
-                push_row(&mut line, costs, ',', "inf");
-                writeln!(out, "{line}")?;
-            }
-        }
-        Format::Json => {
-            let names = |places: &[Place]| {
-                json_list(places.iter().map(|place| json_text(Some(&place.label()))), ", ")
-            };
-            let rows = json_list(
-                rows.map(|(_, costs)| json_list(costs.iter().copied().map(json_number), ", ")),
-                ",\n  ",
-            );
-            writeln!(
-                out,
-                "{{\"from\": {},\n \"to\": {},\n \"cost\": {rows}}}",
-                names(from),
-                names(to)
-            )?;
-        }
-        _ => {
-            let name = |place: &Place| printable(&place.label());
-            let shown = |&cost: &f64| if cost.is_finite() { rounded(cost) } else { ".".into() };
-            let header = std::iter::once(String::new()).chain(to.iter().map(name)).collect();
-            let body = rows.map(|(place, costs)| {
-                std::iter::once(name(place)).chain(costs.iter().map(shown)).collect()
-            });
-            aligned(&std::iter::once(header).chain(body).collect::<Vec<_>>(), out)?;
-        }
+        Format::Npy => npy::floats(Shape { rows, cols }, costs, out),
+        Format::Csv => csv(costs, &from, &to, out),
+        Format::Json => json(costs, &from, &to, out),
+        _ => aligned(costs, &from, &to, out),
     }
-    Ok(())
 }
 
-/// The first column to the left, and the others to the right.
-fn aligned(table: &[Vec<String>], out: &mut dyn Write) -> Result<()> {
-    let width = |col: usize| table.iter().map(|row| row[col].chars().count()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..table[0].len()).map(width).collect();
-    for row in table {
-        let padding = |col: usize| " ".repeat(widths[col] - row[col].chars().count());
-        write!(out, "{}{}", row[0], padding(0))?;
-        for (col, text) in row.iter().enumerate().skip(1) {
-            write!(out, "  {}{text}", padding(col))?;
+fn csv(costs: &[f64], from: &[String], to: &[String], out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "from,{}", to.iter().map(|name| csv_text(name)).collect::<Vec<_>>().join(","))?;
+    from.iter().zip(costs.chunks(to.len())).try_for_each(|(name, costs)| {
+        let mut line = csv_text(name) + ",";
+        push_row(&mut line, costs, ",", "inf");
+        Ok(writeln!(out, "{line}")?)
+    })
+}
+
+fn json(costs: &[f64], from: &[String], to: &[String], out: &mut dyn Write) -> Result<()> {
+    for (before, names) in [("{\"from\": ", from), (",\n \"to\": ", to)] {
+        write!(out, "{before}")?;
+        json::write(&names, out)?;
+    }
+    for (row, costs) in costs.chunks(to.len()).enumerate() {
+        let mut line = String::from(if row == 0 { ",\n \"cost\": [[" } else { ",\n  [" });
+        push_row(&mut line, costs, ", ", "null");
+        write!(out, "{line}]")?;
+    }
+    Ok(writeln!(out, "]}}")?)
+}
+
+/// Writes columns of text. The first is aligned to the left, and the others to the right.
+fn aligned(costs: &[f64], from: &[String], to: &[String], out: &mut dyn Write) -> Result<()> {
+    let text = |row: usize, col: usize| match (row, col) {
+        (0, 0) => String::new(),
+        (0, _) => printable(&to[col - 1]),
+        (_, 0) => printable(&from[row - 1]),
+        _ => match costs[(row - 1) * to.len() + col - 1] {
+            cost if cost.is_finite() => rounded(cost),
+            _ => ".".into(),
+        },
+    };
+    let width = |col| (0..=from.len()).map(|row| text(row, col).chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..=to.len()).map(width).collect();
+    for row in 0..=from.len() {
+        for (col, width) in widths.iter().enumerate() {
+            let text = text(row, col);
+            let gap = " ".repeat(width - text.chars().count());
+            if col == 0 { write!(out, "{text}{gap}") } else { write!(out, "  {gap}{text}") }?;
         }
         writeln!(out)?;
     }

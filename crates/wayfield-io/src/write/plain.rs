@@ -1,29 +1,29 @@
-//! A field as aligned text, CSV or JSON.
+//! Writes a field as aligned text, CSV or JSON.
 
 use std::io::Write;
 
-use super::{Plane, Values};
-use crate::Result;
-use crate::number::{decimals_for, push_exact};
+use crate::number::{self, decimals_for, push_exact};
+use crate::product::OutputRaster;
+use crate::{Result, Values, printable};
 
-/// Numbers in columns, with `#` for a blocked cell and `.` for an unreached one.
-pub(super) fn aligned(plane: &Plane, out: &mut dyn Write) -> Result<()> {
-    let (least, most) = plane.range();
+/// Writes numbers in columns, with `#` for a blocked cell and `.` for an unreached one.
+pub(super) fn aligned(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
+    let (least, most) = raster.range();
     let decimals = decimals_for(most.max(-least));
-    let unreached = plane.unreached();
+    let unreached = raster.unreached();
     let is_fraction = |&value: &f64| value != unreached && value as i64 as f64 != value;
     let has_fractions =
-        matches!(plane.values, Values::Distance(all) if all.iter().any(is_fraction));
+        matches!(raster.values, Values::Distance(all) if all.iter().any(is_fraction));
     let decimals = if has_fractions { decimals } else { 0 };
     let width = [least, most].map(|end| format!("{end:.decimals$}").len());
     let column = 1 + width[0].max(width[1]).max(decimals + 2 * usize::from(has_fractions));
     let scale = 10f64.powi(decimals as i32);
-    plane.write_lines(out, |row, line| {
-        let mut text = vec![b' '; plane.shape.cols * column];
-        for (col, (slot, &value)) in text.chunks_exact_mut(column).zip(&*plane.row(row)).enumerate()
-        {
+    raster.write_lines(out, |row, line| {
+        let mut text = vec![b' '; raster.shape.cols * column];
+        let slots = text.chunks_exact_mut(column);
+        for (col, (slot, &value)) in slots.zip(&*raster.row(row)).enumerate() {
             if value == unreached || value.is_nan() {
-                slot[column - 1] = if plane.is_open(row, col) { b'.' } else { b'#' };
+                slot[column - 1] = if raster.is_open(row, col) { b'.' } else { b'#' };
             } else {
                 put_right(slot, value, decimals, scale);
             }
@@ -62,26 +62,34 @@ fn put_right(slot: &mut [u8], value: f64, decimals: usize, scale: f64) {
     }
 }
 
-pub(super) fn csv(plane: &Plane, out: &mut dyn Write) -> Result<()> {
-    plane.write_lines(out, |row, line| push_row(line, &plane.row(row), ',', "inf"))
+pub(super) fn csv(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
+    raster.write_lines(out, |row, line| push_row(line, &raster.row(row), ",", "inf"))
 }
 
-/// A list of rows.
-pub(super) fn json(plane: &Plane, out: &mut dyn Write) -> Result<()> {
-    plane.write_lines(out, |row, line| {
+/// Writes a list of rows.
+pub(super) fn json(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
+    raster.write_lines(out, |row, line| {
         line.push_str(if row == 0 { "[[" } else { " [" });
-        push_row(line, &plane.row(row), ',', "null");
-        line.push_str(if row + 1 == plane.shape.rows { "]]" } else { "]," });
+        push_row(line, &raster.row(row), ",", "null");
+        line.push_str(if row + 1 == raster.shape.rows { "]]" } else { "]," });
     })
 }
 
-pub(super) fn push_row(line: &mut String, values: &[f64], separator: char, infinite: &str) {
+/// Appends numbers with all their digits, and the word `infinite` for one that is not finite.
+#[inline]
+pub(super) fn push_row(line: &mut String, values: &[f64], separator: &str, infinite: &str) {
     for (col, &value) in values.iter().enumerate() {
-        if col > 0 {
-            line.push(separator);
-        }
+        line.push_str(if col > 0 { separator } else { "" });
         if value.is_finite() { push_exact(line, value) } else { line.push_str(infinite) }
     }
+}
+
+/// Makes a user's text one CSV field, which no spreadsheet will run as a formula.
+pub(super) fn csv_text(text: &str) -> String {
+    let text = printable(text);
+    let has_sign = text.trim_start().starts_with(['=', '+', '-', '@']);
+    let text = if has_sign && number::finite(&text).is_none() { format!("'{text}") } else { text };
+    if text.contains([',', ';', '"']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
 }
 
 #[cfg(test)]

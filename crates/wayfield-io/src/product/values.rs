@@ -1,4 +1,4 @@
-//! The arrays that a field gives, seen as one kind of thing by the writers.
+//! The arrays that a field gives, and one view of them that every writer can use.
 
 use std::borrow::Cow;
 use std::io::Write;
@@ -25,16 +25,21 @@ pub enum Values<'a> {
     Direction(&'a [u8]),
 }
 
-/// Values on their map, in the shape of its files.
-pub(crate) struct Plane<'a> {
+/// Converts a whole-number distance to a real one.
+fn widen(&distance: &u32) -> f64 {
+    if distance == u32::MAX { f64::INFINITY } else { distance.into() }
+}
+
+/// Values together with their map, in the shape that the map's files have.
+pub(crate) struct OutputRaster<'a> {
     pub map: &'a Map<'a>,
     pub values: Values<'a>,
     pub shape: Shape,
-    /// The columns in `values`. Any beyond them repeat the first.
+    /// The number of columns in `values`. The files may have one more, which repeats the first.
     stride: usize,
 }
 
-impl<'a> Plane<'a> {
+impl<'a> OutputRaster<'a> {
     pub fn new(map: &'a Map<'a>, values: Values<'a>) -> Result<Self> {
         let Shape { rows, cols } = map.grid().shape();
         let len = match values {
@@ -44,9 +49,8 @@ impl<'a> Plane<'a> {
             Values::Direction(values) => values.len(),
         };
         if len != rows * cols {
-            return Err(Error::invalid(format!(
-                "{len} values do not fit a grid of {rows} × {cols} cells"
-            )));
+            let why = format!("{len} values do not fit a grid of {rows} × {cols} cells");
+            return Err(Error::invalid(why));
         }
         Ok(Self { map, values, shape: map.file_shape(), stride: cols })
     }
@@ -56,22 +60,19 @@ impl<'a> Plane<'a> {
         let index = row * self.stride + if col < self.stride { col } else { 0 };
         match self.values {
             Values::Distance(values) => values[index],
-            Values::WholeDistance(values) if values[index] == u32::MAX => f64::INFINITY,
-            Values::WholeDistance(values) => values[index].into(),
+            Values::WholeDistance(values) => widen(&values[index]),
             Values::Nearest(values) => values[index].into(),
             Values::Direction(values) => values[index].into(),
         }
     }
 
-    /// Some columns of a row, with no copy where they are `f64` already.
+    /// Returns some columns of a row. They are not copied if they are `f64` already.
     pub fn part(&self, row: usize, cols: Range<usize>) -> Cow<'a, [f64]> {
         let stored = row * self.stride + cols.start..row * self.stride + cols.end;
-        let whole = |&value: &u32| if value == u32::MAX { f64::INFINITY } else { value.into() };
         match self.values {
-            Values::Distance(values) if cols.end <= self.stride => values[stored].into(),
-            Values::WholeDistance(values) if cols.end <= self.stride => {
-                values[stored].iter().map(whole).collect()
-            }
+            _ if cols.end > self.stride => cols.map(|col| self.get(row, col)).collect(),
+            Values::Distance(values) => values[stored].into(),
+            Values::WholeDistance(values) => values[stored].iter().map(widen).collect(),
             _ => cols.map(|col| self.get(row, col)).collect(),
         }
     }
@@ -84,7 +85,7 @@ impl<'a> Plane<'a> {
         self.map.grid().is_open(Cell::new(row, col % self.stride))
     }
 
-    /// The value of a cell that was not reached.
+    /// Returns the value of a cell that was not reached.
     pub fn unreached(&self) -> f64 {
         match self.values {
             Values::Distance(_) | Values::WholeDistance(_) => f64::INFINITY,
@@ -93,10 +94,10 @@ impl<'a> Plane<'a> {
         }
     }
 
-    /// The least and greatest value of a reached cell, or zeros if there is none.
+    /// Returns the least and greatest value of a reached cell, or zeros if there is none.
     pub fn range(&self) -> (f64, f64) {
         let unreached = self.unreached();
-        // Eight of each, so that one comparison does not wait for the last.
+        // Keeping eight of each lets the comparisons run side by side.
         let (mut least, mut most) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
         let mut take = |values: &[f64]| {
             for ((least, most), &value) in least.iter_mut().zip(&mut most).zip(values) {
@@ -115,21 +116,18 @@ impl<'a> Plane<'a> {
         if least <= most { (least, most) } else { (0.0, 0.0) }
     }
 
-    /// What a raster holds where unreached: for distances, -9999 unless one is as low as that.
+    /// Returns the nodata value for a file. For distances it is -9999, unless one is that low.
     pub fn nodata(&self) -> f64 {
+        let has_low = |all: &[f64]| all.iter().fold(false, |any, &value| any | (value <= -9999.0));
         match self.values {
-            Values::Distance(values)
-                if values.iter().fold(false, |low, &value| low | (value <= -9999.0)) =>
-            {
-                f64::MIN
-            }
+            Values::Distance(values) if has_low(values) => f64::MIN,
             Values::Distance(_) | Values::WholeDistance(_) => -9999.0,
             _ => self.unreached(),
         }
     }
 
     pub fn threads(&self) -> usize {
-        parallel::threads(self.map.options.threads, self.shape.rows * self.shape.cols)
+        parallel::threads(self.map.options.threads, self.shape.cells())
     }
 
     /// Writes a line for each row, formatting them on all cores.
@@ -147,8 +145,7 @@ impl<'a> Plane<'a> {
             }
             text
         };
-        parallel::in_order(self.threads(), rows.div_ceil(batch), lines, |_, text| {
-            Ok(out.write_all(text.as_bytes())?)
-        })
+        let write = |_, text: String| Ok(out.write_all(text.as_bytes())?);
+        parallel::in_order(self.threads(), rows.div_ceil(batch), lines, write)
     }
 }

@@ -1,0 +1,66 @@
+//! The results that can be saved, in the form that the writers and the pictures share.
+
+mod values;
+
+use wayfield::{Cell, Route};
+
+pub(crate) use self::values::OutputRaster;
+pub use self::values::Values;
+use crate::{Place, printable, rounded};
+
+/// Something to write.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum Product<'a> {
+    /// A value for each cell, and the places that a picture marks.
+    Field(Values<'a>, &'a [Place]),
+    /// One route.
+    Route(Trip<'a>),
+    /// Several routes, which JSON writes as a list even if there is only one.
+    Routes(&'a [Trip<'a>]),
+    /// Row-major costs from each of the first places to each of the second.
+    Matrix(&'a [f64], &'a [Place], &'a [Place]),
+}
+
+/// A route, or the lack of one, and the names of its ends.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Trip<'a> {
+    /// The route, if there is one.
+    pub route: Option<&'a Route>,
+    /// The name of its start.
+    pub from: Option<&'a str>,
+    /// The name of its goal.
+    pub to: Option<&'a str>,
+}
+
+impl<'a> From<&'a Route> for Trip<'a> {
+    fn from(route: &'a Route) -> Self {
+        Self { route: Some(route), ..Self::default() }
+    }
+}
+
+impl Trip<'_> {
+    /// Returns the names of its ends, as `A to B`, with control characters replaced.
+    pub fn ends(&self) -> String {
+        printable(&[self.from, self.to].into_iter().flatten().collect::<Vec<_>>().join(" to "))
+    }
+
+    /// Returns its cost, length and steps in one line. With `named`, its ends come first.
+    pub fn summary(&self, named: bool) -> String {
+        if named && self.from.is_some() {
+            return format!("{}: {}", self.ends(), self.summary(false));
+        }
+        let Some(route) = self.route else { return "no route".into() };
+        let (cost, length) = (rounded(route.cost()), rounded(route.length()));
+        let steps = route.cells().len() - 1;
+        let plural = if steps == 1 { "" } else { "s" };
+        let unfinished = if route.arrived() { "" } else { ", not arrived" };
+        format!("cost {cost}, length {length}, {steps} step{plural}{unfinished}")
+    }
+
+    /// Returns the route's cells, which are none if there is no route.
+    pub(crate) fn cells(&self) -> &[Cell] {
+        self.route.map_or(&[], |route| route.cells())
+    }
+}

@@ -1,0 +1,131 @@
+//! One band of one file, as every reader returns it.
+
+use std::path::PathBuf;
+
+use wayfield::Shape;
+
+use super::numbers::Numbers;
+use super::text_grid::TextGrid;
+use crate::message::message;
+use crate::text::visible;
+use crate::{Coordinates, Error, Options, Result, number};
+
+/// The most cells that a header may claim, unless [`Options::max_cells`] says otherwise.
+const MAX_CELLS: u64 = 1 << 32;
+
+/// The blocked terrain of a Moving AI map: out of bounds (two ways), trees and water.
+pub(super) const MOVING_AI_WALLS: [char; 4] = ['@', 'O', 'T', 'W'];
+
+/// A format that can be read.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(crate) enum InputFormat {
+    Text,
+    MovingAi,
+    Csv,
+    Npy,
+    Image,
+    Ros,
+    Asc,
+    GeoTiff,
+}
+
+/// What a file is read for. An image, for one, can give either open cells or numbers.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    /// To find the open cells, by the format's own convention.
+    Open,
+    /// To find the open cells, by values that the user names.
+    Walls,
+    /// To get costs, heights or classes.
+    Values,
+}
+
+/// The cells of a raster.
+pub(crate) enum Content {
+    /// 1 where a cell is open, and 0 where it is blocked.
+    Open(Numbers),
+    Text(TextGrid),
+    Numbers(Numbers),
+}
+
+/// One band of one file.
+pub(crate) struct Raster {
+    pub name: String,
+    pub format: InputFormat,
+    pub shape: Shape,
+    pub content: Content,
+    pub coordinates: Option<Coordinates>,
+    /// The length of one unit of its values in metres, if the file says.
+    pub height_unit: Option<f64>,
+    /// Every file that was read for it.
+    pub files: Vec<PathBuf>,
+    pub notes: Vec<String>,
+}
+
+impl Raster {
+    pub(super) fn new(format: InputFormat, content: Content) -> Self {
+        let shape = match &content {
+            Content::Open(numbers) | Content::Numbers(numbers) => numbers.shape(),
+            Content::Text(text) => text.shape(),
+        };
+        let (name, coordinates, height_unit, files, notes) = Default::default();
+        Self { name, format, shape, content, coordinates, height_unit, files, notes }
+    }
+
+    /// Refuses a raster of another shape, or one that lies elsewhere.
+    pub fn check_same_cells(&self, other: &Self) -> Result<()> {
+        other.check_covers(&self.name, self.shape, self.coordinates.as_ref())
+    }
+
+    /// Refuses this raster unless it has that shape and place. Messages call those cells `name`.
+    pub fn check_covers(&self, name: &str, shape: Shape, at: Option<&Coordinates>) -> Result<()> {
+        let size = |Shape { rows, cols }| format!("has {rows} rows and {cols} columns");
+        let (theirs, own) = match (at, &self.coordinates) {
+            _ if shape != self.shape => (size(shape), size(self.shape)),
+            (Some(at), Some(own)) if !at.agrees_with(own, shape) => {
+                (at.describe(shape), own.describe(shape))
+            }
+            _ => return Ok(()),
+        };
+        let error = Error::invalid(format!("{name} {theirs}, but {} {own}", self.name));
+        Err(error.help("they must cover the same cells; wayfield never resamples"))
+    }
+
+    /// Returns the characters that block a cell: `walls` or else the format's own, and the user's
+    /// nodata value if it is a digit.
+    pub fn wall_characters(&self, walls: Option<&str>, options: &Options) -> Vec<char> {
+        let own = if self.format == InputFormat::MovingAi { &MOVING_AI_WALLS[..] } else { &['#'] };
+        let mut walls = walls.map_or_else(|| own.to_vec(), |walls| visible(walls).collect());
+        let nodata = options.nodata.and_then(number::whole).filter(|&digit| digit < 10);
+        walls.extend(nodata.map(|digit| char::from(b'0' + digit as u8)));
+        walls
+    }
+}
+
+/// Refuses a choice of band where no raster has bands.
+pub(crate) fn check_band(rasters: &[&Raster], options: &Options) -> Result<()> {
+    let band = options.band.unwrap_or(1);
+    if band == 1 || rasters.iter().any(|raster| raster.format == InputFormat::GeoTiff) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("there is no band {band}: only a GeoTIFF has several")))
+}
+
+/// Checks the shape that a header claims against the limit. Call it before taking any memory.
+pub(super) fn claimed_shape(rows: usize, cols: usize, options: &Options) -> Result<Shape> {
+    let limit = options.max_cells.unwrap_or(MAX_CELLS).min(isize::MAX as u64 / 8);
+    match rows as u128 * cols as u128 {
+        0 => Err(Error::invalid(format!("the grid has no cells: it is {rows} × {cols}"))),
+        cells if cells > u128::from(limit) => {
+            let why = format!("the header claims {rows} × {cols} cells, over the limit of {limit}");
+            let help = message!("if that is right, raise the limit with ", [max_cells]);
+            Err(Error::invalid(why).help(help))
+        }
+        _ => Ok(Shape { rows, cols }),
+    }
+}
+
+/// Returns the error for a file that is too short for the shape that it claims.
+pub(super) fn cut_short(Shape { rows, cols }: Shape, what: &str) -> Error {
+    Error::invalid(format!("the file is cut short: it does not hold {rows} × {cols} {what}"))
+}

@@ -1,0 +1,119 @@
+//! The formats that can be written, and which of them suit each kind of result.
+
+use std::fmt;
+use std::path::Path;
+use std::str::FromStr;
+
+use crate::error::quoted;
+use crate::{Error, Product, Result, Values, input};
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Aligned numbers, or a route drawn on its map.
+    Txt,
+    /// Comma-separated values.
+    Csv,
+    /// JSON.
+    Json,
+    /// A GeoJSON FeatureCollection.
+    GeoJson,
+    /// A NumPy array.
+    Npy,
+    /// A tiled, compressed GeoTIFF. It needs the cargo feature `gis`.
+    Tif,
+    /// An ESRI ASCII grid.
+    Asc,
+    /// A picture. It needs the cargo feature `pictures`.
+    Png,
+}
+
+const EXTENSIONS: [(&str, Format); 9] = [
+    ("txt", Format::Txt),
+    ("csv", Format::Csv),
+    ("json", Format::Json),
+    ("geojson", Format::GeoJson),
+    ("npy", Format::Npy),
+    ("tif", Format::Tif),
+    ("tiff", Format::Tif),
+    ("asc", Format::Asc),
+    ("png", Format::Png),
+];
+
+impl Format {
+    /// Returns the format that a path's extension names, in any letter case.
+    pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
+        input::extension(path.as_ref()).parse().ok()
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(extension: &str) -> Result<Self> {
+        let known = EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension));
+        known.map(|known| known.1).ok_or_else(|| {
+            Error::invalid(format!("{} is not a format that can be written", quoted(extension)))
+        })
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(EXTENSIONS.iter().find(|known| known.1 == *self).map_or("", |known| known.0))
+    }
+}
+
+/// The kind of [`Product`] that an output will hold. It lets an output be checked before the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Distances, or nearest sources.
+    Field,
+    /// Directions, whose meaning depends on the order of the rows.
+    Directions,
+    /// One route or several.
+    Route,
+    /// A matrix.
+    Matrix,
+}
+
+impl Kind {
+    pub(super) fn of(product: Product) -> Self {
+        match product {
+            Product::Field(Values::Direction(_), _) => Self::Directions,
+            Product::Field(..) => Self::Field,
+            Product::Route(_) | Product::Routes(_) => Self::Route,
+            Product::Matrix(..) => Self::Matrix,
+        }
+    }
+
+    /// Returns the formats that can hold this kind of result.
+    pub fn formats(self) -> &'static [Format] {
+        use Format::*;
+        match self {
+            Self::Field | Self::Directions => &[Tif, Asc, Npy, Csv, Json, Txt, Png],
+            Self::Route => &[GeoJson, Json, Csv, Txt, Png],
+            Self::Matrix => &[Csv, Json, Npy, Txt],
+        }
+    }
+
+    /// Returns the format that a path's extension names, or else `fallback`, if it suits this kind.
+    pub fn format(self, path: &Path, fallback: Option<Format>) -> Result<Format> {
+        let format = Format::of_path(path).or(fallback).filter(|it| self.formats().contains(it));
+        format.ok_or_else(|| self.unsuited(path.display()))
+    }
+
+    /// Returns the error for an output that cannot hold this kind of result.
+    pub(super) fn unsuited(self, output: impl fmt::Display) -> Error {
+        let what = match self {
+            Self::Field | Self::Directions => "a field",
+            Self::Route => "a route",
+            Self::Matrix => "a matrix",
+        };
+        let formats: String = self.formats().iter().map(|format| format!(" .{format}")).collect();
+        Error::invalid(format!("cannot write {what} as {output}"))
+            .help(format!("use one of{formats}"))
+    }
+}
