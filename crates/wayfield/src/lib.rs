@@ -35,7 +35,7 @@ mod query;
 
 #[cfg(feature = "testing")]
 pub use base::Tuning;
-pub use base::{Buffer, Cell, Error, Monitor, NoRoute, Result, Role, Shape};
+pub use base::{Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
 pub use graph::{
     Charge, Corners, Layer, Moves, Rules, STEPS, Sample, Snapped, Source, Spacing, Walk, Wrap,
 };

@@ -7,6 +7,7 @@ mod lock;
 mod monitor;
 mod no_route;
 mod parallel;
+mod point;
 mod tuning;
 
 pub use buffer::Buffer;
@@ -19,5 +20,6 @@ pub use monitor::Monitor;
 pub(crate) use monitor::{REPORT_EVERY, report};
 pub use no_route::{NoRoute, Role};
 pub(crate) use parallel::for_each_parallel;
+pub use point::Point;
 pub use tuning::Tuning;
 pub(crate) use tuning::{thread_count, vectorized};
