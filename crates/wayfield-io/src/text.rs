@@ -36,10 +36,9 @@ impl Text {
             },
         };
         let content = content.ok_or_else(|| {
-            let help =
-                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, PNG, PGM, BMP or JPEG";
-            Error::invalid(format!("{name} is not text, nor in a format that wayfield reads"))
-                .help(help)
+            Error::invalid(format!("{name} is not text, nor in a format that wayfield reads")).help(
+                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, PNG, PGM, BMP or JPEG",
+            )
         })?;
         let body = content.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
         let body = unfenced(body).unwrap_or(body);

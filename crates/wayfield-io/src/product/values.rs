@@ -35,8 +35,6 @@ pub(crate) struct OutputRaster<'a> {
     pub map: &'a Map<'a>,
     pub values: Values<'a>,
     pub shape: Shape,
-    /// The number of columns in `values`. The files may have one more, which repeats the first.
-    stride: usize,
 }
 
 impl<'a> OutputRaster<'a> {
@@ -52,12 +50,12 @@ impl<'a> OutputRaster<'a> {
             let why = format!("{len} values do not fit a grid of {rows} × {cols} cells");
             return Err(Error::invalid(why));
         }
-        Ok(Self { map, values, shape: map.file_shape(), stride: cols })
+        Ok(Self { map, values, shape: map.file_shape() })
     }
 
     #[inline]
     pub fn get(&self, row: usize, col: usize) -> f64 {
-        let index = row * self.stride + if col < self.stride { col } else { 0 };
+        let index = self.map.grid().shape().index(self.map.seam().fold(Cell::new(row, col)));
         match self.values {
             Values::Distance(values) => values[index],
             Values::WholeDistance(values) => widen(&values[index]),
@@ -68,9 +66,10 @@ impl<'a> OutputRaster<'a> {
 
     /// Returns some columns of a row. They are not copied if they are `f64` already.
     pub fn part(&self, row: usize, cols: Range<usize>) -> Cow<'a, [f64]> {
-        let stored = row * self.stride + cols.start..row * self.stride + cols.end;
+        let stride = self.map.grid().shape().cols;
+        let stored = row * stride + cols.start..row * stride + cols.end;
         match self.values {
-            _ if cols.end > self.stride => cols.map(|col| self.get(row, col)).collect(),
+            _ if cols.end > stride => cols.map(|col| self.get(row, col)).collect(),
             Values::Distance(values) => values[stored].into(),
             Values::WholeDistance(values) => values[stored].iter().map(widen).collect(),
             _ => cols.map(|col| self.get(row, col)).collect(),
@@ -82,7 +81,7 @@ impl<'a> OutputRaster<'a> {
     }
 
     pub fn is_open(&self, row: usize, col: usize) -> bool {
-        self.map.grid().is_open(Cell::new(row, col % self.stride))
+        self.map.grid().is_open(self.map.seam().fold(Cell::new(row, col)))
     }
 
     /// Returns the value of a cell that was not reached.

@@ -154,15 +154,12 @@ fn decode<T: Number>(band: &Band, options: &Options) -> Result<Numbers> {
     let batch = band.block.rows * (BATCH / (band.block.rows * cols)).max(1);
     Numbers::build(band.shape, band.nodata, options, |samples: &mut [T]| {
         let threads = parallel::threads(options.threads, rows * cols);
-        parallel::for_each(
-            threads,
-            samples.chunks_mut(batch * cols).enumerate(),
-            |(index, out)| {
-                let bytes = band.read_rows(index * batch, out.len() / cols)?;
-                bytemuck::cast_slice_mut(out).copy_from_slice(&bytes);
-                Ok(())
-            },
-        )?;
+        let batches = samples.chunks_mut(batch * cols).enumerate();
+        parallel::for_each(threads, batches, |(index, out)| {
+            let bytes = band.read_rows(index * batch, out.len() / cols)?;
+            bytemuck::cast_slice_mut(out).copy_from_slice(&bytes);
+            Ok(())
+        })?;
         // A block that was never written decodes as zeros, but means nodata.
         let Some(nodata) = band.nodata.and_then(T::from_nodata) else { return Ok(()) };
         for (top, left) in sparse {

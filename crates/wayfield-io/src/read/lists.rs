@@ -27,10 +27,8 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
                 "..." => "NumPy left values out; save the array with numpy.save",
                 _ => "write a map of characters one row to a line, with no brackets or quotes",
             };
-            memory::push(
-                &mut values,
-                value(word).ok_or_else(|| text.not_a_number(word).help(help))?,
-            )?;
+            let value = value(word).ok_or_else(|| text.not_a_number(word).help(help))?;
+            memory::push(&mut values, value)?;
         }
         let count = values.len() - index * cols;
         if count != cols {

@@ -80,17 +80,16 @@ fn parse_header(dict: &str, options: &Options) -> Result<NpyHeader> {
     let mut code = descr.trim_start_matches(['<', '>', '|', '=']).chars();
     let (kind, size) =
         code.next().zip(code.as_str().parse().ok()).ok_or_else(|| not_real(descr))?;
-    let fortran = match value("fortran_order")? {
-        order if order.starts_with("True") => true,
-        order if order.starts_with("False") => false,
-        _ => return Err(broken("fortran_order")),
-    };
+    let order = value("fortran_order")?;
+    let fortran = order.starts_with("True");
+    if !fortran && !order.starts_with("False") {
+        return Err(broken("fortran_order"));
+    }
     let sizes = between(value("shape")?, '(', ')').ok_or_else(|| broken("shape"))?;
     let axes = sizes.split(',').map(|size| size.trim().trim_end_matches('L'));
-    let axes: Result<Vec<usize>, _> =
-        axes.filter(|size| !size.is_empty()).map(str::parse).collect();
-    let ([rows, cols] | [1, rows, cols] | [rows, cols, 1]) = axes.map_err(|_| broken("shape"))?[..]
-    else {
+    let axes = axes.filter(|size| !size.is_empty()).map(str::parse);
+    let axes: Vec<usize> = axes.collect::<Result<_, _>>().map_err(|_| broken("shape"))?;
+    let ([rows, cols] | [1, rows, cols] | [rows, cols, 1]) = axes[..] else {
         let why = format!("a grid has two axes, but this array's shape is ({sizes})");
         return Err(Error::invalid(why));
     };

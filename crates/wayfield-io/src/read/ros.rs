@@ -25,6 +25,15 @@ enum Mode {
     Raw,
 }
 
+const MODES: [(&str, Mode); 3] =
+    [("trinary", Mode::Trinary), ("scale", Mode::Scale), ("raw", Mode::Raw)];
+const BOOLEANS: [(&str, bool); 4] = [("0", false), ("false", false), ("1", true), ("true", true)];
+
+/// Looks a word up in a table, in any letter case.
+fn meaning<T: Copy>(word: &str, table: &[(&str, T)]) -> Option<T> {
+    table.iter().find(|entry| entry.0.eq_ignore_ascii_case(word)).map(|entry| entry.1)
+}
+
 /// The settings that turn a pixel into an occupancy from 0 to 100.
 struct Thresholds {
     mode: Mode,
@@ -145,18 +154,8 @@ impl<'a> Yaml<'a> {
             let place = self.list("free_thresh")?.1;
             return Err(self.error_at(place, "free_thresh is above occupied_thresh".into()));
         }
-        let negate = self.get("negate", "0 or 1", |word| match word.to_lowercase().as_str() {
-            "0" | "false" => Some(false),
-            "1" | "true" => Some(true),
-            _ => None,
-        })?;
-        let mode = |word: &str| match word.to_lowercase().as_str() {
-            "trinary" => Some(Mode::Trinary),
-            "scale" => Some(Mode::Scale),
-            "raw" => Some(Mode::Raw),
-            _ => None,
-        };
-        let read_mode = |_| self.get("mode", "trinary, scale or raw", mode);
+        let negate = self.get("negate", "0 or 1", |word| meaning(word, &BOOLEANS))?;
+        let read_mode = |_| self.get("mode", "trinary, scale or raw", |word| meaning(word, &MODES));
         let mode = self.list("mode").map_or(Ok(Mode::Trinary), read_mode)?;
         Ok(Thresholds { mode, negate, free, occupied })
     }

@@ -72,12 +72,10 @@ impl Draft {
         let target = if existing.is_some() { fs::canonicalize(path)? } else { path.into() };
         let folder = folder(&target);
         fs::metadata(folder)?;
-        let named =
-            || hidden().make_in(folder, |path| File::create_new(path)).map(|it| it.into_parts());
-        let (file, temporary) = match unnamed::create(folder) {
-            Ok(file) => (file, None),
-            Err(_) => named().map(|(file, path)| (file, Some(path)))?,
-        };
+        let (file, temporary) = unnamed::create(folder).map(|file| (file, None)).or_else(|_| {
+            let (file, path) = hidden().make_in(folder, |it| File::create_new(it))?.into_parts();
+            io::Result::Ok((file, Some(path)))
+        })?;
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
