@@ -1,9 +1,8 @@
 //! The handle that users hold: a graph, with the indexes and scratch space that its queries share.
 
-use std::fmt;
 use std::sync::Arc;
 
-use crate::base::{Cell, Result, Shape, Tuning};
+use crate::base::{Cell, Result, Shape, Tuning, brief_debug};
 use crate::graph::{Graph, Layer, Layers, Rules, Stepper};
 use crate::index::Indexes;
 use crate::solve::SearcherPool;
@@ -72,12 +71,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-impl fmt::Debug for Grid<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut grid = f.debug_struct("Grid");
-        grid.field("shape", &self.shape()).field("rules", self.rules()).finish_non_exhaustive()
-    }
-}
+brief_debug!(Grid<'_>, |it| shape: it.shape(), rules: it.rules());
 
 /// Gathers a [`Grid`]'s layers and rules.
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,11 @@
 //! Memory for whole grids, which reports failure where `Vec` would abort.
 
-use std::fmt;
 use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::Pod;
 use memmap2::MmapMut;
 
+use super::debug::brief_debug;
 use super::error::{Error, Result};
 
 const HUGE_PAGE: usize = 2 << 20;
@@ -79,11 +79,7 @@ impl<T: Pod> AsMut<[T]> for Buffer<T> {
     }
 }
 
-impl<T: Pod> fmt::Debug for Buffer<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Buffer").field("len", &self.len()).finish()
-    }
-}
+brief_debug!([T: Pod] Buffer<T>, |it| len: it.len());
 
 /// `vec![value; len]`, or an error.
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {

@@ -2,6 +2,7 @@
 
 mod buffer;
 mod cell;
+mod debug;
 mod error;
 mod lock;
 mod monitor;
@@ -14,6 +15,7 @@ pub use buffer::Buffer;
 pub(crate) use buffer::{filled, push, reserve};
 pub(crate) use cell::on_axis;
 pub use cell::{Cell, Shape};
+pub(crate) use debug::brief_debug;
 pub use error::{Error, Result};
 pub(crate) use lock::{Lock, get_or_try_init};
 pub use monitor::Monitor;
@@ -22,4 +24,4 @@ pub use no_route::{NoRoute, Role};
 pub(crate) use parallel::for_each_parallel;
 pub use point::Point;
 pub use tuning::Tuning;
-pub(crate) use tuning::{thread_count, vectorized};
+pub(crate) use tuning::{thread_count, vectorized, with_level};

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::Level;
 
 /// How the engine runs. Tests vary it to reach every path on small grids.
 #[derive(Clone, Copy, Debug)]
@@ -55,11 +55,22 @@ impl Tuning {
     }
 }
 
-/// Runs `work` compiled for `level`. The closure, and all that it calls, must be
-/// `#[inline(always)]`: whatever is not inlined is compiled for the baseline CPU.
+/// Evaluates `$work`, compiled for the SIMD level `$level` so that its loops can be vectorised.
+/// All that it calls must be `#[inline(always)]`: the rest is compiled for the baseline CPU.
+macro_rules! vectorized {
+    ($level:expr, $work:expr) => {
+        $crate::base::with_level(
+            $level,
+            #[inline(always)]
+            move || $work,
+        )
+    };
+}
+pub(crate) use vectorized;
+
 #[inline(always)]
-pub(crate) fn vectorized<R>(level: Level, work: impl FnOnce() -> R) -> R {
-    dispatch!(level, _simd => work())
+pub(crate) fn with_level<R>(level: Level, work: impl FnOnce() -> R) -> R {
+    fearless_simd::dispatch!(level, _simd => work())
 }
 
 /// How many threads `wanted` means, where 0 is one for each core.

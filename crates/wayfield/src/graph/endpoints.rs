@@ -46,7 +46,10 @@ impl Endpoints {
         self.snapped.clear();
         for (place, source) in places.iter().zip(first..) {
             for &cell in place.cells() {
-                let open = stepper.snap(cell, if place.is_point() { snap } else { 0.0 })?;
+                let open = match place.is_point() && snap != 0.0 {
+                    true => stepper.snap(cell, snap)?,
+                    false => stepper.is_open(stepper.graph.check(cell)?).then_some(cell),
+                };
                 let start = place.start_at(cell)?;
                 match open {
                     Some(cell) => push(&mut self.open, Seed { cell, start, source })?,

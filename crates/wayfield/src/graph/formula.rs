@@ -74,11 +74,8 @@ impl SlopeLimits {
     pub fn new(rules: &Rules) -> Self {
         let gradient = rules.max_slope.filter(|&slope| slope < 90.0).map(|s| s.to_radians().tan());
         let limit = |limit: Option<f64>| limit.map_or(f64::INFINITY, with_slack);
-        Self {
-            climb: limit(rules.max_climb),
-            drop: limit(rules.max_drop),
-            gradient: limit(gradient),
-        }
+        let (climb, drop) = (limit(rules.max_climb), limit(rules.max_drop));
+        Self { climb, drop, gradient: limit(gradient) }
     }
 
     pub fn limits_rise(&self) -> bool {

@@ -43,6 +43,7 @@ impl Source {
     }
 
     /// The start of one of its cells, if that is finite.
+    #[inline]
     pub(crate) fn start_at(&self, cell: Cell) -> Result<f64> {
         // Adding 0 turns -0 into 0, so that equal distances have equal bits.
         let start = self.start + 0.0;

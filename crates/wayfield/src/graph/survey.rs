@@ -80,10 +80,8 @@ fn check_scale(layer: &Layer, name: &'static str) -> Result<()> {
     if factor.is_finite() && offset.is_finite() {
         return Ok(());
     }
-    Err(Error::bad_rule(
-        name,
-        format!("needs a finite scale and offset, not {factor} and {offset}"),
-    ))
+    let problem = format!("needs a finite scale and offset, not {factor} and {offset}");
+    Err(Error::bad_rule(name, problem))
 }
 
 /// The first cell whose value is faulty, with that value.
@@ -94,23 +92,19 @@ fn first(layer: &Layer, is_faulty: fn(f64) -> bool) -> Option<(Cell, f64)> {
 }
 
 fn all_whole<S: Number>(typed: Typed<S>, scale: Scale, level: Level) -> bool {
-    vectorized(
-        level,
-        #[inline(always)]
-        || {
-            for chunk in typed.values.chunks(1024) {
-                let mut fraction = false;
-                for &sample in chunk {
-                    let value = scale.apply(typed.raw(sample));
-                    fraction |= value > value.floor();
-                }
-                if fraction {
-                    return false;
-                }
+    vectorized!(level, {
+        for chunk in typed.values.chunks(1024) {
+            let mut fraction = false;
+            for &sample in chunk {
+                let value = scale.apply(typed.raw(sample));
+                fraction |= value > value.floor();
             }
-            true
-        },
-    )
+            if fraction {
+                return false;
+            }
+        }
+        true
+    })
 }
 
 /// The extremes of a layer's values, leaving out nodata, NaN and samples of +∞. With no value
@@ -135,23 +129,19 @@ impl Range {
 
     fn of_samples<S: Number>(typed: Typed<S>, level: Level) -> Self {
         let (lowest, highest) = (S::LOWEST.rank(), S::HIGHEST.rank());
-        let (least, most, top, has_gaps) = vectorized(
-            level,
-            #[inline(always)]
-            move || {
-                let (mut least, mut most, mut top, mut has_gaps) = (highest, lowest, lowest, false);
-                for &sample in typed.values {
-                    let (rank, is_number) = (sample.rank(), sample >= S::LOWEST);
-                    let is_gap = typed.is_nodata(sample) | !is_number;
-                    let high = if is_gap { lowest } else { rank };
-                    least = least.min(if is_gap { highest } else { rank });
-                    most = most.max(if !S::INTEGER && high == highest { lowest } else { high });
-                    top = top.max(high);
-                    has_gaps |= is_gap;
-                }
-                (least, most, top, has_gaps)
-            },
-        );
+        let (least, most, top, has_gaps) = vectorized!(level, {
+            let (mut least, mut most, mut top, mut has_gaps) = (highest, lowest, lowest, false);
+            for &sample in typed.values {
+                let (rank, is_number) = (sample.rank(), sample >= S::LOWEST);
+                let is_gap = typed.is_nodata(sample) | !is_number;
+                let high = if is_gap { lowest } else { rank };
+                least = least.min(if is_gap { highest } else { rank });
+                most = most.max(if !S::INTEGER && high == highest { lowest } else { high });
+                top = top.max(high);
+                has_gaps |= is_gap;
+            }
+            (least, most, top, has_gaps)
+        });
         Self {
             least: S::of_rank(least).to_f64(),
             most: S::of_rank(most).to_f64(),

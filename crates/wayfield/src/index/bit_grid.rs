@@ -215,12 +215,8 @@ pub(crate) fn pack(bytes: &[u8; 64]) -> u64 {
     // The product gathers each byte's low bit in its top byte.
     let eight =
         |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    bytes
-        .as_chunks()
-        .0
-        .iter()
-        .enumerate()
-        .fold(0, |bits, (at, bytes)| bits | eight(bytes) << (8 * at))
+    let eighths = bytes.as_chunks().0.iter().enumerate();
+    eighths.fold(0, |bits, (at, bytes)| bits | eight(bytes) << (8 * at))
 }
 
 /// Swaps the rows and columns of a matrix of bits, whose rows are `stride` words long.

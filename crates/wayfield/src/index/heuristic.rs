@@ -127,9 +127,7 @@ impl GoalHeuristic {
             let direct = low.saturating_sub(at) + at.saturating_sub(high);
             direct.min(around - (high - low) - direct)
         };
-        (
-            gap(cell.row, low.row, high.row, self.around.0),
-            gap(cell.col, low.col, high.col, self.around.1),
-        )
+        let rows = gap(cell.row, low.row, high.row, self.around.0);
+        (rows, gap(cell.col, low.col, high.col, self.around.1))
     }
 }

@@ -1,11 +1,9 @@
 //! Many routes at once.
 
-use std::fmt;
-
 use super::itinerary::Itinerary;
 use super::leg;
 use super::options::{Options, setters, to_sources};
-use crate::base::{Error, NoRoute, Result, filled};
+use crate::base::{Error, NoRoute, Result, brief_debug, filled};
 use crate::graph::{Endpoints, Orientation, Source, Stepper};
 use crate::grid::Grid;
 use crate::trace::Routed;
@@ -114,8 +112,4 @@ impl BatchQuery<'_> {
     }
 }
 
-impl fmt::Debug for BatchQuery<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BatchQuery").field("routes", &self.starts.len()).finish_non_exhaustive()
-    }
-}
+brief_debug!(BatchQuery<'_>, |it| routes: it.starts.len());

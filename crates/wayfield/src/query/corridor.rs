@@ -1,10 +1,9 @@
 //! Corridors: a field from the starts, plus a field to the goals.
 
-use std::fmt;
 use std::ops::ControlFlow;
 
 use super::options::{Options, setters, to_sources};
-use crate::base::{Buffer, NoRoute, Result, Role, Shape, thread_count};
+use crate::base::{Buffer, NoRoute, Result, Role, Shape, brief_debug, thread_count};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
 use crate::solve::{Either, FieldSearch};
@@ -111,10 +110,4 @@ impl Corridor {
     }
 }
 
-impl fmt::Debug for CorridorQuery<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut query = f.debug_struct("CorridorQuery");
-        query.field("starts", &self.starts.len()).field("goals", &self.goals.len());
-        query.finish_non_exhaustive()
-    }
-}
+brief_debug!(CorridorQuery<'_>, |it| starts: it.starts.len(), goals: it.goals.len());

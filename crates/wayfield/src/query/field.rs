@@ -1,11 +1,10 @@
 //! Fields: the distance of every cell from its nearest source, and what can be read from that.
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::sync::OnceLock;
 
 use super::options::Options;
-use crate::base::{Buffer, Cell, Result, Shape, get_or_try_init, thread_count};
+use crate::base::{Buffer, Cell, Result, Shape, brief_debug, get_or_try_init, thread_count};
 use crate::graph::{Endpoints, Orientation, Snapped, Stepper};
 use crate::grid::Grid;
 use crate::solve::{Distance, FieldSearch};
@@ -145,8 +144,4 @@ impl Derived {
     }
 }
 
-impl<D, B> fmt::Debug for Field<'_, D, B> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Field").field("grid", &self.inputs.grid).finish_non_exhaustive()
-    }
-}
+brief_debug!([D, B] Field<'_, D, B>, |it| grid: it.inputs.grid);

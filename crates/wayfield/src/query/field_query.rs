@@ -1,16 +1,16 @@
 //! Asking for a field.
 
-use std::fmt;
-use std::sync::Arc;
-
 use super::field::{Field, FieldInputs};
-use super::options::{Options, to_sources};
-use crate::base::{Buffer, Error, Monitor, Result};
+use super::options::{Options, setters, to_sources};
+use crate::base::{Buffer, Error, Result, brief_debug};
 use crate::graph::{Endpoints, Orientation, Source, with_slack};
 use crate::grid::Grid;
 use crate::solve::{Distance, FieldSearch};
 
 /// A field that is yet to be solved.
+///
+/// A source on a blocked cell is an error, unless `snap` moves it. The field keeps its `monitor`,
+/// for [`Field::direction`] and [`Field::nearest`].
 #[derive(Clone)]
 #[must_use = "a query does nothing until it is solved"]
 pub struct FieldQuery<'a> {
@@ -48,25 +48,7 @@ impl<'a> FieldQuery<'a> {
         self
     }
 
-    /// Moves a source on a blocked cell to the nearest open cell within this length, as
-    /// [`Grid::snap`] does. Without it, such a source is an error.
-    pub fn snap(mut self, within: f64) -> Self {
-        self.options.snap = within;
-        self
-    }
-
-    /// The most threads to use; 0, the default, is one for each core. The result is the same.
-    pub fn threads(mut self, threads: usize) -> Self {
-        self.options.threads = threads;
-        self
-    }
-
-    /// Reports progress to `monitor`, which may cancel. The field keeps it, for
-    /// [`Field::direction`] and [`Field::nearest`].
-    pub fn monitor(mut self, monitor: Arc<dyn Monitor>) -> Self {
-        self.options.monitor = Some(monitor);
-        self
-    }
+    setters!();
 
     /// Solves the field in `f64`, in new memory.
     pub fn solve(self) -> Result<Field<'a>> {
@@ -106,10 +88,4 @@ impl<'a> FieldQuery<'a> {
     }
 }
 
-impl fmt::Debug for FieldQuery<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut query = f.debug_struct("FieldQuery");
-        query.field("grid", &self.grid).field("sources", &self.sources.len());
-        query.finish_non_exhaustive()
-    }
-}
+brief_debug!(FieldQuery<'_>, |it| grid: it.grid, sources: it.sources.len());

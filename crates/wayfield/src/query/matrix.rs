@@ -1,10 +1,8 @@
 //! The costs between many places.
 
-use std::fmt;
-
 use super::leg;
 use super::options::{Options, setters, to_sources};
-use crate::base::{Result, Role, Shape, filled};
+use crate::base::{Result, Role, Shape, brief_debug, filled};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
 
@@ -142,9 +140,4 @@ impl Matrix {
     }
 }
 
-impl fmt::Debug for MatrixQuery<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shape = Shape::new(self.sources.len(), self.targets.len());
-        f.debug_struct("MatrixQuery").field("shape", &shape).finish_non_exhaustive()
-    }
-}
+brief_debug!(MatrixQuery<'_>, |it| sources: it.sources.len(), targets: it.targets.len());

@@ -1,10 +1,8 @@
 //! Asking for one route.
 
-use std::fmt;
-
 use super::itinerary::Itinerary;
 use super::options::{Options, setters, to_sources};
-use crate::base::Result;
+use crate::base::{Result, brief_debug};
 use crate::graph::Source;
 use crate::grid::Grid;
 use crate::solve::{Searcher, SearcherMemory};
@@ -96,10 +94,4 @@ impl Places {
     }
 }
 
-impl fmt::Debug for RouteQuery<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (starts, goals) = (self.starts.as_slice().len(), self.goals.as_slice().len());
-        let mut query = f.debug_struct("RouteQuery");
-        query.field("starts", &starts).field("goals", &goals).finish_non_exhaustive()
-    }
-}
+brief_debug!(RouteQuery<'_>, |it| starts: it.starts.as_slice().len(), goals: it.goals.as_slice().len());

@@ -29,11 +29,8 @@ pub(super) fn finish<D: Distance>(
     let mut marks = marks(graph, field, D::from_f64(settled), &mut level)?;
     let marks = &mut *marks;
     let mut later: Vec<&Seed> = Vec::new();
-    search
-        .seeds
-        .iter()
-        .filter(|seed| seed.start > settled)
-        .try_for_each(|seed| push(&mut later, seed))?;
+    let mut unsettled = search.seeds.iter().filter(|seed| seed.start > settled);
+    unsettled.try_for_each(|seed| push(&mut later, seed))?;
     later.sort_unstable_by(|a, b| b.start.total_cmp(&a.start));
 
     let (mut next, mut len, mut distance) = (Vec::new(), level.len(), settled);

@@ -1,9 +1,9 @@
 //! Scratch space that is reused from one route query to the next.
 
-use std::fmt;
 use std::sync::Mutex;
 
 use super::scratch::{MOST_IDLE_BYTES, Scratch};
+use crate::base::brief_debug;
 use crate::graph::{Endpoints, Seed};
 
 /// Scratch space for [`RouteQuery::solve_with`](crate::RouteQuery::solve_with). It grows with the
@@ -53,8 +53,4 @@ impl SearcherPool {
     }
 }
 
-impl fmt::Debug for Searcher {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Searcher").field("bytes", &self.bytes()).finish()
-    }
-}
+brief_debug!(Searcher, |it| bytes: it.bytes());

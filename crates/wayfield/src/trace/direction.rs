@@ -77,36 +77,28 @@ impl<'g> DirectionFinder<'g> {
             self.compare(&window);
             let found = self.codes.shifted((rim as i8, rim as i8)).as_chunks::<SIDE>().0;
             let rows = codes.chunks_mut(cols).zip(found);
-            vectorized(
-                graph.tuning.level,
-                #[inline(always)]
-                move || {
-                    for (codes, found) in rows {
-                        let mut bytes = [0; SIDE];
-                        for (byte, &code) in bytes.iter_mut().zip(found) {
-                            *byte = whole_part(code) as u8;
-                        }
-                        let width = inside.min(cols - left);
-                        codes[left..][..width].copy_from_slice(&bytes[..width]);
+            vectorized!(graph.tuning.level, {
+                for (codes, found) in rows {
+                    let mut bytes = [0; SIDE];
+                    for (byte, &code) in bytes.iter_mut().zip(found) {
+                        *byte = whole_part(code) as u8;
                     }
-                },
-            );
+                    let width = inside.min(cols - left);
+                    codes[left..][..width].copy_from_slice(&bytes[..width]);
+                }
+            });
         }
     }
 
     /// Loads a tile's distances, and tells whether any cell is reached.
     fn load<D: Distance>(&mut self, field: &[D], window: &Window) -> bool {
         let (tile, codes) = (self.distances.rows_mut(), self.codes.cells_mut());
-        vectorized(
-            self.planes.graph().tuning.level,
-            #[inline(always)]
-            move || {
-                window.read(field, tile, |stored, _| stored.to_f64());
-                window.pad(tile, f64::INFINITY);
-                codes.fill(PENDING.into());
-                tile.as_flattened().iter().any(|distance| distance.is_finite())
-            },
-        )
+        vectorized!(self.planes.graph().tuning.level, {
+            window.read(field, tile, |stored, _| stored.to_f64());
+            window.pad(tile, f64::INFINITY);
+            codes.fill(PENDING.into());
+            tile.as_flattened().iter().any(|distance| distance.is_finite())
+        })
     }
 
     /// Tries the steps four at a time, from the highest code down, so that the lowest stays.

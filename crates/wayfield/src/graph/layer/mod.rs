@@ -3,14 +3,13 @@
 mod rank;
 mod sample;
 
-use std::fmt;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
 pub use sample::Sample;
 pub(crate) use sample::{Number, Typed, View, with_type};
 
-use crate::base::{Cell, Shape};
+use crate::base::{Cell, Shape, brief_debug};
 
 /// One value for each cell of a grid, row after row. It is never converted or copied, and
 /// cloning it is cheap.
@@ -77,12 +76,7 @@ impl<'a> Layer<'a> {
     }
 }
 
-impl fmt::Debug for Layer<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut layer = f.debug_struct("Layer");
-        layer.field("shape", &self.shape).field("nodata", &self.nodata).finish_non_exhaustive()
-    }
-}
+brief_debug!(Layer<'_>, |it| shape: it.shape, nodata: it.nodata);
 
 /// The owner of some samples, with its type erased.
 trait Samples: Send + Sync {

@@ -26,7 +26,7 @@ macro_rules! their_own_rank {
     )*};
 }
 
-their_own_rank!(bool, u8, i8, u16, i16, u32, i32, u64, i64);
+their_own_rank!(u8, i8, u16, i16, u32, i32, u64, i64);
 
 /// A float's bits sort as a signed integer once those of a negative one's magnitude are flipped.
 macro_rules! ranked_by_bits {

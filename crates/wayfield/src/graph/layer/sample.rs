@@ -4,11 +4,15 @@ use super::rank::Ranked;
 
 /// A type that a [`Layer`](crate::Layer) may hold: `bool`, any integer of 8 to 64 bits, `f32` or
 /// `f64`.
-pub trait Sample: Number {}
+pub trait Sample: Viewable {}
 
-/// The operations that the engine needs on a sample. It cannot be named outside the crate, which
-/// seals [`Sample`].
-pub trait Number: Ranked + Copy + PartialOrd + Default + Send + Sync + 'static {
+/// Makes samples readable. It cannot be named outside the crate, which seals [`Sample`].
+pub trait Viewable: Copy + PartialOrd + Default + Send + Sync + 'static {
+    fn view(values: &[Self], nodata: Option<f64>) -> View<'_>;
+}
+
+/// The operations that the engine needs on a sample.
+pub trait Number: Ranked + Viewable {
     const INTEGER: bool;
     const ONE: Self;
     const LOWEST: Self;
@@ -17,9 +21,6 @@ pub trait Number: Ranked + Copy + PartialOrd + Default + Send + Sync + 'static {
     fn to_f64(self) -> f64;
     /// The low 16 bits of an integer.
     fn to_u16(self) -> u16;
-    /// The sample that stands for the nodata `value`, if the type has one.
-    fn marker(value: f64) -> Option<Self>;
-    fn view(values: &[Self], nodata: Option<f64>) -> View<'_>;
 }
 
 /// A layer's samples in their own type.
@@ -31,11 +32,6 @@ pub struct Typed<'a, S> {
 }
 
 impl<'a, S: Number> Typed<'a, S> {
-    fn new(values: &'a [S], nodata: Option<f64>) -> Self {
-        let marker = nodata.and_then(S::marker);
-        Self { values, nodata: marker.unwrap_or_default(), has_nodata: marker.is_some() }
-    }
-
     #[inline(always)]
     pub(crate) fn is_nodata(&self, sample: S) -> bool {
         self.has_nodata & (sample == self.nodata)
@@ -55,7 +51,7 @@ impl<'a, S: Number> Typed<'a, S> {
 }
 
 macro_rules! samples {
-    ($($variant:ident $type:ty: $integer:literal, $marker:expr;)*) => {
+    ($($variant:ident $type:ty: $integer:literal;)*) => {
         /// A layer's samples, whatever their type. `with_type!` opens it.
         #[derive(Clone, Copy)]
         pub enum View<'a> {
@@ -80,60 +76,37 @@ macro_rules! samples {
             fn to_u16(self) -> u16 {
                 self as u16
             }
+        }
 
-            fn marker(value: f64) -> Option<Self> {
-                $marker(value, (value as $type) as f64).then_some(value as $type)
-            }
-
+        impl Viewable for $type {
+            #[allow(clippy::unnecessary_cast, reason = "one text serves every type")]
             fn view(values: &[Self], nodata: Option<f64>) -> View<'_> {
-                View::$variant(Typed::new(values, nodata))
+                // A nodata value is rounded to a float type, but must fit an integer type exactly.
+                let stored = nodata.unwrap_or(0.0) as $type;
+                let fits = |value: f64| if $integer { stored as f64 == value } else { !value.is_nan() };
+                View::$variant(Typed { values, nodata: stored, has_nodata: nodata.is_some_and(fits) })
             }
         })*
     };
 }
 
-fn exactly(value: f64, stored: f64) -> bool {
-    value == stored
-}
-
-fn rounded(value: f64, _stored: f64) -> bool {
-    !value.is_nan()
-}
-
 samples! {
-    U8 u8: true, exactly;
-    I8 i8: true, exactly;
-    U16 u16: true, exactly;
-    I16 i16: true, exactly;
-    U32 u32: true, exactly;
-    I32 i32: true, exactly;
-    U64 u64: true, exactly;
-    I64 i64: true, exactly;
-    F32 f32: false, rounded;
-    F64 f64: false, rounded;
+    U8 u8: true;
+    I8 i8: true;
+    U16 u16: true;
+    I16 i16: true;
+    U32 u32: true;
+    I32 i32: true;
+    U64 u64: true;
+    I64 i64: true;
+    F32 f32: false;
+    F64 f64: false;
 }
 
 impl Sample for bool {}
 
 /// Booleans are read as the bytes that they are.
-impl Number for bool {
-    const INTEGER: bool = true;
-    const ONE: Self = true;
-    const LOWEST: Self = false;
-    const HIGHEST: Self = true;
-
-    fn to_f64(self) -> f64 {
-        self.into()
-    }
-
-    fn to_u16(self) -> u16 {
-        self.into()
-    }
-
-    fn marker(value: f64) -> Option<Self> {
-        (value == 0.0 || value == 1.0).then_some(value == 1.0)
-    }
-
+impl Viewable for bool {
     fn view(values: &[Self], nodata: Option<f64>) -> View<'_> {
         u8::view(bytemuck::cast_slice(values), nodata)
     }

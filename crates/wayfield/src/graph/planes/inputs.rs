@@ -28,11 +28,10 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
         match &stepper.cost {
             Some(layer) => with_type!(layer.view, typed => source.costs(typed, layer.scale, cost)),
             None if stepper.walls.is_some() => {}
-            None => vectorized(
-                level,
-                #[inline(always)]
-                || cost.as_flattened_mut().fill(T::from(1)),
-            ),
+            None => {
+                let cells = cost.as_flattened_mut();
+                vectorized!(level, cells.fill(T::from(1)));
+            }
         }
         if let Some(layer) = &stepper.walls {
             with_type!(layer.view, typed => source.walls(typed, stepper.cost.is_some(), cost));
@@ -58,15 +57,11 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
 
 /// Blocks the cells that have no height.
 fn block_gaps<T: Lane>(level: Level, cost: &mut [T], height: &[f64]) {
-    vectorized(
-        level,
-        #[inline(always)]
-        || {
-            for (cost, height) in cost.iter_mut().zip(height) {
-                *cost = cost.only_if(!height.is_nan());
-            }
-        },
-    );
+    vectorized!(level, {
+        for (cost, height) in cost.iter_mut().zip(height) {
+            *cost = cost.only_if(!height.is_nan());
+        }
+    });
 }
 
 /// Reads the rows of a layer that a window covers.
@@ -84,11 +79,9 @@ impl Rows<'_> {
     ) {
         if T::WHOLE && S::INTEGER && scale == Scale::IDENTITY {
             let narrowed = |sample: S| T::from(sample.to_u16());
-            self.map(
-                layer,
-                tile,
-                move |s, _| if layer.is_nodata(s) { T::NEVER } else { narrowed(s) },
-            );
+            self.map(layer, tile, move |sample, _| {
+                narrowed(sample).only_if(!layer.is_nodata(sample))
+            });
         } else {
             self.map(layer, tile, move |sample, _| {
                 T::from_f64(cell_cost(scale.apply(layer.raw(sample))))
@@ -125,10 +118,6 @@ impl Rows<'_> {
         tile: &mut [[T; N]; N],
         convert: impl Fn(S, T) -> T + Copy,
     ) {
-        vectorized(
-            self.level,
-            #[inline(always)]
-            move || self.window.read(layer.values, tile, convert),
-        );
+        vectorized!(self.level, self.window.read(layer.values, tile, convert));
     }
 }

@@ -194,15 +194,11 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         let by_row: [f64; N] =
             std::array::from_fn(|row| self.graph.lengths.of(step, top + row as isize));
         let rows = buffer.rows_mut();
-        vectorized(
-            self.graph.tuning.level,
-            #[inline(always)]
-            || {
-                for (row, length) in rows.iter_mut().zip(by_row) {
-                    *row = if upright { [length; N] } else { by_row };
-                }
-            },
-        );
+        vectorized!(self.graph.tuning.level, {
+            for (row, length) in rows.iter_mut().zip(by_row) {
+                *row = if upright { [length; N] } else { by_row };
+            }
+        });
         buffer.cells()
     }
 
@@ -215,20 +211,13 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         reals: [&[f64]; REALS],
         rule: impl Fn(T, [T; LANES], [f64; REALS]) -> T,
     ) {
-        vectorized(
-            self.graph.tuning.level,
-            #[inline(always)]
-            move || {
-                let (lanes, reals) = (lanes.map(|s| &s[..N * N]), reals.map(|s| &s[..N * N]));
-                for (at, value) in plane[..N * N].iter_mut().enumerate() {
-                    *value = rule(
-                        *value,
-                        lanes.map(|buffer| buffer[at]),
-                        reals.map(|buffer| buffer[at]),
-                    );
-                }
-            },
-        );
+        vectorized!(self.graph.tuning.level, {
+            let (lanes, reals) = (lanes.map(|s| &s[..N * N]), reals.map(|s| &s[..N * N]));
+            for (at, value) in plane[..N * N].iter_mut().enumerate() {
+                *value =
+                    rule(*value, lanes.map(|buffer| buffer[at]), reals.map(|buffer| buffer[at]));
+            }
+        });
     }
 }
 

@@ -50,17 +50,9 @@ pub(crate) struct Batch {
 
 impl<'a> Scheduler<'a> {
     pub fn new(tile_queue: &'a mut TileQueue, budget: Budget, limit: f64) -> Self {
-        Self {
-            tile_queue,
-            budget,
-            limit,
-            held: vec![f64::INFINITY],
-            floor: f64::INFINITY,
-            pace: 0.0,
-            unreported: (0, 0),
-            is_over: false,
-            failure: None,
-        }
+        let (held, floor, pace) = (vec![f64::INFINITY], f64::INFINITY, 0.0);
+        let (unreported, is_over, failure) = Default::default();
+        Self { tile_queue, budget, limit, held, floor, pace, unreported, is_over, failure }
     }
 
     /// Makes room for another worker, and returns its number.
@@ -89,10 +81,8 @@ impl<'a> Scheduler<'a> {
         batch.tiles.extend(std::iter::from_fn(|| self.tile_queue.pop(shard, horizon)).take(most));
         batch.likely_next = self.tile_queue.peek(shard).map(|next| next.cell());
         batch.limit = self.limit;
-        self.held[batch.worker_id] = batch
-            .tiles
-            .first()
-            .map_or(f64::INFINITY, |first| self.tile_queue.rank(first.tile, first.key));
+        let rank = batch.tiles.first().map(|first| self.tile_queue.rank(first.tile, first.key));
+        self.held[batch.worker_id] = rank.unwrap_or(f64::INFINITY);
         self.pace *= 1.0 - batch.tiles.len() as f64 / (LOOK_AHEAD * self.held.len() as f64);
     }
 

@@ -102,17 +102,14 @@ impl Tiling {
     #[inline]
     pub fn middle(&self, tile: Tile) -> (Cell, (usize, usize)) {
         let (rows, cols) = (self.down.len(tile.row) / 2, self.across.len(tile.col) / 2);
-        (
-            Cell::new(self.down.start(tile.row) + rows, self.across.start(tile.col) + cols),
-            (rows, cols),
-        )
+        let (top, left) = (self.down.start(tile.row), self.across.start(tile.col));
+        (Cell::new(top + rows, left + cols), (rows, cols))
     }
 
     /// The tiles that contain `cell`.
     pub fn holding(&self, cell: Cell) -> impl Iterator<Item = Tile> + use<> {
         let cols = self.across.holding(cell.col);
-        self.down
-            .holding(cell.row)
-            .flat_map(move |row| cols.clone().map(move |col| Tile::new(row, col)))
+        let row_of = move |row| cols.clone().map(move |col| Tile::new(row, col));
+        self.down.holding(cell.row).flat_map(row_of)
     }
 }

@@ -95,20 +95,16 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             // Only a write from outside leaves NaN or -∞ here, and sweeps would never settle it.
             false => T::from_f64(f64::MIN),
         };
-        vectorized(
-            self.level,
-            #[inline(always)]
-            move || {
-                field.for_parts(
-                    tile,
-                    window.rows.clone(),
-                    #[inline(always)]
-                    |part, field| window.read_rows(field, &mut rows[part], convert),
-                );
-                window.pad(rows, T::NEVER);
-                *copy = *rows;
-            },
-        );
+        vectorized!(self.level, {
+            field.for_parts(
+                tile,
+                window.rows.clone(),
+                #[inline(always)]
+                |part, field| window.read_rows(field, &mut rows[part], convert),
+            );
+            window.pad(rows, T::NEVER);
+            *copy = *rows;
+        });
     }
 
     /// Lowers the field to the distances that fell, in the rows whose bits are set in `rows`.
@@ -125,18 +121,14 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             let new = if T::WHOLE { base.plus(lane.to_offset()) } else { D::from_f64(lane.into()) };
             stored.lesser(new)
         };
-        vectorized(
-            self.level,
-            #[inline(always)]
-            move || {
-                field.for_parts(
-                    tile,
-                    rows.trailing_zeros() as usize..rows.ilog2() as usize + 1,
-                    #[inline(always)]
-                    |part, field| window.lower_rows(field, &fallen[part], lower),
-                );
-            },
-        );
+        vectorized!(self.level, {
+            field.for_parts(
+                tile,
+                rows.trailing_zeros() as usize..rows.ilog2() as usize + 1,
+                #[inline(always)]
+                |part, field| window.lower_rows(field, &fallen[part], lower),
+            );
+        });
     }
 
     /// The rows and columns that each sweep must start from. The neighbour that changed a border
