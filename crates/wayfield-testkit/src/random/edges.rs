@@ -1,8 +1,8 @@
 //! Random worlds and fields that are aimed at the engine's edge cases.
 //!
-//! Values drawn evenly seldom land where the engine changes its method or runs out of bits. Here
-//! the shape, the walls, the costs, the sources, their starts and the limit are each drawn, apart
-//! from the others, from values at or beside such an edge.
+//! A fault at an edge needs several things at once, such as a free step, a closed pocket and a
+//! start that just outgrows a lane. Independent draws seldom bring them together. So each case
+//! first takes one [`Aim`], and then draws all its parts from values that suit that aim.
 
 use fastrand::Rng;
 use wayfield::{Cell, Charge, Corners, Moves, Rules, Shape, Spacing, Wrap};
@@ -11,54 +11,59 @@ use super::fields::FieldCase;
 use super::worlds::{random_cell, random_world_of};
 use crate::{Oracle, Way, World, pick};
 
-/// How far apart tiles start: their sides are 32 or 64, less the one to four cells that they share.
-const TILE_STRIDES: [usize; 6] = [28, 30, 31, 31, 63, 63];
+/// How far apart tiles start: in 16-bit lanes, in floats, and in floats with knight's steps.
+const WHOLE_STRIDE: usize = 63;
+const REAL_STRIDE: usize = 31;
+const KNIGHT_STRIDE: usize = 30;
 /// The dearest step that is summed in 16-bit lanes.
-const DEAREST_WHOLE_STEP: f64 = 1000.0;
+const MAX_WHOLE_STEP: f64 = 1000.0;
 /// The highest distance that a 16-bit lane holds, counted from its tile's least.
 const LANE_TOP: f64 = 65_534.0;
 
-/// A world with its borders, walls and costs at the engine's edges.
-pub fn edge_world(rng: &mut Rng) -> World {
-    let stride = pick(rng, &TILE_STRIDES);
-    let mut side = || match rng.u8(..8) {
-        // A grid under four cells wide is not cut into tiles.
-        0 => rng.usize(3..=5),
-        1 => 2 * stride + rng.usize(..4),
-        _ => stride + rng.usize(..4),
-    };
-    let shape = Shape::new(side(), side());
-    let mut world = match rng.u8(..4) {
-        0 => random_world_of(shape, rng),
-        _ => World {
-            cost: edge_costs(shape, rng),
-            storage_seed: Some(rng.u64(..)),
-            ..World::bare(shape, whole_rules(rng))
-        },
-    };
-    // Clearance would close the narrow passages.
-    world.rules.clearance = 0.0;
-    world.passable = Some(edge_walls(shape, stride, rng));
-    world
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    /// Distances that just fit a 16-bit lane, a `u32` or a float's whole numbers, or just do not.
+    Overflow,
+    /// Routes that must cross the borders and corners of tiles, and the seams of a wrapped grid.
+    Seams,
+    /// Mazes, in which sweeps run out of budget and a flood or a queue takes over.
+    HandOver,
 }
 
-/// A field on an [`edge_world`], with its sources, starts and limit at the engine's edges.
-pub fn edge_case(rng: &mut Rng) -> FieldCase {
-    let world = edge_world(rng);
-    let oracle = Oracle::new(&world);
-    // Starts count from where `u32` ends, where sums stop being exact, or below zero.
-    let origins = [f64::from(u32::MAX) - 2.0 * LANE_TOP, 2_f64.powi(52), 2_f64.powi(53), -LANE_TOP];
-    let origin = if rng.u8(..3) == 0 { pick(rng, &origins) } else { 0.0 };
-    let gap = pick(rng, &[0.0, LANE_TOP, LANE_TOP, LANE_TOP - DEAREST_WHOLE_STEP, 32_767.0]);
-    let (count, jitter) = (pick(rng, &[1, 3, 12, 40]), pick(rng, &[0, 3]));
-    let source = |_| {
-        let gaps = f64::from(rng.u8(..3));
-        let above_origin = (gaps * gap + f64::from(rng.i8(-jitter..=jitter))).abs();
-        (cell_on_a_seam(world.shape, rng), origin + above_origin)
-    };
-    let sources = (0..).map(source).take(20 * count).filter(|&(cell, _)| oracle.is_open(cell));
-    let sources: Vec<_> = sources.take(count).collect();
+const AIMS: [Aim; 3] = [Aim::Overflow, Aim::Seams, Aim::HandOver];
 
+#[derive(Clone, Copy)]
+enum Walls {
+    None,
+    /// So many walls that they close pockets, whose distances can lie far apart in one tile.
+    Pockets,
+    /// As many walls as leave most cells connected.
+    Maze,
+    /// One winding passage.
+    Snake,
+    /// Walls on or beside the borders of tiles, with a few doors.
+    AlongSeams,
+    /// Passages only on or beside those borders.
+    ExceptSeams,
+    /// Passages only on the diagonals through the corners of tiles.
+    ExceptDiagonals,
+}
+
+/// A world with its size, walls and costs at one of the engine's edges.
+pub fn edge_world(rng: &mut Rng) -> World {
+    world(pick(rng, &AIMS), rng)
+}
+
+/// A field on an [`edge_world`], with its sources, starts and limit at the same edge.
+pub fn edge_case(rng: &mut Rng) -> FieldCase {
+    let aim = pick(rng, &AIMS);
+    let world = world(aim, rng);
+    let oracle = Oracle::new(&world);
+    let mut sources = Vec::new();
+    for start in starts(aim, rng) {
+        let mut cells = (0..100).map(|_| cell_by_a_seam(world.shape, rng));
+        sources.extend(cells.find(|&cell| oracle.is_open(cell)).map(|cell| (cell, start)));
+    }
     let way = pick(rng, &[Way::From, Way::To]);
     let mut limit = f64::INFINITY;
     if rng.u8(..3) == 0 && !sources.is_empty() {
@@ -69,63 +74,101 @@ pub fn edge_case(rng: &mut Rng) -> FieldCase {
     FieldCase { world, sources, way, limit }
 }
 
-/// Rules under which steps are mostly whole numbers, which have lanes and a flood of their own.
-fn whole_rules(rng: &mut Rng) -> Rules {
+fn world(aim: Aim, rng: &mut Rng) -> World {
+    let is_whole = aim == Aim::Overflow || rng.bool();
+    let stride = if is_whole { WHOLE_STRIDE } else { pick(rng, &[REAL_STRIDE, KNIGHT_STRIDE]) };
+    let mut side = || match rng.u8(..8) {
+        // A grid under four cells wide is not cut into tiles.
+        0 => rng.usize(3..=5),
+        1 => 2 * stride + rng.usize(..4),
+        _ => stride + rng.usize(..6),
+    };
+    let shape = Shape::new(side(), side());
+    let mut world = if is_whole {
+        let (cost, storage_seed) = (whole_costs(aim, shape, rng), Some(rng.u64(..)));
+        World { cost, storage_seed, ..World::bare(shape, whole_rules(aim, rng)) }
+    } else {
+        random_world_of(shape, rng)
+    };
+    // Clearance would close the narrow passages.
+    world.rules.clearance = 0.0;
+    let walls: &[Walls] = match aim {
+        Aim::Overflow => &[Walls::Pockets, Walls::Pockets, Walls::Snake, Walls::None],
+        Aim::Seams => &[Walls::AlongSeams, Walls::ExceptSeams, Walls::ExceptDiagonals],
+        Aim::HandOver => &[Walls::Maze, Walls::Snake],
+    };
+    world.passable = Some(open_cells(pick(rng, walls), shape, stride, rng));
+    world
+}
+
+/// Rules under which steps are mostly whole numbers.
+fn whole_rules(aim: Aim, rng: &mut Rng) -> Rules {
     let rules = Rules::new()
-        .corners(pick(rng, &[Corners::Avoid, Corners::Cut, Corners::Squeeze]))
+        .corners(pick(rng, &[Corners::Avoid, Corners::Cut, Corners::Squeeze, Corners::Squeeze]))
         .wrap(pick(rng, &[Wrap::None, Wrap::X, Wrap::Y, Wrap::Xy]))
-        .charge(if rng.u8(..6) == 0 { Charge::Mean } else { Charge::Enter })
-        .spacing(Spacing::square(pick(rng, &[1.0, 1.0, 1.0, 2.0])));
-    match rng.u8(..6) {
+        .charge(if rng.u8(..8) == 0 { Charge::Mean } else { Charge::Enter })
+        .spacing(Spacing::square(if rng.u8(..6) == 0 { 2.0 } else { 1.0 }));
+    let share_with_diagonals = if aim == Aim::Seams { 0.8 } else { 0.25 };
+    match rng.u8(..4) {
+        _ if rng.f64() > share_with_diagonals => rules,
         0 => rules.moves(Moves::Eight).spacing(Spacing::new(3.0, 4.0)),
-        1 | 2 => rules.moves(Moves::Eight).diagonal(pick(rng, &[1.0, 2.0])),
-        _ => rules,
+        _ => rules.moves(Moves::Eight).diagonal(pick(rng, &[1.0, 2.0])),
     }
 }
 
-/// A few costs, of which the dearest just fits a 16-bit lane or a sample, or just does not.
-fn edge_costs(shape: Shape, rng: &mut Rng) -> Option<Vec<f64>> {
-    let most = DEAREST_WHOLE_STEP;
-    let dear = pick(rng, &[1.0, 3.0, 200.0, 256.0, most / 2.0, most, most, most + 1.0, 65_536.0]);
-    let palette: &[f64] = match rng.u8(..8) {
-        0 => return None,
-        1 => &[dear],
-        2 => &[dear, dear - 1.0],
-        3 => &[1.0, dear],
-        4 => &[0.0, 1.0, dear],
-        5 => &[0.0, dear],
-        _ => &[0.0, 0.0, 0.0, dear],
+fn whole_costs(aim: Aim, shape: Shape, rng: &mut Rng) -> Option<Vec<f64>> {
+    let most = MAX_WHOLE_STEP;
+    let high = pick(rng, &[1.0, 3.0, 256.0, most / 2.0, most, most, most, most + 1.0]);
+    let palette: &[f64] = match (aim, rng.u8(..4)) {
+        (Aim::Overflow, 0) => &[high, high - 1.0],
+        (Aim::Overflow, 1) => &[0.0, 1.0, high],
+        (Aim::Overflow, _) => &[0.0, 0.0, high],
+        // Steps of one cost have the flood.
+        (_, 0 | 1) => return None,
+        (_, 2) => &[high],
+        _ => &[0.0, 1.0, 2.0],
     };
     Some((0..shape.cells()).map(|_| pick(rng, palette)).collect())
 }
 
-/// Which cells are open.
-fn edge_walls(shape: Shape, stride: usize, rng: &mut Rng) -> Vec<bool> {
-    let (kind, shift) = (rng.u8(..8), rng.usize(..3));
+fn open_cells(walls: Walls, shape: Shape, stride: usize, rng: &mut Rng) -> Vec<bool> {
+    let shift = rng.usize(..3);
     let is_by_seam = |position: usize| (position + 1) % stride == shift;
-    let is_open = |Cell { row, col }| match kind {
-        0 => true,
-        // One winding passage, whose distances outgrow a lane within a tile.
-        1 => row % 2 == 0 || col == [0, shape.cols - 1][row / 2 % 2],
-        // Walls on or beside the borders of tiles, with a few doors.
-        2 => !(is_by_seam(row) || is_by_seam(col)) || rng.u8(..20) == 0,
-        // Passages only on or beside those borders.
-        3 => (is_by_seam(row) || is_by_seam(col)) && rng.u8(..50) > 0,
-        // Diagonals through the corners of tiles.
-        4 => row % stride == col % stride || (row + col) % stride == 0,
-        // A maze, where sweeps run out of budget and a queue takes over.
-        5 => rng.f64() > 0.33,
-        // Closed pockets, so that one tile holds distances from starts that are far apart.
-        _ => rng.f64() > 0.45,
+    let is_open = |Cell { row, col }| match walls {
+        Walls::None => true,
+        Walls::Pockets => rng.f64() > 0.48,
+        Walls::Maze => rng.f64() > 0.33,
+        Walls::Snake => row % 2 == 0 || col == [0, shape.cols - 1][row / 2 % 2],
+        Walls::AlongSeams => !(is_by_seam(row) || is_by_seam(col)) || rng.u8(..20) == 0,
+        Walls::ExceptSeams => (is_by_seam(row) || is_by_seam(col)) && rng.u8(..50) > 0,
+        Walls::ExceptDiagonals => row % stride == col % stride || (row + col) % stride == 0,
     };
     (0..shape.cells()).map(|at| shape.cell(at)).map(is_open).collect()
 }
 
+/// The start value of each source.
+fn starts(aim: Aim, rng: &mut Rng) -> Vec<f64> {
+    match aim {
+        Aim::Seams => vec![0.0; rng.usize(1..=2)],
+        // Late starts join a search that a queue has already taken over.
+        Aim::HandOver => (0..rng.usize(1..=6)).map(|_| rng.u8(..).into()).collect(),
+        Aim::Overflow => {
+            let u32_top = f64::from(u32::MAX) - 2.0 * LANE_TOP;
+            let origins = [u32_top, 2_f64.powi(53) - LANE_TOP, -LANE_TOP];
+            let origin = if rng.u8(..3) == 0 { pick(rng, &origins) } else { 0.0 };
+            let gap = LANE_TOP - pick(rng, &[0.0, 0.0, MAX_WHOLE_STEP / 2.0, MAX_WHOLE_STEP]);
+            let count = pick(rng, &[3, 12, 40]);
+            let start = |_| origin + f64::from(rng.u8(..3)) * gap + f64::from(rng.u8(..3));
+            (0..count).map(start).collect()
+        }
+    }
+}
+
 /// A cell whose row and column each lie, half of the time, at the border of a tile or of the grid.
-fn cell_on_a_seam(shape: Shape, rng: &mut Rng) -> Cell {
+fn cell_by_a_seam(shape: Shape, rng: &mut Rng) -> Cell {
     let Cell { row, col } = random_cell(shape, rng);
     let mut move_to_seam = |position: usize, len: usize| {
-        let seam = pick(rng, &TILE_STRIDES) * rng.usize(..3);
+        let seam = pick(rng, &[WHOLE_STRIDE, REAL_STRIDE, KNIGHT_STRIDE]) * rng.usize(..3);
         if rng.bool() { (seam + len - 1 + rng.usize(..3)) % len } else { position }
     };
     Cell::new(move_to_seam(row, shape.rows), move_to_seam(col, shape.cols))
