@@ -104,7 +104,11 @@ impl Storage {
                 }
             }};
         }
-        #[allow(clippy::unnecessary_cast, reason = "one text serves every type")]
+        #[allow(
+            clippy::unnecessary_cast,
+            clippy::cast_nan_to_int,
+            reason = "one text serves every type"
+        )]
         Some(match sample_type {
             "u8" => layer_of!(u8),
             "i8" => layer_of!(i8),
