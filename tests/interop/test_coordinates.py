@@ -157,6 +157,8 @@ def test_polygons_cover_the_cells_that_gdal_burns(wayfield, placed, tmp_path):
     features = pytest.importorskip("rasterio.features")
     outer = [(-3.2, 10.1), (8.3, 90.7), (25.1, 40.2), (9.9, -7.3), (-3.2, 10.1)]
     hole = [(6.1, 20.2), (7.4, 40.3), (13.3, 30.1), (6.1, 20.2)]
+    # An edge is straight in its own system, so these are given in short pieces.
+    outer, hole = (np.concatenate(np.linspace(it[:-1], it[1:], 9, axis=1)) for it in (outer, hole))
     rings = lambda place: [[place(cell) for cell in ring] for ring in (outer, hole)]  # noqa: E731
     shape = {"type": "Polygon", "coordinates": rings(lambda cell: lonlat(placed, cell))}
     (tmp_path / "area.geojson").write_text(json.dumps(shape))

@@ -48,6 +48,7 @@ mod product;
 mod read;
 mod rule_value;
 mod text;
+mod vector;
 mod write;
 
 pub use coordinates::{Coordinates, Seam};
@@ -56,11 +57,12 @@ pub use input::Files;
 pub use map::Map;
 #[cfg(feature = "bindings")]
 pub use map::bindings;
-pub use message::{Hint, Message, Wording};
+pub use message::{Hint, Message, Wording, first_few};
 pub use number::rounded;
 pub use options::Options;
 pub use places::{Place, Places};
 pub use product::{Product, Trip, Values};
 pub use read::{Info, Query, Scenario, TextGrid};
 pub use rule_value::RuleValue;
+pub use vector::Attribute;
 pub use write::{Format, Kind, Staged};

@@ -31,3 +31,29 @@ pub(crate) fn check(bytes: usize) -> Result<()> {
     const MARGIN: usize = 2 << 20;
     Ok(Buffer::<u8>::zeroed(bytes.saturating_add(MARGIN)).map(drop)?)
 }
+
+/// Makes an empty vector with room for exactly `len` values.
+pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
+    let (mut values, bytes) = (Vec::new(), len.saturating_mul(size_of::<T>()));
+    values.try_reserve_exact(len).map_err(|_| wayfield::Error::out_of_memory(bytes))?;
+    Ok(values)
+}
+
+/// Guards a loop that makes many small allocations, by checking for memory some megabytes ahead.
+#[derive(Default)]
+pub(crate) struct Allowance {
+    /// The bytes that the last check found, less those spent since.
+    left: usize,
+}
+
+impl Allowance {
+    /// Checks that `bytes` more can be had. Call it before allocating them.
+    pub fn spend(&mut self, bytes: usize) -> Result<()> {
+        if bytes > self.left {
+            self.left = bytes.max(2 << 20);
+            check(self.left)?;
+        }
+        self.left -= bytes;
+        Ok(())
+    }
+}

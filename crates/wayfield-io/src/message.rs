@@ -82,3 +82,10 @@ macro_rules! message {
     }};
 }
 pub(crate) use message;
+
+/// Lists the first few of `count` items for a message, and says how many more there are.
+pub fn first_few(count: usize, items: impl IntoIterator<Item = String>) -> String {
+    const SHOWN: usize = 3;
+    let shown = items.into_iter().take(SHOWN).collect::<Vec<_>>().join(", ");
+    if count > SHOWN { format!("{shown} and {} more", count - SHOWN) } else { shown }
+}

@@ -99,7 +99,7 @@ fn numbers_may_follow_their_width_and_height() {
 fn a_datum_with_no_known_shift_is_pointed_out() {
     let notes = |datum: &str| {
         let prj = format!(
-            r#"PROJCS["Own",GEOGCS["GCS_{datum}",DATUM["D_{datum}",SPHEROID["International_1924",6378388.0,297.0]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],PARAMETER["Central_Meridian",9.0],UNIT["Meter",1.0]]"#
+            r#"PROJCS["Own",GEOGCS["GCS_{datum}",DATUM["D_{datum}",SPHEROID["International_1924",6378388.0,297.0]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],PROJECTION["Transverse_Mercator"],PARAMETER["Central_Meridian",9.0],PARAMETER["False_Northing",-5500000.0],UNIT["Meter",1.0]]"#
         );
         let folder = folder(&[("c.asc", ASC), ("c.prj", &prj)]);
         folder.run("field --cost c.asc --from cell:0,0").ends(0, &[]).err

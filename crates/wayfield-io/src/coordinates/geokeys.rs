@@ -11,7 +11,7 @@ use super::georeference::Coordinates;
 pub(crate) use super::keys::GeoKeys;
 use super::keys::{MODEL_GEOGRAPHIC, MODEL_PROJECTED, USER_DEFINED};
 use super::units::Unit;
-use super::{proj_text, projections};
+use super::{methods, proj_text};
 use crate::error::{Error, Result};
 
 pub(crate) const GDAL_METADATA: u16 = 42112;
@@ -29,20 +29,28 @@ impl GeoKeys {
         let mut crs = match (code, wkt) {
             (Some(code), _) if wkt.is_none() || self.is_projected() => Crs::from_epsg(code.into()),
             (_, Some(wkt)) => Crs::parse(wkt),
-            _ => match projections::from_keys(&self) {
-                Some(text) => Crs::parse(&text),
+            _ => match methods::from_keys(&self) {
+                Some(text) => {
+                    Crs::from_proj_text(&text, self.unit(), methods::datum(&self)).defined_in_full()
+                }
                 None if self.unit() == Unit::Unknown => return None,
-                None => Crs::new(self.unconvertible(), None, None),
+                None => Crs::unknown(&self.unconvertible(), self.unit()),
             },
         };
         // Old files pair the code of a system in metres with another unit, which then rules.
-        if let (Unit::Length(listed), Unit::Length(own), Some(text)) =
-            (crs.unit(), self.unit(), &crs.proj_text)
-            && (listed / own - 1.0).abs() > 1e-9
+        if let (Unit::Length(_), unit @ Unit::Length(metres)) = (crs.unit(), self.unit())
+            && !unit.matches(crs.unit())
         {
-            let text = proj_text::without(text, &["units", "to_meter"]);
-            crs = Crs::parse(&format!("{text} +to_meter={own}"));
+            crs = match crs.proj_text.as_deref().filter(|text| text.contains("+proj=")) {
+                Some(text) => {
+                    let text = proj_text::without(text, &["units", "to_meter"]);
+                    Crs::from_proj_text(&format!("{text} +to_meter={metres}"), unit, crs.datum)
+                        .defined_in_full()
+                }
+                None => Crs::unknown(&self.unconvertible(), unit),
+            };
         }
+        crs.height_unit = self.height_unit().or(crs.height_unit);
         if crs.declared_unit == Unit::Unknown {
             crs.declared_unit = self.unit();
         }
@@ -64,7 +72,7 @@ impl GeoKeys {
     fn for_output(crs: &Crs) -> Option<Self> {
         let mut keys = crs.keys.clone().unwrap_or_default();
         if crs.keys.is_none() {
-            let (model, id, value) = match crs.epsg {
+            let (model, id, value) = match crs.epsg.and_then(|code| code.try_into().ok()) {
                 Some(code) if crs.is_geographic() => {
                     (MODEL_GEOGRAPHIC, GEOGRAPHIC_TYPE, Short(code))
                 }
@@ -87,8 +95,9 @@ pub(crate) fn transform(ifd: &Ifd, keys: &GeoKeys) -> Result<Option<[f64; 6]>> {
         [TAG_MODEL_TRANSFORMATION, TAG_MODEL_PIXEL_SCALE, TAG_MODEL_TIEPOINT]
             .map(|tag| ifd.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default());
     let [a, b, c, d, e, f] = match (&matrix[..], &scale[..], &ties[..]) {
-        (_, &[width, height, ..], &[col, row, _, x, y, ..]) => {
-            [width, 0.0, x - col * width, 0.0, -height, y + row * height]
+        // As in GDAL, a scale of 0 counts as none, and a negative height is north-up all the same.
+        (_, &[width, height, ..], &[col, row, _, x, y, ..]) if width != 0.0 && height != 0.0 => {
+            [width, 0.0, x - col * width, 0.0, -height.abs(), y + row * height.abs()]
         }
         (&[a, b, _, c, d, e, _, f, ..], ..) => [a, b, c, d, e, f],
         (_, _, []) => return Ok(None),

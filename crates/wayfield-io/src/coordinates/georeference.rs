@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use wayfield::{Cell, Shape};
+use wayfield::{Cell, Point, Shape};
 
 use super::crs::Crs;
+use super::units::{Pair, Unit, WGS84};
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::{exact, with_decimals};
 
@@ -19,6 +20,31 @@ const ON_EDGE: f64 = 1e-9;
 pub struct Coordinates {
     transform: [f64; 6],
     crs: Option<Arc<Crs>>,
+    /// Whether a point on the edge between two rows is in the upper one, as ROS has it.
+    edges_upward: bool,
+}
+
+/// A point of a grid: its cell, and how far it is from that cell's centre in rows and columns.
+#[derive(Clone, Copy)]
+pub(crate) struct Located {
+    pub cell: Cell,
+    pub offset: Pair,
+}
+
+impl Located {
+    /// Its row and column, with cells' centres at whole numbers.
+    pub fn point(self) -> Point {
+        Point {
+            row: self.cell.row as f64 + self.offset.0,
+            col: self.cell.col as f64 + self.offset.1,
+        }
+    }
+}
+
+impl From<Cell> for Located {
+    fn from(cell: Cell) -> Self {
+        Self { cell, offset: (0.0, 0.0) }
+    }
 }
 
 impl Coordinates {
@@ -39,7 +65,16 @@ impl Coordinates {
         if crs.is_some() && cfg!(not(feature = "gis")) {
             return Err(crate::input::missing_feature("gis"));
         }
-        Ok(Self { transform, crs: crs.map(Arc::new) })
+        Ok(Self { transform, crs: crs.map(Arc::new), edges_upward: false })
+    }
+
+    /// Sets whether a point on the edge between two rows is in the upper one.
+    pub(crate) fn with_edges_upward(self, edges_upward: bool) -> Self {
+        Self { edges_upward, ..self }
+    }
+
+    pub(crate) fn has_edges_upward(&self) -> bool {
+        self.edges_upward
     }
 
     /// The affine transform, as [`Self::new`] takes it.
@@ -80,37 +115,59 @@ impl Coordinates {
 
     /// The cell that holds a point in the map's coordinates.
     pub fn cell_at_xy(&self, shape: Shape, x: f64, y: f64) -> Result<Cell> {
-        self.cell(shape, (x, y)).ok_or_else(|| {
-            let [left, bottom, right, top] = self.bounds(shape).map(|edge| with_decimals(edge, 6));
-            let span = format!("x from {left} to {right} and y from {bottom} to {top}");
-            let error = outside(&format!("x {}, y {}", exact(x), exact(y)), &span);
-            if self.cell(shape, (y, x)).is_some() {
-                error.help("are the axes swapped? x comes first")
-            } else if self.lonlat_cell(shape, x, y).is_some() {
-                error.help("is it a longitude and a latitude? Give those as lonlat:LON,LAT, or in columns lon and lat")
-            } else {
-                error
-            }
-        })
+        Ok(self.locate_xy(shape, (x, y))?.cell)
     }
 
     /// The cell that holds a point in degrees on WGS 84.
     pub fn cell_at_lonlat(&self, shape: Shape, lon: f64, lat: f64) -> Result<Cell> {
-        let crs = self.usable_crs()?;
-        self.lonlat_cell(shape, lon, lat).ok_or_else(|| {
-            let corners = self.corners(shape).into_iter();
-            let corners = corners.filter_map(|xy| {
-                if crs.is_geographic() { Some(xy) } else { crs.unproject(xy).ok() }
-            });
-            let [west, south, east, north] = envelope(corners).map(|edge| with_decimals(edge, 5));
-            let span = format!("longitude {west} to {east} and latitude {south} to {north}");
-            let error =
-                outside(&format!("longitude {}, latitude {}", exact(lon), exact(lat)), &span);
-            match self.lonlat_cell(shape, lat, lon) {
-                Some(_) => error.help("are the axes swapped? Longitude comes first"),
-                None => error,
-            }
-        })
+        Ok(self.locate_lonlat(shape, (lon, lat))?.cell)
+    }
+
+    /// The row and column of a point in the map's coordinates, with cells' centres at whole numbers.
+    /// They round to the cell of [`Self::cell_at_xy`].
+    pub fn point_at_xy(&self, shape: Shape, x: f64, y: f64) -> Result<Point> {
+        Ok(self.locate_xy(shape, (x, y))?.point())
+    }
+
+    /// The same for a point in degrees on WGS 84.
+    pub fn point_at_lonlat(&self, shape: Shape, lon: f64, lat: f64) -> Result<Point> {
+        Ok(self.locate_lonlat(shape, (lon, lat))?.point())
+    }
+
+    pub(crate) fn locate_xy(&self, shape: Shape, xy: Pair) -> Result<Located> {
+        self.locate(shape, xy).ok_or_else(|| self.xy_outside(shape, xy))
+    }
+
+    pub(crate) fn locate_lonlat(&self, shape: Shape, lonlat: Pair) -> Result<Located> {
+        self.usable_crs()?;
+        self.lonlat_cell(shape, lonlat).ok_or_else(|| self.lonlat_outside(shape, lonlat))
+    }
+
+    /// The error for an x and y that are off the map.
+    pub(crate) fn xy_outside(&self, shape: Shape, (x, y): Pair) -> Error {
+        let [left, bottom, right, top] = self.bounds(shape).map(|edge| with_decimals(edge, 6));
+        let span = format!("x from {left} to {right} and y from {bottom} to {top}");
+        let error = outside(&format!("x {}, y {}", exact(x), exact(y)), &span);
+        if self.locate(shape, (y, x)).is_some() {
+            error.help("are the axes swapped? x comes first")
+        } else if self.lonlat_cell(shape, (x, y)).is_some() {
+            error.help("is it a longitude and a latitude? Give those as lonlat:LON,LAT, or in columns lon and lat")
+        } else {
+            error
+        }
+    }
+
+    /// The error for a longitude and latitude that are off the map.
+    pub(crate) fn lonlat_outside(&self, shape: Shape, (lon, lat): Pair) -> Error {
+        let corners =
+            self.corners(shape).into_iter().filter_map(|xy| self.crs.as_ref()?.inverse(xy));
+        let [west, south, east, north] = envelope(corners).map(|edge| with_decimals(edge, 5));
+        let span = format!("longitude {west} to {east} and latitude {south} to {north}");
+        let error = outside(&format!("longitude {}, latitude {}", exact(lon), exact(lat)), &span);
+        match self.lonlat_cell(shape, (lat, lon)) {
+            Some(_) => error.help("are the axes swapped? Longitude comes first"),
+            None => error,
+        }
     }
 
     /// The least x and y, then the greatest, of a grid's outer edges.
@@ -175,7 +232,8 @@ impl Coordinates {
         format!("runs from ({x0}, {y0}) to ({x1}, {y1}) in {crs}")
     }
 
-    fn point(&self, row: f64, col: f64) -> (f64, f64) {
+    /// The x and y at a row and column, in fractions of a cell from the first cell's outer corner.
+    pub(crate) fn point(&self, row: f64, col: f64) -> (f64, f64) {
         let [a, b, c, d, e, f] = self.transform;
         (a * col + b * row + c, d * col + e * row + f)
     }
@@ -185,32 +243,42 @@ impl Coordinates {
         [(0.0, 0.0), (0.0, cols), (rows, 0.0), (rows, cols)].map(|(row, col)| self.point(row, col))
     }
 
-    fn lonlat_cell(&self, shape: Shape, lon: f64, lat: f64) -> Option<Cell> {
-        self.cell(shape, self.crs.as_ref()?.project((lon, lat)).ok()?)
+    fn lonlat_cell(&self, shape: Shape, lonlat: Pair) -> Option<Located> {
+        self.locate(shape, self.crs.as_ref()?.project(lonlat).ok()?)
     }
 
-    /// What may be added to an x without moving it: a grid in degrees may run from 0 to 360.
-    pub(crate) fn turns(&self) -> &'static [f64] {
-        if self.crs.as_ref().is_some_and(|crs| crs.is_geographic()) {
-            &[0.0, 360.0, -360.0]
-        } else {
-            &[0.0]
+    /// How far x goes once round the globe, in a system whose meridians are evenly spaced lines.
+    pub(crate) fn period(&self) -> Option<f64> {
+        match self.reference_system()?.unit() {
+            Unit::Angle(degrees) => Some(360.0 / degrees),
+            Unit::WebMercator => Some(std::f64::consts::TAU * WGS84.0),
+            _ => None,
         }
     }
 
-    fn cell(&self, shape: Shape, (x, y): (f64, f64)) -> Option<Cell> {
-        self.turns().iter().find_map(|turn| cell_at(shape, self.position((x + turn, y))))
+    /// Where an x and y are on the grid. A map that runs from 0° to 360° also holds an x of -10°.
+    pub(crate) fn locate(&self, shape: Shape, (x, y): Pair) -> Option<Located> {
+        let turns = self.period().into_iter().flat_map(|period| [period, -period]);
+        let at = |turn: f64| cell_at(shape, self.position((x + turn, y)), self.edges_upward);
+        [0.0].into_iter().chain(turns).find_map(at)
     }
 }
 
-/// The cell at a fractional row and column. The grid's far edges belong to its last cells.
-pub(crate) fn cell_at(shape: Shape, (row, col): (f64, f64)) -> Option<Cell> {
-    let index = |at: f64, count: usize| {
-        (-ON_EDGE..=count as f64 + ON_EDGE)
-            .contains(&at)
-            .then(|| ((at + ON_EDGE) as usize).min(count.saturating_sub(1)))
+/// The cell at a row and column, in fractions of a cell from the first cell's outer corner.
+///
+/// A point on an edge is in the later row or column, or in the earlier row if `edges_upward`. The
+/// grid's outer edges all belong to it.
+pub(crate) fn cell_at(shape: Shape, (row, col): Pair, edges_upward: bool) -> Option<Located> {
+    /// An offset stays below a half by enough that rounding the point gives its cell.
+    const MAX_OFFSET: f64 = 0.5 - 1e-6;
+    let along = |at: f64, count: usize, nudge: f64| {
+        let index = ((at + nudge) as usize).min(count.saturating_sub(1));
+        let offset = (at - index as f64 - 0.5).clamp(-MAX_OFFSET, MAX_OFFSET);
+        (-ON_EDGE..=count as f64 + ON_EDGE).contains(&at).then_some((index, offset))
     };
-    Some(Cell::new(index(row, shape.rows)?, index(col, shape.cols)?))
+    let (row, down) = along(row, shape.rows, if edges_upward { -ON_EDGE } else { ON_EDGE })?;
+    let (col, across) = along(col, shape.cols, ON_EDGE)?;
+    Some(Located { cell: Cell::new(row, col), offset: (down, across) })
 }
 
 fn outside(place: &str, span: &str) -> Error {

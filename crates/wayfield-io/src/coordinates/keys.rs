@@ -4,8 +4,10 @@ use geotiff_core::geokeys::*;
 use geotiff_core::tags::{TAG_GEO_ASCII_PARAMS, TAG_GEO_DOUBLE_PARAMS, TAG_GEO_KEY_DIRECTORY};
 use tiff_reader::{Ifd, Tag, TagValue};
 
-use super::units::{self, FOOT, US_SURVEY_FOOT, Unit};
+use super::epsg;
+use super::units::{self, Unit};
 
+const ANGULAR_UNIT_SIZE: u16 = 2055;
 const LINEAR_UNIT_SIZE: u16 = 3077;
 pub(super) const MODEL_PROJECTED: u16 = 1;
 pub(super) const MODEL_GEOGRAPHIC: u16 = 2;
@@ -65,20 +67,28 @@ impl GeoKeys {
     /// The unit of x and y that the keys declare.
     pub(super) fn unit(&self) -> Unit {
         if self.code(GT_MODEL_TYPE) == Some(MODEL_GEOGRAPHIC) {
-            return Unit::Degrees;
+            return Unit::Angle(self.degrees());
         }
-        let listed = self.code(PROJ_LINEAR_UNITS).and_then(units::metres);
+        let listed = self.code(PROJ_LINEAR_UNITS).and_then(epsg::metres);
         listed.or_else(|| self.number(LINEAR_UNIT_SIZE)).map_or(Unit::Unknown, Unit::Length)
     }
 
-    /// The unit of heights in metres, if it is given.
+    /// The keys' unit of angle, in degrees. It is also that of a projection's parameters.
+    pub(super) fn degrees(&self) -> f64 {
+        let sized =
+            || self.number(ANGULAR_UNIT_SIZE).filter(|&size| size > 0.0).map(units::degrees);
+        self.code(GEOG_ANGULAR_UNITS).map(epsg::degrees).or_else(sized).unwrap_or(1.0)
+    }
+
+    /// A name in the citation of the geographic system, where GDAL writes `Datum = NAME|`.
+    pub(super) fn cited(&self, label: &str) -> Option<&str> {
+        let mut items = self.0.get_ascii(GEOG_CITATION)?.split('|');
+        items.find_map(|item| item.strip_prefix(label)?.strip_prefix(" = "))
+    }
+
+    /// The unit of heights in metres, if the keys give it or a vertical system.
     pub fn height_unit(&self) -> Option<f64> {
-        // These are the common vertical systems in feet, whose unit a file need not repeat.
-        let by_system = || match self.code(VERTICAL_CS_TYPE)? {
-            5702 | 6360 => Some(US_SURVEY_FOOT),
-            8228 => Some(FOOT),
-            _ => None,
-        };
-        self.code(VERTICAL_UNITS).and_then(units::metres).or_else(by_system)
+        let by_system = || epsg::height_unit(self.code(VERTICAL_CS_TYPE)?.into());
+        self.code(VERTICAL_UNITS).and_then(epsg::metres).or_else(by_system)
     }
 }

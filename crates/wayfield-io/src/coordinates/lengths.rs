@@ -1,7 +1,5 @@
 //! How long a step is on the ground, and whether a grid goes round the globe.
 
-use std::f64::consts::TAU;
-
 use wayfield::{Cell, Shape, Spacing};
 
 use super::crs::Crs;
@@ -18,7 +16,7 @@ impl Coordinates {
         let (height, width) = (b.hypot(e), a.hypot(d));
         let unit = self.unit();
         let is_aligned = match unit {
-            Unit::Degrees | Unit::WebMercator => b == 0.0 && d == 0.0,
+            Unit::Angle(_) | Unit::WebMercator => b == 0.0 && d == 0.0,
             _ => (a * b + d * e).abs() <= 1e-9 * height * width,
         };
         if !is_aligned {
@@ -30,20 +28,20 @@ impl Coordinates {
         }
         let y = |row| self.xy(Cell::new(row, 0)).1;
         let axes = self.reference_system().map_or(WGS84, Crs::axes);
-        let degrees = |row| {
+        let angles = |row, degrees: f64| {
+            let (latitude, height, width) = (y(row) * degrees, height * degrees, width * degrees);
             // A transform's rounding can put a row that lies on the pole just beside it.
-            let beyond_pole = y(row).abs() - 90.0;
+            let beyond_pole = latitude.abs() - 90.0;
             if beyond_pole > 1e-3 * height {
                 let error = Error::invalid(format!(
-                    "the raster is in degrees, but row {row} lies at latitude {}",
-                    y(row)
+                    "the raster is in degrees, but row {row} lies at latitude {latitude}"
                 ));
                 return Err(error.help(message!(
                     "correct its reference system, or give the cell size with ",
                     [spacing]
                 )));
             }
-            let (north, east) = radii(axes, y(row).to_radians());
+            let (north, east) = radii(axes, latitude.to_radians());
             Ok((
                 north * height.to_radians(),
                 if beyond_pole > -1e-3 * height { 0.0 } else { east * width.to_radians() },
@@ -60,7 +58,9 @@ impl Coordinates {
             false => Spacing::new(height * metres, width * metres),
         };
         Ok(match unit {
-            Unit::Degrees => Spacing::by_row((0..rows).map(degrees).collect::<Result<Vec<_>>>()?),
+            Unit::Angle(degrees) => Spacing::by_row(
+                (0..rows).map(|row| angles(row, degrees)).collect::<Result<Vec<_>>>()?,
+            ),
             Unit::WebMercator => Spacing::by_row((0..rows).map(mercator).collect::<Vec<_>>()),
             Unit::Length(metres) => plain(metres),
             Unit::Unknown => plain(1.0),
@@ -76,13 +76,21 @@ impl Coordinates {
     ///
     /// If this holds for one column fewer than a raster has, its last column repeats its first.
     pub fn spans_globe(&self, cols: usize) -> bool {
-        let circle = match self.unit() {
-            Unit::Degrees => 360.0,
-            Unit::WebMercator => TAU * WGS84.0,
-            _ => return false,
-        };
         let width = self.transform()[0].abs();
-        (width * cols as f64 - circle).abs() < 0.05 * width
+        self.period().is_some_and(|circle| (width * cols as f64 - circle).abs() < 0.05 * width)
+    }
+
+    /// The unit of heights in metres, if the reference system has a vertical part.
+    pub fn height_unit(&self) -> Option<f64> {
+        self.reference_system()?.height_unit
+    }
+
+    /// Whether the datum has no known shift to WGS 84 at the grid's corners, edges or centre.
+    pub(crate) fn lacks_datum_shift(&self, shape: Shape) -> bool {
+        let thirds = |count: usize| [0, count / 2, count.saturating_sub(1)];
+        let row = |row| thirds(shape.cols).map(|col| self.xy(Cell::new(row, col)));
+        let mut samples = thirds(shape.rows).into_iter().flat_map(row);
+        self.reference_system().is_some_and(|crs| samples.any(|xy| crs.lacks_datum_shift(xy)))
     }
 
     pub(crate) fn unit(&self) -> Unit {

@@ -1,30 +1,40 @@
 //! Where a grid lies: cells to and from map coordinates, and the length of a step on the ground.
 //!
-//! [`Coordinates`] is an affine transform with an optional [`Crs`]. The modules `units`,
-//! `proj_text`, `wkt` and `keys` each read one way of writing a reference system down, `crs` makes
-//! a working system from any of them, and the rest build on that.
+//! [`Coordinates`] is an affine transform with an optional [`Crs`]. The modules `proj_text`, `wkt`,
+//! `arc_info`, `keys` and `methods` read the ways of writing a reference system down, and `epsg`
+//! looks up codes and names. `crs` makes a working system from any of them: a `projection`, and the
+//! shifts of its datum from `datums`.
 
 #[cfg_attr(not(feature = "gis"), path = "no_gis.rs")]
 mod crs;
+mod georeference;
+mod lengths;
+mod seam;
+mod transformer;
+mod units;
+
+#[cfg(feature = "gis")]
+mod arc_info;
 #[cfg(feature = "gis")]
 mod datums;
 #[cfg(feature = "gis")]
+mod epsg;
+#[cfg(feature = "gis")]
 pub(crate) mod geokeys;
-mod georeference;
 #[cfg(feature = "gis")]
 mod keys;
-mod lengths;
+#[cfg(feature = "gis")]
+mod methods;
 #[cfg(feature = "gis")]
 mod proj_text;
 #[cfg(feature = "gis")]
-mod projections;
-mod seam;
-mod units;
+mod projection;
 #[cfg(feature = "gis")]
 mod wkt;
 
 pub(crate) use crs::Crs;
 pub use georeference::Coordinates;
-pub(crate) use georeference::cell_at;
+pub(crate) use georeference::{Located, cell_at};
 pub use seam::Seam;
-pub(crate) use units::Unit;
+pub(crate) use transformer::Transformer;
+pub(crate) use units::{Pair, Unit, wrapped};

@@ -15,14 +15,16 @@ pub(super) fn number(text: &str, name: &str) -> Option<f64> {
 
 /// The text without the parameters that have these names.
 pub(super) fn without(text: &str, names: &[&str]) -> String {
-    let is_kept = |word: &&str| names.iter().all(|name| parameter(word, name).is_none());
+    let is_kept = |word: &&str| {
+        !names.contains(&word.trim_start_matches('+').split('=').next().unwrap_or(word))
+    };
     text.split_whitespace().filter(is_kept).collect::<Vec<_>>().join(" ")
 }
 
 /// The unit that the text declares.
 pub(super) fn unit(text: &str) -> Unit {
     match (parameter(text, "proj"), parameter(text, "units")) {
-        (Some("longlat" | "latlong"), _) => Unit::Degrees,
+        (Some("longlat" | "latlong"), _) => Unit::DEGREES,
         (_, Some("m")) => Unit::Length(1.0),
         (_, Some("ft")) => Unit::Length(FOOT),
         (_, Some("us-ft")) => Unit::Length(US_SURVEY_FOOT),

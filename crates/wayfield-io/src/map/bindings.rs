@@ -39,6 +39,7 @@ pub fn metadata(map: &Map) -> String {
     let metadata = json!({
         "transform": map.coordinates().map(Coordinates::transform),
         "crs": map.coordinates().and_then(Coordinates::crs),
+        "edges_upward": map.coordinates().is_some_and(Coordinates::has_edges_upward),
         "texts": map.texts.iter().map(TextGrid::to_plain).collect::<Vec<_>>(),
         "in_metres": map.in_metres,
         "costs_are_paces": map.costs_are_paces,
@@ -56,6 +57,7 @@ pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
         serde_json::from_value(saved["transform"].clone()).map_err(broken)?;
     let coordinates =
         transform.map(|it| Coordinates::new(it, saved["crs"].as_str())).transpose()?;
+    let coordinates = coordinates.map(|it| it.with_edges_upward(saved["edges_upward"] == true));
     let mut map = Map::new(grid, coordinates);
     for text in saved["texts"].as_array().into_iter().flatten().filter_map(Value::as_str) {
         let text = TextGrid::from_plain(text)?;

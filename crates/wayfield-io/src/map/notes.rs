@@ -63,8 +63,8 @@ pub(super) fn georeferencing(
     options: &Options,
 ) -> Vec<Message> {
     let (crs, mut notes) = (coordinates.reference_system(), Vec::new());
-    if let Some(crs) = crs.filter(|crs| crs.lacks_datum_shift()) {
-        notes.push(format!("the datum of {} has no known shift to WGS 84: longitudes and latitudes may be hundreds of metres off, but xy: places are exact", crs.name()).into());
+    if let Some(crs) = crs.filter(|_| coordinates.lacks_datum_shift(shape)) {
+        notes.push(format!("the datum of {} has no known shift to WGS 84 for some or all of this map: longitudes and latitudes may be hundreds of metres off, but xy: places are exact", crs.name()).into());
     }
     if options.spacing.is_some() {
         return notes;

@@ -1,12 +1,15 @@
-//! A raster of places: each value other than 0 is one area.
+//! Reads a raster of places, in which each value other than 0 is one area.
 
 use std::collections::BTreeMap;
 
 use wayfield::Cell;
 
-use super::{Place, Places};
+use super::place::{Place, Places};
+use crate::error::{Error, Result};
+use crate::map::Map;
+use crate::memory::{self, Allowance};
+use crate::number;
 use crate::read::{Content, Raster, cells};
-use crate::{Error, Map, Result, number};
 
 pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
     mask.check_covers("the map", map.file_shape(), map.coordinates())?;
@@ -20,7 +23,7 @@ pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
         }
     };
     let mut areas: BTreeMap<i32, Vec<Cell>> = BTreeMap::new();
-    let cols = map.grid().shape().cols;
+    let mut allowance = Allowance::default();
     for (Cell { row, col }, value) in
         cells(mask.shape).zip(values).filter(|&(_, value)| value != 0.0 && !value.is_nan())
     {
@@ -31,16 +34,15 @@ pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
                 "a mask marks places with whole numbers from 1, and all else with 0 or nodata",
             ));
         }
-        areas.entry(value as i32).or_default().push(Cell::new(row, col % cols));
+        let area = areas.entry(value as i32).or_default();
+        allowance.spend(if area.is_empty() { 256 } else { 0 })?;
+        memory::push(area, map.seam().fold(Cell::new(row, col)))?;
     }
-    let place = |(value, cells): (i32, _)| Place {
-        name: Some(value.to_string()),
-        value: Some(value),
-        ..Place::area(cells)
-    };
-    Ok(Places {
-        found: areas.into_iter().map(place).collect(),
-        files: mask.files,
-        notes: mask.notes,
-    })
+    let mut found = memory::with_capacity(areas.len())?;
+    for (value, cells) in areas {
+        let mut place = Place::area(cells);
+        (place.name, place.value) = (Some(value.to_string()), Some(value));
+        found.push(place);
+    }
+    Ok(Places { found, files: mask.files, notes: mask.notes })
 }

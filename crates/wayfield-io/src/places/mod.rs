@@ -1,81 +1,27 @@
 //! The ways to name cells of a map: by index, by coordinates, by character, or in a file.
 
-mod geojson;
+mod features;
+mod locate;
 mod mask;
+mod place;
 pub(crate) mod points;
 mod shapes;
+mod wkt_column;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use wayfield::{Cell, Shape, Source};
+use locate::Axes;
+pub use place::{Place, Places};
 
-use crate::error::quoted;
-use crate::number::{self, exact};
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::map::Map;
 use crate::read::{Raster, Role, binary_format, is_json};
 use crate::text::visible;
-use crate::{Coordinates, Error, ErrorKind, Map, Result};
+use crate::vector::geojson;
+use crate::{memory, number};
 
-/// A point or an area of a map.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Place {
-    /// What its file calls it.
-    pub name: Option<String>,
-    /// One cell for a point, and one or more for an area.
-    pub cells: Vec<Cell>,
-    /// Whether it is an area, whose blocked cells are simply left out.
-    pub is_area: bool,
-    /// The distance that it starts with, as a source.
-    pub start: f64,
-    /// Its value in a mask raster.
-    pub value: Option<i32>,
-}
-
-/// What one `PLACE` argument stands for.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Places {
-    /// At least one place, in the order given.
-    pub found: Vec<Place>,
-    /// Every file that was read.
-    pub files: Vec<PathBuf>,
-    /// What was assumed in reading them.
-    pub notes: Vec<String>,
-}
-
-impl Place {
-    /// A point with no name.
-    pub fn at(cell: Cell) -> Self {
-        Self { name: None, cells: vec![cell], is_area: false, start: 0.0, value: None }
-    }
-
-    fn area(cells: Vec<Cell>) -> Self {
-        Self { name: None, cells, is_area: true, start: 0.0, value: None }
-    }
-
-    /// The place as the source of a field.
-    pub fn source(&self) -> Source {
-        let source = match self.cells[..] {
-            [cell] if !self.is_area => Source::from(cell),
-            _ => Source::area(self.cells.clone()),
-        };
-        source.start(self.start)
-    }
-
-    /// Its name, or else its first cell.
-    pub fn label(&self) -> String {
-        let cell = || self.cells.first().map(|Cell { row, col }| format!("cell:{row},{col}"));
-        self.name.clone().or_else(cell).unwrap_or_default()
-    }
-}
-
-/// What a pair of numbers means.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Axes {
-    RowCol,
-    Xy,
-    LonLat,
-}
+/// The help for a file of places that cannot be read at all.
+const FORMATS: &str = "places are in CSV, GeoJSON, or a mask raster such as a GeoTIFF, PNG or .npy";
 
 impl Map<'_> {
     /// Finds `cell:ROW,COL`, `xy:X,Y`, `lonlat:LON,LAT`, a character of a text layer, or the places
@@ -93,7 +39,7 @@ impl Map<'_> {
             let pair = pair(numbers).ok_or_else(|| {
                 Error::invalid(format!("{} needs two numbers with a comma between", quoted(place)))
             })?;
-            return Ok(found(vec![Place::at(self.locate(axes, pair)?)]));
+            return Ok(found(vec![Place::located(self.locate(axes, pair)?)]));
         }
         if let Some(pair) = pair(place) {
             if self.coordinates().is_some() {
@@ -103,7 +49,7 @@ impl Map<'_> {
                 ));
                 return Err(error.help("write cell:ROW,COL, xy:X,Y or lonlat:LON,LAT"));
             }
-            return Ok(found(vec![Place::at(self.locate(Axes::RowCol, pair)?)]));
+            return Ok(found(vec![Place::located(self.locate(Axes::RowCol, pair)?)]));
         }
         match visible(place).collect::<String>().parse::<char>() {
             Ok(character) if !self.texts.is_empty() && character != '-' => {
@@ -124,11 +70,15 @@ impl Map<'_> {
 
     /// Each cell that has the character, in the first text layer that has any.
     fn marked(&self, character: char) -> Result<Vec<Place>> {
-        let mut layers =
-            self.texts.iter().map(|text| text.find(character).map(Place::at).collect::<Vec<_>>());
-        let mut found = layers
-            .find(|found| !found.is_empty())
-            .ok_or_else(|| self.texts[0].error(format!("the map has no '{character}'")))?;
+        let has_it = self.texts.iter().find(|text| text.find(character).next().is_some());
+        let text =
+            has_it.ok_or_else(|| self.texts[0].error(format!("the map has no '{character}'")))?;
+        let mut allowance = memory::Allowance::default();
+        let mut found = memory::with_capacity(text.find(character).count())?;
+        for cell in text.find(character) {
+            allowance.spend(32)?;
+            found.push(Place::at(cell));
+        }
         if let [only] = &mut found[..] {
             only.name = Some(character.into());
         }
@@ -141,9 +91,15 @@ impl Map<'_> {
         let mut places = if binary_format(&input.head).is_some() {
             mask::places(self, Raster::from_input(input, Role::Values, &self.options)?)?
         } else {
-            let text = input.into_text()?;
+            let is_blank = input.head.trim_ascii().is_empty();
+            let text = input.into_text().map_err(|error| match error.kind() {
+                ErrorKind::Invalid if !is_blank => error.help(FORMATS),
+                _ => error,
+            })?;
             if is_json(&text) || crate::input::extension(path).ends_with("json") {
-                geojson::places(self, &text)?
+                let layer = geojson::read(&text)?;
+                drop(text);
+                self.places_of(&layer)?
             } else if let Some(places) = points::places(self, &text)? {
                 places
             } else {
@@ -164,50 +120,6 @@ impl Map<'_> {
         }
         places.files.push(path.into());
         Ok(places)
-    }
-
-    fn locate(&self, axes: Axes, (first, second): (f64, f64)) -> Result<Cell> {
-        let shape = self.grid().shape();
-        match axes {
-            Axes::RowCol => self.cell_at_index(first, second),
-            Axes::Xy => self.needed_coordinates()?.cell_at_xy(shape, first, second),
-            Axes::LonLat => self.needed_coordinates()?.cell_at_lonlat(shape, first, second),
-        }
-    }
-
-    fn needed_coordinates(&self) -> Result<&Coordinates> {
-        let error = || {
-            Error::invalid("the map has no coordinates")
-                .help("give places as cell:ROW,COL, or in columns row and col")
-        };
-        self.coordinates().ok_or_else(error)
-    }
-
-    fn cell_at_index(&self, row: f64, col: f64) -> Result<Cell> {
-        let Shape { rows, cols } = self.file_shape();
-        let shown = format!("({}, {})", exact(row), exact(col));
-        if row.fract() != 0.0 || col.fract() != 0.0 {
-            return Err(Error::invalid(format!(
-                "{shown} is not a cell: rows and columns are whole numbers"
-            )));
-        }
-        let inside = |row: f64, col: f64| {
-            (0.0..rows as f64).contains(&row) && (0.0..cols as f64).contains(&col)
-        };
-        if inside(row, col) {
-            return Ok(Cell::new(row as usize, col as usize % self.grid().shape().cols));
-        }
-        let message = format!(
-            "{shown} is outside the grid, which has rows 0 to {} and columns 0 to {}",
-            rows - 1,
-            cols - 1
-        );
-        let error = Error::new(ErrorKind::Outside, message);
-        Err(if inside(col, row) {
-            error.help("are the axes swapped? The row comes first")
-        } else {
-            error
-        })
     }
 }
 

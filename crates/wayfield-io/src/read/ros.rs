@@ -98,8 +98,10 @@ pub(super) fn read(
     // The origin is the outer corner of the image's last row.
     let (sin, cos) = (resolution * yaw.sin(), resolution * yaw.cos());
     let rows = shape.rows as f64;
-    raster.coordinates =
-        Some(Coordinates::new([cos, sin, x - rows * sin, sin, -cos, y + rows * cos], None)?);
+    raster.coordinates = Some(
+        Coordinates::new([cos, sin, x - rows * sin, sin, -cos, y + rows * cos], None)?
+            .with_edges_upward(true),
+    );
     raster.files.push(image);
     Ok(raster)
 }

@@ -3,7 +3,7 @@
 use crate::error::quoted;
 use crate::number::Decimal;
 use crate::text::Text;
-use crate::{Error, Result};
+use crate::{Error, Result, memory};
 
 /// How many rows of titles and export details may stand above the header.
 const TITLE_ROWS: usize = 50;
@@ -32,12 +32,20 @@ impl<'a> Table<'a> {
     /// Finds the first row whose names satisfy `is_header`, under any separator.
     pub fn find(text: &'a Text, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
         let declared = text.lines().next().and_then(declared_separator);
-        for separator in declared.into_iter().chain(*b",;\t|") {
+        for separator in declared.into_iter().chain(*b",;\t| ") {
             let mut rows = rows(text.as_str(), separator);
             let names = |row: Row| row.fields.iter().map(plain_name).collect::<Vec<_>>();
             let header = rows.by_ref().take(TITLE_ROWS).map(names).find(|names| is_header(names));
             let Some(names) = header else { continue };
-            let table = Self { text, separator, names, rows: rows.collect() };
+            // A row takes a few small allocations beside its text, which cannot fail by themselves.
+            let line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_str().as_bytes()).count();
+            let (mut all, mut allowance) =
+                (memory::with_capacity(line_ends + 1)?, memory::Allowance::default());
+            for row in rows {
+                allowance.spend(256 + 2 * row.fields.as_slice().len() + 16 * row.fields.len())?;
+                all.push(row);
+            }
+            let table = Self { text, separator, names, rows: all };
             let width = table.names.len();
             let overflows =
                 |row: &&Row| (width..row.fields.len()).any(|column| !row.get(column).is_empty());
@@ -112,8 +120,12 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
     // Reading cannot fail: the text is in memory, is valid, and may have rows of any length.
     let records = builder.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
     let filled = records.filter(|fields| fields.iter().any(|field| !field.trim().is_empty()));
-    filled.map(move |fields| {
+    filled.map(move |mut fields| {
         let start = fields.position().map_or(0, |position| position.byte() as usize);
+        if separator == b' ' {
+            // Blanks may pad the columns, and NumPy's `savetxt` puts a `#` before the header.
+            fields = fields.iter().filter(|field| !["", "#"].contains(field)).collect();
+        }
         Row { fields, source: text.get(start..).unwrap_or(text).trim_start_matches(['\r', '\n']) }
     })
 }

@@ -1,0 +1,150 @@
+//! Turns vector features into places. Each feature is one place, however many cells it covers.
+
+use std::sync::Arc;
+
+use geo_types::{Coord, Geometry};
+
+use super::place::{Place, Places};
+use super::shapes::{Cover, rings};
+use crate::error::{Error, Result, quoted};
+use crate::map::Map;
+use crate::memory::{self, Allowance};
+use crate::message::first_few;
+use crate::vector::{Attribute, Feature, Features, Part, Projector, parts};
+
+impl Map<'_> {
+    /// The places of a layer. Features with no geometry or beyond the map are left out, with a note.
+    pub(crate) fn places_of(&self, layer: &Features) -> Result<Places> {
+        let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
+        let projector = projector.map_err(|error| error.in_file(&layer.name))?;
+        let (names, starts) = (layer.columns_named("name"), layer.columns_named("start"));
+        let columns: Vec<Arc<str>> =
+            memory::collect(layer.columns.iter().map(|name| name.as_str().into()))?;
+        let first = |feature: &Feature, columns: &[usize]| {
+            columns
+                .iter()
+                .map(|&column| feature.value(column))
+                .find(|value| **value != Attribute::Null)
+                .cloned()
+        };
+        let name = |feature: &Feature| {
+            first(feature, &names)
+                .map(|name| name.to_string())
+                .filter(|name| !name.trim().is_empty())
+        };
+        let label = |index: usize| Feature::label(index, name(&layer.rows[index]).as_deref());
+        let located =
+            |error: Error, index| error.in_file(&format!("{}, {}", layer.name, label(index)));
+
+        let mut found = memory::with_capacity(layer.rows.len())?;
+        let (mut allowance, mut empty, mut beyond) = (Allowance::default(), Vec::new(), Vec::new());
+        for (index, feature) in layer.rows.iter().enumerate() {
+            let text =
+                |value: &Attribute| if let Attribute::Text(text) = value { text.len() } else { 0 };
+            allowance.spend(
+                feature.values().iter().map(|(_, value)| 96 + 2 * text(value)).sum::<usize>() + 256,
+            )?;
+            let Some(geometry) =
+                feature.geometry.as_ref().filter(|it| first_position(it).is_some())
+            else {
+                memory::push(&mut empty, index)?;
+                continue;
+            };
+            let Some(mut place) =
+                self.cover(&projector, geometry).map_err(|error| located(error, index))?
+            else {
+                memory::push(&mut beyond, index)?;
+                continue;
+            };
+            if let Some(start) = first(feature, &starts) {
+                let why = || format!("the start {} is not a number", quoted(&start.to_string()));
+                place.start =
+                    start.number().ok_or_else(|| located(Error::invalid(why()), index))?;
+            }
+            let others = feature
+                .values()
+                .iter()
+                .filter(|it| !names.contains(&it.0) && !starts.contains(&it.0));
+            place.attributes =
+                others.map(|(column, value)| (columns[*column].clone(), value.clone())).collect();
+            place.attributes.shrink_to_fit();
+            place.name = name(feature);
+            found.push(place);
+        }
+        if let Some(&index) = beyond.first().or(empty.first()).filter(|_| found.is_empty()) {
+            let position = layer.rows[index].geometry.as_ref().and_then(first_position);
+            let why = match position.map(|position| projector.locate(position)) {
+                Some(Err(outside)) => outside,
+                Some(Ok(_)) => Error::invalid("the geometry covers no cell"),
+                None => Error::invalid("there is no geometry"),
+            };
+            return Err(located(why, index));
+        }
+
+        let mut notes = layer.notes.clone();
+        if self.coordinates().is_none() {
+            notes.push(format!(
+                "{}: the map has no coordinates, so positions are [col, row]",
+                layer.name
+            ));
+        }
+        for (indices, why) in [(empty, "with no geometry"), (beyond, "beyond the map")] {
+            if !indices.is_empty() {
+                let (count, total) = (indices.len(), layer.rows.len());
+                let which = first_few(count, indices.into_iter().map(label));
+                notes.push(format!(
+                    "{}: left out {count} of {total} features, {why}: {which}",
+                    layer.name
+                ));
+            }
+        }
+        Ok(Places { found, files: layer.files.clone(), notes })
+    }
+
+    /// The place that a geometry makes, or None if it covers no cell.
+    fn cover(&self, projector: &Projector, geometry: &Geometry) -> Result<Option<Place>> {
+        let (mut cover, mut point) = (Cover::new(self.grid().shape()), None);
+        parts(geometry, &mut |part| {
+            if let Part::Point(position) = part {
+                projector.check(part)?;
+                let Ok(found) = projector.locate(position) else { return Ok(()) };
+                point.get_or_insert(found);
+                return cover.add(found.cell);
+            }
+            let (pieces, mut is_filled) = (projector.in_cells(part)?, false);
+            for piece in &pieces {
+                match piece {
+                    Geometry::Polygon(polygon) => is_filled |= cover.fill(polygon)?,
+                    Geometry::LineString(line) => cover.trace(line)?,
+                    _ => {}
+                }
+            }
+            // A polygon too small to hold a cell's centre takes the cells that its outline touches.
+            pieces.iter().filter(|_| !is_filled).try_for_each(|piece| match piece {
+                Geometry::Polygon(polygon) => rings(polygon).try_for_each(|ring| cover.trace(ring)),
+                _ => Ok(()),
+            })
+        })?;
+        let is_points = matches!(geometry, Geometry::Point(_) | Geometry::MultiPoint(_));
+        let cells = cover.into_cells()?;
+        Ok(match cells.len() {
+            0 => None,
+            1 if is_points => point.map(Place::located),
+            _ => Some(Place::area(cells)),
+        })
+    }
+}
+
+/// The first position of a geometry, unless it is empty.
+fn first_position(geometry: &Geometry) -> Option<Coord> {
+    let mut first = None;
+    let visited = parts(geometry, &mut |part| {
+        first = first.or(match part {
+            Part::Point(point) => Some(point),
+            Part::Line(line) => line.0.first().copied(),
+            Part::Polygon(polygon) => polygon.exterior().0.first().copied(),
+        });
+        Ok(())
+    });
+    visited.ok().and(first)
+}

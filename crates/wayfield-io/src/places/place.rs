@@ -1,0 +1,80 @@
+//! A place: a point or an area of a map, with what its file says about it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use wayfield::{Cell, Point, Source};
+
+use crate::coordinates::Located;
+use crate::vector::Attribute;
+
+/// A point or an area of a map.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Place {
+    /// What its file calls it.
+    pub name: Option<String>,
+    /// One cell for a point, and one or more for an area.
+    pub cells: Vec<Cell>,
+    /// Whether it is an area, whose blocked cells are simply left out.
+    pub is_area: bool,
+    /// The distance that it starts with, as a source.
+    pub start: f64,
+    /// Its value in a mask raster.
+    pub value: Option<i32>,
+    /// The attributes of its feature that are not null, other than its name and start.
+    pub attributes: Vec<(Arc<str>, Attribute)>,
+    /// How far a point is from the centre of its cell, in rows and columns.
+    offset: (f64, f64),
+}
+
+/// What one `PLACE` argument stands for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Places {
+    /// At least one place, in the order given.
+    pub found: Vec<Place>,
+    /// Every file that was read.
+    pub files: Vec<PathBuf>,
+    /// What was assumed in reading them.
+    pub notes: Vec<String>,
+}
+
+impl Place {
+    /// A point with no name, at the centre of a cell.
+    pub fn at(cell: Cell) -> Self {
+        Self::located(cell.into())
+    }
+
+    pub(super) fn located(Located { cell, offset }: Located) -> Self {
+        Self { is_area: false, offset, ..Self::area(vec![cell]) }
+    }
+
+    pub(super) fn area(cells: Vec<Cell>) -> Self {
+        let (attributes, offset) = (Vec::new(), (0.0, 0.0));
+        Self { name: None, cells, is_area: true, start: 0.0, value: None, attributes, offset }
+    }
+
+    /// Where exactly in its cell a point lies, or None for an area. Snapping measures from there.
+    pub fn point(&self) -> Option<Point> {
+        match self.cells[..] {
+            [cell] if !self.is_area => Some(Located { cell, offset: self.offset }.point()),
+            _ => None,
+        }
+    }
+
+    /// The place as the source of a field.
+    pub fn source(&self) -> Source {
+        let source = match self.cells[..] {
+            [cell] if !self.is_area => Source::from(cell),
+            _ => Source::area(self.cells.iter().copied()),
+        };
+        source.start(self.start)
+    }
+
+    /// Its name, or else its first cell.
+    pub fn label(&self) -> String {
+        let cell = || self.cells.first().map(|Cell { row, col }| format!("cell:{row},{col}"));
+        self.name.clone().or_else(cell).unwrap_or_default()
+    }
+}
