@@ -139,6 +139,7 @@ impl Grid {
 
     fn snap(&self, cell: (i64, i64), within: &Bound<'_, PyAny>) -> PyResult<Option<Pair>> {
         let (cell, length) = (cells::one(cell, self.engine().shape())?, number("within", within)?);
-        Ok(interrupt::run(within.py(), || self.engine().snap(cell, length))?.map(cells::pair))
+        let snap = || self.engine().snap_point_with(cell.into(), length, &*interrupt::monitor());
+        Ok(interrupt::run(within.py(), snap)?.map(cells::pair))
     }
 }

@@ -1,9 +1,10 @@
 //! The handle that users hold: a graph, with the indexes and scratch space that its queries share.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::base::{Cell, Result, Shape, Tuning, brief_debug};
-use crate::graph::{Graph, Layer, Layers, Rules, Stepper};
+use crate::base::{Cell, Monitor, Point, Result, Shape, Tuning, brief_debug};
+use crate::graph::{Graph, Layer, Layers, Rules, Snap, Stepper};
 use crate::index::Indexes;
 use crate::solve::SearcherPool;
 
@@ -59,10 +60,28 @@ impl<'a> Grid<'a> {
     /// `cell` if it is open, or else the nearest open cell within the length `within`, if any.
     ///
     /// "Nearest" is in a straight line, by the spacing at `cell`, across seams too; a tie goes to
-    /// the first cell in row-major order. A cell that only clearance blocks is moved along a line
-    /// that touches no cell that a layer blocks.
+    /// the first cell in row-major order. A place stays on its own side of the walls, which are the
+    /// cells that a layer blocks: it leaves a wall by the shortest way, and where clearance blocks
+    /// it, it moves along a line that passes through no wall.
     pub fn snap(&self, cell: impl Into<Cell>, within: f64) -> Result<Option<Cell>> {
-        self.stepper().snap(cell.into(), within)
+        self.snap_point(self.0.graph.check(cell.into())?.into(), within)
+    }
+
+    /// The cell that `point` lies in if that is open, or else what [`snap`](Self::snap) finds when
+    /// it measures from the point itself.
+    pub fn snap_point(&self, point: Point, within: f64) -> Result<Option<Cell>> {
+        self.snap_point_with(point, within, &|_| ControlFlow::Continue(()))
+    }
+
+    /// The same as [`snap_point`](Self::snap_point), with a `monitor` that may cancel it.
+    pub fn snap_point_with(
+        &self,
+        point: Point,
+        within: f64,
+        monitor: &dyn Monitor,
+    ) -> Result<Option<Cell>> {
+        let snap = Snap { within, monitor: Some(monitor) };
+        self.stepper().snap(self.0.graph.cell_at(point)?, point, snap)
     }
 
     #[inline]

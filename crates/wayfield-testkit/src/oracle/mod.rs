@@ -5,6 +5,7 @@
 
 mod directions;
 mod rules;
+mod snap;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;

@@ -2,6 +2,7 @@
 
 use super::cell::{Cell, Shape};
 use super::no_route::NoRoute;
+use super::point::Point;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -65,6 +66,10 @@ pub enum Error {
     #[error("{cell} is outside the grid, which has {} rows and {} columns", shape.rows, shape.cols)]
     #[non_exhaustive]
     Outside { cell: Cell, shape: Shape },
+
+    #[error("the point ({}, {}) is outside the grid, which is {shape}", point.row, point.col)]
+    #[non_exhaustive]
+    PointOutside { point: Point, shape: Shape },
 
     /// `index` counts the sources as they were given.
     #[error("the source at {cell} is blocked; move it, or let snap find an open cell nearby")]

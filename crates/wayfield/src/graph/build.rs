@@ -28,6 +28,7 @@ impl<'a> Graph<'a> {
             properties: GridProperties::new(&layers, &rules, &lengths, tuning.level)?,
             limits: SlopeLimits::new(&rules),
             cleared: None,
+            snap_index: Default::default(),
             layers,
             rules,
             lengths,

@@ -1,5 +1,6 @@
 //! Turning the places of a query into the open cells where searches start and end.
 
+use super::snap::Snap;
 use super::source::{Snapped, Source};
 use super::stepper::Stepper;
 use crate::base::{Cell, NoRoute, Result, Role, push};
@@ -26,8 +27,8 @@ pub(crate) struct Endpoints {
 
 impl Endpoints {
     /// Checks `places`, which are numbered from `first`, and moves blocked points to open cells
-    /// within the length `snap`. The open cells stay in the order given.
-    pub fn new(stepper: &Stepper, places: &[Source], first: usize, snap: f64) -> Result<Self> {
+    /// as `snap` allows. The open cells stay in the order given.
+    pub fn new(stepper: &Stepper, places: &[Source], first: usize, snap: Snap) -> Result<Self> {
         let mut endpoints = Self::default();
         endpoints.set(stepper, places, first, snap)?;
         Ok(endpoints)
@@ -39,16 +40,17 @@ impl Endpoints {
         stepper: &Stepper,
         places: &[Source],
         first: usize,
-        snap: f64,
+        snap: Snap,
     ) -> Result<()> {
         self.open.clear();
         self.blocked.clear();
         self.snapped.clear();
         for (place, source) in places.iter().zip(first..) {
-            for &cell in place.cells() {
-                let open = match place.is_point() && snap != 0.0 {
-                    true => stepper.snap(cell, snap)?,
-                    false => stepper.is_open(stepper.graph.check(cell)?).then_some(cell),
+            let point = place.point().filter(|_| snap.within != 0.0);
+            place.for_each_cell(stepper.graph, |cell| {
+                let open = match point {
+                    Some(point) => stepper.snap(cell, point, snap)?,
+                    None => stepper.is_open(cell).then_some(cell),
                 };
                 let start = place.start_at(cell)?;
                 match open {
@@ -58,7 +60,8 @@ impl Endpoints {
                 if let Some(to) = open.filter(|&to| to != cell) {
                     push(&mut self.snapped, Snapped { index: source, from: cell, to })?;
                 }
-            }
+                Ok(())
+            })?;
         }
         Ok(())
     }

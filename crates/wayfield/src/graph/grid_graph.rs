@@ -6,8 +6,9 @@ use super::layers::Layers;
 use super::lengths::Lengths;
 use super::properties::GridProperties;
 use super::rules::{Rules, Wrap};
+use super::snap::SnapIndex;
 use super::step::{Step, StepSet};
-use crate::base::{Cell, Error, Result, Shape, Tuning, on_axis};
+use crate::base::{Cell, Error, Point, Result, Shape, Tuning, on_axis};
 use crate::tile::Window;
 
 /// Checked layers and rules, with what follows from them.
@@ -26,6 +27,7 @@ pub(crate) struct Graph<'a> {
     pub(super) cleared: Option<Layer<'static>>,
     pub(super) lengths: Lengths,
     pub(super) limits: SlopeLimits,
+    pub(super) snap_index: SnapIndex,
 }
 
 impl Graph<'_> {
@@ -39,6 +41,16 @@ impl Graph<'_> {
     pub fn check(&self, cell: Cell) -> Result<Cell> {
         let shape = self.shape;
         if shape.contains(cell) { Ok(cell) } else { Err(Error::Outside { cell, shape }) }
+    }
+
+    /// The cell that `point` lies in. On an edge between two cells, that is the later one.
+    pub fn cell_at(&self, point: Point) -> Result<Cell> {
+        let shape = self.shape;
+        let round = |at: f64, len: usize| {
+            (-0.5..=len as f64 - 0.5).contains(&at).then(|| (at.round() as usize).min(len - 1))
+        };
+        let cell = round(point.row, shape.rows).zip(round(point.col, shape.cols));
+        cell.map(Cell::from).ok_or(Error::PointOutside { point, shape })
     }
 
     /// The cell that `step` leads to, across a seam if need be.

@@ -1,6 +1,7 @@
 //! The places that a query starts from or leads to.
 
-use crate::base::{Cell, Error, Result};
+use super::grid_graph::Graph;
+use crate::base::{Cell, Error, Point, Result};
 
 /// A cell or an area that a field is measured from or to, with the distance that it starts at.
 ///
@@ -18,7 +19,8 @@ pub struct Source {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Place {
-    Point(Cell),
+    Cell(Cell),
+    Point(Point),
     /// An area of one cell. A mask makes millions, so it needs no allocation.
     SingleCellArea(Cell),
     Area(Box<[Cell]>),
@@ -50,21 +52,48 @@ impl Source {
         if start.is_finite() { Ok(start) } else { Err(Error::BadStart { cell, start }) }
     }
 
-    pub(crate) fn is_point(&self) -> bool {
-        matches!(self.place, Place::Point(_))
+    /// Where it lies, unless it is an area.
+    #[inline]
+    pub(crate) fn point(&self) -> Option<Point> {
+        match self.place {
+            Place::Cell(cell) => Some(cell.into()),
+            Place::Point(point) => Some(point),
+            Place::SingleCellArea(_) | Place::Area(_) => None,
+        }
     }
 
-    pub(crate) fn cells(&self) -> &[Cell] {
+    /// Calls `visit` with each of its cells. A place outside the grid is an error.
+    #[inline]
+    pub(crate) fn for_each_cell(
+        &self,
+        graph: &Graph,
+        mut visit: impl FnMut(Cell) -> Result<()>,
+    ) -> Result<()> {
         match &self.place {
-            Place::Point(cell) | Place::SingleCellArea(cell) => std::slice::from_ref(cell),
-            Place::Area(cells) => cells,
+            Place::Cell(cell) | Place::SingleCellArea(cell) => visit(graph.check(*cell)?),
+            Place::Point(point) => visit(graph.cell_at(*point)?),
+            Place::Area(cells) => cells.iter().try_for_each(|&cell| visit(graph.check(cell)?)),
         }
     }
 }
 
 impl From<Cell> for Source {
     fn from(cell: Cell) -> Self {
-        Self { place: Place::Point(cell), start: 0.0 }
+        Self { place: Place::Cell(cell), start: 0.0 }
+    }
+}
+
+/// The cell that the point lies in. If that is blocked, `snap` measures from the point itself.
+impl From<Point> for Source {
+    fn from(point: Point) -> Self {
+        Self { place: Place::Point(point), start: 0.0 }
+    }
+}
+
+/// An [area](Source::area), which keeps the list's memory.
+impl From<Vec<Cell>> for Source {
+    fn from(cells: Vec<Cell>) -> Self {
+        Self { place: Place::Area(cells.into_boxed_slice()), start: 0.0 }
     }
 }
 

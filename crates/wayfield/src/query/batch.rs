@@ -50,9 +50,7 @@ impl BatchQuery<'_> {
     pub fn solve(self) -> Result<Vec<Routed>> {
         let stepper = self.grid.stepper();
         for place in self.starts.iter().chain(&self.goals) {
-            for &cell in place.cells() {
-                place.start_at(stepper.graph.check(cell)?)?;
-            }
+            place.for_each_cell(stepper.graph, |cell| place.start_at(cell).map(drop))?;
         }
         let via = self.options.each_endpoints(&stepper, &self.options.via)?;
         let mut routes = filled(Err(NoRoute::NotConnected { leg: 0 }), self.starts.len())?;

@@ -45,7 +45,7 @@ impl CorridorQuery<'_> {
 
     /// Solves the corridor, or tells why no route joins its places.
     pub fn solve(self) -> Result<Result<Corridor, NoRoute>> {
-        let (stepper, shape, snap) = (self.grid.stepper(), self.grid.shape(), self.options.snap);
+        let (stepper, shape, snap) = (self.grid.stepper(), self.grid.shape(), self.options.snap());
         let starts = Endpoints::new(&stepper, &self.starts, 0, snap)?;
         let goals = Endpoints::new(&stepper, &self.goals, 0, snap)?;
         if let Some(reason) = starts.why_unusable(Role::Start).or(goals.why_unusable(Role::Goal)) {

@@ -71,7 +71,7 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
     }
 
     /// For each cell, the code in [`STEPS`](crate::STEPS) of the neighbour one step nearer to the
-    /// source, or [`AT_SOURCE`], or [`UNREACHED`]. It is worked out when first asked for.
+    /// source, or [`AT_SOURCE`], or [`UNREACHED`](crate::UNREACHED). It is worked out when first asked for.
     ///
     /// Among the steps that give a cell's distance exactly, the lowest code wins; across cells of
     /// cost 0, the fewest steps do. Following it never cycles.

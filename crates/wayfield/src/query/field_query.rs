@@ -79,9 +79,9 @@ impl<'a> FieldQuery<'a> {
         if limit.is_nan() {
             return Err(Error::bad_rule("limit", "must be a number, not NaN"));
         }
-        let mut sources = Endpoints::new(&grid.stepper(), &places, 0, options.snap)?;
+        let mut sources = Endpoints::new(&grid.stepper(), &places, 0, options.snap())?;
         let blocked = std::mem::take(&mut sources.blocked);
-        match blocked.iter().find(|seed| places[seed.source].is_point()) {
+        match blocked.iter().find(|seed| places[seed.source].point().is_some()) {
             Some(seed) => Err(Error::BlockedSource { cell: seed.cell, index: seed.source }),
             None => Ok(FieldInputs { grid, orientation, sources, options }),
         }

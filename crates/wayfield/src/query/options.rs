@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::{Monitor, Result, for_each_parallel, thread_count};
-use crate::graph::{Endpoints, Source, Stepper};
+use crate::graph::{Endpoints, Snap, Source, Stepper};
 use crate::grid::Grid;
 use crate::solve::{Router, Scratch};
 
@@ -60,6 +60,10 @@ macro_rules! setters {
 pub(super) use setters;
 
 impl Options {
+    pub fn snap(&self) -> Snap<'_> {
+        Snap { within: self.snap, monitor: self.monitor.as_deref() }
+    }
+
     /// The endpoints of `places`, numbered from `first`, ready for a route search.
     pub fn endpoints(
         &self,
@@ -67,7 +71,7 @@ impl Options {
         places: &[Source],
         first: usize,
     ) -> Result<Endpoints> {
-        let mut endpoints = Endpoints::new(stepper, places, first, self.snap)?;
+        let mut endpoints = Endpoints::new(stepper, places, first, self.snap())?;
         endpoints.normalise();
         Ok(endpoints)
     }

@@ -76,7 +76,7 @@ impl RouteQuery<'_> {
         let SearcherMemory { scratch, starts, goals } = &mut *searcher.0;
         let stepper = grid.stepper();
         for (ends, places) in [(&mut *starts, &self.starts), (&mut *goals, &self.goals)] {
-            ends.set(&stepper, places.as_slice(), 0, options.snap)?;
+            ends.set(&stepper, places.as_slice(), 0, options.snap())?;
             ends.normalise();
         }
         let via = &options.each_endpoints(&stepper, &options.via)?;

@@ -177,7 +177,7 @@ fn fields_large_enough_to_start_threads_equal_the_oracle() {
 }
 
 #[test]
-fn clearance_and_snap_equal_the_oracle() {
+fn clearance_equals_the_oracle() {
     for seed in seeds(400) {
         let rng = &mut Rng::with_seed(seed);
         let world = random_world(rng);
@@ -186,16 +186,5 @@ fn clearance_and_snap_equal_the_oracle() {
             world.cells().all(|cell| grid.is_open(cell) == oracle.is_open(cell)),
             "seed {seed}"
         );
-
-        let bare = World { rules: world.rules.clone().clearance(0.0), ..world.clone() };
-        let bare = Oracle::new(&bare);
-        for cell in world.cells().filter(|&cell| !bare.is_open(cell)).take(20) {
-            let within = [1.0, 3.0, f64::INFINITY][rng.usize(..3)];
-            let open = world.cells().filter(|&other| oracle.is_open(other));
-            let least = open.map(|other| oracle.straight_line(cell, other)).reduce(f64::min);
-            let found = grid.snap(cell, within).unwrap().filter(|&to| oracle.is_open(to));
-            let right = least.filter(|&length| length <= within * (1.0 + 1e-9));
-            assert_eq!(found.map(|to| oracle.straight_line(cell, to)), right, "seed {seed}");
-        }
     }
 }

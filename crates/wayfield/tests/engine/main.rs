@@ -9,5 +9,6 @@ mod layers;
 mod routes;
 mod routes_against_oracle;
 mod routes_on_large_grids;
+mod snap;
 mod testkit;
 mod tunings;
