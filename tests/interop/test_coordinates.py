@@ -167,3 +167,45 @@ def test_polygons_cover_the_cells_that_gdal_burns(wayfield, placed, tmp_path):
     burnt = features.rasterize([shape], placed.shape, transform=placed.transform) == 1
     # Our datum shifts may differ from PROJ's by a few metres, which can move a cell at the edge.
     assert ((np.load(tmp_path / "d.npy") == 0) != burnt).sum() <= 0.005 * burnt.sum()
+
+
+# A map's system and bounds, then a polygon's system and the bounds of its random corners.
+MAPS_AND_SHAPES = {
+    "far beyond utm": (32633, (3e5, 5.4e6, 7e5, 5.8e6), 4326, (14, 50, 170, 85)),
+    "old datum": (27700, (0, 0, 7e5, 12e5), 4326, (-12, 48, 5, 62)),
+    "across a cut": (8859, (-17e6, -8e6, 17e6, 8e6), 4326, (-90, -60, 40, 70)),
+    "web mercator past 180": (3857, (18e6, -3e6, 23e6, 3e6), 4326, (160, -30, 215, 30)),
+    "round a pole": (3031, (-3e6, -3e6, 3e6, 3e6), 4326, (-180, -90, 180, -60)),
+    "polar onto degrees": (4326, (0, 60, 360, 90), 3413, (-2e6, -2e6, 2e6, 2e6)),
+    "utm across 180": (3395, (-20e6, -3e6, 20e6, 6e6), 32660, (-5e5, 0, 20e5, 40e5)),
+    "grads": (4807, (-8, 46, 8, 57), 2154, (0, 6e6, 13e5, 72e5)),
+}
+
+
+@pytest.mark.parametrize("case", MAPS_AND_SHAPES.values(), ids=MAPS_AND_SHAPES)
+def test_a_polygon_covers_the_centres_that_it_holds_in_its_own_system(
+    wayfield, write_tif, tmp_path, case
+):
+    shapely, affinity = pytest.importorskip("shapely"), pytest.importorskip("shapely.affinity")
+    crs, bounds, own_crs, (west, south, east, north) = case
+    transform = rasterio.transform.from_bounds(*bounds, 91, 61)
+    write_tif("a.tif", np.ones((61, 91)), crs=crs, transform=transform)
+    centres = rasterio.transform.xy(transform, *np.indices((61, 91)).reshape(2, -1))
+    x, y = pyproj.Transformer.from_crs(crs, own_crs, always_xy=True).transform(*centres)
+    back = pyproj.Transformer.from_crs(own_crs, crs, always_xy=True).transform(x, y)
+    # A corner of a world map is beyond the world's rim.
+    is_real = np.isclose(back[0], centres[0], atol=transform.a) | (crs != 8859)
+    x = (x - west) % 360 + west if own_crs == 4326 else x
+    random = np.random.default_rng(4)
+    for _ in range(3):
+        corners = random.uniform((west, south), (east, north), (9, 2))
+        corners[0] = west, south
+        outline = shapely.MultiPoint(corners).convex_hull
+        shape = outline - affinity.scale(outline, 0.3, 0.3)
+        named = {"type": "name", "properties": {"name": f"EPSG:{own_crs}"}}
+        (tmp_path / "area.json").write_text(json.dumps(shape.__geo_interface__ | {"crs": named}))
+        wayfield("field --cost a.tif --from area.json --limit 0 -o d.npy")
+        ours, inside = np.load(tmp_path / "d.npy").ravel() == 0, shapely.contains_xy(shape, x, y)
+        assert inside.any()
+        # Edges are followed to a thousandth of a cell, which a centre may be as near as.
+        assert (ours != inside)[is_real].sum() <= 1

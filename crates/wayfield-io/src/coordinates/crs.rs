@@ -126,7 +126,7 @@ impl Crs {
     fn from_arc_info(file: &ArcInfo, text: &str) -> Self {
         let Some(proj_text) = file.to_proj() else { return Self::unknown(text, file.unit()) };
         let crs = Self::from_proj_text(&proj_text, file.unit(), file.datum());
-        let code = crs.wkt().and_then(|wkt| epsg::equivalent(&wkt, file.datum()?));
+        let code = file.datum().and_then(|datum| epsg::equivalent(&proj_text, file.unit(), datum));
         code.map_or_else(|| crs.defined_in_full(), Self::from_epsg)
     }
 

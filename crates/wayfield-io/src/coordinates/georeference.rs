@@ -73,6 +73,7 @@ impl Coordinates {
         Self { edges_upward, ..self }
     }
 
+    #[cfg(feature = "bindings")]
     pub(crate) fn has_edges_upward(&self) -> bool {
         self.edges_upward
     }

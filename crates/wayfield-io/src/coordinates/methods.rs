@@ -215,6 +215,14 @@ fn projection_wkt(text: &str, metres: f64) -> Option<String> {
         let (lon, north) = (6.0 * zone - 183.0, if text.contains("+south") { 1e7 } else { 0.0 });
         text = format!("+proj=tmerc +lat_0=0 +lon_0={lon} +k=0.9996 +x_0=500000 +y_0={north}");
     }
+    // A cone with one standard parallel has its origin there by default, and WKT wants all three.
+    if let (Some("lcc"), Some(first), None) = (parameter(&text, "proj"), number(&text, "lat_1"), number(&text, "lat_2")) {
+        match number(&text, "lat_0") {
+            None => write!(text, " +lat_0={first}").ok()?,
+            Some(origin) if origin != first => write!(text, " +lat_2={first}").ok()?,
+            _ => {}
+        }
+    }
     METHODS.iter().find_map(|&(code, words, method, parameters)| {
         let all = || parameters.iter().chain([&X_0, &Y_0]);
         let rest = without(&text, &all().map(|parameter| parameter.0).collect::<Vec<_>>());

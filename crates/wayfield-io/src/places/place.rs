@@ -6,6 +6,8 @@ use std::sync::Arc;
 use wayfield::{Cell, Point, Source};
 
 use crate::coordinates::Located;
+use crate::error::Result;
+use crate::memory;
 use crate::vector::Attribute;
 
 /// A point or an area of a map.
@@ -65,11 +67,17 @@ impl Place {
 
     /// The place as the source of a field.
     pub fn source(&self) -> Source {
-        let source = match self.cells[..] {
-            [cell] if !self.is_area => Source::from(cell),
-            _ => Source::area(self.cells.iter().copied()),
-        };
-        source.start(self.start)
+        self.point().map_or_else(|| self.cells.clone().into(), Source::from).start(self.start)
+    }
+
+    /// The same, with an error if there is no memory for a copy of an area's cells.
+    pub fn try_source(&self) -> Result<Source> {
+        if let Some(point) = self.point() {
+            return Ok(Source::from(point).start(self.start));
+        }
+        let mut cells = memory::with_capacity(self.cells.len())?;
+        cells.extend(&self.cells);
+        Ok(Source::from(cells).start(self.start))
     }
 
     /// Its name, or else its first cell.
