@@ -62,7 +62,7 @@ def write_cell(path, crs, xy, size):
 
 @pytest.fixture
 def outcome(program, tmp_path):
-    """Tells whether a point is "placed" within 50 m of PROJ's, "noted" within 1 km, or "refused"."""
+    """Tells if a point is "placed" within 50 m of PROJ, "noted" within 1 km, or "refused"."""
 
     def find(name, text, crs, lonlat):
         xy = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(*lonlat)
