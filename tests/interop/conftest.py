@@ -48,8 +48,8 @@ def write_tif(tmp_path):
         place = {"crs": "EPSG:32632", "transform": rasterio.Affine(30, 0, 5e5, 0, -30, 5e6)}
         shape = {"count": count, "height": height, "width": width, "dtype": bands.dtype}
         with rasterio.open(tmp_path / name, "w", **(place | shape | options)) as file:
-            file.write(bands)
             edit(file)
+            file.write(bands)
 
     return write
 

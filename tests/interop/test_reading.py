@@ -103,3 +103,99 @@ def test_a_jpeg_is_a_map_unless_it_is_cut_short(wayfield, tmp_path):
     assert json.loads(wayfield("info map.jpg --format json").stdout)["blocked"] == 64 * 8
     (tmp_path / "cut.jpg").write_bytes((tmp_path / "map.jpg").read_bytes()[:-20])
     assert "cut short" in wayfield("info cut.jpg", status=2).stderr
+
+
+def test_nodata_near_the_largest_float32_blocks_that_float_too(write_tif, costs_of):
+    nodata = -3.4028230607370965e38
+    write_tif("cost.tif", np.array([[1, 2, nodata, np.finfo("f4").min]], "f4"), nodata=nodata)
+    assert costs_of("cost.tif", (1, 4)).tolist() == [[1, 2, np.inf, np.inf]]
+
+
+def test_a_scale_in_the_z_of_the_pixel_scale(wayfield, write_tif):
+    def scale(file):
+        file.scales = [0.01]
+
+    write_tif("dem.tif", np.array([[0, 300, 600]], "int16"), scale, crs="EPSG:32633+5773")
+    done = wayfield("field --height dem.tif --walk tobler --from cell:0,0 --format json")
+    assert json.loads(done.stdout)[0] == pytest.approx([0, 30.43, 60.86], abs=0.01)
+
+
+@pytest.mark.parametrize("compress", ["lerc", "lerc_deflate", "lerc_zstd"])
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_lerc_that_holds_infinity(write_tif, costs_of, compress, dtype):
+    costs = COSTS.astype(dtype)
+    costs[:32, 16:32] = costs[3, 40] = np.inf
+    write_tif("cost.tif", costs, compress=compress, **TILED)
+    assert (costs_of("cost.tif", SHAPE) == costs).all()
+
+
+def test_lossy_lerc_gives_the_values_that_gdal_decodes(write_tif, costs_of, tmp_path):
+    write_tif("cost.tif", (COSTS * 1.37).astype("f4"), compress="lerc", max_z_error=0.1)
+    with pytest.importorskip("rasterio").open(tmp_path / "cost.tif") as file:
+        assert (costs_of("cost.tif", SHAPE) == file.read(1)).all()
+
+
+@pytest.mark.parametrize(
+    ("bands", "options"),
+    [
+        (np.array([[1, 2, 3]], "u2"), {"compress": "lerc", "endianness": "big"}),
+        (np.ones((4, 1, 3), "u1"), {"photometric": "cmyk"}),
+    ],
+)
+def test_encodings_that_would_be_misread_are_refused(wayfield, write_tif, bands, options):
+    write_tif("a.tif", bands, **options)
+    assert "cannot be read" in wayfield("info a.tif", status=2).stderr
+
+
+@pytest.mark.parametrize(("zero", "one", "blocked"), [(255, 0, 1), (0, 255, 3), (200, 255, 0)])
+def test_a_one_bit_palette_says_which_cells_are_dark(wayfield, write_tif, zero, one, blocked):
+    def colour(file):
+        file.write_colormap(1, {0: (zero,) * 3, 1: (one,) * 3})
+
+    write_tif("map.tif", np.array([[0, 0, 1, 0]], "u1"), colour, nbits=1, photometric="palette")
+    assert json.loads(wayfield("info map.tif --format json").stdout)["blocked"] == blocked
+
+
+def test_a_band_is_not_asked_of_a_mask_that_has_one(wayfield, write_tif):
+    write_tif("cost.tif", np.array([[[1, 1]], [[2, 2]]], "u1"))
+    write_tif("mask.tif", np.array([[1, 0]], "u1"))
+    done = wayfield("field --cost cost.tif --band 2 --from mask.tif --format json")
+    assert json.loads(done.stdout) == [[0, 60]]
+    assert "no band 2" in wayfield("info mask.tif --band 2", status=2).stderr
+
+
+@pytest.mark.parametrize(("name", "bits"), [("a.png", 8), ("a.png", 4), ("a.png", 2), ("a.bmp", 8)])
+@pytest.mark.parametrize("colours", [[255, 0, 0, 0, 99, 0, 0, 0, 9], [9, 9, 9, 0, 0, 0, 5, 5, 5]])
+def test_the_indices_of_a_palette_are_classes(costs_of, tmp_path, name, bits, colours):
+    image = pytest.importorskip("PIL.Image").fromarray((COSTS % 3).astype("u1"))
+    image.putpalette(colours)
+    image.save(tmp_path / name, bits=bits)
+    assert (costs_of(name, SHAPE, "--legend", "0=10,1=11,2=12") == COSTS % 3 + 10).all()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"header": "costs of 2024"},
+        {"header": "two lines\nof 3 x 4", "footer": "the end", "fmt": "%d"},
+        {"header": "west,east", "delimiter": ",", "comments": ""},
+        {"header": "made by a script", "comments": "% ", "fmt": "%.2f"},
+    ],
+)
+@pytest.mark.parametrize("cols", [2, 5])
+def test_savetxt_with_a_header(costs_of, tmp_path, options, cols):
+    np.savetxt(tmp_path / "cost.txt", COSTS[:, :cols], **options)
+    assert (costs_of("cost.txt", (SHAPE[0], cols)) == COSTS[:, :cols]).all()
+
+
+def test_savetxt_of_one_column(costs_of, tmp_path):
+    np.savetxt(tmp_path / "cost.txt", COSTS[:, 0])
+    assert (costs_of("cost.txt", (SHAPE[0], 1)) == COSTS[:, :1]).all()
+
+
+def test_info_gives_the_cell_size_and_nodata_in_short_numbers(wayfield, write_tif):
+    place = pytest.importorskip("rasterio").Affine(0.1, 0, 0, 0, -0.2, 0.2)
+    write_tif("a.tif", np.full((1, 302), 0.1, "f4"), transform=place, nodata=-9999.9)
+    facts = dict(line.split(maxsplit=1) for line in wayfield("info a.tif").stdout.splitlines())
+    shown = [facts[key] for key in ("min", "bounds", "cell", "nodata")]
+    assert shown == ["0.1", "0 0 30.2 0.2", "0.1 0.2", "-9999.9"]

@@ -92,6 +92,8 @@ impl Outputs {
         let files = all
             .iter()
             .flat_map(|(outputs, product)| outputs.files.iter().map(move |file| (file, *product)));
+        let notes = files.clone().flat_map(|((path, format), _)| map.output_notes(path, *format));
+        notes.for_each(|note| terminal.note(&note));
         let staged = terminal.while_busy("writing", || {
             let stage = files.map(|((path, format), product)| map.stage(path, *format, product));
             stage.collect::<Result<Vec<_>>>()

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::text::Text;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, Result};
 
 /// This many bytes hold the signature of every format that we know.
 const HEAD: u64 = 32;
@@ -67,15 +67,14 @@ impl Files {
         Ok(Input { name, path: (!is_stdin).then(|| path.into()), len, head, rest })
     }
 
-    /// Reads the text file that has the name of `path` with another extension, such as `prj`.
-    /// Returns `None` if that is absent or empty.
-    pub(crate) fn sidecar(&self, path: &Path, extension: &str) -> Result<Option<(PathBuf, Text)>> {
-        let paths = [extension, &extension.to_uppercase()].map(|it| path.with_extension(it));
-        let Some(path) = paths.into_iter().find(|path| self.exists(path)) else { return Ok(None) };
-        match self.open(&path) {
-            Err(error) if error.kind() == ErrorKind::Invalid => Ok(None),
-            input => Ok(Some((path, input?.into_text()?))),
+    /// Lists files in the folder of `path`. As in GDAL, a very large folder is not listed in full.
+    pub(crate) fn siblings(&self, path: &Path) -> Vec<PathBuf> {
+        const MOST: usize = 1000;
+        if let Some(files) = &self.0 {
+            return files.keys().take(MOST).cloned().collect();
         }
+        let entries = folder(path).read_dir().into_iter().flatten().take(MOST).flatten();
+        entries.map(|entry| path.with_file_name(entry.file_name())).collect()
     }
 }
 

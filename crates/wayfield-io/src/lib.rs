@@ -33,6 +33,7 @@
 #![cfg_attr(not(all(feature = "gis", feature = "images", feature = "pictures")), allow(unused))]
 
 mod coordinates;
+mod encoding;
 mod error;
 mod input;
 mod map;
@@ -52,6 +53,7 @@ mod vector;
 mod write;
 
 pub use coordinates::{Coordinates, Seam};
+pub use encoding::Encoding;
 pub use error::{Error, ErrorKind, Result, printable};
 pub use input::Files;
 pub use map::Map;

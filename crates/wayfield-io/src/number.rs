@@ -53,6 +53,11 @@ pub(crate) fn parse(number: &str) -> Option<f64> {
     number.parse().ok().or_else(|| Some(-number.strip_prefix('−')?.parse::<f64>().ok()?))
 }
 
+/// Parses a number that a program wrote, with the decimal point or the decimal comma of its locale.
+pub(crate) fn parse_any_mark(number: &str) -> Option<f64> {
+    Decimal::Comma.parse(number.trim())
+}
+
 /// Parses a finite number, which may have spaces around it.
 pub(crate) fn finite(number: &str) -> Option<f64> {
     parse(number.trim()).filter(|value| value.is_finite())

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
-use crate::Result;
+use crate::{Result, memory};
 
 /// Below this many cells, starting threads takes longer than the work.
 const SMALL: usize = 1 << 16;
@@ -15,6 +15,17 @@ pub(crate) fn threads(wanted: Option<usize>, cells: usize) -> usize {
     }
     let cores = thread::available_parallelism().map_or(1, usize::from);
     wanted.filter(|&wanted| wanted > 0).map_or(cores, |wanted| wanted.min(cores))
+}
+
+/// Returns how many of `threads` there is memory for, if each needs so many bytes. It is an error
+/// if there is not enough for one.
+pub(crate) fn affordable(threads: usize, bytes: usize) -> Result<usize> {
+    // A new thread reserves address space for its stack and for an arena of the allocator.
+    const OVERHEAD: usize = 136 << 20;
+    let fits = |&count: &usize| {
+        memory::check(bytes.saturating_add(OVERHEAD).saturating_mul(count)).is_ok()
+    };
+    (2..=threads).rev().find(fits).map_or_else(|| memory::check(bytes).map(|()| 1), Ok)
 }
 
 /// Does `work` on every job. The error returned is that of the earliest job that fails.

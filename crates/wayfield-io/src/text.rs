@@ -55,13 +55,14 @@ impl Text {
     }
 
     /// Returns the same text with only its [`visible`] characters, or `None` if all are visible.
-    pub fn only_visible(&self) -> Option<Self> {
+    pub fn only_visible(&self) -> Result<Option<Self>> {
         if self.as_str().is_ascii() || !self.as_str().contains(is_zero_width) {
-            return None;
+            return Ok(None);
         }
+        memory::check(2 * self.content.len())?;
         let mut content = self.content[..self.body.start].to_owned();
         content.extend(visible(self.as_str()));
-        Some(Self { name: self.name.clone(), body: self.body.start..content.len(), content })
+        Ok(Some(Self { name: self.name.clone(), body: self.body.start..content.len(), content }))
     }
 
     /// Returns the lines that hold more than spaces.

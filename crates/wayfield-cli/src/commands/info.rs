@@ -13,6 +13,11 @@ pub fn run(args: &InfoArgs, terminal: Terminal) -> Result<Outcome> {
     let info = Info::read(&args.file, &args.read.options())?;
     info.notes.iter().for_each(|note| terminal.note(note));
     let coordinates = info.coordinates.as_ref();
+    let size = |[a, b, _, d, e, _]: [f64; 6]| [a.hypot(d), b.hypot(e)];
+    // JSON has no word for NaN or infinity, so such a nodata value is a string.
+    let nodata = info
+        .nodata
+        .map(|it| if it.is_finite() { json!(it) } else { json!(it.to_string().to_lowercase()) });
     let facts = [
         ("format", json!(info.format)),
         ("rows", json!(info.shape.rows)),
@@ -23,21 +28,37 @@ pub fn run(args: &InfoArgs, terminal: Terminal) -> Result<Outcome> {
         ("blocked", json!(info.blocked)),
         ("crs", json!(coordinates.and_then(|coordinates| coordinates.crs()))),
         ("bounds", json!(coordinates.map(|coordinates| coordinates.bounds(info.shape)))),
+        ("cell", json!(coordinates.map(|coordinates| size(coordinates.transform())))),
+        ("nodata", json!(nodata)),
+        ("unit", json!(info.unit)),
     ];
     let text = if args.format == Some(Format::Json) {
         format!("{{{}}}", facts.map(|(key, value)| format!("\"{key}\": {value}")).join(", "))
     } else {
-        facts.map(|(key, value)| format!("{key:8} {}", plain(&value))).join("\n")
+        let is_float32 = |key| info.dtype == "float32" && matches!(key, "min" | "max" | "nodata");
+        facts.map(|(key, value)| format!("{key:8} {}", plain(&value, is_float32(key)))).join("\n")
     };
     writeln!(io::stdout(), "{text}")?;
     Ok(Outcome::Success)
 }
 
-fn plain(value: &Value) -> String {
+/// Formats a fact for people to read. A number has no more digits than mean anything.
+fn plain(value: &Value, is_float32: bool) -> String {
     match value {
         Value::Null => "none".into(),
         Value::String(text) => printable(text),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
-        number => number.to_string().trim_end_matches(".0").into(),
+        Value::Array(items) => {
+            items.iter().map(|it| plain(it, false)).collect::<Vec<_>>().join(" ")
+        }
+        _ => {
+            let number = value.as_f64().unwrap_or(f64::NAN);
+            let digits = match is_float32 && f64::from(number as f32) == number {
+                true => format!("{:e}", number as f32),
+                false if number.fract() == 0.0 && number.abs() < 1e16 => number.to_string(),
+                false => format!("{number:.11e}"),
+            };
+            let short = json!(digits.parse().unwrap_or(number));
+            short.to_string().trim_end_matches(".0").into()
+        }
     }
 }

@@ -86,7 +86,8 @@ fn asc_keys_come_in_any_case_and_order_and_rows_break_anywhere() {
     let asc = "CELLSIZE 10,0\nNRows 2\nYLLCENTER 205\nxllcenter\t105\nNCOLS 3\nNODATA_VALUE -1\n1 2 3 4\n-1 6,5\n";
     let info = folder(&[("a.txt", asc)]).json("info a.txt");
     let expected = json!({"format": "asc", "rows": 2, "cols": 3, "dtype": "float64", "min": 1.0, "max": 6.5,
-        "blocked": 1, "crs": null, "bounds": [100.0, 200.0, 130.0, 220.0]});
+        "blocked": 1, "crs": null, "bounds": [100.0, 200.0, 130.0, 220.0], "cell": [10.0, 10.0],
+        "nodata": -1.0, "unit": null});
     assert_eq!(info, expected);
 }
 

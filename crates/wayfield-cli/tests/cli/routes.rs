@@ -70,7 +70,7 @@ fn geojson_is_in_degrees_and_splits_at_the_antimeridian() {
     assert_eq!(geometry("--from lonlat:-20,0 --to lonlat:20,0"), json!([[-30, 0], [30, 0]]));
     assert_eq!(
         geometry("--from lonlat:90,0 --to lonlat:-150,0"),
-        json!([[[90, 0], [150, 0]], [[-150, 0], [-150, 0]]])
+        json!([[[90, 0], [150, 0], [180, 0]], [[-180, 0], [-150, 0]]])
     );
 }
 

@@ -90,7 +90,7 @@ impl LayerFiles {
             builder = builder.cost(fitted(layer)?);
         }
         if let Some(height) = &self.height {
-            let factor = options.z_scale.or(height.height_unit).unwrap_or(1.0);
+            let factor = options.z_scale.or(height.encoding.height_factor().0).unwrap_or(1.0);
             builder = builder.height(fitted(layers::height(height, factor, options)?)?);
         }
         builder.build().map_err(|cause| explain(cause, self.cost.as_ref(), self.height.as_ref()))
@@ -104,7 +104,8 @@ impl LayerFiles {
         all.extend(notes::free_walking(&map.grid));
         all.extend(height.and_then(|height| notes::converted_heights(height, options)));
         if let Some(coordinates) = map.coordinates() {
-            let no_unit = height.is_some_and(|it| it.height_unit.or(options.z_scale).is_none());
+            let factor = |height: &Raster| height.encoding.height_factor().0.or(options.z_scale);
+            let no_unit = height.is_some_and(|height| factor(height).is_none());
             let shape = map.grid.shape();
             all.extend(notes::georeferencing(coordinates, shape, map.in_metres, no_unit, options));
         }

@@ -47,10 +47,9 @@ pub(super) fn free_walking(grid: &Grid) -> Option<Message> {
     cells(grid.shape()).any(|cell| cost.value(cell) == 0.0).then_some(note)
 }
 
-/// Notes heights that were converted to metres.
+/// Notes heights that were converted to metres, or whose unit is not known.
 pub(super) fn converted_heights(height: &Raster, options: &Options) -> Option<Message> {
-    let metres = height.height_unit.filter(|&metres| metres != 1.0 && options.z_scale.is_none())?;
-    Some(format!("heights are in feet, and were multiplied by {}", rounded(metres)).into())
+    height.encoding.height_factor().1.filter(|_| options.z_scale.is_none())
 }
 
 /// Notes why places or lengths on a map may not be the ground's. `in_metres` is whether the map's

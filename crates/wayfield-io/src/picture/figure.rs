@@ -52,6 +52,7 @@ impl<'a> Figure<'a> {
         key: &[(Symbol, String)],
         pixel: impl Fn(usize, usize) -> Colour + Sync,
     ) -> Result<Self> {
+        let threads = view.threads()?;
         let inner = view.width.max(LEAST_WIDTH);
         let below_map = view.height + 2 * MARGIN;
         let key_top = below_map + scale.map_or(0, |_| scale::HEIGHT);
@@ -72,7 +73,7 @@ impl<'a> Figure<'a> {
         let frame = (view.width as f32 + 2.0, view.height as f32 + 2.0);
         canvas.rectangle((corner.0 as f32 - 1.0, corner.1 as f32 - 1.0), frame, INK, 0.6);
         let lines = canvas.pixels.chunks_mut(canvas.width).skip(corner.1).take(view.height);
-        parallel::for_each(view.threads(), lines.enumerate(), |(y, line)| {
+        parallel::for_each(threads, lines.enumerate(), |(y, line)| {
             let line = line[corner.0..][..view.width].iter_mut().enumerate();
             line.for_each(|(x, out)| *out = pixel(x, y).map(|channel| (channel + 0.5) as u8));
             Ok(())

@@ -3,7 +3,7 @@
 use wayfield::{Cell, Shape};
 
 use super::canvas::{Colour, Point};
-use crate::{Map, parallel};
+use crate::{Map, Result, parallel};
 
 /// A small map is scaled up by a whole factor, to about this many pixels on its longer side.
 const USUAL_SIDE: f64 = 1000.0;
@@ -49,8 +49,10 @@ impl<'a> View<'a> {
         view
     }
 
-    pub fn threads(&self) -> usize {
-        parallel::threads(self.map.options.threads, self.width * self.height)
+    /// Returns how many threads may draw the picture, or an error if there is no memory for it.
+    pub fn threads(&self) -> Result<usize> {
+        let threads = parallel::threads(self.map.options.threads, self.width * self.height);
+        parallel::affordable(threads, 12 * self.width * self.height + (4 << 20))
     }
 
     /// Returns the number of pixels across one cell.

@@ -35,6 +35,8 @@ pub(crate) struct OutputRaster<'a> {
     pub map: &'a Map<'a>,
     pub values: Values<'a>,
     pub shape: Shape,
+    /// How many threads may encode it.
+    pub threads: usize,
 }
 
 impl<'a> OutputRaster<'a> {
@@ -50,7 +52,11 @@ impl<'a> OutputRaster<'a> {
             let why = format!("{len} values do not fit a grid of {rows} × {cols} cells");
             return Err(Error::invalid(why));
         }
-        Ok(Self { map, values, shape: map.file_shape() })
+        // Each thread has a few batches of text, or a few tiles, waiting to be written.
+        let waiting = (6 * cols.max(BATCH)).min(rows * cols);
+        let threads = parallel::threads(map.options.threads, rows * cols);
+        let threads = parallel::affordable(threads, 64 * waiting + (4 << 20))?;
+        Ok(Self { map, values, shape: map.file_shape(), threads })
     }
 
     #[inline]
@@ -125,10 +131,6 @@ impl<'a> OutputRaster<'a> {
         }
     }
 
-    pub fn threads(&self) -> usize {
-        parallel::threads(self.map.options.threads, self.shape.cells())
-    }
-
     /// Writes a line for each row, formatting them on all cores.
     pub fn write_lines(
         &self,
@@ -145,6 +147,6 @@ impl<'a> OutputRaster<'a> {
             text
         };
         let write = |_, text: String| Ok(out.write_all(text.as_bytes())?);
-        parallel::in_order(self.threads(), rows.div_ceil(batch), lines, write)
+        parallel::in_order(self.threads, rows.div_ceil(batch), lines, write)
     }
 }

@@ -6,13 +6,18 @@ use wayfield::Shape;
 
 use super::numbers::Numbers;
 use super::raster::{Content, InputFormat, Raster, claimed_shape};
+use super::sidecars::Metadata;
+use crate::encoding::{Encoding, is_within};
 use crate::error::quoted;
 use crate::number::{self, Decimal};
 use crate::text::{Text, end_of};
-use crate::{Coordinates, Options, Result, parallel};
+use crate::{Options, Result, parallel};
 
 const KEYS: &str =
     "ncols nrows xllcorner yllcorner xllcenter yllcenter cellsize dx dy nodata_value nodata";
+
+/// The nodata value of a file that declares none, by Esri's definition.
+const DEFAULT_NODATA: f64 = -9999.0;
 
 /// Tells whether a word is one of the header's keys.
 pub(super) fn is_key(word: &str) -> bool {
@@ -77,27 +82,58 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
     if body.len() / 2 < shape.rows * shape.cols {
         return Err(wrong_count(text, body, shape));
     }
-    let numbers = Numbers::build(shape, nodata, options, |out| {
+    let mut metadata = Metadata::new(path, 0, options);
+    metadata.encoding.nodata = vec![nodata.unwrap_or(DEFAULT_NODATA)];
+    metadata.transform = Some([width, 0.0, west, 0.0, -height, south + height * shape.rows as f64]);
+    metadata.read_asc_sidecars()?;
+    let mut missing = 0;
+    let numbers = Numbers::build(shape, None, options, |out| {
         // Rows may break anywhere. If each has a line of its own, they are read in parallel.
         let lines = text.lines().skip(header.entries.len());
-        let threads = parallel::threads(options.threads, out.len());
+        let threads = parallel::affordable(parallel::threads(options.threads, out.len()), 0)?;
         let by_line = lines.clone().count() == shape.rows
             && parallel::for_each(threads, lines.zip(out.chunks_mut(shape.cols)), |(line, out)| {
                 let whole_row = parse_values(text, line, decimal, out)?;
                 if whole_row { Ok(()) } else { Err(text.error("a row spans lines")) }
             })
             .is_ok();
-        let is_full = by_line || parse_values(text, body, decimal, out)?;
-        if is_full { Ok(()) } else { Err(wrong_count(text, body, shape)) }
+        if !by_line && !parse_values(text, body, decimal, out)? {
+            return Err(wrong_count(text, body, shape));
+        }
+        let has_fractions = decimal == Decimal::Comma || body.contains('.');
+        missing = mark_nodata(out, &metadata.encoding, has_fractions);
+        Ok(())
     })?;
+    if nodata.is_none() && missing == 0 {
+        metadata.encoding.nodata.clear();
+    } else if nodata.is_none() {
+        let note = "the header has no NODATA_value, so -9999 is nodata, as Esri defines";
+        metadata.notes.push(note.into());
+    }
+    let numbers = metadata.apply_mask_file(numbers.scaled(&metadata.encoding))?;
+    metadata.into_raster(InputFormat::Asc, Content::Numbers(numbers))
+}
 
-    let mut raster = Raster::new(InputFormat::Asc, Content::Numbers(numbers));
-    let prj = path.map(|path| options.files.sidecar(path, "prj")).transpose()?.flatten();
-    let transform = [width, 0.0, west, 0.0, -height, south + height * shape.rows as f64];
-    raster.coordinates =
-        Some(Coordinates::new(transform, prj.as_ref().map(|(_, crs)| crs.as_str()))?);
-    raster.files.extend(prj.map(|(path, _)| path));
-    Ok(raster)
+/// Sets the values that are nodata to NaN, and counts them.
+///
+/// Most files with fractions were written from float32, and round the header and the cells
+/// differently. So they are compared as float32, as GDAL does, although the values keep every digit.
+fn mark_nodata(values: &mut [f64], encoding: &Encoding, has_fractions: bool) -> usize {
+    let (nodata, max) = (encoding.nodata[0], f64::from(f32::MAX));
+    let dtype = match nodata.abs() {
+        size if size > max * 1.000_001 => "float64",
+        _ if has_fractions || f64::from(nodata as i32) != nodata => "float32",
+        _ => "int32",
+    };
+    let (ranges, is_float32) = (encoding.nodata_ranges(dtype), dtype == "float32");
+    let stored = |it: f64| {
+        if is_float32 && it.is_finite() { (it.clamp(-max, max) as f32).into() } else { it }
+    };
+    let mut count = 0;
+    for value in values.iter_mut().filter(|value| is_within(&ranges, stored(**value))) {
+        (*value, count) = (f64::NAN, count + 1);
+    }
+    count
 }
 
 /// Fills `out`, and tells whether `values` had exactly that many.

@@ -2,12 +2,12 @@
 
 use super::numbers::Numbers;
 use super::raster::{Content, InputFormat, Raster, claimed_shape};
-use super::table::declared_separator;
+use super::table::{TITLE_ROWS, declared_separator};
 use super::text_grid::size_header;
 use crate::error::quoted;
 use crate::number::Decimal;
 use crate::text::{Text, end_of};
-use crate::{Options, Result, parallel};
+use crate::{Options, Result, memory, parallel};
 
 /// How R, pandas and spreadsheets write a missing value, besides `nan`.
 const MISSING: [&str; 5] = ["", "na", "n/a", "#n/a", "null"];
@@ -15,24 +15,35 @@ const MISSING: [&str; 5] = ["", "na", "n/a", "#n/a", "null"];
 const ONLY_NUMBERS: &str =
     "a grid holds only numbers, with no thousands separators; leave a missing one empty";
 
-/// Tells whether the text starts with lines of several numbers. One such line may be a maze's size.
+/// Tells whether the text starts with lines of numbers, perhaps below a heading.
+///
+/// A line of digits alone is a row of a text map, and a line of two numbers may be a maze's size.
 pub(super) fn recognises(text: &Text) -> bool {
-    let has_several = |line: &str| {
+    let is_numbers = |line: &str| {
         let words = line.split([',', ';', '\t', ' ', '"']).filter(|word| !word.is_empty());
-        words.clone().nth(1).is_some()
+        // `numpy.savetxt` writes a single column as `1.000e+00`.
+        let has_exponent = line.contains("e+") || line.contains("e-");
+        (has_exponent || words.clone().nth(1).is_some())
             && words.take(64).all(|word| value(word, Decimal::Point).is_some())
     };
     let is_void =
-        |line: &&str| line.contains([',', ';']) && line.chars().all(|c| ",;#\" ".contains(c));
-    let mut lines = text.lines().skip_while(is_void);
+        |line: &str| line.contains([',', ';']) && line.chars().all(|c| ",;#\" ".contains(c));
+    let is_heading = |line: &str| !is_numbers(line) && line.contains(char::is_alphanumeric);
+    let mut lines = text.lines().skip_while(|line| is_void(line));
     match (lines.next(), lines.next()) {
-        (Some(first), Some(second)) if size_header(first).is_some() => has_several(second),
-        (first, _) => first.is_some_and(has_several),
+        (Some(first), Some(second)) if size_header(first).is_some() => is_numbers(second),
+        (Some(first), Some(_)) if is_heading(first) || is_comment(first) => {
+            // A map may start with such lines too, so all that follows them must be numbers.
+            let data = text.lines().filter(|line| !is_comment(line)).take(2 * TITLE_ROWS);
+            let mut data = data.skip_while(|line| is_heading(line));
+            data.next().is_some_and(is_numbers) && data.all(is_numbers)
+        }
+        (first, _) => first.is_some_and(is_numbers),
     }
 }
 
 pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
-    let (mut lines, separator) = lines(text);
+    let (mut lines, separator) = lines(text)?;
     let mut notes = Vec::new();
     take_size_line(&mut lines, separator, &mut notes);
     let labels = usize::from(take_headings(text, &mut lines, separator, &mut notes)?);
@@ -78,7 +89,7 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
         Decimal::Point
     };
     let numbers = Numbers::build(shape, None, options, |out: &mut [f64]| {
-        let threads = parallel::threads(options.threads, out.len());
+        let threads = parallel::affordable(parallel::threads(options.threads, out.len()), 0)?;
         parallel::for_each(threads, out.chunks_mut(cols).enumerate(), |(row, out)| {
             let mut fields = fields(lines[row], separator).skip(labels);
             for out in out {
@@ -135,8 +146,8 @@ fn take_headings(
 }
 
 /// Returns the lines that may be rows or titles, and their separator.
-fn lines(text: &Text) -> (Vec<&str>, u8) {
-    let all: Vec<&str> = text.numbered_lines().map(|(_, line)| line).collect();
+fn lines(text: &Text) -> Result<(Vec<&str>, u8)> {
+    let mut all = memory::collect(text.numbered_lines().map(|(_, line)| line))?;
     let mut written = all.iter().filter(|line| !line.trim_start().is_empty() && !is_comment(line));
     let declared = written.clone().next().and_then(|line| declared_separator(line));
     let last = *written.next_back().unwrap_or(&"");
@@ -148,7 +159,8 @@ fn lines(text: &Text) -> (Vec<&str>, u8) {
         _ if is_comment(line) => is_full(line) && fields(line, separator).all(is_cell),
         _ => declared_separator(line).is_none(),
     };
-    (all.into_iter().filter(counts).collect(), separator)
+    all.retain(counts);
+    Ok((all, separator))
 }
 
 /// Drops a `WIDTH HEIGHT` line that is right, unless it could as well be a row.

@@ -44,15 +44,17 @@ impl Raster {
         options: &Options,
     ) -> Result<Self> {
         // A ROS map holds a file's name, which must stay as it is.
-        let cleaned = text.only_visible().filter(|_| !is_ros(text));
+        let cleaned = text.only_visible()?.filter(|_| !is_ros(text));
         let text = cleaned.as_ref().unwrap_or(text);
         let is_map = role != Role::Values;
         let drawn = |grid| Self::new(InputFormat::Text, Content::Text(grid));
         let raster = match text_grid::separator(text, is_map) {
-            Some(gap) => TextGrid::new(text, &text_grid::drawn_rows(text), Some(gap)).map(|grid| {
-                let note = format!("took {gap:?} as the gap between cells, not as a cell");
-                Self { notes: vec![note], ..drawn(grid) }
-            }),
+            Some(gap) => {
+                TextGrid::new(text, &text_grid::drawn_rows(text)?, Some(gap)).map(|grid| {
+                    let note = format!("took {gap:?} as the gap between cells, not as a cell");
+                    Self { notes: vec![note], ..drawn(grid) }
+                })
+            }
             None if !is_json(text) && lists::recognises(text) => lists::read(text, options),
             None => text_format(text, path).and_then(|format| match format {
                 InputFormat::MovingAi => movingai::read(text, options),

@@ -1,14 +1,18 @@
-//! Reads PNG, PGM, BMP and JPEG. In a map, dark is blocked. An image of numbers must be grey.
+//! Reads PNG, PGM, BMP and JPEG. In a map, dark is blocked. An image of numbers must be grey,
+//! or have a palette.
 
 use std::io::Cursor;
 
 use image::ImageFormat::{Bmp, Jpeg, Png, Pnm};
+use image::codecs::bmp::BmpDecoder;
 use image::codecs::pnm::PnmDecoder;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
-use wayfield::Shape;
+use wayfield::{Buffer, Shape};
 
-use super::numbers::{Numbers, open_cells};
+use super::numbers::{Number, Numbers, open_cells};
 use super::raster::{Content, InputFormat, Raster, Role, claimed_shape, cut_short};
+use super::sidecars::Metadata;
+use crate::encoding::Encoding;
 use crate::input::Input;
 use crate::{Error, Options, Result, memory};
 
@@ -20,6 +24,8 @@ pub(super) struct Pixels {
     image: DynamicImage,
     /// The value of white in the file. The decoder stretches samples to fill 8 or 16 bits.
     white: u32,
+    /// The file's bytes.
+    bytes: Vec<u8>,
 }
 
 /// One pixel, with every channel from 0 to 1.
@@ -43,14 +49,16 @@ impl Pixels {
         let (cols, rows) = decoder.dimensions();
         let shape = claimed_shape(rows as usize, cols as usize, options)?;
         check_length(format, &bytes, shape)?;
-        memory::check(decoder.total_bytes().try_into().unwrap_or(usize::MAX))?;
+        // A decoder also holds a few rows, and a JPEG's may hold coefficients for the whole image.
+        let needed = decoder.total_bytes().saturating_mul(if format == Jpeg { 5 } else { 1 });
+        memory::check((needed as usize).saturating_add(2 * bytes.len() + 64 * shape.cols))?;
         let image = DynamicImage::from_decoder(decoder).map_err(broken)?;
         let white = match (format, bytes.get(24..26)) {
             (Pnm, _) => PnmDecoder::new(&bytes[..]).map_err(broken)?.header().maximal_sample(),
             (Png, Some(&[depth @ (1 | 2 | 4), 0] | &[depth @ 16, _])) => (1 << depth) - 1,
             _ => 255,
         };
-        Ok(Self { shape, image, white })
+        Ok(Self { shape, image, white, bytes })
     }
 
     /// Applies `read` to every pixel in row-major order. Its results for opaque greys are cached.
@@ -82,27 +90,94 @@ impl Pixels {
         })
     }
 
-    fn numbers(&self, options: &Options) -> Result<Numbers> {
-        if let Some(index) = self.map(|it| !it.is_grey && it.alpha > 0.0).position(|it| it) {
-            let cell = self.shape.cell(index);
-            let why =
-                format!("only a grey image holds numbers, but the pixel at {cell} is coloured");
-            return Err(Error::invalid(why).help("save it as greyscale"));
+    /// Returns each pixel's index in the palette, if the image has one.
+    fn indices(&self) -> Result<Option<Buffer<u8>>> {
+        const PNG_PALETTE: u8 = 3;
+        let (file, Shape { rows, cols }) = (Cursor::new(&self.bytes[..]), self.shape);
+        match self.bytes[..] {
+            [0x89, ..] if self.bytes[25] == PNG_PALETTE => {
+                let limits = png::Limits { bytes: usize::MAX };
+                let mut reader =
+                    png::Decoder::new_with_limits(file, limits).read_info().map_err(broken)?;
+                let mut packed = Buffer::zeroed(reader.output_buffer_size().unwrap_or(0))?;
+                let mut indices = Buffer::zeroed(rows * cols)?;
+                memory::check(64 * cols)?;
+                let frame = reader.next_frame(&mut packed).map_err(broken)?;
+                let bits = frame.bit_depth as usize;
+                for (row, out) in packed.chunks(frame.line_size).zip(indices.chunks_mut(cols)) {
+                    for (start, out) in (0..8 * row.len()).step_by(bits).zip(out) {
+                        *out = row[start / 8] << (start % 8) >> (8 - bits);
+                    }
+                }
+                Ok(Some(indices))
+            }
+            [b'B', ..] => {
+                let mut decoder = BmpDecoder::new(file).map_err(broken)?;
+                decoder.set_indexed_color(true);
+                if decoder.get_palette().is_none() || decoder.total_bytes() != (rows * cols) as u64
+                {
+                    return Ok(None);
+                }
+                let mut indices = Buffer::zeroed(rows * cols)?;
+                decoder.read_image(&mut indices).map_err(broken)?;
+                Ok(Some(indices))
+            }
+            _ => Ok(None),
         }
-        let value = |pixel: Pixel| {
-            if pixel.alpha > 0.0 { (pixel.shade * f64::from(self.white)).round() } else { f64::NAN }
-        };
-        if self.map(|pixel| pixel.alpha == 0.0).any(|clear| clear) {
-            Numbers::collect(self.shape, None, options, self.map(|pixel| value(pixel) as f32))
-        } else if self.white > 255 {
-            Numbers::collect(self.shape, None, options, self.map(|pixel| value(pixel) as u16))
-        } else {
-            Numbers::collect(self.shape, None, options, self.map(|pixel| value(pixel) as u8))
-        }
+    }
+
+    /// Returns the image's numbers, which are its grey levels or the indices of its palette.
+    ///
+    /// Programs that shrink a grey image often give it a palette in any order. So a palette of only
+    /// greys gives its indices only if a legend asks for classes.
+    fn numbers(&self, metadata: &mut Metadata, options: &Options) -> Result<Numbers> {
+        let coloured = self.map(|it| !it.is_grey && it.alpha > 0.0).position(|it| it);
+        let level = |pixel: Pixel| (pixel.shade * f64::from(self.white)).round() as u16;
+        let greys = || self.map(level);
+        let differ = |indices: &Buffer<u8>| !greys().eq(indices.iter().map(|&it| u16::from(it)));
+        let indices = self.indices()?.filter(|indices| coloured.is_some() || differ(indices));
+        let (shape, encoding, has_legend) =
+            (self.shape, &metadata.encoding, options.legend.is_some());
+        let numbers = match (indices, coloured) {
+            (Some(indices), _) if coloured.is_some() || has_legend => {
+                if coloured.is_none() || !has_legend {
+                    metadata
+                        .notes
+                        .push("read the indices of its palette, not their colours".into());
+                }
+                numbers(shape, encoding, options, indices.iter().copied())
+            }
+            (_, Some(index)) => {
+                let cell = shape.cell(index);
+                let why =
+                    format!("only a grey image holds numbers, but the pixel at {cell} is coloured");
+                Err(Error::invalid(why).help("save it as greyscale, or with a palette"))
+            }
+            (None, _) if self.white > 255 => numbers(shape, encoding, options, greys()),
+            (indices, _) => {
+                let note = "read the grey levels of its palette, not their indices";
+                metadata.notes.extend(indices.map(|_| note.into()));
+                numbers(shape, encoding, options, greys().map(|it| it as u8))
+            }
+        }?;
+        let shown = || self.map(|pixel| pixel.alpha > 0.0);
+        if shown().all(|shown| shown) { Ok(numbers) } else { numbers.only_where(shown()) }
     }
 }
 
-fn broken(cause: image::ImageError) -> Error {
+fn numbers<T: Number>(
+    shape: Shape,
+    encoding: &Encoding,
+    options: &Options,
+    samples: impl Iterator<Item = T>,
+) -> Result<Numbers> {
+    Numbers::encoded(shape, encoding, options, |out| {
+        out.iter_mut().zip(samples).for_each(|(out, sample)| *out = sample);
+        Ok(())
+    })
+}
+
+fn broken(cause: impl std::fmt::Display) -> Error {
     Error::invalid(format!("the image is damaged, or of a kind that cannot be read: {cause}"))
 }
 
@@ -122,12 +197,21 @@ fn check_length(format: ImageFormat, bytes: &[u8], shape: Shape) -> Result<()> {
 }
 
 pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster> {
+    let path = input.path.clone();
     let pixels = Pixels::decode(input, options)?;
+    let mut metadata = Metadata::new(path.as_deref(), 0, options);
+    metadata.read_sidecars()?;
     // A transparent pixel is taken to lie on white paper.
     let is_light = |pixel: Pixel| (1.0 - pixel.shade) * pixel.alpha <= 0.5;
     let content = match role {
-        Role::Open => Content::Open(open_cells(pixels.shape, pixels.map(is_light))?),
-        _ => Content::Numbers(pixels.numbers(options)?),
+        Role::Open => {
+            metadata.note_unused_nodata();
+            Content::Open(open_cells(pixels.shape, pixels.map(is_light))?)
+        }
+        _ => {
+            let numbers = pixels.numbers(&mut metadata, options)?;
+            Content::Numbers(metadata.apply_mask_file(numbers)?)
+        }
     };
-    Ok(Raster::new(InputFormat::Image, content))
+    metadata.into_raster(InputFormat::Image, content)
 }

@@ -21,6 +21,10 @@ pub struct Info {
     pub range: Option<(f64, f64)>,
     /// How many cells are walls or have no data.
     pub blocked: usize,
+    /// The nodata value that it declares.
+    pub nodata: Option<f64>,
+    /// The unit of its values, if it names one.
+    pub unit: Option<String>,
     /// Where it lies.
     pub coordinates: Option<Coordinates>,
     /// What was assumed in reading it.
@@ -56,8 +60,10 @@ impl Info {
             InputFormat::Asc => "asc",
             InputFormat::GeoTiff => "geotiff",
         };
-        let Raster { shape, coordinates, notes, .. } = raster;
-        Ok(Self { format, shape, dtype, range, blocked, coordinates, notes })
+        let Raster { shape, coordinates, encoding, notes, .. } = raster;
+        let vertical_unit = encoding.vertical_unit.map(|metres| format!("{metres} m"));
+        let (nodata, unit) = (encoding.nodata.first().copied(), encoding.unit.or(vertical_unit));
+        Ok(Self { format, shape, dtype, range, blocked, nodata, unit, coordinates, notes })
     }
 }
 

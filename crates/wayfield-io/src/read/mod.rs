@@ -16,8 +16,11 @@ mod raster;
 #[cfg(feature = "images")]
 mod ros;
 mod scenario;
+mod sidecars;
 pub(crate) mod table;
 mod text_grid;
+#[cfg(feature = "gis")]
+mod tiff;
 
 pub(crate) use detect::{binary_format, is_json};
 pub use info::Info;

@@ -15,7 +15,7 @@ pub(super) fn is_key(word: &str) -> bool {
 }
 
 pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
-    let rows = text_grid::drawn_rows(text);
+    let rows = text_grid::drawn_rows(text)?;
     let end = rows.iter().position(|row| row.cells.eq_ignore_ascii_case("map"));
     let end =
         end.ok_or_else(|| text.error("the Moving AI header does not end with the line 'map'"))?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use wayfield::{Buffer, Cell, Layer, Sample, Shape};
 
+use crate::encoding::{Encoding, is_within};
 use crate::{Options, Result};
 
 /// How many samples are converted to `f64` at a time. Asking a [`Layer`] for each is much slower.
@@ -17,8 +18,8 @@ pub(crate) struct Numbers {
     widened: Box<dyn Fn(Range<usize>) -> Vec<f64>>,
     pub dtype: &'static str,
     /// A value is `sample * scale + offset`.
-    pub scale: f64,
-    pub offset: f64,
+    scale: f64,
+    offset: f64,
 }
 
 /// A type that samples are stored in.
@@ -92,6 +93,33 @@ impl Numbers {
         };
         let widened = Box::new(move |part: Range<usize>| samples[part].iter().map(widen).collect());
         Ok(Self { raw, widened, dtype: T::NAME, scale: 1.0, offset: 0.0 })
+    }
+
+    /// Does the same as [`Self::build`], for samples whose nodata, scale and offset a file declares.
+    pub fn encoded<T: Number>(
+        shape: Shape,
+        encoding: &Encoding,
+        options: &Options,
+        fill: impl FnOnce(&mut [T]) -> Result<()>,
+    ) -> Result<Self> {
+        // A layer has one nodata value, so every sample that counts as nodata is set to that one.
+        let ranges = encoding.nodata_ranges(T::NAME);
+        let marker = ranges.first().and_then(|range| T::from_nodata(range.0));
+        let numbers = Self::build(shape, marker.map(T::as_f64), options, |samples: &mut [T]| {
+            fill(samples)?;
+            let Some(marker) = marker else { return Ok(()) };
+            for &range in &ranges {
+                let mark = |it: T| if is_within(&[range], it.as_f64()) { marker } else { it };
+                samples.iter_mut().for_each(|sample| *sample = mark(*sample));
+            }
+            Ok(())
+        })?;
+        Ok(numbers.scaled(encoding))
+    }
+
+    /// Returns the same samples with the scale and the offset of `encoding`.
+    pub fn scaled(self, encoding: &Encoding) -> Self {
+        Self { scale: encoding.scale, offset: encoding.offset, ..self }
     }
 
     /// Does the same as [`Self::build`], with samples in row-major order.

@@ -6,6 +6,7 @@ use wayfield::Shape;
 
 use super::numbers::Numbers;
 use super::text_grid::TextGrid;
+use crate::encoding::Encoding;
 use crate::message::message;
 use crate::text::visible;
 use crate::{Coordinates, Error, Options, Result, number};
@@ -55,8 +56,10 @@ pub(crate) struct Raster {
     pub shape: Shape,
     pub content: Content,
     pub coordinates: Option<Coordinates>,
-    /// The length of one unit of its values in metres, if the file says.
-    pub height_unit: Option<f64>,
+    /// What the file says of the samples. `content` has its nodata, scale and offset applied.
+    pub encoding: Encoding,
+    /// How many bands the file has.
+    pub bands: usize,
     /// Every file that was read for it.
     pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
@@ -68,8 +71,8 @@ impl Raster {
             Content::Open(numbers) | Content::Numbers(numbers) => numbers.shape(),
             Content::Text(text) => text.shape(),
         };
-        let (name, coordinates, height_unit, files, notes) = Default::default();
-        Self { name, format, shape, content, coordinates, height_unit, files, notes }
+        let (name, coordinates, encoding, files, notes) = Default::default();
+        Self { name, format, shape, content, coordinates, encoding, bands: 1, files, notes }
     }
 
     /// Refuses a raster of another shape, or one that lies elsewhere.
@@ -102,13 +105,18 @@ impl Raster {
     }
 }
 
-/// Refuses a choice of band where no raster has bands.
+/// Refuses a choice of band that none of a map's rasters has. Those with one band ignore the choice.
 pub(crate) fn check_band(rasters: &[&Raster], options: &Options) -> Result<()> {
     let band = options.band.unwrap_or(1);
-    if band == 1 || rasters.iter().any(|raster| raster.format == InputFormat::GeoTiff) {
-        return Ok(());
+    match rasters.iter().find(|raster| raster.format == InputFormat::GeoTiff) {
+        _ if rasters.iter().any(|raster| (1..=raster.bands).contains(&band)) => Ok(()),
+        Some(raster) => Err(no_band(band, raster.bands).in_file(&raster.name)),
+        None => Err(Error::invalid(format!("there is no band {band}: only a GeoTIFF has several"))),
     }
-    Err(Error::invalid(format!("there is no band {band}: only a GeoTIFF has several")))
+}
+
+pub(super) fn no_band(band: usize, bands: usize) -> Error {
+    Error::invalid(format!("there is no band {band}: the file has {bands}, counted from 1"))
 }
 
 /// Checks the shape that a header claims against the limit. Call it before taking any memory.

@@ -12,11 +12,14 @@ use crate::error::quoted;
 use crate::input::folder;
 use crate::message::message;
 use crate::text::Text;
-use crate::{Coordinates, Error, Options, Result, number};
+use crate::{Coordinates, Error, Options, Result, memory, number};
 
 const FREE: i8 = 0;
 const OCCUPIED: i8 = 100;
 const UNKNOWN: i8 = -1;
+
+/// The shade of the cells that a robot has not seen.
+const UNMAPPED: f64 = 205.0 / 255.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -95,6 +98,14 @@ pub(super) fn read(
         let note = message!("{fact}; ", [unknown = "open"], " frees them");
         raster.notes.push(note.worded(options.wording));
     }
+    // ROS saves unmapped space as this grey, but some versions pair it with too high a threshold.
+    let unmapped = if thresholds.negate { 1.0 - UNMAPPED } else { UNMAPPED };
+    let is_freed =
+        |it: Pixel| (it.shade - unmapped).abs() < 1e-3 && thresholds.occupancy(it) == FREE;
+    if !options.unknown_open && pixels.map(is_freed).any(|freed| freed) {
+        let fact = "grey 205, in which ROS saves unmapped space, is free under this free_thresh";
+        raster.notes.push(format!("{fact}, so routes may cross it; 0.196 makes it unknown"));
+    }
     // The origin is the outer corner of the image's last row.
     let (sin, cos) = (resolution * yaw.sin(), resolution * yaw.cos());
     let rows = shape.rows as f64;
@@ -116,6 +127,7 @@ struct Yaml<'a> {
 impl<'a> Yaml<'a> {
     fn parse(text: &'a Text) -> Result<Self> {
         let mut yaml = Self { text, entries: Vec::new() };
+        memory::check(64 * text.as_str().len())?;
         let source = text.as_str().replace('\u{a0}', " ");
         let mut parser = Parser::new_from_str(&source);
         let (mut depth, mut at_key) = (0, true);

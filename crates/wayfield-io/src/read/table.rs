@@ -6,7 +6,7 @@ use crate::text::Text;
 use crate::{Error, Result, memory};
 
 /// How many rows of titles and export details may stand above the header.
-const TITLE_ROWS: usize = 50;
+pub(super) const TITLE_ROWS: usize = 50;
 
 pub(crate) struct Table<'a> {
     text: &'a Text,

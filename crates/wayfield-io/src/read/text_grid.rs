@@ -6,7 +6,7 @@ use std::sync::Arc;
 use wayfield::{Buffer, Cell, Layer, Shape};
 
 use crate::text::{Text, end_of, offset};
-use crate::{Error, Files, Result};
+use crate::{Error, Files, Result, memory};
 
 /// A rectangle of characters, which remembers where each stood in its file.
 ///
@@ -39,13 +39,13 @@ impl TextGrid {
     /// Reads a file; `-` is standard input.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let text = Files::default().open(path.as_ref())?.into_text()?;
-        Self::parse(&text.only_visible().unwrap_or(text), false)
+        Self::parse(&text.only_visible()?.unwrap_or(text), false)
     }
 
     /// Parses a grid. If it `is_map` and has no `.`, its spaces are cells.
     pub(crate) fn parse(text: &Text, is_map: bool) -> Result<Self> {
         let header = text.lines().next().and_then(|line| Some((line, size_header(line)?)));
-        let mut rows = rows(text);
+        let mut rows = memory::collect(rows(text))?;
         if let Some((line, _)) = header {
             rows.retain(|row| row.line.as_ptr() > line.as_ptr());
         }
@@ -85,7 +85,7 @@ impl TextGrid {
             }
         }
         let indent = |row: &GridLine| row.line[..offset(row.line, row.cells)].chars().count();
-        let origins = rows.iter().map(|row| (row.number, indent(row))).collect();
+        let origins = memory::collect(rows.iter().map(|row| (row.number, indent(row))))?;
         let shape = Shape { rows: rows.len(), cols };
         let name = text.name.clone();
         Ok(Self(Arc::new(Characters { name, shape, codes, wide, origins, separator })))
@@ -99,11 +99,12 @@ impl TextGrid {
 
     /// Reads what [`Self::to_plain`] wrote.
     pub(crate) fn from_plain(plain: &str) -> Result<Self> {
+        memory::check(plain.len())?;
         let text = Text::decode("the map".into(), plain.into())?;
-        let between_bars = rows(&text).into_iter().filter_map(|row| {
+        let between_bars = rows(&text).filter_map(|row| {
             Some(GridLine { cells: row.cells.strip_prefix('|')?.strip_suffix('|')?, ..row })
         });
-        Self::new(&text, &between_bars.collect::<Vec<_>>(), None)
+        Self::new(&text, &memory::collect(between_bars)?, None)
     }
 
     /// Returns the number of rows and columns.
@@ -178,15 +179,13 @@ impl TextGrid {
 }
 
 /// Returns the lines that are not blank.
-pub(super) fn drawn_rows(text: &Text) -> Vec<GridLine<'_>> {
-    rows(text).into_iter().filter(|row| !row.cells.is_empty()).collect()
+pub(super) fn drawn_rows(text: &Text) -> Result<Vec<GridLine<'_>>> {
+    memory::collect(rows(text).filter(|row| !row.cells.is_empty()))
 }
 
 /// Returns every line, blank ones too, with the spaces around it left out of its cells.
-fn rows(text: &Text) -> Vec<GridLine<'_>> {
-    text.numbered_lines()
-        .map(|(number, line)| GridLine { number, line, cells: line.trim() })
-        .collect()
+fn rows(text: &Text) -> impl Iterator<Item = GridLine<'_>> {
+    text.numbered_lines().map(|(number, line)| GridLine { number, line, cells: line.trim() })
 }
 
 /// Finds a space, tab, comma or semicolon that is every second character of every row: `S . #`.
@@ -244,7 +243,7 @@ fn keep_spaces(text: &Text, rows: &mut Vec<GridLine>) -> Result<()> {
 /// Returns the rows' width. If they differ, the error is at the first row that is unlike most.
 fn common_width(text: &Text, rows: &[GridLine], stride: usize) -> Result<usize> {
     let count = |cells: &str| if cells.is_ascii() { cells.len() } else { cells.chars().count() };
-    let widths: Vec<usize> = rows.iter().map(|row| count(row.cells).div_ceil(stride)).collect();
+    let widths = memory::collect(rows.iter().map(|row| count(row.cells).div_ceil(stride)))?;
     let width = match widths[..] {
         [] | [0, ..] => return Err(text.error("the map has no rows")),
         [first, second, third, ..] if first != second && second == third => second,

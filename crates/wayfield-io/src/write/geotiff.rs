@@ -16,7 +16,13 @@ const TILE: usize = 256;
 
 /// Writes to a stream. The file is built in memory, since its header is the last part to be known.
 pub(super) fn write_to_stream(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
+    // Deflate can make a tile of noise an eighth larger.
+    let tiles = raster.shape.rows.div_ceil(TILE) * raster.shape.cols.div_ceil(TILE);
+    let bytes = (tiles + 1) * TILE * TILE * 10;
     let mut file = Cursor::new(Vec::new());
+    file.get_mut().try_reserve_exact(bytes).map_err(|_| wayfield::Error::out_of_memory(bytes))?;
+    // Fewer threads may fit in the memory that is left.
+    let raster = &OutputRaster::new(raster.map, raster.values)?;
     write(raster, &mut file)?;
     Ok(out.write_all(file.get_ref())?)
 }
@@ -44,7 +50,7 @@ pub(super) fn write(raster: &OutputRaster, out: impl Write + Seek) -> Result<()>
     let encode = |index: usize| {
         deflate::compress(&tile(raster, index / across * TILE, index % across * TILE, nodata), TILE)
     };
-    parallel::in_order(raster.threads(), rows.div_ceil(TILE) * across, encode, |index, bytes| {
+    parallel::in_order(raster.threads, rows.div_ceil(TILE) * across, encode, |index, bytes| {
         writer.write_block_raw(&image, index, &bytes?).map_err(failed)
     })?;
     writer.finish().map(drop).map_err(failed)

@@ -21,7 +21,7 @@ pub use self::atomic::Staged;
 pub use self::format::{Format, Kind};
 use crate::input::missing_feature;
 use crate::product::OutputRaster;
-use crate::{Error, Map, Place, Product, Result, Trip, Values};
+use crate::{Coordinates, Error, Map, Place, Product, Result, Trip, Values};
 
 impl Map<'_> {
     /// Writes a file, in the format that its extension names. If this fails or is interrupted, any
@@ -53,6 +53,29 @@ impl Map<'_> {
     pub fn output_files(&self, path: &Path, format: Format) -> Result<Vec<PathBuf>> {
         let prj = asc::prj(self, path, format)?.map(|(path, _)| path);
         Ok([path.into()].into_iter().chain(prj).collect())
+    }
+
+    /// Returns what the user should know before a file is written: that it cannot keep the map's
+    /// reference system, or that a file beside it will change how it is read.
+    pub fn output_notes(&self, path: &Path, format: Format) -> Vec<String> {
+        let (name, mut notes) = (path.display(), Vec::new());
+        let crs = self.coordinates().and_then(Coordinates::reference_system);
+        if let Some(crs) = crs.filter(|crs| format == Format::Asc && crs.wkt().is_none()) {
+            notes.push(format!(
+                "{name} cannot keep the reference system {}; a .tif does",
+                crs.name()
+            ));
+        }
+        let beside = ["aux.xml", "msk"].map(|suffix| path.with_added_extension(suffix));
+        for old in
+            beside.iter().filter(|old| matches!(format, Format::Asc | Format::Tif) && old.exists())
+        {
+            notes.push(format!(
+                "{} is left from before, and will be read with {name}",
+                old.display()
+            ));
+        }
+        notes
     }
 
     /// Writes to any stream, such as standard output or a `Vec<u8>`.
