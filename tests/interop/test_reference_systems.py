@@ -30,6 +30,7 @@ AWKWARD = {
     "chains": 3167,
     "polar": 3031,
     "oblique": 3375,
+    "oblique from grads": 29702,
     "Equal Earth": 8857,
     "a recent code": 9377,
 }

@@ -84,23 +84,17 @@ impl Crs {
 
     /// The system in PROJ text, with the unit and the datum that its source gives apart from that.
     pub(super) fn from_proj_text(text: &str, unit: Unit, datum: Option<u32>) -> Self {
-        let named = || match proj_text::parameter(text, "datum")? {
-            _ if text.contains("+towgs84=") => None,
-            "WGS84" => Some(WGS84_DATUM),
-            "NAD27" => Some(6267),
-            _ => None,
-        };
         Self {
             proj_text: Some(text.into()),
             projection: Projection::from_proj_text(text, unit),
-            datum: datum.or_else(named),
+            datum: datum.or_else(|| proj_text::datum(text)),
             ..Self::unknown(text, unit)
         }
     }
 
     /// Makes WKT the definition where PROJ text would lose the unit of angle or the datum's name.
     pub(super) fn defined_in_full(mut self) -> Self {
-        let loses_datum = self.datum.is_some() && !self.definition.contains("+datum=");
+        let loses_datum = self.datum != proj_text::datum(&self.definition);
         if loses_datum || self.is_geographic() && self.unit() != Unit::DEGREES {
             self.definition = self.wkt().unwrap_or(self.definition);
         }

@@ -15,6 +15,7 @@ const ELLIPSOID: u16 = 2056;
 const SEMI_MAJOR: u16 = 2057;
 const SEMI_MINOR: u16 = 2058;
 const INVERSE_FLATTENING: u16 = 2059;
+const AZIMUTH_UNIT: u16 = 2060;
 const PRIME_MERIDIAN_LONGITUDE: u16 = 2061;
 const TO_WGS84: u16 = 2062;
 const GREENWICH: u16 = 8901;
@@ -103,6 +104,7 @@ fn projection_text(keys: &GeoKeys, code: u16, metres: f64) -> Option<String> {
         let factor = match parameter.0 {
             "x_0" | "y_0" => metres,
             "k" => 1.0,
+            "alpha" => keys.code(AZIMUTH_UNIT).map_or(1.0, epsg::degrees),
             _ => keys.degrees(),
         };
         if let Some(value) = value(parameter) {
@@ -168,15 +170,7 @@ pub(super) fn to_wkt(text: &str, projection: &Projection, datum: Option<u32>) ->
     let flattening = if major == minor { 0.0 } else { major / (major - minor) };
     let shift = parameter(text, "towgs84").map_or(String::new(), |it| format!(",TOWGS84[{it}]"));
     let listed = datum.and_then(epsg::geographic_on).and_then(|it| wkt::node(it.wkt, &["DATUM"]));
-    let name = match parameter(text, "datum") {
-        Some("WGS84") => "WGS_1984",
-        Some("NAD83") => "North_American_Datum_1983",
-        Some("NAD27") => "North_American_Datum_1927",
-        Some("OSGB36") => "OSGB_1936",
-        Some("potsdam") => "Deutsches_Hauptdreiecksnetz",
-        _ => "unknown",
-    };
-    let own = format!("DATUM[\"{name}\",SPHEROID[\"unknown\",{major},{flattening}]{shift}]");
+    let own = format!("DATUM[\"unknown\",SPHEROID[\"unknown\",{major},{flattening}]{shift}]");
     let datum = listed.unwrap_or(&own);
     let meridian = projection.prime_meridian;
     let meridian_name = if meridian == 0.0 { "Greenwich" } else { "unknown" };
@@ -216,7 +210,9 @@ fn projection_wkt(text: &str, metres: f64) -> Option<String> {
         text = format!("+proj=tmerc +lat_0=0 +lon_0={lon} +k=0.9996 +x_0=500000 +y_0={north}");
     }
     // A cone with one standard parallel has its origin there by default, and WKT wants all three.
-    if let (Some("lcc"), Some(first), None) = (parameter(&text, "proj"), number(&text, "lat_1"), number(&text, "lat_2")) {
+    if let (Some("lcc"), Some(first), None) =
+        (parameter(&text, "proj"), number(&text, "lat_1"), number(&text, "lat_2"))
+    {
         match number(&text, "lat_0") {
             None => write!(text, " +lat_0={first}").ok()?,
             Some(origin) if origin != first => write!(text, " +lat_2={first}").ok()?,

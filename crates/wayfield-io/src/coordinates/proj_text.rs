@@ -31,3 +31,20 @@ pub(super) fn unit(text: &str) -> Unit {
         _ => number(text, "to_meter").map_or(Unit::Unknown, Unit::Length),
     }
 }
+
+/// The EPSG code of the datum that the text names, unless it brings a shift of its own.
+pub(super) fn datum(text: &str) -> Option<u32> {
+    match parameter(text, "datum").filter(|_| parameter(text, "towgs84").is_none())? {
+        "WGS84" => Some(6326),
+        "GGRS87" => Some(6121),
+        "NAD83" => Some(6269),
+        "NAD27" => Some(6267),
+        "potsdam" => Some(6314),
+        "carthage" => Some(6223),
+        "hermannskogel" => Some(6312),
+        "ire65" => Some(6299),
+        "nzgd49" => Some(6272),
+        "OSGB36" => Some(6277),
+        _ => None,
+    }
+}
