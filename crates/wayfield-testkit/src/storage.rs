@@ -82,9 +82,7 @@ impl Storage {
                 let marker = nodata.map(|nodata| nodata as $type);
                 let sample = |(at, &value): (usize, &f64)| {
                     let sample = round((value - offset) / factor) as $type;
-                    // The engine refuses a sample of −∞ even if a negative factor makes it +∞.
-                    let is_kept = sample as f64 * factor + offset == value
-                        && (value.is_finite() || factor > 0.0);
+                    let is_kept = sample as f64 * factor + offset == value;
                     match marker {
                         _ if is_kept => (Some(sample) != marker).then_some(sample),
                         _ if value.is_finite() => None,

@@ -6,6 +6,7 @@
 mod directions;
 mod rules;
 mod snap;
+mod ties;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;

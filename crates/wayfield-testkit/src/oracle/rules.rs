@@ -33,6 +33,7 @@ pub(super) struct Step {
     pub code: u8,
     pub to: Cell,
     pub cost: f64,
+    pub length: f64,
 }
 
 /// A world, with the cells that are open in it.
@@ -69,7 +70,7 @@ impl<'w> Movement<'w> {
             let to = self.destination(from, offset)?;
             let length = self.length(offset, from.row, to.row);
             let cost = self.effort(length, self.rise(from, to)) * self.charge(from, offset, to);
-            cost.is_finite().then_some(Step { code, to, cost })
+            cost.is_finite().then_some(Step { code, to, cost, length })
         })
     }
 

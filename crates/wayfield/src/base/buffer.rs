@@ -102,3 +102,12 @@ pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
     values.push(value);
     Ok(())
 }
+
+/// `items.collect()`, or an error.
+pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let (mut items, mut values) = (items.into_iter(), Vec::new());
+    let len = items.size_hint().0;
+    values.try_reserve_exact(len).map_err(|_| Error::no_memory_for::<T>(len))?;
+    items.try_for_each(|item| push(&mut values, item))?;
+    Ok(values)
+}

@@ -12,12 +12,12 @@ mod point;
 mod tuning;
 
 pub use buffer::Buffer;
-pub(crate) use buffer::{filled, push, reserve};
+pub(crate) use buffer::{collect, filled, push, reserve};
 pub(crate) use cell::on_axis;
 pub use cell::{Cell, Shape};
 pub(crate) use debug::brief_debug;
 pub use error::{Error, Result};
-pub(crate) use lock::{Lock, get_or_try_init};
+pub(crate) use lock::{BuildLock, Lock, get_or_try_init};
 pub use monitor::Monitor;
 pub(crate) use monitor::{REPORT_EVERY, report};
 pub use no_route::{NoRoute, Role};

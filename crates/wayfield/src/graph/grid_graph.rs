@@ -84,6 +84,21 @@ impl Graph<'_> {
         self.lengths.of(step, row as isize)
     }
 
+    /// The length of the steps `codes` from `cell`, as far as they stay on the grid.
+    pub fn length_of(&self, mut cell: Cell, codes: impl Iterator<Item = u8>) -> f64 {
+        let lengths = codes.map(Step::of).map_while(|step| {
+            let row = cell.row;
+            cell = self.neighbour(cell, step)?;
+            Some(self.step_length(step, row))
+        });
+        lengths.sum()
+    }
+
+    /// The least length that `step` has anywhere on the grid.
+    pub fn least_length(&self, step: Step) -> f64 {
+        self.lengths.all(step).fold(f64::INFINITY, f64::min)
+    }
+
     /// The least that `step` costs anywhere on the grid.
     pub fn least_cost(&self, step: Step) -> f64 {
         let length = self.lengths.all(step).fold(f64::INFINITY, f64::min);

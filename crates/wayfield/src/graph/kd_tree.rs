@@ -40,6 +40,11 @@ impl KdTree {
         Ok(Self { cells, nodes })
     }
 
+    /// The box around all the cells.
+    pub fn bounds(&self) -> Bounds {
+        self.nodes[1]
+    }
+
     /// Visits every cell within the search's radius, which may shrink, and a few others.
     pub fn search(&self, search: &mut impl NearestSearch) -> Result<()> {
         let bound = search.lower_bound(&self.nodes[1]);

@@ -27,6 +27,7 @@ mod survey;
 pub(crate) use endpoints::{Endpoints, Seed, seed_at, shift_to_zero};
 pub(crate) use formula::with_slack;
 pub(crate) use grid_graph::Graph;
+pub(crate) use kd_tree::{Bounds, KdTree, NearestSearch, gap};
 pub(crate) use layer::View;
 pub use layer::{Layer, Sample};
 pub(crate) use layers::Layers;

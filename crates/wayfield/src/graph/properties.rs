@@ -105,6 +105,10 @@ pub(crate) struct GridProperties {
     pub has_staircases: bool,
     /// Whether some steps may cost nothing, or next to nothing compared with others.
     pub has_free_steps: bool,
+    /// Whether some cells cost 0.
+    pub has_free_cells: bool,
+    /// Whether two diagonal steps at a right angle are as short as two straight ones.
+    pub has_zigzags: bool,
 }
 
 impl GridProperties {
@@ -163,6 +167,8 @@ impl GridProperties {
             uniform_costs: fast.jps.then(|| std::array::from_fn(uniform_cost)),
             corners: steps.has_diagonals().then_some(rules.corners),
             has_staircases: !steps.has_diagonals() || rules.diagonal == Some(2.0),
+            has_free_cells: costs.least == 0.0,
+            has_zigzags: rules.diagonal == Some(1.0),
             has_free_steps: !has_one_pace || costs.least * 1e6 <= costs.most,
         })
     }

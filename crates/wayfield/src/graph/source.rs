@@ -1,7 +1,7 @@
 //! The places that a query starts from or leads to.
 
 use super::grid_graph::Graph;
-use crate::base::{Cell, Error, Point, Result};
+use crate::base::{Cell, Error, Point, Result, collect};
 
 /// A cell or an area that a field is measured from or to, with the distance that it starts at.
 ///
@@ -24,6 +24,8 @@ enum Place {
     /// An area of one cell. A mask makes millions, so it needs no allocation.
     SingleCellArea(Cell),
     Area(Box<[Cell]>),
+    /// An area whose cells did not fit in memory. A query that is given it fails.
+    TooLarge(usize),
 }
 
 impl Source {
@@ -32,7 +34,11 @@ impl Source {
         let mut cells = cells.into_iter().map(Into::into).fuse();
         let place = match [cells.next(), cells.next()] {
             [Some(only), None] => Place::SingleCellArea(only),
-            first => Place::Area(first.into_iter().flatten().chain(cells).collect()),
+            first => match collect(first.into_iter().flatten().chain(cells)) {
+                Ok(cells) => Place::Area(cells.into_boxed_slice()),
+                Err(Error::OutOfMemory { bytes }) => Place::TooLarge(bytes),
+                Err(_) => Place::TooLarge(usize::MAX),
+            },
         };
         Self { place, start: 0.0 }
     }
@@ -58,7 +64,7 @@ impl Source {
         match self.place {
             Place::Cell(cell) => Some(cell.into()),
             Place::Point(point) => Some(point),
-            Place::SingleCellArea(_) | Place::Area(_) => None,
+            Place::SingleCellArea(_) | Place::Area(_) | Place::TooLarge(_) => None,
         }
     }
 
@@ -73,6 +79,7 @@ impl Source {
             Place::Cell(cell) | Place::SingleCellArea(cell) => visit(graph.check(*cell)?),
             Place::Point(point) => visit(graph.cell_at(*point)?),
             Place::Area(cells) => cells.iter().try_for_each(|&cell| visit(graph.check(cell)?)),
+            Place::TooLarge(bytes) => Err(Error::out_of_memory(*bytes)),
         }
     }
 }

@@ -49,7 +49,7 @@ pub(crate) fn passable(layer: &Layer, level: Level) -> Result<bool> {
 pub(crate) fn cost(layer: &Layer, level: Level) -> Result<Costs> {
     check_scale(layer, "cost")?;
     let range = Range::of(layer, level);
-    if (range.least < 0.0 || (range.has_infinity && layer.scale.factor < 0.0))
+    if (range.least < 0.0 || range.has_minus_infinity)
         && let Some((cell, value)) = first(layer, |value| value < 0.0)
     {
         return Err(Error::NegativeCost { cell, value });
@@ -67,7 +67,10 @@ pub(crate) fn cost(layer: &Layer, level: Level) -> Result<Costs> {
 pub(crate) fn height(layer: &Layer, level: Level) -> Result<bool> {
     check_scale(layer, "height")?;
     let range = Range::of(layer, level);
-    if (range.has_infinity || range.least == f64::NEG_INFINITY || range.most == f64::INFINITY)
+    if (range.has_infinity
+        || range.has_minus_infinity
+        || range.least == f64::NEG_INFINITY
+        || range.most == f64::INFINITY)
         && let Some((cell, _)) = first(layer, f64::is_infinite)
     {
         return Err(Error::InfiniteHeight { cell });
@@ -107,19 +110,26 @@ fn all_whole<S: Number>(typed: Typed<S>, scale: Scale, level: Level) -> bool {
     })
 }
 
-/// The extremes of a layer's values, leaving out nodata, NaN and samples of +∞. With no value
+/// The extremes of a layer's values, leaving out nodata, NaN and infinite samples. With no value
 /// left, `least` is above `most`.
 struct Range {
     least: f64,
     most: f64,
     has_gaps: bool,
+    /// Whether any infinite sample stands for +∞, and whether any stands for −∞.
     has_infinity: bool,
+    has_minus_infinity: bool,
     integers: bool,
 }
 
 impl Range {
     fn of(layer: &Layer, level: Level) -> Self {
-        let raw = with_type!(layer.reader().view, typed => Self::of_samples(typed, level));
+        let mut raw = with_type!(layer.reader().view, typed => Self::of_samples(typed, level));
+        if layer.scale.factor < 0.0 {
+            std::mem::swap(&mut raw.has_infinity, &mut raw.has_minus_infinity);
+        }
+        // An infinite sample times 0 is NaN.
+        raw.has_gaps |= layer.scale.factor == 0.0 && (raw.has_infinity || raw.has_minus_infinity);
         if raw.least > raw.most {
             return Self { least: f64::INFINITY, most: f64::NEG_INFINITY, ..raw };
         }
@@ -129,24 +139,28 @@ impl Range {
 
     fn of_samples<S: Number>(typed: Typed<S>, level: Level) -> Self {
         let (lowest, highest) = (S::LOWEST.rank(), S::HIGHEST.rank());
-        let (least, most, top, has_gaps) = vectorized!(level, {
+        let (bottom, least, most, top, has_gaps) = vectorized!(level, {
             let (mut least, mut most, mut top, mut has_gaps) = (highest, lowest, lowest, false);
+            let mut bottom = highest;
             for &sample in typed.values {
                 let (rank, is_number) = (sample.rank(), sample >= S::LOWEST);
                 let is_gap = typed.is_nodata(sample) | !is_number;
                 let high = if is_gap { lowest } else { rank };
-                least = least.min(if is_gap { highest } else { rank });
+                let low = if is_gap { highest } else { rank };
+                least = least.min(if !S::INTEGER && low == lowest { highest } else { low });
+                bottom = bottom.min(low);
                 most = most.max(if !S::INTEGER && high == highest { lowest } else { high });
                 top = top.max(high);
                 has_gaps |= is_gap;
             }
-            (least, most, top, has_gaps)
+            (bottom, least, most, top, has_gaps)
         });
         Self {
             least: S::of_rank(least).to_f64(),
             most: S::of_rank(most).to_f64(),
             has_gaps,
             has_infinity: top != most,
+            has_minus_infinity: bottom != least,
             integers: S::INTEGER,
         }
     }

@@ -1,7 +1,7 @@
 //! A lower bound on the cost that is left, for A*.
 
 use crate::base::Cell;
-use crate::graph::{Graph, Seed};
+use crate::graph::{Graph, Seed, Step};
 
 /// Up to this many goals are measured one by one. More are measured by the box around them.
 const FEW_GOALS: usize = 8;
@@ -19,11 +19,21 @@ pub(crate) struct Heuristic {
 
 impl Heuristic {
     pub fn new(graph: &Graph) -> Self {
+        Self::by(graph, |step| graph.least_cost(step))
+    }
+
+    /// A lower bound on the length that is left, whatever that costs.
+    pub fn of_length(graph: &Graph) -> Self {
+        Self::by(graph, |step| graph.least_length(step))
+    }
+
+    /// The bound where each step counts at least `least`.
+    fn by(graph: &Graph, least: impl Fn(Step) -> f64) -> Self {
         // The cheapest step that spans so many rows and columns either way, in order of angle.
         let cheapest = |(rows, cols): (i8, i8)| {
             let steps =
                 graph.steps.iter().filter(|it| (it.rows.abs(), it.cols.abs()) == (rows, cols));
-            let cost = steps.map(|step| graph.least_cost(step)).reduce(f64::min)?;
+            let cost = steps.map(&least).reduce(f64::min)?;
             Some((f64::from(rows), f64::from(cols), cost))
         };
         let spans = [(0, 1), (1, 2), (1, 1), (2, 1), (1, 0)];
@@ -69,9 +79,9 @@ pub(crate) struct GoalHeuristic {
 }
 
 impl GoalHeuristic {
-    /// `goals` are sorted, and there is at least one.
+    /// There is at least one goal.
     pub fn new(graph: &Graph, heuristic: Heuristic, goals: &[Seed]) -> Self {
-        let mut boxes = [(goals[0].cell, goals[goals.len() - 1].cell, 0.0); FEW_GOALS];
+        let mut boxes = [(goals[0].cell, goals[0].cell, 0.0); FEW_GOALS];
         let count = if goals.len() <= FEW_GOALS {
             for (it, goal) in boxes.iter_mut().zip(goals) {
                 *it = (goal.cell, goal.cell, goal.start);
@@ -80,6 +90,7 @@ impl GoalHeuristic {
         } else {
             let (low, high, _) = &mut boxes[0];
             for goal in goals {
+                (low.row, high.row) = (low.row.min(goal.cell.row), high.row.max(goal.cell.row));
                 (low.col, high.col) = (low.col.min(goal.cell.col), high.col.max(goal.cell.col));
             }
             1
@@ -88,6 +99,12 @@ impl GoalHeuristic {
         let (wrap, shape) = (graph.wrap, graph.shape);
         let around = (axis(wrap.y(), shape.rows), axis(wrap.x(), shape.cols));
         Self { heuristic, boxes, count, around }
+    }
+
+    /// The same, as if every goal's start value were 0.
+    pub fn without_start_values(mut self) -> Self {
+        self.boxes.iter_mut().for_each(|it| it.2 = 0.0);
+        self
     }
 
     /// A lower bound on the cost from `cell` to a goal, with the goal's start value.

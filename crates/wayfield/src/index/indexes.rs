@@ -7,7 +7,7 @@ use super::bit_grid::BitGrid;
 use super::dead_ends::DeadEnds;
 use super::heuristic::Heuristic;
 use super::regions::Regions;
-use crate::base::{Lock, Monitor, Result, get_or_try_init};
+use crate::base::{BuildLock, Monitor, Result};
 use crate::graph::{Graph, Stepper};
 
 #[derive(Default)]
@@ -18,14 +18,13 @@ pub(crate) struct Indexes {
     jump_points: AtomicUsize,
     regions: OnceLock<Regions>,
     heuristic: OnceLock<Heuristic>,
-    /// Held while an index is built, so that threads do not each build their own.
-    building: Lock<()>,
+    building: BuildLock,
 }
 
 impl Indexes {
     /// The grid as bits, if jump point search suits it.
     pub fn bits(&self, stepper: &Stepper) -> Result<Option<&BitGrid>> {
-        let build = || self.get_or_build(&self.bits, || BitGrid::new(stepper));
+        let build = || self.building.get_or_build(&self.bits, None, || BitGrid::new(stepper));
         BitGrid::suits(stepper.graph).then(build).transpose()
     }
 
@@ -37,9 +36,10 @@ impl Indexes {
         monitor: Option<&dyn Monitor>,
     ) -> Result<Option<&DeadEnds>> {
         let spent = || (self.jump_points.load(Relaxed) as f64 / budget_scale) as usize;
+        let find = || DeadEnds::find(bits, monitor);
         match self.dead_ends.get() {
             None if !DeadEnds::are_due(bits, spent()) => Ok(None),
-            _ => Ok(self.get_or_build(&self.dead_ends, || DeadEnds::find(bits, monitor))?.as_ref()),
+            _ => Ok(self.building.get_or_build(&self.dead_ends, monitor, find)?.as_ref()),
         }
     }
 
@@ -51,7 +51,7 @@ impl Indexes {
     }
 
     pub fn regions(&self, stepper: &Stepper, monitor: Option<&dyn Monitor>) -> Result<&Regions> {
-        self.get_or_build(&self.regions, || Regions::label(stepper, monitor))
+        self.building.get_or_build(&self.regions, monitor, || Regions::label(stepper, monitor))
     }
 
     /// The regions, if they have been labelled already.
@@ -60,15 +60,10 @@ impl Indexes {
     }
 
     pub fn heuristic(&self, graph: &Graph) -> Heuristic {
-        *self.heuristic.get_or_init(|| Heuristic::new(graph))
-    }
-
-    fn get_or_build<'i, T>(
-        &self,
-        slot: &'i OnceLock<T>,
-        build: impl FnOnce() -> Result<T>,
-    ) -> Result<&'i T> {
-        let _building = slot.get().is_none().then(|| self.building.lock());
-        get_or_try_init(slot, build)
+        // It is made outside the `OnceLock`, which a fork would otherwise copy locked.
+        self.heuristic.get().copied().unwrap_or_else(|| {
+            let heuristic = Heuristic::new(graph);
+            *self.heuristic.get_or_init(|| heuristic)
+        })
     }
 }

@@ -10,7 +10,7 @@ mod regions;
 
 pub(crate) use bit_grid::{BitGrid, STRAIGHT};
 pub(crate) use dead_ends::Passage;
-pub(crate) use heuristic::GoalHeuristic;
+pub(crate) use heuristic::{GoalHeuristic, Heuristic};
 pub(crate) use indexes::Indexes;
 pub(crate) use move_set::{FROM_NOWHERE, MoveSet};
 pub(crate) use regions::Regions;

@@ -75,7 +75,12 @@ impl Regions {
 
     /// Whether `cell` has one of the sorted `labels`.
     pub fn is_among(&self, cell: Cell, labels: &[u32]) -> bool {
-        self.run_at(cell).is_some_and(|at| labels.binary_search(&self.runs[at].label).is_ok())
+        self.label_at(cell).is_some_and(|label| labels.binary_search(&label).is_ok())
+    }
+
+    /// The label of `cell`, if it is open.
+    pub fn label_at(&self, cell: Cell) -> Option<u32> {
+        self.run_at(cell).map(|at| self.runs[at].label)
     }
 
     fn run_at(&self, cell: Cell) -> Option<usize> {

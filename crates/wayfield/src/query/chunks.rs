@@ -6,7 +6,7 @@
 //! outside the chunk, so each source also has a *depth*: the steps that it has still to go there.
 
 use super::field::Field;
-use crate::base::{Buffer, Error, Result};
+use crate::base::{Buffer, Error, Result, collect, filled};
 use crate::graph::Stepper;
 use crate::solve::{Distance, FieldSearch};
 use crate::trace::{cross_flats, downhill_directions};
@@ -34,11 +34,11 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
     let (stepper, shape) = (Stepper::new(graph), graph.shape);
     let (mut codes, mut cells) = (downhill_directions(&solved)?, Buffer::zeroed(shape.cells())?);
     let deep = solved.roots().map(|seed| (depths[seed.source], seed.cell)).filter(|it| it.0 > 0.0);
-    cross_flats(&solved, &mut codes, deep.collect(), |cell, depth| {
+    cross_flats(&solved, &mut codes, collect(deep)?, |cell, depth| {
         cells[shape.index(cell)] = depth
     })?;
 
-    let mut matters_below = vec![0.0; depths.len()];
+    let mut matters_below = filled(0.0, depths.len())?;
     for seed in solved.roots() {
         let (here, most) = (seed.start, &mut matters_below[seed.source]);
         let is_level = |_: &f64, next| codes[shape.index(next)] < 16 && solved.at(next) == here;
@@ -50,5 +50,6 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
     }
     field.derived.direction = codes.into();
     field.derived.nearest.take();
+    field.derived.shortest.take();
     Ok(Depths { cells, matters_below })
 }

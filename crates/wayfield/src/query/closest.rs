@@ -1,12 +1,15 @@
 //! Routes that end as near as possible to goals that cannot be reached.
+//!
+//! The goals go in a k-d tree. Each run of reachable cells then asks it for goals nearer than any
+//! found so far, which takes about constant time for most runs.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use super::leg;
-use crate::base::{Cell, Monitor, Result, on_axis, push, report};
-use crate::graph::{Endpoints, Graph, Orientation, Seed};
+use crate::base::{Cell, Result, collect, on_axis, push};
+use crate::graph::{
+    Bounds, Endpoints, Graph, KdTree, NearestSearch, Orientation, Seed, gap, seed_at,
+};
 use crate::solve::{Goals, LegEnds, Router};
 
 /// Squared lengths within this ratio tie: they differ only by rounding.
@@ -15,139 +18,184 @@ const TIE: f64 = 1.0 + 1e-12;
 /// Some neighbouring columns of one row.
 type Span = Range<usize>;
 
-/// The cheapest leg to a reachable cell that is nearest to one of `goals`.
-pub(super) fn closest_leg(
-    router: &mut Router,
-    starts: &[Seed],
-    goals: &Endpoints,
-) -> Result<Option<LegEnds>> {
-    let (graph, monitor) = (router.stepper.graph, router.monitor);
-    let goals = spans_of(goals)?;
-    let regions = router.regions()?;
-    let mut labels = Vec::new();
-    regions.labels_of(starts, &mut labels)?;
-    let ties = nearest(graph, &goals, monitor, |row| {
-        let runs = regions.row(row).iter().filter(|run| labels.binary_search(&run.label).is_ok());
-        runs.map(|run| run.first as usize..run.end as usize).collect()
-    })?;
-    if let Some(ends) = leg::find(router, starts, &ties)? {
-        return Ok(Some(ends));
+/// The goals to approach, blocked or not.
+pub(super) struct Approach {
+    /// They are sorted, and each cell has the first goal that it belongs to.
+    goals: Vec<Seed>,
+    tree: KdTree,
+}
+
+/// The cells of some ground that are nearest to a goal.
+#[derive(Clone)]
+pub(super) struct Nearest {
+    /// The square of their distance.
+    squared: f64,
+    /// Their rows and columns, each with the goal's cell.
+    spans: Vec<(usize, Span, Cell)>,
+}
+
+impl Nearest {
+    const NONE: Self = Self { squared: f64::INFINITY, spans: Vec::new() };
+
+    /// The least of the squared distances of `groups`, with room for rounding.
+    pub fn tie_among<'n>(groups: impl Iterator<Item = &'n Self>) -> impl Fn(&Self) -> bool {
+        let least = groups.map(|it| it.squared).fold(f64::INFINITY, f64::min);
+        move |nearest| nearest.squared <= least * TIE
+    }
+}
+
+impl Approach {
+    pub fn new(router: &Router, goals: &Endpoints) -> Result<Self> {
+        let mut goals = collect(goals.open.iter().chain(&goals.blocked).copied())?;
+        goals.sort_unstable_by_key(|seed| (seed.cell, seed.source));
+        goals.dedup_by_key(|seed| seed.cell);
+        let cells = collect(goals.iter().map(|seed| seed.cell))?;
+        Ok(Self { tree: KdTree::new(router.stepper.graph, cells, router.monitor)?, goals })
     }
 
-    // One-way steps lead to only part of a region, and it takes a field to tell which.
-    router.solve_field(Orientation::Forward, starts, Goals::Everywhere, None)?;
-    let ties = nearest(graph, &goals, monitor, |row| {
-        let mut spans = Vec::<Span>::new();
-        for col in
-            (0..graph.shape.cols).filter(|&col| router.distance(Cell::new(row, col)).is_finite())
-        {
-            match spans.last_mut() {
-                Some(span) if span.end == col => span.end += 1,
-                _ => spans.push(col..col + 1),
-            }
-        }
-        spans
-    })?;
-    leg::read_best(router, Orientation::Forward, starts, &ties)
-}
-
-/// Cells of one goal that lie side by side.
-struct GoalSpan {
-    row: usize,
-    cols: Span,
-    source: usize,
-}
-
-fn spans_of(goals: &Endpoints) -> Result<Vec<GoalSpan>> {
-    let mut cells = Vec::new();
-    let mut seeds = goals.open.iter().chain(&goals.blocked);
-    seeds.try_for_each(|seed| push(&mut cells, (seed.source, seed.cell)))?;
-    cells.sort_unstable();
-    let mut spans = Vec::<GoalSpan>::new();
-    for (source, Cell { row, col }) in cells {
-        match spans.last_mut() {
-            Some(last) if (last.source, last.row) == (source, row) && col <= last.cols.end => {
-                last.cols.end = col + 1;
-            }
-            _ => push(&mut spans, GoalSpan { row, cols: col..col + 1, source })?,
+    /// The cheapest leg to a reachable cell that is nearest to a goal.
+    pub fn leg(&self, router: &mut Router, starts: &[Seed]) -> Result<Option<LegEnds>> {
+        let mut labels = Vec::new();
+        router.regions()?.labels_of(starts, &mut labels)?;
+        let group_of = |label| labels.binary_search(&label).ok().map(|_| 0);
+        let ends = self.ends(&self.nearest_in_regions(router, 1, group_of)?)?;
+        match leg::find(router, starts, &ends)? {
+            Some(ends) => Ok(Some(ends)),
+            None => self.leg_by_field(router, starts),
         }
     }
-    Ok(spans)
-}
 
-/// The cells nearest to any goal, sorted, among those that `spans_in` gives for each row.
-///
-/// It looks at rows ever further above and below the goals, until the gap in rows alone is too
-/// long.
-fn nearest(
-    graph: &Graph,
-    goals: &[GoalSpan],
-    monitor: Option<&dyn Monitor>,
-    spans_in: impl Fn(usize) -> Vec<Span>,
-) -> Result<Vec<Seed>> {
-    let (shape, wrap) = (graph.shape, graph.wrap);
-    let (mut rows, mut ties, mut least) = (HashMap::new(), Vec::new(), f64::INFINITY);
-    let mut work = 0_usize;
-    for down in 0..=if wrap.y() { shape.rows / 2 } else { shape.rows - 1 } {
-        let work_before = work;
-        for goal in goals {
-            let (row_step, col_step) = graph.cell_size(goal.row);
-            let y = down as f64 * row_step;
-            if y * y > least * TIE {
-                continue;
+    /// The same where one-way steps lead to only part of a region. It takes a field to tell which.
+    pub fn leg_by_field(&self, router: &mut Router, starts: &[Seed]) -> Result<Option<LegEnds>> {
+        router.solve_field(Orientation::Forward, starts, Goals::Everywhere, None)?;
+        let nearest = self.nearest(router, 1, |router, row, runs| {
+            for col in 0..router.stepper.graph.shape.cols {
+                match runs.last_mut() {
+                    _ if router.distance(Cell::new(row, col)).is_infinite() => {}
+                    Some((_, span)) if span.end == col => span.end += 1,
+                    _ => push(runs, (0, col..col + 1))?,
+                }
             }
-            work += 1;
-            if work.is_multiple_of(1 << 14) {
-                report(monitor, 0.0)?;
+            Ok(())
+        })?;
+        leg::read_best(router, Orientation::Forward, starts, &self.ends(&nearest)?)
+    }
+
+    /// The nearest cells in each of so many `groups` of regions. `group_of` takes a region's label.
+    pub fn nearest_in_regions(
+        &self,
+        router: &mut Router,
+        groups: usize,
+        group_of: impl Fn(u32) -> Option<usize>,
+    ) -> Result<Vec<Nearest>> {
+        let regions = router.regions()?;
+        self.nearest(router, groups, |_, row, runs| {
+            regions.row(row).iter().try_for_each(|run| match group_of(run.label) {
+                Some(group) => push(runs, (group, run.first as usize..run.end as usize)),
+                None => Ok(()),
+            })
+        })
+    }
+
+    /// The cells of `groups` as the goals of a leg: sorted, and each named for its first goal.
+    pub fn ends(&self, groups: &[Nearest]) -> Result<Vec<Seed>> {
+        let source = |goal| seed_at(&self.goals, goal).map_or(0, |seed| seed.source);
+        let spans = groups.iter().flat_map(|group| &group.spans);
+        let mut spans =
+            collect(spans.map(|(row, it, goal)| (*row, it.start, it.end, source(*goal))))?;
+        spans.sort_unstable();
+        spans.dedup_by_key(|&mut (row, first, end, _)| (row, first, end));
+        let mut seeds = collect(spans.into_iter().flat_map(|(row, first, end, source)| {
+            (first..end).map(move |col| Seed { cell: Cell::new(row, col), start: 0.0, source })
+        }))?;
+        seeds.sort_unstable_by_key(|seed| (seed.cell, seed.source));
+        seeds.dedup_by_key(|seed| seed.cell);
+        Ok(seeds)
+    }
+
+    /// The nearest cells in each of so many `groups`. `runs_in` lists a row's runs with their
+    /// groups. It looks at rows ever further above and below the goals.
+    fn nearest(
+        &self,
+        router: &mut Router,
+        groups: usize,
+        runs_in: impl Fn(&Router, usize, &mut Vec<(usize, Span)>) -> Result<()>,
+    ) -> Result<Vec<Nearest>> {
+        let (graph, all) = (router.stepper.graph, self.tree.bounds());
+        let (mut found, mut runs) = (collect((0..groups).map(|_| Nearest::NONE))?, Vec::new());
+        let (middle, rows) = (all.first.row.midpoint(all.last.row), graph.shape.rows);
+        for down in 0..=if graph.wrap.y() { rows / 2 } else { rows } {
+            let y = down.saturating_sub(all.last.row - middle) as f64 * all.least_size.0;
+            if matches!(&found[..], [only] if y * y > only.squared * TIE) {
+                break;
             }
-            // At a pole, all columns are equally near.
-            let cols = if col_step == 0.0 { 0..shape.cols } else { goal.cols.clone() };
-            let sides = [goal.row as isize - down as isize, (goal.row + down) as isize];
-            for row in sides.into_iter().filter_map(|row| on_axis(row, shape.rows, wrap.y())) {
-                let spans = match rows.entry(row) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(unknown) => unknown.insert(spans_in(row)),
-                };
-                for (gap, found) in around(spans, &cols, wrap.x().then_some(shape.cols)) {
-                    let squared = y * y + (gap as f64 * col_step).powi(2);
-                    if squared * TIE < least {
-                        least = squared;
-                        ties.clear();
-                    }
-                    if squared <= least * TIE {
-                        push(&mut ties, (row, found, goal.source))?;
-                    }
+            let sides = [(middle + down) as isize, middle as isize - down as isize];
+            let sides = sides.into_iter().take(down + 1);
+            for row in sides.filter_map(|row| on_axis(row, rows, graph.wrap.y())) {
+                runs_in(router, row, &mut runs)?;
+                router.count_work(runs.len() + graph.shape.cols / 64)?;
+                for (group, cols) in runs.drain(..) {
+                    self.tree.search(&mut RunSearch {
+                        graph,
+                        row,
+                        cols,
+                        best: &mut found[group],
+                    })?;
                 }
             }
         }
-        if work == work_before {
-            break;
-        }
+        Ok(found)
     }
-    let mut seeds = Vec::new();
-    for (row, cols, source) in ties {
-        let mut cells = cols.map(|col| Cell::new(row, col));
-        cells.try_for_each(|cell| push(&mut seeds, Seed { cell, start: 0.0, source }))?;
-    }
-    seeds.sort_unstable_by_key(|seed| (seed.cell, seed.source));
-    seeds.dedup_by_key(|seed| seed.cell);
-    Ok(seeds)
 }
 
-/// The parts of `spans` within `cols`, and the next cell on either side, each with its gap in
-/// columns. `around` is the row's length, if it wraps.
-fn around(
-    spans: &[Span],
-    cols: &Span,
-    around: Option<usize>,
-) -> impl Iterator<Item = (usize, Span)> {
-    let first = spans.partition_point(|span| span.end <= cols.start);
-    let end = spans.partition_point(|span| span.start < cols.end);
-    let left = spans[..first].last().map(|span| (0, span)).or(around.zip(spans.last()));
-    let right = spans.get(end).map(|span| (0, span)).or(around.zip(spans.first()));
-    let left = left.map(|(seam, span)| (cols.start + seam + 1 - span.end, span.end - 1..span.end));
-    let right =
-        right.map(|(seam, span)| (span.start + seam + 1 - cols.end, span.start..span.start + 1));
-    let within = |span: &Span| (0, span.start.max(cols.start)..span.end.min(cols.end));
-    spans[first..end].iter().map(within).chain(left).chain(right)
+/// The search for the goals that are nearest to one run of cells.
+struct RunSearch<'s> {
+    graph: &'s Graph<'s>,
+    row: usize,
+    cols: Span,
+    best: &'s mut Nearest,
+}
+
+impl RunSearch<'_> {
+    /// The square of the distance from the columns `cols` of the run to a box.
+    fn squared_distance(&self, cols: &Span, Bounds { first, last, least_size }: &Bounds) -> f64 {
+        let (Graph { shape, wrap, .. }, row) = (self.graph, self.row as f64);
+        let cols = (cols.start as f64, (cols.end - 1) as f64);
+        let y = gap((row, row), (first.row as f64, last.row as f64), shape.rows, wrap.y());
+        let x = gap(cols, (first.col as f64, last.col as f64), shape.cols, wrap.x());
+        (y * least_size.0).powi(2) + (x * least_size.1).powi(2)
+    }
+}
+
+impl NearestSearch for RunSearch<'_> {
+    fn lower_bound(&self, bounds: &Bounds) -> f64 {
+        self.squared_distance(&self.cols, bounds)
+    }
+
+    fn radius(&self) -> f64 {
+        self.best.squared * TIE
+    }
+
+    fn visit(&mut self, goal: Cell) -> Result<()> {
+        let size = self.graph.cell_size(goal.row);
+        let Span { start, end } = self.cols;
+        let candidates = match goal.col {
+            // At a pole, all columns are equally near.
+            _ if size.1 == 0.0 => [Some(start..end), None],
+            col if self.cols.contains(&col) => [Some(col..col + 1), None],
+            _ => [Some(start..start + 1), Some(end - 1..end)],
+        };
+        for cols in candidates.into_iter().flatten() {
+            let bounds = Bounds { first: goal, last: goal, least_size: size };
+            let squared = self.squared_distance(&cols, &bounds);
+            if squared * TIE < self.best.squared {
+                self.best.squared = squared;
+                self.best.spans.clear();
+            }
+            if squared <= self.radius() {
+                push(&mut self.best.spans, (self.row, cols, goal))?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::options::{Options, setters, to_sources};
-use crate::base::{Buffer, NoRoute, Result, Role, Shape, brief_debug, thread_count};
+use super::options::{Options, setters};
+use crate::base::{Buffer, NoRoute, Result, Role, Shape, brief_debug, collect, thread_count};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
 use crate::solve::{Either, FieldSearch};
@@ -35,8 +35,9 @@ impl Grid<'_> {
         starts: impl IntoIterator<Item = impl Into<Source>>,
         goals: impl IntoIterator<Item = impl Into<Source>>,
     ) -> CorridorQuery<'_> {
-        let (starts, goals) = (to_sources(starts), to_sources(goals));
-        CorridorQuery { grid: self, starts, goals, options: Options::default() }
+        let mut options = Options::default();
+        let (starts, goals) = (options.gather(starts), options.gather(goals));
+        CorridorQuery { grid: self, starts, goals, options }
     }
 }
 
@@ -45,6 +46,7 @@ impl CorridorQuery<'_> {
 
     /// Solves the corridor, or tells why no route joins its places.
     pub fn solve(self) -> Result<Result<Corridor, NoRoute>> {
+        self.options.check()?;
         let (stepper, shape, snap) = (self.grid.stepper(), self.grid.shape(), self.options.snap());
         let starts = Endpoints::new(&stepper, &self.starts, 0, snap)?;
         let goals = Endpoints::new(&stepper, &self.goals, 0, snap)?;
@@ -65,7 +67,7 @@ impl CorridorQuery<'_> {
             }
         }
         let moved = |role, ends: Endpoints| ends.snapped.into_iter().map(move |it| (role, it));
-        let snapped = moved(Role::Start, starts).chain(moved(Role::Goal, goals)).collect();
+        let snapped = collect(moved(Role::Start, starts).chain(moved(Role::Goal, goals)))?;
         Ok(Ok(Corridor { shape, costs, least, snapped }))
     }
 

@@ -5,18 +5,15 @@ use std::sync::OnceLock;
 
 use super::options::Options;
 use crate::base::{Buffer, Cell, Result, Shape, brief_debug, get_or_try_init, thread_count};
-use crate::graph::{Endpoints, Orientation, Snapped, Stepper};
+use crate::graph::{Endpoints, Orientation, Seed, Snapped};
 use crate::grid::Grid;
 use crate::solve::{Distance, FieldSearch};
-use crate::trace::{
-    AT_SOURCE, Route, SolvedField, cross_flats, downhill_directions, follow_directions,
-    nearest_sources, step_down,
-};
+use crate::trace::{SolvedField, cross_flats, downhill_directions, nearest_sources};
 
 /// The distance of every cell from, or to, its nearest source, as `D` in the buffer `B`.
 #[derive(Clone)]
 pub struct Field<'a, D = f64, B = Buffer<D>> {
-    inputs: FieldInputs<'a>,
+    pub(super) inputs: FieldInputs<'a>,
     buffer: B,
     pub(super) derived: Derived,
     distance: PhantomData<D>,
@@ -36,8 +33,9 @@ pub(super) struct FieldInputs<'a> {
 pub(super) struct Derived {
     pub direction: OnceLock<Buffer<u8>>,
     pub nearest: OnceLock<Buffer<i32>>,
-    /// The cells of the field's [roots](SolvedField::roots), sorted.
-    roots: OnceLock<Vec<Cell>>,
+    pub roots: OnceLock<Vec<Seed>>,
+    /// The directions of the shortest of the cheapest routes.
+    pub shortest: OnceLock<Buffer<u8>>,
 }
 
 impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
@@ -71,7 +69,7 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
     }
 
     /// For each cell, the code in [`STEPS`](crate::STEPS) of the neighbour one step nearer to the
-    /// source, or [`AT_SOURCE`], or [`UNREACHED`](crate::UNREACHED). It is worked out when first asked for.
+    /// source, or [`AT_SOURCE`](crate::AT_SOURCE), or [`UNREACHED`](crate::UNREACHED). It is worked out when first asked for.
     ///
     /// Among the steps that give a cell's distance exactly, the lowest code wins; across cells of
     /// cost 0, the fewest steps do. Following it never cycles.
@@ -84,12 +82,6 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
     pub fn nearest(&self) -> Result<&[i32]> {
         let label = || nearest_sources(&self.solved(), self.direction()?);
         Ok(get_or_try_init(&self.derived.nearest, label)?)
-    }
-
-    /// The route between `cell` and its source, in the order of travel, if the cell is reached.
-    /// It follows [`direction`](Self::direction), but seldom needs that of the whole field.
-    pub fn route(&self, cell: impl Into<Cell>) -> Result<Option<Route>> {
-        self.derived.route(&self.solved(), cell.into())
     }
 
     /// The sources that were moved off blocked cells.
@@ -118,29 +110,6 @@ impl Derived {
             cross_flats(field, &mut codes, Vec::new(), |_, _| {}).map(|()| codes)
         });
         Ok(codes?)
-    }
-
-    /// Steps down from `cell`. The directions of the whole field are worked out only at a flat.
-    fn route(&self, field: &SolvedField, cell: Cell) -> Result<Option<Route>> {
-        let FieldSearch { graph, orientation, .. } = field.search;
-        if field.at(graph.check(cell)?).is_infinite() {
-            return Ok(None);
-        }
-        let roots = self.roots.get_or_init(|| {
-            let mut cells: Vec<Cell> = field.roots().map(|seed| seed.cell).collect();
-            cells.sort_unstable();
-            cells
-        });
-        let stepper = Stepper::new(graph);
-        let code = |cell| match self.direction.get() {
-            Some(codes) => Ok(codes[graph.shape.index(cell)]),
-            None if roots.binary_search(&cell).is_ok() => Ok(AT_SOURCE),
-            None => match step_down(&stepper, orientation, cell, |cell| field.at(cell)) {
-                Some(step) => Ok(step.code),
-                None => Ok(self.direction(field)?[graph.shape.index(cell)]),
-            },
-        };
-        follow_directions(&stepper, orientation, cell, code).map(Some)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Asking for a field.
 
 use super::field::{Field, FieldInputs};
-use super::options::{Options, setters, to_sources};
+use super::options::{Options, setters};
 use crate::base::{Buffer, Error, Result, brief_debug};
 use crate::graph::{Endpoints, Orientation, Source, with_slack};
 use crate::grid::Grid;
@@ -27,17 +27,22 @@ impl<'a> Grid<'a> {
         &self,
         sources: impl IntoIterator<Item = impl Into<Source>>,
     ) -> FieldQuery<'a> {
-        self.query(Orientation::Forward, to_sources(sources))
+        self.query(Orientation::Forward, sources)
     }
 
     /// The cost of travelling from each cell to the nearest of `sources`.
     pub fn field_to(&self, sources: impl IntoIterator<Item = impl Into<Source>>) -> FieldQuery<'a> {
-        self.query(Orientation::Backward, to_sources(sources))
+        self.query(Orientation::Backward, sources)
     }
 
-    fn query(&self, orientation: Orientation, sources: Vec<Source>) -> FieldQuery<'a> {
+    fn query(
+        &self,
+        orientation: Orientation,
+        sources: impl IntoIterator<Item = impl Into<Source>>,
+    ) -> FieldQuery<'a> {
         let (grid, limit) = (self.clone(), f64::INFINITY);
-        FieldQuery { grid, orientation, sources, limit, options: Options::default() }
+        let mut options = Options::default();
+        FieldQuery { grid, orientation, sources: options.gather(sources), limit, options }
     }
 }
 
@@ -73,6 +78,7 @@ impl<'a> FieldQuery<'a> {
     /// Checks the query, for an output of `len` values.
     fn into_inputs(self, len: usize) -> Result<FieldInputs<'a>> {
         let Self { grid, orientation, sources: places, limit, options } = self;
+        options.check()?;
         if len != grid.shape().cells() {
             return Err(Error::WrongLength { layer: "the output", shape: grid.shape(), len });
         }

@@ -1,8 +1,8 @@
 //! Joining a route's start, places to pass and goal, leg by leg.
 
-use super::closest::closest_leg;
+use super::closest::Approach;
 use super::leg;
-use crate::base::{Error, NoRoute, Result, Role, push, reserve};
+use crate::base::{Error, NoRoute, Result, Role, collect, push, reserve};
 use crate::graph::{Endpoints, Orientation, Seed, shift_to_zero};
 use crate::solve::{LegEnds, Router};
 use crate::trace::{Route, Routed};
@@ -44,9 +44,10 @@ impl Itinerary<'_> {
         (route.start_index, route.goal_index) = (ends.start.source, ends.goal.source);
         route.arrived = arrived;
         let via = self.via.iter().flat_map(|place| &place.snapped);
-        route.snapped.extend(self.starts.snap_of(ends.start.source).map(|it| (Role::Start, it)));
-        route.snapped.extend(via.map(|&it| (Role::Via, it)));
-        route.snapped.extend(self.goals.snap_of(ends.goal.source).map(|it| (Role::Goal, it)));
+        let start = self.starts.snap_of(ends.start.source).map(|it| (Role::Start, it));
+        let goal = self.goals.snap_of(ends.goal.source).map(|it| (Role::Goal, it));
+        route.snapped =
+            collect(start.into_iter().chain(via.map(|&it| (Role::Via, it))).chain(goal))?;
         Ok(route)
     }
 
@@ -54,7 +55,9 @@ impl Itinerary<'_> {
     fn last_leg(&self, router: &mut Router, from: &[Seed]) -> Result<Option<(LegEnds, bool)>> {
         Ok(match leg::find(router, from, &self.goals.open)? {
             Some(ends) => Some((ends, true)),
-            None if self.closest => closest_leg(router, from, self.goals)?.map(|it| (it, false)),
+            None if self.closest => {
+                Approach::new(router, self.goals)?.leg(router, from)?.map(|it| (it, false))
+            }
             None => None,
         })
     }
@@ -73,7 +76,7 @@ impl Itinerary<'_> {
             let found = match next {
                 None => self.last_leg(router, from)?,
                 Some(point @ [_]) => leg::find(router, from, point)?.map(|ends| (ends, true)),
-                Some(area) => match reached(router, from, area)? {
+                Some(area) => match reached(router, Orientation::Forward, from, area)? {
                     cells if cells.is_empty() => None,
                     cells => {
                         push(&mut areas, cells)?;
@@ -100,8 +103,13 @@ impl Itinerary<'_> {
 }
 
 /// The cells of `area` that can be reached, each starting at its distance.
-fn reached(router: &mut Router, from: &[Seed], area: &[Seed]) -> Result<Vec<Seed>> {
-    router.settle_all(Orientation::Forward, from, area.iter())?;
+pub(super) fn reached(
+    router: &mut Router,
+    orientation: Orientation,
+    from: &[Seed],
+    area: &[Seed],
+) -> Result<Vec<Seed>> {
+    router.settle_all(orientation, from, area.iter())?;
     let mut cells = Vec::new();
     for seed in area {
         let start = router.distance(seed.cell);

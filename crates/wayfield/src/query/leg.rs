@@ -6,11 +6,12 @@
 //!
 //! Each function that finds a leg leaves its steps in the router's scratch space.
 
+use super::descent::Descent;
 use crate::base::{Error, Result};
 use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
 use crate::solve::{LegEnds, Router, SearchResult, astar, jps};
-use crate::trace::{Route, descend, straighten, straighten_by_cost};
+use crate::trace::{Route, straighten, straighten_by_cost};
 
 /// Start values this many times a leg's cost may have rounded some of that cost away.
 const LARGE_START: f64 = 100.0;
@@ -37,6 +38,10 @@ pub(super) fn find(
         by_jps(router, bits, starts, goals)?
     } else {
         match astar::search(router, starts, goals)? {
+            SearchResult::Found(ends) if router.stepper.graph.properties.has_free_cells => {
+                let ends = shorten(router, starts, goals, ends)?;
+                Some(finish(router, ends)?)
+            }
             SearchResult::Found(ends) => Some(finish(router, ends)?),
             SearchResult::NotConnected => return Ok(None),
             SearchResult::GaveUp => by_tiles(router, starts, goals)?,
@@ -58,13 +63,26 @@ pub(super) fn read_best(
     seeds: &[Seed],
     ends: &[Seed],
 ) -> Result<Option<LegEnds>> {
-    let totals = ends.iter().map(|&end| (router.distance(end.cell), end));
-    let reached = totals.filter(|(distance, _)| distance.is_finite());
-    let best = reached.min_by(|a, b| (a.0 + a.1.start).total_cmp(&(b.0 + b.1.start)));
-    let Some((_, end)) = best else { return Ok(None) };
-    let seed = descend(router, orientation, seeds, end.cell)?;
-    let ends = in_order_of_travel(router, end, seed, orientation == Orientation::Forward);
+    read(router, &mut Descent::new(orientation, seeds), ends)
+}
+
+/// The same, by a `descent` that may serve many legs.
+pub(super) fn read(
+    router: &mut Router,
+    descent: &mut Descent,
+    ends: &[Seed],
+) -> Result<Option<LegEnds>> {
+    let Some((end, seed)) = descent.in_field(router, ends)? else { return Ok(None) };
+    let ends = in_order_of_travel(router, end, seed, descent.orientation == Orientation::Forward);
     finish(router, ends).map(Some)
+}
+
+/// Replaces the leg that A* has found across free ground by the shortest one that is as cheap.
+fn shorten(router: &mut Router, starts: &[Seed], goals: &[Seed], ends: LegEnds) -> Result<LegEnds> {
+    let total = f64::from_bits(router.scratch.nodes.cost(ends.goal.cell)) + ends.goal.start;
+    let found = Descent::new(Orientation::Forward, starts).in_nodes(router, goals, total)?;
+    let (goal, start) = found.ok_or(Error::LayersChanged { cell: ends.goal.cell })?;
+    Ok(in_order_of_travel(router, goal, start, true))
 }
 
 /// Runs jump point search. If it is slow or fails, labels the connected regions, so that later

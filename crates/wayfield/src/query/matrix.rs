@@ -1,8 +1,8 @@
 //! The costs between many places.
 
 use super::leg;
-use super::options::{Options, setters, to_sources};
-use crate::base::{Result, Role, Shape, brief_debug, filled};
+use super::options::{Options, setters};
+use crate::base::{Result, Role, Shape, brief_debug, filled, push};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
 
@@ -33,8 +33,9 @@ impl Grid<'_> {
         sources: impl IntoIterator<Item = impl Into<Source>>,
         targets: impl IntoIterator<Item = impl Into<Source>>,
     ) -> MatrixQuery<'_> {
-        let (sources, targets) = (to_sources(sources), to_sources(targets));
-        MatrixQuery { grid: self, sources, targets, options: Options::default() }
+        let mut options = Options::default();
+        let (sources, targets) = (options.gather(sources), options.gather(targets));
+        MatrixQuery { grid: self, sources, targets, options }
     }
 }
 
@@ -43,6 +44,7 @@ impl MatrixQuery<'_> {
 
     /// Searches once from each place of the smaller side, until it has settled the other side.
     pub fn solve(self) -> Result<Matrix> {
+        self.options.check()?;
         let stepper = self.grid.stepper();
         let sources = self.options.each_endpoints(&stepper, &self.sources)?;
         let targets = self.options.each_endpoints(&stepper, &self.targets)?;
@@ -62,8 +64,10 @@ impl MatrixQuery<'_> {
         let (mut snapped, mut blocked) = (Vec::new(), Vec::new());
         for (role, places) in [(Role::Start, &sources), (Role::Goal, &targets)] {
             for (index, place) in places.iter().enumerate() {
-                snapped.extend(place.snapped.iter().map(|&it| (role, it)));
-                blocked.extend(place.open.is_empty().then_some((role, index)));
+                place.snapped.iter().try_for_each(|&it| push(&mut snapped, (role, it)))?;
+                if place.open.is_empty() {
+                    push(&mut blocked, (role, index))?;
+                }
             }
         }
         Ok(Matrix { shape, costs, snapped, blocked })

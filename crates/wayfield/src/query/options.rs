@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Monitor, Result, for_each_parallel, thread_count};
+use crate::base::{Error, Monitor, Result, collect, for_each_parallel, push, thread_count};
 use crate::graph::{Endpoints, Snap, Source, Stepper};
 use crate::grid::Grid;
 use crate::solve::{Router, Scratch};
@@ -14,6 +14,8 @@ pub(super) struct Options {
     pub snap: f64,
     pub threads: usize,
     pub monitor: Option<Arc<dyn Monitor>>,
+    /// Why the query's places could not be gathered. Solving it reports that.
+    pub failure: Option<Error>,
 }
 
 /// The setters of a query that has `options`.
@@ -42,7 +44,9 @@ macro_rules! setters {
         /// Passes these places on the way, in order. An area is passed at the cell that makes the
         /// whole route cheapest.
         pub fn via(mut self, places: impl IntoIterator<Item = impl Into<Source>>) -> Self {
-            self.options.via.extend(places.into_iter().map(Into::into));
+            let earlier = std::mem::take(&mut self.options.via).into_iter();
+            self.options.via =
+                self.options.gather(earlier.chain(places.into_iter().map(Into::into)));
             self
         }
 
@@ -60,6 +64,19 @@ macro_rules! setters {
 pub(super) use setters;
 
 impl Options {
+    /// Lists `places`. If memory runs out, [`Self::check`] fails.
+    pub fn gather(&mut self, places: impl IntoIterator<Item = impl Into<Source>>) -> Vec<Source> {
+        collect(places.into_iter().map(Into::into)).unwrap_or_else(|error| {
+            self.failure = Some(error);
+            Vec::new()
+        })
+    }
+
+    /// Fails if the query cannot be solved as it was given.
+    pub fn check(&self) -> Result<()> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
     pub fn snap(&self) -> Snap<'_> {
         Snap { within: self.snap, monitor: self.monitor.as_deref() }
     }
@@ -78,8 +95,11 @@ impl Options {
 
     /// The endpoints of each of `places` by itself.
     pub fn each_endpoints(&self, stepper: &Stepper, places: &[Source]) -> Result<Vec<Endpoints>> {
-        let each = places.chunks(1).enumerate();
-        each.map(|(index, place)| self.endpoints(stepper, place, index)).collect()
+        let mut each = Vec::new();
+        for (index, place) in places.chunks(1).enumerate() {
+            push(&mut each, self.endpoints(stepper, place, index)?)?;
+        }
+        Ok(each)
     }
 
     /// A router that may use all the threads.
@@ -111,8 +131,4 @@ impl Options {
             })
         })
     }
-}
-
-pub(super) fn to_sources(places: impl IntoIterator<Item = impl Into<Source>>) -> Vec<Source> {
-    places.into_iter().map(Into::into).collect()
 }

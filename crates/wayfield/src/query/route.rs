@@ -1,7 +1,7 @@
 //! Asking for one route.
 
 use super::itinerary::Itinerary;
-use super::options::{Options, setters, to_sources};
+use super::options::{Options, setters};
 use crate::base::{Result, brief_debug};
 use crate::graph::Source;
 use crate::grid::Grid;
@@ -51,8 +51,10 @@ impl Grid<'_> {
         starts: impl IntoIterator<Item = impl Into<Source>>,
         goals: impl IntoIterator<Item = impl Into<Source>>,
     ) -> RouteQuery<'_> {
-        let (starts, goals) = (Places::Many(to_sources(starts)), Places::Many(to_sources(goals)));
-        RouteQuery { grid: self, starts, goals, options: Options::default() }
+        let mut options = Options::default();
+        let (starts, goals) =
+            (Places::Many(options.gather(starts)), Places::Many(options.gather(goals)));
+        RouteQuery { grid: self, starts, goals, options }
     }
 }
 
@@ -73,6 +75,7 @@ impl RouteQuery<'_> {
     /// Finds the same route, with the caller's scratch space.
     pub fn solve_with(self, searcher: &mut Searcher) -> Result<Routed> {
         let Self { grid, options, .. } = &self;
+        options.check()?;
         let SearcherMemory { scratch, starts, goals } = &mut *searcher.0;
         let stepper = grid.stepper();
         for (ends, places) in [(&mut *starts, &self.starts), (&mut *goals, &self.goals)] {

@@ -4,20 +4,15 @@
 
 use super::handover::Handover;
 use super::router::{LegEnds, Router, SearchResult};
-use super::scratch::{BucketQueue, NodePool, Scratch};
+use super::scratch::{BucketQueue, NodePool, Scratch, TIE};
 use crate::base::{Cell, Error, REPORT_EVERY, Result, push, report};
 use crate::graph::{NeighbourCosts, Orientation, Seed, Step, seed_at};
 use crate::index::GoalHeuristic;
 
 /// The direction code of a start that no cheaper route has reached.
 const AT_START: u8 = u8::MAX;
-/// Totals within this ratio tie. Otherwise rounding would spread the search over every equally
-/// short route. A leg can be dearer than the best by this ratio, once.
-const TIE: f64 = 1.0 + 1e-12;
 /// A cell is opened again only for a gain of more units in the last place than this.
 const ROUNDING: u64 = 16;
-/// Totals share a bucket of the queue if they agree to 11 binary places.
-const BUCKET_SHIFT: u32 = 41;
 
 /// Finds a leg and leaves its steps in the router's scratch space. It gives up once the tiled
 /// search promises to be faster.
@@ -34,7 +29,7 @@ pub(crate) fn search(
     let (estimate, neighbours) = (router.heuristic_to(goals), NeighbourCosts::new(stepper));
     let Scratch { nodes, queue, .. } = &mut *router.scratch;
     nodes.reset(graph.shape)?;
-    queue.clear(BUCKET_SHIFT);
+    queue.clear_for_floats();
     for goal in goals {
         nodes.at(goal.cell)?.link = 1;
     }
@@ -81,7 +76,7 @@ pub(crate) fn search(
             }
         }
 
-        let mut expansion = Expansion { queue, estimate: &estimate, so_far, level, is_unguided };
+        let mut expansion = Expansion { queue, estimate: &estimate, so_far, is_unguided };
         if let Some(costs) = neighbours.costs(cell) {
             let (known, mut falling) = (nodes.costs_around(cell), 0);
             for (code, (cost, known)) in costs.into_iter().zip(known).enumerate() {
@@ -121,7 +116,6 @@ struct Expansion<'f> {
     queue: &'f mut BucketQueue,
     estimate: &'f GoalHeuristic,
     so_far: f64,
-    level: f64,
     is_unguided: bool,
 }
 
@@ -134,9 +128,9 @@ impl Expansion<'_> {
         }
         (node.cost, node.code, node.is_closed) = (cost.to_bits(), step.code, false);
         let total = cost + self.estimate.at(next);
-        match total <= self.level * TIE {
-            true if self.is_unguided => self.queue.push_behind(next),
-            is_tie => self.queue.push(if is_tie { 0 } else { total.to_bits() }, next),
+        match self.is_unguided && total.to_bits() <= self.queue.level() {
+            true => self.queue.push_behind(next),
+            false => self.queue.push_float(total, next),
         }
     }
 }

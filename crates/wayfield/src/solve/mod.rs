@@ -23,7 +23,7 @@ pub use distance::Distance;
 pub(crate) use distance::Either;
 pub(crate) use overflow::overflow_error;
 pub(crate) use router::{LegEnds, Router, SearchResult};
-pub(crate) use scratch::Scratch;
+pub(crate) use scratch::{BucketQueue, NodePool, Scratch};
 pub(crate) use search::{FieldSearch, Goals};
 pub use searcher::Searcher;
 pub(crate) use searcher::{SearcherMemory, SearcherPool};

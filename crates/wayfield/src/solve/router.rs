@@ -6,7 +6,7 @@ use super::scratch::{Scratch, ScratchField};
 use super::search::{FieldSearch, Goals};
 use crate::base::{Cell, Monitor, REPORT_EVERY, Result, push, report};
 use crate::graph::{Orientation, Seed, Stepper};
-use crate::index::{GoalHeuristic, Indexes, Regions};
+use crate::index::{GoalHeuristic, Heuristic, Indexes, Regions};
 
 /// The start and the goal that one leg of a route joins.
 #[derive(Clone, Copy)]
@@ -44,9 +44,15 @@ impl<'r> Router<'r> {
         report(self.monitor, 0.0)
     }
 
-    /// A lower bound on the cost from any cell to `goals`, which are sorted and not empty.
+    /// A lower bound on the cost from any cell to `goals`, of which there is at least one.
     pub fn heuristic_to(&self, goals: &[Seed]) -> GoalHeuristic {
         GoalHeuristic::new(self.stepper.graph, self.indexes.heuristic(self.stepper.graph), goals)
+    }
+
+    /// A lower bound on the length from any cell to `goals`, of which there is at least one.
+    pub fn length_to(&self, goals: &[Seed]) -> GoalHeuristic {
+        let graph = self.stepper.graph;
+        GoalHeuristic::new(graph, Heuristic::of_length(graph), goals).without_start_values()
     }
 
     /// The connected regions, which are labelled now if they were not yet.

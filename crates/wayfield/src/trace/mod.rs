@@ -7,8 +7,9 @@ mod nearest;
 mod route;
 mod solved;
 mod straighten;
+mod ties;
 
-pub(crate) use descent::{descend, follow_directions, step_down};
+pub(crate) use descent::{follow_directions, step_down};
 pub(crate) use direction::downhill_directions;
 pub(crate) use flats::cross_flats;
 pub(crate) use nearest::nearest_sources;
@@ -16,3 +17,4 @@ pub use route::{Route, Routed};
 pub(crate) use solved::SolvedField;
 pub use solved::{AT_SOURCE, UNREACHED};
 pub(crate) use straighten::{straighten, straighten_by_cost};
+pub(crate) use ties::{TieSearch, is_tight};

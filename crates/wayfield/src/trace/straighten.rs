@@ -75,10 +75,17 @@ pub(crate) fn straighten_by_cost(router: &mut Router, start: Cell) -> Result<()>
             (sum <= most).then_some(sum)
         })
     };
+    // Where the spacing varies by row, the same free steps in another order may be longer.
+    let is_as_short = |cell, old: &[u8], line: Line| {
+        !graph.properties.has_free_cells
+            || graph.length_of(cell, line.steps())
+                <= graph.length_of(cell, old.iter().copied()) * TIE
+    };
     straighten(graph, start, &mut router.scratch.steps, |cell, old, line| {
         line.steps().eq(old.iter().copied())
             || sum(cell, &mut old.iter().copied(), f64::MAX)
                 .is_some_and(|old| sum(cell, &mut line.steps(), old * TIE).is_some())
+                && is_as_short(cell, old, line)
     });
     // Only where steps are free, or nearly, can a line cross the rest of a shortest route.
     if graph.properties.has_free_steps { cut_loops(graph, router.scratch, start) } else { Ok(()) }

@@ -215,3 +215,17 @@ fn a_free_step_from_a_source_with_a_far_higher_start_keeps_that_start() {
         assert_eq!(grid.field_from(sources).solve().unwrap().distance((3, 3)), Some(start));
     }
 }
+
+#[test]
+fn steps_overstate_a_straight_line_by_no_more_than_the_manual_says() {
+    let bounds = [(1.0, 8.3, 2.8), (2.0, 17.6, 8.3), (3.0, 23.3, 13.5), (10.0, 34.9, 29.4)];
+    for (long, eight, sixteen) in bounds {
+        for (moves, bound) in [(Moves::Eight, eight), (Moves::Sixteen, sixteen)] {
+            let rules = Rules::new().moves(moves).spacing(Spacing::new(long, 1.0));
+            let found = from(&drawn(&[&*".".repeat(200); 60], rules), (0, 0));
+            let line = |at: usize| ((at / 200) as f64 * long).hypot((at % 200) as f64);
+            let worst = (1..found.len()).map(|at| found[at] / line(at)).fold(0.0, f64::max);
+            assert!((bound - 0.1..=bound).contains(&(100.0 * (worst - 1.0))), "{long}: {worst}");
+        }
+    }
+}

@@ -48,3 +48,13 @@ fn the_check_of_layers_sees_each_way_round_it() {
     assert_eq!(count("use super::super::query::Field;"), 1);
     assert_eq!(count("let moves = graph.given_rules().moves;"), 1);
 }
+
+#[test]
+fn an_infinite_cost_is_judged_after_scaling() {
+    let build = |sample: f32| {
+        let cost = wayfield::Layer::new(1, 3, [-2.0, sample, -3.0]).scaled(-1.0, 0.0);
+        wayfield::Grid::builder().cost(cost).build()
+    };
+    assert!(!build(f32::NEG_INFINITY).unwrap().is_open((0, 1)));
+    assert!(matches!(build(f32::INFINITY), Err(wayfield::Error::NegativeCost { .. })));
+}

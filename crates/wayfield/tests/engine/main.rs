@@ -11,4 +11,5 @@ mod routes_against_oracle;
 mod routes_on_large_grids;
 mod snap;
 mod testkit;
+mod ties;
 mod tunings;

@@ -229,9 +229,12 @@ fn places_on_the_way_are_passed_in_order_at_the_least_cost() {
 fn closest_ends_at_the_nearest_reachable_cell_by_the_cheapest_route() {
     let mut short = 0;
     for_cases(600, any_world, |case| {
-        let (starts, goals) = (case.places(&[1, 1, 2]), case.places(&[1, 1, 2]));
+        let (starts, mut goals) = (case.places(&[1, 1, 2]), case.places(&[1, 1, 2, 200]));
         let field = case.field(&starts, Way::From);
-        if case.best(&field, &goals) < INF || case.open(&starts).is_empty() {
+        if goals.len() > 2 {
+            goals.retain(|goal| case.best(&field, std::slice::from_ref(goal)) == INF);
+        }
+        if case.best(&field, &goals) < INF || case.open(&starts).is_empty() || goals.is_empty() {
             return;
         }
         let gap = |cell| {
@@ -284,6 +287,28 @@ fn each_start_is_joined_to_its_best_goal() {
                 } else {
                     case.assert_close(total, right, 20.0);
                 }
+            }
+        }
+    });
+}
+
+#[test]
+fn each_start_gets_as_good_a_route_as_alone_by_way_of_places_or_to_the_closest() {
+    for_cases(200, any_world, |case| {
+        let (starts, goals) = (case.places(&[2, 12]), case.places(&[1, 4, 60]));
+        let (via, closest) = (case.places(&[0, 0, 1, 3]), case.rng.u8(..3) > 0);
+        let routes = case.grids[2].route_each(&starts, &goals).via(&via).closest(closest);
+        for (routed, start) in routes.solve().unwrap().iter().zip(starts.chunks(1)) {
+            let alone = case.grids[0].best_route(start, &goals).via(&via).closest(closest);
+            let alone = alone.solve().unwrap();
+            let right = case.total(&alone, start, &goals);
+            case.assert_close(case.total(routed, &starts, &goals), right, 20.0);
+            assert_eq!(
+                routed.as_ref().is_ok_and(Route::arrived),
+                alone.as_ref().is_ok_and(Route::arrived)
+            );
+            if let Err(NoRoute::NotConnected { .. }) = alone {
+                assert_eq!(routed, &alone, "seed {}", case.seed);
             }
         }
     });

@@ -12,6 +12,9 @@ use crate::base::{Cell, Error, Result, push};
 
 /// The buckets in the ring: one for each bit of 64 words.
 const BUCKETS: usize = 64 * 64;
+/// Float keys within this ratio tie. Otherwise rounding would spread a search over every equally
+/// short route. A leg can be dearer than the best by this ratio, once.
+pub(crate) const TIE: f64 = 1.0 + 1e-12;
 /// The end of a list.
 const END: u32 = u32::MAX;
 
@@ -66,6 +69,18 @@ impl BucketQueue {
         }
         self.entries.clear();
         self.heap.clear();
+    }
+
+    /// Empties it, for keys that are the bits of floats. Those share a bucket if they agree to 11
+    /// binary places.
+    pub fn clear_for_floats(&mut self) {
+        self.clear(41);
+    }
+
+    /// Queues `cell` by a `key` that is not negative. One within rounding of the level ties with it.
+    #[inline(always)]
+    pub fn push_float(&mut self, key: f64, cell: Cell) -> Result<()> {
+        self.push(if key <= f64::from_bits(self.level) * TIE { 0 } else { key.to_bits() }, cell)
     }
 
     /// The key of the cell last taken.

@@ -5,7 +5,7 @@ mod bucket_queue;
 mod field;
 mod node_pool;
 
-pub(crate) use bucket_queue::BucketQueue;
+pub(crate) use bucket_queue::{BucketQueue, TIE};
 pub(crate) use field::ScratchField;
 pub(crate) use node_pool::NodePool;
 
@@ -19,6 +19,8 @@ pub(crate) struct Scratch {
     /// The direction codes of the last leg that was found.
     pub steps: Vec<u8>,
     pub nodes: NodePool,
+    /// For a search that reads the nodes of the one before it.
+    pub spare_nodes: NodePool,
     pub queue: BucketQueue,
     /// The last field that was solved for a route.
     pub field: Option<ScratchField>,
@@ -34,6 +36,6 @@ impl Scratch {
     pub fn bytes(&self) -> usize {
         let field = self.field.as_ref().map_or(0, |field| size_of_val(&*field.distances));
         let lists = self.steps.capacity() + self.cells.capacity() * size_of::<Cell>();
-        field + lists + self.nodes.bytes() + self.queue.bytes()
+        field + lists + self.nodes.bytes() + self.spare_nodes.bytes() + self.queue.bytes()
     }
 }
