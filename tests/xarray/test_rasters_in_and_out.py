@@ -11,7 +11,7 @@ import rasterio
 import rioxarray
 import xarray as xr
 from rasterio.transform import Affine
-from worlds import GEOTIFF, assert_same_bits, assert_same_route, raster
+from worlds import GEOTIFF, assert_follows_directions, assert_same_bits, raster
 
 import wayfield
 import wayfield.xarray
@@ -77,7 +77,7 @@ def test_a_geotiff_gives_what_it_gives_when_read_whole(placement, tmp_path):
 
     lon, lat = grid.lonlat((5, 16))
     route = wayfield.xarray.route((2, 1), {"lon": lon, "lat": lat}, cost=cost)
-    assert_same_route(route, grid.field_from((2, 1)).route((5, 16)))
+    assert_follows_directions(route, grid.field_from((2, 1)), (5, 16))
 
 
 @pytest.mark.parametrize("placement", ["utm", "repeated column"])

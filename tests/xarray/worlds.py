@@ -23,13 +23,21 @@ def assert_same_bits(found, expected):
     assert found.tobytes() == expected.tobytes()
 
 
-def assert_same_route(found, expected):
-    assert (found is None) == (expected is None)
+def assert_follows_directions(found, field, goal):
+    assert (found is None) == np.isinf(field.distance[goal])
     if found is not None:
-        for name in ("cells", "turns", "costs"):
-            assert_same_bits(getattr(found, name), getattr(expected, name))
-        assert found.cost == expected.cost
-        np.testing.assert_allclose(found.length, expected.length, rtol=1e-12)
+        cells, along = found.cells, tuple(found.cells.T)
+        codes = field.direction[along]
+        assert tuple(cells[-1]) == tuple(goal)
+        assert codes[0] == wayfield.AT_SOURCE
+        assert_same_bits((cells[1:] + wayfield.STEPS[codes[1:]]) % field.distance.shape, cells[:-1])
+        bends = cells[1:-1][codes[1:-1] != codes[2:]]
+        assert_same_bits(found.turns[1:-1], bends)
+        assert_same_bits(found.costs, field.distance[along])
+        assert found.cost == field.distance[goal]
+        straight = field.route(goal)
+        if np.array_equal(straight.cells, cells):
+            np.testing.assert_allclose(found.length, straight.length, rtol=1e-12)
 
 
 @dataclass
@@ -70,7 +78,7 @@ class World:
             distance = np.where(np.isfinite(field.distance), field.distance, -1)
             goal = np.unravel_index(distance.argmax(), distance.shape)
         found = wayfield.xarray.route(self._sources(), goal, **self.arguments())
-        assert_same_route(found, field.route(goal))
+        assert_follows_directions(found, field, goal)
         assert found is None or found.start_index == field.nearest[goal]
 
 

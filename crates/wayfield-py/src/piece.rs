@@ -57,6 +57,7 @@ impl Piece {
 
     fn route(&self, py: Python<'_>, cell: (i64, i64)) -> PyResult<Option<Route>> {
         let cell = cells::one(cell, self.field.shape())?;
-        Ok(interrupt::run(py, || self.field.route(cell))?.map(Route))
+        let route = || wayfield::chunks::route_along_directions(&self.field, cell);
+        Ok(interrupt::run(py, route)?.map(Route))
     }
 }

@@ -32,8 +32,9 @@ def route(
 ) -> Route | None:
     """The cheapest route, or None if there is none or an end is blocked.
 
-    It is the route that ``grid.field_from(start).route(goal)`` gives in memory. Layers are read
-    only in the chunks that are no further from the start than the goal, and in their neighbours.
+    It follows the ``direction`` of ``grid.field_from(start)``, so it costs what that field's
+    ``route(goal)`` does, but may settle ties otherwise. Layers are read only in the chunks that
+    are no further from the start than the goal, and in their neighbours.
 
     Args:
         start: A place, in any form that `field_from` takes.

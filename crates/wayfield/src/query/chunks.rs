@@ -6,10 +6,10 @@
 //! outside the chunk, so each source also has a *depth*: the steps that it has still to go there.
 
 use super::field::Field;
-use crate::base::{Buffer, Error, Result, collect, filled};
-use crate::graph::Stepper;
+use crate::base::{Buffer, Cell, Error, Result, collect, filled};
+use crate::graph::{Orientation, Stepper, reverse_steps};
 use crate::solve::{Distance, FieldSearch};
-use crate::trace::{cross_flats, downhill_directions};
+use crate::trace::{Route, UNREACHED, cross_flats, downhill_directions, follow_directions};
 
 /// How deep the cells of a chunk lie in their flats.
 #[derive(Debug)]
@@ -52,4 +52,23 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
     field.derived.nearest.take();
     field.derived.shortest.take();
     Ok(Depths { cells, matters_below })
+}
+
+/// The route between `cell` and its source that takes each cell's direction. Unlike
+/// [`Field::route`], it does not depend on where the chunk ends.
+pub fn route_along_directions<D: Distance, B: AsRef<[D]>>(
+    field: &Field<D, B>,
+    cell: Cell,
+) -> Result<Option<Route>> {
+    let (stepper, codes, mut steps) = (field.grid().stepper(), field.direction()?, Vec::new());
+    let graph = stepper.graph;
+    let code = |cell| Some(codes[graph.shape.index(cell)]).filter(|&code| code != UNREACHED);
+    let Some(root) = follow_directions(graph, graph.check(cell)?, &mut steps, code)? else {
+        return Ok(None);
+    };
+    if field.inputs.orientation == Orientation::Backward {
+        return Route::along(&stepper, cell, &steps).map(Some);
+    }
+    reverse_steps(&mut steps);
+    Route::along(&stepper, root, &steps).map(Some)
 }
