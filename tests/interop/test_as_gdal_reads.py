@@ -163,7 +163,16 @@ def test_an_aux_xml_file_overrides_what_gdal_lets_it(write_tif, tmp_path, driver
 @pytest.mark.parametrize("mark", ".,")
 @pytest.mark.parametrize(
     "names",
-    "a.tif,a.tfw a.tif,a.tifw a.tiff,a.tiffw a.tif,a.wld A.TIF,A.TFW a.tif,A.Tfw a.png,a.pgw a.bmp,a.bpw".split(),
+    [
+        "a.tif,a.tfw",
+        "a.tif,a.tifw",
+        "a.tiff,a.tiffw",
+        "a.tif,a.wld",
+        "A.TIF,A.TFW",
+        "a.tif,A.Tfw",
+        "a.png,a.pgw",
+        "a.bmp,a.bpw",
+    ],
 )
 def test_a_world_file_places_a_raster(tmp_path, names, mark):
     raster, world = (tmp_path / name for name in names.split(","))
