@@ -69,7 +69,8 @@ def write_raster(rng, folder):
         nodata = rng.choice([0, 7, ends.max, 0 if dtype[0] == "u" else ends.min])
     else:
         nodata = rng.choice(FLOAT_NODATA + [-MAX64] * (dtype == "float64"))
-    nodata = None if rng.random() < 0.3 else nodata
+    # GDAL reads an .asc grid's -inf as a finite number, and so misses that nodata value.
+    nodata = None if rng.random() < 0.3 or (suffix, nodata) == ("asc", -np.inf) else nodata
     count = rng.choice([1, 1, 3]) if suffix == "tif" else 1
     shape = (count, rng.randint(1, 40), rng.randint(1, 40))
     transform = rasterio.Affine(30, 0, 5e5, 0, -30, 5e6)
@@ -222,6 +223,13 @@ def test_packed_bits(write_tif, tmp_path, bits, order, photometric):
 def test_a_fractional_nodata_value_of_integers(write_tif, tmp_path):
     write_tif("a.tif", np.array([[0, 1, 2]], "int16"), nodata=1.5)
     assert_read_as_gdal_does(tmp_path / "a.tif")
+
+
+def test_a_64_bit_nodata_value_that_no_float_holds(write_tif, tmp_path):
+    write_tif("a.tif", np.array([[1, 2 - 2**63]], "int64"))
+    band = f'<PAMRasterBand band="1"><NoDataValue>{2 - 2**63}</NoDataValue></PAMRasterBand>'
+    (tmp_path / "a.tif.aux.xml").write_text(f"<PAMDataset>{band}</PAMDataset>")
+    assert np.isnan(read(tmp_path / "a.tif")[0].layers()["height"]).tolist() == [[False, True]]
 
 
 def test_a_unit_that_is_not_known_gets_a_note(write_tif, tmp_path):

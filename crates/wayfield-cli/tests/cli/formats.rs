@@ -108,6 +108,34 @@ fn a_ros_map_follows_its_negate_mode_and_yaw() {
 }
 
 #[test]
+fn a_ros_threshold_that_frees_unmapped_space_gets_a_note() {
+    let notes = |yaml: &str, pgm: &str| {
+        folder(&[("m.yaml", yaml), ("m.pgm", pgm)]).run("info m.yaml").ends(0, &[]).err
+    };
+    let lax = ROS.replace("0.196", "0.25");
+    assert!(notes(&lax, PGM).contains("unmapped space"));
+    assert_eq!(notes(&lax, &PGM.replace("205", "254")), "");
+    assert_eq!(notes(ROS, PGM), "");
+}
+
+#[test]
+fn an_asc_grid_with_no_nodata_line_has_esris_default() {
+    let asc = "ncols 3\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 -9999 1\n";
+    let folder = folder(&[("a.asc", asc), ("full.asc", &asc.replace("-9999", "1"))]);
+    let ran = folder.run("field --cost a.asc --from cell:0,0").ends(0, &["-9999 is nodata"]);
+    assert_eq!(ran.out.trim(), "0 # .");
+    assert_eq!(folder.run("info full.asc").ends(0, &[]).err, "");
+}
+
+#[test]
+fn an_output_that_loses_its_system_or_has_an_old_file_beside_it_gets_a_note() {
+    let folder = folder(&[("a.asc", ASC), ("a.prj", "EPSG:1234"), ("d.tif.aux.xml", "<a/>")]);
+    let run = |name| folder.run(&format!("field --cost a.asc --from cell:0,0 -o {name}"));
+    run("d.asc").ends(0, &["d.asc cannot keep the reference system EPSG:1234"]);
+    run("d.tif").ends(0, &["d.tif.aux.xml is left from before"]);
+}
+
+#[test]
 fn an_unknown_cell_as_an_end_offers_to_open_it() {
     let folder = folder(&[("m.yaml", ROS), ("m.pgm", PGM)]);
     folder.run("route m.yaml --from cell:0,0 --to cell:0,2").ends(1, &["--unknown open"]);

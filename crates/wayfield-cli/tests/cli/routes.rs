@@ -75,6 +75,33 @@ fn geojson_is_in_degrees_and_splits_at_the_antimeridian() {
 }
 
 #[test]
+fn the_parts_of_a_line_meet_at_the_antimeridian() {
+    let line = |west: f64, ends: &str| {
+        let header = format!("ncols 4\nnrows 2\nxllcorner {west}\nyllcorner 0\ncellsize 1\n");
+        let folder = folder(&[("c.asc", &(header + "1 1 1 1\n1 1 1 1\n")), ("c.prj", "EPSG:4326")]);
+        let out =
+            folder.run(&format!("route --cost c.asc --moves 16 {ends} --format geojson")).ok();
+        serde_json::from_str::<serde_json::Value>(&out).unwrap()["features"][0]["geometry"]["coordinates"].take()
+    };
+    // A knight's step, each way.
+    assert_eq!(
+        line(178.0, "--from cell:0,1 --to cell:1,3"),
+        json!([[[179.5, 1.5], [180, 1.25]], [[-180, 1.25], [-178.5, 0.5]]])
+    );
+    assert_eq!(
+        line(178.0, "--from cell:1,3 --to cell:0,1"),
+        json!([[[-178.5, 0.5], [-180, 1.25]], [[180, 1.25], [179.5, 1.5]]])
+    );
+    // Cells whose centres lie on the antimeridian.
+    assert_eq!(
+        line(178.5, "--from cell:1,0 --to cell:1,2"),
+        json!([[[179, 0.5], [180, 0.5]], [[-180, 0.5], [-179, 0.5]]])
+    );
+    assert_eq!(line(178.5, "--from cell:1,2 --to cell:1,1"), json!([[-179, 0.5], [-180, 0.5]]));
+    assert_eq!(line(178.5, "--from cell:1,1 --to cell:1,2"), json!([[-180, 0.5], [-179, 0.5]]));
+}
+
+#[test]
 fn a_corridor_is_the_best_route_through_each_cell() {
     let folder = folder(&[("m.txt", "A.B#C\n...#.\n")]);
     assert_eq!(folder.field("corridor m.txt --from A --to B"), "2 2 2 # . / 4 4 4 # .");

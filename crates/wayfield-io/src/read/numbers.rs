@@ -108,7 +108,8 @@ impl Numbers {
         let numbers = Self::build(shape, marker.map(T::as_f64), options, |samples: &mut [T]| {
             fill(samples)?;
             let Some(marker) = marker else { return Ok(()) };
-            for &range in &ranges {
+            // A range of one number holds only the marker, unless `f64` has rounded it.
+            for &range in ranges.iter().filter(|it| it.0 != it.1 || it.0.abs() > 9e15) {
                 let mark = |it: T| if is_within(&[range], it.as_f64()) { marker } else { it };
                 samples.iter_mut().for_each(|sample| *sample = mark(*sample));
             }

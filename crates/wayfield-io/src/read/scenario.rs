@@ -41,6 +41,7 @@ impl Scenario {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let text = Files::default().open(path)?.into_text()?;
+        memory::check(16 * text.as_str().len())?;
         let lines = text.numbered_lines().map(|(number, line)| (number, line.trim()));
         let is_version =
             |line: &str| line.get(..7).is_some_and(|it| it.eq_ignore_ascii_case("version"));

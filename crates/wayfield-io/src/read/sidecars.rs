@@ -176,7 +176,7 @@ impl<'a> Metadata<'a> {
         Ok(())
     }
 
-    /// Notes a file that we do not read, if it is there and has this signature near its start.
+    /// Notes a file that we do not read, if it is there and starts with this signature.
     fn note_unread(&mut self, extension: &str, signature: &[u8]) {
         let Ok(Some(Input { name, head, .. })) = self.open(extension) else { return };
         if head.trim_ascii_start().to_ascii_lowercase().starts_with(&signature.to_ascii_lowercase())
@@ -199,15 +199,19 @@ impl<'a> Metadata<'a> {
     }
 
     /// Opens the file that has the raster's name with this extension, in any letter case. Returns
-    /// `None` if it is absent or empty.
-    fn open(&self, extension: &str) -> Result<Option<Input>> {
-        let Some(path) = self.path else { return Ok(None) };
+    /// `None` if it is absent, or with a note if it is empty.
+    fn open(&mut self, extension: &str) -> Result<Option<Input>> {
+        let (Some(path), files) = (self.path, &self.options.files) else { return Ok(None) };
         let usual = [extension, &extension.to_uppercase()].map(|it| path.with_extension(it));
         let is_alike = |it: &&PathBuf| it.as_os_str().eq_ignore_ascii_case(&usual[0]);
-        let found = usual.iter().find(|path| self.options.files.exists(path));
-        match found.or(self.siblings.iter().find(is_alike)).map(|it| self.options.files.open(it)) {
-            Some(Err(error)) if error.kind() == ErrorKind::Invalid => Ok(None),
-            input => input.transpose(),
+        let found = usual.iter().find(|path| files.exists(path));
+        let Some(found) = found.or(self.siblings.iter().find(is_alike)) else { return Ok(None) };
+        match files.open(found) {
+            Err(error) if error.kind() == ErrorKind::Invalid => {
+                self.notes.push(format!("{} is empty", found.display()));
+                Ok(None)
+            }
+            input => input.map(Some),
         }
     }
 }
