@@ -59,7 +59,17 @@ class FieldBase:
         field = cls.__new__(cls)
         field._grid, field._request = grid, query
         field._solved = _Solved(native, buffer, distance)
+        if "field" in grid._corner_checks and query.limit is None:
+            if native.is_mostly_unreached(grid._native):
+                grid._warn_of_corners("field", field._reaches_more_on)
+            grid._corner_checks -= {"field"}
         return field
+
+    def _reaches_more_on(self, grid: _native.Grid) -> bool:
+        """Whether the same request reaches a tenth more cells on another grid."""
+        other = np.empty(grid.shape)
+        _native.solve_field(grid, *self._request, other)
+        return bool(np.isfinite(other).sum() > 1.1 * np.isfinite(np.asarray(self, float)).sum())
 
     def __init__(self) -> None:
         raise TypeError("a Field is made by Grid.field_from or Grid.field_to")

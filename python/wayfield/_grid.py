@@ -7,14 +7,30 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _native
+from . import _native, _notes
 from ._arguments import as_threads
 from ._corridor import Corridor
 from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase
-from ._layers import as_layer
+from ._layers import as_layer, warn_of_labels
 from ._places import Places, PlacesLike, as_places
 from ._route import Route
+
+
+class _DefaultText(str):
+    """The default of an argument, which `is` tells from the same value given on purpose."""
+
+
+class _DefaultNumber(int):
+    """The same for a number."""
+
+
+_AVOID: Any = _DefaultText("avoid")
+_ALL_IN_PLACE = (
+    "every start is also a goal, so each route has length 0; matrix gives the costs between places"
+)
+_ONE = _DefaultNumber(1)
+_CORNER_CHECKS = frozenset(("field", "route"))
 
 
 class Field(FieldBase):
@@ -82,10 +98,10 @@ class Grid(GridBase):
         cost: ArrayLike | None = None,
         height: ArrayLike | None = None,
         moves: int = 4,
-        corners: Literal["avoid", "cut", "squeeze"] = "avoid",
+        corners: Literal["avoid", "cut", "squeeze"] = _AVOID,
         diagonal: float | None = None,
         wrap: Literal["x", "y", "xy"] | None = None,
-        spacing: ArrayLike = 1,
+        spacing: ArrayLike = _ONE,
         charge: Literal["enter", "mean"] = "enter",
         max_climb: float | None = None,
         max_drop: float | None = None,
@@ -102,11 +118,14 @@ class Grid(GridBase):
             None if height is None else as_layer("height", height, copy),
         )
         self._native = _native.Grid(*layers, rules)
+        if corners is _AVOID and moves != 4:
+            self._corner_checks = _CORNER_CHECKS
+        warn_of_labels({"passable": passable, "cost": cost, "height": height}, spacing is not _ONE)
 
     @classmethod
     def _of(cls, native: _native.Grid) -> Grid:
         self = cls.__new__(cls)
-        self._native = native
+        self._native, self._corner_checks = native, _CORNER_CHECKS
         return self
 
     def field_from(
@@ -194,7 +213,12 @@ class Grid(GridBase):
         <wayfield.Route from (0, 0) to (0, 1), 1 step, cost=1, not arrived>
         """
         ends = self._ends("start", start, "goal", goal, snap, threads)
-        native = _native.best_route(self._native, ends, self._via(via), bool(closest))
+        stops = self._via(via)
+        native = _native.best_route(self._native, ends, stops, bool(closest))
+        if native is None:
+            self._warn_of_corners(
+                "route", lambda it: bool(_native.best_route(it, ends, stops, False))
+            )
         return None if native is None else Route._of(self, native, ends[:2])
 
     def routes(
@@ -224,12 +248,20 @@ class Grid(GridBase):
                 f"there are {first} starts but {last} goals; give as many of each, "
                 "or each=True to join every start to its best goal"
             )
-        found = _native.routes(self._native, ends, self._via(via), bool(closest), not each)
+        request = ends, self._via(via), bool(closest), not each
+        found = _native.routes(self._native, *request)
+        if missing := found.count(None):
+            self._warn_of_corners(
+                "route", lambda it: _native.routes(it, *request).count(None) < missing
+            )
         routes = [None if native is None else Route._of(self, native, ends[:2]) for native in found]
         for index, route in enumerate(routes):
             if route is not None:
                 route.start_index = index % first
                 route.goal_index = route.goal_index if each else index % last
+        lengths = (route.length for route in routes if route and route.arrived)
+        if each and first > 1 and max(lengths, default=None) == 0:
+            _notes.warn([_ALL_IN_PLACE])
         return routes
 
     def matrix(
@@ -250,13 +282,25 @@ class Grid(GridBase):
         """
         rows = as_places("sources", sources, self._native)
         cols = rows if targets is None else as_places("targets", targets, self._native)
-        return _native.matrix(self._native, (rows, cols, snap, as_threads(threads)))
+        ends = rows, cols, snap, as_threads(threads)
+        costs = _native.matrix(self._native, ends)
+        if self._corner_checks and (missing := np.isinf(costs).sum()):
+            self._warn_of_corners(
+                "route", lambda it: np.isinf(_native.matrix(it, ends)).sum() < missing
+            )
+        return costs
 
     def corridor(
         self, starts: PlacesLike, goals: PlacesLike, *, snap: float = 0, threads: int | None = None
     ) -> Corridor | None:
         """The cost of the best route that passes through each cell, or None if there is none."""
-        return Corridor._solve(self, self._ends("starts", starts, "goals", goals, snap, threads))
+        ends = self._ends("starts", starts, "goals", goals, snap, threads)
+        corridor = Corridor._solve(self, ends)
+        if corridor is None:
+            self._warn_of_corners(
+                "route", lambda it: bool(_native.best_route(it, ends, None, False))
+            )
+        return corridor
 
     def _sources(self, sources: PlacesLike, start: ArrayLike | None) -> Places:
         places = as_places("sources", sources, self._native)

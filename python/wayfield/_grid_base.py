@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _pickles
+from . import _notes, _pickles
 from ._arguments import Cell, CellsLike, as_array, as_pairs
 from ._layers import Layer, packed
 from ._native import DEFAULT_RULES, Coordinates
@@ -15,7 +17,7 @@ from ._native import Grid as NativeGrid
 from ._places import PlacesLike, as_one_cell, file_shape, from_table
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
-_OWN = ("_native", "_layers")
+_OWN = ("_native", "_layers", "_corner_checks")
 
 
 class GridBase:
@@ -24,6 +26,8 @@ class GridBase:
     _native: NativeGrid
     # The arrays that the native grid borrows. One that was read from files owns its layers.
     _layers: tuple[Layer | None, ...] = ()
+    # The kinds of query that may still warn of the corner rule. Each kind is checked only once.
+    _corner_checks: frozenset[str] = frozenset()
 
     @property
     def shape(self) -> Cell:
@@ -135,6 +139,14 @@ class GridBase:
                 "or use wayfield.read on a GeoTIFF, an .asc or a ROS map"
             )
         return coordinates
+
+    def _warn_of_corners(self, kind: str, does_better: Callable[[NativeGrid], bool]) -> None:
+        """Warns if a query that fell short `does_better` on a grid that squeezes past corners."""
+        if kind in self._corner_checks:
+            self._corner_checks -= {kind}
+            with suppress(MemoryError, OverflowError):
+                if (found := self._native.squeezing()) and does_better(found[0]):
+                    _notes.warn([found[1]])
 
     def __getstate__(self) -> dict[str, Any]:
         native, layers = self._native, self._layers

@@ -3,41 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _attributes, _notes
 from ._arguments import with_masks
-
-_NODATA = ("_FillValue", "missing_value", "nodata", "nodatavals")
-
-
-class Encoding(NamedTuple):
-    """A cell's value is ``sample * scale + offset``, unless the sample is `nodata`."""
-
-    nodata: float | None = None
-    scale: float = 1.0
-    offset: float = 0.0
-
-    @classmethod
-    def of(cls, name: str, array: Any) -> Encoding:
-        """What xarray has not decoded is still in a DataArray's attributes."""
-        attrs = getattr(array, "attrs", None)
-        # A comparison inherits attributes that are no longer true.
-        if not isinstance(attrs, Mapping) or getattr(array, "dtype", None) == np.bool_:
-            return cls()
-        marks = (np.ravel(attrs[key]) for key in _NODATA if key in attrs)
-        nodata = next((float(it[0]) for it in marks if it.size and it.dtype.kind in "iuf"), None)
-        if name not in ("cost", "height", "start"):
-            return cls(nodata)
-        return cls(nodata, float(attrs.get("scale_factor", 1)), float(attrs.get("add_offset", 0)))
-
-    def decoded(self, samples: NDArray[Any]) -> NDArray[np.float64]:
-        """The values of `samples`, with NaN for nodata."""
-        values = np.ma.filled(samples.astype(np.float64), np.nan) * self.scale + self.offset
-        return np.where(samples == self.nodata, np.nan, values)
+from ._attributes import Encoding
 
 
 class Layer(NamedTuple):
@@ -57,11 +30,50 @@ def as_layer(name: str, values: ArrayLike, copy: bool) -> Layer:
         if array.dtype.kind == "U":
             hint = "; for rows of text, give [[c != '#' for c in row] for row in rows]"
         raise ValueError(f"{name} must have 2 dimensions, but its shape is {array.shape}{hint}")
+    if name == "cost":
+        warn_of_boolean_cost(array)
     if array is values and type(array) is np.ndarray:
-        return Layer(_samples(name, array, copy))
+        return Layer(plain_samples(name, array, copy))
     if np.ma.is_masked(array):
         return _blocked_where(np.ma.getmaskarray(array), name, np.asarray(array))
-    return Layer(_samples(name, np.asarray(array), copy), *Encoding.of(name, values))
+    return encoded_layer(plain_samples(name, np.asarray(array), copy), Encoding.of(name, values))
+
+
+def encoded_layer(samples: NDArray[Any], encoding: Encoding) -> Layer:
+    """The layer of `samples`. The engine takes one nodata value, so several need a copy."""
+    samples, missing, nodata = encoding.stored(samples), encoding.missing(samples), None
+    if missing is not None and missing.any():
+        nodata = samples.flat[missing.argmax()]
+        if np.count_nonzero(samples == nodata) != np.count_nonzero(missing):
+            samples = np.where(missing, nodata, samples)
+    return Layer(
+        samples, None if nodata is None else float(nodata), encoding.scale, encoding.offset
+    )
+
+
+def warn_of_boolean_cost(cost: object) -> None:
+    """Warns of a mask that is given as costs, where its walls are free."""
+    if getattr(cost, "dtype", None) == np.bool_:
+        _notes.warn(["cost is boolean, so False costs 0; if it marks walls, give it as passable"])
+
+
+def warn_of_labels(layers: dict[str, Any], has_spacing: bool) -> None:
+    """Warns of the coordinates and the units of DataArrays, which `Grid` does not use."""
+    labelled = {
+        name: it for name, it in layers.items() if hasattr(it, "coords") and hasattr(it, "attrs")
+    }
+    sized = (name for name, it in labelled.items() if _attributes.has_cell_size(it))
+    if not has_spacing and (name := next(sized, None)):
+        _notes.warn([
+            f"{name} has coordinates, but Grid takes its cells to be 1 apart; give spacing, "
+            "or use wayfield.xarray, which takes the cell size from them"
+        ])  # fmt: skip
+    metres = _attributes.metres_per_height(labelled["height"]) if "height" in labelled else None
+    if metres not in (None, 1):
+        _notes.warn([
+            f"height is in a unit of {metres:g} m, but Grid converts no units, and walk needs "
+            "metres; convert it and set units='m', or use wayfield.xarray, which does"
+        ])  # fmt: skip
 
 
 def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
@@ -73,7 +85,8 @@ def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
         raise ValueError(f"{name} must be an array with rows of one length: {error}") from None
 
 
-def _samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
+def plain_samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
+    """`array` in C order and native byte order, in a type that the engine has."""
     dtype = array.dtype
     if dtype.kind == "b":
         # NumPy takes any byte but 0 as true, and the engine only 1.
@@ -97,7 +110,7 @@ def _samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
 
 def _blocked_where(mask: NDArray[np.bool_], name: str, array: NDArray[Any]) -> Layer:
     """A copy of `array` whose masked cells hold a value that blocks them."""
-    samples = _samples(name, array, copy=True)
+    samples = plain_samples(name, array, copy=True)
     if name == "passable":
         samples[mask] = 0
         return Layer(samples)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,7 +21,7 @@ from ._arguments import (
     listed,
     with_masks,
 )
-from ._layers import Encoding
+from ._attributes import Encoding
 
 PlacesLike: TypeAlias = CellsLike | Mapping[str, ArrayLike] | PathLike | Iterable[PathLike]
 
@@ -38,7 +38,7 @@ class Places(NamedTuple):
     cells: NDArray[np.int64]
     is_mask: bool = False
     starts: NDArray[np.float64] | None = None
-    features: list[tuple[int, bool, str | None, int | None]] | None = None
+    features: Sequence[tuple[int, bool, str | None, int | None]] | None = None
 
     @property
     def total(self) -> int:
@@ -115,6 +115,9 @@ def as_places(name: str, places: object, grid: _native.Grid) -> Places:
         indices = np.flatnonzero(array)
         cells = np.empty((len(indices), 2), np.int64)
         np.divmod(indices, shape[1], out=(cells[:, 0], cells[:, 1]))
+        if not grid.is_any_open(cells):
+            why = "every cell that it marks is blocked" if len(cells) else "it marks no cell"
+            _notes.warn([f"the mask of {name} gives no place: {why}"])
         return Places(cells, is_mask=True)
     if fits and array.shape[1] != 2:
         raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
@@ -138,7 +141,9 @@ def from_table(name: str, table: object, grid: _native.Grid) -> Places | None:
     if (keys := _tables.column_names(table)) is None:
         return None
     cells, starts = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
-    return Places(_on_grid(cells, grid), starts=starts)
+    names = _tables.place_names(table, keys, len(cells))
+    features = None if names is None else [(1, False, it, None) for it in names]
+    return Places(_on_grid(cells, grid), starts=starts, features=features)
 
 
 def file_shape(grid: _native.Grid) -> Cell:
@@ -154,9 +159,12 @@ def _on_grid(cells: NDArray[np.int64], grid: _native.Grid) -> NDArray[np.int64]:
     return cells
 
 
-def _found(texts: Iterable[PathLike], grid: _native.Grid) -> Places:
+def _found(texts: Sequence[PathLike], grid: _native.Grid) -> Places:
     found = [_native.find_places(grid, os.fspath(text)) for text in texts]
     cells, starts, features, notes = zip(*found, strict=True)
     _notes.warn(note for part in notes for note in part)
     features_in_order = [feature for part in features for feature in part]
+    for text, own_cells, own_features in zip(texts, cells, features, strict=True):
+        if any(feature[1] for feature in own_features) and not grid.is_any_open(own_cells):
+            _notes.warn([f"every cell that {os.fspath(text)} marks is blocked"])
     return Places(np.concatenate(cells), False, np.concatenate(starts), features_in_order)

@@ -47,8 +47,12 @@ def points(
     coordinates: _native.Coordinates | None,
     shape: Cell,
     dims: tuple[Hashable, ...] = (),
+    xy_scales: tuple[float, float] = (1, 1),
 ) -> Points:
-    """The places in the argument called `name`. A raster's `dims` may stand for y and x."""
+    """The places in the argument called `name`. A raster's `dims` may stand for y and x.
+
+    `xy_scales` turn the table's x and y into the unit of the reference system.
+    """
     pairs: dict[str, tuple[Any, ...]] = {}
     if dims and all(dim in keys for dim in dims):
         pairs["x and y"] = dims[::-1]
@@ -85,8 +89,31 @@ def points(
             "name the columns row and col, or give a list of (row, col)"
         )
     else:
+        both *= xy_scales if kind == "x and y" else 1
         cells = coordinates.cells(shape, both, kind == "lon and lat")
     return Points(cells, _starts(name, table, keys, len(cells)))
+
+
+def place_names(table: Any, keys: list[Any], count: int) -> list[str | None] | None:
+    """The names of a table's `count` places, if it has a column of them."""
+    found = (key for alias in _native.NAME_COLUMNS for key in keys if _plain(key) == alias)
+    if (key := next(found, None)) is None:
+        return None
+    names = [_as_name(it) for it in np.ravel(table[key]).tolist()]
+    return names * count if len(names) == 1 else names if len(names) == count else None
+
+
+def _as_name(value: object) -> str | None:
+    """A name as a CSV file would hold it. pandas has NaN or NA for an empty one."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    is_missing = not isinstance(value, str) and text in ("None", "nan", "<NA>")
+    return None if is_missing else text.strip() or None
+
+
+def _plain(key: object) -> str:
+    return str(key).strip().lower()
 
 
 def _starts(name: str, table: Any, keys: list[Any], count: int) -> NDArray[np.float64] | None:
@@ -99,7 +126,7 @@ def _starts(name: str, table: Any, keys: list[Any], count: int) -> NDArray[np.fl
 
 
 def _key(name: str, keys: list[Any], aliases: list[str]) -> Any:
-    found = [key for key in keys if str(key).strip().lower() in aliases]
+    found = [key for key in keys if _plain(key) in aliases]
     if len(found) > 1:
         raise ValueError(f"{name} has both {found[0]!r} and {found[1]!r}; keep one of them")
     return found[0] if found else None

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wayfield::{Cell, Moves, Rules, Source};
+use wayfield::{Cell, Grid, Moves, Rules, Source};
 use wayfield_io::{Map, Options, Place, Result, RuleValue, rounded};
 
 use crate::args::{JobArgs, rule_flags};
@@ -129,6 +129,23 @@ impl Job {
             .is_ok_and(|freed| cells.any(|&cell| self.map.is_wall(cell) && !freed.is_wall(cell)))
     }
 
+    /// The hint about corners, if `does_better` says that it would help. That runs the query again
+    /// on the grid that it is given, and an error there only leaves the hint out.
+    pub fn corner_hint(
+        &self,
+        does_better: impl FnOnce(&Grid<'static>) -> wayfield::Result<bool>,
+    ) -> Option<String> {
+        let (grid, hint) = self.map.squeezing()?;
+        does_better(&grid).ok()?.then_some(hint)
+    }
+
+    /// Prints the [hint about corners](Self::corner_hint) as a note.
+    pub fn note_corners(&self, does_better: impl FnOnce(&Grid<'static>) -> wayfield::Result<bool>) {
+        if !self.terminal.is_quiet() {
+            self.corner_hint(does_better).inspect(|hint| self.terminal.note(hint));
+        }
+    }
+
     /// Summarises a field in one line.
     pub fn summary(&self, distances: &[f64]) -> String {
         let reached = distances.iter().copied().filter(|distance| distance.is_finite());
@@ -136,6 +153,11 @@ impl Job {
         let (shape, unit) = (self.map.grid().shape(), self.map.unit());
         format!("{shape} cells, {count} reached, the farthest at {} {unit}", rounded(farthest))
     }
+}
+
+/// Counts the costs that are finite.
+pub fn finite(costs: &[f64]) -> usize {
+    costs.iter().filter(|cost| cost.is_finite()).count()
 }
 
 pub fn sources(places: &[Place]) -> Vec<Source> {

@@ -12,6 +12,8 @@ pub struct Request<'a> {
     pub to: &'a [Place],
     /// Whether `--closest` could be added.
     pub offers_closest: bool,
+    /// The hint about corners, if another corner rule would give a route.
+    pub corner_hint: Option<&'a str>,
 }
 
 impl Request<'_> {
@@ -51,9 +53,7 @@ impl Request<'_> {
         let from = name(leg.checked_sub(1).and_then(stop).unwrap_or(self.from), "starts");
         let to = name(stop(leg).unwrap_or(self.to), "goals");
         let offers_closest = self.offers_closest && leg == self.via.len();
-        (
-            format!("{from} and {to} are not connected"),
-            offers_closest.then(|| "--closest goes as near to the goal as it can".into()),
-        )
+        let closest = offers_closest.then_some("--closest goes as near to the goal as it can");
+        (format!("{from} and {to} are not connected"), self.corner_hint.or(closest).map(Into::into))
     }
 }

@@ -29,6 +29,10 @@ impl Terminal {
         Self { quiet }
     }
 
+    pub fn is_quiet(self) -> bool {
+        self.quiet
+    }
+
     pub fn error(self, error: &wayfield_io::Error) {
         say(AnsiColor::Red.on_default().bold(), "error", error);
     }

@@ -2,10 +2,11 @@
 
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
-use pyo3::exceptions::{PyIndexError, PyMemoryError};
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use wayfield::{Cell, Shape, Snapped};
 
+use crate::allocate;
 use crate::memory::Lent;
 
 /// An `(n, 2)` array of rows and columns.
@@ -41,22 +42,15 @@ pub(crate) fn for_each(
 
 /// The cells, if all lie on a grid of `shape`.
 pub(crate) fn many(cells: &Cells<'_>, shape: Shape) -> PyResult<Vec<Cell>> {
-    let mut found = with_room(cells.shape()[0])?;
+    let mut found = allocate::with_capacity(cells.shape()[0])?;
     for_each(cells, shape, |cell| found.push(cell))?;
     Ok(found)
 }
 
 pub(crate) fn to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Cells<'py>> {
-    let mut numbers = with_room(2 * cells.len())?;
+    let mut numbers = allocate::with_capacity(2 * cells.len())?;
     numbers.extend(cells.iter().flat_map(|cell| [cell.row as i64, cell.col as i64]));
     PyArray1::from_vec(py, numbers).reshape([cells.len(), 2])
-}
-
-/// `Vec::with_capacity`, or a `MemoryError`.
-pub(crate) fn with_room<T>(len: usize) -> PyResult<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
-    Ok(values)
 }
 
 /// A cell as a tuple.
@@ -67,6 +61,10 @@ pub(crate) fn pair(cell: Cell) -> Pair {
 }
 
 /// Each blocked cell, with the open cell that it was moved to.
-pub(crate) fn moves<'a>(snapped: impl IntoIterator<Item = &'a Snapped>) -> Vec<(Pair, Pair)> {
-    snapped.into_iter().map(|moved| (pair(moved.from), pair(moved.to))).collect()
+pub(crate) fn moves<'a>(
+    snapped: impl ExactSizeIterator<Item = &'a Snapped>,
+) -> PyResult<Vec<(Pair, Pair)>> {
+    // Each becomes three tuples and four integers.
+    allocate::check(snapped.len(), 400)?;
+    Ok(snapped.map(|moved| (pair(moved.from), pair(moved.to))).collect())
 }

@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use wayfield::Shape;
 use wayfield_io::bindings;
 
+use crate::allocate;
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
 use crate::memory::Lent;
@@ -38,6 +39,12 @@ impl Coordinates {
         self.0.has_lonlat()
     }
 
+    /// The size of the map's unit, which is taken as 1 if it is not known, and is none for degrees.
+    #[getter]
+    fn metres_per_unit(&self) -> Option<f64> {
+        bindings::metres_per_unit(&self.0)
+    }
+
     /// Whether a raster of this shape lies on the same ground with the `other` coordinates.
     fn agrees_with(&self, other: &Self, shape: Pair) -> bool {
         bindings::are_aligned(Shape::new(shape.0, shape.1), &self.0, &other.0)
@@ -50,15 +57,17 @@ impl Coordinates {
             true => self.0.cell_at_lonlat(shape, x, y),
             false => self.0.cell_at_xy(shape, x, y),
         };
-        let found: Result<Vec<_>, _> =
-            points.py().detach(|| numbers.as_ref().as_chunks().0.iter().map(cell).collect());
-        cells::to_array(points.py(), &found.map_err(errors::files)?)
+        let pairs = numbers.as_ref().as_chunks().0;
+        let mut found = allocate::with_capacity(pairs.len())?;
+        let locate = || pairs.iter().try_for_each(|pair| cell(pair).map(|cell| found.push(cell)));
+        points.py().detach(locate).map_err(errors::files)?;
+        cells::to_array(points.py(), &found)
     }
 
     /// The centre of each cell.
     fn centres<'py>(&self, shape: Pair, cells: &Cells<'py>, lonlat: bool) -> PyResult<Points<'py>> {
         let (py, cells) = (cells.py(), cells::many(cells, Shape::new(shape.0, shape.1))?);
-        let mut numbers = cells::with_room(2 * cells.len())?;
+        let mut numbers = allocate::with_capacity(2 * cells.len())?;
         py.detach(|| {
             cells.iter().try_for_each(|&cell| {
                 let (x, y) = if lonlat { self.0.lonlat(cell)? } else { self.0.xy(cell) };

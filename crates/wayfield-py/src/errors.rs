@@ -16,7 +16,7 @@ pub(crate) const KEYWORDS: Wording = Wording(|Hint { option, value, .. }| match 
 
 /// The same for `wayfield.xarray`, which takes the unit of heights from an attribute.
 pub(crate) const XARRAY: Wording = Wording(|hint| match hint.option {
-    "z_scale" => "a units attribute to height, as with assign_attrs(units='ft')".into(),
+    "z_scale" => "height.assign_attrs(units=...)".into(),
     _ => KEYWORDS.0(hint),
 });
 

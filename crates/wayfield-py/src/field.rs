@@ -79,7 +79,14 @@ impl Field {
         Ok(interrupt::run(py, || with_field!(self, field => field.route(cell)))?.map(Route))
     }
 
-    fn snapped(&self) -> Vec<(Pair, Pair)> {
-        cells::moves(with_field!(self, field => field.snapped()))
+    fn is_mostly_unreached(&self, grid: &Grid) -> bool {
+        let shape = self.shape();
+        grid.0.is_mostly_unreached(
+            |at| with_field!(self, it => it.distance(shape.cell(at)).is_some()),
+        )
+    }
+
+    fn snapped(&self) -> PyResult<Vec<(Pair, Pair)>> {
+        cells::moves(with_field!(self, field => field.snapped()).iter())
     }
 }

@@ -7,9 +7,11 @@ use pyo3::types::PyDict;
 use wayfield::{Cell, Layer, Rules};
 use wayfield_io::{Map, bindings};
 
-use crate::cells::{self, Pair};
+use crate::allocate;
+use crate::cells::{self, Cells, Pair};
 use crate::coordinates::Coordinates;
 use crate::layer::LayerArray;
+use crate::memory::Lent;
 use crate::rules::{self, number};
 use crate::{errors, interrupt};
 
@@ -27,7 +29,7 @@ impl Grid {
         value: impl Fn(Cell) -> T + Sync,
     ) -> PyResult<Bound<'py, PyArray2<T>>> {
         let shape = self.engine().shape();
-        let mut values = cells::with_room(shape.cells())?;
+        let mut values = allocate::with_capacity(shape.cells())?;
         interrupt::run(py, || {
             (0..shape.rows).try_for_each(|row| {
                 values.extend((0..shape.cols).map(|col| value(Cell::new(row, col))));
@@ -112,8 +114,8 @@ impl Grid {
     }
 
     /// What the files said besides the layers and the rules, as JSON.
-    fn metadata(&self) -> String {
-        bindings::metadata(&self.0)
+    fn metadata(&self) -> PyResult<String> {
+        bindings::metadata(&self.0).map_err(errors::files)
     }
 
     fn passable<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
@@ -135,6 +137,17 @@ impl Grid {
 
     fn is_open(&self, cell: (i64, i64)) -> PyResult<bool> {
         Ok(self.engine().is_open(cells::one(cell, self.engine().shape())?))
+    }
+
+    /// Whether any of the cells is open.
+    fn is_any_open(&self, cells: &Cells<'_>) -> PyResult<bool> {
+        let is_open = |&[row, col]: &[i64; 2]| self.engine().is_open((row as usize, col as usize));
+        Ok(Lent::new(cells)?.as_ref().as_chunks().0.iter().any(is_open))
+    }
+
+    /// The same grid with `corners="squeeze"` and the hint that suggests it, if that may help.
+    fn squeezing(&self, py: Python<'_>) -> Option<(Self, String)> {
+        py.detach(|| self.0.squeezing()).map(|(grid, hint)| (Self(Map::new(grid, None)), hint))
     }
 
     fn snap(&self, cell: (i64, i64), within: &Bound<'_, PyAny>) -> PyResult<Option<Pair>> {

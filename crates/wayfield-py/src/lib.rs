@@ -4,6 +4,7 @@
 //! classes. This crate lends those arrays to the engine, and runs it without the GIL.
 //! `python/wayfield/_native.pyi` lists what it offers.
 
+mod allocate;
 mod cells;
 mod coordinates;
 mod errors;
@@ -37,6 +38,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("AT_SOURCE", wayfield::AT_SOURCE)?;
     module.add("UNREACHED", wayfield::UNREACHED)?;
     module.add("PLACE_COLUMNS", wayfield_io::bindings::place_columns())?;
+    module.add("NAME_COLUMNS", wayfield_io::bindings::NAME_COLUMNS)?;
     module.add("RULES", wayfield_io::Options::RULES)?;
     module.add("DEFAULT_RULES", rules::to_dict(module.py(), &wayfield::Rules::new(), 0)?)?;
     module.add_class::<coordinates::Coordinates>()?;
@@ -48,6 +50,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(output::write_route, module)?)?;
     module.add_function(wrap_pyfunction!(output::write_values, module)?)?;
     module.add_function(wrap_pyfunction!(places::find_places, module)?)?;
+    module.add_function(wrap_pyfunction!(raster::metres_per, module)?)?;
+    module.add_function(wrap_pyfunction!(raster::metres_per_height, module)?)?;
+    module.add_function(wrap_pyfunction!(raster::nodata_ranges, module)?)?;
     module.add_function(wrap_pyfunction!(raster::raster_rules, module)?)?;
     module.add_function(wrap_pyfunction!(read::read, module)?)?;
     module.add_function(wrap_pyfunction!(route::best_route, module)?)?;

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 use wayfield::{Cell, Shape, Source};
 use wayfield_io::Place;
 
+use crate::allocate;
 use crate::cells::{self, Cells};
 use crate::errors;
 use crate::grid::Grid;
@@ -36,7 +37,7 @@ impl Places<'_> {
             return Err(PyValueError::new_err("each source needs one start"));
         }
         // A mask may give millions, so each source gets its start in the same pass.
-        let mut sources = cells::with_room(total)?;
+        let mut sources = allocate::with_capacity(total)?;
         let mut add = |source: Source| {
             sources.push(match starts {
                 Some(starts) => source.start(starts[sources.len()]),

@@ -1,9 +1,9 @@
-//! Gives `wayfield.xarray` the rules and the notes that its rasters would get as GeoTIFFs.
+//! Gives labelled arrays the rules, nodata, units and notes that they would get as GeoTIFFs.
 
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfield::Shape;
-use wayfield_io::{Seam, bindings};
+use wayfield_io::{Encoding, Seam, bindings};
 
 use crate::cells::Pair;
 use crate::coordinates::Coordinates;
@@ -24,4 +24,32 @@ pub(crate) fn raster_rules<'py>(
     let (rules, notes) = found.map_err(errors::files)?;
     let repeats = Seam::detect(coordinates, shape, rules.wrap).is_repeated();
     Ok((rules::to_dict(given.py(), &rules, shape.rows)?, repeats, notes))
+}
+
+/// The inclusive ranges of the samples of a NumPy type that these nodata values block.
+#[pyfunction]
+pub(crate) fn nodata_ranges(nodata: Vec<f64>, dtype: &str) -> Vec<(f64, f64)> {
+    let mut encoding = Encoding::default();
+    encoding.nodata = nodata;
+    encoding.nodata_ranges(dtype)
+}
+
+/// The size of a unit of length, if it is known.
+#[pyfunction]
+pub(crate) fn metres_per(unit: &str) -> Option<f64> {
+    Encoding::metres_per(unit)
+}
+
+/// The size of the unit of heights, if `unit` or `crs` tells it, and a note if `unit` is not known.
+#[pyfunction]
+pub(crate) fn metres_per_height(
+    unit: Option<&str>,
+    crs: Option<&str>,
+) -> (Option<f64>, Option<String>) {
+    let mut encoding = Encoding::default();
+    (encoding.unit, encoding.vertical_unit) =
+        (unit.map(Into::into), crs.and_then(bindings::height_unit));
+    let (metres, note) = encoding.height_factor();
+    let is_unknown = unit.is_some_and(|unit| metres_per(unit).is_none());
+    (metres, note.filter(|_| is_unknown).map(|note| note.worded(errors::XARRAY)))
 }

@@ -9,7 +9,7 @@ use crate::cells::{self, Cells, Pair};
 use crate::grid::Grid;
 use crate::places::Places;
 use crate::rules::number;
-use crate::{interrupt, memory};
+use crate::{allocate, interrupt, memory};
 
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Route(pub wayfield::Route);
@@ -21,14 +21,15 @@ impl Route {
     }
 
     fn turns<'py>(&self, py: Python<'py>) -> PyResult<Cells<'py>> {
+        allocate::check(self.0.cells().len(), 2 * size_of::<wayfield::Cell>())?;
         cells::to_array(py, &self.0.turns())
     }
 
-    fn costs<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f64>> {
-        PyArray1::from_slice(py, self.0.costs())
+    fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        Ok(PyArray1::from_vec(py, allocate::collect(self.0.costs().iter().copied())?))
     }
 
-    fn snapped(&self) -> Vec<(Pair, Pair)> {
+    fn snapped(&self) -> PyResult<Vec<(Pair, Pair)>> {
         cells::moves(self.0.snapped().iter().map(|(_, moved)| moved))
     }
 
@@ -89,6 +90,7 @@ pub(crate) fn routes(
     let query = query.via(stops(grid, via)?).closest(closest);
     let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
     let found = interrupt::run(py, || query.solve())?;
+    allocate::check(found.len(), 3 * size_of::<Route>())?;
     Ok(found.into_iter().map(|routed| routed.ok().map(Route)).collect())
 }
 
@@ -124,7 +126,7 @@ pub(crate) fn corridor<'py>(
     let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
     let Ok(corridor) = interrupt::run(py, || query.solve())? else { return Ok(None) };
     let (shape, least) = (corridor.shape(), corridor.least());
-    let snapped = cells::moves(corridor.snapped().iter().map(|(_, moved)| moved));
+    let snapped = cells::moves(corridor.snapped().iter().map(|(_, moved)| moved))?;
     let owner = Bound::new(py, Costs(corridor.into_buffer()))?;
     Ok(Some((memory::view(&owner, shape, |costs| Ok(&costs.0[..]))?, least, snapped)))
 }

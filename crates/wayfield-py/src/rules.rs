@@ -1,12 +1,13 @@
 //! Converts rules to and from keyword arguments.
 
+use numpy::PyUntypedArray;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyString};
+use pyo3::types::{PyBool, PyDict, PyList, PyString};
 use wayfield::Rules;
 use wayfield_io::{Options, RuleValue};
 
-use crate::errors;
+use crate::{allocate, errors};
 
 /// `grid.rules` always shows the first so many rules, and the later ones only when they are set.
 const ALWAYS_SHOWN: usize = 11;
@@ -16,6 +17,9 @@ pub(crate) fn options(given: &Bound<'_, PyDict>) -> PyResult<Options> {
     let mut options = Options::default();
     options.wording = errors::KEYWORDS;
     for (name, value) in given {
+        if value.is_instance_of::<PyList>() || value.is_instance_of::<PyUntypedArray>() {
+            allocate::check(value.len().unwrap_or(0), 64)?;
+        }
         options.set(name.extract()?, rule_value(&value)).map_err(errors::files)?;
     }
     Ok(options)
@@ -43,6 +47,7 @@ pub(crate) fn to_dict<'py>(
     rules: &Rules,
     rows: usize,
 ) -> PyResult<Bound<'py, PyDict>> {
+    allocate::check(if rules.spacing.uniform().is_some() { 0 } else { rows }, 160)?;
     let (dict, defaults) = (PyDict::new(py), Options::values_of(&Rules::new(), 0));
     for (index, (name, value)) in Options::values_of(rules, rows).into_iter().enumerate() {
         match value {

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from .. import _native
+from .._attributes import (
+    crs,
+    grid_mapping,
+    grid_mapping_name,
+    is_degrees,
+    metres_per_coordinate,
+    named_mapping,
+    warn_of_conversion,
+)
 from ._layout import Floats
 
 # In cells: how far a coordinate may lie from its place, besides what its type rounds away.
@@ -19,7 +27,7 @@ _X_NAMES = ("x", "lon", "longitude", "easting")
 def is_x(array: xr.DataArray, dim: Hashable) -> bool:
     """Whether a dimension runs east and west, by its name or its CF attributes."""
     attrs = array[dim].attrs
-    return str(dim).lower() in _X_NAMES or attrs.get("axis") == "X" or _is_degrees(array, dim, 1)
+    return str(dim).lower() in _X_NAMES or attrs.get("axis") == "X" or is_degrees(array, dim, 1)
 
 
 def coordinates(name: str, array: xr.DataArray) -> _native.Coordinates | None:
@@ -27,6 +35,8 @@ def coordinates(name: str, array: xr.DataArray) -> _native.Coordinates | None:
     stated = _stated_transform(array)
     centres = [_centres(array, dim) for dim in array.dims]
     if centres[0] is None and centres[1] is None:
+        if stated is not None and {"xc", "yc"} <= array.coords.keys():
+            stated = _turned_transform(name, array, stated)
         return None if stated is None else _native.Coordinates(stated, crs(array))
     hints = [None, None] if stated is None else [(stated[4], stated[5]), (stated[0], stated[2])]
     found = []
@@ -36,42 +46,44 @@ def coordinates(name: str, array: xr.DataArray) -> _native.Coordinates | None:
                 f"{name} has no numbers as coordinates along {dim!r}; assign some, or give spacing"
             )
         found.append(_edge_and_step(name, array, dim, values, hint))
-    (top, height), (left, width) = found
-    return _native.Coordinates([width, 0.0, left, 0.0, height, top], crs(array))
+    ((top, height), (left, width)), (x, y) = found, xy_scales(array)
+    return _native.Coordinates([width * x, 0, left * x, 0, height * y, top * y], crs(array))
 
 
-def crs(array: xr.DataArray) -> str | None:
-    """The reference system that rioxarray, or else CF attributes or names, give an array."""
-    attrs = _grid_mapping(array)
-    stated = attrs.get("crs_wkt") or attrs.get("spatial_ref") or array.attrs.get("crs")
-    if stated:
-        return str(stated)
-    in_degrees = all(_is_degrees(array, dim, axis) for axis, dim in enumerate(array.dims))
-    return "EPSG:4326" if in_degrees else None
+def xy_scales(array: xr.DataArray) -> tuple[float, float]:
+    """What turns x and y from their stated units into that of the reference system, or metres."""
+    system = _native.Coordinates([1, 0, 0, 0, 1, 0], crs(array)).metres_per_unit
+    stated = (metres_per_coordinate(array, dim) for dim in array.dims)
+    ratios = (metres / system if metres and system else 1.0 for metres in stated)
+    # "ft" on a system in US survey feet is loose wording, and not another unit.
+    y, x = (1.0 if abs(ratio - 1) < 1e-5 else ratio for ratio in ratios)
+    return x, y
 
 
-def grid_mapping_name(array: xr.DataArray) -> str | None:
-    """The coordinate that holds the reference system."""
-    names = [_named_mapping(array), "spatial_ref", "crs"]
-    return next((name for name in names if name is not None and name in array.coords), None)
-
-
-def lost_crs(name: str, array: xr.DataArray, found: _native.Coordinates | None) -> str | None:
-    """A warning if an array shows signs of a reference system that xarray has dropped."""
+def notes(
+    name: str, array: xr.DataArray, found: _native.Coordinates | None, usual: list[str]
+) -> list[str]:
+    """The warnings on an array's lengths: the `usual` ones of a GeoTIFF, unless it tells more."""
     mapping, so = grid_mapping_name(array), "so lengths are in its own units"
+    if (scale := max(xy_scales(array), key=lambda it: it != 1)) != 1:
+        warn_of_conversion(f"each coordinate of {name}", scale, "by its units")
+    if found is None and any(it.ndim == 2 and it.dtype.kind == "f" for it in array.coords.values()):
+        usual = [f"{name} has no coordinates along its axes, so cells are 1 apart; give spacing"]
     if crs(array) is not None:
-        return None
-    if mapping is not None and not _grid_mapping(array):
-        return (
+        return usual
+    if mapping is not None and "grid_mapping_name" in grid_mapping(array):
+        return [f"{name} has its reference system as CF parameters, which need pyproj, {so}"]
+    if mapping is not None and not grid_mapping(array):
+        return [
             f"{name} has lost its reference system, {so}: its {mapping!r} is empty, as "
             "xr.where leaves it; put it back with rio.write_crs(original.rio.crs)"
-        )
-    if found is not None and mapping is None and _named_mapping(array):
-        return (
-            f"{name} has its reference system in {_named_mapping(array)!r}, which is not among "
+        ]
+    if found is not None and mapping is None and named_mapping(array):
+        return [
+            f"{name} has its reference system in {named_mapping(array)!r}, which is not among "
             f"its coordinates, {so}; open it with decode_coords='all'"
-        )
-    return None
+        ]
+    return [] if all(metres_per_coordinate(array, dim) for dim in array.dims) else usual
 
 
 def check_same_ground(name: str, array: xr.DataArray, first: str, template: xr.DataArray) -> None:
@@ -88,49 +100,64 @@ def check_same_ground(name: str, array: xr.DataArray, first: str, template: xr.D
                 f"{dim} = {ours[at]:.10g} in {name}, but {theirs[at]:.10g} in {first}; nothing is "
                 "resampled, so match them first, as with rio.reproject_match or sortby"
             )
-    if _are_other_systems(array, template):
+    _check_same_placement(name, array, first, template)
+
+
+def _check_same_placement(
+    name: str, array: xr.DataArray, first: str, template: xr.DataArray
+) -> None:
+    """Refuses an array in another reference system, or another slice of a turned raster."""
+    are_turned = "xc" in array.coords and "xc" in template.coords
+    try:
+        is_same = crs(array) == crs(template) and not are_turned
+        theirs = None if is_same else coordinates(first, template)
+        ours = coordinates(name, array) if are_turned else theirs
+    except ValueError:
+        # The coordinates are uneven, and the caller may have given spacing in their place.
+        return
+    if ours is None or theirs is None:
+        return
+    shape = template.shape[0], template.shape[1]
+    if not theirs.agrees_with(_native.Coordinates(ours.transform, crs(array)), shape):
+        why = "lie in different places" if are_turned else "have different reference systems"
         raise ValueError(
-            f"{name} and {first} do not line up: they have different reference systems; "
+            f"{name} and {first} do not line up: they {why}; "
             "match them first, as with rio.reproject_match"
         )
 
 
-def _are_other_systems(array: xr.DataArray, template: xr.DataArray) -> bool:
-    """Whether two arrays with the same coordinates have reference systems that differ."""
-    try:
-        theirs = None if crs(array) == crs(template) else coordinates("", template)
-    except ValueError:
-        # The coordinates are uneven, and the caller may have given spacing in their place.
-        return False
-    shape = template.shape[0], template.shape[1]
-    return bool(
-        theirs and not theirs.agrees_with(_native.Coordinates(theirs.transform, crs(array)), shape)
-    )
-
-
-def _named_mapping(array: xr.DataArray) -> str | None:
-    name: str | None = array.encoding.get("grid_mapping") or array.attrs.get("grid_mapping")
-    return name
-
-
-def _grid_mapping(array: xr.DataArray) -> dict[Any, Any]:
-    name = grid_mapping_name(array)
-    return {} if name is None else array.coords[name].attrs
-
-
 def _stated_transform(array: xr.DataArray) -> list[float] | None:
-    """GDAL's six numbers in rasterio's order. Slicing or resampling may have outdated them."""
+    """The six numbers in rasterio's order. Slicing or resampling may have outdated them."""
     try:
-        c, a, b, f, d, e = map(float, _grid_mapping(array)["GeoTransform"].split())
-    except (AttributeError, KeyError, ValueError):
+        if (text := grid_mapping(array).get("GeoTransform")) is None:
+            a, b, c, d, e, f = map(float, array.attrs["transform"][:6])
+        else:
+            c, a, b, f, d, e = map(float, text.split())
+    except (AttributeError, KeyError, TypeError, ValueError):
         return None
     return [a, b, c, d, e, f]
 
 
-def _is_degrees(array: xr.DataArray, dim: Hashable, axis: int) -> bool:
-    names, way = ((("lat", "latitude"), "north"), (("lon", "longitude"), "east"))[axis]
-    units = str(array[dim].attrs.get("units", "")).lower()
-    return str(dim).lower() in names or units in (f"degrees_{way}", f"degree_{way}")
+def _turned_transform(name: str, array: xr.DataArray, stated: list[float]) -> list[float]:
+    """The transform of a turned raster, whose centres rioxarray keeps in `xc` and `yc`.
+
+    A slice keeps the transform of its file, so this finds which of the file's cells it has.
+    """
+    a, b, c, d, e, f = stated
+    matrix, origin = np.array([[a, b], [d, e]]), np.array([c, f])
+    strides = np.eye(2)
+    for axis, line in enumerate((array[0], array[:, 0])):
+        points = np.stack([line["xc"].values, line["yc"].values]) - origin[:, None]
+        # The file's column and row of each cell in the slice's first row, or first column.
+        cells = np.linalg.solve(matrix, points) - 0.5
+        cells = np.where(abs(cells - cells.round()) < 1e-6, cells.round(), cells)
+        if line.size > 1:
+            strides[:, axis] = (cells[:, -1] - cells[:, 0]) / (line.size - 1)
+        if not np.all(abs(np.diff(cells) - strides[:, [axis]]) <= _TOLERANCE):
+            raise ValueError(f"the coordinates xc and yc of {name} are uneven; give spacing")
+    (a, b), (d, e) = (matrix @ strides).tolist()
+    c, f = (origin + matrix @ (cells[:, 0] + 0.5 - strides.sum(axis=1) / 2)).tolist()
+    return [a, b, c, d, e, f]
 
 
 def _centres(array: xr.DataArray, dim: Hashable) -> Floats | None:

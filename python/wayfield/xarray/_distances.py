@@ -32,6 +32,7 @@ class Distances:
         self._improved: dict[Chunk, NDArray[np.bool_]] = {}
         self.borders: dict[Chunk, Floats] = {}
         self.visited: set[Chunk] = set()
+        self.reached_any = False
         # The distance, the number and the cell of the nearest goal.
         self.goal: tuple[float, int, Cell] | None = None
 
@@ -67,6 +68,7 @@ class Distances:
         query, border, improved = self._query, self.borders[chunk], self._improved[chunk]
         self._queue.finish(chunk)
         self.visited.add(chunk)
+        self.reached_any |= visited.reached_any
         # A cell that was lowered during the visit needs no other if this one got it as low.
         improved &= border < visited.border
         np.minimum(border, visited.border, out=border)

@@ -11,6 +11,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
+from .. import _notes
 from . import _tasks
 from ._dask import Array, BlockCall, Task
 from ._directions import Directions
@@ -129,7 +130,11 @@ def _field(
             distances.visited.add((0, 0))
     arrays = _labelled(query, distances, directions) if nearest else _plain(query, distances)
     field = xr.Dataset({name: raster.labelled(array) for name, array in arrays.items()})
-    return field if raster.is_lazy else field.compute(scheduler="synchronous")
+    if not raster.is_lazy:
+        field = field.compute(scheduler="synchronous")
+    if not (distances.reached_any if raster.is_lazy else field.distance.values.min() < np.inf):
+        _notes.warn(["no cell is reached: sources has no open cell that starts within any limit"])
+    return field
 
 
 def _plain(query: ChunkedQuery, distances: Distances) -> dict[str, Array]:

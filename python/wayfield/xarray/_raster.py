@@ -10,16 +10,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import xarray as xr
 
-from .. import _native, _notes
-from .._layers import Encoding, Layer
+from .. import _attributes, _native, _notes
+from .._attributes import Encoding
+from .._layers import Layer, warn_of_boolean_cost
 from . import _coordinates
 from ._dask import Array, arrays
 from ._layout import Axis, Extent, Floats, Layout
 
 LAYERS = ("passable", "cost", "height")
-_FEET = {"ft": 0.3048, "foot": 0.3048, "feet": 0.3048} | dict.fromkeys(
-    ("us survey foot", "us-ft", "ftus"), 1200 / 3937
-)
 
 Rules: TypeAlias = dict[str, Any]
 
@@ -39,7 +37,13 @@ class Raster:
         self.template = named[self._first]
         self._check_template()
         named = {name: self._lined_up(name, array) for name, array in named.items()}
-        self.encodings = {name: _encoding(name, array) for name, array in named.items()}
+        self.encodings = {name: Encoding.of(name, array) for name, array in named.items()}
+        warn_of_boolean_cost(named.get("cost"))
+        metres = _attributes.metres_per_height(named["height"]) if "height" in named else 1.0
+        if "height" in named:
+            self.encodings["height"] = _in_metres(self.encodings["height"], metres or 1.0)
+        # What turns the x and the y of the coordinates into the unit of the reference system.
+        self.xy_scales = _coordinates.xy_scales(self.template)
 
         rasters = {name: it for name, it in others.items() if is_raster(it)}
         self.others = {name: self._lined_up(name, _as_2d(name, it)) for name, it in rasters.items()}
@@ -49,7 +53,7 @@ class Raster:
         # The chunks of the caller's arrays, which include any repeated column.
         self.chunks = tuple(tuple(filter(None, axis)) for axis in (*chunked, whole)[0])
 
-        self.rules, self.repeats_first_column = self._rules(given, named.get("height"))
+        self.rules, self.repeats_first_column = self._rules(given, metres is None)
         # The (row step, column step) of each row, where that varies.
         self.by_row: Floats | None = None
         if isinstance(self.rules["spacing"], list):
@@ -89,7 +93,7 @@ class Raster:
         if self.repeats_first_column:
             array = arrays.concatenate([array, array[:, :1]], axis=1).rechunk(self.chunks)
         result = xr.DataArray(array, self.template.coords, self.template.dims)
-        if mapping := _coordinates.grid_mapping_name(self.template):
+        if mapping := _attributes.grid_mapping_name(self.template):
             result.encoding["grid_mapping"] = mapping
         if "crs" in self.template.attrs:
             result.attrs["crs"] = self.template.attrs["crs"]
@@ -122,7 +126,7 @@ class Raster:
         _coordinates.check_same_ground(name, array, first, template)
         return array
 
-    def _rules(self, given: Rules, heights: xr.DataArray | None) -> tuple[Rules, bool]:
+    def _rules(self, given: Rules, heights_lack_unit: bool) -> tuple[Rules, bool]:
         """Every rule in force, and whether the last column repeats the first."""
         try:
             coordinates = self.coordinates()
@@ -130,16 +134,16 @@ class Raster:
             if "spacing" not in given:
                 raise
             coordinates = None
-        lacks_unit = heights is not None and not heights.attrs.get("units")
-        rules, repeats, notes = _native.raster_rules(self.shape, coordinates, lacks_unit, given)
+        rules, repeats, notes = _native.raster_rules(
+            self.shape, coordinates, heights_lack_unit, given
+        )
         # The engine checks the rules on one column of the raster's height.
         column = Layer(np.ones((self.shape[0], 1), np.uint8))
         passable, cost, height = (column if name in self.encodings else None for name in LAYERS)
         _native.Grid(passable, cost, height, rules | given)
-        lost = "spacing" not in given and _coordinates.lost_crs(
-            self._first, self.template, coordinates
-        )
-        _notes.warn([lost] if lost else notes)
+        if "spacing" not in given:
+            notes = _coordinates.notes(self._first, self.template, coordinates, notes)
+        _notes.warn(notes)
         return rules, repeats
 
     def _margin(self) -> Extent:
@@ -173,12 +177,12 @@ def _as_2d(name: str, array: xr.DataArray) -> xr.DataArray:
     return array
 
 
-def _encoding(name: str, array: xr.DataArray) -> Encoding:
-    """Lengths are in metres, so heights in feet become metres too."""
-    nodata, scale, offset = Encoding.of(name, array)
-    unit = _FEET.get(str(array.attrs.get("units")).lower(), 1.0) if name == "height" else 1.0
-    return Encoding(nodata, scale * unit, offset * unit)
+def _in_metres(encoding: Encoding, metres: float) -> Encoding:
+    """The encoding of heights in a unit of that size, which gives them in metres."""
+    if metres != 1:
+        _attributes.warn_of_conversion("height", metres, "to turn its stated unit into metres")
+    return encoding._replace(scale=encoding.scale * metres, offset=encoding.offset * metres)
 
 
 def _georeferencing(array: xr.DataArray) -> tuple[bool, int]:
-    return _coordinates.crs(array) is not None, sum(dim in array.coords for dim in array.dims)
+    return _attributes.crs(array) is not None, sum(dim in array.coords for dim in array.dims)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _tables
 from .._arguments import Cell, CellsLike, as_array, as_pairs, listed
-from .._layers import Encoding
+from .._attributes import Encoding
 from ._dask import Array, BlockCall, Runner, Task, arrays
 from ._layout import Chunk, Floats, Indices
 from ._progress import Reporter
@@ -228,11 +228,12 @@ def _like(raster: Raster, name: str, values: NDArray[Any]) -> xr.DataArray:
 
 def _marks(raster: Raster, name: str, mask: xr.DataArray) -> Array:
     """A mask that is 0 wherever it has no source."""
-    marks, nodata = raster.chunked(mask), Encoding.of(name, mask).nodata
+    marks, encoding = raster.chunked(mask), Encoding.of(name, mask)
     if marks.dtype.kind == "f":
         marks = arrays.where(arrays.isnan(marks), 0, marks)
-    if nodata is not None:
-        marks = arrays.where(marks == nodata, 0, marks)
+    if (missing := encoding.missing(marks)) is not None:
+        marks = arrays.where(missing, 0, marks)
+    marks = encoding.stored(marks)
     if raster.repeats_first_column:
         first, last = marks[:, :1], marks[:, -1:]
         both = arrays.where((first == 0) | ((last != 0) & (last < first)), last, first)
@@ -269,7 +270,8 @@ def _cells_and_starts(raster: Raster, name: str, given: Any) -> tuple[Any, Float
             if "row" not in keys:
                 raise
             coordinates = None
-        return _tables.points(name, given, keys, coordinates, raster.shape, raster.template.dims)
+        dims, scales = raster.template.dims, raster.xy_scales
+        return _tables.points(name, given, keys, coordinates, raster.shape, dims, scales)
     given = listed(given)
     first = given[0] if isinstance(given, (list, tuple)) and given else given
     if isinstance(first, (str, os.PathLike)):

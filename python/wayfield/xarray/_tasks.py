@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from .. import _native
 from .._arguments import Cell
-from .._layers import Encoding, Layer, as_layer
+from .._attributes import Encoding
+from .._layers import encoded_layer, plain_samples
 from .._places import Places
 from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Layout, Window
 from ._raster import LAYERS, Rules
@@ -64,6 +65,7 @@ class VisitResult(NamedTuple):
     halo: Floats
     # The distance, the number and the cell of the chunk's nearest goal.
     goal: tuple[float, int, Cell] | None
+    reached_any: bool
 
 
 class BorderLinks(NamedTuple):
@@ -114,7 +116,8 @@ def visit(
         best = np.lexsort((numbers, found))[0]
         row, col = (cells[best] + job.layout.corner(job.chunk)).tolist()
         goal = float(found[best]), int(numbers[best]), (row, col)
-    return VisitResult(distance[tuple(border.T)], distance[tuple(halo.T)], goal)
+    reached_any = len(slots) > 0 or bool(distance.min() < np.inf)
+    return VisitResult(distance[tuple(border.T)], distance[tuple(halo.T)], goal, reached_any)
 
 
 def distance_block(blocks: Blocks, job: ChunkJob, border: Floats) -> Floats:
@@ -234,7 +237,7 @@ def _samples(blocks: Blocks, encodings: dict[str, Encoding]) -> Blocks:
 
 def _grid(samples: Blocks, encodings: dict[str, Encoding], rules: Rules) -> _native.Grid:
     passable, cost, height = (
-        Layer(as_layer(name, samples[name], copy=False).samples, *encodings[name])
+        encoded_layer(plain_samples(name, samples[name], copy=False), encodings[name])
         if name in samples
         else None
         for name in LAYERS

@@ -97,12 +97,12 @@ pub struct FieldArgs {
     /// Leave cells beyond this distance unreached
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub limit: Option<f64>,
-    /// Also write the number of each cell's nearest source
+    /// Also write the number of each cell's nearest source; repeatable
     #[arg(long, value_name = "FILE")]
-    pub nearest: Option<PathBuf>,
-    /// Also write the direction from each cell towards its source
+    pub nearest: Vec<PathBuf>,
+    /// Also write the direction from each cell towards its source; repeatable
     #[arg(long, value_name = "FILE")]
-    pub direction: Option<PathBuf>,
+    pub direction: Vec<PathBuf>,
     #[command(flatten)]
     pub job: JobArgs,
 }

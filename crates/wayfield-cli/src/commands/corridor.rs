@@ -16,15 +16,19 @@ pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
     job.announce(&[&outputs])?;
 
     let query = job.map.grid().corridor(sources(&from), sources(&to)).threads(job.threads);
-    let corridor = match terminal
-        .with_progress("searching", |monitor| query.monitor(monitor).solve())?
-    {
-        Ok(corridor) => corridor,
-        Err(cause) => {
-            Request { from: &from, via: &[], to: &to, offers_closest: false }.explain(&job, &cause);
-            return Ok(Outcome::NotFound);
-        }
-    };
+    let corridor =
+        match terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())? {
+            Ok(corridor) => corridor,
+            Err(cause) => {
+                let hint = job.corner_hint(|grid| {
+                    Ok(grid.best_route(sources(&from), sources(&to)).solve()?.is_ok())
+                });
+                let (from, to, corner_hint) = (&from, &to, hint.as_deref());
+                Request { from, via: &[], to, offers_closest: false, corner_hint }
+                    .explain(&job, &cause);
+                return Ok(Outcome::NotFound);
+            }
+        };
     let places = [from, to].concat();
     job.note_blocked(&places, "was left out");
     let product = Product::Field(Values::Distance(corridor.costs()), &places);

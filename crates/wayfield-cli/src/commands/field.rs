@@ -2,19 +2,19 @@
 
 use std::borrow::Cow;
 
+use wayfield::Grid;
 use wayfield_io::{Error, Kind, Place, Product, Result, Values};
 
 use crate::Outcome;
 use crate::args::FieldArgs;
-use crate::job::{Job, sources};
+use crate::job::{Job, finite};
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
 pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     let mut to_distance = Outputs::main(Kind::Field, &args.job)?;
-    let to_nearest = Outputs::files(Kind::Field, args.nearest.as_slice(), args.job.format)?;
-    let to_direction =
-        Outputs::files(Kind::Directions, args.direction.as_slice(), args.job.format)?;
+    let to_nearest = Outputs::files(Kind::Field, &args.nearest, args.job.format)?;
+    let to_direction = Outputs::files(Kind::Directions, &args.direction, args.job.format)?;
     if to_nearest.is_printed() || to_direction.is_printed() {
         to_distance.yield_printing();
     }
@@ -22,18 +22,24 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     let places = job.places(if args.to.is_empty() { &args.from } else { &args.to })?;
     check_open(&job, &places)?;
     job.announce(&[&to_distance, &to_nearest, &to_direction])?;
+    job.note_blocked(&places, "was left out");
 
-    let (grid, sources) = (job.map.grid(), sources(&places));
-    let query = if args.to.is_empty() { grid.field_from(sources) } else { grid.field_to(sources) };
-    let query = query.threads(job.threads).limit(args.limit.unwrap_or(f64::INFINITY));
-    let field = terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())?;
-    let nearest = args
-        .nearest
-        .as_ref()
-        .map(|_| field.nearest())
-        .transpose()?
-        .map(|nearest| labelled(nearest, &places));
-    let direction = args.direction.as_ref().map(|_| field.direction()).transpose()?;
+    let solve = |grid: &Grid<'static>| {
+        let sources = places.iter().map(Place::source);
+        let query =
+            if args.to.is_empty() { grid.field_from(sources) } else { grid.field_to(sources) };
+        let query = query.threads(job.threads).limit(args.limit.unwrap_or(f64::INFINITY));
+        terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())
+    };
+    let field = solve(job.map.grid())?;
+    let distances = field.distances();
+    if args.limit.is_none() && job.map.is_mostly_unreached(|index| distances[index].is_finite()) {
+        // A few more cells, such as those of a ragged coast, are not worth a note.
+        let reached = finite(distances);
+        job.note_corners(|grid| Ok(finite(solve(grid)?.distances()) > reached + reached / 10));
+    }
+    let nearest = args.nearest.first().map(|_| labelled(field.nearest()?, &places)).transpose()?;
+    let direction = args.direction.first().map(|_| field.direction()).transpose()?;
     let values = [
         Some((&to_distance, Values::Distance(field.distances()))),
         nearest.as_deref().map(|nearest| (&to_nearest, Values::Nearest(nearest))),
@@ -61,12 +67,16 @@ fn check_open(job: &Job, places: &[Place]) -> Result<()> {
 }
 
 /// Replaces the index of each source that came from a mask with its value in that mask.
-fn labelled<'a>(nearest: &'a [i32], places: &[Place]) -> Cow<'a, [i32]> {
+fn labelled<'a>(nearest: &'a [i32], places: &[Place]) -> Result<Cow<'a, [i32]>> {
     if places.iter().all(|place| place.value.is_none()) {
-        return nearest.into();
+        return Ok(nearest.into());
     }
     let label = |&index: &i32| {
         usize::try_from(index).ok().and_then(|index| places[index].value).unwrap_or(index)
     };
-    nearest.iter().map(label).collect()
+    let mut labels = Vec::new();
+    let no_memory = |_| wayfield::Error::out_of_memory(size_of_val(nearest));
+    labels.try_reserve_exact(nearest.len()).map_err(no_memory)?;
+    labels.extend(nearest.iter().map(label));
+    Ok(labels.into())
 }

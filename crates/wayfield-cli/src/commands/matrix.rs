@@ -1,10 +1,11 @@
 //! `wayfield matrix`: the cost from each of some places to each of others.
 
-use wayfield_io::{Kind, Product, Result};
+use wayfield::Grid;
+use wayfield_io::{Kind, Place, Product, Result};
 
 use crate::Outcome;
 use crate::args::MatrixArgs;
-use crate::job::{Job, sources};
+use crate::job::{Job, finite, sources};
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
@@ -18,10 +19,17 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     }
     let to = if to.is_empty() { &from } else { &to };
 
-    let query = job.map.grid().matrix(sources(&from), sources(to)).threads(job.threads);
-    let matrix = terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())?;
-    let joined = || matrix.costs().iter().filter(|cost| cost.is_finite()).count();
-    let summary = || format!("{} places, with routes between {} pairs", matrix.shape(), joined());
+    let solve = |grid: &Grid<'static>| {
+        let query = grid.matrix(sources(&from), sources(to)).threads(job.threads);
+        terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())
+    };
+    let matrix = solve(job.map.grid())?;
+    let joined = finite(matrix.costs());
+    let open = |places: &[Place]| places.iter().filter(|place| !job.is_blocked(place)).count();
+    if joined < open(&from) * open(to) {
+        job.note_corners(|grid| Ok(finite(solve(grid)?.costs()) > joined));
+    }
+    let summary = || format!("{} places, with routes between {joined} pairs", matrix.shape());
     Outputs::deliver(
         &[(&outputs, Product::Matrix(matrix.costs(), &from, to))],
         &job.map,

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use wayfield::Routed;
+use wayfield::{Grid, NoRoute, Routed};
 use wayfield_io::{Kind, Place, Product, Result, Trip};
 
 use crate::Outcome;
@@ -19,13 +19,33 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
         (job.places(&args.ends.from)?, job.places(&args.via)?, job.places(&args.ends.to)?);
     job.announce(&[&outputs])?;
 
-    let request = Request { from: &from, via: &via, to: &to, offers_closest: !args.closest };
-    let found = search(&job, &request, args)?;
+    let search = |grid: &Grid<'static>| search(&job, grid, [&from, &via, &to], args);
+    let found = search(job.map.grid())?;
+    let is_apart = |routed: &Routed| matches!(routed, Err(NoRoute::NotConnected { .. }));
+    let arrivals =
+        |found: &[Routed]| found.iter().flatten().filter(|route| route.arrived()).count();
+    let hint = (found.iter().any(is_apart) || found.iter().flatten().any(|route| !route.arrived()))
+        .then(|| job.corner_hint(|grid| Ok(arrivals(&search(grid)?) > arrivals(&found))))
+        .flatten();
+    // With one route the hint is its help. With several, it may not apply to each.
+    let corner_hint = hint.as_deref().filter(|_| matches!(found[..], [Err(_)]));
+    let request =
+        Request { from: &from, via: &via, to: &to, offers_closest: !args.closest, corner_hint };
     for (index, routed) in found.iter().enumerate() {
         if let Err(cause) = routed {
             let from = if args.each { &from[index..=index] } else { &from };
             Request { from, ..request }.explain(&job, cause);
         }
+    }
+    hint.iter().filter(|_| corner_hint.is_none()).for_each(|hint| terminal.note(hint));
+    let in_place =
+        found.iter().flatten().filter(|it| it.arrived() && it.cells().len() == 1).count();
+    if args.each && in_place > 0 {
+        terminal.note(&format!(
+            "{in_place} of the {} starts are also goals, so their routes have length 0; \
+             `wayfield matrix` gives the costs between places",
+            from.len()
+        ));
     }
     let outcome =
         if found.iter().all(Routed::is_ok) { Outcome::Success } else { Outcome::NotFound };
@@ -64,9 +84,14 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     Ok(outcome)
 }
 
-fn search(job: &Job, request: &Request, args: &RouteArgs) -> wayfield::Result<Vec<Routed>> {
-    let grid = job.map.grid();
-    let [from, via, to] = [request.from, request.via, request.to].map(sources);
+/// Finds the routes on `grid`, given the starts, the stops and the goals.
+fn search(
+    job: &Job,
+    grid: &Grid,
+    places: [&[Place]; 3],
+    args: &RouteArgs,
+) -> wayfield::Result<Vec<Routed>> {
+    let [from, via, to] = places.map(sources);
     job.terminal.with_progress("searching", |monitor| {
         if args.each {
             let query = grid.route_each(from, to).via(via).closest(args.closest);

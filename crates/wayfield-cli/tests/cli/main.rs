@@ -12,3 +12,4 @@ mod real_maps;
 mod released;
 mod routes;
 mod support;
+mod traps;

@@ -6,11 +6,18 @@ use serde_json::{Value, json};
 use wayfield::{Grid, Rules, Shape};
 
 use super::{Map, defaults, notes};
-use crate::coordinates::{Coordinates, Seam};
+use crate::coordinates::{Coordinates, Seam, Unit};
 use crate::error::{Error, Result};
+use crate::memory;
 use crate::options::Options;
-use crate::places::points::COLUMNS;
+use crate::places::points::{self, COLUMNS};
 use crate::read::{InputFormat, TextGrid};
+
+/// The names that a column of places' names goes by.
+pub const NAME_COLUMNS: [&str; 3] = points::NAME_COLUMNS;
+
+/// The memory that turning a text layer into JSON may take, which is copied a few times.
+const TEXT_BYTES_PER_CELL: usize = 16;
 
 /// The rules and the notes that a GeoTIFF of this shape would get.
 pub fn raster_rules(
@@ -29,13 +36,28 @@ pub fn place_columns() -> [(&'static [&'static str], &'static [&'static str]); 3
     COLUMNS.map(|(_, first, second)| (first, second))
 }
 
+/// The size of a map's unit of length, which is 1 if it is not known. Degrees have none.
+pub fn metres_per_unit(coordinates: &Coordinates) -> Option<f64> {
+    match coordinates.unit() {
+        Unit::Angle(_) => None,
+        Unit::Length(metres) => Some(metres),
+        _ => Some(1.0),
+    }
+}
+
+/// The size in metres of the unit of heights that a compound reference system states.
+pub fn height_unit(crs: &str) -> Option<f64> {
+    Coordinates::new([1.0, 0.0, 0.0, 0.0, 1.0, 0.0], Some(crs)).ok()?.height_unit()
+}
+
 /// Whether two rasters of one shape lie on the same ground.
 pub fn are_aligned(shape: Shape, first: &Coordinates, second: &Coordinates) -> bool {
     first.agrees_with(second, shape)
 }
 
 /// All of a map but its grid, as JSON. Pickles hold this, so a key may be added but never changed.
-pub fn metadata(map: &Map) -> String {
+pub fn metadata(map: &Map) -> Result<String> {
+    memory::check(map.texts.len() * map.grid.shape().cells() * TEXT_BYTES_PER_CELL)?;
     let metadata = json!({
         "transform": map.coordinates().map(Coordinates::transform),
         "crs": map.coordinates().and_then(Coordinates::crs),
@@ -46,11 +68,12 @@ pub fn metadata(map: &Map) -> String {
         "repeats_first_column": map.seam.is_repeated(),
         "has_own_spacing": map.options.spacing.is_some(),
     });
-    metadata.to_string()
+    Ok(metadata.to_string())
 }
 
 /// Rebuilds a map from its grid and its [`metadata`].
 pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
+    memory::check(metadata.len() * TEXT_BYTES_PER_CELL / 2)?;
     let broken = |_| Error::invalid("the saved map is damaged");
     let saved: Value = serde_json::from_str(metadata).map_err(broken)?;
     let transform: Option<[f64; 6]> =

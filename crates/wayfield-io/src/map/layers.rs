@@ -2,6 +2,7 @@
 
 use wayfield::{Layer, Shape};
 
+use super::classes::{self, ClassCosts};
 use super::legend::Legend;
 use crate::error::{Error, Result, quoted};
 use crate::message::message;
@@ -33,8 +34,8 @@ pub(super) fn passable(raster: &Raster, options: &Options) -> Result<Layer<'stat
             text.layer(|c| (!walls.contains(&c)).into())
         }
         (Content::Numbers(numbers), _) => {
-            let walls = wall_values(numbers, walls)?;
-            let open = numbers.values().map(|value| !value.is_nan() && !walls.contains(&value));
+            let walls = ClassCosts::new(&wall_classes(numbers, walls)?)?;
+            let open = numbers.values().map(|value| walls.get(value).is_none());
             Ok(open_cells(raster.shape, open)?.layer(1.0))
         }
     }
@@ -53,43 +54,30 @@ pub(super) fn cost(
         }
         (Content::Numbers(numbers), None) if walls.is_none() => Ok(numbers.layer(1.0)),
         (Content::Numbers(numbers), None) => {
-            let walls = wall_values(numbers, walls)?;
-            let cost = |value| if walls.contains(&value) { f64::NAN } else { value };
+            let walls = ClassCosts::new(&wall_classes(numbers, walls)?)?;
+            let cost = |value| walls.get(value).unwrap_or(value);
             Storage::for_all(numbers.values().map(cost))
                 .layer(raster.shape, numbers.values().map(cost))
         }
         (Content::Numbers(numbers), Some(legend)) => {
-            class_cost(raster, numbers, &wall_values(numbers, walls)?, legend)
+            class_cost(numbers, walls, legend).map_err(|error| error.in_file(&raster.name))
         }
     }
 }
 
-fn class_cost(
-    raster: &Raster,
-    numbers: &Numbers,
-    walls: &[f64],
-    legend: &Legend,
-) -> Result<Layer<'static>> {
-    let listed =
-        legend.classes()?.into_iter().map(|(class, cost)| (numbers.as_stored(class), cost));
-    let classes: Vec<_> = walls.iter().map(|&wall| (wall, f64::NAN)).chain(listed).collect();
-    let search = |value: f64| classes.iter().find(|class| class.0 == value).map(|class| class.1);
-    // Classes are nearly always bytes, which a table finds several times as fast as a search.
-    let of_bytes: [Option<f64>; 256] = std::array::from_fn(|byte| search(byte as f64));
-    let mut unlisted = None;
-    let costs = numbers.values().enumerate().map(|(index, value)| {
-        let cost = match value {
-            _ if f64::from(value as u8) == value => of_bytes[usize::from(value as u8)],
-            _ if value.is_nan() => Some(value),
-            _ => search(value),
-        };
-        cost.unwrap_or_else(|| unlisted.get_or_insert((index, value)).1)
+fn class_cost(numbers: &Numbers, walls: Option<&str>, legend: &Legend) -> Result<Layer<'static>> {
+    let mut classes = wall_classes(numbers, walls)?;
+    classes.extend(legend.classes()?.iter().map(|&(class, cost)| (numbers.as_stored(class), cost)));
+    let (costs, mut unlisted) = (ClassCosts::new(&classes)?, None);
+    let values = numbers.values().enumerate().map(|(index, value)| {
+        costs.get(value).unwrap_or_else(|| unlisted.get_or_insert((index, value)).1)
     });
-    let layer = Storage::for_all(classes.iter().map(|class| class.1)).layer(raster.shape, costs);
+    let layer =
+        Storage::for_all(classes.iter().map(|class| class.1)).layer(numbers.shape(), values);
     let Some((index, value)) = unlisted else { return layer };
-    let (cell, value) = (raster.shape.cell(index), number::exact(value));
-    let error = Error::invalid(format!("the legend leaves out {value}, the value at {cell}"));
-    Err(error.in_file(&raster.name).help(format!("give it a cost, or block it with {value}=wall")))
+    let first = format!("{}, the value at {}", number::exact(value), numbers.shape().cell(index));
+    let missing = numbers.values().filter(|&value| costs.get(value).is_none());
+    Err(classes::missing(missing, &first, number::exact, Error::invalid))
 }
 
 fn text_cost(text: &TextGrid, walls: &[char], legend: Option<&Legend>) -> Result<Layer<'static>> {
@@ -106,9 +94,12 @@ fn text_cost(text: &TextGrid, walls: &[char], legend: Option<&Legend>) -> Result
     if let Some(cell) = text.position(|c| cost(c).is_none()) {
         let c = text.character(cell);
         return Err(match legend {
-            Some(_) => text
-                .error_at(cell, format!("the legend leaves out '{c}'"))
-                .help(format!("give it a cost, or block it with {c}=wall")),
+            Some(_) => {
+                let missing = text.values(|c| cost(c).is_none().then_some(u32::from(c))).flatten();
+                let name = |code| char::from_u32(code as u32).unwrap_or(c).to_string();
+                let at_cell = |cause| text.error_at(cell, cause);
+                classes::missing(missing.map(f64::from), &format!("'{c}'"), name, at_cell)
+            }
             None => text
                 .error_at(cell, format!("'{c}' is not a digit, so it has no cost"))
                 .help(message!("give characters their costs with ", [legend])),
@@ -191,7 +182,8 @@ fn byte(value: f64) -> u8 {
     if value.is_nan() { BLOCKED } else { value as u8 }
 }
 
-fn wall_values(numbers: &Numbers, walls: Option<&str>) -> Result<Vec<f64>> {
+/// Parses a list of walls into classes that cost NaN.
+fn wall_classes(numbers: &Numbers, walls: Option<&str>) -> Result<Vec<(f64, f64)>> {
     let value = |word: &str| {
         let wrong = || {
             Error::invalid(format!(
@@ -199,7 +191,9 @@ fn wall_values(numbers: &Numbers, walls: Option<&str>) -> Result<Vec<f64>> {
                 quoted(word)
             ))
         };
-        number::parse(word.trim()).map(|value| numbers.as_stored(value)).ok_or_else(wrong)
+        number::parse(word.trim())
+            .map(|value| (numbers.as_stored(value), f64::NAN))
+            .ok_or_else(wrong)
     };
     walls.into_iter().flat_map(|walls| walls.split(',')).map(value).collect()
 }

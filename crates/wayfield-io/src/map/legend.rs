@@ -1,19 +1,24 @@
 //! The cost of each character or land-cover class, typed inline or kept in a CSV file.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, quoted};
 use crate::input::Files;
+use crate::memory;
 use crate::number;
 use crate::read::table::Table;
 use crate::text::visible;
 
 const WALL_WORDS: [&str; 2] = ["wall", "blocked"];
+/// An upper bound on the memory that doubling the entries takes, for each one that is there.
+const BYTES_PER_ENTRY: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Legend {
     /// Each key as it was typed, and its cost, which is NaN for a wall.
     entries: Vec<(String, f64)>,
+    keys: HashSet<String>,
     /// Whether the costs are seconds per metre, worked out from speeds.
     pub is_pace: bool,
     pub file: Option<PathBuf>,
@@ -65,7 +70,7 @@ impl Legend {
         let amount = table.column(&["cost", "speed_kmh"])?.ok_or_else(missing)?;
         let is_pace = table.column(&["cost"])?.is_none();
         let decimal = table.decimal(&[amount])?;
-        let mut legend = Self { entries: Vec::new(), is_pace, file: Some(path.into()) };
+        let mut legend = Self { is_pace, file: Some(path.into()), ..Self::default() };
         for row in &table.rows {
             let cost = match is_wall(row.get(amount)) {
                 true => f64::NAN,
@@ -82,11 +87,9 @@ impl Legend {
 
     fn add(&mut self, key: &str, cost: f64) -> Result<()> {
         let key: &str = &visible(key).collect::<String>();
-        let same = |known: &str| {
-            known == key
-                || number::finite(key).is_some_and(|key| number::finite(known) == Some(key))
-        };
-        if self.entries.iter().any(|(known, _)| same(known)) {
+        // Two spellings of one number, such as 1 and 1.0, are the same key.
+        let spelling = number::finite(key).map_or(key.into(), |class| number::exact(class + 0.0));
+        if !self.keys.insert(spelling) {
             return Err(Error::invalid(format!("the legend has {} twice", quoted(key))));
         }
         if cost < 0.0 {
@@ -95,6 +98,9 @@ impl Legend {
                 quoted(key)
             ))
             .help("write 'wall' to block it"));
+        }
+        if self.entries.len() == self.entries.capacity() {
+            memory::check(self.entries.len() * BYTES_PER_ENTRY)?;
         }
         self.entries.push((key.into(), cost));
         Ok(())

@@ -101,6 +101,8 @@ impl LayerFiles {
         let legend = self.legend.as_ref().filter(|_| self.passable.is_none());
         let drawn = self.passable.as_ref().or(self.cost.as_ref());
         let mut all = Vec::from_iter(drawn.and_then(|it| notes::open_walls(it, legend, options)));
+        let plain_cost = self.cost.as_ref().filter(|_| self.legend.is_none());
+        all.extend(plain_cost.and_then(|cost| notes::mask_as_cost(cost, &map.grid)));
         all.extend(notes::free_walking(&map.grid));
         all.extend(height.and_then(|height| notes::converted_heights(height, options)));
         if let Some(coordinates) = map.coordinates() {

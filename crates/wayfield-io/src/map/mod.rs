@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bindings")]
 pub mod bindings;
+mod classes;
+mod corners;
 mod defaults;
 mod layers;
 mod legend;

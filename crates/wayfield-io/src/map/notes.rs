@@ -7,7 +7,7 @@ use crate::coordinates::{Coordinates, Unit};
 use crate::message::{Message, message};
 use crate::number::rounded;
 use crate::options::Options;
-use crate::read::{Content, Raster, cells};
+use crate::read::{Content, InputFormat, Raster, cells};
 
 /// A projection's scale error that is worth a note. UTM stays under 0.1%.
 const DISTORTION: f64 = 0.02;
@@ -45,6 +45,22 @@ pub(super) fn free_walking(grid: &Grid) -> Option<Message> {
     let fact = message!("some costs are 0, and those cells take no time: with ", [walk]);
     let note = fact.text(" a cost multiplies the time, so plain ground is 1");
     cells(grid.shape()).any(|cell| cost.value(cell) == 0.0).then_some(note)
+}
+
+/// Notes a cost layer that looks like a map of what is open, in which a cost of 0 is no wall.
+pub(super) fn mask_as_cost(raster: &Raster, grid: &Grid) -> Option<Message> {
+    let (layer, name) = (grid.cost()?, &raster.name);
+    let costs = || cells(grid.shape()).map(|cell| layer.value(cell));
+    let is_only = |other| costs().all(|cost| cost == 0.0 || cost == other || cost.is_nan());
+    let is_ros = raster.format == InputFormat::Ros;
+    let is_mask = is_ros || is_only(1.0) || is_only(255.0);
+    let free = if is_ros { "all its free space costs 0" } else { "its cells of 0 cost nothing" };
+    (is_mask && costs().any(|cost| cost == 0.0)).then(|| {
+        message! {
+            "{name} looks like a map of what is open: as ", [cost], ", {free}; ",
+            "if that is wrong, give it as the map, or name its ", [walls]
+        }
+    })
 }
 
 /// Notes heights that were converted to metres, or whose unit is not known.

@@ -92,12 +92,14 @@ impl TextGrid {
     }
 
     /// Returns the rows as text, each between bars so that its spaces are kept.
+    #[cfg(feature = "bindings")]
     pub(crate) fn to_plain(&self) -> String {
         let text = |row| String::from_iter(self.row_bytes(row).iter().map(|&it| self.decode(it)));
         (0..self.0.shape.rows).map(|row| format!("|{}|\n", text(row))).collect()
     }
 
     /// Reads what [`Self::to_plain`] wrote.
+    #[cfg(feature = "bindings")]
     pub(crate) fn from_plain(plain: &str) -> Result<Self> {
         memory::check(plain.len())?;
         let text = Text::decode("the map".into(), plain.into())?;

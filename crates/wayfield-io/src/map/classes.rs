@@ -1,0 +1,70 @@
+//! Looks up the classes of a raster, in a time that does not grow with their number.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::error::{Error, Result};
+use crate::memory;
+use crate::message::first_few;
+
+/// How many missing classes are counted. A raster of measurements has a new one in every cell.
+const COUNTED: usize = 1000;
+
+/// The cost of each class, which is NaN for a wall.
+pub(super) struct ClassCosts {
+    /// Classes are nearly always small whole numbers, which index this table.
+    small: Vec<Option<f64>>,
+    /// The other classes, by their bits.
+    other: HashMap<u64, f64>,
+}
+
+impl ClassCosts {
+    /// Makes the lookup from pairs of a class and its cost. The first pair of a class counts.
+    pub fn new(classes: &[(f64, f64)]) -> Result<Self> {
+        memory::check(3 * size_of_val(classes))?;
+        let len = classes.iter().filter_map(|class| index(class.0)).max().map_or(0, |it| it + 1);
+        let mut costs = Self { small: vec![None; len], other: HashMap::new() };
+        for &(class, cost) in classes.iter().rev() {
+            match index(class) {
+                Some(index) => costs.small[index] = Some(cost),
+                None => _ = costs.other.insert(class.to_bits(), cost),
+            }
+        }
+        Ok(costs)
+    }
+
+    /// The cost of a value, if it is a class. Nodata, which is NaN, is a wall.
+    #[inline]
+    pub fn get(&self, value: f64) -> Option<f64> {
+        match index(value) {
+            Some(index) => *self.small.get(index)?,
+            None if value.is_nan() => Some(value),
+            None if self.other.is_empty() => None,
+            None => self.other.get(&value.to_bits()).copied(),
+        }
+    }
+}
+
+fn index(class: f64) -> Option<usize> {
+    (f64::from(class as u16) == class).then_some(usize::from(class as u16))
+}
+
+/// The error for values that a legend leaves out, which are given in the order of their cells.
+/// `first` describes the first of them, and `name` writes a value as a legend's key.
+pub(super) fn missing(
+    values: impl Iterator<Item = f64>,
+    first: &str,
+    name: impl Fn(f64) -> String,
+    error: impl FnOnce(String) -> Error,
+) -> Error {
+    let mut seen = HashSet::new();
+    let distinct = values.filter(|value| seen.insert((value + 0.0).to_bits()));
+    let names: Vec<String> = distinct.take(COUNTED + 1).map(name).collect();
+    let (count, others) = (names.len() - 1, names[1..].iter().cloned());
+    let more = match count {
+        0 => String::new(),
+        COUNTED => format!(", and {COUNTED} other classes or more"),
+        _ => format!(", and also {}", first_few(count, others)),
+    };
+    let help = format!("give it a cost, or block it with {}=wall", names[0]);
+    error(format!("the legend leaves out {first}{more}")).help(help)
+}
