@@ -1,7 +1,7 @@
 //! A grid as plain data, which both the oracle and the engine can be given.
 
 use fastrand::Rng;
-use wayfield::{Cell, Grid, GridBuilder, Layer, Rules, Shape};
+use wayfield::{Cell, Compass, Grid, GridBuilder, Layer, PerCell, Rules, Shape};
 
 use crate::Storage;
 
@@ -13,6 +13,10 @@ pub struct World {
     pub passable: Option<Vec<bool>>,
     pub cost: Option<Vec<f64>>,
     pub height: Option<Vec<f64>>,
+    pub on_foot: Option<Vec<bool>>,
+    pub unknown: Option<Vec<bool>>,
+    pub current: Option<[Vec<f64>; 2]>,
+    pub steps: Vec<(Compass, Vec<f64>)>,
     pub rules: Rules,
     /// Chooses each layer's [`Storage`] at random. Without it, layers take their narrowest type.
     pub storage_seed: Option<u64>,
@@ -21,7 +25,18 @@ pub struct World {
 impl World {
     /// A world with no layers yet, to fill in with `World { cost, ..World::bare(shape, rules) }`.
     pub fn bare(shape: Shape, rules: Rules) -> Self {
-        Self { shape, passable: None, cost: None, height: None, rules, storage_seed: None }
+        Self {
+            shape,
+            passable: None,
+            cost: None,
+            height: None,
+            on_foot: None,
+            unknown: None,
+            current: None,
+            steps: Vec::new(),
+            rules,
+            storage_seed: None,
+        }
     }
 
     /// A copy of what `grid` was built from.
@@ -30,10 +45,17 @@ impl World {
         let values = |layer: &Layer| -> Vec<f64> {
             (0..shape.cells()).map(|at| layer.value(shape.cell(at))).collect()
         };
+        let mask = |layer: &Layer| values(layer).iter().map(|&value| value == 1.0).collect();
+        let spread = |quantity: &PerCell| match quantity {
+            PerCell::Uniform(value) => vec![*value; shape.cells()],
+            PerCell::Layer(layer) => values(layer),
+        };
         Self {
-            passable: grid
-                .passable()
-                .map(|layer| values(layer).iter().map(|&v| v == 1.0).collect()),
+            passable: grid.passable().map(mask),
+            on_foot: grid.on_foot().map(mask),
+            unknown: grid.unknown().map(mask),
+            current: grid.current().map(|parts| parts.each_ref().map(spread)),
+            steps: grid.steps().iter().map(|(name, factor)| (*name, spread(factor))).collect(),
             cost: grid.cost().map(values),
             height: grid.height().map(values),
             ..Self::bare(shape, grid.rules().clone())
@@ -55,7 +77,18 @@ impl World {
 
     /// A builder that holds this world.
     pub fn builder(&self) -> GridBuilder<'static> {
-        let Self { shape, passable, cost, height, rules, storage_seed } = self;
+        let Self {
+            shape,
+            passable,
+            cost,
+            height,
+            on_foot,
+            unknown,
+            current,
+            steps,
+            rules,
+            storage_seed,
+        } = self;
         let mut rng = storage_seed.map(Rng::with_seed);
         let mut layer = |values: &[f64], may_scale| match &mut rng {
             Some(rng) => Storage::random(*shape, values, may_scale, rng).1,
@@ -75,7 +108,30 @@ impl World {
         if let Some(height) = height {
             builder = builder.height(layer(height, true));
         }
-        builder
+        let mask = |values: &Vec<bool>| Layer::new(shape.rows, shape.cols, values.clone());
+        if let Some(on_foot) = on_foot {
+            builder = builder.on_foot(mask(on_foot));
+        }
+        if let Some(unknown) = unknown {
+            builder = builder.unknown(mask(unknown));
+        }
+        let mut quantity = |values: &[f64]| match values.iter().all(|&value| value == values[0]) {
+            true => PerCell::Uniform(values[0]),
+            false => layer(values, true).into(),
+        };
+        if let Some([east, north]) = current {
+            builder = builder.current(quantity(east), quantity(north));
+        }
+        steps
+            .iter()
+            .fold(builder, |builder, (name, factors)| builder.step(*name, quantity(factors)))
+    }
+
+    /// The same world with only the cells blocked that its layers block.
+    pub fn with_only_walls(&self) -> Self {
+        let mut rules = self.rules.clone();
+        (rules.clearance, rules.footprint, rules.inflate) = (0.0, None, None);
+        Self { rules, unknown: None, ..self.clone() }
     }
 
     /// The grid of a world that is known to be valid.

@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::base::{Cell, Monitor, Point, Result, Shape, Tuning, brief_debug};
-use crate::graph::{Graph, Layer, Layers, Rules, Snap, Stepper};
+use crate::base::{Buffer, Cell, Monitor, Point, Result, Shape, Tuning, brief_debug};
+use crate::graph::{Compass, Graph, Layer, Layers, PerCell, Rules, Snap, Stepper};
 use crate::index::Indexes;
 use crate::solve::SearcherPool;
 
@@ -51,7 +51,36 @@ impl<'a> Grid<'a> {
         self.0.graph.layers.height.as_ref()
     }
 
-    /// Whether `cell` lies on the grid, and neither a layer nor clearance blocks it.
+    /// The layer of the cells that are crossed on foot.
+    pub fn on_foot(&self) -> Option<&Layer<'a>> {
+        self.0.graph.layers.on_foot.as_ref()
+    }
+
+    /// The layer of the cells that are unknown.
+    pub fn unknown(&self) -> Option<&Layer<'a>> {
+        self.0.graph.layers.unknown.as_ref()
+    }
+
+    /// The current's parts toward the east and toward the north.
+    pub fn current(&self) -> Option<&[PerCell<'a>; 2]> {
+        self.0.graph.layers.current.as_ref()
+    }
+
+    /// The factors on steps.
+    pub fn steps(&self) -> &[(Compass, PerCell<'a>)] {
+        &self.0.graph.layers.steps
+    }
+
+    /// For each cell, row after row, the straight-line distance from its centre to that of the
+    /// nearest wall, or infinity if there is no wall. A wall is a cell that a layer blocks, unless
+    /// it is unknown. The line follows the spacing and crosses seams, and the grid's edge is no wall.
+    ///
+    /// It is refused where the spacing varies by row.
+    pub fn wall_distance(&self) -> Result<Buffer<f64>> {
+        self.0.graph.wall_distance()
+    }
+
+    /// Whether `cell` lies on the grid, and neither a layer nor a rule blocks it.
     pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
         let cell = cell.into();
         self.shape().contains(cell) && self.stepper().is_open(cell)
@@ -119,6 +148,44 @@ impl<'a> GridBuilder<'a> {
     /// is refused.
     pub fn height(mut self, layer: Layer<'a>) -> Self {
         self.layers.height = Some(layer);
+        self
+    }
+
+    /// Which cells are crossed on foot. At the slope `s`, their cost is multiplied by
+    /// `exp(3.5 (|s + 0.05| − 0.05))`, which is Tobler's formula relative to level ground. The
+    /// other cells keep their cost on any slope. It needs heights.
+    pub fn on_foot(mut self, layer: Layer<'a>) -> Self {
+        self.layers.on_foot = Some(layer);
+        self
+    }
+
+    /// Which cells are unknown. They are blocked, but are no walls to clearance or inflation,
+    /// whatever the other layers say of them.
+    pub fn unknown(mut self, layer: Layer<'a>) -> Self {
+        self.layers.unknown = Some(layer);
+        self
+    }
+
+    /// The velocity of the water or air, for a craft with a [speed](field@Rules::speed). North is
+    /// toward row 0. NaN and nodata block a cell.
+    pub fn current(mut self, east: impl Into<PerCell<'a>>, north: impl Into<PerCell<'a>>) -> Self {
+        self.layers.current = Some([east.into(), north.into()]);
+        self
+    }
+
+    /// A factor on the cost of the step `name` out of each cell. False, infinity, NaN and nodata
+    /// forbid the step, and true is 1.
+    ///
+    /// ```
+    /// use wayfield::{Compass, Grid, Layer};
+    ///
+    /// let aisle = Grid::builder().passable(Layer::new(1, 3, [true; 3]));
+    /// let aisle = aisle.step(Compass::E, 2.0).step(Compass::W, false).build()?;
+    /// assert_eq!(aisle.field_from([(0, 1)]).solve()?.distances(), [f64::INFINITY, 0.0, 2.0]);
+    /// # Ok::<(), wayfield::Error>(())
+    /// ```
+    pub fn step(mut self, name: Compass, factor: impl Into<PerCell<'a>>) -> Self {
+        self.layers.set_step(name, factor.into());
         self
     }
 

@@ -37,7 +37,8 @@ mod query;
 pub use base::Tuning;
 pub use base::{Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
 pub use graph::{
-    Charge, Corners, Layer, Moves, Rules, STEPS, Sample, Snapped, Source, Spacing, Walk, Wrap,
+    Charge, Compass, Corners, Hex, Knight, Layer, Moves, PerCell, Rules, STEPS, Sample, Snapped,
+    Source, Spacing, Walk, WalkTable, Wrap,
 };
 pub use grid::{Grid, GridBuilder};
 #[cfg(feature = "chunks")]

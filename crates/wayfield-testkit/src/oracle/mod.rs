@@ -1,12 +1,15 @@
 //! The oracle: the right answers for a [`World`], worked out in the plainest way.
 //!
 //! It shares the engine's data types and none of its code. `rules` turns a world into a graph by
-//! following `docs/rules.md`. The rest only reads that graph, so a new rule changes `rules` alone.
+//! following the manual, with `cells`, `hex` and `times`. The rest only reads that graph.
 
+mod cells;
 mod directions;
+mod hex;
 mod rules;
 mod snap;
 mod ties;
+mod times;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
@@ -15,8 +18,9 @@ use std::collections::BinaryHeap;
 use wayfield::{Cell, Route};
 
 use crate::World;
+use cells::SLACK;
 pub use directions::Directions;
-use rules::{Movement, SLACK, with_slack};
+use rules::{Movement, with_slack};
 
 /// Whether a field runs from its sources or to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,7 +62,7 @@ impl<'w> Oracle<'w> {
 
     /// The length of the straight line between two cells, by the spacing at the first.
     pub fn straight_line(&self, from: Cell, to: Cell) -> f64 {
-        self.movement.straight_line(from, to)
+        self.world.straight_line(from, to)
     }
 
     /// Each allowed step out of `from`, as the cell that it leads to and its cost.

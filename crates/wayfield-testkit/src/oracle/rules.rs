@@ -1,8 +1,11 @@
-//! The rules of movement, as `docs/rules.md` states them: which cells are open, which steps are
-//! allowed, and what each costs. Each rule is one short function, or one line of one.
+//! The rules of movement, as `docs/rules.md` states them: which steps are allowed, and what each
+//! costs. Each rule is one short function, or one line of one.
 
-use wayfield::{Cell, Charge, Corners, Moves, Rules, Walk, Wrap};
+use wayfield::{Cell, Charge, Compass, Corners, Knight, Moves, Rules, Walk};
 
+use super::cells::SLACK;
+use super::hex::HexLine;
+use super::times;
 use crate::World;
 
 /// A step's change of row and of column.
@@ -15,8 +18,8 @@ const OFFSETS: [Offset; 16] = [
     (1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2),
 ];
 
-/// The relative slack of every threshold.
-pub(super) const SLACK: f64 = 1e-9;
+/// The name of each direction code on square cells.
+const NAMES: &str = "E SE S SW W NW N NE ESE SSE SSW WSW WNW NNW NNE ENE";
 
 pub(super) fn with_slack(threshold: f64) -> f64 {
     if threshold.is_finite() { threshold + threshold.abs() * SLACK } else { threshold }
@@ -41,23 +44,13 @@ pub(super) struct Movement<'w> {
     world: &'w World,
     rules: &'w Rules,
     open: Vec<bool>,
+    costs: Vec<f64>,
 }
 
 impl<'w> Movement<'w> {
     pub fn new(world: &'w World) -> Self {
         assert_rules_are_known(&world.rules);
-        let World { shape, passable, cost, height, rules, storage_seed: _ } = world;
-        let is_wall = |at: usize| {
-            passable.as_ref().is_some_and(|passable| !passable[at])
-                || cost.as_ref().is_some_and(|cost| !cost[at].is_finite())
-                || height.as_ref().is_some_and(|height| height[at].is_nan())
-        };
-        let open = (0..shape.cells()).map(|at| !is_wall(at)).collect();
-        let mut movement = Self { world, rules, open };
-        if rules.clearance > 0.0 {
-            movement.open = movement.cells_clear_of_walls();
-        }
-        movement
+        Self { world, rules: &world.rules, open: world.open_cells(), costs: world.cell_costs() }
     }
 
     pub fn is_open(&self, cell: Cell) -> bool {
@@ -69,24 +62,34 @@ impl<'w> Movement<'w> {
         self.moves().filter_map(move |(code, offset)| {
             let to = self.destination(from, offset)?;
             let length = self.length(offset, from.row, to.row);
-            let cost = self.effort(length, self.rise(from, to)) * self.charge(from, offset, to);
+            let cost = self.cost(from, offset, to) * self.factor(from, offset);
             cost.is_finite().then_some(Step { code, to, cost, length })
         })
     }
 
     /// How far the engine's cost of a step may be from ours, as a share of it. The engine has its
-    /// own `exp`, and all else is the same arithmetic.
+    /// own `exp`, and its own sums for distances to walls where cells are not square. All else is
+    /// the same arithmetic.
     pub fn step_error(&self) -> f64 {
-        if self.rules.walk == Some(Walk::Tobler) { 4e-15 } else { 0.0 }
+        let (row_step, col_step) = self.rules.spacing.at(0);
+        let has_exp = self.rules.walk == Some(Walk::Tobler) || self.world.on_foot.is_some();
+        let has_sums = self.rules.inflate.is_some() && row_step != col_step;
+        4e-15 * f64::from(u8::from(has_exp) + u8::from(has_sums))
     }
 
     /// Whether no step can cost a fraction, however the world's costs were arranged.
     pub fn has_whole_steps(&self) -> bool {
-        if self.rules.walk.is_some() || self.rules.moves == Moves::Sixteen {
+        let Rules { walk, walk_table, speed, moves, .. } = self.rules;
+        let is_timed = walk.is_some() || walk_table.is_some() || speed.is_some();
+        let mut factors = self.world.steps.iter().flat_map(|step| &step.1);
+        if is_timed
+            || self.world.on_foot.is_some()
+            || *moves == Moves::Sixteen
+            || factors.any(|factor| factor.fract() > 0.0)
+        {
             return false;
         }
-        let costs = self.world.cost.iter().flatten().copied().filter(|cost| cost.is_finite());
-        let costs: Vec<f64> = costs.collect();
+        let costs: Vec<f64> = self.costs.iter().copied().filter(|cost| cost.is_finite()).collect();
         let takes_halves =
             self.rules.charge == Charge::Mean && costs.iter().any(|&cost| cost != costs[0]);
         let unit = if takes_halves { 2.0 } else { 1.0 };
@@ -99,27 +102,10 @@ impl<'w> Movement<'w> {
             && self.moves().all(|(_, offset)| (0..rows).all(|row| is_whole_length(offset, row)))
     }
 
-    pub fn straight_line(&self, from: Cell, to: Cell) -> f64 {
-        let gap = |a: usize, b: usize, len: usize, wraps: bool| {
-            (if wraps { a.abs_diff(b).min(len - a.abs_diff(b)) } else { a.abs_diff(b) }) as f64
-        };
-        let (row_step, col_step) = self.rules.spacing.at(from.row);
-        let (wraps_y, wraps_x) = self.wraps();
-        let y = gap(from.row, to.row, self.world.shape.rows, wraps_y) * row_step;
-        let x = gap(from.col, to.col, self.world.shape.cols, wraps_x) * col_step;
-        (y * y + x * x).sqrt()
-    }
-
-    fn cells_clear_of_walls(&self) -> Vec<bool> {
-        let walls: Vec<Cell> = self.world.cells().filter(|&cell| !self.is_open(cell)).collect();
-        let least = self.rules.clearance - self.rules.clearance * SLACK;
-        let is_clear = |cell| walls.iter().all(|&wall| self.straight_line(cell, wall) >= least);
-        self.world.cells().map(is_clear).collect()
-    }
-
     /// The code and the offset of each move.
     fn moves(&self) -> impl Iterator<Item = (u8, Offset)> {
         (0..).zip(OFFSETS).filter(|&(_, (rows, cols))| match self.rules.moves {
+            _ if self.rules.hex.is_some() => rows.abs().max(cols.abs()) == 1,
             Moves::Four => rows.abs() + cols.abs() == 1,
             Moves::Eight => rows.abs().max(cols.abs()) == 1,
             Moves::Sixteen => true,
@@ -132,21 +118,64 @@ impl<'w> Movement<'w> {
         self.moved(from, offset).filter(|&to| {
             self.is_open(from)
                 && self.is_open(to)
+                && match self.hex_line(from, offset) {
+                    Some(line) => line.squared_length == 1.0,
+                    None => self.corners_allow(from, offset),
+                }
                 && self.heights_allow(from, offset, to)
-                && self.corners_allow(from, offset)
                 && self.crossed_cells_allow(from, offset)
+                && self.factor(from, offset).is_finite()
+                && self.times_allow(from, offset, to)
         })
+    }
+
+    fn hex_line(&self, from: Cell, offset: Offset) -> Option<HexLine> {
+        self.rules.hex.map(|hex| HexLine::new(hex, from, offset))
+    }
+
+    /// Whether a table of speeds or a current allows the step.
+    fn times_allow(&self, from: Cell, offset: Offset, to: Cell) -> bool {
+        (self.rules.walk_table.is_none() && self.world.current.is_none())
+            || self.cost(from, offset, to).is_finite()
+    }
+
+    fn factor(&self, from: Cell, offset: Offset) -> f64 {
+        if self.world.steps.is_empty() {
+            return 1.0;
+        }
+        let name: Compass =
+            self.hex_line(from, offset).map(|line| line.name()).unwrap_or_else(|| {
+                let mut names = NAMES.split(' ').zip(OFFSETS);
+                names.find(|name| name.1 == offset).unwrap().0.parse().unwrap()
+            });
+        let factors = self.world.steps.iter().find(|step| step.0 == name);
+        factors.map_or(1.0, |step| step.1[self.world.shape.index(from)])
+    }
+
+    /// The length and the rise of the step, or of each half if it is taken in halves.
+    fn stretches(&self, from: Cell, offset: Offset, to: Cell) -> Vec<(f64, f64)> {
+        let length = self.length(offset, from.row, to.row);
+        let Some(parts) = crossings(offset).filter(|_| self.rules.knight == Knight::Halves) else {
+            return vec![(length, self.rise(from, to))];
+        };
+        let [a, b] =
+            parts.map(|part| self.height(self.moved(from, part).expect("it lies between")));
+        let middle = (a + b) / 2.0;
+        vec![(length / 2.0, middle - self.height(from)), (length / 2.0, self.height(to) - middle)]
     }
 
     fn heights_allow(&self, from: Cell, offset: Offset, to: Cell) -> bool {
         let within = |value: f64, most: Option<f64>| most.is_none_or(|it| value <= with_slack(it));
         let slope = self.rules.max_slope.filter(|&degrees| degrees < 90.0);
-        let steepest =
-            slope.map(|degrees| self.length(offset, from.row, to.row) * degrees.to_radians().tan());
+        let is_gentle = |degrees: f64| {
+            self.stretches(from, offset, to)
+                .into_iter()
+                .all(|(length, rise)| rise.abs() <= with_slack(length * degrees.to_radians().tan()))
+        };
         let rise = self.rise(from, to);
         within(rise, self.rules.max_climb)
             && within(-rise, self.rules.max_drop)
-            && within(rise.abs(), steepest)
+            && slope.is_none_or(is_gentle)
     }
 
     /// Whether enough of the two cells beside a diagonal step are open.
@@ -175,21 +204,51 @@ impl<'w> Movement<'w> {
         crossings.into_iter().all(is_open) && crossings.into_iter().any(leads_through)
     }
 
-    /// What the charge is multiplied by: the step's length, or its seconds on foot.
-    fn effort(&self, length: f64, rise: f64) -> f64 {
-        let slope = if rise == 0.0 { 0.0 } else { rise / length };
-        match self.rules.walk {
-            None => length,
-            Some(Walk::Tobler) => 0.6 * length * (3.5 * (slope + 0.05).abs()).exp(),
-            Some(Walk::Langmuir) if rise >= 0.0 => 0.72 * length + 6.0 * rise,
-            Some(Walk::Langmuir) if slope >= -0.2125 => 0.72 * length + 1.9998 * rise,
-            Some(Walk::Langmuir) => 0.72 * length - 1.9998 * rise,
-            Some(other) => unimplemented!("walk {other}"),
+    /// The cost of a step before its factor.
+    fn cost(&self, from: Cell, offset: Offset, to: Cell) -> f64 {
+        let (world, length) = (self.world, self.length(offset, from.row, to.row));
+        let charge = self.charge(from, offset, to, |_| true);
+        let on_slopes = |charge: f64, seconds: &dyn Fn(f64, f64) -> f64| -> f64 {
+            let stretches = self.stretches(from, offset, to).into_iter();
+            stretches.map(|(length, rise)| seconds(length, rise) * charge).sum()
+        };
+        if let Some(walk) = self.rules.walk {
+            on_slopes(charge, &|length, rise| times::walking(walk, length, rise))
+        } else if let Some(table) = &self.rules.walk_table {
+            on_slopes(charge, &|length, rise| times::by_table(table, length, rise))
+        } else if let Some(on_foot) = &world.on_foot {
+            let [walked, ridden] =
+                [true, false].map(|mode| self.charge(from, offset, to, |at| on_foot[at] == mode));
+            ridden * length + if walked > 0.0 { on_slopes(walked, &times::on_foot) } else { 0.0 }
+        } else if let (Some(speed), Some(parts)) = (self.rules.speed, &world.current) {
+            let [a, b] = [from, to].map(|cell| world.shape.index(cell));
+            let current = parts.each_ref().map(|part| (part[a] + part[b]) / 2.0);
+            times::afloat(speed, length, self.course(from, offset, to), current) * charge
+        } else {
+            length / self.rules.speed.unwrap_or(1.0) * charge
         }
     }
 
-    fn charge(&self, from: Cell, offset: Offset, to: Cell) -> f64 {
-        let cost = |cell| self.value(&self.world.cost, cell).unwrap_or(1.0);
+    /// The step's unit vector on the map, toward the east and the north.
+    fn course(&self, from: Cell, (rows, cols): Offset, to: Cell) -> [f64; 2] {
+        if let Some(line) = self.hex_line(from, (rows, cols)) {
+            return [line.east, line.north];
+        }
+        let (here, there) = (self.rules.spacing.at(from.row), self.rules.spacing.at(to.row));
+        let east = cols as f64 * ((here.1 + there.1) / 2.0);
+        let north = -rows as f64 * ((here.0 + there.0) / 2.0);
+        match (north * north + east * east).sqrt() {
+            _ if rows == 0 || cols == 0 => [cols as f64, -rows as f64],
+            length => [east / length, north / length],
+        }
+    }
+
+    /// The step's charge, if only the cells that `counts` picks by their index had any cost.
+    fn charge(&self, from: Cell, offset: Offset, to: Cell, counts: impl Fn(usize) -> bool) -> f64 {
+        let cost = |cell| {
+            let at = self.world.shape.index(cell);
+            if counts(at) { self.costs[at] } else { 0.0 }
+        };
         let crossed = crossings(offset)
             .map(|parts| parts.map(|part| cost(self.moved(from, part).expect("it is allowed"))));
         match (self.rules.charge, crossed) {
@@ -207,6 +266,7 @@ impl<'w> Movement<'w> {
             |y: f64, x: f64| if y == 0.0 || x == 0.0 { y + x } else { (y * y + x * x).sqrt() };
         let (rows, cols) = (rows.abs() as f64, cols.abs() as f64);
         match (spacing.uniform(), self.rules.diagonal) {
+            (Some((side, _)), _) if self.rules.hex.is_some() => side,
             (Some((side, _)), Some(diagonal)) if rows == 1.0 && cols == 1.0 => side * diagonal,
             (Some((y, x)), _) if y == x => x * hypot(rows, cols),
             _ => {
@@ -217,29 +277,15 @@ impl<'w> Movement<'w> {
     }
 
     fn rise(&self, from: Cell, to: Cell) -> f64 {
-        let height = |cell| self.value(&self.world.height, cell).unwrap_or(0.0);
-        height(to) - height(from)
+        self.height(to) - self.height(from)
     }
 
-    fn value(&self, layer: &Option<Vec<f64>>, cell: Cell) -> Option<f64> {
-        layer.as_ref().map(|values| values[self.world.shape.index(cell)])
+    fn height(&self, cell: Cell) -> f64 {
+        self.world.height.as_ref().map_or(0.0, |heights| heights[self.world.shape.index(cell)])
     }
 
-    /// The cell at `offset` from `cell`, unless that is off the grid.
-    fn moved(&self, cell: Cell, (rows, cols): Offset) -> Option<Cell> {
-        let along = |position: isize, len: usize, wraps: bool| {
-            let len = len as isize;
-            (wraps || (0..len).contains(&position)).then(|| position.rem_euclid(len) as usize)
-        };
-        let (shape, (wraps_y, wraps_x)) = (self.world.shape, self.wraps());
-        let row = along(cell.row as isize + rows, shape.rows, wraps_y)?;
-        Some(Cell { row, col: along(cell.col as isize + cols, shape.cols, wraps_x)? })
-    }
-
-    /// Whether rows wrap, and whether columns do.
-    fn wraps(&self) -> (bool, bool) {
-        let wrap = self.rules.wrap;
-        (wrap == Wrap::Y || wrap == Wrap::Xy, wrap == Wrap::X || wrap == Wrap::Xy)
+    fn moved(&self, cell: Cell, offset: Offset) -> Option<Cell> {
+        self.world.moved(cell, offset)
     }
 }
 
@@ -260,5 +306,6 @@ fn assert_rules_are_known(rules: &Rules) {
     }
     copy!(moves, corners, spacing, diagonal, wrap, charge);
     copy!(max_climb, max_drop, max_slope, walk, clearance);
+    copy!(knight, walk_table, speed, hex, inflate, footprint);
     assert_eq!(&known, rules, "the oracle does not know one of these rules");
 }

@@ -1,9 +1,9 @@
 //! Where `snap` moves a place, found by trying every cell.
 
-use wayfield::{Cell, Point};
+use wayfield::{Cell, Point, Rules};
 
-use super::Oracle;
 use super::rules::with_slack;
+use super::{Oracle, Way};
 use crate::World;
 
 impl Oracle<'_> {
@@ -14,9 +14,12 @@ impl Oracle<'_> {
             return Some(own);
         }
         let World { shape, rules, .. } = self.world;
-        let bare = World { rules: rules.clone().clearance(0.0), ..self.world.clone() };
+        let bare = self.world.with_only_walls();
         let walls = Oracle::new(&bare);
         let squared_length = |cell: &Cell| {
+            if rules.hex.is_some() {
+                return self.straight_line(own, *cell).powi(2);
+            }
             let gap = |at: f64, to: usize, len: usize, wraps: bool| {
                 let direct = (at - to as f64).abs();
                 if wraps { direct.min(len as f64 - direct) } else { direct }
@@ -33,8 +36,25 @@ impl Oracle<'_> {
         exits.retain(
             |&it| if walls.is_open(own) { it == own } else { squared_length(&it) == least },
         );
+        if rules.hex.is_some() {
+            let views: Vec<_> = exits.iter().map(|&exit| walls.hexagons_in_sight(exit)).collect();
+            let is_in_sight = |cell| views.iter().any(|view| view[shape.index(cell)]);
+            return cells.into_iter().find(|&cell| self.is_open(cell) && is_in_sight(cell));
+        }
         let is_in_sight = |cell| exits.iter().any(|&exit| walls.sees(exit, cell));
         cells.into_iter().find(|&cell| self.is_open(cell) && is_in_sight(cell))
+    }
+
+    /// For each hexagon, whether it takes as few steps from `eye` as it would with no walls.
+    fn hexagons_in_sight(&self, eye: Cell) -> Vec<bool> {
+        let World { shape, rules, .. } = self.world;
+        let rules = Rules::new().hex(rules.hex.unwrap()).wrap(rules.wrap);
+        let [among_walls, in_the_open] = [false, true].map(|is_bare| {
+            let passable = self.world.cells().map(|cell| is_bare || self.is_open(cell)).collect();
+            let world = World { passable: Some(passable), ..World::bare(*shape, rules.clone()) };
+            Oracle::new(&world).field(&[(eye, 0.0)], Way::From, f64::INFINITY)
+        });
+        among_walls.iter().zip(in_the_open).map(|(&steps, least)| steps == least).collect()
     }
 
     /// Whether a shortest line between two centres passes through no blocked cell, nor between two.

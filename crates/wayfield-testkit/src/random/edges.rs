@@ -90,8 +90,8 @@ fn world(aim: Aim, rng: &mut Rng) -> World {
     } else {
         random_world_of(shape, rng)
     };
-    // Clearance would close the narrow passages.
-    world.rules.clearance = 0.0;
+    // These rules would close the narrow passages.
+    (world.rules.clearance, world.rules.footprint) = (0.0, None);
     let walls: &[Walls] = match aim {
         Aim::Overflow => &[Walls::Pockets, Walls::Pockets, Walls::Snake, Walls::None],
         Aim::Seams => &[Walls::AlongSeams, Walls::ExceptSeams, Walls::ExceptDiagonals],

@@ -2,5 +2,6 @@
 
 pub mod edges;
 pub mod fields;
+mod movement;
 pub mod uniform;
 pub mod worlds;

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use wayfield::{Cell, Charge, Corners, Moves, Rules, Shape, Spacing, Walk, Wrap};
 
+use super::movement::add_movement;
 use crate::{World, pick};
 
 /// A world whose sides are strips, or lie just under, at or over one or two tiles of any size.
@@ -23,6 +24,16 @@ pub fn random_world(rng: &mut Rng) -> World {
 
 /// A world of a given shape.
 pub fn random_world_of(shape: Shape, rng: &mut Rng) -> World {
+    let mut world = plain_world_of(shape, rng);
+    if rng.bool() {
+        add_movement(&mut world, rng);
+    }
+    world
+}
+
+/// A world of square cells, with no other layers than `passable`, `cost` and `height`, and no
+/// speed, table, inflation or footprint.
+pub fn plain_world_of(shape: Shape, rng: &mut Rng) -> World {
     let cells = shape.cells();
     let mut rules = Rules::new()
         .moves(pick(rng, &[Moves::Four, Moves::Four, Moves::Eight, Moves::Eight, Moves::Sixteen]))
@@ -45,7 +56,7 @@ pub fn random_world_of(shape: Shape, rng: &mut Rng) -> World {
     let needs_layer = cost.is_none() && height.is_none();
     let passable =
         (needs_layer || rng.bool()).then(|| (0..cells).map(|_| rng.f64() >= density).collect());
-    World { shape, passable, cost, height, rules, storage_seed: Some(rng.u64(..)) }
+    World { passable, cost, height, storage_seed: Some(rng.u64(..)), ..World::bare(shape, rules) }
 }
 
 /// Any cell of a grid.

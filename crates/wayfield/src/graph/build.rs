@@ -1,25 +1,37 @@
 //! Building a graph. Every layer and rule is checked here, once.
 
-use super::clearance;
 use super::formula::SlopeLimits;
 use super::grid_graph::Graph;
 use super::layers::Layers;
 use super::lengths::Lengths;
+use super::pace::Pace;
 use super::properties::GridProperties;
-use super::rules::Rules;
-use super::step::StepSet;
+use super::rules::{HasLayers, Rules};
+use super::step::{Step, StepSet};
 use crate::base::{Result, Tuning};
 
 impl<'a> Graph<'a> {
     pub fn new(layers: Layers<'a>, rules: Rules, tuning: Tuning) -> Result<Self> {
         let shape = layers.shape()?;
-        rules.check(shape, layers.height.is_some())?;
-        let (steps, wrap) = (StepSet::of(rules.moves), rules.wrap);
+        let has = HasLayers {
+            height: layers.height.is_some(),
+            on_foot: layers.on_foot.is_some(),
+            current: layers.current.is_some(),
+        };
+        rules.check(shape, has)?;
+        let (steps, wrap) = (StepSet::of(&rules), rules.wrap);
         let fits = |span: i8, len: usize, wraps| wraps || usize::from(span.unsigned_abs()) < len;
         let fitting = steps.iter().filter(|step| {
             fits(step.rows, shape.rows, wrap.y()) && fits(step.cols, shape.cols, wrap.x())
         });
         let lengths = Lengths::new(&rules, shape)?;
+        let pace = Pace::new(&layers, &rules);
+        let even_efforts = match pace {
+            Pace::Even(speed) if rules.spacing.uniform().is_some() => {
+                Some(std::array::from_fn(|code| lengths.of(Step::of(code as u8), 0) / speed))
+            }
+            _ => None,
+        };
         let mut graph = Self {
             shape,
             wrap,
@@ -27,15 +39,26 @@ impl<'a> Graph<'a> {
             fitting_steps: fitting.collect(),
             properties: GridProperties::new(&layers, &rules, &lengths, tuning.level)?,
             limits: SlopeLimits::new(&rules),
-            cleared: None,
+            derived: Default::default(),
+            pace,
+            even_efforts,
             snap_index: Default::default(),
             layers,
             rules,
             lengths,
             tuning,
         };
-        if graph.rules.clearance > 0.0 && graph.properties.has_blocked {
-            graph.cleared = Some(clearance::cleared(&graph)?);
+        if graph.rules.clearance > 0.0 {
+            graph.check_straight_lines("clearance")?;
+        }
+        if graph.rules.inflate.is_some() {
+            graph.check_straight_lines("inflate")?;
+        }
+        graph.derive_layers()?;
+        if let Some(cost) = graph.derived.inflated.clone() {
+            let layers = Layers { cost: Some(cost), ..graph.layers.clone() };
+            graph.properties =
+                GridProperties::new(&layers, &graph.rules, &graph.lengths, tuning.level)?;
         }
         Ok(graph)
     }

@@ -4,10 +4,7 @@
 //! agree bit for bit. Each is free of branches and of fused multiply-adds, so that it vectorises
 //! and rounds alike on every CPU. A blocked cell has an infinite cost.
 
-use super::rules::{Charge, Corners, Rules, Walk};
-
-/// The relative slack of every threshold.
-const SLACK: f64 = 1e-9;
+use super::rules::{Charge, Corners, Rules, SLACK, Walk};
 
 /// The greatest value that counts as within `threshold`.
 pub(crate) fn with_slack(threshold: f64) -> f64 {
@@ -135,11 +132,47 @@ pub(crate) fn seconds(walk: Walk, length: f64, rise: f64) -> f64 {
     }
 }
 
+/// Rise over run. It is 0 on level ground, even for a step of no length.
+#[inline(always)]
+pub(crate) fn slope(length: f64, rise: f64) -> f64 {
+    if rise == 0.0 { 0.0 } else { rise / length }
+}
+
+/// The height halfway along a knight's step, from those of the two cells that it crosses.
+#[inline(always)]
+pub(crate) fn middle(one: f64, other: f64) -> f64 {
+    (one + other) * 0.5
+}
+
+/// `charge` times the seconds that `length` takes at `speed`, or infinity if that is 0.
+#[inline(always)]
+pub(crate) fn at_speed(charge: f64, length: f64, speed: f64) -> f64 {
+    if speed > 0.0 { or_forbidden(charge * (length / speed)) } else { f64::INFINITY }
+}
+
+/// The exponent in Tobler's formula, less what it is on level ground.
+#[inline(always)]
+pub(crate) fn on_foot_exponent(length: f64, rise: f64) -> f64 {
+    let exponent = 3.5 * ((slope(length, rise) + 0.05).abs() - 0.05);
+    if exponent < OVERFLOWING { exponent } else { OVERFLOWING }
+}
+
+/// The cost of the part of a step that is walked, from its charge and the exponent of its slope.
+/// With no charge, nothing is walked and no slope is too steep.
+#[inline(always)]
+pub(crate) fn on_foot(charge: f64, length: f64, exponent: f64) -> f64 {
+    if charge == 0.0 { 0.0 } else { or_forbidden(charge * (length * exp(exponent))) }
+}
+
+/// The least that [`on_foot`] multiplies a length by.
+pub(crate) fn least_on_foot() -> f64 {
+    exp(on_foot_exponent(1.0, -0.05))
+}
+
 /// The exponent in Tobler's formula.
 #[inline(always)]
 pub(crate) fn tobler_exponent(length: f64, rise: f64) -> f64 {
-    let slope = if rise == 0.0 { 0.0 } else { rise / length };
-    let exponent = 3.5 * (slope + 0.05).abs();
+    let exponent = 3.5 * (slope(length, rise) + 0.05).abs();
     if exponent < OVERFLOWING { exponent } else { OVERFLOWING }
 }
 
@@ -152,7 +185,7 @@ pub(crate) fn tobler(length: f64, exponent: f64) -> f64 {
 /// An exponent whose power is too large for `f64`.
 const OVERFLOWING: f64 = 710.0;
 
-/// e to the power of `x`, for `x` from 0 to [`OVERFLOWING`], within a few units in the last place.
+/// e to the power of `x`, for `x` from −1 to [`OVERFLOWING`], within a few units in the last place.
 ///
 /// With x = k ln 2 + r and |r| ≤ ½ ln 2, it is 2^k times the (5, 5) Padé approximant of e^r.
 #[inline(always)]
@@ -178,7 +211,7 @@ mod tests {
 
     #[test]
     fn exp_agrees_with_the_standard_library() {
-        for x in (0..70_900).map(|n| f64::from(n) / 100.0) {
+        for x in (-100..70_900).map(|n| f64::from(n) / 100.0) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 2e-15, "{x}");
         }
         assert_eq!(exp(OVERFLOWING), f64::INFINITY);

@@ -1,11 +1,12 @@
 //! A grid's layers and rules as a graph: its cells, their neighbours, and the lengths of steps.
 
+use super::derived::Derived;
 use super::formula::SlopeLimits;
-use super::layer::Layer;
 use super::layers::Layers;
 use super::lengths::Lengths;
+use super::pace::Pace;
 use super::properties::GridProperties;
-use super::rules::{Rules, Wrap};
+use super::rules::{Knight, Rules, Wrap};
 use super::snap::SnapIndex;
 use super::step::{Step, StepSet};
 use crate::base::{Cell, Error, Point, Result, Shape, Tuning, on_axis};
@@ -23,8 +24,10 @@ pub(crate) struct Graph<'a> {
     pub(super) rules: Rules,
     /// Those of the steps that are not longer than the grid, by rising code.
     pub(super) fitting_steps: Box<[Step]>,
-    /// The cells that stay open under the rule of clearance, if that blocks any.
-    pub(super) cleared: Option<Layer<'static>>,
+    pub(super) derived: Derived,
+    pub(super) pace: Pace,
+    /// What each step's charge is multiplied by, if that is the same everywhere.
+    pub(super) even_efforts: Option<[f64; 16]>,
     pub(super) lengths: Lengths,
     pub(super) limits: SlopeLimits,
     pub(super) snap_index: SnapIndex,
@@ -102,6 +105,15 @@ impl Graph<'_> {
     /// The least that `step` costs anywhere on the grid.
     pub fn least_cost(&self, step: Step) -> f64 {
         let length = self.lengths.all(step).fold(f64::INFINITY, f64::min);
-        length * self.properties.least_pace * self.properties.costs.least
+        let GridProperties { least_pace, costs, factors, .. } = &self.properties;
+        let names = [0, 1].into_iter().filter_map(|line| self.name_of(step, line));
+        let factor = names.map(|name| factors.least[name as usize]).fold(f64::INFINITY, f64::min);
+        length * least_pace * costs.least * factor
+    }
+
+    /// Whether `step` is taken as two half steps, each with its own slope.
+    #[inline(always)]
+    pub(super) fn is_halved(&self, step: Step) -> bool {
+        step.is_knight() && self.rules.knight == Knight::Halves
     }
 }

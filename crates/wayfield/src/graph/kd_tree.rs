@@ -84,11 +84,11 @@ fn split(
         report(monitor, 0.0)?;
     }
     let Some(&any) = cells.first() else { return Ok(()) };
-    let (mut first, mut last, mut size) = (any, any, graph.cell_size(any.row));
+    let (mut first, mut last, mut size) = (any, any, graph.least_cell_size(any.row));
     for cell in &*cells {
         first = Cell::new(first.row.min(cell.row), first.col.min(cell.col));
         last = Cell::new(last.row.max(cell.row), last.col.max(cell.col));
-        let (row_step, col_step) = graph.cell_size(cell.row);
+        let (row_step, col_step) = graph.least_cell_size(cell.row);
         size = (size.0.min(row_step), size.1.min(col_step));
     }
     nodes[node] = Bounds { first, last, least_size: size };

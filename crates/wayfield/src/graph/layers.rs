@@ -1,6 +1,7 @@
 //! The layers of one grid, and the check that they fit together.
 
-use super::layer::Layer;
+use super::layer::{Layer, PerCell};
+use super::rules::Compass;
 use crate::base::{Error, Result, Shape};
 
 /// The layers that a grid was given.
@@ -9,14 +10,24 @@ pub(crate) struct Layers<'a> {
     pub passable: Option<Layer<'a>>,
     pub cost: Option<Layer<'a>>,
     pub height: Option<Layer<'a>>,
+    pub on_foot: Option<Layer<'a>>,
+    pub unknown: Option<Layer<'a>>,
+    /// Its parts toward the east and toward the north.
+    pub current: Option<[PerCell<'a>; 2]>,
+    /// The factors on steps, at most one for each name.
+    pub steps: Vec<(Compass, PerCell<'a>)>,
 }
 
 impl Layers<'_> {
     /// The shape that all layers have, or an error that names one that differs.
     pub(super) fn shape(&self) -> Result<Shape> {
-        let Self { passable, cost, height } = self;
+        let Self { passable, cost, height, on_foot, unknown, current, steps } = self;
         let named = [("passable", passable), ("cost", cost), ("height", height)];
-        let layers = named.into_iter().filter_map(|(name, layer)| Some((name, layer.as_ref()?)));
+        let named = named.into_iter().chain([("on_foot", on_foot), ("unknown", unknown)]);
+        let layers = (named.map(|(name, layer)| (name, layer.as_ref())))
+            .chain(current.iter().flatten().map(|part| ("current", part.layer())))
+            .chain(steps.iter().map(|(_, factor)| ("steps", factor.layer())))
+            .filter_map(|(name, layer)| Some((name, layer?)));
         let (first, &Layer { shape, .. }) = layers.clone().next().ok_or(Error::NoLayer)?;
         for (second, layer) in layers {
             let (first_shape, second_shape) = (shape, layer.shape());

@@ -26,6 +26,7 @@ impl Lengths {
         match rules.spacing.uniform() {
             Some((y, x)) => {
                 let by_kind = SPANS.map(|span| match rules.diagonal {
+                    _ if rules.hex.is_some() => x,
                     Some(diagonal) if span == (1, 1) => x * diagonal,
                     _ if y == x => x * length(span, (1.0, 1.0)),
                     _ => length(span, (y, x)),

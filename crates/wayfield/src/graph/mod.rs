@@ -5,16 +5,21 @@
 //! They choose their fast paths by its [`GridProperties`](properties::GridProperties).
 
 mod build;
-mod clearance;
+mod current;
+mod derived;
 mod endpoints;
+mod extras;
+mod factors;
 mod formula;
 mod grid_graph;
+mod hex;
 mod kd_tree;
 mod layer;
 mod layers;
 mod lengths;
 mod line;
 mod neighbour_costs;
+mod pace;
 mod planes;
 mod properties;
 mod rules;
@@ -29,12 +34,14 @@ pub(crate) use formula::with_slack;
 pub(crate) use grid_graph::Graph;
 pub(crate) use kd_tree::{Bounds, KdTree, NearestSearch, gap};
 pub(crate) use layer::View;
-pub use layer::{Layer, Sample};
+pub use layer::{Layer, PerCell, Sample};
 pub(crate) use layers::Layers;
 pub(crate) use line::Line;
 pub(crate) use neighbour_costs::NeighbourCosts;
 pub(crate) use planes::{Layout, Planes};
-pub use rules::{Charge, Corners, Moves, Rules, Spacing, Walk, Wrap};
+pub use rules::{
+    Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Walk, WalkTable, Wrap,
+};
 pub(crate) use snap::Snap;
 pub use source::{Snapped, Source};
 pub use step::STEPS;

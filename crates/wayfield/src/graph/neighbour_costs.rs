@@ -5,21 +5,23 @@
 
 use super::formula::{cell_cost, charged, passes};
 use super::layer::with_type;
-use super::step::{STEPS, Step};
+use super::step::STEPS;
 use super::stepper::Stepper;
 use crate::base::Cell;
 
 pub(crate) struct NeighbourCosts<'g> {
     stepper: &'g Stepper<'g>,
-    /// Each step's length, if the grid's rules allow this short cut.
-    lengths: Option<[f64; 8]>,
+    /// What each step's charge is multiplied by, if the grid's rules allow this short cut.
+    efforts: Option<&'g [f64; 16]>,
 }
 
 impl<'g> NeighbourCosts<'g> {
     pub fn new(stepper: &'g Stepper<'g>) -> Self {
         let graph = stepper.graph;
-        let lengths = || std::array::from_fn(|code| graph.step_length(Step::of(code as u8), 0));
-        Self { stepper, lengths: graph.properties.fast.neighbours.then(lengths) }
+        Self {
+            stepper,
+            efforts: graph.even_efforts.as_ref().filter(|_| graph.properties.fast.neighbours),
+        }
     }
 
     /// What each of the eight steps out of `cell` costs, by code, with infinity for a forbidden
@@ -27,7 +29,7 @@ impl<'g> NeighbourCosts<'g> {
     /// edge, and where the rules allow no such short cut.
     #[inline(always)]
     pub fn costs(&self, cell: Cell) -> Option<[f64; 8]> {
-        let (graph, lengths) = (self.stepper.graph, self.lengths.as_ref()?);
+        let (graph, efforts) = (self.stepper.graph, self.efforts?);
         let is_inner = |at: usize, len: usize| at > 0 && at + 1 < len;
         if !is_inner(cell.row, graph.shape.rows) || !is_inner(cell.col, graph.shape.cols) {
             return None;
@@ -41,7 +43,7 @@ impl<'g> NeighbourCosts<'g> {
             let (one, other) = (beside(code + 7) < f64::INFINITY, beside(code + 1) < f64::INFINITY);
             let is_allowed = code % 2 == 0 || passes(graph.rules.corners, one, other);
             let there = if is_allowed { beside(code) } else { f64::INFINITY };
-            *cost = charged(graph.properties.charge, square[1][1], there, lengths[code]);
+            *cost = charged(graph.properties.charge, square[1][1], there, efforts[code]);
         }
         Some(costs)
     }

@@ -8,10 +8,12 @@
 
 use fearless_simd::Level;
 
-use super::formula::{SlopeLimits, least_pace};
+use super::factors::Factors;
+use super::formula::SlopeLimits;
 use super::layers::Layers;
 use super::lengths::Lengths;
-use super::rules::{Charge, Corners, Moves, Rules, Wrap};
+use super::pace::Pace;
+use super::rules::{Charge, Corners, Knight, Moves, Rules, Wrap};
 use super::step::{Step, StepSet};
 use super::survey;
 use super::survey::Costs;
@@ -33,20 +35,20 @@ pub(crate) struct FastPaths {
     pub bare_planes: bool,
     /// Every step costs the same both ways, so half the planes are shifted copies of the others.
     pub symmetric: bool,
-    /// Open cells that share an edge are always joined by a step in at least one direction, so
-    /// regions can be labelled from the blocked cells alone.
+    /// Regions are labelled from the blocked cells alone, as if open cells that share an edge were
+    /// always joined. That never parts connected cells, but it misses what other rules cut off.
     pub wall_regions: bool,
 }
 
 impl FastPaths {
     #[rustfmt::skip]
-    fn allowed(layers: &Layers, rules: &Rules, costs: Costs) -> Self {
+    fn allowed(layers: &Layers, rules: &Rules, costs: Costs, factors: &Factors) -> Self {
         const Y: bool = true;
         const N: bool = false;
-        let Layers { passable, cost, height } = layers;
+        let Layers { passable, cost, height, on_foot, unknown, current, steps } = layers;
         let &Rules {
             moves, corners, ref spacing, diagonal, wrap, charge, max_climb, max_drop, max_slope,
-            walk, clearance,
+            walk, clearance, knight, ref walk_table, speed, hex, inflate, footprint,
         } = rules;
         let uneven = cost.is_some() && costs.least != costs.most;
         let limits = SlopeLimits::new(rules);
@@ -69,6 +71,17 @@ impl FastPaths {
             (max_slope.is_some() && limits.limits_slope(),   [N, N, N, Y, N, Y, N]),
             (walk.is_some(),                                 [N, N, N, N, N, N, Y]),
             (clearance > 0.0,                                [Y, Y, Y, Y, Y, Y, Y]),
+            (knight != Knight::Halves,                        [Y, Y, Y, Y, Y, Y, Y]),
+            (walk_table.is_some(),                            [N, N, N, N, N, N, Y]),
+            (on_foot.is_some(),                               [N, N, N, N, N, N, Y]),
+            (speed.is_some(),                                 [N, Y, Y, N, N, Y, Y]),
+            (current.is_some(),                               [N, N, N, N, N, N, Y]),
+            (!steps.is_empty(),                               [N, N, N, Y, N, N, Y]),
+            (factors.scale(),                                 [N, N, N, N, N, N, Y]),
+            (hex.is_some(),                                   [N, N, N, Y, Y, Y, N]),
+            (inflate.is_some(),                               [Y, Y, Y, Y, Y, Y, Y]),
+            (footprint.is_some(),                             [Y, Y, Y, Y, Y, Y, Y]),
+            (unknown.is_some(),                               [Y, Y, Y, Y, Y, Y, Y]),
         ];
         let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions] =
             std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
@@ -85,13 +98,16 @@ pub(crate) struct GridProperties {
     pub(super) has_walls: bool,
     /// Whether the `height` layer blocks any cell.
     pub(super) has_height_gaps: bool,
-    /// Whether any layer blocks any cell.
+    /// Whether the `current` has no value in some cell, which blocks it.
+    pub(super) has_current_gaps: bool,
+    pub(super) factors: Factors,
+    /// Whether some cell may be blocked.
     pub has_blocked: bool,
     /// The charge in effect. Where all costs are 1 the two agree, and `Enter` is faster.
     pub(super) charge: Charge,
     /// The least that a unit of length takes on a cell of cost 1.
     pub(super) least_pace: f64,
-    /// No step costs more. It is infinite with a walk.
+    /// No step costs more. It is infinite with a walk or a current.
     pub max_step_cost: f64,
     /// Why a step may cost a fraction, if one may.
     pub fraction: Option<&'static str>,
@@ -105,7 +121,7 @@ pub(crate) struct GridProperties {
     pub has_staircases: bool,
     /// Whether some steps may cost nothing, or next to nothing compared with others.
     pub has_free_steps: bool,
-    /// Whether some cells cost 0.
+    /// Whether some cells cost 0, or some steps have the factor 0.
     pub has_free_cells: bool,
     /// Whether two diagonal steps at a right angle are as short as two straight ones.
     pub has_zigzags: bool,
@@ -118,15 +134,26 @@ impl GridProperties {
         lengths: &Lengths,
         level: Level,
     ) -> Result<Self> {
-        let Layers { passable, cost, height } = layers;
+        let Layers { passable, cost, height, on_foot, unknown, current, steps: _ } = layers;
         let has_walls = passable.as_ref().map_or(Ok(false), |it| survey::passable(it, level))?;
         let costs = cost.as_ref().map_or(Ok(Costs::UNIT), |it| survey::cost(it, level))?;
         let has_height_gaps = height.as_ref().map_or(Ok(false), |it| survey::height(it, level))?;
+        on_foot.as_ref().map_or(Ok(()), |it| survey::mask(it, "on_foot", level))?;
+        unknown.as_ref().map_or(Ok(()), |it| survey::mask(it, "unknown", level))?;
+        let (mut most_current, mut has_current_gaps) = (0.0_f64, false);
+        for part in current.iter().flatten() {
+            let (most, has_gaps) = survey::current(part, level)?;
+            (most_current, has_current_gaps) =
+                (most_current.hypot(most), has_current_gaps | has_gaps);
+        }
+        let factors = Factors::survey(layers, rules, level)?;
 
-        let steps = StepSet::of(rules.moves);
+        let (steps, pace) = (StepSet::of(rules), Pace::new(layers, rules));
+        let (is_even_pace, speed) = (matches!(pace, Pace::Even(_)), rules.speed.unwrap_or(1.0));
         let all_lengths = || steps.iter().flat_map(|step| lengths.all(step));
-        let max_step_cost = costs.most * all_lengths().fold(0.0, f64::max);
-        if !(4.0 * max_step_cost.max(costs.most)).is_finite() {
+        let max_step_cost = costs.most * (all_lengths().fold(0.0, f64::max) / speed) * factors.most;
+        let inflation = rules.inflate.map_or(1.0, |(_, weight)| 1.0 + weight);
+        if !(4.0 * inflation * max_step_cost.max(costs.most)).is_finite() {
             let problem = format!(
                 "of {:e} overflows a step; scale the costs down, or make that one infinite to \
                  block its cell",
@@ -136,40 +163,53 @@ impl GridProperties {
         }
 
         let is_even = costs.least == costs.most;
-        let charge = if is_even && costs.most == 1.0 { Charge::Enter } else { rules.charge };
+        let is_unit = is_even && costs.most == 1.0 && on_foot.is_none();
+        let charge = if is_unit { Charge::Enter } else { rules.charge };
         let all_divide = |by: f64| all_lengths().all(|length| length % by == 0.0);
-        let fraction = if rules.walk.is_some() {
+        let fraction = if rules.speed.is_some() {
+            Some("a speed gives fractions of a second")
+        } else if !is_even_pace {
             Some("a walk takes fractions of a second")
         } else if steps.reach() > 1 || !all_divide(1.0) {
             Some("a step's length is not a whole number")
         } else if !costs.whole {
             Some("a cost is not a whole number")
+        } else if !factors.whole {
+            Some("a step's factor is not a whole number")
         } else if charge == Charge::Mean && !is_even && !all_divide(2.0) {
             Some("the mean of two costs can end in a half")
         } else {
             None
         };
 
-        let fast = FastPaths::allowed(layers, rules, costs);
-        let uniform_cost = |code: usize| lengths.of(Step::of(code as u8), 0) * costs.most;
-        let has_one_pace = rules.spacing.uniform().is_some() && rules.walk.is_none();
+        let fast = FastPaths::allowed(layers, rules, costs, &factors);
+        let uniform_cost = |code: usize| lengths.of(Step::of(code as u8), 0) / speed * costs.most;
+        let has_one_pace = rules.spacing.uniform().is_some() && is_even_pace;
+        // A hexagon's diagonal steps pass no corner.
+        let is_hex = rules.hex.is_some();
+        let corners = if is_hex { Corners::Squeeze } else { rules.corners };
+        let least_factor = factors.least.into_iter().fold(1.0, f64::min);
+        let blocks_more = has_current_gaps || unknown.is_some() || rules.footprint.is_some();
         Ok(Self {
             fast,
             costs,
             has_walls,
             has_height_gaps,
-            has_blocked: has_walls || costs.has_blocked || has_height_gaps,
+            has_current_gaps,
+            factors,
+            has_blocked: has_walls || costs.has_blocked || has_height_gaps || blocks_more,
             charge,
-            least_pace: rules.walk.map_or(1.0, least_pace),
-            max_step_cost: if rules.walk.is_some() { f64::INFINITY } else { max_step_cost },
+            least_pace: pace.least(most_current),
+            max_step_cost: if is_even_pace { max_step_cost } else { f64::INFINITY },
             fraction,
             flood_step: fast.flood.then(|| uniform_cost(0)),
             uniform_costs: fast.jps.then(|| std::array::from_fn(uniform_cost)),
-            corners: steps.has_diagonals().then_some(rules.corners),
-            has_staircases: !steps.has_diagonals() || rules.diagonal == Some(2.0),
-            has_free_cells: costs.least == 0.0,
+            corners: steps.has_diagonals().then_some(corners),
+            has_staircases: !steps.has_diagonals() || rules.diagonal == Some(2.0) || is_hex,
+            has_free_cells: costs.least == 0.0 || least_factor == 0.0,
             has_zigzags: rules.diagonal == Some(1.0),
-            has_free_steps: !has_one_pace || costs.least * 1e6 <= costs.most,
+            has_free_steps: !has_one_pace
+                || costs.least * least_factor * 1e6 <= costs.most * factors.most,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Steps and their codes.
 
-use super::rules::Moves;
+use super::rules::{Hex, Moves, Rules};
 
 /// The `(row, col)` offset of each direction code: E, SE, S, SW, W, NW, N, NE, then the knight's
 /// steps clockwise from ESE.
@@ -71,11 +71,15 @@ pub(crate) struct StepSet(pub u16);
 impl StepSet {
     const STRAIGHT: u16 = 0x0055;
     const DIAGONAL: u16 = 0x00aa;
+    /// The steps to the north-east and to the south-west.
+    const RISING_DIAGONAL: u16 = 0x0088;
     const KNIGHT: u16 = 0xff00;
 
-    /// The table of the steps that each choice of moves has.
-    pub(super) fn of(moves: Moves) -> Self {
-        Self(match moves {
+    /// The steps that some cell has under these rules.
+    pub(super) fn of(rules: &Rules) -> Self {
+        Self(match rules.moves {
+            _ if rules.hex == Some(Hex::Axial) => Self::STRAIGHT | Self::RISING_DIAGONAL,
+            _ if rules.hex.is_some() => Self::STRAIGHT | Self::DIAGONAL,
             Moves::Four => Self::STRAIGHT,
             Moves::Eight => Self::STRAIGHT | Self::DIAGONAL,
             Moves::Sixteen => Self::STRAIGHT | Self::DIAGONAL | Self::KNIGHT,

@@ -1,12 +1,13 @@
 //! The cost of one step at a time, for the searches that go cell by cell.
 
-use super::formula;
+use super::extras::Extras;
 use super::formula::{cell_cost, or_forbidden};
 use super::grid_graph::Graph;
 use super::layer::{Layer, Reader, with_type};
-use super::layers::Layers;
+use super::pace::{Pace, SlopePace};
 use super::rules::Corners;
 use super::step::{Orientation, Step};
+use super::{current, formula};
 use crate::base::Cell;
 
 /// What the layers say of one cell.
@@ -32,24 +33,27 @@ pub(crate) struct Stepper<'g> {
     pub(super) walls: Option<Reader<'g>>,
     pub(super) cost: Option<Reader<'g>>,
     pub(super) height: Option<Reader<'g>>,
+    pub(super) extras: Option<Box<Extras<'g>>>,
 }
 
 impl<'g> Stepper<'g> {
     #[inline]
     pub fn new(graph: &'g Graph<'g>) -> Self {
-        let Layers { passable, cost, height } = &graph.layers;
-        let walls = passable.as_ref().filter(|_| graph.properties.has_walls);
+        let (layers, derived) = (&graph.layers, &graph.derived);
+        let walls = layers.passable.as_ref().filter(|_| graph.properties.has_walls);
         Self {
             graph,
-            walls: graph.cleared.as_ref().or(walls).map(Layer::reader),
-            cost: cost.as_ref().map(Layer::reader),
-            height: height.as_ref().map(Layer::reader),
+            walls: derived.open.as_ref().or(derived.passable.as_ref()).or(walls).map(Layer::reader),
+            cost: derived.inflated.as_ref().or(layers.cost.as_ref()).map(Layer::reader),
+            height: layers.height.as_ref().map(Layer::reader),
+            extras: Extras::of(layers),
         }
     }
 
-    /// The same grid without its clearance.
+    /// The same grid with only its walls blocked: without clearance, footprint and unknown cells.
     pub fn without_clearance(&self) -> Self {
-        Self { walls: self.graph.layers.passable.as_ref().map(Layer::reader), ..self.clone() }
+        let passable = self.graph.derived.passable.as_ref().or(self.graph.layers.passable.as_ref());
+        Self { walls: passable.map(Layer::reader), ..self.clone() }
     }
 
     #[inline(always)]
@@ -86,7 +90,7 @@ impl<'g> Stepper<'g> {
         self.between(&self.values(from), step, &self.values(to))
     }
 
-    /// Whether a straight or diagonal step is allowed, whatever it costs.
+    /// Whether walls, corners and the limits on heights allow a straight or diagonal step.
     pub fn permits(&self, from: Cell, step: Step) -> bool {
         let Some(to) = self.graph.neighbour(from, step) else { return false };
         let (from, to) = (self.values(from), self.values(to));
@@ -152,42 +156,122 @@ impl<'g> Stepper<'g> {
     /// The cost of travelling by `step` from one cell to another, or infinity.
     #[inline(always)]
     fn between(&self, from: &CellValues, step: Step, to: &CellValues) -> f64 {
-        let graph = self.graph;
         if !self.allows(from, step, to) {
             return f64::INFINITY;
         }
-        let length = graph.lengths.of(step, from.cell.row as isize);
-        let at_once = graph.rules.walk.is_none() && graph.lengths.uniform(step).is_some();
-        let factor = if at_once { length } else { 1.0 };
-        let charged = if step.is_knight() {
-            self.knight(from, step, to, factor)
-        } else {
-            formula::charged(graph.properties.charge, from.cost, to.cost, factor)
+        let cost = match step.is_knight() {
+            true => self.knight(from, step, to),
+            false => self.priced(from, step, to, None),
         };
-        match graph.rules.walk {
-            _ if at_once => charged,
-            None => or_forbidden(charged * length),
-            Some(walk) => {
-                or_forbidden(charged * formula::seconds(walk, length, to.height - from.height))
+        if self.extras.is_some() { or_forbidden(cost * self.factor(from, step)) } else { cost }
+    }
+
+    /// The factor on `step` out of a cell that has that step.
+    #[inline(always)]
+    fn factor(&self, from: &CellValues, step: Step) -> f64 {
+        let (graph, index) = (self.graph, self.graph.shape.index(from.cell));
+        let name = graph.name_of(step, graph.line_of(from.cell));
+        self.extras.as_ref().zip(name).map_or(1.0, |(extras, name)| extras.factor(name, index))
+    }
+
+    /// The cost of a step before its factor. A knight's step comes with the cells that it crosses.
+    #[inline(always)]
+    fn priced(
+        &self,
+        from: &CellValues,
+        step: Step,
+        to: &CellValues,
+        crossed: Option<&[CellValues; 2]>,
+    ) -> f64 {
+        let (graph, charge) = (self.graph, self.graph.properties.charge);
+        let charged = |cost: &dyn Fn(&CellValues) -> f64, effort| match crossed {
+            Some([a, b]) => {
+                formula::charged_knight(charge, cost(from), cost(to), cost(a) + cost(b), effort)
             }
+            None => formula::charged(charge, cost(from), cost(to), effort),
+        };
+        if let Some(efforts) = &graph.even_efforts {
+            return charged(&|it| it.cost, efforts[usize::from(step.code % 16)]);
+        }
+        let length = graph.lengths.of(step, from.cell.row as isize);
+        let on_slope = |pace: &SlopePace, charge| match crossed.filter(|_| graph.is_halved(step)) {
+            Some([a, b]) => {
+                let (half, middle) = (0.5 * length, formula::middle(a.height, b.height));
+                pace.cost(charge, half, middle - from.height)
+                    + pace.cost(charge, half, to.height - middle)
+            }
+            None => pace.cost(charge, length, to.height - from.height),
+        };
+        match &graph.pace {
+            Pace::Even(speed) => or_forbidden(charged(&|it| it.cost, 1.0) * (length / speed)),
+            Pace::Current(speed) => {
+                or_forbidden(charged(&|it| it.cost, 1.0) * self.afloat(*speed, from, step, to))
+            }
+            Pace::Slope(pace @ SlopePace::OnFoot) => {
+                let part = |on_foot: bool| {
+                    charged(&|it| if self.is_on_foot(it) == on_foot { it.cost } else { 0.0 }, 1.0)
+                };
+                on_slope(pace, part(true)) + or_forbidden(part(false) * length)
+            }
+            Pace::Slope(pace) => on_slope(pace, charged(&|it| it.cost, 1.0)),
         }
     }
 
-    /// The charge of a knight's step times `factor`, or infinity.
-    fn knight(&self, from: &CellValues, step: Step, to: &CellValues, factor: f64) -> f64 {
-        let (straight, diagonal) = step.legs();
+    fn is_on_foot(&self, values: &CellValues) -> bool {
+        self.extras.as_ref().is_some_and(|it| it.is_on_foot(self.graph.shape.index(values.cell)))
+    }
+
+    /// The seconds that a craft of `speed` takes for a step, or infinity.
+    fn afloat(&self, speed: f64, from: &CellValues, step: Step, to: &CellValues) -> f64 {
+        let graph = self.graph;
+        let [here, there] = [from, to].map(|values| {
+            self.extras.as_ref().map_or([0.0; 2], |it| it.current(graph.shape.index(values.cell)))
+        });
+        let course = graph.course(step, graph.line_of(from.cell));
+        let length = graph.lengths.of(step, from.cell.row as isize);
+        current::seconds(speed, length, course, current::mean(here, there))
+    }
+
+    /// The cost of a knight's step before its factor, or infinity.
+    fn knight(&self, from: &CellValues, step: Step, to: &CellValues) -> f64 {
+        let (graph, (straight, diagonal)) = (self.graph, step.legs());
         let ahead = self.values_beside(from, straight.rows, straight.cols);
         let aside = self.values_beside(from, diagonal.rows, diagonal.cols);
-        let can_walk = (self.allows(from, straight, &ahead) && self.allows(&ahead, diagonal, to))
-            || (self.allows(from, diagonal, &aside) && self.allows(&aside, straight, to));
-        if !can_walk {
+        let leads_through = |first, cell, second| {
+            self.allows_leg(from, first, cell) && self.allows_leg(cell, second, to)
+        };
+        if !(leads_through(straight, &ahead, diagonal) || leads_through(diagonal, &aside, straight))
+        {
             return f64::INFINITY;
         }
-        let crossed = ahead.cost + aside.cost;
-        formula::charged_knight(self.graph.properties.charge, from.cost, to.cost, crossed, factor)
+        if graph.limits.limits_slope() && graph.is_halved(step) {
+            let half = 0.5 * graph.lengths.of(step, from.cell.row as isize);
+            let middle = formula::middle(ahead.height, aside.height);
+            let rises = [middle - from.height, to.height - middle];
+            if !rises.into_iter().all(|rise| graph.limits.allows_slope(rise, half)) {
+                return f64::INFINITY;
+            }
+        }
+        self.priced(from, step, to, Some(&[ahead, aside]))
     }
 
-    /// Whether corners and heights allow the step.
+    /// Whether no rule forbids one of the two steps that a knight's step stands for.
+    #[inline(always)]
+    fn allows_leg(&self, from: &CellValues, step: Step, to: &CellValues) -> bool {
+        let takes_time = || match &self.graph.pace {
+            Pace::Even(_) => 0.0,
+            Pace::Current(speed) => self.afloat(*speed, from, step, to),
+            Pace::Slope(pace) => {
+                let length = self.graph.lengths.of(step, from.cell.row as isize);
+                pace.cost(1.0, length, to.height - from.height)
+            }
+        };
+        self.allows(from, step, to)
+            && (!self.graph.pace.may_forbid() || takes_time() < f64::INFINITY)
+            && (self.extras.is_none() || self.factor(from, step) < f64::INFINITY)
+    }
+
+    /// Whether the cell has this step, and corners and heights allow it.
     #[inline(always)]
     fn allows(&self, from: &CellValues, step: Step, to: &CellValues) -> bool {
         let graph = self.graph;
@@ -198,6 +282,11 @@ impl<'g> Stepper<'g> {
             if too_steep || !graph.limits.allows_rise(rise) {
                 return false;
             }
+        }
+        if step.is_diagonal()
+            && let Some(hex) = graph.rules.hex
+        {
+            return hex.has(step, graph.line_of(from.cell));
         }
         let corners = graph.rules.corners;
         if step.is_diagonal() && graph.properties.has_blocked && corners != Corners::Squeeze {

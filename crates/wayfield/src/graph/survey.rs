@@ -3,7 +3,7 @@
 
 use fearless_simd::Level;
 
-use super::layer::{Layer, Number, Scale, Typed, with_type};
+use super::layer::{Layer, Number, PerCell, Scale, Typed, with_type};
 use crate::base::{Cell, Error, Result, vectorized};
 
 /// What a cost layer holds.
@@ -61,6 +61,51 @@ pub(crate) fn cost(layer: &Layer, level: Level) -> Result<Costs> {
     let (least, most) =
         if range.least <= range.most { (range.least, range.most) } else { (0.0, 0.0) };
     Ok(Costs { least, most, whole, has_blocked: range.has_gaps || range.has_infinity })
+}
+
+/// Checks a layer of true and false other than `passable`.
+pub(crate) fn mask(layer: &Layer, name: &'static str, level: Level) -> Result<()> {
+    passable(layer, level).map(|_| ()).map_err(|error| match error {
+        Error::NotBoolean { cell, value } => {
+            Error::bad_rule(name, format!("is {value} at {cell}, but must be true or false"))
+        }
+        _ => Error::bad_rule(name, "cannot be scaled: it holds true or false"),
+    })
+}
+
+/// Checks the factor on a step as it would a cost. It gives nothing if the step is never allowed.
+pub(crate) fn factor(factor: &PerCell, level: Level) -> Result<Option<Costs>> {
+    let layer = as_layer(factor);
+    check_scale(&layer, "steps")?;
+    let range = cost(&layer, level)?;
+    Ok((range.most > 0.0 || first(&layer, f64::is_finite).is_some()).then_some(range))
+}
+
+/// Checks one part of a current. It gives the greatest size of a value, and whether any is missing.
+pub(crate) fn current(part: &PerCell, level: Level) -> Result<(f64, bool)> {
+    let layer = as_layer(part);
+    check_scale(&layer, "current")?;
+    let range = Range::of(&layer, level);
+    let most = if range.least <= range.most { range.most.max(-range.least) } else { 0.0 };
+    let has_infinity = range.has_infinity || range.has_minus_infinity;
+    if has_infinity || most > 1e100 || (range.has_gaps && part.layer().is_none()) {
+        let problem = match part.layer().and_then(|it| first(it, |value| value.abs() > 1e100)) {
+            Some((cell, value)) => {
+                format!("is {value:e} at {cell}; mark a blocked cell with NaN or nodata")
+            }
+            None => format!("must be finite, not {:e}", layer.value(Cell::new(0, 0))),
+        };
+        return Err(Error::bad_rule("current", problem));
+    }
+    Ok((most, range.has_gaps))
+}
+
+/// The layer of a quantity, which has a single cell if it is uniform.
+fn as_layer<'a>(quantity: &PerCell<'a>) -> Layer<'a> {
+    match quantity {
+        PerCell::Uniform(value) => Layer::new(1, 1, [*value]),
+        PerCell::Layer(layer) => layer.clone(),
+    }
 }
 
 /// Checks a height layer, and tells whether it blocks any cell.

@@ -46,6 +46,7 @@ impl Nearest {
 
 impl Approach {
     pub fn new(router: &Router, goals: &Endpoints) -> Result<Self> {
+        router.stepper.graph.check_straight_lines("closest")?;
         let mut goals = collect(goals.open.iter().chain(&goals.blocked).copied())?;
         goals.sort_unstable_by_key(|seed| (seed.cell, seed.source));
         goals.dedup_by_key(|seed| seed.cell);
@@ -157,6 +158,19 @@ struct RunSearch<'s> {
 }
 
 impl RunSearch<'_> {
+    /// Keeps the columns `cols` of the run if they are as near to `goal` as any cell so far.
+    fn offer(&mut self, cols: Span, goal: Cell, squared: f64) -> Result<()> {
+        if squared * TIE < self.best.squared {
+            self.best.squared = squared;
+            self.best.spans.clear();
+        }
+        if squared <= self.radius() {
+            push(&mut self.best.spans, (self.row, cols, goal))
+        } else {
+            Ok(())
+        }
+    }
+
     /// The square of the distance from the columns `cols` of the run to a box.
     fn squared_distance(&self, cols: &Span, Bounds { first, last, least_size }: &Bounds) -> f64 {
         let (Graph { shape, wrap, .. }, row) = (self.graph, self.row as f64);
@@ -177,6 +191,13 @@ impl NearestSearch for RunSearch<'_> {
     }
 
     fn visit(&mut self, goal: Cell) -> Result<()> {
+        if self.graph.hex().is_some() {
+            for cell in self.graph.hexagons_nearest_to(goal, self.row, self.cols.clone()) {
+                let squared = self.graph.hex_squared_distance(goal, cell).unwrap_or(f64::INFINITY);
+                self.offer(cell.col..cell.col + 1, goal, squared)?;
+            }
+            return Ok(());
+        }
         let size = self.graph.cell_size(goal.row);
         let Span { start, end } = self.cols;
         let candidates = match goal.col {
@@ -188,13 +209,7 @@ impl NearestSearch for RunSearch<'_> {
         for cols in candidates.into_iter().flatten() {
             let bounds = Bounds { first: goal, last: goal, least_size: size };
             let squared = self.squared_distance(&cols, &bounds);
-            if squared * TIE < self.best.squared {
-                self.best.squared = squared;
-                self.best.spans.clear();
-            }
-            if squared <= self.radius() {
-                push(&mut self.best.spans, (self.row, cols, goal))?;
-            }
+            self.offer(cols, goal, squared)?;
         }
         Ok(())
     }

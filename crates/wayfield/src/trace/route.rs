@@ -1,7 +1,7 @@
 //! A route, as its cells and what they cost.
 
 use crate::base::{Cell, Error, NoRoute, Result, Role, filled};
-use crate::graph::{STEPS, Snapped, Step, Stepper};
+use crate::graph::{Hex, STEPS, Snapped, Step, Stepper};
 use crate::solve::overflow_error;
 
 /// A route, or the reason why there is none. That is an answer, unlike an [`Error`].
@@ -13,6 +13,7 @@ pub struct Route {
     cells: Vec<Cell>,
     /// The code of each step. On a narrow grid that wraps, two cells do not tell it.
     codes: Vec<u8>,
+    hex: Option<Hex>,
     costs: Vec<f64>,
     length: f64,
     pub(crate) arrived: bool,
@@ -48,7 +49,7 @@ impl Route {
             })?
         };
         if route.cost().is_finite() {
-            return Ok(route);
+            return Ok(Self { hex: graph.hex(), ..route });
         }
         let cell = route.cells[route.costs.partition_point(|cost| cost.is_finite())];
         Err(match graph.properties.costs.most > 1e200 {
@@ -74,7 +75,17 @@ impl Route {
             (*reached, *so_far) = (cell, cost);
         }
         let (arrived, snapped) = (true, Vec::new());
-        Ok(Self { cells, codes, costs, length, arrived, start_index: 0, goal_index: 0, snapped })
+        Ok(Self {
+            cells,
+            codes,
+            hex: None,
+            costs,
+            length,
+            arrived,
+            start_index: 0,
+            goal_index: 0,
+            snapped,
+        })
     }
 
     /// Every cell that the route steps on.
@@ -84,7 +95,11 @@ impl Route {
 
     /// Only the two ends, and the cells where the route bends.
     pub fn turns(&self) -> Vec<Cell> {
-        let is_turn = |at: usize| at == 0 || self.codes.get(at) != Some(&self.codes[at - 1]);
+        let heading = |at: usize| {
+            let step = Step::of(*self.codes.get(at)?);
+            Some(self.hex.map_or(step, |hex| hex.heading(self.cells[at], step)))
+        };
+        let is_turn = |at: usize| at == 0 || heading(at) != heading(at - 1);
         (0..self.cells.len()).filter(|&at| is_turn(at)).map(|at| self.cells[at]).collect()
     }
 

@@ -16,8 +16,8 @@ use crate::solve::{Router, Scratch};
 /// Two sums of the same costs in different orders are within this ratio.
 const TIE: f64 = 1.0 + 1e-12;
 
-/// Redraws `steps` from `start` as lines, each about as long as can be. `fits(cell, old, line)`
-/// tells whether a line may stand in for the old steps from that cell.
+/// Redraws the headings `steps` from `start` as lines, each about as long as can be.
+/// `fits(cell, old, line)` tells whether a line may stand in for the old steps from that cell.
 pub(crate) fn straighten(
     graph: &Graph,
     start: Cell,
@@ -39,7 +39,8 @@ pub(crate) fn straighten(
                 let is_third = |&code: &u8| (code != codes[0]) & (code != codes[1]);
                 end = at + rest.iter().position(is_third).unwrap_or(rest.len());
             }
-            let (cell, most) = (graph.offset(start, down, across).unwrap_or(start), end - at);
+            let (cell, most) =
+                (graph.after_headings(start, (down, across)).unwrap_or(start), end - at);
             let fits = |len: usize| fits(cell, &rest[..len], Line::of(&rest[..len], codes));
             let len = match most {
                 ..=2 => bend,
@@ -69,7 +70,8 @@ fn longest(mut good: usize, most: usize, fits: impl Fn(usize) -> bool) -> usize 
 pub(crate) fn straighten_by_cost(router: &mut Router, start: Cell) -> Result<()> {
     let (stepper, graph) = (router.stepper, router.stepper.graph);
     let sum = |mut cell: Cell, steps: &mut dyn Iterator<Item = u8>, most: f64| {
-        steps.map(Step::of).try_fold(0.0, |sum, step| {
+        steps.map(Step::of).try_fold(0.0, |sum, heading| {
+            let step = graph.step_toward(cell, heading);
             let sum = sum + stepper.cost(cell, step);
             cell = graph.neighbour(cell, step)?;
             (sum <= most).then_some(sum)
@@ -78,17 +80,37 @@ pub(crate) fn straighten_by_cost(router: &mut Router, start: Cell) -> Result<()>
     // Where the spacing varies by row, the same free steps in another order may be longer.
     let is_as_short = |cell, old: &[u8], line: Line| {
         !graph.properties.has_free_cells
+            || graph.hex().is_some()
             || graph.length_of(cell, line.steps())
                 <= graph.length_of(cell, old.iter().copied()) * TIE
     };
+    recode(graph, start, &mut router.scratch.steps, |cell, step| (step, graph.heading(cell, step)));
     straighten(graph, start, &mut router.scratch.steps, |cell, old, line| {
         line.steps().eq(old.iter().copied())
             || sum(cell, &mut old.iter().copied(), f64::MAX)
                 .is_some_and(|old| sum(cell, &mut line.steps(), old * TIE).is_some())
                 && is_as_short(cell, old, line)
     });
+    recode(graph, start, &mut router.scratch.steps, |cell, heading| {
+        let step = graph.step_toward(cell, heading);
+        (step, step)
+    });
     // Only where steps are free, or nearly, can a line cross the rest of a shortest route.
     if graph.properties.has_free_steps { cut_loops(graph, router.scratch, start) } else { Ok(()) }
+}
+
+/// Turns the codes of steps into those of their headings, or back. The two differ only on hexagons.
+/// `convert(cell, old)` gives the step that is taken out of that cell, and what to store for it.
+fn recode(
+    graph: &Graph,
+    mut cell: Cell,
+    codes: &mut [u8],
+    convert: impl Fn(Cell, Step) -> (Step, Step),
+) {
+    for code in codes.iter_mut().take_while(|_| graph.hex().is_some()) {
+        let (taken, stored) = convert(cell, Step::of(*code));
+        (cell, *code) = (graph.neighbour(cell, taken).unwrap_or(cell), stored.code);
+    }
 }
 
 /// Removes from the last steps every stretch that returns to a cell already passed.

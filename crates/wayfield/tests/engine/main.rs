@@ -6,6 +6,7 @@ mod errors;
 mod fields;
 mod interface;
 mod layers;
+mod movement;
 mod routes;
 mod routes_against_oracle;
 mod routes_on_large_grids;

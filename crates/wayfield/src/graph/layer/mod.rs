@@ -1,11 +1,15 @@
 //! Layers: one number for each cell, kept in the type that the user has.
 
+mod per_cell;
 mod rank;
 mod sample;
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+pub use per_cell::PerCell;
+pub(crate) use per_cell::PerCellReader;
 pub use sample::Sample;
 pub(crate) use sample::{Number, Typed, View, with_type};
 
@@ -27,6 +31,8 @@ pub struct Layer<'a> {
     samples: Arc<dyn Samples + 'a>,
     pub(super) nodata: Option<f64>,
     pub(super) scale: Scale,
+    /// Whether the samples are of the type `bool`.
+    is_boolean: bool,
 }
 
 impl<'a> Layer<'a> {
@@ -38,7 +44,9 @@ impl<'a> Layer<'a> {
         values: impl AsRef<[T]> + Send + Sync + 'a,
     ) -> Self {
         let samples = Arc::new(Held(values, PhantomData));
-        Self { shape: Shape::new(rows, cols), samples, nodata: None, scale: Scale::IDENTITY }
+        let (shape, is_boolean) =
+            (Shape::new(rows, cols), TypeId::of::<T>() == TypeId::of::<bool>());
+        Self { shape, samples, nodata: None, scale: Scale::IDENTITY, is_boolean }
     }
 
     /// Blocks the cells that hold `value`. It is compared in the samples' own type, before

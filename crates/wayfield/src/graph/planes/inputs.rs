@@ -3,22 +3,36 @@
 use fearless_simd::Level;
 
 use crate::base::vectorized;
+use crate::graph::extras::Extras;
 use crate::graph::formula::cell_cost;
-use crate::graph::layer::{Number, Scale, Typed, with_type};
+use crate::graph::layer::{Number, PerCellReader, Scale, Typed, with_type};
 use crate::graph::stepper::Stepper;
 use crate::tile::{Lane, TileBuffer, Window, transpose_all};
 
-/// The costs and heights of one tile's cells.
+/// What the layers say of one tile's cells. A buffer is unused if the grid lacks its layer.
 pub(super) struct TileInputs<T, const N: usize> {
     /// It is `NEVER` where anything blocks the cell, and off the grid.
     pub cost: TileBuffer<T, N>,
-    /// Unused on a grid with no heights.
     pub height: TileBuffer<f64, N>,
+    /// The cost of the cells that are crossed on foot, with 0 for the others.
+    pub on_foot: TileBuffer<T, N>,
+    /// The cost of the cells that are not crossed on foot, with 0 for the others.
+    pub not_on_foot: TileBuffer<T, N>,
+    pub current: [TileBuffer<f64, N>; 2],
+    /// By the step's name.
+    pub factors: [TileBuffer<f64, N>; 16],
 }
 
 impl<T: Lane, const N: usize> TileInputs<T, N> {
     pub const fn new() -> Self {
-        Self { cost: TileBuffer::new(), height: TileBuffer::new() }
+        Self {
+            cost: TileBuffer::new(),
+            height: TileBuffer::new(),
+            on_foot: TileBuffer::new(),
+            not_on_foot: TileBuffer::new(),
+            current: [const { TileBuffer::new() }; 2],
+            factors: [const { TileBuffer::new() }; 16],
+        }
     }
 
     pub fn load(&mut self, stepper: &Stepper, window: &Window) {
@@ -38,14 +52,37 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
         }
         if let Some(layer) = &stepper.height {
             let height = self.height.rows_mut();
-            with_type!(layer.view, typed => source.heights(typed, layer.scale, height));
+            with_type!(layer.view, typed => source.values(typed, layer.scale, height));
             if stepper.graph.properties.has_height_gaps {
                 block_gaps(level, cost.as_flattened_mut(), height.as_flattened());
             }
         }
         window.pad(cost, T::NEVER);
+        if let Some(extras) = &stepper.extras {
+            self.load_extras(extras, &source);
+        }
     }
 
+    fn load_extras(&mut self, extras: &Extras, source: &Rows) {
+        if let Some(layer) = &extras.on_foot {
+            for (part, on_foot) in [(&mut self.on_foot, true), (&mut self.not_on_foot, false)] {
+                let part = part.rows_mut();
+                *part = *self.cost.rows();
+                with_type!(layer.view, typed => source.map(typed, part, move |sample, cost| {
+                    if typed.is_true(sample) == on_foot { cost } else { T::from(0) }
+                }));
+                source.window.pad(part, T::NEVER);
+            }
+        }
+        for (part, tile) in extras.current.iter().flatten().zip(&mut self.current) {
+            source.quantity(part, tile);
+        }
+        for (factor, tile) in extras.factors.iter().zip(&mut self.factors) {
+            factor.iter().for_each(|factor| source.quantity(factor, tile));
+        }
+    }
+
+    /// Only costs and heights are transposed. Planes that need more are transposed themselves.
     pub fn load_transposed(&mut self, stepper: &Stepper, upright: &Self) {
         let level = stepper.graph.tuning.level;
         transpose_all(level, upright.cost.rows(), self.cost.rows_mut());
@@ -101,7 +138,19 @@ impl Rows<'_> {
         });
     }
 
-    fn heights<S: Number, const N: usize>(
+    fn quantity<const N: usize>(&self, quantity: &PerCellReader, tile: &mut TileBuffer<f64, N>) {
+        match *quantity {
+            PerCellReader::Uniform(value) => {
+                let cells = tile.cells_mut();
+                vectorized!(self.level, cells.fill(value));
+            }
+            PerCellReader::Layer(layer) => {
+                with_type!(layer.view, typed => self.values(typed, layer.scale, tile.rows_mut()));
+            }
+        }
+    }
+
+    fn values<S: Number, const N: usize>(
         &self,
         layer: Typed<S>,
         scale: Scale,

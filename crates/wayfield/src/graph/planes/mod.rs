@@ -2,11 +2,14 @@
 //!
 //! A plane holds, for each cell, the cost of the search's step *into* it, or `NEVER`. All rules end
 //! here, so the sweeps know nothing of them. [`inputs`] copies a tile's layers into scratch space,
-//! and [`passes`] turns those into a plane. A plane is filled on first use, and only if no other
+//! and [`recipe`] turns those into a plane. A plane is filled on first use, and only if no other
 //! buffer can stand in for it.
 
+mod efforts;
+mod forbidden;
 mod inputs;
 mod passes;
+mod recipe;
 
 use inputs::TileInputs;
 pub(crate) use passes::Layout;
@@ -67,9 +70,9 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
 
     /// Asks for a tile's layers to be brought into the cache.
     pub fn prefetch(&self, window: &Window) {
-        for layer in
-            [&self.stepper.walls, &self.stepper.cost, &self.stepper.height].into_iter().flatten()
-        {
+        let Stepper { walls, cost, height, extras, .. } = &self.stepper;
+        let extras = extras.iter().flat_map(|extras| extras.layers());
+        for layer in [walls, cost, height].into_iter().flatten().chain(extras) {
             let address = with_type!(&layer.view, typed => Address::of(typed.values));
             window.prefetch(self.graph().tuning.level, address);
         }
@@ -117,9 +120,9 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             self.ready[0] = INPUTS | self.bare[0];
         }
         let graph = self.stepper.graph;
-        // With heights, transposing the upright plane is faster than working this one out.
+        // With heights or extras, transposing the upright plane is faster than working this one out.
         let is_copy = layout == Layout::Transposed
-            && graph.layers.height.is_some()
+            && (graph.layers.height.is_some() || self.stepper.extras.is_some())
             && !graph.properties.fast.symmetric;
         if layout == Layout::Transposed && !is_copy && self.ready[1] & INPUTS == 0 {
             transposed.load_transposed(&self.stepper, upright);
@@ -142,7 +145,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             return transpose_all(graph.tuning.level, from, to);
         }
         let inputs = &self.inputs[layout as usize];
-        let passes = Passes { graph, inputs, layout, top: self.window.top };
+        let passes = Passes { graph, inputs, layout, corner: (self.window.top, self.window.left) };
         let placed = match self.orientation {
             Orientation::Forward => PlacedStep { from: (back.rows, back.cols), step },
             Orientation::Backward => PlacedStep { from: (0, 0), step: back },

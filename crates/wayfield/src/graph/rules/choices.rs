@@ -107,6 +107,34 @@ choice! {
     }
 }
 
+choice! {
+    /// Which heights a knight's step goes by.
+    #[derive(Default)]
+    Knight, "knight" {
+        /// It is two half steps, by way of the mean height of the two cells that it crosses.
+        #[default]
+        Halves = "halves",
+        /// Only those of its two ends, as in GRASS r.walk.
+        Ends = "ends",
+    }
+}
+
+choice! {
+    /// How hexagons are laid out in the array.
+    Hex, "hex" {
+        /// Odd rows are shifted right by half a cell.
+        OddR = "odd-r",
+        /// Even rows are shifted right by half a cell.
+        EvenR = "even-r",
+        /// Odd columns are shifted down by half a cell.
+        OddQ = "odd-q",
+        /// Even columns are shifted down by half a cell.
+        EvenQ = "even-q",
+        /// Each row is half a cell further right than the one above it.
+        Axial = "axial",
+    }
+}
+
 impl Wrap {
     /// Whether the left and right edges are joined.
     #[inline]

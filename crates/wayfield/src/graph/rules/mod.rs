@@ -1,14 +1,24 @@
-//! The rules of movement, and their checks.
+//! The rules of movement.
 
+mod check;
 mod choices;
+mod compass;
 mod spacing;
+mod walk_table;
 
-pub use choices::{Charge, Corners, Moves, Walk, Wrap};
+pub(super) use check::HasLayers;
+pub use choices::{Charge, Corners, Hex, Knight, Moves, Walk, Wrap};
+pub use compass::Compass;
 pub use spacing::Spacing;
+pub use walk_table::WalkTable;
 
-use crate::base::{Error, Result, Shape};
+use crate::base::Shape;
 
-/// The rules of movement. A step costs `length × charge`, or `seconds × charge` with a walk.
+/// The relative slack of every threshold.
+pub(super) const SLACK: f64 = 1e-9;
+
+/// The rules of movement. A step costs `length × charge`, or `seconds × charge` with a walk or a
+/// speed.
 ///
 /// ```
 /// use wayfield::{Moves, Rules, Spacing};
@@ -42,6 +52,19 @@ pub struct Rules {
     pub walk: Option<Walk>,
     /// Also blocks each cell whose centre is nearer than this length to a blocked cell's centre.
     pub clearance: f64,
+    /// Which heights a knight's step goes by; those of its two halves by default.
+    pub knight: Knight,
+    /// Counts seconds on foot by a table of speeds, in place of [`walk`](field@Self::walk).
+    pub walk_table: Option<WalkTable>,
+    /// Counts seconds at this speed, in lengths per second, in place of length.
+    pub speed: Option<f64>,
+    /// Makes the cells hexagons, with six steps whose length is the spacing.
+    pub hex: Option<Hex>,
+    /// With `(radius, weight)`, multiplies a cell's cost by `1 + weight × max(0, 1 − d / radius)`,
+    /// where `d` is its [distance from the nearest wall](crate::Grid::wall_distance).
+    pub inflate: Option<(f64, f64)>,
+    /// A cell is open only if the block of this size with that cell at its top left is open.
+    pub footprint: Option<Shape>,
 }
 
 macro_rules! setters {
@@ -63,42 +86,19 @@ impl Rules {
 
     setters! {
         moves: Moves, corners: Corners, spacing: Spacing, diagonal: f64, wrap: Wrap, charge: Charge,
-        max_climb: f64, max_drop: f64, max_slope: f64, walk: Walk, clearance: f64
+        max_climb: f64, max_drop: f64, max_slope: f64, walk: Walk, clearance: f64, knight: Knight,
+        walk_table: WalkTable, speed: f64, hex: Hex
     }
 
-    pub(crate) fn check(&self, shape: Shape, has_height: bool) -> Result<()> {
-        self.spacing.check(shape)?;
-        for (rule, value, least, most, range) in [
-            ("diagonal", self.diagonal, 1.0, 2.0, "from 1 to 2"),
-            ("max_climb", self.max_climb, 0.0, f64::INFINITY, "0 or more"),
-            ("max_drop", self.max_drop, 0.0, f64::INFINITY, "0 or more"),
-            ("max_slope", self.max_slope, 0.0, 90.0, "from 0 to 90 degrees"),
-            ("clearance", Some(self.clearance), 0.0, f64::MAX, "a finite length, 0 or more"),
-        ] {
-            if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
-                return Err(Error::bad_rule(rule, format!("must be {range}, not {value}")));
-            }
-        }
-        let size = self.spacing.uniform();
-        let is_square = size.is_some_and(|(row_step, col_step)| row_step == col_step);
-        if self.diagonal.is_some() && !(self.moves == Moves::Eight && is_square) {
-            return Err(Error::bad_rule("diagonal", "needs 8 moves and square cells"));
-        }
-        if self.clearance > 0.0 && size.is_none() {
-            let problem = "needs cells of one size, but the spacing varies by row; \
-                           project the graph first";
-            return Err(Error::bad_rule("clearance", problem));
-        }
-        let uses = [
-            ("max_climb", self.max_climb.is_some()),
-            ("max_drop", self.max_drop.is_some()),
-            ("max_slope", self.max_slope.is_some()),
-            ("walk", self.walk.is_some()),
-        ];
-        match uses.into_iter().find(|&(_, is_set)| is_set) {
-            Some((rule, _)) if !has_height => Err(Error::NeedsHeight { rule }),
-            None if has_height => Err(Error::UnusedHeight),
-            _ => Ok(()),
-        }
+    /// Sets [`inflate`](field@Self::inflate).
+    #[must_use]
+    pub fn inflate(self, radius: f64, weight: f64) -> Self {
+        Self { inflate: Some((radius, weight)), ..self }
+    }
+
+    /// Sets [`footprint`](field@Self::footprint).
+    #[must_use]
+    pub fn footprint(self, rows: usize, cols: usize) -> Self {
+        Self { footprint: Some(Shape::new(rows, cols)), ..self }
     }
 }

@@ -48,7 +48,13 @@ impl Stepper<'_> {
             return Ok(Some(cell));
         }
         let (graph, walls) = (self.graph, self.without_clearance());
-        let (size, most) = (graph.cell_size(cell.row), with_slack(within).powi(2));
+        if within == 0.0 && graph.hex().is_some() {
+            return Ok(None);
+        }
+        graph.check_straight_lines("snap")?;
+        // On hexagons, a place is measured from the centre of its cell.
+        let point = if graph.hex().is_some() { cell.into() } else { point };
+        let (size, most) = (graph.least_cell_size(cell.row), with_slack(within).powi(2));
         let nothing_yet = || Nearest { graph, monitor, point, size, most, cells: Vec::new() };
         let (mut exits, mut found) = (nothing_yet(), nothing_yet());
         match walls.is_open(cell) {
@@ -78,8 +84,15 @@ struct Nearest<'n> {
 }
 
 impl Nearest<'_> {
-    /// The square of the distance to the nearest centre in a box.
+    /// The square of the distance to the nearest centre in a box. On hexagons it is only a lower
+    /// bound, unless the box is one cell.
     fn squared_distance(&self, first: Cell, last: Cell) -> f64 {
+        let own = Cell::new(self.point.row as usize, self.point.col as usize);
+        if first == last
+            && let Some(squared) = self.graph.hex_squared_distance(own, first)
+        {
+            return squared;
+        }
         let (Graph { shape, wrap, .. }, Point { row, col }) = (self.graph, self.point);
         let y = gap((row, row), (first.row as f64, last.row as f64), shape.rows, wrap.y());
         let x = gap((col, col), (first.col as f64, last.col as f64), shape.cols, wrap.x());

@@ -9,6 +9,7 @@ use super::Nearest;
 use crate::base::{Cell, Result, push};
 use crate::graph::grid_graph::Graph;
 use crate::graph::kd_tree::NearestSearch;
+use crate::graph::rules::Hex;
 use crate::graph::stepper::Stepper;
 
 /// An offset in rows and columns.
@@ -33,6 +34,9 @@ pub(super) fn visit_open_cells(
     eye: Cell,
     nearest: &mut Nearest,
 ) -> Result<()> {
+    if let Some(hex) = stepper.graph.hex() {
+        return visit_open_hexagons(stepper, walls, hex, eye, nearest);
+    }
     let [rows, cols] = offsets(stepper.graph, eye);
     let floor_at = |(down, across): Offset| {
         let is_inside = rows.contains(&down) && cols.contains(&across);
@@ -78,6 +82,33 @@ pub(super) fn visit_open_cells(
             }
             std::mem::swap(lit, &mut still_lit);
         }
+    }
+    Ok(())
+}
+
+/// Does the same on hexagons, ring by ring. A hexagon is in sight if it takes no more steps than
+/// it would with no walls.
+fn visit_open_hexagons(
+    stepper: &Stepper,
+    walls: &Stepper,
+    hex: Hex,
+    eye: Cell,
+    nearest: &mut Nearest,
+) -> Result<()> {
+    let (graph, lead) = (stepper.graph, nearest.squared_distance(eye, eye).sqrt());
+    let (mut ring, mut depth) = (vec![eye], 0);
+    while !ring.is_empty() && depth as f64 * nearest.size.0 - lead <= nearest.radius().sqrt() {
+        depth += 1;
+        nearest.count_work(ring.len())?;
+        for cell in std::mem::take(&mut ring) {
+            let steps = graph.steps.iter().filter(|&step| hex.has(step, graph.line_of(cell)));
+            (steps.filter_map(|step| graph.neighbour(cell, step)))
+                .filter(|&next| walls.is_open(next) && graph.hex_steps(hex, eye, next) == depth)
+                .try_for_each(|next| push(&mut ring, next))?;
+        }
+        ring.sort_unstable();
+        ring.dedup();
+        ring.iter().filter(|&&it| stepper.is_open(it)).try_for_each(|&it| nearest.visit(it))?;
     }
     Ok(())
 }

@@ -1,0 +1,97 @@
+//! The layers that are worked out from the given ones when a grid is built: which cells stay open
+//! under `unknown`, `clearance` and `footprint`, and what cells cost under `inflate`.
+//!
+//! Each function here works out any [`Area`] of its layer from the given layers alone, and reads
+//! only the cells within the rule's reach of that area.
+
+mod area;
+mod clearance;
+mod distance_transform;
+mod footprint;
+mod wall_distance;
+
+use area::Area;
+
+use super::grid_graph::Graph;
+use super::layer::{Layer, PerCell, with_type};
+use crate::base::{Buffer, Result};
+
+/// The layers that stand in for given ones. Each is there only if some rule needs it.
+#[derive(Default)]
+pub(super) struct Derived {
+    /// For `passable`, where a current has no value in some cells.
+    pub passable: Option<Layer<'static>>,
+    /// The cells that are open under all the rules.
+    pub open: Option<Layer<'static>>,
+    /// For `cost`.
+    pub inflated: Option<Layer<'static>>,
+}
+
+impl Graph<'_> {
+    /// Works out the derived layers.
+    pub(super) fn derive_layers(&mut self) -> Result<()> {
+        let (area, shape) = (&Area::whole(self.shape), self.shape);
+        let flags = |flags: Buffer<u8>| Some(Layer::new(shape.rows, shape.cols, flags));
+        if self.properties.has_current_gaps {
+            self.derived.passable = flags(with_current(self, area)?);
+        }
+        let has_clearance = self.rules.clearance > 0.0 && self.properties.has_blocked;
+        if has_clearance || self.rules.footprint.is_some() || self.layers.unknown.is_some() {
+            self.derived.open = flags(open_cells(self, area)?);
+        }
+        if let Some(inflate) = self.rules.inflate {
+            let costs = inflated(self, area, inflate)?;
+            self.derived.inflated = Some(Layer::new(shape.rows, shape.cols, costs));
+        }
+        Ok(())
+    }
+}
+
+/// 1 for each cell of `area` that is passable and has a current, and 0 for the others.
+fn with_current(graph: &Graph, area: &Area) -> Result<Buffer<u8>> {
+    let passable = graph.layers.passable.as_ref().map(Layer::reader);
+    let parts = graph.layers.current.iter().flatten().map(PerCell::reader).collect::<Vec<_>>();
+    let mut open = Buffer::<u8>::zeroed(area.shape().cells())?;
+    area.for_runs(graph.shape, &mut open, |first, open| {
+        for (open, at) in open.iter_mut().zip(first..) {
+            let has_current = parts.iter().all(|part| !part.value(at).is_nan());
+            *open = u8::from(has_current && passable.is_none_or(|layer| layer.is_true(at)));
+        }
+    });
+    Ok(open)
+}
+
+/// 1 for each cell of `area` that is open under all the rules, and 0 for the others.
+fn open_cells(graph: &Graph, area: &Area) -> Result<Buffer<u8>> {
+    let clear_and_known = |area: &Area| {
+        let mut open = clearance::cleared(graph, area)?;
+        if let Some(unknown) = &graph.layers.unknown {
+            with_type!(unknown.reader().view, typed => {
+                area.for_runs(graph.shape, &mut open, |first, open| {
+                    for (open, &sample) in open.iter_mut().zip(&typed.values[first..]) {
+                        *open &= u8::from(!typed.is_true(sample));
+                    }
+                });
+            });
+        }
+        Ok(open)
+    };
+    match graph.rules.footprint {
+        Some(size) => footprint::fitting(graph, area, size, clear_and_known),
+        None => clear_and_known(area),
+    }
+}
+
+/// The cost of each cell of `area`, raised near walls.
+fn inflated(graph: &Graph, area: &Area, (radius, weight): (f64, f64)) -> Result<Buffer<f64>> {
+    let mut costs = wall_distance::within(graph, area, radius)?;
+    costs.iter_mut().for_each(|it| *it = 1.0 + weight * (1.0 - *it / radius).max(0.0));
+    if let Some(layer) = graph.layers.cost.as_ref().map(Layer::reader) {
+        with_type!(layer.view, typed => area.for_runs(graph.shape, &mut costs, |first, costs| {
+            for (cost, &sample) in costs.iter_mut().zip(&typed.values[first..]) {
+                *cost *= layer.scale.apply(typed.raw(sample));
+            }
+        }));
+    }
+    Ok(costs)
+}

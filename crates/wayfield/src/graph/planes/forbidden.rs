@@ -1,0 +1,102 @@
+//! The passes that write `NEVER` where a rule forbids a step.
+
+use super::passes::{PassBuffers, Passes, PlacedStep};
+use crate::graph::formula;
+use crate::graph::formula::cell_cost;
+use crate::graph::rules::Corners;
+use crate::tile::{Lane, TileBuffer};
+
+impl<T: Lane, const N: usize> Passes<'_, T, N> {
+    /// Applies the rule of corners, and the limits on heights.
+    pub fn forbid(&self, plane: &mut [T], placed: PlacedStep, lengths: &mut TileBuffer<f64, N>) {
+        let (properties, limits) = (&self.graph.properties, self.graph.limits);
+        if let Some(corners) = properties.corners.filter(|&it| it != Corners::Squeeze)
+            && placed.step.is_diagonal()
+            && properties.has_blocked
+        {
+            let sides = [placed.beside(placed.step.rows, 0), placed.beside(0, placed.step.cols)];
+            let sides = sides.map(|shift| self.inputs.cost.shifted(shift));
+            self.pass(plane, sides, [], move |cost: T, [one, other], []| {
+                cost.only_if(formula::passes(corners, one < T::NEVER, other < T::NEVER))
+            });
+        }
+        if limits.limits_rise() {
+            self.pass(plane, [], self.heights(placed), move |cost: T, [], [from, to]| {
+                cost.only_if(limits.allows_rise(to - from))
+            });
+        }
+        if limits.limits_slope() {
+            let [from, to] = self.heights(placed);
+            self.forbid_steep(plane, [self.lengths(placed, 1.0, lengths), from, to]);
+        }
+    }
+
+    /// Applies the limit on slopes to lengths, with the heights at both their ends.
+    fn forbid_steep(&self, plane: &mut [T], slopes: [&[f64]; 3]) {
+        let limits = self.graph.limits;
+        self.pass(plane, [], slopes, move |cost: T, [], [length, from, to]| {
+            cost.only_if(limits.allows_slope(to - from, length))
+        });
+    }
+
+    pub fn forbid_by_factors(&self, plane: &mut [T], factors: &[f64]) {
+        self.pass(plane, [], [factors], |cost: T, [], [factor]| {
+            cost.only_if(cell_cost(factor) < f64::INFINITY)
+        });
+    }
+
+    /// Forbids a knight's step where a half of it is too steep, or where neither of the two walks
+    /// that it stands for is allowed.
+    pub fn forbid_knight(
+        &self,
+        plane: &mut [T],
+        placed: PlacedStep,
+        spare: &mut PassBuffers<T, N>,
+    ) {
+        let (graph, PassBuffers { plane: other, part, reals }) = (self.graph, spare);
+        if graph.limits.limits_slope() && graph.is_halved(placed.step) {
+            let ([lengths, middles, ..], [from, to]) = (&mut *reals, self.heights(placed));
+            let (halves, middles) =
+                (self.lengths(placed, 2.0, lengths), self.middles(placed, middles));
+            self.forbid_steep(plane, [halves, from, middles]);
+            self.forbid_steep(plane, [halves, middles, to]);
+        }
+        let may_bar = graph.layers.height.is_some()
+            || (graph.properties.has_blocked && graph.rules.corners == Corners::Avoid)
+            || graph.pace.may_forbid()
+            || !graph.layers.steps.is_empty();
+        if may_bar {
+            let ((straight, diagonal), other) = (placed.step.legs(), other.cells_mut());
+            other.copy_from_slice(plane);
+            for leg in placed.via(straight, diagonal) {
+                self.forbid_leg(plane, leg, part, reals);
+            }
+            for leg in placed.via(diagonal, straight) {
+                self.forbid_leg(other, leg, part, reals);
+            }
+            self.pass(plane, [other], [], |one: T, [other], []| one.lesser(other));
+        }
+    }
+
+    /// Applies every rule that can forbid `leg`.
+    fn forbid_leg(
+        &self,
+        plane: &mut [T],
+        leg: PlacedStep,
+        seconds: &mut TileBuffer<T, N>,
+        reals: &mut [TileBuffer<f64, N>; 4],
+    ) {
+        self.forbid(plane, leg, &mut reals[0]);
+        if self.graph.pace.may_forbid() {
+            let seconds = seconds.cells_mut();
+            seconds.fill(T::from(1));
+            self.times_whole_effort(seconds, leg, reals);
+            self.pass(plane, [seconds], [], |cost: T, [seconds], []| {
+                cost.only_if(seconds < T::NEVER)
+            });
+        }
+        if let Some(factors) = self.factors(leg, &mut reals[0]) {
+            self.forbid_by_factors(plane, factors);
+        }
+    }
+}
