@@ -30,7 +30,8 @@ def assert_follows_directions(found, field, goal):
         codes = field.direction[along]
         assert tuple(cells[-1]) == tuple(goal)
         assert codes[0] == wayfield.AT_SOURCE
-        assert_same_bits((cells[1:] + wayfield.STEPS[codes[1:]]) % field.distance.shape, cells[:-1])
+        back = np.array(wayfield.STEPS)[codes[1:]]
+        assert_same_bits((cells[1:] + back) % field.distance.shape, cells[:-1])
         bends = cells[1:-1][codes[1:-1] != codes[2:]]
         assert_same_bits(found.turns[1:-1], bends)
         assert_same_bits(found.costs, field.distance[along])
