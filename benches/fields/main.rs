@@ -30,11 +30,12 @@ impl Options {
 /// A table's name, whether it runs by default, and what prints it.
 type Table = (&'static str, bool, fn(&Options));
 
-const TABLES: [Table; 9] = [
+const TABLES: [Table; 10] = [
     ("common", true, tables::common),
     ("rules", true, tables::rules),
     ("hostile", true, tables::hostile),
     ("extras", true, tables::extras),
+    ("any", true, tables::any_angle),
     ("threads", false, tables::threads),
     ("memory", false, tables::memory),
     ("growth", false, tables::growth),

@@ -2,9 +2,9 @@
 
 use std::hint::black_box;
 
-use wayfield::{Buffer, Cell, Field, Grid, Layer, STEPS};
+use wayfield::{Buffer, Cell, Field, Grid, Layer, Moves, STEPS};
 use wayfield_benches::timing::{heading, seconds};
-use wayfield_benches::workload::{COMMON, HOSTILE, RULES, Workload};
+use wayfield_benches::workload::{ANY_ANGLE, COMMON, HOSTILE, RULES, Workload};
 
 use crate::contest::{Output, against_textbook, per_cell};
 use crate::{Options, pathfinding_crate};
@@ -87,6 +87,28 @@ fn check_nearest(field: &Field<f64, &mut [f64]>, sources: &[Cell]) {
         };
         let next = at.wrapping_add_signed(rows * shape.cols as isize + cols);
         assert!(distances[next] < distances[at] && nearest[next] == nearest[at]);
+    }
+}
+
+/// Any-angle fields, each checked to be no higher than the field of 8 moves .
+pub fn any_angle(options: &Options) {
+    let side = options.size.unwrap_or(2048);
+    let columns = ["grid", "any angle", "with direction", "8 moves"];
+    heading(&format!("Any angle, {side}² cells, one thread"), &columns);
+    for (name, work) in workloads(options, &ANY_ANGLE, side) {
+        let any = work.with_rules(work.grid().rules().clone().moves(Moves::Any));
+        let eight = work.with_rules(any.rules().clone().moves(Moves::Eight));
+        let mut fields = [(); 2].map(|()| Buffer::<f64>::zeroed(work.shape.cells()).unwrap());
+        let mut time = |grid: &Grid, field: usize, runs, has_direction: bool| {
+            let query = grid.field_from(&work.sources).threads(1);
+            per_cell(&work, runs, || {
+                let field = query.clone().solve_into(&mut *fields[field]).unwrap();
+                black_box(has_direction.then(|| field.direction().unwrap()));
+            })
+        };
+        let times = [time(&any, 0, 3, false), time(&any, 0, 1, true), time(&eight, 1, 3, false)];
+        assert!(fields[0].iter().zip(&*fields[1]).all(|(&any, &eight)| any <= eight));
+        println!("| {name} | {:.1} | {:.1} | {:.1} |", times[0], times[1], times[2]);
     }
 }
 

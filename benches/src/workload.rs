@@ -1,7 +1,7 @@
 //! The benchmark grids, by name.
 
 use fastrand::Rng;
-use wayfield::{Cell, Charge, Grid, Layer, Moves, Rules, Shape, Walk};
+use wayfield::{Cell, Charge, Grid, GridBuilder, Layer, Moves, Rules, Shape, Walk};
 
 use crate::noise::{fractal, quantile};
 use crate::walls;
@@ -11,6 +11,12 @@ pub const COMMON: [&str; 9] =
     ["open", "caves", "rooms", "scatter", "maze16", "maze1", "terrain", "digits", "friction"];
 /// Grids for the rules that cost most to work out.
 pub const RULES: [&str; 3] = ["knights", "tobler", "langmuir"];
+/// Grids for any-angle moves: everyday ones, a walk, and hostile ones.
+#[rustfmt::skip]
+pub const ANY_ANGLE: [&str; 15] = [
+    "open", "caves", "rooms", "scatter", "maze16", "digits", "friction", "tobler", "langmuir", "maze1",
+    "contrast", "snake", "spiral", "cheap-maze", "sources",
+];
 /// Grids built to defeat sweeps.
 #[rustfmt::skip]
 pub const HOSTILE: [&str; 12] = [
@@ -89,8 +95,17 @@ impl Workload {
 
     /// The grid, which borrows the layer.
     pub fn grid(&self) -> Grid<'_> {
+        self.builder().build().expect("the benchmark grids are valid")
+    }
+
+    /// The same layer under other rules.
+    pub fn with_rules(&self, rules: Rules) -> Grid<'_> {
+        self.builder().rules(rules).build().expect("the rules suit the layer")
+    }
+
+    fn builder(&self) -> GridBuilder<'_> {
         let (Shape { rows, cols }, grid, rules) = (self.shape, Grid::builder(), Rules::new());
-        let grid = match &self.ground {
+        match &self.ground {
             Ground::Walls(open) => grid.passable(Layer::new(rows, cols, open)),
             Ground::Climb(heights) => {
                 grid.height(Layer::new(rows, cols, heights)).rules(rules.max_climb(1.0))
@@ -103,8 +118,7 @@ impl Workload {
             Ground::Hike(heights, walk) => grid
                 .height(Layer::new(rows, cols, heights))
                 .rules(rules.moves(Moves::Eight).walk(*walk)),
-        };
-        grid.build().expect("the benchmark grids are valid")
+        }
     }
 
     /// Whether distances are asked for as `u32`.

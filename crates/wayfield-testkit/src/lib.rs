@@ -1,10 +1,12 @@
 //! What wayfield's tests share: the oracle, and random worlds. See `docs/testing.md`.
 
+mod any_angle;
 mod oracle;
 mod random;
 mod storage;
 mod world;
 
+pub use any_angle::{Lines, any_angle_field};
 pub use fastrand::Rng;
 pub use oracle::{Directions, Oracle, Way};
 pub use random::edges::{edge_case, edge_world};

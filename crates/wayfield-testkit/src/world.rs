@@ -1,7 +1,9 @@
 //! A grid as plain data, which both the oracle and the engine can be given.
 
 use fastrand::Rng;
-use wayfield::{Cell, Compass, Grid, GridBuilder, Layer, PerCell, Rules, Shape};
+use wayfield::{
+    Cell, Charge, Compass, Corners, Grid, GridBuilder, Layer, Moves, PerCell, Rules, Shape,
+};
 
 use crate::Storage;
 
@@ -73,6 +75,33 @@ impl World {
     pub fn costing(rows: &[&[f64]], rules: Rules) -> Self {
         let shape = Shape::new(rows.len(), rows[0].len());
         Self { cost: Some(rows.concat()), ..Self::bare(shape, rules) }
+    }
+
+    /// This world with any-angle moves, and without the rules that those refuse.
+    pub fn at_any_angle(mut self) -> Self {
+        let rules = &mut self.rules;
+        (rules.moves, rules.diagonal, rules.max_climb, rules.max_drop) =
+            (Moves::Any, None, None, None);
+        (rules.hex, self.steps) = (None, Vec::new());
+        let is_walked =
+            rules.walk.is_some() || rules.walk_table.is_some() || self.on_foot.is_some();
+        self.height = self.height.filter(|_| is_walked || rules.max_slope.is_some());
+        self.passable.get_or_insert(vec![true; self.shape.cells()]);
+        self
+    }
+
+    /// Whether straight lines have a cost here, because no rule is about whole steps.
+    pub fn has_lines(&self) -> bool {
+        let rules = &self.rules;
+        rules.max_climb.or(rules.max_drop).is_none() && rules.hex.is_none() && self.steps.is_empty()
+    }
+
+    /// The world whose steps are those of this one's any-angle moves.
+    pub fn with_eight_moves(&self) -> Self {
+        let corners =
+            if self.rules.corners == Corners::Squeeze { Corners::Squeeze } else { Corners::Cut };
+        let rules = self.rules.clone().moves(Moves::Eight).charge(Charge::Mean).corners(corners);
+        Self { rules, ..self.clone() }
     }
 
     /// A builder that holds this world.

@@ -10,7 +10,7 @@ pub(super) const SLACK: f64 = 1e-9;
 
 impl World {
     /// Whether each cell is open.
-    pub(super) fn open_cells(&self) -> Vec<bool> {
+    pub(crate) fn open_cells(&self) -> Vec<bool> {
         let mut open: Vec<bool> =
             (0..self.shape.cells()).map(|at| !self.is_wall(at) && !self.is_unknown(at)).collect();
         if self.rules.clearance > 0.0 {
@@ -28,7 +28,7 @@ impl World {
     }
 
     /// The cost of each cell.
-    pub(super) fn cell_costs(&self) -> Vec<f64> {
+    pub(crate) fn cell_costs(&self) -> Vec<f64> {
         let costs = self.cost.clone().unwrap_or_else(|| vec![1.0; self.shape.cells()]);
         let Some((radius, weight)) = self.rules.inflate else { return costs };
         let inflated =

@@ -9,7 +9,7 @@ mod hex;
 mod rules;
 mod snap;
 mod ties;
-mod times;
+pub(crate) mod times;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;
@@ -68,6 +68,11 @@ impl<'w> Oracle<'w> {
     /// Each allowed step out of `from`, as the cell that it leads to and its cost.
     pub fn steps(&self, from: Cell) -> Vec<(Cell, f64)> {
         self.movement.steps(from).map(|step| (step.to, step.cost)).collect()
+    }
+
+    /// The cost of the step with this direction code out of `from`, or infinity.
+    pub fn step_cost(&self, from: Cell, code: u8) -> f64 {
+        self.movement.steps(from).find(|step| step.code == code).map_or(f64::INFINITY, |it| it.cost)
     }
 
     /// Whether the engine computes every step's cost with the same bits as the oracle.

@@ -8,7 +8,7 @@ fn slope(length: f64, rise: f64) -> f64 {
     if rise == 0.0 { 0.0 } else { rise / length }
 }
 
-pub(super) fn walking(walk: Walk, length: f64, rise: f64) -> f64 {
+pub(crate) fn walking(walk: Walk, length: f64, rise: f64) -> f64 {
     let slope = slope(length, rise);
     match walk {
         Walk::Tobler => 0.6 * length * (3.5 * (slope + 0.05).abs()).exp(),
@@ -19,7 +19,7 @@ pub(super) fn walking(walk: Walk, length: f64, rise: f64) -> f64 {
     }
 }
 
-pub(super) fn by_table(table: &WalkTable, length: f64, rise: f64) -> f64 {
+pub(crate) fn by_table(table: &WalkTable, length: f64, rise: f64) -> f64 {
     let (rows, slope) = (table.rows().collect::<Vec<_>>(), slope(length, rise));
     let (first, last) = (rows[0], rows[rows.len() - 1]);
     if slope < first.0 - first.0.abs() * SLACK || slope > last.0 + last.0.abs() * SLACK {
@@ -33,12 +33,12 @@ pub(super) fn by_table(table: &WalkTable, length: f64, rise: f64) -> f64 {
 }
 
 /// For a cell that is crossed on foot, and whose cost is 1.
-pub(super) fn on_foot(length: f64, rise: f64) -> f64 {
+pub(crate) fn on_foot(length: f64, rise: f64) -> f64 {
     length * (3.5 * ((slope(length, rise) + 0.05).abs() - 0.05)).exp()
 }
 
 /// `course` is a unit vector. It and the `current` are given toward the east and the north.
-pub(super) fn afloat(speed: f64, length: f64, course: [f64; 2], current: [f64; 2]) -> f64 {
+pub(crate) fn afloat(speed: f64, length: f64, course: [f64; 2], current: [f64; 2]) -> f64 {
     let along = current[0] * course[0] + current[1] * course[1];
     let across = current[0] * course[1] - current[1] * course[0];
     let headway = along + (speed * speed - across * across).sqrt();

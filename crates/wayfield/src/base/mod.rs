@@ -23,5 +23,6 @@ pub(crate) use monitor::{REPORT_EVERY, report};
 pub use no_route::{NoRoute, Role};
 pub(crate) use parallel::for_each_parallel;
 pub use point::Point;
+pub(crate) use point::Unwrapped;
 pub use tuning::Tuning;
 pub(crate) use tuning::{thread_count, vectorized, with_level};

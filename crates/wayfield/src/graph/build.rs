@@ -6,19 +6,24 @@ use super::layers::Layers;
 use super::lengths::Lengths;
 use super::pace::Pace;
 use super::properties::GridProperties;
-use super::rules::{HasLayers, Rules};
+use super::rules::{Charge, HasLayers, Moves, Rules};
 use super::step::{Step, StepSet};
 use crate::base::{Result, Tuning};
 
 impl<'a> Graph<'a> {
-    pub fn new(layers: Layers<'a>, rules: Rules, tuning: Tuning) -> Result<Self> {
+    pub fn new(layers: Layers<'a>, mut rules: Rules, tuning: Tuning) -> Result<Self> {
         let shape = layers.shape()?;
         let has = HasLayers {
             height: layers.height.is_some(),
             on_foot: layers.on_foot.is_some(),
             current: layers.current.is_some(),
+            steps: !layers.steps.is_empty(),
         };
         rules.check(shape, has)?;
+        if rules.moves == Moves::Any {
+            // A line pays for every cell that it crosses.
+            rules.charge = Charge::Mean;
+        }
         let (steps, wrap) = (StepSet::of(&rules), rules.wrap);
         let fits = |span: i8, len: usize, wraps| wraps || usize::from(span.unsigned_abs()) < len;
         let fitting = steps.iter().filter(|step| {
@@ -36,6 +41,7 @@ impl<'a> Graph<'a> {
             shape,
             wrap,
             steps,
+            corners: rules.corners_in_effect(),
             fitting_steps: fitting.collect(),
             properties: GridProperties::new(&layers, &rules, &lengths, tuning.level)?,
             limits: SlopeLimits::new(&rules),

@@ -119,6 +119,15 @@ pub(crate) fn least_pace(walk: Walk) -> f64 {
     }
 }
 
+/// The slopes at which a walk's pace bends sharply, so that fast routes tend to follow them.
+pub(crate) fn favoured_slopes(walk: Walk) -> &'static [f64] {
+    match walk {
+        Walk::Tobler => &[-0.05],
+        // Just inside the gentle range, since the pace jumps at its end.
+        Walk::Langmuir => &[0.0, 1e-3 - LANGMUIR_GENTLE],
+    }
+}
+
 /// The time that a step takes on foot. It is infinite or NaN on a cliff beyond the range of `f64`.
 #[inline(always)]
 pub(crate) fn seconds(walk: Walk, length: f64, rise: f64) -> f64 {

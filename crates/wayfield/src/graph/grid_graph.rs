@@ -6,7 +6,7 @@ use super::layers::Layers;
 use super::lengths::Lengths;
 use super::pace::Pace;
 use super::properties::GridProperties;
-use super::rules::{Knight, Rules, Wrap};
+use super::rules::{Corners, Knight, Rules, Wrap};
 use super::snap::SnapIndex;
 use super::step::{Step, StepSet};
 use crate::base::{Cell, Error, Point, Result, Shape, Tuning, on_axis};
@@ -22,6 +22,8 @@ pub(crate) struct Graph<'a> {
     pub properties: GridProperties,
     pub tuning: Tuning,
     pub(super) rules: Rules,
+    /// The rule for corners that is in effect.
+    pub(super) corners: Corners,
     /// Those of the steps that are not longer than the grid, by rising code.
     pub(super) fitting_steps: Box<[Step]>,
     pub(super) derived: Derived,

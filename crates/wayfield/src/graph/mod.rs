@@ -20,14 +20,17 @@ mod lengths;
 mod line;
 mod neighbour_costs;
 mod pace;
+mod piece;
 mod planes;
 mod properties;
 mod rules;
+mod segment;
 mod snap;
 mod source;
 mod step;
 mod stepper;
 mod survey;
+mod wedge;
 
 pub(crate) use endpoints::{Endpoints, Seed, seed_at, shift_to_zero};
 pub(crate) use formula::with_slack;
@@ -38,7 +41,8 @@ pub use layer::{Layer, PerCell, Sample};
 pub(crate) use layers::Layers;
 pub(crate) use line::Line;
 pub(crate) use neighbour_costs::NeighbourCosts;
-pub(crate) use planes::{Layout, Planes};
+pub(crate) use planes::{Layout, Planes, SweepWedges};
+pub(crate) use properties::LinePricing;
 pub use rules::{
     Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Walk, WalkTable, Wrap,
 };
@@ -47,3 +51,4 @@ pub use source::{Snapped, Source};
 pub use step::STEPS;
 pub(crate) use step::{Orientation, Step, reverse_steps};
 pub(crate) use stepper::Stepper;
+pub(crate) use wedge::{LEAST_GAIN, MOST_SPREAD, Scheme, Wedge};

@@ -41,7 +41,7 @@ impl<'g> NeighbourCosts<'g> {
         let mut costs = [0.0; 8];
         for (code, cost) in costs.iter_mut().enumerate() {
             let (one, other) = (beside(code + 7) < f64::INFINITY, beside(code + 1) < f64::INFINITY);
-            let is_allowed = code % 2 == 0 || passes(graph.rules.corners, one, other);
+            let is_allowed = code % 2 == 0 || passes(graph.corners, one, other);
             let there = if is_allowed { beside(code) } else { f64::INFINITY };
             *cost = charged(graph.properties.charge, square[1][1], there, efforts[code]);
         }

@@ -17,6 +17,7 @@ use super::rules::{Charge, Corners, Knight, Moves, Rules, Wrap};
 use super::step::{Step, StepSet};
 use super::survey;
 use super::survey::Costs;
+use super::wedge::Scheme;
 use crate::base::{Error, Result};
 
 /// The short cuts that give right results on a grid.
@@ -61,6 +62,7 @@ impl FastPaths {
             (uneven && charge != Charge::Enter,              [N, N, Y, N, N, Y, Y]),
             (moves == Moves::Eight,                          [N, Y, Y, Y, Y, Y, Y]),
             (moves == Moves::Sixteen,                        [N, N, N, N, Y, Y, Y]),
+            (moves == Moves::Any,                            [N, Y, N, N, Y, Y, Y]),
             (corners != Corners::Avoid,                      [Y, Y, Y, Y, Y, Y, Y]),
             (spacing.uniform().is_none(),                    [N, N, N, N, N, Y, Y]),
             (spacing.uniform().is_some_and(|(y, x)| y != x), [N, N, Y, Y, Y, Y, Y]),
@@ -71,22 +73,35 @@ impl FastPaths {
             (max_slope.is_some() && limits.limits_slope(),   [N, N, N, Y, N, Y, N]),
             (walk.is_some(),                                 [N, N, N, N, N, N, Y]),
             (clearance > 0.0,                                [Y, Y, Y, Y, Y, Y, Y]),
-            (knight != Knight::Halves,                        [Y, Y, Y, Y, Y, Y, Y]),
-            (walk_table.is_some(),                            [N, N, N, N, N, N, Y]),
-            (on_foot.is_some(),                               [N, N, N, N, N, N, Y]),
-            (speed.is_some(),                                 [N, Y, Y, N, N, Y, Y]),
-            (current.is_some(),                               [N, N, N, N, N, N, Y]),
-            (!steps.is_empty(),                               [N, N, N, Y, N, N, Y]),
-            (factors.scale(),                                 [N, N, N, N, N, N, Y]),
-            (hex.is_some(),                                   [N, N, N, Y, Y, Y, N]),
-            (inflate.is_some(),                               [Y, Y, Y, Y, Y, Y, Y]),
-            (footprint.is_some(),                             [Y, Y, Y, Y, Y, Y, Y]),
-            (unknown.is_some(),                               [Y, Y, Y, Y, Y, Y, Y]),
+            (knight != Knight::Halves,                       [Y, Y, Y, Y, Y, Y, Y]),
+            (walk_table.is_some(),                           [N, N, N, N, N, N, Y]),
+            (on_foot.is_some(),                              [N, N, N, N, N, N, Y]),
+            (speed.is_some(),                                [N, Y, Y, N, N, Y, Y]),
+            (current.is_some(),                              [N, N, N, N, N, N, Y]),
+            (!steps.is_empty(),                              [N, N, N, Y, N, N, Y]),
+            (factors.scale(),                                [N, N, N, N, N, N, Y]),
+            (hex.is_some(),                                  [N, N, N, Y, Y, Y, N]),
+            (inflate.is_some(),                              [Y, Y, Y, Y, Y, Y, Y]),
+            (footprint.is_some(),                            [Y, Y, Y, Y, Y, Y, Y]),
+            (unknown.is_some(),                              [Y, Y, Y, Y, Y, Y, Y]),
         ];
         let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions] =
             std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
         Self { flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions }
     }
+}
+
+/// What decides the cost of a straight line between two points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LinePricing {
+    /// Its length alone, unless a blocked cell is in the way.
+    Length,
+    /// Its length and the costs of the cells that it crosses.
+    Costs,
+    /// Also where it runs and which way, so it is priced piece by piece.
+    Pieces,
+    /// A line has no cost, because some rule is about whole steps.
+    None,
 }
 
 /// Facts about a grid, learnt while its layers are checked.
@@ -125,6 +140,10 @@ pub(crate) struct GridProperties {
     pub has_free_cells: bool,
     /// Whether two diagonal steps at a right angle are as short as two straight ones.
     pub has_zigzags: bool,
+    /// How fields cross the wedges between steps, if moves are at any angle.
+    pub any_angle: Option<Scheme>,
+    /// What decides the cost of a straight line.
+    pub lines: LinePricing,
 }
 
 impl GridProperties {
@@ -166,7 +185,9 @@ impl GridProperties {
         let is_unit = is_even && costs.most == 1.0 && on_foot.is_none();
         let charge = if is_unit { Charge::Enter } else { rules.charge };
         let all_divide = |by: f64| all_lengths().all(|length| length % by == 0.0);
-        let fraction = if rules.speed.is_some() {
+        let fraction = if rules.moves == Moves::Any {
+            Some("the length of a line at any angle is not a whole number")
+        } else if rules.speed.is_some() {
             Some("a speed gives fractions of a second")
         } else if !is_even_pace {
             Some("a walk takes fractions of a second")
@@ -187,10 +208,26 @@ impl GridProperties {
         let has_one_pace = rules.spacing.uniform().is_some() && is_even_pace;
         // A hexagon's diagonal steps pass no corner.
         let is_hex = rules.hex.is_some();
-        let corners = if is_hex { Corners::Squeeze } else { rules.corners };
+        let corners = if is_hex { Corners::Squeeze } else { rules.corners_in_effect() };
         let least_factor = factors.least.into_iter().fold(1.0, f64::min);
         let blocks_more = has_current_gaps || unknown.is_some() || rules.footprint.is_some();
+        let is_isotropic = is_even_pace && height.is_none();
+        let scheme = if is_isotropic { Scheme::Isotropic } else { Scheme::Sampled };
+        let any_angle = (rules.moves == Moves::Any).then_some(scheme);
+        // A line is at least the cosine of half a wedge's angle times as long as steps that match it.
+        let is_square = rules.spacing.uniform().is_some_and(|(y, x)| y == x);
+        let line_share = if is_square { 0.92 } else { 0.7 };
+        let lines = match (is_isotropic && has_one_pace, is_even) {
+            _ if rules.rule_about_whole_steps(!layers.steps.is_empty()).is_some() => {
+                LinePricing::None
+            }
+            (false, _) => LinePricing::Pieces,
+            (true, false) => LinePricing::Costs,
+            (true, true) => LinePricing::Length,
+        };
         Ok(Self {
+            any_angle,
+            lines,
             fast,
             costs,
             has_walls,
@@ -199,7 +236,7 @@ impl GridProperties {
             factors,
             has_blocked: has_walls || costs.has_blocked || has_height_gaps || blocks_more,
             charge,
-            least_pace: pace.least(most_current),
+            least_pace: pace.least(most_current) * any_angle.map_or(1.0, |_| line_share),
             max_step_cost: if is_even_pace { max_step_cost } else { f64::INFINITY },
             fraction,
             flood_step: fast.flood.then(|| uniform_cost(0)),

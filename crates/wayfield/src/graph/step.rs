@@ -1,6 +1,7 @@
 //! Steps and their codes.
 
 use super::rules::{Hex, Moves, Rules};
+use crate::base::Point;
 
 /// The `(row, col)` offset of each direction code: E, SE, S, SW, W, NW, N, NE, then the knight's
 /// steps clockwise from ESE.
@@ -46,6 +47,11 @@ impl Step {
         Self { code: self.code ^ 4, rows: -self.rows, cols: -self.cols }
     }
 
+    /// Its rows and columns as a vector.
+    pub fn vector(self) -> Point {
+        Point::new(self.rows.into(), self.cols.into())
+    }
+
     #[inline(always)]
     pub const fn is_diagonal(self) -> bool {
         self.code & 9 == 1
@@ -81,7 +87,7 @@ impl StepSet {
             _ if rules.hex == Some(Hex::Axial) => Self::STRAIGHT | Self::RISING_DIAGONAL,
             _ if rules.hex.is_some() => Self::STRAIGHT | Self::DIAGONAL,
             Moves::Four => Self::STRAIGHT,
-            Moves::Eight => Self::STRAIGHT | Self::DIAGONAL,
+            Moves::Eight | Moves::Any => Self::STRAIGHT | Self::DIAGONAL,
             Moves::Sixteen => Self::STRAIGHT | Self::DIAGONAL | Self::KNIGHT,
         })
     }

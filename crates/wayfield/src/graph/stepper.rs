@@ -12,11 +12,11 @@ use crate::base::Cell;
 
 /// What the layers say of one cell.
 #[derive(Clone, Copy)]
-struct CellValues {
+pub(super) struct CellValues {
     cell: Cell,
     /// Infinite where the cell is blocked.
-    cost: f64,
-    height: f64,
+    pub cost: f64,
+    pub height: f64,
 }
 
 impl CellValues {
@@ -90,6 +90,24 @@ impl<'g> Stepper<'g> {
         self.between(&self.values(from), step, &self.values(to))
     }
 
+    /// The cost of a search's step into `cell` from the neighbour that `back` leads to.
+    pub fn cost_into(&self, cell: Cell, back: Step, orientation: Orientation) -> f64 {
+        match (orientation, self.graph.neighbour(cell, back)) {
+            (Orientation::Forward, Some(from)) => self.cost(from, back.reversed()),
+            _ => self.cost(cell, back),
+        }
+    }
+
+    /// Whether `step` touches the corner of a wall although the rules say to avoid corners. Only
+    /// any-angle moves allow that.
+    pub fn touches_corner(&self, from: Cell, step: Step) -> bool {
+        let is_blocked =
+            |rows, cols| self.graph.offset(from, rows, cols).is_some_and(|it| !self.is_open(it));
+        step.is_diagonal()
+            && self.graph.rules.corners == Corners::Avoid
+            && (is_blocked(step.rows.into(), 0) || is_blocked(0, step.cols.into()))
+    }
+
     /// Whether walls, corners and the limits on heights allow a straight or diagonal step.
     pub fn permits(&self, from: Cell, step: Step) -> bool {
         let Some(to) = self.graph.neighbour(from, step) else { return false };
@@ -131,7 +149,7 @@ impl<'g> Stepper<'g> {
     }
 
     #[inline(always)]
-    fn values(&self, cell: Cell) -> CellValues {
+    pub(super) fn values(&self, cell: Cell) -> CellValues {
         let index = self.graph.shape.index(cell);
         let mut values = CellValues { cell, cost: 1.0, height: 0.0 };
         if let Some(cost) = &self.cost {
@@ -209,7 +227,10 @@ impl<'g> Stepper<'g> {
             }
             Pace::Slope(pace @ SlopePace::OnFoot) => {
                 let part = |on_foot: bool| {
-                    charged(&|it| if self.is_on_foot(it) == on_foot { it.cost } else { 0.0 }, 1.0)
+                    charged(
+                        &|it| if self.is_on_foot(it.cell) == on_foot { it.cost } else { 0.0 },
+                        1.0,
+                    )
                 };
                 on_slope(pace, part(true)) + or_forbidden(part(false) * length)
             }
@@ -217,8 +238,8 @@ impl<'g> Stepper<'g> {
         }
     }
 
-    fn is_on_foot(&self, values: &CellValues) -> bool {
-        self.extras.as_ref().is_some_and(|it| it.is_on_foot(self.graph.shape.index(values.cell)))
+    pub(super) fn is_on_foot(&self, cell: Cell) -> bool {
+        self.extras.as_ref().is_some_and(|it| it.is_on_foot(self.graph.shape.index(cell)))
     }
 
     /// The seconds that a craft of `speed` takes for a step, or infinity.
@@ -288,7 +309,7 @@ impl<'g> Stepper<'g> {
         {
             return hex.has(step, graph.line_of(from.cell));
         }
-        let corners = graph.rules.corners;
+        let corners = graph.corners;
         if step.is_diagonal() && graph.properties.has_blocked && corners != Corners::Squeeze {
             let one = self.is_open(Cell::new(from.cell.row, to.cell.col));
             let other = self.is_open(Cell::new(to.cell.row, from.cell.col));

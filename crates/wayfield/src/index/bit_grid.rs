@@ -8,7 +8,7 @@
 
 use super::jump_marks::TurnedGrid;
 use super::move_set::{FROM_NOWHERE, MoveSet, Table};
-use crate::base::{Cell, Result, Shape, filled};
+use crate::base::{Cell, Result, Shape, Unwrapped, filled};
 use crate::graph::{Graph, Line, STEPS, Step, Stepper};
 
 /// The cost of a straight step. Whole numbers make ties exact, and this many keep the diagonal
@@ -142,6 +142,35 @@ impl BitGrid {
     #[inline(always)]
     pub fn is_open(&self, position: usize) -> bool {
         u64::from_le(self.open[position / 64]) >> (position % 64) & 1 != 0
+    }
+
+    /// Whether the cells of a row are open, from `cell` on. At least the lowest 57 bits are valid,
+    /// as far as the border.
+    #[inline(always)]
+    pub fn open_from(&self, (row, col): Unwrapped) -> u64 {
+        bits_from(&self.open, (row + 1) as usize * self.width + (col + 1) as usize)
+    }
+
+    /// The first and the last column of the open cells in a row around an open cell, within `bounds`.
+    #[inline(always)]
+    pub fn open_run(&self, (row, col): Unwrapped, bounds: (isize, isize)) -> (isize, isize) {
+        const BLOCK: u32 = 56;
+        let (mut first, mut last, start) = (col, col, (row + 1) as usize * self.width + 1);
+        loop {
+            let count = self.open_from((row, last + 1)).trailing_ones().min(BLOCK);
+            last += count as isize;
+            if count < BLOCK || last >= bounds.1 {
+                break;
+            }
+        }
+        loop {
+            let before = bits_from(&self.open, start + first as usize - BLOCK as usize);
+            let count = (before << (64 - BLOCK)).leading_ones();
+            first -= count as isize;
+            if count < BLOCK || first <= bounds.0 {
+                return (first.max(bounds.0), last.min(bounds.1));
+            }
+        }
     }
 
     /// The index of a cell's bit among the stops of the straight direction `code`.

@@ -28,6 +28,11 @@ impl Indexes {
         BitGrid::suits(stepper.graph).then(build).transpose()
     }
 
+    /// The grid as bits, if that has been built already.
+    pub fn known_bits(&self) -> Option<&BitGrid> {
+        self.bits.get()
+    }
+
     /// The dead ends, once searches without them have taken about as long as finding them does.
     pub fn dead_ends(
         &self,

@@ -1,6 +1,6 @@
 //! Reading legs from the distances that a route search has left in the router's scratch space.
 
-use crate::base::{Buffer, Cell, Error, Result};
+use crate::base::{Buffer, Cell, Error, Result, push};
 use crate::graph::{Orientation, Seed, seed_at};
 use crate::index::GoalHeuristic;
 use crate::solve::{Router, Scratch, SearchResult};
@@ -58,6 +58,43 @@ impl<'d> Descent<'d> {
         found
     }
 
+    /// Lists the steps down an any-angle field from `cell`, and returns the root where they end.
+    /// Only on flats are the steps tight, so only those are searched.
+    fn at_any_angle(
+        &mut self,
+        router: &mut Router,
+        mut cell: Cell,
+        is_root: impl Fn(Cell) -> bool,
+        distance: &dyn Fn(Cell) -> f64,
+    ) -> Result<Cell> {
+        let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
+        let guide = self.guide.get_or_insert_with(|| router.length_to(self.seeds));
+        let Scratch { nodes, queue, steps, .. } = &mut *router.scratch;
+        let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
+        let way_down = |cell| step_down(stepper, (orientation, false), cell, distance);
+        let is_shore = |cell| is_root(cell) || way_down(cell).is_some();
+        let (mut across, mut budget) = (Vec::new(), usize::MAX);
+        steps.clear();
+        while !is_root(cell) {
+            let next = if let Some(step) = way_down(cell) {
+                push(steps, step.code)?;
+                stepper.graph.neighbour(cell, step)
+            } else {
+                let found = search.descend(
+                    [cell].into_iter(),
+                    (is_shore, guide),
+                    &mut budget,
+                    &mut across,
+                )?;
+                across.iter().try_for_each(|&code| push(steps, code))?;
+                if let SearchResult::Found((_, shore)) = found { Some(shore) } else { None }
+            };
+            let is_sane = steps.len() <= stepper.graph.shape.cells();
+            cell = next.filter(|_| is_sane).ok_or(Error::LayersChanged { cell })?;
+        }
+        Ok(cell)
+    }
+
     fn descend(
         &mut self,
         router: &mut Router,
@@ -73,6 +110,10 @@ impl<'d> Descent<'d> {
         let root_at = |cell| seed_at(seeds, cell).filter(|seed| seed.start == distance(cell));
         let lost = Error::LayersChanged { cell: best.cell };
         let pair = |top, root| seed_at(ends, top).zip(root_at(root)).ok_or(lost.clone()).map(Some);
+        if graph.properties.any_angle.is_some() {
+            let is_root = |cell| root_at(cell).is_some();
+            return pair(best.cell, self.at_any_angle(router, best.cell, is_root, &distance)?);
+        }
         if !graph.properties.has_free_cells {
             let way = (self.orientation, graph.properties.has_zigzags);
             let code = |cell| match root_at(cell) {

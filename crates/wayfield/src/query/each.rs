@@ -8,18 +8,19 @@ use super::descent::Descent;
 use super::itinerary::{Itinerary, reached};
 use super::leg;
 use super::options::Options;
-use crate::base::{Cell, NoRoute, Result, collect, filled, push, reserve};
+use crate::base::{Cell, NoRoute, Result, collect, filled, push};
 use crate::graph::{Endpoints, Orientation, Seed};
 use crate::grid::Grid;
 use crate::solve::{LegEnds, Router};
-use crate::trace::Routed;
+use crate::trace::{Route, Routed};
 
 /// A leg that was found, or a route so far.
 #[derive(Clone)]
 struct Leg {
     ends: LegEnds,
     arrived: bool,
-    steps: Vec<u8>,
+    /// One for each leg, in order.
+    routes: Vec<Route>,
 }
 
 /// All that the routes have in common.
@@ -63,9 +64,9 @@ impl Each<'_> {
         }
         options.for_each(grid, starts.iter().zip(so_far).zip(&mut routes), |router, it| {
             let ((start, whole), route) = it;
-            if let Some(Leg { ends, arrived, steps }) = whole {
-                router.scratch.steps = steps;
-                *route = Ok(itinerary(start).route(router, ends, arrived)?);
+            if let Some(Leg { ends, arrived, routes: legs }) = whole {
+                let whole = Route::joined(router.stepper, legs)?;
+                *route = Ok(itinerary(start).describe(whole, ends, arrived)?);
             } else if has_areas || usable(start).is_empty() {
                 // Areas were cut down to their cells that lead on, which hides the leg at fault.
                 *route = itinerary(start).solve(router)?;
@@ -171,13 +172,12 @@ fn cells_reached(so_far: &[Option<Leg>]) -> Result<Vec<Seed>> {
 impl Leg {
     /// A copy of the router's last leg, if that was found.
     fn last(ends: Option<LegEnds>, router: &Router) -> Result<Option<Self>> {
-        let steps = || collect(router.scratch.steps.iter().copied());
-        ends.map(|ends| Ok(Self { ends, arrived: true, steps: steps()? })).transpose()
+        let routes = |ends| collect([leg::route(router, ends)?]);
+        ends.map(|ends| Ok(Self { ends, arrived: true, routes: routes(ends)? })).transpose()
     }
 
     fn followed_by(mut self, next: &Self) -> Result<Self> {
-        reserve(&mut self.steps, next.steps.len())?;
-        self.steps.extend_from_slice(&next.steps);
+        next.routes.iter().try_for_each(|route| push(&mut self.routes, route.clone()))?;
         (self.ends.goal, self.arrived) = (next.ends.goal, next.arrived);
         Ok(self)
     }

@@ -4,7 +4,9 @@ use super::field::Field;
 use crate::base::{Cell, Error, Result, collect, get_or_try_init};
 use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
 use crate::solve::{Distance, Router, Scratch, SearchResult};
-use crate::trace::{AT_SOURCE, Route, TieSearch, follow_directions, step_down, straighten_by_cost};
+use crate::trace::{
+    AT_SOURCE, Route, TieSearch, follow_directions, line_down_field, step_down, straighten_by_cost,
+};
 
 /// A search across free ground may expand one in so many of the grid's cells. Beyond that, the
 /// ways from all cells are worked out at once, and kept.
@@ -27,6 +29,12 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
             match inputs.orientation {
                 Orientation::Forward => reverse_steps(&mut router.scratch.steps),
                 Orientation::Backward => start = cell,
+            }
+            if stepper.graph.properties.any_angle.is_some() {
+                let (field, steps) = (self.solved(), (start, &router.scratch.steps[..]));
+                let search = (&stepper, inputs.orientation, router.monitor);
+                let line = line_down_field(search, |cell| field.at(cell), steps)?;
+                return Route::through(&stepper, &line).map(Some);
             }
             straighten_by_cost(router, start)?;
             Route::along(&stepper, start, &router.scratch.steps).map(Some)
@@ -59,7 +67,12 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
             })
         };
         let Some(root) = walk(false, &|cell| field.at(cell))? else {
-            return self.descend_across_flats(router, top);
+            if graph.properties.any_angle.is_none() {
+                return self.descend_across_flats(router, top);
+            }
+            let codes = self.direction()?;
+            let code = |cell| Some(codes[graph.shape.index(cell)]);
+            return follow_directions(graph, top, steps, code)?.ok_or(lost);
         };
         if !graph.properties.has_zigzags {
             return Ok(root);

@@ -2,7 +2,7 @@
 
 use super::closest::Approach;
 use super::leg;
-use crate::base::{Error, NoRoute, Result, Role, collect, push, reserve};
+use crate::base::{Error, NoRoute, Result, Role, collect, push};
 use crate::graph::{Endpoints, Orientation, Seed, shift_to_zero};
 use crate::solve::{LegEnds, Router};
 use crate::trace::{Route, Routed};
@@ -20,14 +20,13 @@ impl Itinerary<'_> {
         if let Some(reason) = self.why_unusable() {
             return Ok(Err(reason));
         }
-        let found = match self.via {
-            [] => self.last_leg(router, &self.starts.open)?.ok_or(0),
-            _ => self.all_legs(router)?,
-        };
-        match found {
-            Ok((ends, arrived)) => self.route(router, ends, arrived).map(Ok),
-            Err(leg) => Ok(Err(NoRoute::NotConnected { leg })),
+        if !self.via.is_empty() {
+            return self.all_legs(router);
         }
+        Ok(match self.last_leg(router, &self.starts.open)? {
+            Some((ends, arrived)) => Ok(self.describe(leg::route(router, ends)?, ends, arrived)?),
+            None => Err(NoRoute::NotConnected { leg: 0 }),
+        })
     }
 
     /// Why there is no route, if the starts, a place to pass or the goals have no cell to offer.
@@ -38,9 +37,8 @@ impl Itinerary<'_> {
             .or_else(|| self.goals.why_unusable(Role::Goal).filter(|_| !can_approach))
     }
 
-    /// The route along the steps in the router's scratch space.
-    pub fn route(&self, router: &Router, ends: LegEnds, arrived: bool) -> Result<Route> {
-        let mut route = leg::route(router, ends)?;
+    /// Tells `route` which places it joins, and how those were moved.
+    pub fn describe(&self, mut route: Route, ends: LegEnds, arrived: bool) -> Result<Route> {
         (route.start_index, route.goal_index) = (ends.start.source, ends.goal.source);
         route.arrived = arrived;
         let via = self.via.iter().flat_map(|place| &place.snapped);
@@ -62,13 +60,12 @@ impl Itinerary<'_> {
         })
     }
 
-    /// Finds all legs and leaves their steps in the router's scratch space, or tells which leg
-    /// fails.
+    /// Finds the route through all the places to pass.
     ///
     /// Where to pass an area depends on the legs after it. So each of its cells first gets the cost
     /// of coming that far, and the legs are found backward from the next single cell.
-    fn all_legs(&self, router: &mut Router) -> Result<Result<(LegEnds, bool), usize>> {
-        let (mut steps, mut whole) = (Vec::new(), None::<(LegEnds, bool)>);
+    fn all_legs(&self, router: &mut Router) -> Result<Routed> {
+        let (mut legs, mut whole) = (Vec::new(), None::<(LegEnds, bool)>);
         let (mut fixed, mut areas) = (&self.starts.open[..], Vec::<Vec<Seed>>::new());
         for leg in 0..=self.via.len() {
             let from = areas.last().map_or(fixed, Vec::as_slice);
@@ -84,21 +81,25 @@ impl Itinerary<'_> {
                     }
                 },
             };
-            let Some((mut ends, arrived)) = found else { return Ok(Err(leg)) };
-            let at = steps.len();
-            insert(&mut steps, at, &router.scratch.steps)?;
+            let Some((mut ends, arrived)) = found else {
+                return Ok(Err(NoRoute::NotConnected { leg }));
+            };
+            let at = legs.len();
+            push(&mut legs, leg::route(router, ends)?)?;
             while areas.pop().is_some() {
                 let to = Seed { start: 0.0, ..ends.start };
                 let before = leg::find(router, areas.last().map_or(fixed, Vec::as_slice), &[to])?;
-                ends.start = before.ok_or(Error::LayersChanged { cell: to.cell })?.start;
-                insert(&mut steps, at, &router.scratch.steps)?;
+                let before = before.ok_or(Error::LayersChanged { cell: to.cell })?;
+                push(&mut legs, leg::route(router, before)?)?;
+                ends.start = before.start;
             }
+            legs[at..].reverse();
             ends.start = whole.map_or(ends.start, |(whole, _)| whole.start);
             (whole, fixed) = (Some((ends, arrived)), next.unwrap_or_default());
         }
-        router.scratch.steps.clear();
-        insert(&mut router.scratch.steps, 0, &steps)?;
-        Ok(whole.ok_or(0))
+        let route = Route::joined(router.stepper, legs)?;
+        let (ends, arrived) = whole.expect("there is a last leg");
+        self.describe(route, ends, arrived).map(Ok)
     }
 }
 
@@ -119,12 +120,4 @@ pub(super) fn reached(
     }
     shift_to_zero(&mut cells);
     Ok(cells)
-}
-
-/// Inserts the steps `more` at the index `at`.
-fn insert(steps: &mut Vec<u8>, at: usize, more: &[u8]) -> Result<()> {
-    reserve(steps, more.len())?;
-    steps.extend_from_slice(more);
-    steps[at..].rotate_right(more.len());
-    Ok(())
 }

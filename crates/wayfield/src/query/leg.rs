@@ -4,14 +4,19 @@
 //! search once that promises to be faster. The choice rests on the grid and the query alone, never
 //! on time or on what is cached, so a query always gets the same route.
 //!
+//! With any-angle moves, the steps that a search finds are only the first guess at a polyline. On a
+//! uniform grid, a search over the corners of walls then makes that exactly shortest.
+//!
 //! Each function that finds a leg leaves its steps in the router's scratch space.
 
 use super::descent::Descent;
 use crate::base::{Error, Result};
 use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
-use crate::solve::{LegEnds, Router, SearchResult, astar, jps};
-use crate::trace::{Route, straighten, straighten_by_cost};
+use crate::solve::{LegEnds, Router, SearchResult, astar, jps, visibility};
+use crate::trace::{
+    Route, cells_along, line_down_field, pull_taut, straighten, straighten_by_cost,
+};
 
 /// Start values this many times a leg's cost may have rounded some of that cost away.
 const LARGE_START: f64 = 100.0;
@@ -33,9 +38,13 @@ pub(super) fn find(
         return Ok(None);
     }
     let (fewer, more) = (starts.len().min(goals.len()), starts.len().max(goals.len()));
-    let suits_jps = fewer == 1 && more <= jps::MOST_STARTS && all_zero(starts) && all_zero(goals);
+    // Among several ends, the best by 8 moves need not be the best at any angle.
+    let most = if is_any_angle(router) { 1 } else { jps::MOST_STARTS };
+    let suits_jps = fewer == 1 && more <= most && all_zero(starts) && all_zero(goals);
     let found = if suits_jps && let Some(bits) = router.indexes.bits(router.stepper)? {
         by_jps(router, bits, starts, goals)?
+    } else if is_any_angle(router) {
+        by_tiles(router, starts, goals)?
     } else {
         match astar::search(router, starts, goals)? {
             SearchResult::Found(ends) if router.stepper.graph.properties.has_free_cells => {
@@ -53,7 +62,14 @@ pub(super) fn find(
 
 /// The route along the last leg that was found.
 pub(super) fn route(router: &Router, ends: LegEnds) -> Result<Route> {
-    Route::along(router.stepper, ends.start.cell, &router.scratch.steps)
+    match is_any_angle(router) {
+        true => Route::through(router.stepper, &router.scratch.points),
+        false => Route::along(router.stepper, ends.start.cell, &router.scratch.steps),
+    }
+}
+
+fn is_any_angle(router: &Router) -> bool {
+    router.stepper.graph.properties.any_angle.is_some()
 }
 
 /// Reads from the router's last field, which was solved from `seeds`, the leg to the best of `ends`.
@@ -74,6 +90,11 @@ pub(super) fn read(
 ) -> Result<Option<LegEnds>> {
     let Some((end, seed)) = descent.in_field(router, ends)? else { return Ok(None) };
     let ends = in_order_of_travel(router, end, seed, descent.orientation == Orientation::Forward);
+    if is_any_angle(router) {
+        let field = (router.stepper, descent.orientation, router.monitor);
+        let steps = (ends.start.cell, &router.scratch.steps[..]);
+        router.scratch.points = line_down_field(field, |cell| router.distance(cell), steps)?;
+    }
     finish(router, ends).map(Some)
 }
 
@@ -112,8 +133,14 @@ fn by_jps(
     };
     let first = seed_at(many, cell).ok_or(Error::LayersChanged { cell })?;
     let ends = in_order_of_travel(router, first, one, is_reversed);
-    let fits = |cell, _: &[u8], line| bits.is_clear(cell, line);
-    straighten(graph, ends.start.cell, &mut router.scratch.steps, fits);
+    if is_any_angle(router) {
+        let cells = cells_along(ends.start.cell, &router.scratch.steps)?;
+        router.scratch.points = pull_taut(router.stepper, Some(bits), &cells)?;
+        visibility::shorten(router, bits)?;
+    } else {
+        let fits = |cell, _: &[u8], line| bits.is_clear(cell, line);
+        straighten(graph, ends.start.cell, &mut router.scratch.steps, fits);
+    }
     Ok(Some(ends))
 }
 
@@ -151,7 +178,9 @@ fn in_order_of_travel(router: &mut Router, first: Seed, last: Seed, is_reversed:
 
 /// Straightens a leg. If its start values dwarf its cost, finds it again without them.
 fn finish(router: &mut Router, ends: LegEnds) -> Result<LegEnds> {
-    straighten_by_cost(router, ends.start.cell)?;
+    if !is_any_angle(router) {
+        straighten_by_cost(router, ends.start.cell)?;
+    }
     let values = ends.start.start + ends.goal.start;
     if values > 0.0 && values > LARGE_START * route(router, ends)?.cost() {
         // The field is set aside, for whoever reads more legs from it.

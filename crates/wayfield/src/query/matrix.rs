@@ -86,7 +86,9 @@ impl MatrixQuery<'_> {
             if near.open.is_empty() {
                 return Ok(());
             }
-            if leg::prefers_field(router, near.open.len(), far.len())? {
+            // An any-angle route costs what its line does, which is not quite what a field says.
+            let is_any_angle = router.stepper.graph.properties.any_angle.is_some();
+            if is_any_angle || leg::prefers_field(router, near.open.len(), far.len())? {
                 router.settle_all(
                     orientation,
                     &near.open,

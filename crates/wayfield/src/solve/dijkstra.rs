@@ -12,7 +12,7 @@ use super::search::FieldSearch;
 use super::stop_condition::StopCondition;
 use super::tiled::TileQueue;
 use crate::base::{Cell, Error, Result};
-use crate::graph::{Orientation, Stepper};
+use crate::graph::{LEAST_GAIN, Orientation, Scheme, Stepper, Wedge};
 
 /// How many cells are taken between two checks of the stop condition.
 const CHUNK: usize = 256;
@@ -100,6 +100,9 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
 
     #[inline(always)]
     fn relax_from(&mut self, cell: Cell, distance: f64, limit: f64) {
+        if self.stepper.graph.properties.any_angle.is_some() {
+            return self.relax_wedges_from(cell, distance, limit);
+        }
         let Self { stepper, heap, reached, .. } = self;
         let (shape, stored) = (stepper.graph.shape, D::from_f64(distance));
         let is_further = |field: &[D], next| field[shape.index(next)] > stored;
@@ -111,5 +114,45 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
                 heap.push(Reverse(HeapEntry::new(new, next)));
             }
         });
+    }
+
+    /// Relaxes each step out of `cell`, and the wedge on either side of that step.
+    #[inline(never)]
+    fn relax_wedges_from(&mut self, cell: Cell, distance: f64, limit: f64) {
+        let (graph, orientation) = (self.stepper.graph, self.orientation);
+        let is_causal = graph.properties.any_angle == Some(Scheme::Isotropic);
+        for step in graph.steps.iter() {
+            let Some(next) = graph.neighbour(cell, step) else { continue };
+            let (back, old) = (step.reversed(), self.distance(next));
+            if is_causal && old <= distance {
+                continue;
+            }
+            let cost = self.stepper.cost_into(next, back, orientation);
+            let mut best = old.min(distance + cost);
+            for wedge in [back.code + 7, back.code].map(Wedge::after) {
+                let other = if back.is_diagonal() { wedge.straight } else { wedge.diagonal };
+                let other_distance =
+                    graph.neighbour(next, other).map_or(f64::INFINITY, |it| self.distance(it));
+                if cost + other_distance == f64::INFINITY || (is_causal && other_distance >= best) {
+                    continue;
+                }
+                let mut distances = [distance, other_distance];
+                let mut costs = [cost, self.stepper.cost_into(next, other, orientation)];
+                if back.is_diagonal() {
+                    distances.reverse();
+                    costs.reverse();
+                }
+                let line = self.stepper.cross_wedge((next, wedge), orientation, distances, costs);
+                best = line
+                    .map(|it| it.0)
+                    .filter(|&it| it < best - best.abs() * LEAST_GAIN)
+                    .unwrap_or(best);
+            }
+            if best < old && best <= limit {
+                self.reached += usize::from(old == f64::INFINITY);
+                self.field[graph.shape.index(next)] = D::from_f64(best);
+                self.heap.push(Reverse(HeapEntry::new(best, next)));
+            }
+        }
     }
 }

@@ -6,11 +6,12 @@
 
 use super::dijkstra::Dijkstra;
 use super::distance::{Distance, Either};
+use super::line_starts::for_each_line_start;
 use super::search::FieldSearch;
 use super::stop_condition::StopCondition;
 use super::tiled::{Budget, TileQueue, Tiling, visit_tiles};
 use super::{flood, overflow};
-use crate::base::{Cell, Result, for_each_parallel};
+use crate::base::{Cell, Result, for_each_parallel, push};
 use crate::graph::Seed;
 use crate::tile::Lane;
 
@@ -45,16 +46,21 @@ impl FieldSearch<'_> {
         }
         let mut stop = StopCondition::new(self, self.limit.min(D::MOST));
         if self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE {
-            let limit = stop.limit;
-            self.write_seeds(field, limit, |_, _| Ok(()))?;
+            let mut starts = Vec::new();
+            self.write_seeds(field, stop.limit, |cell, start| push(&mut starts, (cell, start)))?;
             let mut dijkstra = Dijkstra::new(self, field);
-            let mut seeds = self.seeds.iter().filter(|seed| seed.start <= limit);
-            seeds.try_for_each(|seed| dijkstra.push(seed.cell, seed.start))?;
+            starts.into_iter().try_for_each(|(cell, start)| dijkstra.push(cell, start))?;
             dijkstra.run(usize::MAX, &mut stop)?;
         } else if self.fits_whole_lanes() {
             self.solve_tiled::<D, u16, WHOLE_SIDE>(field, &mut stop)?;
         } else {
             self.solve_tiled::<D, f64, REAL_SIDE>(field, &mut stop)?;
+        }
+        if stop.limit > self.limit {
+            field
+                .iter_mut()
+                .filter(|it| it.to_f64() > self.limit)
+                .for_each(|it| *it = D::UNREACHED);
         }
         overflow::check_after(self, field)
     }
@@ -75,14 +81,16 @@ impl FieldSearch<'_> {
         limit: f64,
         mut lowered: impl FnMut(Cell, f64) -> Result<()>,
     ) -> Result<()> {
-        for &Seed { cell, start, .. } in self.seeds {
+        let mut write = |cell, start: f64| {
             let distance = &mut field[self.graph.shape.index(cell)];
             if start < distance.to_f64() && start <= limit {
                 *distance = D::from_f64(start);
                 lowered(cell, start)?;
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        self.seeds.iter().try_for_each(|seed| write(seed.cell, seed.start))?;
+        if self.has_line_starts { for_each_line_start(self, write) } else { Ok(()) }
     }
 
     /// Whether steps are small whole numbers, and all sums are exact.
@@ -137,6 +145,7 @@ impl FieldSearch<'_> {
         let per_cell = match (can_flood, T::WHOLE) {
             (true, _) => 1.3,
             (false, true) => 10.0,
+            (false, false) if self.graph.properties.any_angle.is_some() => 12.0,
             (false, false) => 8.0,
         };
         // Enough to get under way, and to outweigh a flood's pass over the whole grid.

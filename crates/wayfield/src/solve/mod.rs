@@ -11,6 +11,7 @@ mod flood;
 mod handover;
 mod heap_entry;
 pub(crate) mod jps;
+mod line_starts;
 mod overflow;
 mod router;
 mod scratch;
@@ -18,6 +19,7 @@ mod search;
 mod searcher;
 mod stop_condition;
 mod tiled;
+pub(crate) mod visibility;
 
 pub use distance::Distance;
 pub(crate) use distance::Either;

@@ -127,7 +127,9 @@ impl<'r> Router<'r> {
         let graph = self.stepper.graph;
         let kept = self.scratch.field.take().filter(|field| field.shape() == graph.shape);
         let mut field = kept.map_or_else(|| ScratchField::new(graph.shape), Ok)?;
-        let whole = FieldSearch::new(graph, orientation, seeds, self.threads, self.monitor);
+        // An any-angle field varies in its last digits with the threads, and a route must not.
+        let threads = if graph.properties.any_angle.is_some() { 1 } else { self.threads };
+        let whole = FieldSearch::new(graph, orientation, seeds, threads, self.monitor);
         let search = FieldSearch { goals, heuristic, is_clear: field.prepare(seeds)?, ..whole };
         search.solve(Either::Real(&mut field.distances))?;
         self.scratch.field = Some(field);

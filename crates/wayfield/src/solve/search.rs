@@ -30,6 +30,8 @@ pub(crate) struct FieldSearch<'a> {
     pub heuristic: Option<GoalHeuristic>,
     /// Whether every cell of the field is marked as unreached already.
     pub is_clear: bool,
+    /// Whether any-angle distances [start from straight lines](super::line_starts) near the seeds.
+    pub has_line_starts: bool,
 }
 
 impl<'a> FieldSearch<'a> {
@@ -42,6 +44,18 @@ impl<'a> FieldSearch<'a> {
         monitor: Option<&'a dyn Monitor>,
     ) -> Self {
         let (limit, goals, heuristic, is_clear) = (f64::INFINITY, Goals::Everywhere, None, false);
-        Self { graph, orientation, seeds, threads, monitor, limit, goals, heuristic, is_clear }
+        let has_line_starts = graph.properties.any_angle.is_some();
+        Self {
+            graph,
+            orientation,
+            seeds,
+            threads,
+            monitor,
+            limit,
+            goals,
+            heuristic,
+            is_clear,
+            has_line_starts,
+        }
     }
 }

@@ -2,14 +2,23 @@
 
 use super::search::{FieldSearch, Goals};
 use crate::base::{Cell, Monitor, Result, report};
+use crate::graph::{Scheme, Step};
 
 /// Work between calls to the monitor, in cells taken from a queue: a few milliseconds.
 const WORK_PER_REPORT: usize = 1 << 14;
+
+/// Where any-angle costs depend on direction, a distance may depend on higher ones. That influence
+/// dies away quickly, so such a search goes on by this share of its limit and by so many steps.
+const OVERSHOOT_SHARE: f64 = 0.1;
+const OVERSHOOT_STEPS: f64 = 64.0;
 
 pub(super) struct StopCondition<'j> {
     /// No distance past this is wanted. It falls as goals are reached.
     pub limit: f64,
     goals: Goals<'j>,
+    /// The share of a distance, and the amount, by which a search must go beyond it to settle it.
+    overshoot: (f64, f64),
+    least_start: f64,
     monitor: Option<&'j dyn Monitor>,
     cells: usize,
     reached: usize,
@@ -20,7 +29,33 @@ pub(super) struct StopCondition<'j> {
 impl<'j> StopCondition<'j> {
     pub fn new(search: &FieldSearch<'j>, limit: f64) -> Self {
         let (goals, monitor, cells) = (search.goals, search.monitor, search.graph.shape.cells());
-        Self { limit, goals, monitor, cells, reached: 0, since_goals: 0, since_report: 0 }
+        let graph = search.graph;
+        let (mut overshoot, mut least_start) = ((0.0, 0.0), 0.0);
+        if graph.properties.any_angle == Some(Scheme::Sampled) {
+            least_start = search.seeds.iter().map(|seed| seed.start).fold(f64::MAX, f64::min);
+            overshoot = (OVERSHOOT_SHARE, OVERSHOOT_STEPS * graph.least_cost(Step::by(1, 1)));
+        }
+        let (reached, since_goals, since_report) = (0, 0, 0);
+        let stop = Self {
+            limit,
+            goals,
+            overshoot,
+            least_start,
+            monitor,
+            cells,
+            reached,
+            since_goals,
+            since_report,
+        };
+        Self { limit: stop.beyond(limit).min(f64::MAX), ..stop }
+    }
+
+    /// How far a search must go to settle the distances up to `wanted`.
+    fn beyond(&self, wanted: f64) -> f64 {
+        match self.overshoot {
+            (0.0, _) => wanted,
+            (share, amount) => wanted + share * (wanted - self.least_start).max(0.0) + amount,
+        }
     }
 
     /// Counts some work, in cells taken from a queue, and the cells that it reached. Now and then
@@ -44,7 +79,7 @@ impl<'j> StopCondition<'j> {
         if !goals.is_empty() && self.since_goals >= 8 * goals.len() {
             self.since_goals = 0;
             let needed = goals.iter().map(|&goal| distance(goal)).reduce(bound);
-            self.limit = needed.map_or(self.limit, |needed| needed.min(self.limit));
+            self.limit = needed.map_or(self.limit, |needed| self.beyond(needed).min(self.limit));
         }
         if self.since_report >= WORK_PER_REPORT {
             self.since_report = 0;

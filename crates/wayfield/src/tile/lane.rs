@@ -28,6 +28,16 @@ pub(crate) trait Lane:
     fn lesser(self, other: Self) -> Self;
     /// `a + b`, keeping `NEVER`.
     fn plus<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S>;
+
+    /// The vector as floats. Code that is generic over lanes may call it only for `f64`.
+    fn to_reals<S: Simd>(_: Self::Vector<S>) -> S::f64s {
+        unreachable!("these lanes are no floats")
+    }
+
+    /// The inverse of `to_reals`.
+    fn from_reals<S: Simd>(_: S::f64s) -> Self::Vector<S> {
+        unreachable!("these lanes are no floats")
+    }
 }
 
 impl Lane for f64 {
@@ -63,6 +73,16 @@ impl Lane for f64 {
     #[inline(always)]
     fn plus<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
         a + b
+    }
+
+    #[inline(always)]
+    fn to_reals<S: Simd>(vector: S::f64s) -> S::f64s {
+        vector
+    }
+
+    #[inline(always)]
+    fn from_reals<S: Simd>(vector: S::f64s) -> S::f64s {
+        vector
     }
 }
 

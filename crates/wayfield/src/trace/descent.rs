@@ -1,18 +1,22 @@
 //! Reading one route from a field, by stepping down from a cell to a source.
 
+use super::heading::Surroundings;
 use super::solved::AT_SOURCE;
 use crate::base::{Cell, Error, Result, push};
 use crate::graph::{Graph, Orientation, Step, Stepper};
 
 /// A step to a nearer neighbour that gives `cell` exactly its distance. There is none at a source,
 /// nor on a flat. The lowest code wins, but with `straight_first` any straight step beats a
-/// diagonal one.
+/// diagonal one. With any-angle moves, it is the step that is closest to the heading.
 pub(crate) fn step_down(
     stepper: &Stepper,
     (orientation, straight_first): (Orientation, bool),
     cell: Cell,
     distance: impl Fn(Cell) -> f64,
 ) -> Option<Step> {
+    if stepper.graph.properties.any_angle.is_some() {
+        return Surroundings::new(stepper, orientation, cell, distance).closest_step();
+    }
     let (here, mut found) = (distance(cell), None);
     let may_be_better = |found: &Option<Step>, next| {
         found.is_none_or(|step| straight_first && step.is_diagonal()) && distance(next) < here

@@ -8,10 +8,11 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
+use super::descent::step_down;
 use super::flats::PENDING;
 use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
-use crate::base::{Buffer, Result, Shape, for_each_parallel, vectorized};
-use crate::graph::{Graph, Layout, Orientation, Planes};
+use crate::base::{Buffer, Cell, Result, Shape, for_each_parallel, vectorized};
+use crate::graph::{Graph, Layout, Orientation, Planes, Stepper};
 use crate::solve::{Distance, Either, FieldSearch};
 use crate::tile::{Address, TileBuffer, Window, whole_part};
 
@@ -28,6 +29,9 @@ pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Buffer<u8>> {
     for_each_parallel(bands, threads, (monitor, 1.0), |bands, _| {
         let mut finder = DirectionFinder::new(graph, orientation);
         bands.for_each(|(band, codes)| match field.distances {
+            _ if graph.properties.any_angle.is_some() => {
+                any_angle_band(field, band * inside, codes)
+            }
             Either::Whole(field) => finder.band(field, band * inside, codes),
             Either::Real(field) => finder.band(field, band * inside, codes),
         });
@@ -35,6 +39,22 @@ pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Buffer<u8>> {
     })?;
     field.roots().for_each(|seed| codes[graph.shape.index(seed.cell)] = AT_SOURCE);
     Ok(codes)
+}
+
+/// Fills in the `codes` of an any-angle field's rows from `top` on, cell by cell.
+fn any_angle_band(field: &SolvedField, top: usize, codes: &mut [u8]) {
+    let FieldSearch { graph, orientation, .. } = field.search;
+    let stepper = Stepper::new(graph);
+    for (row, codes) in (top..).zip(codes.chunks_mut(graph.shape.cols)) {
+        for (cell, code) in (0..).map(|col| Cell::new(row, col)).zip(codes) {
+            let step = || step_down(&stepper, (orientation, false), cell, |cell| field.at(cell));
+            *code = if field.at(cell).is_finite() {
+                step().map_or(PENDING, |it| it.code)
+            } else {
+                UNREACHED
+            };
+        }
+    }
 }
 
 /// One thread's scratch space.

@@ -3,16 +3,23 @@
 mod descent;
 mod direction;
 mod flats;
+mod funnel;
+mod heading;
 mod nearest;
+mod polyline;
 mod route;
 mod solved;
 mod straighten;
 mod ties;
+mod waypoints;
 
 pub(crate) use descent::{follow_directions, step_down};
 pub(crate) use direction::downhill_directions;
 pub(crate) use flats::cross_flats;
+pub(crate) use funnel::pull_taut;
+pub(crate) use heading::Surroundings;
 pub(crate) use nearest::nearest_sources;
+pub(crate) use polyline::{cells_along, line_down_field};
 pub use route::{Route, Routed};
 pub(crate) use solved::SolvedField;
 pub use solved::{AT_SOURCE, UNREACHED};

@@ -1,7 +1,10 @@
 //! A route, as its cells and what they cost.
 
-use crate::base::{Cell, Error, NoRoute, Result, Role, filled};
+use super::polyline::{cells_along, wrapped_line};
+use super::waypoints::leg_waypoints;
+use crate::base::{Cell, Error, NoRoute, Point, Result, Role, filled, push, reserve};
 use crate::graph::{Hex, STEPS, Snapped, Step, Stepper};
+use crate::index::BitGrid;
 use crate::solve::overflow_error;
 
 /// A route, or the reason why there is none. That is an answer, unlike an [`Error`].
@@ -16,6 +19,12 @@ pub struct Route {
     hex: Option<Hex>,
     costs: Vec<f64>,
     length: f64,
+    /// The polyline of an any-angle route, continued past seams. It is empty for a route of steps.
+    line: Vec<Point>,
+    /// The same line, wrapped onto the grid.
+    points: Vec<Point>,
+    /// Where each leg but the last ends, as an index into `cells` and one into `line`.
+    leg_ends: Vec<(usize, usize)>,
     pub(crate) arrived: bool,
     pub(crate) start_index: usize,
     pub(crate) goal_index: usize,
@@ -74,21 +83,115 @@ impl Route {
             (cell, cost, length) = (step.0, cost + step.1, length + step.2);
             (*reached, *so_far) = (cell, cost);
         }
-        let (arrived, snapped) = (true, Vec::new());
-        Ok(Self {
-            cells,
-            codes,
-            hex: None,
-            costs,
-            length,
-            arrived,
-            start_index: 0,
-            goal_index: 0,
-            snapped,
-        })
+        Ok(Self::new(cells, codes, costs, length))
     }
 
-    /// Every cell that the route steps on.
+    fn new(cells: Vec<Cell>, codes: Vec<u8>, costs: Vec<f64>, length: f64) -> Self {
+        let (line, points, leg_ends, start_index, goal_index, snapped) = Default::default();
+        Self {
+            cells,
+            codes,
+            costs,
+            length,
+            line,
+            points,
+            leg_ends,
+            hex: None,
+            arrived: true,
+            start_index,
+            goal_index,
+            snapped,
+        }
+    }
+
+    /// The any-angle route along `line`, which runs from one centre to another and may pass seams.
+    pub(crate) fn through(stepper: &Stepper, line: &[Point]) -> Result<Self> {
+        let (graph, mut at) = (stepper.graph, (line[0].row as isize, line[0].col as isize));
+        let start = graph.wrapped(at).unwrap_or_default();
+        let mut route = Self::new(vec![start], Vec::new(), vec![0.0], 0.0);
+        // The cost up to where the line entered the current cell, and up to where it has come.
+        let (mut on_entry, mut cost) = (0.0, 0.0);
+        for leg in line.windows(2) {
+            let (span, cell) = (leg[1] - leg[0], route.cells[route.cells.len() - 1]);
+            let most = (span.row.abs() + span.col.abs()) as usize + 4;
+            reserve(&mut route.cells, 2 * most)?;
+            reserve(&mut route.codes, 2 * most)?;
+            reserve(&mut route.costs, 2 * most)?;
+            let length = stepper.price_line(leg[0], leg[1], |cell, part| {
+                if cell != at {
+                    route.codes.push(Step::by((cell.0 - at.0) as i8, (cell.1 - at.1) as i8).code);
+                    route.cells.push(graph.wrapped(cell).unwrap_or(start));
+                    route.costs.push(0.0);
+                    (at, on_entry) = (cell, cost);
+                }
+                cost += part;
+                if let [_, .., last] = &mut route.costs[..] {
+                    *last = on_entry + 0.5 * (cost - on_entry);
+                }
+            });
+            route.length += length.ok_or(Error::LayersChanged { cell })?;
+        }
+        let last = route.cells.len() - 1;
+        route.costs[last] = cost;
+        (route.line, route.points) = (line.to_vec(), wrapped_line(graph, line)?);
+        if cost.is_finite() { Ok(route) } else { Err(overflow_error::<f64>(route.cells[last])) }
+    }
+
+    /// The route that takes `legs` one after another. There is at least one.
+    pub(crate) fn joined(stepper: &Stepper, mut legs: Vec<Self>) -> Result<Self> {
+        if legs.len() == 1 {
+            return Ok(legs.remove(0));
+        }
+        let (mut codes, mut line, mut leg_ends) = (Vec::new(), Vec::<Point>::new(), Vec::new());
+        for leg in &legs {
+            reserve(&mut codes, leg.codes.len())?;
+            codes.extend_from_slice(&leg.codes);
+            // A leg goes on from where the last one ended, which may be past a seam.
+            let shift =
+                line.pop().zip(leg.line.first()).map_or(Point::default(), |it| it.0 - *it.1);
+            leg.line.iter().try_for_each(|&point| push(&mut line, point + shift))?;
+            push(&mut leg_ends, (codes.len(), line.len().saturating_sub(1)))?;
+        }
+        leg_ends.pop();
+        let route = if line.is_empty() {
+            Self::along(stepper, legs[0].cells[0], &codes)
+        } else {
+            Self::through(stepper, &line)
+        };
+        Ok(Self { leg_ends, ..route? })
+    }
+
+    /// See [`Route::waypoints`]. `bits` only make it faster.
+    pub(crate) fn find_waypoints(
+        &self,
+        stepper: &Stepper,
+        bits: Option<&BitGrid>,
+    ) -> Result<Vec<Point>> {
+        let (graph, mut waypoints, mut from) = (stepper.graph, Vec::new(), (0, 0));
+        let last = (self.codes.len(), self.line.len().saturating_sub(1));
+        for &to in self.leg_ends.iter().chain([&last]) {
+            let cells = cells_along(self.cells[from.0], &self.codes[from.0..to.0])?;
+            let line = self.line.get(from.1..=to.1).map(<[Point]>::to_vec);
+            waypoints.pop();
+            waypoints.extend(wrapped_line(graph, &leg_waypoints(stepper, bits, &cells, line)?)?);
+            from = to;
+        }
+        Ok(waypoints)
+    }
+
+    /// The line that the route follows, with the centres of cells at whole numbers. With any-angle
+    /// moves it is the polyline that [`cost`](Self::cost) and [`length`](Self::length) are those
+    /// of. Otherwise it is the centre of each cell.
+    ///
+    /// Where the grid wraps, each leg goes the short way round.
+    pub fn points(&self) -> Vec<Point> {
+        match self.points.is_empty() {
+            true => self.cells.iter().map(|&cell| cell.into()).collect(),
+            false => self.points.clone(),
+        }
+    }
+
+    /// Every cell that the route steps on, or that its line passes through.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }

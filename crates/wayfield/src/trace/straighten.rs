@@ -57,7 +57,7 @@ pub(crate) fn straighten(
 
 /// About the greatest length from `good` to `most` that fits. It doubles the length, and then
 /// bisects to within an eighth.
-fn longest(mut good: usize, most: usize, fits: impl Fn(usize) -> bool) -> usize {
+pub(super) fn longest(mut good: usize, most: usize, fits: impl Fn(usize) -> bool) -> usize {
     let mut bad = most + 1;
     while bad - good > 1 + good / 8 || (bad > most && good < most) {
         let len = if bad > most { (2 * good + 1).min(most) } else { good.midpoint(bad) };

@@ -1,11 +1,14 @@
 //! The engine, through its public interface.
 
 mod against_oracle;
+mod any_angle_against_oracle;
+mod any_angle_closed_forms;
 mod chunks;
 mod errors;
 mod fields;
 mod interface;
 mod layers;
+mod lines;
 mod movement;
 mod routes;
 mod routes_against_oracle;

@@ -62,7 +62,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
             self.forbid_steep(plane, [halves, middles, to]);
         }
         let may_bar = graph.layers.height.is_some()
-            || (graph.properties.has_blocked && graph.rules.corners == Corners::Avoid)
+            || (graph.properties.has_blocked && graph.corners == Corners::Avoid)
             || graph.pace.may_forbid()
             || !graph.layers.steps.is_empty();
         if may_bar {

@@ -10,15 +10,19 @@ mod forbidden;
 mod inputs;
 mod passes;
 mod recipe;
+mod wedges;
 
 use inputs::TileInputs;
 pub(crate) use passes::Layout;
 use passes::{PassBuffers, Passes, PlacedStep, on_grid};
+pub(crate) use wedges::SweepWedges;
+use wedges::WedgePlanes;
 
 use super::grid_graph::Graph;
 use super::layer::with_type;
 use super::step::{Orientation, Step};
 use super::stepper::Stepper;
+use super::wedge::Scheme;
 use crate::base::Shape;
 use crate::tile::{Address, Lane, TileBuffer, Window, as_rows, transpose_all};
 
@@ -30,6 +34,7 @@ pub(crate) struct Planes<'g, T, const N: usize> {
     inputs: [TileInputs<T, N>; 2],
     planes: [[TileBuffer<T, N>; 16]; 2],
     spare: PassBuffers<T, N>,
+    wedges: WedgePlanes<N>,
     /// For each layout, a bit for each plane that is filled, and [`INPUTS`].
     ready: [u32; 2],
     /// A bit for each step whose plane is just the cells' costs.
@@ -59,6 +64,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             inputs: [const { TileInputs::new() }; 2],
             planes: [const { [const { TileBuffer::new() }; 16] }; 2],
             spare: PassBuffers::new(),
+            wedges: WedgePlanes::default(),
             ready: [0; 2],
             bare,
         }
@@ -82,6 +88,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
     pub fn open(&mut self, window: &Window) {
         self.window = window.clone();
         self.ready = [0; 2];
+        self.wedges.ready = [[false; 2]; 2];
     }
 
     /// Fills the plane of `step` if need be, so that [`Self::get`] can return it.
@@ -103,6 +110,26 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         } else {
             planes[usize::from(step.code)].rows()
         }
+    }
+
+    /// Fills the wedges of one any-angle sweep if need be. Its steps must be prepared first.
+    #[inline(never)]
+    pub fn prepare_wedges(&mut self, layout: Layout, is_up: bool) {
+        let graph = self.graph();
+        if graph.properties.any_angle == Some(Scheme::Isotropic) {
+            self.wedges.fill_factors(graph, &self.window);
+        } else if !std::mem::replace(
+            &mut self.wedges.ready[layout as usize][usize::from(is_up)],
+            true,
+        ) {
+            let tile = (graph, &self.window, &self.inputs[0]);
+            self.wedges.fill_samples(tile, self.orientation, (layout, is_up));
+        }
+    }
+
+    #[inline(always)]
+    pub fn wedges(&self, layout: Layout, is_up: bool) -> SweepWedges<'_, N> {
+        self.wedges.get(layout, is_up)
     }
 
     /// Whether the plane of `step` is that of the opposite step, shifted. That holds for half of

@@ -1,6 +1,6 @@
 //! Checking the rules, each alone and all together.
 
-use super::{Hex, Moves, Rules};
+use super::{Corners, Hex, Moves, Rules};
 use crate::base::{Error, Result, Shape};
 
 /// Which layers a grid has, of those that rules depend on.
@@ -9,12 +9,20 @@ pub(crate) struct HasLayers {
     pub height: bool,
     pub on_foot: bool,
     pub current: bool,
+    pub steps: bool,
 }
 
 impl Rules {
     pub(crate) fn check(&self, shape: Shape, has: HasLayers) -> Result<()> {
         self.spacing.check(shape)?;
         self.check_ranges()?;
+        let diagonal = self.diagonal.map(|_| "diagonal");
+        if let Some(rule) =
+            self.rule_about_whole_steps(has.steps).or(diagonal).filter(|_| self.moves == Moves::Any)
+        {
+            let problem = "is about whole steps, which any-angle moves do not take; leave one out";
+            return Err(Error::bad_rule(rule, problem));
+        }
         if self.diagonal.is_some() && !(self.moves == Moves::Eight && self.has_square_cells()) {
             return Err(Error::bad_rule("diagonal", "needs 8 moves and square cells"));
         }
@@ -27,6 +35,25 @@ impl Rules {
         self.hex.map_or(Ok(()), |hex| self.check_hex(hex, shape))?;
         self.check_times(has)?;
         self.check_heights(has)
+    }
+
+    /// A rule in use that gives no meaning to a line at any angle, if there is one.
+    pub(crate) fn rule_about_whole_steps(&self, has_steps: bool) -> Option<&'static str> {
+        let rules = [
+            ("max_climb", self.max_climb.is_some()),
+            ("max_drop", self.max_drop.is_some()),
+            ("hex", self.hex.is_some()),
+            ("steps", has_steps),
+        ];
+        rules.into_iter().find(|rule| rule.1).map(|rule| rule.0)
+    }
+
+    /// The rule for corners that steps obey. A line at any angle may touch the corner of a wall.
+    pub(crate) fn corners_in_effect(&self) -> Corners {
+        match (self.moves, self.corners) {
+            (Moves::Any, Corners::Avoid) => Corners::Cut,
+            (_, corners) => corners,
+        }
     }
 
     /// Refuses `rule` if the spacing varies by row.

@@ -52,6 +52,8 @@ choice! {
         /// Knight's steps too. One needs both cells that it crosses to be open, and a two-step
         /// walk through one of them to be allowed.
         Sixteen = "16",
+        /// Straight lines in any direction. Fields are then approximate, and routes are polylines.
+        Any = "any",
     }
 }
 

@@ -9,7 +9,7 @@ pub(crate) use bucket_queue::{BucketQueue, TIE};
 pub(crate) use field::ScratchField;
 pub(crate) use node_pool::NodePool;
 
-use crate::base::Cell;
+use crate::base::{Cell, Point};
 
 /// The most scratch memory that a grid keeps between queries.
 pub(crate) const MOST_IDLE_BYTES: usize = 128 << 20;
@@ -18,6 +18,8 @@ pub(crate) const MOST_IDLE_BYTES: usize = 128 << 20;
 pub(crate) struct Scratch {
     /// The direction codes of the last leg that was found.
     pub steps: Vec<u8>,
+    /// With any-angle moves, that leg's polyline. Its points may lie past seams.
+    pub points: Vec<Point>,
     pub nodes: NodePool,
     /// For a search that reads the nodes of the one before it.
     pub spare_nodes: NodePool,

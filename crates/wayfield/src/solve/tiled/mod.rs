@@ -9,6 +9,7 @@ mod scheduler;
 mod shared_field;
 mod sweep;
 mod tiling;
+mod update;
 mod visit;
 mod workers;
 

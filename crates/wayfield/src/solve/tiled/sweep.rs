@@ -16,7 +16,8 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use crate::graph::{Layout, Planes, Step};
+use super::update::{Isotropic, Sampled, Steps, Update, WedgeVectors};
+use crate::graph::{Layout, Planes, Scheme, Step};
 use crate::tile::{Lane, TileBuffer, transpose};
 
 /// For each of the four sweeps, a bit for each row or column that it must relax from.
@@ -47,11 +48,16 @@ pub(crate) fn relax<T: Lane, const N: usize>(
     let graph = planes.graph();
     let tiles = [tile.rows_mut(), spare.rows_mut()];
     let level = graph.tuning.level;
-    match (graph.steps.has_diagonals(), graph.steps.reach()) {
-        (false, _) => dispatch!(level, s => rounds::<_, T, N, 1>(s, tiles, planes, dirty)),
-        (true, 1) => dispatch!(level, s => rounds::<_, T, N, 3>(s, tiles, planes, dirty)),
-        _ if T::WHOLE => unreachable!("a knight's step is never a whole number long"),
-        _ => dispatch!(level, s => rounds::<_, T, N, 5>(s, tiles, planes, dirty)),
+    macro_rules! run {
+        ($update:ty) => { dispatch!(level, simd => rounds::<_, T, N, $update>(simd, tiles, planes, dirty)) };
+    }
+    match (graph.steps.has_diagonals(), graph.steps.reach(), graph.properties.any_angle) {
+        (false, ..) => run!(Steps<1>),
+        (_, 1, None) => run!(Steps<3>),
+        _ if T::WHOLE => unreachable!("only straight and diagonal steps can be whole numbers long"),
+        (.., None) => run!(Steps<5>),
+        (.., Some(Scheme::Isotropic)) => run!(Isotropic),
+        (.., Some(Scheme::Sampled)) => run!(Sampled),
     }
 }
 
@@ -69,7 +75,7 @@ struct Changed {
 
 /// Sweeps in all four directions until nothing changes.
 #[inline(always)]
-fn rounds<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize>(
+fn rounds<S: Simd, T: Lane, const N: usize, U: Update>(
     simd: S,
     tiles: [&mut [[T; N]; N]; 2],
     planes: &mut Planes<T, N>,
@@ -83,12 +89,12 @@ fn rounds<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize>(
     let mut unshared = Changed { rows: u64::MAX, cols: u64::MAX };
     loop {
         let swept = &mut relaxed.swept;
-        let down = sweep::<S, T, N, STEP_COUNT, false>(simd, here, planes, layout, due[0], swept);
+        let down = sweep::<S, T, N, U, false>(simd, here, planes, layout, due[0], swept);
         // With 4 moves, the step straight back is the only one in the opposite sweep, and it
         // cannot improve the cell that it came from.
-        due[1] |= if STEP_COUNT > 1 { down.rows } else { 0 };
-        let up = sweep::<S, T, N, STEP_COUNT, true>(simd, here, planes, layout, due[1], swept);
-        due = [if STEP_COUNT > 1 { up.rows } else { 0 }, 0];
+        due[1] |= if U::STEP_COUNT > 1 { down.rows } else { 0 };
+        let up = sweep::<S, T, N, U, true>(simd, here, planes, layout, due[1], swept);
+        due = [if U::STEP_COUNT > 1 { up.rows } else { 0 }, 0];
 
         let changed = Changed { rows: down.rows | up.rows, cols: down.cols | up.cols };
         due_there = due_there.map(|due| due | changed.cols);
@@ -110,7 +116,7 @@ const MOST_VECTORS: usize = 16;
 
 /// One sweep, down or up, from the rows in `due`.
 #[inline(always)]
-fn sweep<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize, const UP: bool>(
+fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
     simd: S,
     tile: &mut [[T; N]; N],
     planes: &mut Planes<T, N>,
@@ -128,11 +134,15 @@ fn sweep<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize, const UP: bo
         return Changed::default();
     }
     let step = |at: usize| Step::by(DOWNWARD[at].0 * if UP { -1 } else { 1 }, DOWNWARD[at].1);
-    for at in 0..STEP_COUNT {
+    for at in 0..U::STEP_COUNT {
         planes.prepare(layout, step(at));
     }
-    let mut costs = [planes.get(layout, step(0)); STEP_COUNT];
-    for (at, plane) in costs.iter_mut().enumerate().skip(1) {
+    if U::HAS_WEDGES {
+        planes.prepare_wedges(layout, UP);
+    }
+    let wedges = planes.wedges(layout, UP);
+    let mut costs = [planes.get(layout, step(0)); DOWNWARD.len()];
+    for (at, plane) in costs.iter_mut().enumerate().take(U::STEP_COUNT).skip(1) {
         *plane = planes.get(layout, step(at));
     }
 
@@ -145,7 +155,7 @@ fn sweep<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize, const UP: bo
     let mut kept = [never.simd_eq(never); MOST_VECTORS];
     // A bit for each row that changed, the latest lowest.
     let (mut history, mut row) = (0_u64, first);
-    let (last_due, reach) = (due.ilog2() as usize, if STEP_COUNT > 3 { 2 } else { 1 });
+    let (last_due, reach) = (due.ilog2() as usize, if U::STEP_COUNT > 3 { 2 } else { 1 });
     while row + 1 < N && (row < last_due + reach || history & ((1 << reach) - 1) != 0) {
         row += 1;
         let mut all_kept = never.simd_eq(never);
@@ -154,7 +164,7 @@ fn sweep<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize, const UP: bo
         for at in 0..vectors {
             let old: T::Vector<S> = load(simd, &tile[place(row)], at);
             let mut best = old.min(T::plus(last[at], load(simd, &costs[0][place(row)], at)));
-            for pair in (0..STEP_COUNT / 2).rev() {
+            for pair in (0..U::STEP_COUNT / 2).rev() {
                 let from = if pair == 0 { &last } else { &before_last };
                 let left = shift_in_left(passed[pair], from[at]);
                 let right =
@@ -162,6 +172,17 @@ fn sweep<S: Simd, T: Lane, const N: usize, const STEP_COUNT: usize, const UP: bo
                 let rightward = T::plus(left, load(simd, &costs[2 * pair + 1][place(row)], at));
                 let leftward = T::plus(right, load(simd, &costs[2 * pair + 2][place(row)], at));
                 best = best.min(rightward.min(leftward));
+                if U::HAS_WEDGES {
+                    let (row, col) = (place(row), at * lanes);
+                    let (a, straight) =
+                        (T::to_reals(last[at]), T::to_reals(load(simd, &costs[0][row], at)));
+                    for (side, b) in [(0, left), (1, right)] {
+                        let distances = [a, T::to_reals(b)];
+                        let costs = [straight, T::to_reals(load(simd, &costs[1 + side][row], at))];
+                        let wedge = WedgeVectors { simd, wedges, side, row, col, distances, costs };
+                        best = T::from_reals(U::cross_wedge(wedge, T::to_reals(best)));
+                    }
+                }
                 passed[pair] = from[at];
             }
             best.store_slice(&mut tile[place(row)][at * lanes..][..lanes]);

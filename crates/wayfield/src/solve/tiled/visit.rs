@@ -132,8 +132,8 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
     }
 
     /// The rows and columns that each sweep must start from. The neighbour that changed a border
-    /// has relaxed the steps along it, so only those that lead inward are left. A knight's step may
-    /// lead inward in any sweep.
+    /// has relaxed the steps along it, so only those that lead inward are left. A knight's step or
+    /// a wedge may lead inward in any sweep.
     fn dirty(&self, sides: Sides, window: &Window) -> Dirty {
         let (rows, cols) = (window.rows.end, window.cols.end);
         let shared = self.tiling.shared;
@@ -143,7 +143,8 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             rows: [line(Sides::TOP, 0), line(Sides::BOTTOM, rows - shared)],
             cols: [line(Sides::LEFT, 0), line(Sides::RIGHT, cols - shared)],
         };
-        if sides.has(Sides::ANYWHERE) || shared > 1 {
+        let has_wedges = self.planes.graph().properties.any_angle.is_some();
+        if sides.has(Sides::ANYWHERE) || shared > 1 || has_wedges {
             dirty =
                 Dirty { rows: [u64::MAX >> (64 - rows); 2], cols: [u64::MAX >> (64 - cols); 2] };
         }

@@ -1,0 +1,243 @@
+//! What a straight line costs, and the shortest line among walls.
+
+use wayfield::{Cell, Corners, Moves, Point};
+
+use crate::World;
+use crate::oracle::times;
+
+/// How near a line must come to an edge to touch it.
+const NEAR: f64 = 1e-9;
+
+/// The straight lines of a world. Points may lie past its seams.
+pub struct Lines<'w> {
+    world: &'w World,
+    /// Each cell's cost, which is infinite if it is blocked.
+    costs: Vec<f64>,
+}
+
+impl<'w> Lines<'w> {
+    /// Works out which cells of `world` are open.
+    pub fn new(world: &'w World) -> Self {
+        let costs = world.cell_costs().into_iter().zip(world.open_cells());
+        Self {
+            world,
+            costs: costs.map(|(cost, open)| if open { cost } else { f64::INFINITY }).collect(),
+        }
+    }
+
+    /// The cell at a row and a column that may lie past a seam.
+    pub fn cell(&self, row: f64, col: f64) -> Option<Cell> {
+        let along = |at: f64, len: usize, wraps: bool| {
+            (wraps || (0.0..len as f64).contains(&at)).then(|| at.rem_euclid(len as f64) as usize)
+        };
+        let (shape, wrap) = (self.world.shape, self.world.rules.wrap);
+        Some(Cell::new(along(row, shape.rows, wrap.y())?, along(col, shape.cols, wrap.x())?))
+    }
+
+    /// The cost of the cell at a row and a column, which is infinite if it is blocked.
+    pub fn cell_cost(&self, row: f64, col: f64) -> f64 {
+        self.cell(row, col).map_or(f64::INFINITY, |cell| self.costs[self.world.shape.index(cell)])
+    }
+
+    /// The least cost of the cells that a point lies in or touches.
+    pub fn cost_at(&self, point: Point) -> f64 {
+        self.charges_at(point).row
+    }
+
+    /// That cost, and the same if that cell is crossed on foot or else 0. They are kept in a
+    /// `Point` for its arithmetic.
+    pub(super) fn charges_at(&self, point: Point) -> Point {
+        let sides = |at: f64| [(at + NEAR).round(), (at - NEAR).round()];
+        let cells =
+            sides(point.row).into_iter().flat_map(|row| sides(point.col).map(|col| (row, col)));
+        let (row, col) = cells
+            .min_by(|a, b| self.cell_cost(a.0, a.1).total_cmp(&self.cell_cost(b.0, b.1)))
+            .unwrap();
+        let is_on_foot = self
+            .cell(row, col)
+            .zip(self.world.on_foot.as_ref())
+            .is_some_and(|(cell, mask)| mask[self.world.shape.index(cell)]);
+        Point::new(
+            self.cell_cost(row, col),
+            if is_on_foot { self.cell_cost(row, col) } else { 0.0 },
+        )
+    }
+
+    /// The mean cost along a line, which is infinite if it is blocked.
+    pub fn mean_cost(&self, a: Point, b: Point) -> f64 {
+        self.mean_charges(a, b).row
+    }
+
+    fn mean_charges(&self, a: Point, b: Point) -> Point {
+        let mut cuts = vec![0.0, 1.0];
+        for (from, to) in
+            [(a.row, b.row), (a.col, b.col)].into_iter().filter(|it| (it.0 - it.1).abs() > NEAR)
+        {
+            let edges = (from.min(to).floor() as i64 - 1..=from.max(to).ceil() as i64)
+                .map(|at| at as f64 + 0.5);
+            cuts.extend(
+                edges.map(|edge| (edge - from) / (to - from)).filter(|it| (0.0..1.0).contains(it)),
+            );
+        }
+        cuts.sort_by(f64::total_cmp);
+        if cuts.iter().any(|&cut| self.is_shut(a + (b - a) * cut)) {
+            return Point::new(f64::INFINITY, 0.0);
+        }
+        let part = |cut: &[f64]| {
+            self.charges_at(a + (b - a) * cut[0].midpoint(cut[1])) * (cut[1] - cut[0])
+        };
+        cuts.windows(2)
+            .filter(|cut| cut[1] > cut[0])
+            .map(part)
+            .fold(Point::default(), |sum, it| sum + it)
+    }
+
+    /// Whether a point is a corner where two blocked cells meet, and no line may pass.
+    fn is_shut(&self, point: Point) -> bool {
+        let (row, col) = (point.row.floor(), point.col.floor());
+        let is_wall = |down, across| self.cell_cost(row + down, col + across).is_infinite();
+        let rules = &self.world.rules;
+        (rules.corners != Corners::Squeeze || rules.moves == Moves::Four)
+            && (point.row - row - 0.5).abs().max((point.col - col - 0.5).abs()) <= NEAR
+            && ((is_wall(0.0, 0.0) && is_wall(1.0, 1.0))
+                || (is_wall(0.0, 1.0) && is_wall(1.0, 0.0)))
+    }
+
+    /// The cost and the length of a line.
+    pub fn price(&self, a: Point, b: Point) -> (f64, f64) {
+        let is_steep = (b.row - a.row).abs() >= (b.col - a.col).abs();
+        let (from, to) = if is_steep { (a.row, b.row) } else { (a.col, b.col) };
+        let centres = (from.min(to) as i64 - 1..=from.max(to) as i64 + 1).map(|at| at as f64);
+        let inner = centres.filter(|at| from.min(to) + 1e-4 < *at && *at < from.max(to) - 1e-4);
+        let mut cuts: Vec<f64> =
+            inner.map(|at| (at - from) / (to - from)).chain([0.0, 1.0]).collect();
+        cuts.sort_by(f64::total_cmp);
+        cuts.windows(2).fold((0.0, 0.0), |(cost, total), cut| {
+            let (a, b) = (a + (b - a) * cut[0], a + (b - a) * cut[1]);
+            let length = self.length(a, b);
+            (
+                cost + self.piece_cost([a, b], self.span(a, b), self.mean_charges(a, b)),
+                total + length,
+            )
+        })
+    }
+
+    /// The cost and the length of a polyline whose legs go the short way round.
+    pub fn price_all(&self, points: &[Point]) -> (f64, f64) {
+        let legs =
+            points.windows(2).map(|leg| self.price(leg[0], self.nearest_copy(leg[1], leg[0])));
+        legs.fold((0.0, 0.0), |sum, leg| (sum.0 + leg.0, sum.1 + leg.1))
+    }
+
+    /// The copy of `point` across the seams that is nearest to `near`.
+    pub fn nearest_copy(&self, point: Point, near: Point) -> Point {
+        let along = |at: f64, near: f64, len: usize, wraps: bool| {
+            let copies = [at, at - len as f64, at + len as f64];
+            let by_gap = |a: &f64, b: &f64| (a - near).abs().total_cmp(&(b - near).abs());
+            if wraps { copies.into_iter().min_by(by_gap).unwrap() } else { at }
+        };
+        let (shape, wrap) = (self.world.shape, self.world.rules.wrap);
+        Point::new(
+            along(point.row, near.row, shape.rows, wrap.y()),
+            along(point.col, near.col, shape.cols, wrap.x()),
+        )
+    }
+
+    fn length(&self, a: Point, b: Point) -> f64 {
+        let span = self.span(a, b);
+        span.row.hypot(span.col)
+    }
+
+    /// The vector between two points, in lengths on the map.
+    fn span(&self, a: Point, b: Point) -> Point {
+        let (middle, rows) = (a.row.midpoint(b.row), self.world.shape.rows as f64);
+        let size = |row: f64| {
+            let row = if self.world.rules.wrap.y() {
+                row.rem_euclid(rows)
+            } else {
+                row.clamp(0.0, rows - 1.0)
+            };
+            Point::from(self.world.rules.spacing.at(row as usize))
+        };
+        let (above, below) = (size(middle.floor()), size(middle.floor() + 1.0));
+        let size = above + (below - above) * (middle - middle.floor());
+        Point::new((b.row - a.row) * size.row, (b.col - a.col) * size.col)
+    }
+
+    /// The height at a point.
+    pub fn height(&self, point: Point) -> f64 {
+        self.world.height.as_ref().map_or(0.0, |heights| self.interpolate(heights, point))
+    }
+
+    /// A layer's value at a point, between those of the centres around it that have one.
+    fn interpolate(&self, values: &[f64], point: Point) -> f64 {
+        let (mut sum, mut weights) = (0.0, 0.0);
+        for (down, across) in [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)] {
+            let (row, col) = (point.row.floor() + down, point.col.floor() + across);
+            let weight = (1.0 - (point.row - row).abs()) * (1.0 - (point.col - col).abs());
+            let value =
+                self.cell(row, col).map_or(f64::NAN, |cell| values[self.world.shape.index(cell)]);
+            if !value.is_nan() {
+                (sum, weights) = (sum + weight * value, weights + weight);
+            }
+        }
+        sum / weights
+    }
+
+    /// The cost of the piece of a line from `a` to `b`, which has this `span` on the map and these
+    /// [`charges`](Self::charges_at). It is infinite if it is forbidden.
+    pub(super) fn piece_cost(&self, [a, b]: [Point; 2], span: Point, charges: Point) -> f64 {
+        let (rules, length, rise) =
+            (&self.world.rules, span.row.hypot(span.col), self.height(b) - self.height(a));
+        let steepest = rules.max_slope.filter(|&it| it < 90.0).map(|it| it.to_radians().tan());
+        let (charge, walked) = (charges.row, charges.col);
+        let cost = if steepest.is_some_and(|most| rise.abs() > length * most * (1.0 + 1e-9)) {
+            f64::INFINITY
+        } else if let Some(walk) = rules.walk {
+            charge * times::walking(walk, length, rise)
+        } else if let Some(table) = &rules.walk_table {
+            charge * times::by_table(table, length, rise)
+        } else if let (Some(speed), Some(parts)) = (rules.speed, &self.world.current) {
+            let current = parts
+                .each_ref()
+                .map(|it| self.interpolate(it, a).midpoint(self.interpolate(it, b)));
+            let course = if length > 0.0 {
+                [span.col / length, -span.row / length]
+            } else {
+                [(b.col - a.col).signum(), 0.0]
+            };
+            charge * times::afloat(speed, length, course, current)
+        } else {
+            let on_foot = if walked > 0.0 { walked * times::on_foot(length, rise) } else { 0.0 };
+            on_foot + (charge - walked) * length / rules.speed.unwrap_or(1.0)
+        };
+        if cost.is_nan() { f64::INFINITY } else { cost }
+    }
+
+    /// The cost of the cheapest polyline between two cells that bends only at the corners of
+    /// walls, by Dijkstra's algorithm on their visibility graph. It does not cross seams.
+    pub fn by_visibility_graph(&self, start: Cell, goal: Cell) -> f64 {
+        let is_corner = |point: &Point| {
+            let around = [(-0.5, -0.5), (-0.5, 0.5), (0.5, -0.5), (0.5, 0.5)];
+            let walls =
+                around.map(|it| self.cell_cost(point.row + it.0, point.col + it.1).is_infinite());
+            walls.iter().filter(|&&it| it).count() == 1
+                || (walls[0] != walls[1] && walls[0] == walls[3] && walls[1] == walls[2])
+        };
+        let corners = self.world.cells().map(|cell| Point::from(cell) + Point::new(0.5, 0.5));
+        let mut left: Vec<_> =
+            corners.filter(is_corner).chain([goal.into()]).map(|it| (it, f64::INFINITY)).collect();
+        let mut nearest = (Point::from(start), 0.0);
+        while nearest.0 != goal.into() && nearest.1 < f64::INFINITY {
+            for (point, cost) in &mut left {
+                *cost = cost.min(
+                    nearest.1 + self.mean_cost(nearest.0, *point) * self.length(nearest.0, *point),
+                );
+            }
+            nearest = left.swap_remove(
+                (0..left.len()).min_by(|&a, &b| left[a].1.total_cmp(&left[b].1)).unwrap(),
+            );
+        }
+        nearest.1
+    }
+}

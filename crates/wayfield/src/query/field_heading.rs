@@ -1,0 +1,47 @@
+//! Reading headings from a [`Field`].
+
+use super::field::Field;
+use crate::base::{Cell, Point, Result};
+use crate::graph::{STEPS, Step, Stepper, seed_at};
+use crate::solve::Distance;
+use crate::trace::{AT_SOURCE, Surroundings, step_down};
+
+impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
+    /// The unit vector, in rows and columns, that leads towards the source from `point`. It is zero
+    /// in a source's cell and where the field is not reached. Following it in strides of up to half
+    /// a cell arrives, and never enters a blocked cell.
+    pub fn heading(&self, point: impl Into<Point>) -> Result<Point> {
+        let (field, stepper) = (self.solved(), self.grid().stepper());
+        let point = stepper.graph.check_point(point.into())?;
+        // A point on an edge belongs to the cell that is nearest to the source.
+        let sides = |at: f64| [(at + 0.5).floor() as isize, (at - 0.5).ceil() as isize];
+        let touched =
+            sides(point.row).into_iter().flat_map(|row| sides(point.col).map(|col| (row, col)));
+        let cells = touched.filter_map(|at| Some((at, stepper.graph.wrapped(at)?)));
+        let nearest = cells.min_by(|a, b| field.at(a.1).total_cmp(&field.at(b.1)));
+        let Some((at, cell)) = nearest.filter(|it| field.at(it.1).is_finite()) else {
+            return Ok(Point::default());
+        };
+        let code = self.direction_at(&stepper, cell)?;
+        if usize::from(code) >= STEPS.len() {
+            return Ok(Point::default());
+        }
+        let around =
+            Surroundings::new(&stepper, self.inputs.orientation, cell, |cell| field.at(cell));
+        Ok(around.course(Step::of(code)).heading(point - Point::centre(at)))
+    }
+
+    /// The direction of one reached cell. Those of the whole field are worked out only at a flat.
+    fn direction_at(&self, stepper: &Stepper, cell: Cell) -> Result<u8> {
+        if self.derived.direction.get().is_none() {
+            if seed_at(self.roots()?, cell).is_some() {
+                return Ok(AT_SOURCE);
+            }
+            let (field, way) = (self.solved(), (self.inputs.orientation, false));
+            if let Some(step) = step_down(stepper, way, cell, |cell| field.at(cell)) {
+                return Ok(step.code);
+            }
+        }
+        Ok(self.direction()?[self.shape().index(cell)])
+    }
+}

@@ -1,0 +1,44 @@
+//! Straight lines on any grid: line of sight, and the waypoints of a route.
+
+use crate::base::{Error, Point, Result};
+use crate::graph::LinePricing;
+use crate::grid::Grid;
+use crate::trace::Route;
+
+impl Grid<'_> {
+    /// Whether the straight line between two points, or the centres of two cells, is free.
+    ///
+    /// The line may touch a blocked cell, but passes between two that meet at a corner only if
+    /// corners may be squeezed. Heights and costs play no part. Where the grid wraps, the line goes
+    /// the short way round.
+    pub fn line_of_sight(&self, a: impl Into<Point>, b: impl Into<Point>) -> Result<bool> {
+        let graph = &self.0.graph;
+        let (a, b) = (graph.check_point(a.into())?, graph.check_point(b.into())?);
+        Ok(self.stepper().is_in_line_of_sight(a, graph.unwrapped_point(b, a)))
+    }
+}
+
+impl Route {
+    /// Few points, in the form of [`points`](Self::points), to travel straight between. `grid` is
+    /// the one that the route was found on.
+    ///
+    /// The legs cross no blocked cell and no forbidden slope, though they may touch a wall's corner.
+    /// They cost no more than the line through the centres of the route's cells, with both priced
+    /// as any-angle lines are. Places to pass are kept. Under rules that are about whole steps,
+    /// such as `max_climb`, the waypoints are the route's [`turns`](Self::turns).
+    pub fn waypoints(&self, grid: &Grid) -> Result<Vec<Point>> {
+        let stepper = grid.stepper();
+        // The funnel trusts that the cells are open, so this refuses a route of another grid.
+        if let Some(&cell) = self
+            .cells()
+            .iter()
+            .find(|&&cell| !stepper.graph.shape.contains(cell) || !stepper.is_open(cell))
+        {
+            return Err(Error::LayersChanged { cell });
+        }
+        match stepper.graph.properties.lines {
+            LinePricing::None => Ok(self.turns().into_iter().map(Point::from).collect()),
+            _ => self.find_waypoints(&stepper, grid.0.indexes.known_bits()),
+        }
+    }
+}
