@@ -147,6 +147,12 @@ def test_encodings_that_would_be_misread_are_refused(wayfield, write_tif, bands,
     assert "cannot be read" in wayfield("info a.tif", status=2).stderr
 
 
+def test_a_predictor_without_compression_is_refused(wayfield, tmp_path):
+    image = pytest.importorskip("PIL.Image").fromarray(np.array([[1, 2, 3]], "u1"))
+    image.save(tmp_path / "a.tif", tiffinfo={317: 2})
+    assert "a predictor" in wayfield("info a.tif", status=2).stderr
+
+
 @pytest.mark.parametrize(("zero", "one", "blocked"), [(255, 0, 1), (0, 255, 3), (200, 255, 0)])
 def test_a_one_bit_palette_says_which_cells_are_dark(wayfield, write_tif, zero, one, blocked):
     def colour(file):

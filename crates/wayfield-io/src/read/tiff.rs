@@ -14,6 +14,7 @@ use crate::{Error, Options, Result, memory, parallel};
 
 const UNCOMPRESSED: u16 = 1;
 const DEFLATE: u16 = 8;
+const PACKBITS: u16 = 32773;
 const LERC: u16 = 34887;
 const ZSTD: u16 = 50000;
 const FLOAT: u16 = 3;
@@ -77,6 +78,10 @@ impl<'a> Band<'a> {
         // Writers disagree on whether LERC's samples are swapped in such a file.
         if ifd.compression() == LERC && bits > 8 && file.byte_order() != LittleEndian {
             return Err(unreadable("LERC in big-endian byte order"));
+        }
+        // GDAL ignores a predictor here, but some writers apply it.
+        if layout.predictor != 1 && [UNCOMPRESSED, PACKBITS].contains(&ifd.compression()) {
+            return Err(unreadable("a predictor with a compression that takes none"));
         }
         if bits == 8 && ifd.photometric_interpretation() >= Some(CMYK) {
             return Err(unreadable("colours that are not grey, RGB or a palette"));
