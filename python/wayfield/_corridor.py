@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _pickles
-from ._arguments import Cell, PathLike, as_path
+from ._arguments import Cell, PathLike
 from ._field import as_type
 from ._grid_base import GridBase
 from ._places import Places
@@ -63,7 +63,7 @@ class Corridor:
 
     def save(self, path: PathLike) -> None:
         """Writes `distance`, in any format that `Field.save` does."""
-        target = (as_path("path", path), "")
+        target = self._grid._raster_target(path)
         _native.write_values(self._grid._native, target, self._distance, self._marks)
 
     def _repr_png_(self) -> bytes:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _pickles
-from ._arguments import Cell, PathLike, as_path
+from ._arguments import Cell, PathLike
 from ._grid_base import GridBase
 from ._places import Places, PlacesLike, as_one_cell
 from ._route import Route
@@ -128,7 +128,7 @@ class FieldBase:
         """
         if values not in ("distance", "nearest", "direction"):
             raise ValueError(f"values must be one of distance, nearest, direction, not {values!r}")
-        self._write((as_path("path", path), ""), getattr(self, values))
+        self._write(self._grid._raster_target(path), getattr(self, values))
 
     def _write(self, target: tuple[str | None, str], values: NDArray[Any]) -> bytes:
         marks = [self._request.sources.moved(self.snapped)]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _notes, _pickles
-from ._arguments import Cell, CellsLike, as_array, as_pairs
+from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
 from ._layers import Layer, packed
 from ._native import DEFAULT_RULES, Coordinates
 from ._native import Grid as NativeGrid
@@ -139,6 +139,12 @@ class GridBase:
                 "or use wayfield.read on a GeoTIFF, an .asc or a ROS map"
             )
         return coordinates
+
+    def _raster_target(self, path: PathLike) -> tuple[str, str]:
+        """Where to save a raster. Warns if the file will lose something, or be misread."""
+        name = as_path("path", path)
+        _notes.warn(self._native.output_notes(name))
+        return name, ""
 
     def _warn_of_corners(self, kind: str, does_better: Callable[[NativeGrid], bool]) -> None:
         """Warns if a query that fell short `does_better` on a grid that squeezes past corners."""

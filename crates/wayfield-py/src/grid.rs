@@ -1,11 +1,13 @@
 //! The grid, with its coordinates if it has any.
 
+use std::path::PathBuf;
+
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfield::{Cell, Layer, Rules};
-use wayfield_io::{Map, bindings};
+use wayfield_io::{Format, Map, bindings};
 
 use crate::allocate;
 use crate::cells::{self, Cells, Pair};
@@ -137,6 +139,11 @@ impl Grid {
 
     fn is_open(&self, cell: (i64, i64)) -> PyResult<bool> {
         Ok(self.engine().is_open(cells::one(cell, self.engine().shape())?))
+    }
+
+    /// What the user should know before a result is saved at `path`.
+    fn output_notes(&self, path: PathBuf) -> Vec<String> {
+        Format::of_path(&path).map_or(Vec::new(), |format| self.0.output_notes(&path, format))
     }
 
     /// Whether any of the cells is open.

@@ -60,8 +60,7 @@ fn routes_from_places_to_themselves_get_a_note() {
 fn the_classes_that_a_legend_leaves_out_are_counted() {
     let folder = folder(&[("c.csv", "1,2,3,2\n4,5,6,7.5\n"), ("c.txt", "1223\n")]);
     let field = |flags: &str| folder.run(&format!("field --from 0,0 --cost {flags}"));
-    field("c.csv --legend 1=1")
-        .refused(&["2, the value at (0, 1), and also 3, 4, 5 and 2 more"]);
+    field("c.csv --legend 1=1").refused(&["2, the value at (0, 1), and also 3, 4, 5 and 2 more"]);
     field("c.txt --legend 1=1").refused(&["'2', and also 3"]);
 }
 
@@ -73,6 +72,15 @@ fn a_legend_takes_many_classes_of_any_size() {
     let found = folder.json("field --from 0,0 --cost c.csv --legend legend.csv");
     assert_eq!(found, json!([[0, 1, 3, 12, 669, 5668]]));
     folder.run("field --from 0,0 --cost c.csv --legend 1=1,1.0=2").refused(&["twice"]);
+}
+
+#[test]
+fn a_digit_in_a_legend_may_be_written_as_a_float() {
+    let folder = folder(&[("c.txt", "112\n"), ("legend.csv", "value,cost\n1.0,3\n2E+00,5\n")]);
+    assert_eq!(
+        folder.json("field --from 0,0 --cost c.txt --legend legend.csv"),
+        json!([[0, 3, 8]])
+    );
 }
 
 #[test]

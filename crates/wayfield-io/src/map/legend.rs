@@ -108,7 +108,11 @@ impl Legend {
 
     /// The entries, for a layer of text.
     pub fn characters(&self) -> Result<Vec<(char, f64)>> {
-        self.keyed("one character, as the layer is text", |key| key.parse().ok())
+        self.keyed("one character, as the layer is text", |key| {
+            // A spreadsheet may save the digit 1 as 1.0.
+            let digit = || u32::try_from(number::whole(number::finite(key)?)?).ok();
+            key.parse().ok().or_else(|| char::from_digit(digit()?, 10))
+        })
     }
 
     /// The entries, for a layer of numbers.
