@@ -4,6 +4,7 @@
 //!
 //! Scenarios come from `$WAYFIELD_DATA/movingai`, and are generated if that variable is not set.
 
+mod any_angle;
 mod astar;
 mod contest;
 mod peers;
@@ -31,13 +32,14 @@ impl Options {
 /// A table's name, and what prints it.
 type Table = (&'static str, fn(&Options));
 
-/// All but the last run by default.
-const TABLES: [Table; 6] = [
+/// All but the last two run by default.
+const TABLES: [Table; 7] = [
     ("scenarios", tables::scenarios),
     ("squeeze", tables::squeeze),
     ("costs", tables::costs),
     ("short", tables::short),
     ("batches", tables::batches),
+    ("any", any_angle::any_angle),
     ("alone", tables::alone),
 ];
 
@@ -55,6 +57,6 @@ fn main() {
         }
     }
     println!("{}", machine());
-    let tables = if named.is_empty() { &TABLES[..TABLES.len() - 1] } else { &named };
+    let tables = if named.is_empty() { &TABLES[..TABLES.len() - 2] } else { &named };
     tables.iter().for_each(|(_, print)| print(&options));
 }

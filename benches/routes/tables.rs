@@ -11,7 +11,7 @@ use crate::contest::{Timed, by_wayfield, check, time};
 use crate::peers::{JumpPeer, by_pathfinding};
 use crate::scenario::{Pair, Scenario};
 
-fn each_scenario(options: &Options) -> impl Iterator<Item = Scenario> {
+pub fn each_scenario(options: &Options) -> impl Iterator<Item = Scenario> {
     let scenarios = Scenario::all(options.rows, options.seed).into_iter();
     scenarios.filter(|scenario| options.wants(&scenario.name))
 }

@@ -98,6 +98,7 @@ impl<'w> Lines<'w> {
         let is_wall = |down, across| self.cell_cost(row + down, col + across).is_infinite();
         let rules = &self.world.rules;
         (rules.corners != Corners::Squeeze || rules.moves == Moves::Four)
+            && rules.hex.is_none()
             && (point.row - row - 0.5).abs().max((point.col - col - 0.5).abs()) <= NEAR
             && ((is_wall(0.0, 0.0) && is_wall(1.0, 1.0))
                 || (is_wall(0.0, 1.0) && is_wall(1.0, 0.0)))

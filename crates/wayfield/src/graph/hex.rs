@@ -19,7 +19,7 @@ use super::current::EastNorth;
 use super::grid_graph::Graph;
 use super::rules::{Compass, Hex, Wrap};
 use super::step::Step;
-use crate::base::{Cell, Error, Point, Result};
+use crate::base::{Cell, Error, Point, Result, Unwrapped};
 
 /// How far apart lines are, in steps: √3 / 2.
 const LINE_GAP: f64 = 0.866_025_403_784_438_6;
@@ -33,9 +33,13 @@ impl Hex {
 
     /// Where the centre of `cell` is drawn, in steps down and to the right.
     pub fn centre(self, cell: Cell) -> Point {
-        let (line, along) = self.by_line((cell.row, cell.col));
-        let along = along as f64 + 0.5 * self.shift(line as isize) as f64;
-        self.by_line((line as f64 * LINE_GAP, along)).into()
+        self.position((cell.row as isize, cell.col as isize))
+    }
+
+    /// The same for a cell that may lie past a seam.
+    pub(super) fn position(self, cell: Unwrapped) -> Point {
+        let (line, along) = self.by_line(cell);
+        self.by_line((line as f64 * LINE_GAP, along as f64 + 0.5 * self.shift(line) as f64)).into()
     }
 
     /// The `(row, col)` offset in the array of the step out of `cell` that is drawn toward `name`,

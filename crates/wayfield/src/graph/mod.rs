@@ -13,6 +13,7 @@ mod factors;
 mod formula;
 mod grid_graph;
 mod hex;
+mod hex_sight;
 mod kd_tree;
 mod layer;
 mod layers;

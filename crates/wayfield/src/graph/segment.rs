@@ -18,7 +18,11 @@ const TOUCH: f64 = 1e-9;
 impl Stepper<'_> {
     /// Whether the line from `a` to `b` crosses no blocked cell.
     pub fn is_in_line_of_sight(&self, a: Point, b: Point) -> bool {
-        self.cross(a, b, |_, _| {})
+        let nearest = |point: Point| (floor(point.row + 0.5), floor(point.col + 0.5));
+        match self.graph.hex() {
+            Some(hex) => self.is_in_hex_sight(hex, nearest(a), nearest(b)),
+            None => self.cross(a, b, |_, _| {}),
+        }
     }
 
     /// The cost of travelling straight from `a` to `b`, which is infinite if that is forbidden.

@@ -4,7 +4,7 @@ use super::field::Field;
 use crate::base::{Cell, Point, Result};
 use crate::graph::{STEPS, Step, Stepper, seed_at};
 use crate::solve::Distance;
-use crate::trace::{AT_SOURCE, Surroundings, step_down};
+use crate::trace::{AT_SOURCE, Course, Surroundings, step_down};
 
 impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     /// The unit vector, in rows and columns, that leads towards the source from `point`. It is zero
@@ -26,9 +26,47 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         if usize::from(code) >= STEPS.len() {
             return Ok(Point::default());
         }
-        let around =
-            Surroundings::new(&stepper, self.inputs.orientation, cell, |cell| field.at(cell));
-        Ok(around.course(Step::of(code)).heading(point - Point::centre(at)))
+        let around = self.surroundings(&stepper, cell);
+        let course = self
+            .second_leg(&stepper, cell)?
+            .map_or_else(|| around.course(Step::of(code)), Course::Into);
+        Ok(course.heading(point - Point::centre(at)))
+    }
+
+    fn surroundings<'s>(&self, stepper: &'s Stepper, cell: Cell) -> Surroundings<'s> {
+        let field = self.solved();
+        Surroundings::new(stepper, self.inputs.orientation, cell, |cell| field.at(cell))
+    }
+
+    /// The step that finishes a knight's step, if one must pass through `cell` although that is no
+    /// nearer. The cell's own direction might lead back to where the knight's step began.
+    fn second_leg(&self, stepper: &Stepper, cell: Cell) -> Result<Option<Step>> {
+        let (graph, field) = (stepper.graph, self.solved());
+        let mut best = None::<(f64, Step)>;
+        for first in (0..8).map(Step::of).filter(|_| graph.steps.reach() > 1) {
+            let from =
+                graph.neighbour(cell, first.reversed()).filter(|&it| field.at(it).is_finite());
+            let Some(from) = from else { continue };
+            let code = self.direction_at(stepper, from)?;
+            let (knight, around) = (Step::of(code), || self.surroundings(stepper, from));
+            if (8..16).contains(&code)
+                && let around = around()
+                && around.first_leg(knight) == first
+                && !around.gets_nearer(first)
+            {
+                let distance =
+                    graph.neighbour(from, knight).map_or(f64::INFINITY, |it| field.at(it));
+                if distance < field.at(from).min(field.at(cell))
+                    && best.is_none_or(|best| distance < best.0)
+                {
+                    best = Some((
+                        distance,
+                        Step::by(knight.rows - first.rows, knight.cols - first.cols),
+                    ));
+                }
+            }
+        }
+        Ok(best.map(|best| best.1))
     }
 
     /// The direction of one reached cell. Those of the whole field are worked out only at a flat.

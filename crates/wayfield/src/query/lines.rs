@@ -10,7 +10,7 @@ impl Grid<'_> {
     ///
     /// The line may touch a blocked cell, but passes between two that meet at a corner only if
     /// corners may be squeezed. Heights and costs play no part. Where the grid wraps, the line goes
-    /// the short way round.
+    /// the short way round. On hexagons it runs between the nearest centres, as they are drawn.
     pub fn line_of_sight(&self, a: impl Into<Point>, b: impl Into<Point>) -> Result<bool> {
         let graph = &self.0.graph;
         let (a, b) = (graph.check_point(a.into())?, graph.check_point(b.into())?);

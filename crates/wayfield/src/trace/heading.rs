@@ -44,40 +44,41 @@ impl<'s> Surroundings<'s> {
         Self { stepper, orientation, cell, here, distances, costs }
     }
 
-    fn gets_nearer(&self, step: Step) -> bool {
-        self.distances[usize::from(step.code)] < self.here
+    /// The distance that a step to a neighbour would give the cell.
+    fn total(&self, step: Step) -> f64 {
+        self.distances[usize::from(step.code)] + self.costs[usize::from(step.code)]
     }
 
     /// The offset to where the cell's best line comes from, with any-angle moves. There is none if
     /// a free step from a cell at the same distance is better.
     fn best_line(&self) -> Option<Point> {
-        let (mut best, tie) = ((f64::INFINITY, None), TIE * self.here.abs());
-        let mut consider = |distance: f64, offset| {
-            best = if distance < best.0 - tie { (distance, Some(offset)) } else { best }
-        };
-        let total = |step: Step| {
-            self.distances[usize::from(step.code)] + self.costs[usize::from(step.code)]
-        };
-        let steps = self.stepper.graph.steps.iter();
-        steps
-            .clone()
-            .filter(|&step| self.gets_nearer(step))
-            .for_each(|step| consider(total(step), step.vector()));
-        for wedge in (0..8)
-            .map(Wedge::after)
-            .filter(|it| self.gets_nearer(it.straight) || self.gets_nearer(it.diagonal))
-        {
-            let codes = [wedge.straight, wedge.diagonal].map(|step| usize::from(step.code));
-            let (distances, costs) =
-                (codes.map(|code| self.distances[code]), codes.map(|code| self.costs[code]));
-            if let Some((distance, t)) =
-                self.stepper.cross_wedge((self.cell, wedge), self.orientation, distances, costs)
-            {
-                consider(distance, wedge.vector(t));
+        let (mut least, mut nearest, tie) = (f64::INFINITY, None, TIE * self.here.abs());
+        let mut is_on_flat = false;
+        for step in (0..8).map(Step::of) {
+            if !self.gets_nearer(step) {
+                is_on_flat |= self.total(step) == self.here;
+            } else if self.total(step) < least - tie {
+                (least, nearest) = (self.total(step), Some(step));
             }
         }
-        let is_free = |step: Step| !self.gets_nearer(step) && total(step) == self.here;
-        best.1.filter(|_| best.0 <= self.here + 2.0 * tie || !steps.clone().any(is_free))
+        let nearest = nearest?;
+        // Where all directions cost alike, a line beside the best step is as good as any.
+        let is_isotropic = self.stepper.graph.properties.any_angle == Some(Scheme::Isotropic);
+        let count = if is_isotropic && !is_on_flat { 2 } else { 8 };
+        let mut line = nearest.vector();
+        for wedge in (0..count).map(|turn| Wedge::after(nearest.code + 7 + turn)) {
+            let codes = [wedge.straight, wedge.diagonal].map(|step| usize::from(step.code));
+            let (distances, costs) =
+                (codes.map(|it| self.distances[it]), codes.map(|it| self.costs[it]));
+            if distances[0].min(distances[1]) < self.here
+                && let Some((distance, t)) =
+                    self.stepper.cross_wedge((self.cell, wedge), self.orientation, distances, costs)
+                && distance < least - tie
+            {
+                (least, line) = (distance, wedge.vector(t));
+            }
+        }
+        (!is_on_flat || least <= self.here + 2.0 * tie).then_some(line)
     }
 
     /// With any-angle moves, the step that gets nearer and is closest to the best line. One that
@@ -85,18 +86,22 @@ impl<'s> Surroundings<'s> {
     pub fn closest_step(&self) -> Option<Step> {
         let (line, graph) = (self.best_line()?, self.stepper.graph);
         let (row_step, col_step) = graph.cell_size(self.cell.row);
-        let on_map = |offset: Point| Point::new(offset.row * row_step, offset.col * col_step);
-        let merit = |step: Step| {
-            let along = on_map(step.vector()).dot(on_map(line))
-                / on_map(step.vector()).norm().max(f64::MIN_POSITIVE);
-            let is_clear = along > 0.0 && !self.stepper.touches_corner(self.cell, step);
-            (is_clear, along, step)
-        };
-        let steps = graph.steps.iter().filter(|&step| self.gets_nearer(step)).map(merit);
-        let better = |best: (bool, f64, Step), next: (bool, f64, Step)| {
-            if (next.0, next.1) > (best.0, best.1 + 1e-6 * best.1.abs()) { next } else { best }
-        };
-        steps.reduce(better).map(|best| best.2)
+        let weighted = Point::new(line.row * row_step * row_step, line.col * col_step * col_step);
+        let mut best = ((false, f64::NEG_INFINITY), None);
+        for step in (0..8).map(Step::of).filter(|&step| self.gets_nearer(step)) {
+            let along = step.vector().dot(weighted)
+                / graph.step_length(step, self.cell.row).max(f64::MIN_POSITIVE);
+            let is_clear =
+                || !graph.properties.has_blocked || !self.stepper.touches_corner(self.cell, step);
+            // A clear margin keeps rounding from deciding between two steps.
+            if (along > 0.0, along) > best.0
+                && let merit = (along > 0.0 && is_clear(), along)
+                && merit > best.0
+            {
+                best = ((merit.0, along + 1e-6 * along.abs()), Some(step));
+            }
+        }
+        best.1
     }
 
     /// How to leave the cell, given the step that its direction names.
@@ -110,11 +115,23 @@ impl<'s> Surroundings<'s> {
         if exits.all(|(rows, cols)| self.gets_nearer(Step::by(rows, cols))) {
             return Course::Along(line);
         }
-        // A knight's step goes by way of the nearer of the cells that it crosses.
-        let (straight, diagonal) = direction.legs();
-        let distance = |step: Step| self.distances[usize::from(step.code)];
-        let leg = if distance(diagonal) < distance(straight) { diagonal } else { straight };
-        Course::Into(if direction.is_knight() { leg } else { direction })
+        Course::Into(if direction.is_knight() { self.first_leg(direction) } else { direction })
+    }
+
+    /// The first of two steps that stand in for a knight's step. It gets nearer if either does.
+    pub fn first_leg(&self, knight: Step) -> Step {
+        let (straight, diagonal) = knight.legs();
+        let rank = |first: Step, second: Step| {
+            let cost = |cell, step| self.stepper.cost_into(cell, step, self.orientation);
+            let between = self.stepper.graph.neighbour(self.cell, first).unwrap_or(self.cell);
+            (!self.gets_nearer(first), cost(self.cell, first) + cost(between, second))
+        };
+        if rank(diagonal, straight) < rank(straight, diagonal) { diagonal } else { straight }
+    }
+
+    /// Whether `step` leads to a neighbour that is nearer.
+    pub fn gets_nearer(&self, step: Step) -> bool {
+        self.distances[usize::from(step.code)] < self.here
     }
 }
 

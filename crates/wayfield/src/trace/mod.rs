@@ -17,7 +17,7 @@ pub(crate) use descent::{follow_directions, step_down};
 pub(crate) use direction::downhill_directions;
 pub(crate) use flats::cross_flats;
 pub(crate) use funnel::pull_taut;
-pub(crate) use heading::Surroundings;
+pub(crate) use heading::{Course, Surroundings};
 pub(crate) use nearest::nearest_sources;
 pub(crate) use polyline::{cells_along, line_down_field};
 pub use route::{Route, Routed};

@@ -86,6 +86,10 @@ impl Update for Sampled {
     #[inline(always)]
     fn cross_wedge<S: Simd, const N: usize>(it: WedgeVectors<S, N>, best: S::f64s) -> S::f64s {
         let ([a, b], mut lower) = (it.distances, best);
+        let is_open = (it.costs[0] + it.costs[1] + a.max(b)).simd_lt(f64::INFINITY);
+        if !(is_open & a.min(b).simd_lt(best)).any_true() {
+            return best;
+        }
         for sample in it.wedges.samples[it.side] {
             let (t, cost) =
                 (it.load(&sample.t.rows()[it.row]), it.load(&sample.cost.rows()[it.row]));
@@ -93,7 +97,6 @@ impl Update for Sampled {
             let weighted = (S::f64s::splat(it.simd, 1.0) - t) * a.max(floor) + t * b.max(floor);
             lower = lower.min(weighted + cost);
         }
-        let is_open = (it.costs[0] + it.costs[1]).simd_lt(f64::INFINITY);
         let pays = lower.simd_lt(best - best.abs() * LEAST_GAIN) & lower.simd_gt(a.min(b));
         (is_open & pays).select(lower, best)
     }
