@@ -40,6 +40,9 @@ mod manual {
 
     #[doc = include_str!("../../../docs/routes.md")]
     struct Routes;
+
+    #[doc = include_str!("../../../docs/any-angle.md")]
+    struct AnyAngle;
 }
 
 /// The same pages as they were released.

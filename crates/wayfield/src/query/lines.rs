@@ -27,18 +27,18 @@ impl Route {
     /// as any-angle lines are. Places to pass are kept. Under rules that are about whole steps,
     /// such as `max_climb`, the waypoints are the route's [`turns`](Self::turns).
     pub fn waypoints(&self, grid: &Grid) -> Result<Vec<Point>> {
-        let stepper = grid.stepper();
-        // The funnel trusts that the cells are open, so this refuses a route of another grid.
-        if let Some(&cell) = self
-            .cells()
-            .iter()
-            .find(|&&cell| !stepper.graph.shape.contains(cell) || !stepper.is_open(cell))
+        let (stepper, bits) = (grid.stepper(), grid.0.indexes.known_bits());
+        let is_open =
+            |cell| bits.map_or_else(|| stepper.is_open(cell), |it| it.is_open(it.position(cell)));
+        // The route may be another grid's, and what follows trusts that its cells are open.
+        if let Some(&cell) =
+            self.cells().iter().find(|&&it| !grid.shape().contains(it) || !is_open(it))
         {
             return Err(Error::LayersChanged { cell });
         }
         match stepper.graph.properties.lines {
             LinePricing::None => Ok(self.turns().into_iter().map(Point::from).collect()),
-            _ => self.find_waypoints(&stepper, grid.0.indexes.known_bits()),
+            _ => self.find_waypoints(&stepper, bits),
         }
     }
 }

@@ -17,9 +17,9 @@
 
 use super::router::Router;
 use super::scratch::{BucketQueue, NodePool, Scratch};
-use crate::base::{Cell, Point, REPORT_EVERY, Result, Shape, Unwrapped, push, report};
+use crate::base::{Cell, Point, Result, Shape, Unwrapped, push, report};
 use crate::graph::Corners;
-use crate::index::BitGrid;
+use crate::index::{BitGrid, Passage};
 
 /// The parent of the corners that the start sees.
 const START: u32 = u32::MAX;
@@ -40,11 +40,16 @@ pub(crate) fn shorten(router: &mut Router, bits: &BitGrid) -> Result<()> {
     nodes.reset(corners)?;
     queue.clear_for_floats();
     let squeezes = stepper.graph.properties.corners == Some(Corners::Squeeze);
+    let budget_scale = stepper.graph.tuning.budget_scale;
+    let position = |(y, x): Unwrapped| bits.position(Cell::new(y as usize / 2, x as usize / 2));
+    let dead_ends = router.indexes.dead_ends(bits, budget_scale, router.monitor)?;
+    let passage = dead_ends.and_then(|it| it.passage(position(start), position(goal)));
     let (bound, cones) = (length * (1.0 - 1e-12), Vec::new());
     let mut search = Search {
         bits,
         shape,
         squeezes,
+        passage,
         nodes,
         queue,
         goal,
@@ -72,7 +77,8 @@ pub(crate) fn shorten(router: &mut Router, bits: &BitGrid) -> Result<()> {
             if search.expand(parent)? && stepper.is_in_line_of_sight(point(search.origin), last) {
                 break;
             }
-            if expanded.is_multiple_of(REPORT_EVERY / 16) {
+            if expanded.is_multiple_of(256) {
+                router.indexes.count_jump_points(2 * 256);
                 report(router.monitor, 0.0)?;
             }
         }
@@ -92,6 +98,8 @@ struct Search<'s> {
     bits: &'s BitGrid,
     shape: Shape,
     squeezes: bool,
+    /// The cells that a route may use, if dead ends are known.
+    passage: Option<Passage<'s>>,
     nodes: &'s mut NodePool,
     queue: &'s mut BucketQueue,
     goal: Unwrapped,
@@ -263,6 +271,14 @@ impl Search<'_> {
             return Ok(());
         }
         let cell = Cell::new(corner.0 as usize / 2, corner.1 as usize / 2);
+        if let Some(passage) = &self.passage {
+            // The cell below and to the right of the corner, and the three others that touch it.
+            let position = self.bits.position(cell);
+            let around = [0, 1, self.bits.width, self.bits.width + 1].map(|back| position - back);
+            if !around.into_iter().any(|it| self.bits.is_open(it) && passage.has(it)) {
+                return Ok(());
+            }
+        }
         let node = self.nodes.at(cell)?;
         if node.is_closed || cost.to_bits() >= node.cost {
             return Ok(());

@@ -3,6 +3,8 @@
 //! Among walls alone, the route is pulled taut, and neighbouring bends are then merged where that
 //! adds little length. On uneven costs, straight legs replace the stretches that cost no less.
 
+use std::array::from_fn;
+
 use super::funnel::pull_taut;
 use super::polyline::{centres, take_short_cuts};
 use crate::base::{Point, Result, Unwrapped};
@@ -24,9 +26,13 @@ pub(super) fn leg_waypoints(
     let graph = stepper.graph;
     if graph.properties.lines == LinePricing::Length {
         let taut = line.map_or_else(|| pull_taut(stepper, bits, cells), Ok)?;
-        let step_length =
-            |step: &[Unwrapped]| graph.line_length(Point::centre(step[0]), Point::centre(step[1]));
-        return Ok(merge_bends(stepper, taut, cells.windows(2).map(step_length).sum()));
+        let lengths: [[f64; 3]; 3] = from_fn(|rows| {
+            from_fn(|cols| graph.line_length(Point::default(), (rows, cols).into()))
+        });
+        let length = |step: &[Unwrapped]| {
+            lengths[step[0].0.abs_diff(step[1].0)][step[0].1.abs_diff(step[1].1)]
+        };
+        return Ok(merge_bends(stepper, taut, cells.windows(2).map(length).sum()));
     }
     let centres = centres(cells)?;
     let cost = |points: &[Point]| {

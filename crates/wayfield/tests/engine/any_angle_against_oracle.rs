@@ -185,6 +185,10 @@ fn routes_among_walls_equal_those_of_a_visibility_graph() {
         let [start, goal] = [(); 2].map(|()| random_cell(shape, rng));
         if let Ok(route) = grid.route(start, goal).solve().unwrap() {
             check_route(&lines, &route, seed);
+            // This grid knows its dead ends from the first route on.
+            let eager = world.builder().tuning(tunings::for_routes(seed)[2]).build().unwrap();
+            (0..3).for_each(|_| drop(eager.route(goal, start).find()));
+            assert_eq!(eager.route(start, goal).find().unwrap(), route, "seed {seed}");
             let shortest = lines.by_visibility_graph(start, goal);
             assert!(
                 is_close(route.cost(), shortest),
