@@ -3,7 +3,7 @@
 use super::snap::Snap;
 use super::source::{Snapped, Source};
 use super::stepper::Stepper;
-use crate::base::{Cell, NoRoute, Result, Role, push};
+use crate::base::{Cell, NoRoute, Result, Role, push, reserve};
 
 /// A cell where a search starts or ends.
 #[derive(Clone, Copy, Debug)]
@@ -45,12 +45,15 @@ impl Endpoints {
         self.open.clear();
         self.blocked.clear();
         self.snapped.clear();
+        reserve(&mut self.open, places.len())?;
+        // Reading the layers at each of many scattered places misses the cache.
+        let is_all_open = !stepper.graph.properties.has_blocked;
         for (place, source) in places.iter().zip(first..) {
             let point = place.point().filter(|_| snap.within != 0.0);
             place.for_each_cell(stepper.graph, |cell| {
                 let open = match point {
                     Some(point) => stepper.snap(cell, point, snap)?,
-                    None => stepper.is_open(cell).then_some(cell),
+                    None => (is_all_open || stepper.is_open(cell)).then_some(cell),
                 };
                 let start = place.start_at(cell)?;
                 match open {

@@ -177,6 +177,19 @@ impl<'g> Stepper<'g> {
         if !self.allows(from, step, to) {
             return f64::INFINITY;
         }
+        match &self.graph.even_efforts {
+            Some(efforts) if !step.is_knight() && self.extras.is_none() => {
+                let effort = efforts[usize::from(step.code % 16)];
+                formula::charged(self.graph.properties.charge, from.cost, to.cost, effort)
+            }
+            _ => self.under_any_rules(from, step, to),
+        }
+    }
+
+    /// The cost of a step that is allowed. It is kept out of line, so that the loops over the
+    /// common steps stay small.
+    #[inline(never)]
+    fn under_any_rules(&self, from: &CellValues, step: Step, to: &CellValues) -> f64 {
         let cost = match step.is_knight() {
             true => self.knight(from, step, to),
             false => self.priced(from, step, to, None),
@@ -202,14 +215,15 @@ impl<'g> Stepper<'g> {
         crossed: Option<&[CellValues; 2]>,
     ) -> f64 {
         let (graph, charge) = (self.graph, self.graph.properties.charge);
-        let charged = |cost: &dyn Fn(&CellValues) -> f64, effort| match crossed {
-            Some([a, b]) => {
-                formula::charged_knight(charge, cost(from), cost(to), cost(a) + cost(b), effort)
-            }
-            None => formula::charged(charge, cost(from), cost(to), effort),
+
+        let charged_by = |cost: [f64; 4], effort| match crossed {
+            Some(_) => formula::charged_knight(charge, cost[0], cost[1], cost[2] + cost[3], effort),
+            None => formula::charged(charge, cost[0], cost[1], effort),
         };
+        let cells = crossed.map_or([from, to, from, to], |[a, b]| [from, to, a, b]);
+        let charged = |effort| charged_by(cells.map(|it| it.cost), effort);
         if let Some(efforts) = &graph.even_efforts {
-            return charged(&|it| it.cost, efforts[usize::from(step.code % 16)]);
+            return charged(efforts[usize::from(step.code % 16)]);
         }
         let length = graph.lengths.of(step, from.cell.row as isize);
         let on_slope = |pace: &SlopePace, charge| match crossed.filter(|_| graph.is_halved(step)) {
@@ -221,20 +235,22 @@ impl<'g> Stepper<'g> {
             None => pace.cost(charge, length, to.height - from.height),
         };
         match &graph.pace {
-            Pace::Even(speed) => or_forbidden(charged(&|it| it.cost, 1.0) * (length / speed)),
+            Pace::Even(speed) => or_forbidden(charged(1.0) * (length / speed)),
             Pace::Current(speed) => {
-                or_forbidden(charged(&|it| it.cost, 1.0) * self.afloat(*speed, from, step, to))
+                or_forbidden(charged(1.0) * self.afloat(*speed, from, step, to))
             }
             Pace::Slope(pace @ SlopePace::OnFoot) => {
                 let part = |on_foot: bool| {
-                    charged(
-                        &|it| if self.is_on_foot(it.cell) == on_foot { it.cost } else { 0.0 },
+                    charged_by(
+                        cells.map(
+                            |it| if self.is_on_foot(it.cell) == on_foot { it.cost } else { 0.0 },
+                        ),
                         1.0,
                     )
                 };
                 on_slope(pace, part(true)) + or_forbidden(part(false) * length)
             }
-            Pace::Slope(pace) => on_slope(pace, charged(&|it| it.cost, 1.0)),
+            Pace::Slope(pace) => on_slope(pace, charged(1.0)),
         }
     }
 
