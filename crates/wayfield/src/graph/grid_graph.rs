@@ -1,13 +1,17 @@
 //! A grid's layers and rules as a graph: its cells, their neighbours, and the lengths of steps.
 
-use super::derived::Derived;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+
 use super::formula::SlopeLimits;
+use super::kd_tree::KdTree;
+use super::layer::Layer;
 use super::layers::Layers;
 use super::lengths::Lengths;
 use super::pace::Pace;
 use super::properties::GridProperties;
 use super::rules::{Corners, Knight, Rules, Wrap};
-use super::snap::SnapIndex;
+
 use super::step::{Step, StepSet};
 use crate::base::{Cell, Error, Point, Result, Shape, Tuning, on_axis};
 use crate::tile::Window;
@@ -118,4 +122,24 @@ impl Graph<'_> {
     pub(super) fn is_halved(&self, step: Step) -> bool {
         step.is_knight() && self.rules.knight == Knight::Halves
     }
+}
+
+/// The layers that stand in for given ones. Each is there only if some rule needs it.
+#[derive(Default)]
+pub(super) struct Derived {
+    /// For `passable`, where a current has no value in some cells.
+    pub passable: Option<Layer<'static>>,
+    /// The cells that are open under all the rules.
+    pub open: Option<Layer<'static>>,
+    /// For `cost`.
+    pub inflated: Option<Layer<'static>>,
+}
+
+/// What the snaps on one grid share.
+#[derive(Default)]
+pub(super) struct SnapIndex {
+    /// How many cells they have looked at.
+    pub work: AtomicUsize,
+    /// The cells beside walls. They are listed once scans have taken about as long as that does.
+    pub exits: OnceLock<KdTree>,
 }

@@ -1,6 +1,5 @@
 //! A k-d tree of cells, for finding those nearest to a place without looking at them all.
 
-use super::grid_graph::Graph;
 use crate::base::{Cell, Monitor, REPORT_EVERY, Result, filled, report};
 
 /// The most cells in a leaf.
@@ -33,10 +32,14 @@ pub(crate) struct KdTree {
 }
 
 impl KdTree {
-    pub fn new(graph: &Graph, mut cells: Vec<Cell>, monitor: Option<&dyn Monitor>) -> Result<Self> {
+    pub fn new(
+        cell_size: CellSize,
+        mut cells: Vec<Cell>,
+        monitor: Option<&dyn Monitor>,
+    ) -> Result<Self> {
         let leaves = cells.len().div_ceil(LEAF).next_power_of_two();
         let mut nodes = filled(Bounds::default(), 2 * leaves)?;
-        split(graph, &mut cells, &mut nodes, 1, monitor)?;
+        split(cell_size, &mut cells, &mut nodes, 1, monitor)?;
         Ok(Self { cells, nodes })
     }
 
@@ -74,7 +77,7 @@ impl KdTree {
 
 /// Records the box of `cells` at `node`, and halves them across its longer side.
 fn split(
-    graph: &Graph,
+    cell_size: CellSize,
     cells: &mut [Cell],
     nodes: &mut [Bounds],
     node: usize,
@@ -84,11 +87,11 @@ fn split(
         report(monitor, 0.0)?;
     }
     let Some(&any) = cells.first() else { return Ok(()) };
-    let (mut first, mut last, mut size) = (any, any, graph.least_cell_size(any.row));
+    let (mut first, mut last, mut size) = (any, any, cell_size(any.row));
     for cell in &*cells {
         first = Cell::new(first.row.min(cell.row), first.col.min(cell.col));
         last = Cell::new(last.row.max(cell.row), last.col.max(cell.col));
-        let (row_step, col_step) = graph.least_cell_size(cell.row);
+        let (row_step, col_step) = cell_size(cell.row);
         size = (size.0.min(row_step), size.1.min(col_step));
     }
     nodes[node] = Bounds { first, last, least_size: size };
@@ -98,8 +101,8 @@ fn split(
     let (is_tall, half) = (last.row - first.row > last.col - first.col, cells.len() / 2);
     cells.select_nth_unstable_by_key(half, |cell| if is_tall { cell.row } else { cell.col });
     let (low, high) = cells.split_at_mut(half);
-    split(graph, low, nodes, 2 * node, monitor)?;
-    split(graph, high, nodes, 2 * node + 1, monitor)
+    split(cell_size, low, nodes, 2 * node, monitor)?;
+    split(cell_size, high, nodes, 2 * node + 1, monitor)
 }
 
 /// The gap between two closed intervals on an axis of `len` cells, the short way round if it wraps.
@@ -108,3 +111,6 @@ pub(crate) fn gap(one: (f64, f64), other: (f64, f64), len: usize, wraps: bool) -
     let around = len as f64 - (other.1 - one.0).max(one.1 - other.0);
     if wraps { direct.min(around) } else { direct }
 }
+
+/// The row step and the column step in each row.
+type CellSize<'s> = &'s dyn Fn(usize) -> (f64, f64);

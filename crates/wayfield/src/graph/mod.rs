@@ -5,6 +5,7 @@
 //! They choose their fast paths by its [`GridProperties`](properties::GridProperties).
 
 mod build;
+mod crossings;
 mod current;
 mod derived;
 mod endpoints;
@@ -23,6 +24,7 @@ mod neighbour_costs;
 mod pace;
 mod piece;
 mod planes;
+mod points;
 mod properties;
 mod rules;
 mod segment;
@@ -43,7 +45,7 @@ pub(crate) use layers::Layers;
 pub(crate) use line::Line;
 pub(crate) use neighbour_costs::NeighbourCosts;
 pub(crate) use planes::{Layout, Planes, SweepWedges};
-pub(crate) use properties::LinePricing;
+pub(crate) use properties::{LinePricing, Scheme};
 pub use rules::{
     Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Walk, WalkTable, Wrap,
 };
@@ -52,4 +54,4 @@ pub use source::{Snapped, Source};
 pub use step::STEPS;
 pub(crate) use step::{Orientation, Step, reverse_steps};
 pub(crate) use stepper::Stepper;
-pub(crate) use wedge::{LEAST_GAIN, MOST_SPREAD, Scheme, Wedge};
+pub(crate) use wedge::{LEAST_GAIN, MOST_SPREAD, Wedge};

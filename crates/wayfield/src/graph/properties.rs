@@ -17,7 +17,7 @@ use super::rules::{Charge, Corners, Knight, Moves, Rules, Wrap};
 use super::step::{Step, StepSet};
 use super::survey;
 use super::survey::Costs;
-use super::wedge::Scheme;
+
 use crate::base::{Error, Result};
 
 /// The short cuts that give right results on a grid.
@@ -89,6 +89,16 @@ impl FastPaths {
             std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
         Self { flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions }
     }
+}
+
+/// How the best line through an any-angle wedge is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scheme {
+    /// In closed form, where a length costs the same in every direction. A cell's distance then
+    /// depends only on lower ones.
+    Isotropic,
+    /// By trying a few values of `t`. A cell's distance may then depend on a higher one too.
+    Sampled,
 }
 
 /// What decides the cost of a straight line between two points.

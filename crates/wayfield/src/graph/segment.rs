@@ -4,16 +4,14 @@
 //! cells it pays for the cheaper. It passes between two blocked cells that meet at a corner only if
 //! corners may be squeezed. Points may lie past the seams of a grid that wraps.
 
+use super::crossings::{Crossings, TOUCH};
 use super::current::{self, EastNorth};
-use super::grid_graph::Graph;
 use super::piece::Piece;
+use super::points::floor;
 use super::properties::LinePricing;
 use super::rules::Corners;
 use super::stepper::Stepper;
-use crate::base::{Cell, Error, Point, Result, Shape, Unwrapped, on_axis};
-
-/// A line that passes within this many cells of a corner or an edge touches it.
-const TOUCH: f64 = 1e-9;
+use crate::base::{Point, Unwrapped};
 
 impl Stepper<'_> {
     /// Whether the line from `a` to `b` crosses no blocked cell.
@@ -240,125 +238,4 @@ fn centres_around(point: Point) -> impl Iterator<Item = (Unwrapped, f64)> {
     let cells = [(row, col), (row, col + 1), (row + 1, col), (row + 1, col + 1)];
     let (up, back) = (1.0 - down, 1.0 - across);
     cells.into_iter().zip([up * back, up * across, down * back, down * across])
-}
-
-/// `value.floor()` as an integer, without the library call that the baseline CPU needs for it.
-#[inline(always)]
-fn floor(value: f64) -> isize {
-    let truncated = value as isize;
-    truncated - isize::from(truncated as f64 > value)
-}
-
-/// Where a line crosses the edges between rows, or between columns.
-struct Crossings {
-    /// The row or column that the line is in.
-    index: isize,
-    /// Whether the line runs along the edge between that one and the one before.
-    is_on_edge: bool,
-    /// The share of the line at which it next crosses an edge.
-    next: f64,
-    /// 1 or -1, as the line runs to higher or lower indices.
-    sign: isize,
-    start: f64,
-    share_per_cell: f64,
-}
-
-impl Crossings {
-    #[inline(always)]
-    fn new(start: f64, end: f64) -> Self {
-        let is_still = (end - start).abs() <= TOUCH;
-        let sign = if is_still || end > start { 1 } else { -1 };
-        let index = floor(start + 0.5 + sign as f64 * TOUCH);
-        let is_on_edge = is_still && index != floor(start + 0.5 - TOUCH);
-        let share_per_cell = 1.0 / (end - start);
-        let mut crossings =
-            Self { index, is_on_edge, next: f64::INFINITY, sign, start, share_per_cell };
-        if !is_still {
-            crossings.aim();
-        }
-        crossings
-    }
-
-    #[inline(always)]
-    fn aim(&mut self) {
-        self.next = (self.index as f64 + 0.5 * self.sign as f64 - self.start) * self.share_per_cell;
-    }
-
-    /// Moves on to the next row or column, if the line enters it by the share `done`.
-    #[inline(always)]
-    fn pass(&mut self, done: f64) {
-        if self.next <= done {
-            self.index += self.sign;
-            self.aim();
-        }
-    }
-}
-
-impl Graph<'_> {
-    /// The cell of the grid that `cell` stands for, if any.
-    #[inline(always)]
-    pub fn wrapped(&self, (row, col): Unwrapped) -> Option<Cell> {
-        self.offset(Cell::new(0, 0), row, col)
-    }
-
-    /// The point on the grid that `point` stands for.
-    pub fn wrapped_point(&self, point: Point) -> Point {
-        let along =
-            |at: f64, len: usize, wraps| match wraps && !(-0.5..=len as f64 - 0.5).contains(&at) {
-                true => (at + 0.5).rem_euclid(len as f64) - 0.5,
-                false => at,
-            };
-        Point::new(
-            along(point.row, self.shape.rows, self.wrap.y()),
-            along(point.col, self.shape.cols, self.wrap.x()),
-        )
-    }
-
-    /// The copy of `point` across the seams that lies nearest to `near`.
-    pub fn unwrapped_point(&self, point: Point, near: Point) -> Point {
-        let along = |at: f64, near: f64, len: usize, wraps| match wraps {
-            true => at + ((near - at) / len as f64).round_ties_even() * len as f64,
-            false => at,
-        };
-        let row = along(point.row, near.row, self.shape.rows, self.wrap.y());
-        Point::new(row, along(point.col, near.col, self.shape.cols, self.wrap.x()))
-    }
-
-    /// Refuses a point that lies off the grid, and moves one past a seam onto it.
-    pub fn check_point(&self, given: Point) -> Result<Point> {
-        let (point, Shape { rows, cols }) = (self.wrapped_point(given), self.shape);
-        let is_inside = |at: f64, len: usize| (-0.5..=len as f64 - 0.5).contains(&at);
-        if is_inside(point.row, rows) && is_inside(point.col, cols) {
-            return Ok(point);
-        }
-        let Point { row, col } = given;
-        let problem =
-            format!("({row}, {col}) is outside the grid, which has {rows} rows and {cols} columns");
-        Err(Error::bad_rule("the point", problem))
-    }
-
-    /// The length of a line, by the size of the cells at its middle.
-    #[inline]
-    pub fn line_length(&self, a: Point, b: Point) -> f64 {
-        self.on_map(a, b).norm()
-    }
-
-    /// The vector from `a` to `b`, in lengths down and across the map.
-    #[inline]
-    fn on_map(&self, a: Point, b: Point) -> Point {
-        let (row_step, col_step) = self.rules.spacing.uniform().unwrap_or_else(|| {
-            let (middle, rows) = (0.5 * (a.row + b.row), self.shape.rows);
-            let size = |row| {
-                self.cell_size(on_axis(row, rows, self.wrap.y()).unwrap_or(if row < 0 {
-                    0
-                } else {
-                    rows - 1
-                }))
-            };
-            let (above, below, share) =
-                (size(floor(middle)), size(floor(middle) + 1), middle - floor(middle) as f64);
-            (above.0 + share * (below.0 - above.0), above.1 + share * (below.1 - above.1))
-        });
-        Point::new((b.row - a.row) * row_step, (b.col - a.col) * col_step)
-    }
 }

@@ -18,19 +18,10 @@
 use super::current::EastNorth;
 use super::grid_graph::Graph;
 use super::piece::Piece;
+use super::properties::Scheme;
 use super::step::{Orientation, Step};
 use super::stepper::Stepper;
 use crate::base::{Cell, Point};
-
-/// How the best line through a wedge is found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Scheme {
-    /// In closed form, where a length costs the same in every direction. A cell's distance then
-    /// depends only on lower ones.
-    Isotropic,
-    /// By trying a few values of `t`. A cell's distance may then depend on a higher one too.
-    Sampled,
-}
 
 /// A line through a wedge must lower a distance by this share of it. Smaller gains are rounding
 /// errors, which would otherwise spread through the field again and again.

@@ -51,7 +51,14 @@ impl Approach {
         goals.sort_unstable_by_key(|seed| (seed.cell, seed.source));
         goals.dedup_by_key(|seed| seed.cell);
         let cells = collect(goals.iter().map(|seed| seed.cell))?;
-        Ok(Self { tree: KdTree::new(router.stepper.graph, cells, router.monitor)?, goals })
+        Ok(Self {
+            tree: KdTree::new(
+                &|row| router.stepper.graph.least_cell_size(row),
+                cells,
+                router.monitor,
+            )?,
+            goals,
+        })
     }
 
     /// The cheapest leg to a reachable cell that is nearest to a goal.

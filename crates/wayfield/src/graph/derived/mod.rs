@@ -16,17 +16,6 @@ use super::grid_graph::Graph;
 use super::layer::{Layer, PerCell, with_type};
 use crate::base::{Buffer, Result};
 
-/// The layers that stand in for given ones. Each is there only if some rule needs it.
-#[derive(Default)]
-pub(super) struct Derived {
-    /// For `passable`, where a current has no value in some cells.
-    pub passable: Option<Layer<'static>>,
-    /// The cells that are open under all the rules.
-    pub open: Option<Layer<'static>>,
-    /// For `cost`.
-    pub inflated: Option<Layer<'static>>,
-}
-
 impl Graph<'_> {
     /// Works out the derived layers.
     pub(super) fn derive_layers(&mut self) -> Result<()> {

@@ -20,9 +20,9 @@ use wedges::WedgePlanes;
 
 use super::grid_graph::Graph;
 use super::layer::with_type;
+use super::properties::Scheme;
 use super::step::{Orientation, Step};
 use super::stepper::Stepper;
-use super::wedge::Scheme;
 use crate::base::Shape;
 use crate::tile::{Address, Lane, TileBuffer, Window, as_rows, transpose_all};
 

@@ -3,28 +3,14 @@
 //! Each of four quadrants is scanned outward, one line of cells at a time. A quadrant keeps the
 //! ranges of slopes that no wall has shaded yet.
 
-use std::ops::RangeInclusive;
-
-use super::Nearest;
+use super::nearest::{Nearest, offsets};
 use crate::base::{Cell, Result, push};
-use crate::graph::grid_graph::Graph;
 use crate::graph::kd_tree::NearestSearch;
 use crate::graph::rules::Hex;
 use crate::graph::stepper::Stepper;
 
 /// An offset in rows and columns.
 type Offset = (isize, isize);
-
-/// The offsets in rows and in columns from `centre` that stay on the grid. Where it wraps, they
-/// lead to each cell the short way.
-pub(super) fn offsets(graph: &Graph, centre: Cell) -> [RangeInclusive<isize>; 2] {
-    let range = |at: usize, len: usize, wraps: bool| match wraps {
-        true => -(len as isize / 2)..=len as isize / 2,
-        false => -(at as isize)..=(len - 1 - at) as isize,
-    };
-    let (shape, wrap) = (graph.shape, graph.wrap);
-    [range(centre.row, shape.rows, wrap.y()), range(centre.col, shape.cols, wrap.x())]
-}
 
 /// Lets `nearest` visit the open cells within its radius that a straight line from the centre of
 /// `eye` reaches through cells that are open in `walls`.
