@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use wayfield::{
-    Cell, Charge, Compass, Corners, Grid, GridBuilder, Layer, Moves, PerCell, Rules, Shape,
+    Cell, Charge, Compass, Corners, Grid, GridBuilder, Layer, Link, Moves, PerCell, Rules, Shape,
 };
 
 use crate::Storage;
@@ -19,6 +19,7 @@ pub struct World {
     pub unknown: Option<Vec<bool>>,
     pub current: Option<[Vec<f64>; 2]>,
     pub steps: Vec<(Compass, Vec<f64>)>,
+    pub links: Vec<Link>,
     pub rules: Rules,
     /// Chooses each layer's [`Storage`] at random. Without it, layers take their narrowest type.
     pub storage_seed: Option<u64>,
@@ -36,6 +37,7 @@ impl World {
             unknown: None,
             current: None,
             steps: Vec::new(),
+            links: Vec::new(),
             rules,
             storage_seed: None,
         }
@@ -58,6 +60,7 @@ impl World {
             unknown: grid.unknown().map(mask),
             current: grid.current().map(|parts| parts.each_ref().map(spread)),
             steps: grid.steps().iter().map(|(name, factor)| (*name, spread(factor))).collect(),
+            links: grid.links().to_vec(),
             cost: grid.cost().map(values),
             height: grid.height().map(values),
             ..Self::bare(shape, grid.rules().clone())
@@ -115,6 +118,7 @@ impl World {
             unknown,
             current,
             steps,
+            links,
             rules,
             storage_seed,
         } = self;
@@ -123,7 +127,7 @@ impl World {
             Some(rng) => Storage::random(*shape, values, may_scale, rng).1,
             None => Storage::narrowest(*shape, values),
         };
-        let mut builder = Grid::builder().rules(rules.clone());
+        let mut builder = Grid::builder().rules(rules.clone()).links(links.iter().copied());
         if let Some(passable) = passable {
             builder = builder.passable(if storage_seed.is_some_and(|seed| seed % 2 == 1) {
                 layer(&passable.iter().map(|&open| open.into()).collect::<Vec<_>>(), false)

@@ -3,8 +3,10 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use crate::base::{Buffer, Cell, Monitor, Point, Result, Shape, Tuning, brief_debug};
-use crate::graph::{Compass, Graph, Layer, Layers, PerCell, Rules, Snap, Stepper};
+use crate::base::{
+    Buffer, Cell, Error, Monitor, Point, Result, Shape, Tuning, brief_debug, collect,
+};
+use crate::graph::{Compass, Graph, Layer, Layers, Link, PerCell, Rules, Snap, Stepper};
 use crate::index::Indexes;
 use crate::solve::SearcherPool;
 
@@ -71,6 +73,11 @@ impl<'a> Grid<'a> {
         &self.0.graph.layers.steps
     }
 
+    /// The links, as they were given.
+    pub fn links(&self) -> &[Link] {
+        &self.0.graph.layers.links
+    }
+
     /// For each cell, row after row, the straight-line distance from its centre to that of the
     /// nearest wall, or infinity if there is no wall. A wall is a cell that a layer blocks, unless
     /// it is unknown. The line follows the spacing and crosses seams, and the grid's edge is no wall.
@@ -128,6 +135,8 @@ pub struct GridBuilder<'a> {
     layers: Layers<'a>,
     rules: Rules,
     tuning: Tuning,
+    /// Why the links could not be gathered. Building reports that.
+    failure: Option<Error>,
 }
 
 impl<'a> GridBuilder<'a> {
@@ -189,6 +198,25 @@ impl<'a> GridBuilder<'a> {
         self
     }
 
+    /// One-way jumps between any two cells, such as stairs, portals and ferries. They replace any
+    /// that were given before.
+    ///
+    /// ```
+    /// use wayfield::{Grid, Layer};
+    ///
+    /// let floors = Grid::builder().passable(Layer::new(1, 5, [true, true, false, true, true]));
+    /// let floors = floors.links([((0, 1), (0, 3), 0.5)]).build()?;
+    /// assert_eq!(floors.route((0, 0), (0, 4)).find()?.cost(), 2.5);
+    /// # Ok::<(), wayfield::Error>(())
+    /// ```
+    pub fn links(mut self, links: impl IntoIterator<Item = impl Into<Link>>) -> Self {
+        match collect(links.into_iter().map(Into::into)) {
+            Ok(links) => self.layers.links = links.into(),
+            Err(error) => self.failure = Some(error),
+        }
+        self
+    }
+
     /// The rules of movement.
     pub fn rules(mut self, rules: Rules) -> Self {
         self.rules = rules;
@@ -204,6 +232,7 @@ impl<'a> GridBuilder<'a> {
 
     /// Checks the layers and the rules, in one pass over each layer.
     pub fn build(self) -> Result<Grid<'a>> {
+        self.failure.map_or(Ok(()), Err)?;
         let graph = Graph::new(self.layers, self.rules, self.tuning)?;
         let (indexes, searchers) = Default::default();
         Ok(Grid(Arc::new(Shared { graph, indexes, searchers })))

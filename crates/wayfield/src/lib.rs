@@ -37,8 +37,8 @@ mod query;
 pub use base::Tuning;
 pub use base::{Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
 pub use graph::{
-    Charge, Compass, Corners, Hex, Knight, Layer, Moves, PerCell, Rules, STEPS, Sample, Snapped,
-    Source, Spacing, Walk, WalkTable, Wrap,
+    BY_LINK, Charge, Compass, Corners, Hex, Knight, Layer, Link, Moves, PerCell, Rules, STEPS,
+    Sample, Snapped, Source, Spacing, Ties, Walk, WalkTable, Wrap,
 };
 pub use grid::{Grid, GridBuilder};
 #[cfg(feature = "chunks")]

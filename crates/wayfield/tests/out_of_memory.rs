@@ -91,6 +91,15 @@ fn running_out_of_memory_is_an_error() {
             query.closest(true).threads(1).solve()
         });
         assert_fails_cleanly(costs, |grid| grid.matrix(walls(), [(0, 0)]).snap(9.0).solve());
+        assert_fails_cleanly(costs, |grid| {
+            let query = grid.best_route(walls(), [(0, 0)]).blocked_ends(true);
+            query.turn_cost(2.0).solve()
+        });
+        assert_fails_cleanly(costs, |grid| {
+            let links = floor().zip(beyond().cycle()).map(|(from, to)| (from, to, 0.0));
+            let builder = Grid::builder().cost(grid.cost().unwrap().clone()).links(links);
+            builder.build()?.field_from([(0, 0)]).threads(1).solve()?.nearest().map(drop)
+        });
         assert_fails_cleanly(costs, |grid| grid.corridor(walls(), floor()).snap(99.0).solve());
     }
 }

@@ -8,6 +8,8 @@
 //! Where the engine's costs may differ from the oracle's by rounding, a cell's step must be tight
 //! for some cost within that error, and no better step may be tight for all of them.
 
+use std::collections::BTreeSet;
+
 use wayfield::Cell;
 
 use super::{Edge, Oracle, Way};
@@ -46,6 +48,22 @@ impl Oracle<'_> {
             }
         }
 
+        let steps_off_flat = |level: f64, first: usize| {
+            let mut cells = BTreeSet::from([first]);
+            let is_off = |&at: &usize| distances[at] < level;
+            let is_root = |&at: &usize| nearest[at] >= 0;
+            (0..shape.cells())
+                .find_map(|steps| {
+                    if cells.iter().any(is_off) || cells.iter().any(is_root) {
+                        return Some(steps + usize::from(!cells.iter().any(is_off)));
+                    }
+                    let onward = cells.iter().flat_map(|&at| &edges[at]);
+                    cells =
+                        onward.filter(|edge| sum(edge, 0.0) == level).map(|it| it.other).collect();
+                    None
+                })
+                .unwrap_or(usize::MAX)
+        };
         let mut taken: Vec<Option<&Edge>> = vec![None; shape.cells()];
         for (at, &distance) in distances.iter().enumerate() {
             if nearest[at] >= 0 || distance.is_infinite() {
@@ -55,7 +73,11 @@ impl Oracle<'_> {
                 continue;
             }
             let may_be_tight = |it: &Edge| (sum(it, -error)..=sum(it, error)).contains(&distance);
-            let step = edges[at].iter().find(|edge| edge.code == codes[at] && may_be_tight(edge));
+            // Of several links, it is the one to a nearer cell or soonest off the flat, then the first.
+            let steps =
+                edges[at].iter().filter(|edge| edge.code == codes[at] && may_be_tight(edge));
+            let rank = |edge: &Edge| (steps_off_flat(distance, edge.other), edge.other);
+            let step = steps.min_by(|a, b| rank(a).cmp(&rank(b)));
             taken[at] = Some(step.ok_or_else(|| fault(at, "does not give the cell's distance"))?);
         }
 

@@ -10,6 +10,7 @@ mod rules;
 mod snap;
 mod ties;
 pub(crate) mod times;
+mod turns;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;

@@ -18,6 +18,9 @@ const OFFSETS: [Offset; 16] = [
     (1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2),
 ];
 
+/// The direction code of every link.
+pub(super) const BY_LINK: u8 = 253;
+
 /// The name of each direction code on square cells.
 const NAMES: &str = "E SE S SW W NW N NE ESE SSE SSW WSW WNW NNW NNE ENE";
 
@@ -27,7 +30,7 @@ pub(super) fn with_slack(threshold: f64) -> f64 {
 
 /// The direction code that points back along the step with this code.
 pub(super) fn opposite(code: u8) -> u8 {
-    let (rows, cols) = OFFSETS[usize::from(code)];
+    let Some(&(rows, cols)) = OFFSETS.get(usize::from(code)) else { return BY_LINK };
     OFFSETS.iter().position(|&offset| offset == (-rows, -cols)).unwrap() as u8
 }
 
@@ -57,8 +60,22 @@ impl<'w> Movement<'w> {
         self.open[self.world.shape.index(cell)]
     }
 
-    /// Every allowed step out of `from`.
+    /// Every allowed step out of `from`, and then every link that can be used.
     pub fn steps(&self, from: Cell) -> impl Iterator<Item = Step> {
+        let links = self.world.links.iter().filter(move |link| {
+            link.from == from && link.to != from && self.is_open(from) && self.is_open(link.to)
+        });
+        let links = links.map(|it| Step { code: BY_LINK, to: it.to, cost: it.cost, length: 0.0 });
+        self.plain_steps(from).chain(links)
+    }
+
+    /// The direction that the step `code` out of `from` is drawn in. A link has none.
+    pub fn heading(&self, from: Cell, code: u8) -> Option<u8> {
+        let offset = *OFFSETS.get(usize::from(code))?;
+        Some(self.hex_line(from, offset).map_or(code, |line| line.name() as u8))
+    }
+
+    fn plain_steps(&self, from: Cell) -> impl Iterator<Item = Step> {
         self.moves().filter_map(move |(code, offset)| {
             let to = self.destination(from, offset)?;
             let length = self.length(offset, from.row, to.row);
@@ -83,6 +100,7 @@ impl<'w> Movement<'w> {
         let is_timed = walk.is_some() || walk_table.is_some() || speed.is_some();
         let mut factors = self.world.steps.iter().flat_map(|step| &step.1);
         if is_timed
+            || self.world.links.iter().any(|link| link.cost.fract() > 0.0)
             || self.world.on_foot.is_some()
             || *moves == Moves::Sixteen
             || factors.any(|factor| factor.fract() > 0.0)

@@ -2,6 +2,7 @@
 
 pub mod edges;
 pub mod fields;
+pub mod links;
 mod movement;
 pub mod uniform;
 pub mod worlds;

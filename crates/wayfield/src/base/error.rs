@@ -56,6 +56,11 @@ pub enum Error {
     #[non_exhaustive]
     BadRule { rule: &'static str, problem: String },
 
+    /// `index` counts the links as they were given.
+    #[error("link {index}, from {from} to {to}, {problem}")]
+    #[non_exhaustive]
+    BadLink { index: usize, from: Cell, to: Cell, problem: String },
+
     #[error("{rule} needs heights: add a height layer, or leave {rule} out")]
     #[non_exhaustive]
     NeedsHeight { rule: &'static str },

@@ -47,6 +47,10 @@ pub enum NoRoute {
         /// `n`th place on the way.
         leg: usize,
     },
+
+    /// No route costs as little as the query's limit. There may be a dearer one, or none.
+    #[error("no route is within the limit")]
+    BeyondLimit,
 }
 
 impl fmt::Display for Role {

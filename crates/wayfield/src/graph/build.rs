@@ -4,10 +4,12 @@ use super::formula::SlopeLimits;
 use super::grid_graph::Graph;
 use super::layers::Layers;
 use super::lengths::Lengths;
+use super::links::Links;
 use super::pace::Pace;
 use super::properties::GridProperties;
 use super::rules::{Charge, HasLayers, Moves, Rules};
 use super::step::{Step, StepSet};
+use super::stepper::Stepper;
 use crate::base::{Result, Tuning};
 
 impl<'a> Graph<'a> {
@@ -24,6 +26,7 @@ impl<'a> Graph<'a> {
             // A line pays for every cell that it crosses.
             rules.charge = Charge::Mean;
         }
+        layers.links.iter().enumerate().try_for_each(|(index, link)| link.check(index, shape))?;
         let (steps, wrap) = (StepSet::of(&rules), rules.wrap);
         let fits = |span: i8, len: usize, wraps| wraps || usize::from(span.unsigned_abs()) < len;
         let fitting = steps.iter().filter(|step| {
@@ -48,6 +51,7 @@ impl<'a> Graph<'a> {
             derived: Default::default(),
             pace,
             even_efforts,
+            links: Links::default(),
             snap_index: Default::default(),
             layers,
             rules,
@@ -66,6 +70,7 @@ impl<'a> Graph<'a> {
             graph.properties =
                 GridProperties::new(&layers, &graph.rules, &graph.lengths, tuning.level)?;
         }
+        graph.links = Links::new(&Stepper::new(&graph))?;
         Ok(graph)
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Endpoints {
     pub blocked: Vec<Seed>,
     /// The blocked cells that were moved, by rising index.
     pub snapped: Vec<Snapped>,
+    /// What [`Self::normalise`] took off the starts of the open cells.
+    pub shift: f64,
 }
 
 impl Endpoints {
@@ -76,7 +78,7 @@ impl Endpoints {
             a.cell.cmp(&b.cell).then(a.start.total_cmp(&b.start)).then(a.source.cmp(&b.source))
         });
         self.open.dedup_by_key(|seed| seed.cell);
-        shift_to_zero(&mut self.open);
+        self.shift = shift_to_zero(&mut self.open);
     }
 
     /// Why no route can use these places in `role`, if none can.
@@ -94,10 +96,12 @@ impl Endpoints {
     }
 }
 
-/// Lowers all starts alike until the least is 0. A large start would round small costs away.
-pub(crate) fn shift_to_zero(seeds: &mut [Seed]) {
+/// Lowers all starts alike until the least is 0, and returns by how much. A large start would round
+/// small costs away.
+pub(crate) fn shift_to_zero(seeds: &mut [Seed]) -> f64 {
     let least = seeds.iter().map(|seed| seed.start).fold(f64::INFINITY, f64::min);
     seeds.iter_mut().for_each(|seed| seed.start = (seed.start - least).min(f64::MAX));
+    least
 }
 
 /// The seed at `cell`, among sorted ones.

@@ -8,6 +8,7 @@ use super::kd_tree::KdTree;
 use super::layer::Layer;
 use super::layers::Layers;
 use super::lengths::Lengths;
+use super::links::Links;
 use super::pace::Pace;
 use super::properties::GridProperties;
 use super::rules::{Corners, Knight, Rules, Wrap};
@@ -23,6 +24,7 @@ pub(crate) struct Graph<'a> {
     /// The steps that may lead out of a cell.
     pub steps: StepSet,
     pub layers: Layers<'a>,
+    pub links: Links,
     pub properties: GridProperties,
     pub tuning: Tuning,
     pub(super) rules: Rules,

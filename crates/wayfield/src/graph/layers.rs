@@ -1,6 +1,9 @@
 //! The layers of one grid, and the check that they fit together.
 
+use std::sync::Arc;
+
 use super::layer::{Layer, PerCell};
+use super::links::Link;
 use super::rules::Compass;
 use crate::base::{Error, Result, Shape};
 
@@ -16,12 +19,13 @@ pub(crate) struct Layers<'a> {
     pub current: Option<[PerCell<'a>; 2]>,
     /// The factors on steps, at most one for each name.
     pub steps: Vec<(Compass, PerCell<'a>)>,
+    pub links: Arc<Vec<Link>>,
 }
 
 impl Layers<'_> {
     /// The shape that all layers have, or an error that names one that differs.
     pub(super) fn shape(&self) -> Result<Shape> {
-        let Self { passable, cost, height, on_foot, unknown, current, steps } = self;
+        let Self { passable, cost, height, on_foot, unknown, current, steps, links: _ } = self;
         let named = [("passable", passable), ("cost", cost), ("height", height)];
         let named = named.into_iter().chain([("on_foot", on_foot), ("unknown", unknown)]);
         let layers = (named.map(|(name, layer)| (name, layer.as_ref())))

@@ -20,6 +20,7 @@ mod layer;
 mod layers;
 mod lengths;
 mod line;
+mod links;
 mod neighbour_costs;
 mod pace;
 mod piece;
@@ -43,11 +44,12 @@ pub(crate) use layer::View;
 pub use layer::{Layer, PerCell, Sample};
 pub(crate) use layers::Layers;
 pub(crate) use line::Line;
+pub use links::{BY_LINK, Link};
 pub(crate) use neighbour_costs::NeighbourCosts;
 pub(crate) use planes::{Layout, Planes, SweepWedges};
 pub(crate) use properties::{LinePricing, Scheme};
 pub use rules::{
-    Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Walk, WalkTable, Wrap,
+    Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Ties, Walk, WalkTable, Wrap,
 };
 pub(crate) use snap::Snap;
 pub use source::{Snapped, Source};

@@ -46,7 +46,7 @@ impl FastPaths {
     fn allowed(layers: &Layers, rules: &Rules, costs: Costs, factors: &Factors) -> Self {
         const Y: bool = true;
         const N: bool = false;
-        let Layers { passable, cost, height, on_foot, unknown, current, steps } = layers;
+        let Layers { passable, cost, height, on_foot, unknown, current, steps, links } = layers;
         let &Rules {
             moves, corners, ref spacing, diagonal, wrap, charge, max_climb, max_drop, max_slope,
             walk, clearance, knight, ref walk_table, speed, hex, inflate, footprint,
@@ -84,6 +84,7 @@ impl FastPaths {
             (inflate.is_some(),                              [Y, Y, Y, Y, Y, Y, Y]),
             (footprint.is_some(),                            [Y, Y, Y, Y, Y, Y, Y]),
             (unknown.is_some(),                              [Y, Y, Y, Y, Y, Y, Y]),
+            (!links.is_empty(),                              [N, N, Y, Y, Y, Y, Y]),
         ];
         let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions] =
             std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
@@ -134,6 +135,8 @@ pub(crate) struct GridProperties {
     pub(super) least_pace: f64,
     /// No step costs more. It is infinite with a walk or a current.
     pub max_step_cost: f64,
+    /// No link costs more.
+    pub max_link_cost: f64,
     /// Why a step may cost a fraction, if one may.
     pub fraction: Option<&'static str>,
     /// The cost of every step, if a flood can solve the grid.
@@ -163,7 +166,7 @@ impl GridProperties {
         lengths: &Lengths,
         level: Level,
     ) -> Result<Self> {
-        let Layers { passable, cost, height, on_foot, unknown, current, steps: _ } = layers;
+        let Layers { passable, cost, height, on_foot, unknown, current, steps: _, links } = layers;
         let has_walls = passable.as_ref().map_or(Ok(false), |it| survey::passable(it, level))?;
         let costs = cost.as_ref().map_or(Ok(Costs::UNIT), |it| survey::cost(it, level))?;
         let has_height_gaps = height.as_ref().map_or(Ok(false), |it| survey::height(it, level))?;
@@ -205,6 +208,8 @@ impl GridProperties {
             Some("a step's length is not a whole number")
         } else if !costs.whole {
             Some("a cost is not a whole number")
+        } else if links.iter().any(|link| link.cost.fract() != 0.0) {
+            Some("a link's cost is not a whole number")
         } else if !factors.whole {
             Some("a step's factor is not a whole number")
         } else if charge == Charge::Mean && !is_even && !all_divide(2.0) {
@@ -248,6 +253,7 @@ impl GridProperties {
             charge,
             least_pace: pace.least(most_current) * any_angle.map_or(1.0, |_| line_share),
             max_step_cost: if is_even_pace { max_step_cost } else { f64::INFINITY },
+            max_link_cost: links.iter().map(|link| link.cost).fold(0.0, f64::max),
             fraction,
             flood_step: fast.flood.then(|| uniform_cost(0)),
             uniform_costs: fast.jps.then(|| std::array::from_fn(uniform_cost)),

@@ -108,6 +108,20 @@ impl<'g> Stepper<'g> {
             && (is_blocked(step.rows.into(), 0) || is_blocked(0, step.cols.into()))
     }
 
+    /// The same, as if its two cells were open. A blocked one costs 1, and one with no height is
+    /// level with the other.
+    pub fn cost_with_open_ends(&self, from: Cell, step: Step) -> f64 {
+        let Some(to) = self.graph.neighbour(from, step) else { return f64::INFINITY };
+        let ends = [from, to].map(|cell| self.values(cell));
+        let level = ends.iter().map(|end| end.height).find(|it| !it.is_nan()).unwrap_or(0.0);
+        let [from, to] = ends.map(|end| CellValues {
+            cost: if end.is_open() { end.cost } else { 1.0 },
+            height: if end.height.is_nan() { level } else { end.height },
+            ..end
+        });
+        self.between(&from, step, &to)
+    }
+
     /// Whether walls, corners and the limits on heights allow a straight or diagonal step.
     pub fn permits(&self, from: Cell, step: Step) -> bool {
         let Some(to) = self.graph.neighbour(from, step) else { return false };

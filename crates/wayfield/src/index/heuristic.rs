@@ -1,7 +1,7 @@
 //! A lower bound on the cost that is left, for A*.
 
 use crate::base::Cell;
-use crate::graph::{Graph, Seed, Step};
+use crate::graph::{Graph, Orientation, Seed, Step};
 
 /// Up to this many goals are measured one by one. More are measured by the box around them.
 const FEW_GOALS: usize = 8;
@@ -22,9 +22,9 @@ impl Heuristic {
         Self::by(graph, |step| graph.least_cost(step))
     }
 
-    /// A lower bound on the length that is left, whatever that costs.
+    /// A lower bound on the length that is left, whatever that costs. A link has no length.
     pub fn of_length(graph: &Graph) -> Self {
-        Self::by(graph, |step| graph.least_length(step))
+        Self::by(graph, |step| if graph.links.is_empty() { graph.least_length(step) } else { 0.0 })
     }
 
     /// The bound where each step counts at least `least`.
@@ -72,7 +72,7 @@ impl Heuristic {
 pub(crate) struct GoalHeuristic {
     pub heuristic: Heuristic,
     /// Two corners, and the start value.
-    boxes: [(Cell, Cell, f64); FEW_GOALS],
+    boxes: [(Cell, Cell, f64); 2 * FEW_GOALS],
     count: usize,
     /// The length of each axis, or `usize::MAX` if it does not wrap.
     around: (usize, usize),
@@ -81,24 +81,39 @@ pub(crate) struct GoalHeuristic {
 impl GoalHeuristic {
     /// There is at least one goal.
     pub fn new(graph: &Graph, heuristic: Heuristic, goals: &[Seed]) -> Self {
-        let mut boxes = [(goals[0].cell, goals[0].cell, 0.0); FEW_GOALS];
-        let count = if goals.len() <= FEW_GOALS {
-            for (it, goal) in boxes.iter_mut().zip(goals) {
-                *it = (goal.cell, goal.cell, goal.start);
-            }
-            goals.len()
-        } else {
-            let (low, high, _) = &mut boxes[0];
-            for goal in goals {
-                (low.row, high.row) = (low.row.min(goal.cell.row), high.row.max(goal.cell.row));
-                (low.col, high.col) = (low.col.min(goal.cell.col), high.col.max(goal.cell.col));
-            }
-            1
-        };
         let axis = |wraps, len| if wraps { len } else { usize::MAX };
         let (wrap, shape) = (graph.wrap, graph.shape);
         let around = (axis(wrap.y(), shape.rows), axis(wrap.x(), shape.cols));
-        Self { heuristic, boxes, count, around }
+        let mut this = Self { heuristic, boxes: Default::default(), count: 0, around };
+        this.add(goals.iter().map(|goal| (goal.cell, goal.start)), 0.0);
+        this
+    }
+
+    /// The same, allowing for the links that are short cuts to a search that runs this way.
+    ///
+    /// A route that takes one must first walk to some link, and from its last short cut on it costs
+    /// at least the estimate. So the cells that links leave count as more goals.
+    pub fn with_links(mut self, graph: &Graph, orientation: Orientation) -> Self {
+        let links = graph.links.all(orientation);
+        let onward = links.iter().map(|link| (link.cost + self.at(link.to), self.at(link.from)));
+        if let Some(least) = onward.filter(|it| it.0 < it.1).map(|it| it.0).reduce(f64::min) {
+            self.add(links.iter().map(|link| (link.from, least)), least);
+        }
+        self
+    }
+
+    /// Adds goals with their start values, none of which is below `least`.
+    fn add(&mut self, goals: impl ExactSizeIterator<Item = (Cell, f64)>, least: f64) {
+        let is_few = goals.len() <= FEW_GOALS;
+        for (at, (cell, start)) in goals.enumerate() {
+            if is_few || at == 0 {
+                self.boxes[self.count] = (cell, cell, if is_few { start } else { least });
+                self.count += 1;
+            }
+            let (low, high, _) = &mut self.boxes[self.count - 1];
+            *low = Cell::new(low.row.min(cell.row), low.col.min(cell.col));
+            *high = Cell::new(high.row.max(cell.row), high.col.max(cell.col));
+        }
     }
 
     /// The same, as if every goal's start value were 0.

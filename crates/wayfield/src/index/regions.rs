@@ -1,12 +1,12 @@
 //! Connected regions: no route joins two cells with different labels.
 //!
 //! Rows are cut into runs of cells that steps join, and runs that touch are merged by union-find.
-//! A step joins its cells whichever way it leads, so where steps are two-way the converse holds too.
+//! A step or a link joins its cells whichever way it leads, so where steps are two-way the converse holds too.
 //! Knight's steps join nothing new: each needs a walk of two shorter steps to be allowed.
 
 use super::bit_grid::pack;
 use crate::base::{Cell, Error, Monitor, Result, filled, push, report};
-use crate::graph::{Corners, Seed, Step, Stepper};
+use crate::graph::{Corners, Orientation, Seed, Step, Stepper};
 
 /// Cells between two calls to the monitor.
 const CELLS_PER_REPORT: usize = 1 << 18;
@@ -50,6 +50,11 @@ impl Regions {
         }
         if graph.wrap.x() {
             regions.join_seam(stepper);
+        }
+        for link in graph.links.all(Orientation::Forward) {
+            if let Some((from, to)) = regions.run_at(link.from).zip(regions.run_at(link.to)) {
+                regions.merge(from, to);
+            }
         }
         for at in 0..regions.runs.len() {
             regions.runs[at].label = regions.runs[regions.runs[at].label as usize].label;

@@ -1,8 +1,8 @@
 //! Many routes at once.
 
 use super::each::Each;
-use super::itinerary::Itinerary;
 use super::options::{Options, setters};
+use super::plan::Plan;
 use crate::base::{NoRoute, Result, brief_debug, filled, push};
 use crate::graph::{Endpoints, Source};
 use crate::grid::Grid;
@@ -52,7 +52,7 @@ impl BatchQuery<'_> {
 
     /// Finds the routes. A place outside the grid fails the whole batch, before any search.
     pub fn solve(self) -> Result<Vec<Routed>> {
-        self.options.check()?;
+        self.options.check_for_routes(self.grid)?;
         let stepper = self.grid.stepper();
         for place in self.starts.iter().chain(&self.goals) {
             place.for_each_cell(stepper.graph, |cell| place.start_at(cell).map(drop))?;
@@ -64,6 +64,14 @@ impl BatchQuery<'_> {
         let Self { grid, options, .. } = &self;
         let starts = options.each_endpoints(&stepper, &self.starts)?;
         let goals = &options.endpoints(&stepper, &self.goals, 0)?;
+        if !options.is_plain() {
+            let mut routes = filled(Err(NoRoute::NotConnected { leg: 0 }), starts.len())?;
+            options.for_each(grid, starts.iter().zip(&mut routes), |router, (starts, route)| {
+                *route = Plan { options, starts, via: &via, goals }.solve(router)?;
+                Ok(())
+            })?;
+            return Ok(routes);
+        }
         grid.0.searchers.lend(|searcher| {
             let router = &mut options.router(grid, &stepper, &mut searcher.0.scratch);
             Each { grid, options, via: &via, goals }.solve(router, &starts)
@@ -77,7 +85,7 @@ impl BatchQuery<'_> {
         options.for_each(grid, pairs, |router, ((start, goal), route)| {
             let starts = &options.endpoints(router.stepper, start, 0)?;
             let goals = &options.endpoints(router.stepper, goal, 0)?;
-            *route = Itinerary { starts, via, goals, closest: options.closest }.solve(router)?;
+            *route = Plan { options, starts, via, goals }.solve(router)?;
             Ok(())
         })?;
         Ok(routes)

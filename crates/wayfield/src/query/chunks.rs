@@ -7,9 +7,9 @@
 
 use super::field::Field;
 use crate::base::{Buffer, Cell, Error, Result, collect, filled};
-use crate::graph::{Orientation, Stepper, reverse_steps};
-use crate::solve::{Distance, FieldSearch};
-use crate::trace::{Route, UNREACHED, cross_flats, downhill_directions, follow_directions};
+use crate::graph::{Orientation, Stepper};
+use crate::solve::{Distance, FieldSearch, Walk};
+use crate::trace::{Route, cross_flats, downhill_directions};
 
 /// How deep the cells of a chunk lie in their flats.
 #[derive(Debug)]
@@ -32,12 +32,14 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
         return Err(Error::bad_rule("depths", "needs a value for each source"));
     }
     let (stepper, shape) = (Stepper::new(graph), graph.shape);
-    let (mut codes, mut cells) = (downhill_directions(&solved)?, Buffer::zeroed(shape.cells())?);
+    let (mut directions, mut cells) =
+        (downhill_directions(&solved)?, Buffer::zeroed(shape.cells())?);
     let deep = solved.roots().map(|seed| (depths[seed.source], seed.cell)).filter(|it| it.0 > 0.0);
-    cross_flats(&solved, &mut codes, collect(deep)?, |cell, depth| {
+    cross_flats(&solved, &mut directions, collect(deep)?, |cell, depth| {
         cells[shape.index(cell)] = depth
     })?;
 
+    let codes = &directions.codes;
     let mut matters_below = filled(0.0, depths.len())?;
     for seed in solved.roots() {
         let (here, most) = (seed.start, &mut matters_below[seed.source]);
@@ -48,7 +50,7 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
             }
         });
     }
-    field.derived.direction = codes.into();
+    field.derived.direction = directions.into();
     field.derived.nearest.take();
     field.derived.shortest.take();
     Ok(Depths { cells, matters_below })
@@ -60,15 +62,13 @@ pub fn route_along_directions<D: Distance, B: AsRef<[D]>>(
     field: &Field<D, B>,
     cell: Cell,
 ) -> Result<Option<Route>> {
-    let (stepper, codes, mut steps) = (field.grid().stepper(), field.direction()?, Vec::new());
-    let graph = stepper.graph;
-    let code = |cell| Some(codes[graph.shape.index(cell)]).filter(|&code| code != UNREACHED);
-    let Some(root) = follow_directions(graph, graph.check(cell)?, &mut steps, code)? else {
+    let stepper = field.grid().stepper();
+    if field.distance(stepper.graph.check(cell)?).is_none() {
         return Ok(None);
-    };
-    if field.inputs.orientation == Orientation::Backward {
-        return Route::along(&stepper, cell, &steps).map(Some);
     }
-    reverse_steps(&mut steps);
-    Route::along(&stepper, root, &steps).map(Some)
+    let mut walks = field.directions()?.follow(stepper.graph, cell)?;
+    if field.inputs.orientation == Orientation::Forward {
+        Walk::reverse_all(&mut walks);
+    }
+    Route::of_walks(&stepper, &walks).map(Some)
 }

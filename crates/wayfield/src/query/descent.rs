@@ -1,20 +1,22 @@
 //! Reading legs from the distances that a route search has left in the router's scratch space.
 
-use crate::base::{Buffer, Cell, Error, Result, push};
+use crate::base::{Cell, Error, Result, push, reserve};
 use crate::graph::{Orientation, Seed, seed_at};
 use crate::index::GoalHeuristic;
-use crate::solve::{Router, Scratch, SearchResult};
-use crate::trace::{AT_SOURCE, TieSearch, follow_directions, is_tight, step_down};
+use crate::solve::{LegEnds, Router, Scratch, SearchResult, Walk};
+use crate::trace::{
+    Directions, TieSearch, end_of, follow, is_tight, line_down_field, step_down, straighten_by_cost,
+};
 
 /// Reads the ways down from any cells to the seeds that the distances were found from.
 pub(super) struct Descent<'d> {
-    pub orientation: Orientation,
+    orientation: Orientation,
     seeds: &'d [Seed],
     guide: Option<GoalHeuristic>,
     /// The cells that searches across free ground may yet expand. Beyond that, the ways from all
     /// cells are worked out at once.
     budget: usize,
-    directions: Option<Buffer<u8>>,
+    directions: Option<Directions>,
 }
 
 impl<'d> Descent<'d> {
@@ -29,14 +31,14 @@ impl<'d> Descent<'d> {
         Self { budget, ..Self::new(orientation, seeds) }
     }
 
-    /// Lists the steps down the router's last field from the best of `ends`, and returns that end
-    /// and the seed where they lead.
-    pub fn in_field(&mut self, router: &mut Router, ends: &[Seed]) -> Result<Option<(Seed, Seed)>> {
+    /// Reads from the router's last field the leg between a seed and the best of `ends`, and leaves
+    /// its walks in the scratch space.
+    pub fn in_field(&mut self, router: &mut Router, ends: &[Seed]) -> Result<Option<LegEnds>> {
         let (shape, Some(field)) = (router.stepper.graph.shape, router.scratch.field.take()) else {
             return Ok(None);
         };
         let distances = &*field.distances;
-        let found = self.descend(router, ends, |cell| distances[shape.index(cell)]);
+        let found = self.read(router, ends, |cell| distances[shape.index(cell)]);
         router.scratch.field = Some(field);
         found
     }
@@ -48,108 +50,153 @@ impl<'d> Descent<'d> {
         router: &mut Router,
         ends: &[Seed],
         total: f64,
-    ) -> Result<Option<(Seed, Seed)>> {
+    ) -> Result<Option<LegEnds>> {
         let Scratch { nodes, spare_nodes, .. } = &mut *router.scratch;
         let settled = std::mem::replace(nodes, std::mem::take(spare_nodes));
-        let found =
-            self.descend(router, ends, |cell| f64::from_bits(settled.cost(cell)).min(total));
+        let found = self.read(router, ends, |cell| f64::from_bits(settled.cost(cell)).min(total));
         let Scratch { nodes, spare_nodes, .. } = &mut *router.scratch;
         *spare_nodes = std::mem::replace(nodes, settled);
         found
     }
 
-    /// Lists the steps down an any-angle field from `cell`, and returns the root where they end.
-    /// Only on flats are the steps tight, so only those are searched.
-    fn at_any_angle(
-        &mut self,
-        router: &mut Router,
-        mut cell: Cell,
-        is_root: impl Fn(Cell) -> bool,
-        distance: &dyn Fn(Cell) -> f64,
-    ) -> Result<Cell> {
-        let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
-        let guide = self.guide.get_or_insert_with(|| router.length_to(self.seeds));
-        let Scratch { nodes, queue, steps, .. } = &mut *router.scratch;
-        let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
-        let way_down = |cell| step_down(stepper, (orientation, false), cell, distance);
-        let is_shore = |cell| is_root(cell) || way_down(cell).is_some();
-        let (mut across, mut budget) = (Vec::new(), usize::MAX);
-        steps.clear();
-        while !is_root(cell) {
-            let next = if let Some(step) = way_down(cell) {
-                push(steps, step.code)?;
-                stepper.graph.neighbour(cell, step)
-            } else {
-                let found = search.descend(
-                    [cell].into_iter(),
-                    (is_shore, guide),
-                    &mut budget,
-                    &mut across,
-                )?;
-                across.iter().try_for_each(|&code| push(steps, code))?;
-                if let SearchResult::Found((_, shore)) = found { Some(shore) } else { None }
-            };
-            let is_sane = steps.len() <= stepper.graph.shape.cells();
-            cell = next.filter(|_| is_sane).ok_or(Error::LayersChanged { cell })?;
-        }
-        Ok(cell)
-    }
-
-    fn descend(
+    fn read(
         &mut self,
         router: &mut Router,
         ends: &[Seed],
         distance: impl Fn(Cell) -> f64,
-    ) -> Result<Option<(Seed, Seed)>> {
+    ) -> Result<Option<LegEnds>> {
         let (stepper, graph, seeds) = (router.stepper, router.stepper.graph, self.seeds);
         let total = |end: &Seed| distance(end.cell) + end.start;
         let reached = ends.iter().filter(|end| distance(end.cell).is_finite());
         let Some(best) = reached.clone().min_by(|a, b| total(a).total_cmp(&total(b))) else {
             return Ok(None);
         };
-        let root_at = |cell| seed_at(seeds, cell).filter(|seed| seed.start == distance(cell));
-        let lost = Error::LayersChanged { cell: best.cell };
-        let pair = |top, root| seed_at(ends, top).zip(root_at(root)).ok_or(lost.clone()).map(Some);
-        if graph.properties.any_angle.is_some() {
-            let is_root = |cell| root_at(cell).is_some();
-            return pair(best.cell, self.at_any_angle(router, best.cell, is_root, &distance)?);
-        }
-        if !graph.properties.has_free_cells {
-            let way = (self.orientation, graph.properties.has_zigzags);
-            let code = |cell| match root_at(cell) {
-                Some(_) => Some(AT_SOURCE),
-                None => step_down(stepper, way, cell, &distance).map(|step| step.code),
-            };
-            if let Some(root) =
-                follow_directions(graph, best.cell, &mut router.scratch.steps, code)?
-            {
-                return pair(best.cell, root);
+        let is_root = |cell| seed_at(seeds, cell).is_some_and(|seed| seed.start == distance(cell));
+        let way = (self.orientation, graph.properties.has_zigzags);
+        let walks = match graph.properties.any_angle {
+            Some(_) => Some(self.at_any_angle(router, best.cell, is_root, &distance)?),
+            None if graph.properties.has_free_cells => None,
+            None => {
+                follow(graph, best.cell, is_root, |it| Ok(step_down(stepper, way, it, &distance)))?
             }
-        }
-
-        let guide = self.guide.get_or_insert_with(|| router.length_to(seeds));
-        let (orientation, monitor, distance) = (self.orientation, router.monitor, &distance);
-        let Scratch { nodes, queue, steps, .. } = &mut *router.scratch;
-        let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
+        };
         let is_best = |end: &&Seed| total(end) == total(best) || is_tight(total(end), total(best));
         let tops = reached.filter(is_best).map(|end| end.cell);
-        let is_root = |cell| root_at(cell).is_some();
-        if self.directions.is_none() {
-            match search.descend(tops.clone(), (is_root, guide), &mut self.budget, steps)? {
-                SearchResult::Found((top, root)) => return pair(top, root),
-                SearchResult::NotConnected => return Err(lost),
-                SearchResult::GaveUp => {}
-            }
-            let roots = seeds.iter().map(|seed| seed.cell).filter(|&cell| is_root(cell));
-            self.directions = Some(search.directions(roots, |_, _| true)?);
-        }
-        let code = |cell| Some(self.directions.as_ref()?[graph.shape.index(cell)]);
-        let mut shortest = (f64::INFINITY, best.cell);
-        for top in tops.clone().take(if tops.count() > 1 { usize::MAX } else { 0 }) {
-            follow_directions(graph, top, steps, code)?;
-            let length = graph.length_of(top, steps.iter().copied());
-            shortest = if length < shortest.0 { (length, top) } else { shortest };
-        }
-        pair(shortest.1, follow_directions(graph, shortest.1, steps, code)?.ok_or(lost.clone())?)
+        let walks = walks.map_or_else(|| self.shortest(router, tops, is_root, &distance), Ok)?;
+
+        let pair = seed_at(ends, walks[0].first).zip(seed_at(seeds, end_of(&walks)));
+        let (top, root) = pair.ok_or(Error::LayersChanged { cell: best.cell })?;
+        router.scratch.walks = refine(router, walks, self.orientation, distance)?;
+        Ok(Some(match self.orientation {
+            Orientation::Forward => LegEnds { start: root, goal: top },
+            Orientation::Backward => LegEnds { start: top, goal: root },
+        }))
     }
+
+    /// The shortest of the cheapest ways down from any of `tops`, of which there is at least one.
+    fn shortest(
+        &mut self,
+        router: &mut Router,
+        tops: impl Iterator<Item = Cell> + Clone,
+        is_root: impl Fn(Cell) -> bool,
+        distance: &dyn Fn(Cell) -> f64,
+    ) -> Result<Vec<Walk>> {
+        let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
+        let guide = self.guide.get_or_insert_with(|| router.length_to(self.seeds));
+        let Scratch { nodes, queue, .. } = &mut *router.scratch;
+        let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
+        let directions = match &mut self.directions {
+            Some(known) => known,
+            unknown => {
+                let found = search.descend(tops.clone(), (&is_root, guide), &mut self.budget)?;
+                if let SearchResult::Found(walks) = found {
+                    return Ok(walks);
+                }
+                let roots = self.seeds.iter().map(|seed| seed.cell).filter(|&cell| is_root(cell));
+                unknown.insert(search.directions(roots, |_, _| true)?)
+            }
+        };
+        let (graph, mut shortest) = (stepper.graph, (f64::INFINITY, Vec::new()));
+        for top in tops {
+            let walks = directions.follow(graph, top)?;
+            let length =
+                walks.iter().map(|it| graph.length_of(it.first, it.codes.iter().copied())).sum();
+            shortest = if length < shortest.0 { (length, walks) } else { shortest };
+        }
+        Ok(shortest.1)
+    }
+
+    /// The walks down an any-angle field from `top`. Only on flats are the steps tight, so only those
+    /// are searched.
+    fn at_any_angle(
+        &mut self,
+        router: &mut Router,
+        top: Cell,
+        is_root: impl Fn(Cell) -> bool,
+        distance: &dyn Fn(Cell) -> f64,
+    ) -> Result<Vec<Walk>> {
+        let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
+        let guide = self.guide.get_or_insert_with(|| router.length_to(self.seeds));
+        let Scratch { nodes, queue, .. } = &mut *router.scratch;
+        let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
+        let way_down = |cell| step_down(stepper, (orientation, false), cell, distance);
+        let is_shore = |cell| is_root(cell) || way_down(cell).is_some();
+        let (mut walks, mut budget) = (vec![Walk::at(top)], usize::MAX);
+        for _ in 0..=stepper.graph.shape.cells() {
+            let cell = end_of(&walks);
+            if is_root(cell) {
+                return Ok(walks);
+            }
+            // Asking whether a cell is on a flat finds its move too.
+            let next = std::cell::Cell::new(None);
+            let is_stop = |cell| {
+                is_root(cell) || {
+                    next.set(way_down(cell));
+                    next.get().is_none()
+                }
+            };
+            let found = match way_down(cell) {
+                Some(_) => follow(stepper.graph, cell, is_stop, |_| Ok(next.get()))?,
+                None => search.descend([cell].into_iter(), (is_shore, guide), &mut budget)?.found(),
+            };
+            let Some(more) = found else { break };
+            // The first of them goes on where the last walk ended.
+            for (at, walk) in more.into_iter().enumerate() {
+                match walks.last_mut().filter(|_| at == 0) {
+                    Some(last) => {
+                        reserve(&mut last.codes, walk.codes.len())?;
+                        last.codes.extend(walk.codes);
+                        last.last = walk.last;
+                    }
+                    None => push(&mut walks, walk)?,
+                }
+            }
+        }
+        Err(Error::LayersChanged { cell: top })
+    }
+}
+
+/// Puts `walks` that lead down a field in the order of travel, and straightens each. With any-angle
+/// moves, it gives each its polyline.
+pub(super) fn refine(
+    router: &mut Router,
+    mut walks: Vec<Walk>,
+    orientation: Orientation,
+    distance: impl Fn(Cell) -> f64,
+) -> Result<Vec<Walk>> {
+    if orientation == Orientation::Forward {
+        Walk::reverse_all(&mut walks);
+    }
+    for walk in &mut walks {
+        router.count_work(walk.codes.len())?;
+        if router.stepper.graph.properties.any_angle.is_some() {
+            let field = (router.stepper, orientation, router.monitor);
+            walk.points = line_down_field(field, &distance, (walk.first, &walk.codes))?;
+        } else {
+            std::mem::swap(&mut walk.codes, &mut router.scratch.steps);
+            straighten_by_cost(router, walk.first)?;
+            std::mem::swap(&mut walk.codes, &mut router.scratch.steps);
+        }
+    }
+    Ok(walks)
 }

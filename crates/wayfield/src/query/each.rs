@@ -117,7 +117,6 @@ impl Each<'_> {
         let descent = &mut Descent::for_many(router, Orientation::Backward, goals);
         for (start, leg) in from.iter().zip(&mut legs) {
             *leg = Leg::last(leg::read(router, descent, start)?, router)?;
-            router.count_work(router.scratch.steps.len())?;
         }
         Ok(legs)
     }

@@ -8,7 +8,7 @@ use crate::base::{Buffer, Cell, Result, Shape, brief_debug, get_or_try_init, thr
 use crate::graph::{Endpoints, Orientation, Seed, Snapped};
 use crate::grid::Grid;
 use crate::solve::{Distance, FieldSearch};
-use crate::trace::{SolvedField, cross_flats, downhill_directions, nearest_sources};
+use crate::trace::{Directions, SolvedField, cross_flats, downhill_directions, nearest_sources};
 
 /// The distance of every cell from, or to, its nearest source, as `D` in the buffer `B`.
 #[derive(Clone)]
@@ -31,11 +31,11 @@ pub(super) struct FieldInputs<'a> {
 /// What is worked out from the distances when it is first asked for.
 #[derive(Clone, Default)]
 pub(super) struct Derived {
-    pub direction: OnceLock<Buffer<u8>>,
+    pub direction: OnceLock<Directions>,
     pub nearest: OnceLock<Buffer<i32>>,
     pub roots: OnceLock<Vec<Seed>>,
     /// The directions of the shortest of the cheapest routes.
-    pub shortest: OnceLock<Buffer<u8>>,
+    pub shortest: OnceLock<Directions>,
 }
 
 impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
@@ -69,18 +69,27 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
     }
 
     /// For each cell, the code in [`STEPS`](crate::STEPS) of the neighbour one step nearer to the
-    /// source, or [`AT_SOURCE`](crate::AT_SOURCE), or [`UNREACHED`](crate::UNREACHED). It is worked out when first asked for.
+    /// source, or [`BY_LINK`](crate::BY_LINK), [`AT_SOURCE`](crate::AT_SOURCE) or
+    /// [`UNREACHED`](crate::UNREACHED). It is worked out when first asked for.
     ///
     /// Among the steps that give a cell's distance exactly, the lowest code wins; across cells of
     /// cost 0, the fewest steps do. Following it never cycles.
     pub fn direction(&self) -> Result<&[u8]> {
-        self.derived.direction(&self.solved())
+        Ok(&self.directions()?.codes)
+    }
+
+    pub(super) fn directions(&self) -> Result<&Directions> {
+        get_or_try_init(&self.derived.direction, || {
+            let field = &self.solved();
+            let mut directions = downhill_directions(field)?;
+            cross_flats(field, &mut directions, Vec::new(), |_, _| {}).map(|()| directions)
+        })
     }
 
     /// For each cell, the number of the source where [`direction`](Self::direction) ends, or -1.
     /// It is worked out when first asked for.
     pub fn nearest(&self) -> Result<&[i32]> {
-        let label = || nearest_sources(&self.solved(), self.direction()?);
+        let label = || nearest_sources(&self.solved(), self.directions()?);
         Ok(get_or_try_init(&self.derived.nearest, label)?)
     }
 
@@ -100,16 +109,6 @@ impl FieldInputs<'_> {
         let (threads, monitor) =
             (thread_count(self.options.threads), self.options.monitor.as_deref());
         FieldSearch::new(&self.grid.0.graph, self.orientation, &self.sources.open, threads, monitor)
-    }
-}
-
-impl Derived {
-    fn direction(&self, field: &SolvedField) -> Result<&[u8]> {
-        let codes = get_or_try_init(&self.direction, || {
-            let mut codes = downhill_directions(field)?;
-            cross_flats(field, &mut codes, Vec::new(), |_, _| {}).map(|()| codes)
-        });
-        Ok(codes?)
     }
 }
 

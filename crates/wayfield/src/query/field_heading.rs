@@ -2,14 +2,14 @@
 
 use super::field::Field;
 use crate::base::{Cell, Point, Result};
-use crate::graph::{STEPS, Step, Stepper, seed_at};
+use crate::graph::{Step, Stepper};
 use crate::solve::Distance;
-use crate::trace::{AT_SOURCE, Course, Surroundings, step_down};
+use crate::trace::{Course, Surroundings};
 
 impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     /// The unit vector, in rows and columns, that leads towards the source from `point`. It is zero
-    /// in a source's cell and where the field is not reached. Following it in strides of up to half
-    /// a cell arrives, and never enters a blocked cell.
+    /// in a source's cell, at a link to take, and where the field is not reached. Following it in
+    /// strides of up to half a cell arrives, and never enters a blocked cell.
     pub fn heading(&self, point: impl Into<Point>) -> Result<Point> {
         let (field, stepper) = (self.solved(), self.grid().stepper());
         let point = stepper.graph.check_point(point.into())?;
@@ -22,14 +22,12 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         let Some((at, cell)) = nearest.filter(|it| field.at(it.1).is_finite()) else {
             return Ok(Point::default());
         };
-        let code = self.direction_at(&stepper, cell)?;
-        if usize::from(code) >= STEPS.len() {
+        let Some((step, _)) = self.onward(&stepper, cell)?.filter(|it| it.0 != Step::LINK) else {
             return Ok(Point::default());
-        }
+        };
         let around = self.surroundings(&stepper, cell);
-        let course = self
-            .second_leg(&stepper, cell)?
-            .map_or_else(|| around.course(Step::of(code)), Course::Into);
+        let course =
+            self.second_leg(&stepper, cell)?.map_or_else(|| around.course(step), Course::Into);
         Ok(course.heading(point - Point::centre(at)))
     }
 
@@ -47,10 +45,9 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
             let from =
                 graph.neighbour(cell, first.reversed()).filter(|&it| field.at(it).is_finite());
             let Some(from) = from else { continue };
-            let code = self.direction_at(stepper, from)?;
-            let (knight, around) = (Step::of(code), || self.surroundings(stepper, from));
-            if (8..16).contains(&code)
-                && let around = around()
+            if let Some((knight, _)) = self.onward(stepper, from)?
+                && (8..16).contains(&knight.code)
+                && let around = self.surroundings(stepper, from)
                 && around.first_leg(knight) == first
                 && !around.gets_nearer(first)
             {
@@ -67,19 +64,5 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
             }
         }
         Ok(best.map(|best| best.1))
-    }
-
-    /// The direction of one reached cell. Those of the whole field are worked out only at a flat.
-    fn direction_at(&self, stepper: &Stepper, cell: Cell) -> Result<u8> {
-        if self.derived.direction.get().is_none() {
-            if seed_at(self.roots()?, cell).is_some() {
-                return Ok(AT_SOURCE);
-            }
-            let (field, way) = (self.solved(), (self.inputs.orientation, false));
-            if let Some(step) = step_down(stepper, way, cell, |cell| field.at(cell)) {
-                return Ok(step.code);
-            }
-        }
-        Ok(self.direction()?[self.shape().index(cell)])
     }
 }

@@ -1,22 +1,20 @@
 //! Finding one leg of a route, by the search that suits it.
 //!
 //! Jump point search runs on uniform grids. Elsewhere A* starts, and hands over to the tiled
-//! search once that promises to be faster. The choice rests on the grid and the query alone, never
+//! search once that promises to be faster, or at once where there are links. The choice rests on the grid and the query alone, never
 //! on time or on what is cached, so a query always gets the same route.
 //!
 //! With any-angle moves, the steps that a search finds are only the first guess at a polyline. On a
 //! uniform grid, a search over the corners of walls then makes that exactly shortest.
 //!
-//! Each function that finds a leg leaves its steps in the router's scratch space.
+//! Each function that finds a leg leaves its steps or its walks in the router's scratch space.
 
 use super::descent::Descent;
 use crate::base::{Error, Result};
 use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
 use crate::solve::{LegEnds, Router, SearchResult, astar, jps, visibility};
-use crate::trace::{
-    Route, cells_along, line_down_field, pull_taut, straighten, straighten_by_cost,
-};
+use crate::trace::{Route, cells_along, pull_taut, straighten, straighten_by_cost};
 
 /// Start values this many times a leg's cost may have rounded some of that cost away.
 const LARGE_START: f64 = 100.0;
@@ -34,6 +32,7 @@ pub(super) fn find(
     starts: &[Seed],
     goals: &[Seed],
 ) -> Result<Option<LegEnds>> {
+    router.scratch.walks.clear();
     if starts.is_empty() || goals.is_empty() || router.are_known_apart(starts, goals)? {
         return Ok(None);
     }
@@ -43,7 +42,7 @@ pub(super) fn find(
     let suits_jps = fewer == 1 && more <= most && all_zero(starts) && all_zero(goals);
     let found = if suits_jps && let Some(bits) = router.indexes.bits(router.stepper)? {
         by_jps(router, bits, starts, goals)?
-    } else if is_any_angle(router) {
+    } else if is_any_angle(router) || !router.stepper.graph.links.is_empty() {
         by_tiles(router, starts, goals)?
     } else {
         match astar::search(router, starts, goals)? {
@@ -51,7 +50,10 @@ pub(super) fn find(
                 let ends = shorten(router, starts, goals, ends)?;
                 Some(finish(router, ends)?)
             }
-            SearchResult::Found(ends) => Some(finish(router, ends)?),
+            SearchResult::Found(ends) => {
+                straighten_by_cost(router, ends.start.cell)?;
+                Some(finish(router, ends)?)
+            }
             SearchResult::NotConnected => return Ok(None),
             SearchResult::GaveUp => by_tiles(router, starts, goals)?,
         }
@@ -63,6 +65,9 @@ pub(super) fn find(
 /// The route along the last leg that was found.
 pub(super) fn route(router: &Router, ends: LegEnds) -> Result<Route> {
     match is_any_angle(router) {
+        _ if !router.scratch.walks.is_empty() => {
+            Route::of_walks(router.stepper, &router.scratch.walks)
+        }
         true => Route::through(router.stepper, &router.scratch.points),
         false => Route::along(router.stepper, ends.start.cell, &router.scratch.steps),
     }
@@ -88,22 +93,14 @@ pub(super) fn read(
     descent: &mut Descent,
     ends: &[Seed],
 ) -> Result<Option<LegEnds>> {
-    let Some((end, seed)) = descent.in_field(router, ends)? else { return Ok(None) };
-    let ends = in_order_of_travel(router, end, seed, descent.orientation == Orientation::Forward);
-    if is_any_angle(router) {
-        let field = (router.stepper, descent.orientation, router.monitor);
-        let steps = (ends.start.cell, &router.scratch.steps[..]);
-        router.scratch.points = line_down_field(field, |cell| router.distance(cell), steps)?;
-    }
-    finish(router, ends).map(Some)
+    descent.in_field(router, ends)?.map(|ends| finish(router, ends)).transpose()
 }
 
 /// Replaces the leg that A* has found across free ground by the shortest one that is as cheap.
 fn shorten(router: &mut Router, starts: &[Seed], goals: &[Seed], ends: LegEnds) -> Result<LegEnds> {
     let total = f64::from_bits(router.scratch.nodes.cost(ends.goal.cell)) + ends.goal.start;
     let found = Descent::new(Orientation::Forward, starts).in_nodes(router, goals, total)?;
-    let (goal, start) = found.ok_or(Error::LayersChanged { cell: ends.goal.cell })?;
-    Ok(in_order_of_travel(router, goal, start, true))
+    found.ok_or(Error::LayersChanged { cell: ends.goal.cell })
 }
 
 /// Runs jump point search. If it is slow or fails, labels the connected regions, so that later
@@ -118,14 +115,16 @@ fn by_jps(
     // Steps are two-way here, so the search may run from whichever side has several cells.
     let is_reversed = goals.len() > 1;
     let (many, one) = if is_reversed { (goals, starts[0]) } else { (starts, goals[0]) };
-    let has_regions = router.indexes.known_regions().is_some();
-    let mut budget = if has_regions { usize::MAX } else { 256 + graph.shape.cells() / 256 };
+    let needs_regions = router.indexes.known_regions().is_none() && router.limit.is_infinite();
+    let mut budget = if needs_regions { 256 + graph.shape.cells() / 256 } else { usize::MAX };
     let cell = loop {
         let result = jps::search(bits, router, many, one.cell, budget)?;
         if let SearchResult::Found(cell) = result {
             break cell;
         }
-        router.regions()?;
+        if needs_regions {
+            router.regions()?;
+        }
         if matches!(result, SearchResult::NotConnected) || router.are_known_apart(starts, goals)? {
             return Ok(None);
         }
@@ -161,7 +160,10 @@ fn by_tiles(router: &mut Router, starts: &[Seed], goals: &[Seed]) -> Result<Opti
     }
     let found = read_best(router, orientation, seeds, ends)?;
     // Regions that are slow to label are worth it once a search has failed for want of them.
-    if found.is_none() && !router.stepper.graph.properties.fast.wall_regions {
+    if found.is_none()
+        && !router.stepper.graph.properties.fast.wall_regions
+        && router.limit.is_infinite()
+    {
         router.regions()?;
     }
     Ok(found)
@@ -176,11 +178,8 @@ fn in_order_of_travel(router: &mut Router, first: Seed, last: Seed, is_reversed:
     LegEnds { start: last, goal: first }
 }
 
-/// Straightens a leg. If its start values dwarf its cost, finds it again without them.
+/// If a leg's start values dwarf its cost, finds it again without them.
 fn finish(router: &mut Router, ends: LegEnds) -> Result<LegEnds> {
-    if !is_any_angle(router) {
-        straighten_by_cost(router, ends.start.cell)?;
-    }
     let values = ends.start.start + ends.goal.start;
     if values > 0.0 && values > LARGE_START * route(router, ends)?.cost() {
         // The field is set aside, for whoever reads more legs from it.

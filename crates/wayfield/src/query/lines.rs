@@ -1,6 +1,6 @@
 //! Straight lines on any grid: line of sight, and the waypoints of a route.
 
-use crate::base::{Error, Point, Result};
+use crate::base::{Cell, Error, Point, Result};
 use crate::graph::LinePricing;
 use crate::grid::Grid;
 use crate::trace::Route;
@@ -24,16 +24,18 @@ impl Route {
     ///
     /// The legs cross no blocked cell and no forbidden slope, though they may touch a wall's corner.
     /// They cost no more than the line through the centres of the route's cells, with both priced
-    /// as any-angle lines are. Places to pass are kept. Under rules that are about whole steps,
-    /// such as `max_climb`, the waypoints are the route's [`turns`](Self::turns).
+    /// as any-angle lines are. Places to pass and the ends of links are kept. Under rules that are
+    /// about whole steps, such as `max_climb`, the waypoints are the route's [`turns`](Self::turns).
     pub fn waypoints(&self, grid: &Grid) -> Result<Vec<Point>> {
         let (stepper, bits) = (grid.stepper(), grid.0.indexes.known_bits());
         let is_open =
             |cell| bits.map_or_else(|| stepper.is_open(cell), |it| it.is_open(it.position(cell)));
-        // The route may be another grid's, and what follows trusts that its cells are open.
-        if let Some(&cell) =
-            self.cells().iter().find(|&&it| !grid.shape().contains(it) || !is_open(it))
-        {
+        // The route may be another grid's, and what follows trusts that its inner cells are open.
+        let is_wrong = |&(at, &cell): &(usize, &Cell)| {
+            let is_end = at == 0 || at + 1 == self.cells().len();
+            !grid.shape().contains(cell) || !(is_end || is_open(cell))
+        };
+        if let Some((_, &cell)) = self.cells().iter().enumerate().find(is_wrong) {
             return Err(Error::LayersChanged { cell });
         }
         match stepper.graph.properties.lines {

@@ -2,6 +2,7 @@
 
 use super::leg;
 use super::options::{Options, setters};
+use super::plan::Plan;
 use crate::base::{Result, Role, Shape, brief_debug, filled, push};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
@@ -40,11 +41,11 @@ impl Grid<'_> {
 }
 
 impl MatrixQuery<'_> {
-    setters!();
+    setters!(turns);
 
     /// Searches once from each place of the smaller side, until it has settled the other side.
     pub fn solve(self) -> Result<Matrix> {
-        self.options.check()?;
+        self.options.check_for_routes(self.grid)?;
         let stepper = self.grid.stepper();
         let sources = self.options.each_endpoints(&stepper, &self.sources)?;
         let targets = self.options.each_endpoints(&stepper, &self.targets)?;
@@ -88,7 +89,8 @@ impl MatrixQuery<'_> {
             }
             // An any-angle route costs what its line does, which is not quite what a field says.
             let is_any_angle = router.stepper.graph.properties.any_angle.is_some();
-            if is_any_angle || leg::prefers_field(router, near.open.len(), far.len())? {
+            let is_plain = self.options.is_plain();
+            if is_any_angle || is_plain && leg::prefers_field(router, near.open.len(), far.len())? {
                 router.settle_all(
                     orientation,
                     &near.open,
@@ -103,9 +105,8 @@ impl MatrixQuery<'_> {
             for (cost, far) in line.iter_mut().zip(far) {
                 let (from, to) =
                     if orientation == Orientation::Forward { (near, far) } else { (far, near) };
-                if let Some(ends) = leg::find(router, &from.open, &to.open)? {
-                    *cost = leg::route(router, ends)?.cost();
-                }
+                let plan = Plan { options: &self.options, starts: from, via: &[], goals: to };
+                *cost = plan.solve(router)?.map_or(f64::INFINITY, |route| route.cost());
             }
             Ok(())
         })?;

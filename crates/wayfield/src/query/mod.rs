@@ -10,15 +10,18 @@ mod closest;
 mod corridor;
 mod descent;
 mod each;
+mod ends;
 mod field;
 mod field_heading;
 mod field_query;
 mod field_route;
+mod field_step;
 mod itinerary;
 mod leg;
 mod lines;
 mod matrix;
 mod options;
+mod plan;
 mod route;
 
 pub use batch::BatchQuery;

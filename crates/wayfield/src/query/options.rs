@@ -11,6 +11,10 @@ use crate::solve::{Router, Scratch};
 pub(super) struct Options {
     pub via: Vec<Source>,
     pub closest: bool,
+    pub turn_cost: Option<f64>,
+    pub fewest_turns: bool,
+    pub blocked_ends: bool,
+    pub limit: Option<f64>,
     pub snap: f64,
     pub threads: usize,
     pub monitor: Option<Arc<dyn Monitor>>,
@@ -40,6 +44,16 @@ macro_rules! setters {
             self
         }
     };
+    (turns) => {
+        /// Adds this cost for each change of direction, however sharp. Taking a link is no turn. It
+        /// does not go with any-angle moves.
+        pub fn turn_cost(mut self, cost: f64) -> Self {
+            self.options.turn_cost = Some(cost).filter(|&cost| cost != 0.0);
+            self
+        }
+
+        setters!();
+    };
     (routes) => {
         /// Passes these places on the way, in order. An area is passed at the cell that makes the
         /// whole route cheapest.
@@ -58,7 +72,27 @@ macro_rules! setters {
             self
         }
 
-        setters!();
+        /// Which of several equally cheap routes to give. Only the default goes with any-angle moves.
+        pub fn ties(mut self, ties: crate::graph::Ties) -> Self {
+            self.options.fewest_turns = ties == crate::graph::Ties::FewestTurns;
+            self
+        }
+
+        /// Lets the start and the goal be blocked. Such a cell costs 1 in the one step that leaves or
+        /// enters it, and stays blocked to all other steps.
+        pub fn blocked_ends(mut self, blocked_ends: bool) -> Self {
+            self.options.blocked_ends = blocked_ends;
+            self
+        }
+
+        /// Gives no route that costs more than this, and searches no further. With `closest`, the
+        /// route ends as near to the goal as it can get within the limit.
+        pub fn limit(mut self, limit: f64) -> Self {
+            self.options.limit = Some(limit).filter(|&limit| limit != f64::INFINITY);
+            self
+        }
+
+        setters!(turns);
     };
 }
 pub(super) use setters;
@@ -75,6 +109,37 @@ impl Options {
     /// Fails if the query cannot be solved as it was given.
     pub fn check(&self) -> Result<()> {
         self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    /// Does what [`Self::check`] does, and refuses options of routes that are bad or do not go
+    /// together.
+    pub fn check_for_routes(&self, grid: &Grid) -> Result<()> {
+        self.check()?;
+        let is_any_angle = grid.0.graph.properties.any_angle.is_some();
+        let has_turns = self.turn_cost.is_some() || self.fewest_turns;
+        let (rule, problem) = match (self.turn_cost, self.limit) {
+            (Some(cost), _) if !(0.0..=1e200).contains(&cost) => {
+                ("turn_cost", format!("must be a finite number, 0 or more, not {cost}"))
+            }
+            (cost, _) if has_turns && is_any_angle => {
+                let problem =
+                    "counts the turns between steps, so it does not go with any-angle moves";
+                (if cost.is_some() { "turn_cost" } else { "ties" }, problem.into())
+            }
+            (_, Some(limit)) if limit.is_nan() => ("limit", "must be a number, not NaN".into()),
+            (_, Some(_)) if self.closest && (has_turns || is_any_angle || !self.via.is_empty()) => {
+                let problem =
+                    "with closest does not go with via, turn_cost, ties or any-angle moves";
+                ("limit", problem.into())
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::bad_rule(rule, problem))
+    }
+
+    /// Whether a route is just its cheapest legs, one after another.
+    pub fn is_plain(&self) -> bool {
+        self.turn_cost.is_none() && self.limit.is_none() && !self.fewest_turns && !self.blocked_ends
     }
 
     pub fn snap(&self) -> Snap<'_> {
@@ -110,7 +175,14 @@ impl Options {
         scratch: &'r mut Scratch,
     ) -> Router<'r> {
         let (threads, monitor) = (thread_count(self.threads), self.monitor.as_deref());
-        Router { stepper, indexes: &grid.0.indexes, scratch, threads, monitor }
+        Router {
+            stepper,
+            indexes: &grid.0.indexes,
+            scratch,
+            threads,
+            limit: f64::INFINITY,
+            monitor,
+        }
     }
 
     /// Calls `solve` on each of `items`, with a router for each thread. The first error ends all.
@@ -126,7 +198,8 @@ impl Options {
             grid.0.searchers.lend(|searcher| {
                 let (stepper, scratch) = (&grid.stepper(), &mut searcher.0.scratch);
                 let (indexes, monitor) = (&grid.0.indexes, Some(monitor));
-                let mut router = Router { stepper, indexes, scratch, threads, monitor };
+                let mut router =
+                    Router { stepper, indexes, scratch, threads, limit: f64::INFINITY, monitor };
                 std::iter::from_fn(|| items.next()).try_for_each(|item| solve(&mut router, item))
             })
         })

@@ -1,7 +1,7 @@
 //! Asking for one route.
 
-use super::itinerary::Itinerary;
 use super::options::{Options, setters};
+use super::plan::Plan;
 use crate::base::{Result, brief_debug};
 use crate::graph::Source;
 use crate::grid::Grid;
@@ -75,7 +75,7 @@ impl RouteQuery<'_> {
     /// Finds the same route, with the caller's scratch space.
     pub fn solve_with(self, searcher: &mut Searcher) -> Result<Routed> {
         let Self { grid, options, .. } = &self;
-        options.check()?;
+        options.check_for_routes(grid)?;
         let SearcherMemory { scratch, starts, goals } = &mut *searcher.0;
         let stepper = grid.stepper();
         for (ends, places) in [(&mut *starts, &self.starts), (&mut *goals, &self.goals)] {
@@ -83,8 +83,7 @@ impl RouteQuery<'_> {
             ends.normalise();
         }
         let via = &options.each_endpoints(&stepper, &options.via)?;
-        let itinerary = Itinerary { starts, via, goals, closest: options.closest };
-        itinerary.solve(&mut options.router(grid, &stepper, scratch))
+        Plan { options, starts, via, goals }.solve(&mut options.router(grid, &stepper, scratch))
     }
 }
 

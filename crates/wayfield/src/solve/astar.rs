@@ -1,4 +1,4 @@
-//! A* under any rules, for legs that are short or run nearly straight.
+//! A* under any rules but links, for legs that are short or run nearly straight.
 //!
 //! Costs are never negative, so their bits sort as they do.
 
@@ -26,7 +26,8 @@ pub(crate) fn search(
     if handover.is_due_for(starts.len() + goals.len()) {
         return Ok(SearchResult::GaveUp);
     }
-    let (estimate, neighbours) = (router.heuristic_to(goals), NeighbourCosts::new(stepper));
+    let (estimate, neighbours) =
+        (router.heuristic_to(goals, Orientation::Forward), NeighbourCosts::new(stepper));
     let Scratch { nodes, queue, .. } = &mut *router.scratch;
     nodes.reset(graph.shape)?;
     queue.clear_for_floats();
@@ -46,6 +47,9 @@ pub(crate) fn search(
     let (mut best, mut expanded, mut left) = (None::<(f64, Seed)>, 0_usize, span);
     while let Some(cell) = queue.pop()? {
         let level = f64::from_bits(queue.level());
+        if level > router.limit {
+            break;
+        }
         if level == f64::INFINITY {
             return Ok(SearchResult::GaveUp);
         }

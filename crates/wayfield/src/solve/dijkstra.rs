@@ -95,11 +95,20 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
     }
 
     fn reserve(&mut self, more: usize) -> Result<()> {
+        let more = more + self.stepper.graph.links.all(self.orientation).len();
         self.heap.try_reserve(more).map_err(|_| Error::no_memory_for::<HeapEntry>(self.heap.len()))
     }
 
     #[inline(always)]
     fn relax_from(&mut self, cell: Cell, distance: f64, limit: f64) {
+        for link in self.stepper.graph.links.at(cell, self.orientation) {
+            let (old, new) = (self.distance(link.to), distance + link.cost);
+            if new < old && new <= limit {
+                self.reached += usize::from(old == f64::INFINITY);
+                self.field[self.stepper.graph.shape.index(link.to)] = D::from_f64(new);
+                self.heap.push(Reverse(HeapEntry::new(new, link.to)));
+            }
+        }
         if self.stepper.graph.properties.any_angle.is_some() {
             return self.relax_wedges_from(cell, distance, limit);
         }

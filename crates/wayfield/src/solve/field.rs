@@ -96,7 +96,8 @@ impl FieldSearch<'_> {
     /// Whether steps are small whole numbers, and all sums are exact.
     fn fits_whole_lanes(&self) -> bool {
         let properties = &self.graph.properties;
-        let room = (1_u64 << 52) as f64 - properties.max_step_cost * self.cells() as f64;
+        let dearest = properties.max_step_cost.max(properties.max_link_cost);
+        let room = (1_u64 << 52) as f64 - dearest * self.cells() as f64;
         let is_exact = |seed: &Seed| seed.start == seed.start.floor() && seed.start.abs() < room;
         properties.fraction.is_none()
             && properties.max_step_cost <= MOST_WHOLE_STEP

@@ -70,7 +70,11 @@ pub(crate) fn search(
     search.queue.clear(BUCKET_SHIFT);
     starts.iter().try_for_each(|start| search.reach(start.cell, 0, FROM_NOWHERE))?;
     let mut expanded = 0;
-    while let Some(cell) = search.queue.pop()? {
+    // The slack allows for the rounding of a diagonal step.
+    let straight = graph.properties.uniform_costs.map_or(0.0, |costs| costs[0]);
+    let limit = router.limit / straight * STRAIGHT as f64 * (1.0 + 1e-8);
+    let limit = if straight > 0.0 { limit as u64 } else { u64::MAX };
+    while let Some(cell) = search.queue.pop()?.filter(|_| search.queue.level() <= limit) {
         if cell == goal {
             router.indexes.count_jump_points(expanded);
             return search.trace(steps).map(SearchResult::Found);

@@ -122,11 +122,14 @@ impl Disc<'_> {
         Ok(())
     }
 
-    /// Whether a step into `cell` adds nothing to its `distance`. Directions across such flats need
+    /// Whether a step or a link into `cell` adds nothing to its `distance`. Directions across such flats need
     /// distances that the sweeps gave.
     fn is_on_flat(&self, cell: Cell, distance: f64) -> bool {
         let is_free =
             |back| distance + self.stepper.cost_into(cell, back, self.orientation) == distance;
-        distance + self.least_step == distance && self.stepper.graph.steps.iter().any(is_free)
+        let links = self.stepper.graph.links.at(cell, self.orientation.reversed());
+        links.iter().any(|link| distance + link.cost == distance)
+            || distance + self.least_step == distance
+                && self.stepper.graph.steps.iter().any(is_free)
     }
 }

@@ -19,13 +19,15 @@ mod search;
 mod searcher;
 mod stop_condition;
 mod tiled;
+mod turns;
 pub(crate) mod visibility;
 
 pub use distance::Distance;
 pub(crate) use distance::Either;
 pub(crate) use overflow::overflow_error;
 pub(crate) use router::{LegEnds, Router, SearchResult};
-pub(crate) use scratch::{BucketQueue, NodePool, Scratch};
+pub(crate) use scratch::{BucketQueue, NodePool, Scratch, Walk};
 pub(crate) use search::{FieldSearch, Goals};
 pub use searcher::Searcher;
 pub(crate) use searcher::{SearcherMemory, SearcherPool};
+pub(crate) use turns::{Terminal, TurnSearch};

@@ -30,6 +30,7 @@ pub(super) fn check_after<D: Distance>(search: &FieldSearch, field: &[D]) -> Res
     } else {
         0.0
     };
+    let step = step.max(graph.properties.max_link_cost);
     let highest_start = search.seeds.iter().map(|seed| seed.start).fold(0.0, f64::max);
     if search.limit <= D::MOST || highest_start + step * field.len() as f64 <= D::MOST {
         return Ok(());
@@ -46,9 +47,13 @@ pub(super) fn check_after<D: Distance>(search: &FieldSearch, field: &[D]) -> Res
                 lost = lost.or((distance.to_f64() + cost <= search.limit).then_some(next));
             };
             let (cell, orientation) = (shape.cell(at), search.orientation);
-            stepper.expand(cell, orientation, &mut field, is_unreached, |_, _, next, cost| {
-                check(next, cost)
-            });
+            stepper.expand_with_links(
+                cell,
+                orientation,
+                &mut field,
+                is_unreached,
+                |_, _, next, cost| check(next, cost),
+            );
         }
     }
     lost.map_or(Ok(()), |cell| Err(overflow_error::<D>(cell)))

@@ -23,6 +23,12 @@ pub(crate) enum SearchResult<T> {
     GaveUp,
 }
 
+impl<T> SearchResult<T> {
+    pub fn found(self) -> Option<T> {
+        if let Self::Found(found) = self { Some(found) } else { None }
+    }
+}
+
 /// One thread's means of finding routes on one grid.
 pub(crate) struct Router<'r> {
     pub stepper: &'r Stepper<'r>,
@@ -30,6 +36,8 @@ pub(crate) struct Router<'r> {
     pub scratch: &'r mut Scratch,
     /// At least 1.
     pub threads: usize,
+    /// Searches go no further than this distance, start values included.
+    pub limit: f64,
     pub monitor: Option<&'r dyn Monitor>,
 }
 
@@ -44,9 +52,12 @@ impl<'r> Router<'r> {
         report(self.monitor, 0.0)
     }
 
-    /// A lower bound on the cost from any cell to `goals`, of which there is at least one.
-    pub fn heuristic_to(&self, goals: &[Seed]) -> GoalHeuristic {
-        GoalHeuristic::new(self.stepper.graph, self.indexes.heuristic(self.stepper.graph), goals)
+    /// A lower bound on the cost from any cell to `goals`, of which there is at least one, for a
+    /// search that runs this way.
+    pub fn heuristic_to(&self, goals: &[Seed], orientation: Orientation) -> GoalHeuristic {
+        let graph = self.stepper.graph;
+        GoalHeuristic::new(graph, self.indexes.heuristic(graph), goals)
+            .with_links(graph, orientation)
     }
 
     /// A lower bound on the length from any cell to `goals`, of which there is at least one.
@@ -63,7 +74,7 @@ impl<'r> Router<'r> {
     /// Labels the regions ahead of a long search, if that is quick and there may be several.
     pub fn label_regions_if_quick(&self) -> Result<()> {
         let properties = &self.stepper.graph.properties;
-        if properties.has_blocked && properties.fast.wall_regions {
+        if properties.has_blocked && properties.fast.wall_regions && self.limit.is_infinite() {
             self.regions()?;
         }
         Ok(())
@@ -88,8 +99,8 @@ impl<'r> Router<'r> {
         ends.iter().try_for_each(|end| push(&mut cells, end.cell))?;
         // An infinite bound would hide a cost that overflows.
         let is_finite = self.stepper.graph.properties.costs.most < 1e200;
-        let heuristic =
-            Some(self.heuristic_to(ends)).filter(|it| is_finite && !it.heuristic.is_zero());
+        let heuristic = Some(self.heuristic_to(ends, orientation))
+            .filter(|it| is_finite && !it.heuristic.is_zero());
         self.solve_field(orientation, seeds, Goals::Any(&cells), heuristic)?;
         self.scratch.cells = cells;
         Ok(())
@@ -130,7 +141,9 @@ impl<'r> Router<'r> {
         // An any-angle field varies in its last digits with the threads, and a route must not.
         let threads = if graph.properties.any_angle.is_some() { 1 } else { self.threads };
         let whole = FieldSearch::new(graph, orientation, seeds, threads, self.monitor);
-        let search = FieldSearch { goals, heuristic, is_clear: field.prepare(seeds)?, ..whole };
+        let landings = graph.links.all(orientation).iter().map(|link| link.to);
+        let is_clear = field.prepare(seeds.iter().map(|seed| seed.cell).chain(landings))?;
+        let search = FieldSearch { goals, heuristic, is_clear, limit: self.limit, ..whole };
         search.solve(Either::Real(&mut field.distances))?;
         self.scratch.field = Some(field);
         Ok(())

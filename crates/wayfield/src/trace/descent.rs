@@ -1,52 +1,80 @@
 //! Reading one route from a field, by stepping down from a cell to a source.
 
 use super::heading::Surroundings;
-use super::solved::AT_SOURCE;
 use crate::base::{Cell, Error, Result, push};
 use crate::graph::{Graph, Orientation, Step, Stepper};
+use crate::solve::Walk;
 
-/// A step to a nearer neighbour that gives `cell` exactly its distance. There is none at a source,
-/// nor on a flat. The lowest code wins, but with `straight_first` any straight step beats a
-/// diagonal one. With any-angle moves, it is the step that is closest to the heading.
+/// A step or a [link](Step::LINK), and the cell that it leads to.
+pub(crate) type Move = (Step, Cell);
+
+/// A move to a nearer cell that gives `cell` exactly its distance. There is none at a source, nor on
+/// a flat. The lowest code wins, but with `straight_first` any straight step beats a diagonal one.
+/// With any-angle moves, it is such a link, or else the step that is closest to the heading.
 pub(crate) fn step_down(
     stepper: &Stepper,
     (orientation, straight_first): (Orientation, bool),
     cell: Cell,
     distance: impl Fn(Cell) -> f64,
-) -> Option<Step> {
-    if stepper.graph.properties.any_angle.is_some() {
-        return Surroundings::new(stepper, orientation, cell, distance).closest_step();
+) -> Option<Move> {
+    let graph = stepper.graph;
+    let by_link = || Some((Step::LINK, link_down(graph, orientation, cell, &distance)?));
+    if graph.properties.any_angle.is_some() {
+        return by_link().or_else(|| {
+            let step = Surroundings::new(stepper, orientation, cell, &distance).closest_step()?;
+            Some((step, graph.neighbour(cell, step)?))
+        });
     }
     let (here, mut found) = (distance(cell), None);
-    let may_be_better = |found: &Option<Step>, next| {
-        found.is_none_or(|step| straight_first && step.is_diagonal()) && distance(next) < here
+    let may_be_better = |found: &Option<Move>, next| {
+        found.is_none_or(|(step, _)| straight_first && step.is_diagonal()) && distance(next) < here
     };
     let back = orientation.reversed();
     stepper.expand(cell, back, &mut found, may_be_better, |found, step, next, cost| {
         if distance(next) + cost == here && (found.is_none() || !step.is_diagonal()) {
-            *found = Some(step);
+            *found = Some((step, next));
         }
     });
-    found
+    found.or_else(by_link)
 }
 
-/// Lists the `steps` that the direction `code` of each cell leads along from `cell`, and returns
-/// the source where they end. It is `None` if a cell on the way has no code.
-pub(crate) fn follow_directions(
+/// The first nearer cell that gives `cell` exactly its distance by a link.
+pub(super) fn link_down(
     graph: &Graph,
-    mut cell: Cell,
-    steps: &mut Vec<u8>,
-    code: impl Fn(Cell) -> Option<u8>,
-) -> Result<Option<Cell>> {
-    steps.clear();
-    loop {
-        let step = match code(cell) {
+    orientation: Orientation,
+    cell: Cell,
+    distance: impl Fn(Cell) -> f64,
+) -> Option<Cell> {
+    let links = graph.links.at(cell, orientation.reversed()).iter();
+    let mut nearer = links.filter(|link| distance(link.to) < distance(cell));
+    nearer.find(|link| distance(link.to) + link.cost == distance(cell)).map(|link| link.to)
+}
+
+/// The walks from `cell` to a cell that `is_end`, by the move that `onward` gives at each. It is
+/// `None` if a cell on the way has no move.
+pub(crate) fn follow(
+    graph: &Graph,
+    cell: Cell,
+    is_end: impl Fn(Cell) -> bool,
+    mut onward: impl FnMut(Cell) -> Result<Option<Move>>,
+) -> Result<Option<Vec<Walk>>> {
+    let (mut walks, mut walk) = (Vec::new(), Walk::at(cell));
+    for _ in 0..graph.shape.cells() {
+        if is_end(walk.last) {
+            return push(&mut walks, walk).map(|()| Some(walks));
+        }
+        match onward(walk.last)? {
             None => return Ok(None),
-            Some(AT_SOURCE) => return Ok(Some(cell)),
-            Some(code) if code < 16 && steps.len() < graph.shape.cells() => Step::of(code),
-            Some(_) => return Err(Error::LayersChanged { cell }),
-        };
-        push(steps, step.code)?;
-        cell = graph.neighbour(cell, step).ok_or(Error::LayersChanged { cell })?;
+            Some((Step::LINK, next)) => {
+                push(&mut walks, std::mem::replace(&mut walk, Walk::at(next)))?
+            }
+            Some((step, next)) => walk.take(step, next)?,
+        }
     }
+    Err(Error::LayersChanged { cell })
+}
+
+/// The cell where some walks end. There is at least one.
+pub(crate) fn end_of(walks: &[Walk]) -> Cell {
+    walks[walks.len() - 1].last
 }

@@ -20,6 +20,8 @@ pub(crate) struct Surroundings<'s> {
     /// By direction code.
     distances: [f64; 8],
     costs: [f64; 8],
+    /// Whether a link leads for free to a cell at the same distance.
+    has_free_link: bool,
 }
 
 impl<'s> Surroundings<'s> {
@@ -41,7 +43,9 @@ impl<'s> Surroundings<'s> {
                     (distance(next), cost);
             }
         });
-        Self { stepper, orientation, cell, here, distances, costs }
+        let mut links = graph.links.at(cell, orientation.reversed()).iter();
+        let has_free_link = links.any(|link| distance(link.to) == here && here + link.cost == here);
+        Self { stepper, orientation, cell, here, distances, costs, has_free_link }
     }
 
     /// The distance that a step to a neighbour would give the cell.
@@ -53,7 +57,7 @@ impl<'s> Surroundings<'s> {
     /// a free step from a cell at the same distance is better.
     fn best_line(&self) -> Option<Point> {
         let (mut least, mut nearest, tie) = (f64::INFINITY, None, TIE * self.here.abs());
-        let mut is_on_flat = false;
+        let mut is_on_flat = self.has_free_link;
         for step in (0..8).map(Step::of) {
             if !self.gets_nearer(step) {
                 is_on_flat |= self.total(step) == self.here;

@@ -1,10 +1,12 @@
 //! Reading results out of a finished search: directions, nearest sources and routes.
 
 mod descent;
-mod direction;
+mod directions;
+mod downhill;
 mod flats;
 mod funnel;
 mod heading;
+mod joining;
 mod nearest;
 mod polyline;
 mod route;
@@ -13,8 +15,9 @@ mod straighten;
 mod ties;
 mod waypoints;
 
-pub(crate) use descent::{follow_directions, step_down};
-pub(crate) use direction::downhill_directions;
+pub(crate) use descent::{Move, end_of, follow, step_down};
+pub(crate) use directions::Directions;
+pub(crate) use downhill::downhill_directions;
 pub(crate) use flats::cross_flats;
 pub(crate) use funnel::pull_taut;
 pub(crate) use heading::{Course, Surroundings};

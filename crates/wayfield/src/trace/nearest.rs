@@ -7,12 +7,14 @@
 
 use bytemuck::Pod;
 
-use super::solved::{SolvedField, UNREACHED};
+use super::directions::Directions;
+use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
 use crate::base::{Buffer, Cell, Error, Result, report};
-use crate::graph::{STEPS, Step};
+use crate::graph::STEPS;
 
-/// The number of the source where the directions `codes` of each cell end, or -1.
-pub(crate) fn nearest_sources(field: &SolvedField, codes: &[u8]) -> Result<Buffer<i32>> {
+/// The number of the source where the directions of each cell end, or -1.
+pub(crate) fn nearest_sources(field: &SolvedField, directions: &Directions) -> Result<Buffer<i32>> {
+    let codes = &*directions.codes;
     let sources = || field.roots().map(|seed| seed.source);
     let last = i32::try_from(sources().max().unwrap_or(0) + 1).map_err(|_| {
         Error::bad_rule("nearest", format!("cannot number more than {} sources", i32::MAX))
@@ -23,10 +25,10 @@ pub(crate) fn nearest_sources(field: &SolvedField, codes: &[u8]) -> Result<Buffe
             *label = if code == UNREACHED { -1 } else { last };
         }
     } else if i32::try_from(codes.len() + 1).is_ok() {
-        resolve(field, codes, &mut labels)?;
+        resolve(field, directions, &mut labels)?;
     } else {
         let mut wide = Buffer::<i64>::zeroed(codes.len())?;
-        resolve(field, codes, &mut wide)?;
+        resolve(field, directions, &mut wide)?;
         labels.iter_mut().zip(&*wide).for_each(|(label, &wide)| *label = wide as i32);
     }
     Ok(labels)
@@ -64,14 +66,14 @@ impl Slot for i64 {
 }
 
 /// Writes each cell's label to `slots`, in the two passes.
-fn resolve<S: Slot>(field: &SolvedField, codes: &[u8], slots: &mut [S]) -> Result<()> {
+fn resolve<S: Slot>(field: &SolvedField, directions: &Directions, slots: &mut [S]) -> Result<()> {
     let (graph, shape) = (field.search.graph, field.search.graph.shape);
     // Backward, so that the first of several sources on one cell is written last.
     for seed in field.roots().rev() {
         slots[shape.index(seed.cell)] = S::new(seed.source as i64);
     }
     let offsets = STEPS.map(|(rows, cols)| rows * shape.cols as isize + cols);
-    for (row, codes) in codes.chunks(shape.cols).enumerate() {
+    for (row, codes) in directions.codes.chunks(shape.cols).enumerate() {
         let first = row * shape.cols;
         if (first + shape.cols) >> 20 != first >> 20 {
             report(field.search.monitor, row as f64 / shape.rows as f64)?;
@@ -84,17 +86,15 @@ fn resolve<S: Slot>(field: &SolvedField, codes: &[u8], slots: &mut [S]) -> Resul
         };
         for (col, &code) in codes.iter().enumerate() {
             let at = first + col;
-            if code >= 16 {
+            if code >= AT_SOURCE {
                 slots[at] = if code == UNREACHED { S::new(-1) } else { slots[at] };
                 continue;
             }
-            let next = if col.wrapping_sub(2) < inside {
+            let next = if col.wrapping_sub(2) < inside && code < 16 {
                 at.wrapping_add_signed(offsets[usize::from(code)])
             } else {
                 let cell = Cell::new(row, col);
-                shape.index(
-                    graph.neighbour(cell, Step::of(code)).ok_or(Error::LayersChanged { cell })?,
-                )
+                shape.index(directions.onward(graph, cell).ok_or(Error::LayersChanged { cell })?.1)
             };
             let mut slot = std::hint::select_unpredictable(next < at, slots[next], S::link(next));
             if slot.target() < at {

@@ -2,8 +2,8 @@
 
 use super::polyline::{cells_along, wrapped_line};
 use super::waypoints::leg_waypoints;
-use crate::base::{Cell, Error, NoRoute, Point, Result, Role, filled, push, reserve};
-use crate::graph::{Hex, STEPS, Snapped, Step, Stepper};
+use crate::base::{Cell, Error, NoRoute, Point, Result, Role, collect, filled, reserve};
+use crate::graph::{BY_LINK, Hex, STEPS, Snapped, Step, Stepper};
 use crate::index::BitGrid;
 use crate::solve::overflow_error;
 
@@ -13,18 +13,18 @@ pub type Routed = Result<Route, NoRoute>;
 /// One shortest path. Its cells run in the order of travel, and include both ends.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Route {
-    cells: Vec<Cell>,
-    /// The code of each step. On a narrow grid that wraps, two cells do not tell it.
-    codes: Vec<u8>,
-    hex: Option<Hex>,
-    costs: Vec<f64>,
-    length: f64,
-    /// The polyline of an any-angle route, continued past seams. It is empty for a route of steps.
-    line: Vec<Point>,
-    /// The same line, wrapped onto the grid.
-    points: Vec<Point>,
-    /// Where each leg but the last ends, as an index into `cells` and one into `line`.
-    leg_ends: Vec<(usize, usize)>,
+    pub(super) cells: Vec<Cell>,
+    /// The code of each step or link. On a narrow grid that wraps, two cells do not tell it.
+    pub(super) codes: Vec<u8>,
+    pub(super) hex: Option<Hex>,
+    pub(super) costs: Vec<f64>,
+    pub(super) length: f64,
+    /// The polyline of each part of an any-angle route, continued past seams. It is empty for a route of steps.
+    pub(super) line: Vec<Point>,
+    /// The whole line, wrapped onto the grid.
+    pub(super) points: Vec<Point>,
+    /// Where each part but the last ends, as a length of `codes` and one of `line`.
+    pub(super) part_ends: Vec<(usize, usize)>,
     pub(crate) arrived: bool,
     pub(crate) start_index: usize,
     pub(crate) goal_index: usize,
@@ -86,8 +86,8 @@ impl Route {
         Ok(Self::new(cells, codes, costs, length))
     }
 
-    fn new(cells: Vec<Cell>, codes: Vec<u8>, costs: Vec<f64>, length: f64) -> Self {
-        let (line, points, leg_ends, start_index, goal_index, snapped) = Default::default();
+    pub(super) fn new(cells: Vec<Cell>, codes: Vec<u8>, costs: Vec<f64>, length: f64) -> Self {
+        let (line, points, part_ends, start_index, goal_index, snapped) = Default::default();
         Self {
             cells,
             codes,
@@ -95,7 +95,7 @@ impl Route {
             length,
             line,
             points,
-            leg_ends,
+            part_ends,
             hex: None,
             arrived: true,
             start_index,
@@ -133,32 +133,8 @@ impl Route {
         }
         let last = route.cells.len() - 1;
         route.costs[last] = cost;
-        (route.line, route.points) = (line.to_vec(), wrapped_line(graph, line)?);
+        (route.line, route.points) = (collect(line.iter().copied())?, wrapped_line(graph, line)?);
         if cost.is_finite() { Ok(route) } else { Err(overflow_error::<f64>(route.cells[last])) }
-    }
-
-    /// The route that takes `legs` one after another. There is at least one.
-    pub(crate) fn joined(stepper: &Stepper, mut legs: Vec<Self>) -> Result<Self> {
-        if legs.len() == 1 {
-            return Ok(legs.remove(0));
-        }
-        let (mut codes, mut line, mut leg_ends) = (Vec::new(), Vec::<Point>::new(), Vec::new());
-        for leg in &legs {
-            reserve(&mut codes, leg.codes.len())?;
-            codes.extend_from_slice(&leg.codes);
-            // A leg goes on from where the last one ended, which may be past a seam.
-            let shift =
-                line.pop().zip(leg.line.first()).map_or(Point::default(), |it| it.0 - *it.1);
-            leg.line.iter().try_for_each(|&point| push(&mut line, point + shift))?;
-            push(&mut leg_ends, (codes.len(), line.len().saturating_sub(1)))?;
-        }
-        leg_ends.pop();
-        let route = if line.is_empty() {
-            Self::along(stepper, legs[0].cells[0], &codes)
-        } else {
-            Self::through(stepper, &line)
-        };
-        Ok(Self { leg_ends, ..route? })
     }
 
     /// See [`Route::waypoints`]. `bits` only make it faster.
@@ -168,12 +144,22 @@ impl Route {
         bits: Option<&BitGrid>,
     ) -> Result<Vec<Point>> {
         let (graph, mut waypoints, mut from) = (stepper.graph, Vec::new(), (0, 0));
-        let last = (self.codes.len(), self.line.len().saturating_sub(1));
-        for &to in self.leg_ends.iter().chain([&last]) {
-            let cells = cells_along(self.cells[from.0], &self.codes[from.0..to.0])?;
-            let line = self.line.get(from.1..=to.1).map(<[Point]>::to_vec);
+        let last = (self.codes.len(), self.line.len());
+        for &to in self.part_ends.iter().chain([&last]) {
+            let (ends, codes) = ([self.cells[from.0], self.cells[to.0]], &self.codes[from.0..to.0]);
+            let points = if codes == [BY_LINK] || !ends.iter().all(|&end| stepper.is_open(end)) {
+                ends.iter().take(codes.len() + 1).map(|&end| end.into()).collect()
+            } else {
+                let line = Some(collect(self.line[from.1..to.1].iter().copied())?)
+                    .filter(|it| !it.is_empty());
+                wrapped_line(
+                    graph,
+                    &leg_waypoints(stepper, bits, &cells_along(ends[0], codes)?, line)?,
+                )?
+            };
             waypoints.pop();
-            waypoints.extend(wrapped_line(graph, &leg_waypoints(stepper, bits, &cells, line)?)?);
+            reserve(&mut waypoints, points.len())?;
+            waypoints.extend(points);
             from = to;
         }
         Ok(waypoints)
@@ -196,17 +182,21 @@ impl Route {
         &self.cells
     }
 
-    /// Only the two ends, and the cells where the route bends.
+    /// Only the two ends, the cells where the route bends, and both ends of each link.
     pub fn turns(&self) -> Vec<Cell> {
-        let heading = |at: usize| {
-            let step = Step::of(*self.codes.get(at)?);
-            Some(self.hex.map_or(step, |hex| hex.heading(self.cells[at], step)))
+        let is_turn = |at: usize| {
+            at == 0 || self.heading(at).is_none_or(|it| Some(it) != self.heading(at - 1))
         };
-        let is_turn = |at: usize| at == 0 || heading(at) != heading(at - 1);
         (0..self.cells.len()).filter(|&at| is_turn(at)).map(|at| self.cells[at]).collect()
     }
 
-    /// The sum of the steps' costs. A source's start value is no part of it.
+    /// The heading out of the cell at `at`. There is none at a link, nor at the end.
+    pub(super) fn heading(&self, at: usize) -> Option<Step> {
+        let step = Step::of(*self.codes.get(at).filter(|&&code| code != BY_LINK)?);
+        Some(self.hex.map_or(step, |hex| hex.heading(self.cells[at], step)))
+    }
+
+    /// The sum of the costs of its steps, links and turns. A source's start value is no part of it.
     pub fn cost(&self) -> f64 {
         self.costs[self.costs.len() - 1]
     }
@@ -216,7 +206,7 @@ impl Route {
         &self.costs
     }
 
-    /// The sum of the steps' lengths on the map, whatever they rise or cost.
+    /// The sum of the steps' lengths on the map, whatever they rise or cost. A link has none.
     pub fn length(&self) -> f64 {
         self.length
     }

@@ -4,11 +4,13 @@
 //! paths of tight steps, so a second search, by length and over those steps alone, finds the
 //! shortest.
 
+use super::descent::{Move, follow};
+use super::directions::Directions;
 use super::solved::{AT_SOURCE, UNREACHED};
-use crate::base::{Buffer, Cell, Error, Monitor, REPORT_EVERY, Result, push, report};
-use crate::graph::{Orientation, Step, Stepper};
+use crate::base::{Buffer, Cell, Error, Monitor, REPORT_EVERY, Result, report};
+use crate::graph::{BY_LINK, Orientation, Step, Stepper};
 use crate::index::GoalHeuristic;
-use crate::solve::{BucketQueue, NodePool, SearchResult};
+use crate::solve::{BucketQueue, NodePool, SearchResult, Walk};
 
 /// Sums that differ by no more than this share differ only by rounding.
 const ROUNDING: f64 = 1e-13;
@@ -30,22 +32,20 @@ pub(crate) struct TieSearch<'t> {
 }
 
 impl TieSearch<'_> {
-    /// Finds the shortest way down the field from any of `tops` to a cell that `is_root`, lists its
-    /// `steps`, and returns its first and last cell. `guide` bounds the length that is left. Each
-    /// cell that it expands uses up one of `budget`.
+    /// Finds the shortest way down the field from any of `tops` to a cell that `is_root`. `guide`
+    /// bounds the length that is left. Each cell that it expands uses up one of `budget`.
     pub fn descend(
         &mut self,
         tops: impl Iterator<Item = Cell>,
         (is_root, guide): (impl Fn(Cell) -> bool, &GoalHeuristic),
         budget: &mut usize,
-        steps: &mut Vec<u8>,
-    ) -> Result<SearchResult<(Cell, Cell)>> {
+    ) -> Result<SearchResult<Vec<Walk>>> {
         let distance = self.distance;
         let leads_down = |here, next, cost| is_tight(distance(next) + cost, distance(here));
         self.start(tops, |cell| guide.at(cell))?;
         while let Some(root) = self.next_cell()? {
             if is_root(root) {
-                return self.trace(root, steps).map(|top| SearchResult::Found((top, root)));
+                return self.trace(root).map(SearchResult::Found);
             }
             let Some(left) = budget.checked_sub(1) else { return Ok(SearchResult::GaveUp) };
             *budget = left;
@@ -57,33 +57,34 @@ impl TieSearch<'_> {
         Ok(SearchResult::NotConnected)
     }
 
-    /// For every cell, the direction code of the shortest way down to one of `roots`, by steps
+    /// For every cell, the direction of the shortest way down to one of `roots`, by steps
     /// between cells that `may_join`.
     pub fn directions(
         &mut self,
         roots: impl Iterator<Item = Cell>,
         may_join: impl Fn(Cell, Cell) -> bool,
-    ) -> Result<Buffer<u8>> {
+    ) -> Result<Directions> {
         let (distance, shape) = (self.distance, self.stepper.graph.shape);
         let leads_up = |here, next, cost| {
             let top = distance(next);
             top < f64::INFINITY && is_tight(distance(here) + cost, top) && may_join(here, next)
         };
-        let mut codes = Buffer::zeroed(shape.cells())?;
-        codes.fill(UNREACHED);
+        let mut directions = Directions::new(Buffer::zeroed(shape.cells())?);
+        directions.codes.fill(UNREACHED);
         self.start(roots, |_| 0.0)?;
         for taken in 1_usize.. {
             let Some(cell) = self.next_cell()? else { break };
-            codes[shape.index(cell)] = match self.nodes.at(cell)?.code {
-                AT_SOURCE => AT_SOURCE,
-                code => Step::of(code).reversed().code,
-            };
+            match self.way_back(cell, self.orientation)? {
+                Some(back) => directions.set(self.stepper.graph, cell, back)?,
+                None => directions.codes[shape.index(cell)] = AT_SOURCE,
+            }
             self.expand(cell, self.orientation, leads_up, |_| 0.0)?;
             if taken.is_multiple_of(REPORT_EVERY) {
                 report(self.monitor, 1.0)?;
             }
         }
-        Ok(codes)
+        directions.links.sort_unstable();
+        Ok(directions)
     }
 
     fn start(
@@ -122,32 +123,60 @@ impl TieSearch<'_> {
         let Self { stepper, nodes, queue, .. } = self;
         let (so_far, mut outcome) = (nodes.at(cell)?.cost, Ok(()));
         let is_wanted = |nodes: &NodePool, next| nodes.cost(next) > so_far && fits(cell, next, 0.0);
-        stepper.expand(cell, orientation, *nodes, is_wanted, |nodes, step, next, cost| {
-            let length = f64::from_bits(so_far) + stepper.graph.step_length(step, cell.row);
-            if outcome.is_ok() && length.to_bits() < nodes.cost(next) && fits(cell, next, cost) {
-                outcome = nodes.at(next).and_then(|node| {
-                    if node.is_closed {
-                        return Ok(());
-                    }
-                    (node.cost, node.code) = (length.to_bits(), step.code);
-                    queue.push_float(length + estimate(next), next)
-                });
-            }
-        });
+        stepper.expand_with_links(
+            cell,
+            orientation,
+            *nodes,
+            is_wanted,
+            |nodes, step, next, cost| {
+                let (graph, is_link) = (stepper.graph, step == Step::LINK);
+                let length = f64::from_bits(so_far)
+                    + if is_link { 0.0 } else { graph.step_length(step, cell.row) };
+                if outcome.is_ok() && length.to_bits() < nodes.cost(next) && fits(cell, next, cost)
+                {
+                    outcome = nodes.at(next).and_then(|node| {
+                        if node.is_closed {
+                            return Ok(());
+                        }
+                        (node.cost, node.code) = (length.to_bits(), step.code);
+                        if is_link {
+                            node.link = graph
+                                .links
+                                .position(next, cell, orientation.reversed())
+                                .unwrap_or(0) as u32;
+                        }
+                        queue.push_float(length + estimate(next), next)
+                    });
+                }
+            },
+        );
         outcome
     }
 
-    /// Lists the steps that led to `cell`, and returns the cell that they left from.
-    fn trace(&mut self, mut cell: Cell, steps: &mut Vec<u8>) -> Result<Cell> {
-        steps.clear();
-        while let code = self.nodes.at(cell)?.code
-            && code != AT_SOURCE
-        {
-            push(steps, code)?;
-            let before = self.stepper.graph.neighbour(cell, Step::of(code).reversed());
-            cell = before.ok_or(Error::LayersChanged { cell })?;
+    /// The move back from a cell that was reached, unless the search started there.
+    fn way_back(&mut self, cell: Cell, orientation: Orientation) -> Result<Option<Move>> {
+        let (graph, node) = (self.stepper.graph, self.nodes.at(cell)?);
+        let back = Step::of(node.code).reversed();
+        Ok(match node.code {
+            AT_SOURCE => None,
+            BY_LINK => Some((
+                Step::LINK,
+                graph.links.at(cell, orientation.reversed())[node.link as usize].to,
+            )),
+            _ => graph.neighbour(cell, back).map(|before| (back, before)),
+        })
+    }
+
+    /// The walks from the top that the search came down from to `root`.
+    fn trace(&mut self, root: Cell) -> Result<Vec<Walk>> {
+        let (graph, way) = (self.stepper.graph, self.orientation.reversed());
+        let (mut top, lost) = (root, Error::LayersChanged { cell: root });
+        while let Some((_, before)) = self.way_back(top, way)? {
+            top = before;
         }
-        steps.reverse();
-        Ok(cell)
+        let walks = follow(graph, root, |cell| cell == top, |cell| self.way_back(cell, way))?;
+        let mut walks = walks.ok_or(lost)?;
+        Walk::reverse_all(&mut walks);
+        Ok(walks)
     }
 }

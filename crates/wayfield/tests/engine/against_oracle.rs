@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use wayfield::{Error, Field, Grid, Rules, Shape, Tuning, Wrap};
 use wayfield_testkit::{
     FieldCase, Oracle, Rng, Way, World, edge_case, random_cell, random_world, random_world_of,
-    seeds,
+    seeds, with_links,
 };
 
 use crate::tunings;
@@ -142,6 +142,15 @@ fn fields_equal_the_oracle_under_every_combination_of_rules() {
 #[test]
 fn fields_equal_the_oracle_at_the_edges_of_lanes_and_tiles() {
     check_cases(600, edge_case);
+}
+
+#[test]
+fn fields_with_links_equal_the_oracle() {
+    check_worlds(300, |rng| with_links(random_world(rng), rng));
+    check_cases(100, |rng| {
+        let case = edge_case(rng);
+        FieldCase { world: with_links(case.world, rng), ..case }
+    });
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use wayfield::{Cell, Grid, NoRoute, Role, Route, Routed, Searcher, Shape, Source};
 use wayfield_testkit::{
     Oracle, Rng, Way, World, dead_end_world, edge_world, hall_world, random_cell, random_world,
-    seeds, uniform_world,
+    seeds, uniform_world, with_links,
 };
 
 use crate::tunings;
@@ -49,6 +49,7 @@ fn any_world(rng: &mut Rng) -> World {
     match rng.u8(..8) {
         0 | 1 => uniform_world(rng),
         2 => edge_world(rng),
+        3 | 4 => with_links(any_world(rng), rng),
         _ => random_world(rng),
     }
 }
@@ -152,6 +153,16 @@ fn a_route_costs_what_the_oracle_says_under_every_rule() {
 fn a_route_costs_what_the_oracle_says_at_the_edges_of_lanes_and_tiles() {
     let mut searcher = Searcher::new();
     for_cases(200, edge_world, |case| case.check_pairs(6, &mut searcher));
+}
+
+#[test]
+fn a_route_with_links_costs_what_the_oracle_says() {
+    let mut searcher = Searcher::new();
+    for_cases(
+        200,
+        |rng| with_links(any_world(rng), rng),
+        |case| case.check_pairs(4, &mut searcher),
+    );
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Which of several equally cheap routes is given.
 
 use wayfield::{Cell, Moves, Route, Rules, Shape, Source};
-use wayfield_testkit::{Oracle, Rng, Way, World, pick, random_cell, random_world, seeds};
+use wayfield_testkit::{
+    Oracle, Rng, Way, World, pick, random_cell, random_world, seeds, with_links,
+};
 
 use crate::tunings;
 
@@ -50,6 +52,9 @@ fn across_free_ground_a_route_is_the_shortest_of_the_cheapest() {
         let free = pick(rng, &[0.1, 0.5, 0.9]);
         let cost = |at| if at == 0 || rng.f64() < free { 0.0 } else { f64::from(rng.u8(1..3)) };
         world.cost = Some((0..world.shape.cells()).map(cost).collect());
+        if seed % 4 == 0 {
+            world = with_links(world, rng);
+        }
         let oracle = Oracle::new(&world);
         let mut open_cells = |count| {
             let cells = (0..count).map(|_| random_cell(world.shape, rng));

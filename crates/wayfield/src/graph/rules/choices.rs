@@ -137,6 +137,18 @@ choice! {
     }
 }
 
+choice! {
+    /// Which of several equally cheap routes a query gives.
+    #[derive(Default)]
+    Ties, "ties" {
+        /// One that follows the straight line, with its kinds of step spread evenly.
+        #[default]
+        Straight = "straight",
+        /// One with the fewest bends.
+        FewestTurns = "fewest_turns",
+    }
+}
+
 impl Wrap {
     /// Whether the left and right edges are joined.
     #[inline]

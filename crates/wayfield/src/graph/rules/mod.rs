@@ -7,7 +7,7 @@ mod spacing;
 mod walk_table;
 
 pub(super) use check::HasLayers;
-pub use choices::{Charge, Corners, Hex, Knight, Moves, Walk, Wrap};
+pub use choices::{Charge, Corners, Hex, Knight, Moves, Ties, Walk, Wrap};
 pub use compass::Compass;
 pub use spacing::Spacing;
 pub use walk_table::WalkTable;

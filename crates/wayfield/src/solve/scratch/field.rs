@@ -4,7 +4,7 @@
 //! not the whole field, keeps the next search's set-up from growing with the grid.
 
 use crate::base::{Buffer, Cell, Result, Shape, filled, on_axis, push};
-use crate::graph::{STEPS, Seed};
+use crate::graph::STEPS;
 
 /// The side of the blocks that are wiped. The last one each way takes the remainder too, so no
 /// step leaps a block.
@@ -34,13 +34,13 @@ impl ScratchField {
         self.shape
     }
 
-    /// Makes ready for a search from `seeds`, and tells whether every distance is now infinite. If
-    /// that search fails, this field must be dropped.
-    pub fn prepare(&mut self, seeds: &[Seed]) -> Result<bool> {
+    /// Makes ready for a search that may start from or jump to `cells`, and tells whether every
+    /// distance is now infinite. If that search fails, this field must be dropped.
+    pub fn prepare(&mut self, cells: impl Iterator<Item = Cell>) -> Result<bool> {
         let is_clear = std::mem::replace(&mut self.is_known, true) && self.wipe()?;
         self.marked.drain(..).for_each(|block| self.is_marked[self.blocks.index(block)] = false);
         let Shape { rows, cols } = self.blocks;
-        for Seed { cell, .. } in seeds {
+        for cell in cells {
             self.mark(Cell::new((cell.row / SIDE).min(rows - 1), (cell.col / SIDE).min(cols - 1)))?;
         }
         Ok(is_clear)

@@ -4,10 +4,12 @@
 mod bucket_queue;
 mod field;
 mod node_pool;
+mod walk;
 
 pub(crate) use bucket_queue::{BucketQueue, TIE};
 pub(crate) use field::ScratchField;
 pub(crate) use node_pool::NodePool;
+pub(crate) use walk::Walk;
 
 use crate::base::{Cell, Point};
 
@@ -20,6 +22,8 @@ pub(crate) struct Scratch {
     pub steps: Vec<u8>,
     /// With any-angle moves, that leg's polyline. Its points may lie past seams.
     pub points: Vec<Point>,
+    /// The last leg, in place of `steps`, if it was read from a field or has turns to pay for.
+    pub walks: Vec<Walk>,
     pub nodes: NodePool,
     /// For a search that reads the nodes of the one before it.
     pub spare_nodes: NodePool,

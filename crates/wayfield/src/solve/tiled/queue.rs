@@ -4,6 +4,8 @@
 //! that is queued or being visited, in a sweep that the tile was queued for, and starts at a
 //! distance no less than the tile's key. So a distance is final once no key is below it.
 //!
+//! A link counts as a step in each tile that has the cell it leaves.
+//!
 //! Tiles are taken by rank, which for a field is the key. A search for one goal adds the least cost
 //! from the tile to there, as A* does, and that goal is final once no rank is below it.
 

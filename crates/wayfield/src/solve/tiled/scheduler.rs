@@ -90,8 +90,9 @@ impl<'a> Scheduler<'a> {
     pub fn collect(&mut self, batch: &mut Batch) {
         batch.tiles.clear();
         self.held[batch.worker_id] = f64::INFINITY;
-        let VisitResults { woken, rows, reached } = &mut batch.outcome;
-        if let Err(error) = woken.drain(..).try_for_each(|wake| self.tile_queue.wake(wake)) {
+        let VisitResults { woken, rows, reached, failure } = &mut batch.outcome;
+        let woke = woken.drain(..).try_for_each(|wake| self.tile_queue.wake(wake));
+        if let Some(error) = failure.take().or(woke.err()) {
             self.fail(error);
         }
         let (rows, reached) = (std::mem::take(rows), std::mem::take(reached));

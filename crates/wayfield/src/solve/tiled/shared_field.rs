@@ -36,9 +36,22 @@ impl<'f, D: Distance> SharedField<'f, D> {
 
     /// The distance of `cell` so far.
     pub fn get(&self, cell: Cell) -> D {
+        let (band, at) = self.locate(cell);
+        self.bands[band].lock()[at]
+    }
+
+    /// Lowers `cell` to `distance` if that is less, and returns what it was.
+    pub fn lower(&self, cell: Cell, distance: D) -> D {
+        let (band, at) = self.locate(cell);
+        let stored = &mut self.bands[band].lock()[at];
+        std::mem::replace(stored, stored.lesser(distance))
+    }
+
+    /// A cell's band, and its index in there.
+    fn locate(&self, cell: Cell) -> (usize, usize) {
         let is_left_over = cell.row >= self.down.start(self.down.count);
         let band = if is_left_over { self.down.count } else { self.down.owner(cell.row) };
-        self.bands[band].lock()[(cell.row - self.down.start(band)) * self.cols + cell.col]
+        (band, (cell.row - self.down.start(band)) * self.cols + cell.col)
     }
 
     /// Calls `each(rows, field)` for the parts of a tile's `rows` that lie in each band, where

@@ -11,7 +11,7 @@
 //! ```
 
 use crate::base::{Cell, Shape, on_axis};
-use crate::graph::Graph;
+use crate::graph::{Graph, Link, Orientation};
 use crate::tile::Window;
 
 /// The tiles along one axis.
@@ -104,6 +104,23 @@ impl Tiling {
         let (rows, cols) = (self.down.len(tile.row) / 2, self.across.len(tile.col) / 2);
         let (top, left) = (self.down.start(tile.row), self.across.start(tile.col));
         (Cell::new(top + rows, left + cols), (rows, cols))
+    }
+
+    /// The links that a search may go on by from the cells of `tile`.
+    pub fn links_in<'g>(
+        &self,
+        graph: &'g Graph,
+        tile: Tile,
+        orientation: Orientation,
+    ) -> impl Iterator<Item = &'g Link> {
+        let (Shape { rows, cols }, links) = (graph.shape, &graph.links);
+        let (top, left) = (self.down.start(tile.row), self.across.start(tile.col));
+        let right = left + self.across.len(tile.col);
+        (top..top + self.down.len(tile.row)).flat_map(move |row| {
+            let row = if row < rows { row } else { row - rows };
+            let past_seam = links.in_row(row, 0..right.saturating_sub(cols), orientation);
+            links.in_row(row, left..right, orientation).iter().chain(past_seam)
+        })
     }
 
     /// The tiles that contain `cell`.

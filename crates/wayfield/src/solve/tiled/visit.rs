@@ -7,7 +7,7 @@ use super::queue::{PendingTile, Sides};
 use super::shared_field::SharedField;
 use super::sweep::{Dirty, relax};
 use super::tiling::{Tile, Tiling};
-use crate::base::vectorized;
+use crate::base::{Error, Result, push, vectorized};
 use crate::graph::{Graph, Orientation, Planes};
 use crate::solve::distance::Distance;
 use crate::tile::{Lane, TileBuffer, Window};
@@ -21,11 +21,13 @@ pub(super) struct VisitResults {
     pub rows: usize,
     /// How many cells got their first distance.
     pub reached: usize,
+    pub failure: Option<Error>,
 }
 
 /// One thread's scratch space.
 pub(super) struct Visitor<'g, T, const N: usize> {
     planes: Planes<'g, T, N>,
+    orientation: Orientation,
     tiling: Tiling,
     level: Level,
     /// The tile as loaded, and then only the distances that fell.
@@ -38,7 +40,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
     pub fn new(graph: &'g Graph<'g>, orientation: Orientation, tiling: Tiling) -> Self {
         let [fallen, tile, spare] = [const { TileBuffer::new() }; 3];
         let (planes, level) = (Planes::new(graph, orientation), graph.tuning.level);
-        Self { planes, tiling, level, fallen, tile, spare }
+        Self { planes, orientation, tiling, level, fallen, tile, spare }
     }
 
     /// Visits a tile, leaving out distances past `limit`.
@@ -67,10 +69,10 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         // higher distance too, and a free step passes it on, so it is never stored.
         let top = T::NEVER.into() - 1.0;
         let far = if T::WHOLE { top - graph.properties.max_step_cost } else { 0.0 };
-        let limit =
+        let highest =
             T::from_f64(if T::WHOLE { (limit - base).floor().min(top - 1.0) } else { limit });
         let (tile, fallen) = (self.tile.rows(), self.fallen.rows_mut());
-        let changes = dispatch!(self.level, simd => collect_changes(simd, tile, fallen, limit, T::from_f64(far)));
+        let changes = dispatch!(self.level, simd => collect_changes(simd, tile, fallen, highest, T::from_f64(far)));
         out.reached += changes.reached;
         if relaxed.rows != 0 {
             self.merge(field, pending.tile, &window, D::from_f64(base), relaxed.rows);
@@ -82,6 +84,34 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             let again = PendingTile { tile: pending.tile, key, sides: Sides::ANYWHERE };
             out.woken.extend(key.is_finite().then_some(again));
         }
+        if !graph.links.is_empty()
+            && let Err(error) = self.take_links(field, pending.tile, limit, out)
+        {
+            out.failure = Some(error);
+        }
+    }
+
+    /// Lowers the cells that the links out of `tile` lead to, and queues their tiles.
+    fn take_links<D: Distance>(
+        &self,
+        field: &SharedField<D>,
+        tile: Tile,
+        limit: f64,
+        out: &mut VisitResults,
+    ) -> Result<()> {
+        for link in self.tiling.links_in(self.planes.graph(), tile, self.orientation) {
+            let key = field.get(link.from).to_f64() + link.cost;
+            if key <= limit
+                && let old = field.lower(link.to, D::from_f64(key)).to_f64()
+                && key < old
+            {
+                out.reached += usize::from(old == f64::INFINITY);
+                for tile in self.tiling.holding(link.to) {
+                    push(&mut out.woken, PendingTile { tile, key, sides: Sides::ANYWHERE })?;
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Copies a tile's distances into scratch space. `u16` lanes hold offsets from `base`. A lower

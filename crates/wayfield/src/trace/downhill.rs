@@ -8,11 +8,12 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::descent::step_down;
+use super::descent::{link_down, step_down};
+use super::directions::Directions;
 use super::flats::PENDING;
 use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
 use crate::base::{Buffer, Cell, Result, Shape, for_each_parallel, vectorized};
-use crate::graph::{Graph, Layout, Orientation, Planes, Stepper};
+use crate::graph::{BY_LINK, Graph, Layout, Orientation, Planes, Step, Stepper};
 use crate::solve::{Distance, Either, FieldSearch};
 use crate::tile::{Address, TileBuffer, Window, whole_part};
 
@@ -20,7 +21,7 @@ use crate::tile::{Address, TileBuffer, Window, whole_part};
 const SIDE: usize = 32;
 
 /// The direction of every cell. Those on flats are left [`PENDING`](super::flats::PENDING).
-pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Buffer<u8>> {
+pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Directions> {
     let FieldSearch { graph, orientation, threads, monitor, .. } = field.search;
     let mut codes = Buffer::<u8>::zeroed(graph.shape.cells())?;
     let inside = SIDE - 2 * graph.steps.reach();
@@ -38,7 +39,16 @@ pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Buffer<u8>> {
         Ok(())
     })?;
     field.roots().for_each(|seed| codes[graph.shape.index(seed.cell)] = AT_SOURCE);
-    Ok(codes)
+    let mut directions = Directions::new(codes);
+    for links in graph.links.all(orientation.reversed()).chunk_by(|a, b| a.from == b.from) {
+        let cell = links[0].from;
+        if matches!(directions.codes[graph.shape.index(cell)], PENDING | BY_LINK)
+            && let Some(next) = link_down(graph, orientation, cell, |cell| field.at(cell))
+        {
+            directions.set(graph, cell, (Step::LINK, next))?;
+        }
+    }
+    Ok(directions)
 }
 
 /// Fills in the `codes` of an any-angle field's rows from `top` on, cell by cell.
@@ -49,7 +59,7 @@ fn any_angle_band(field: &SolvedField, top: usize, codes: &mut [u8]) {
         for (cell, code) in (0..).map(|col| Cell::new(row, col)).zip(codes) {
             let step = || step_down(&stepper, (orientation, false), cell, |cell| field.at(cell));
             *code = if field.at(cell).is_finite() {
-                step().map_or(PENDING, |it| it.code)
+                step().map_or(PENDING, |it| it.0.code)
             } else {
                 UNREACHED
             };

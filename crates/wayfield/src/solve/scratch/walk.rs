@@ -1,0 +1,36 @@
+//! The stretches of a route between its links.
+
+use crate::base::{Cell, Point, Result, push};
+use crate::graph::{Step, reverse_steps};
+
+/// Steps with no link among them. Where a walk does not start at the end of the one before it, a
+/// link joins the two.
+pub(crate) struct Walk {
+    pub first: Cell,
+    pub last: Cell,
+    pub codes: Vec<u8>,
+    /// Its polyline, with any-angle moves.
+    pub points: Vec<Point>,
+}
+
+impl Walk {
+    /// A walk of no steps.
+    pub fn at(cell: Cell) -> Self {
+        Self { first: cell, last: cell, codes: Vec::new(), points: Vec::new() }
+    }
+
+    /// Adds a `step` that leads to `next`.
+    pub fn take(&mut self, step: Step, next: Cell) -> Result<()> {
+        self.last = next;
+        push(&mut self.codes, step.code)
+    }
+
+    /// Turns a route's walks into those of the way back.
+    pub fn reverse_all(walks: &mut [Self]) {
+        walks.reverse();
+        for walk in walks {
+            std::mem::swap(&mut walk.first, &mut walk.last);
+            reverse_steps(&mut walk.codes);
+        }
+    }
+}

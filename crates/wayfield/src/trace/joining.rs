@@ -1,0 +1,98 @@
+//! Routes that are made of parts: legs between places, walks between links, and steps at blocked ends.
+
+use super::route::Route;
+use crate::base::{Cell, Error, Point, Result, push, reserve};
+use crate::graph::{BY_LINK, Graph, Step, Stepper};
+use crate::solve::{Walk, overflow_error};
+
+impl Route {
+    /// The route along `walks`, of which there is at least one.
+    pub(crate) fn of_walks(stepper: &Stepper, walks: &[Walk]) -> Result<Self> {
+        let mut parts = Vec::new();
+        for walk in walks {
+            let part = match walk.points.is_empty() {
+                true => Self::along(stepper, walk.first, &walk.codes)?,
+                false => Self::through(stepper, &walk.points)?,
+            };
+            push(&mut parts, part)?;
+        }
+        Self::joined(stepper, parts)
+    }
+
+    /// The one step out of `from`, which is taken as if its two cells were open.
+    pub(crate) fn of_blocked_step(stepper: &Stepper, from: Cell, step: Step) -> Result<Self> {
+        let graph = stepper.graph;
+        let to = graph.neighbour(from, step).ok_or(Error::LayersChanged { cell: from })?;
+        let (cost, length) =
+            (stepper.cost_with_open_ends(from, step), graph.step_length(step, from.row));
+        Ok(Self::of_one_move(graph, [from, to], step.code, cost, length))
+    }
+
+    fn of_one_move(graph: &Graph, ends: [Cell; 2], code: u8, cost: f64, length: f64) -> Self {
+        let mut route = Self::new(ends.to_vec(), vec![code], vec![0.0, cost], length);
+        route.hex = graph.hex();
+        if graph.properties.any_angle.is_some() {
+            route.points = ends.map(Point::from).to_vec();
+        }
+        route
+    }
+
+    /// The route that takes `parts` one after another. There is at least one. Where a part does not
+    /// start at the end of the one before it, the route takes the link between the two.
+    pub(crate) fn joined(stepper: &Stepper, parts: Vec<Self>) -> Result<Self> {
+        let (graph, mut parts) = (stepper.graph, parts.into_iter());
+        let mut route = parts.next().expect("a route has a part");
+        for part in parts {
+            let ends @ [from, to] = [route.cells[route.codes.len()], part.cells[0]];
+            if from != to {
+                let cost = graph.links.cost(from, to);
+                route.append(&Self::of_one_move(graph, ends, BY_LINK, cost, 0.0))?;
+            }
+            route.append(&part)?;
+        }
+        let last = route.cells[route.codes.len()];
+        if route.cost().is_finite() { Ok(route) } else { Err(overflow_error::<f64>(last)) }
+    }
+
+    /// Adds a `part` that starts where this route ends.
+    fn append(&mut self, part: &Self) -> Result<()> {
+        let (ends, so_far) = ((self.codes.len(), self.line.len()), self.cost());
+        push(&mut self.part_ends, ends)?;
+        extend(
+            &mut self.part_ends,
+            part.part_ends.iter().map(|it| (it.0 + ends.0, it.1 + ends.1)),
+        )?;
+        extend(&mut self.cells, part.cells[1..].iter().copied())?;
+        extend(&mut self.codes, part.codes.iter().copied())?;
+        extend(&mut self.costs, part.costs[1..].iter().map(|cost| so_far + cost))?;
+        extend(&mut self.line, part.line.iter().copied())?;
+        extend(&mut self.points, part.points.iter().skip(1).copied())?;
+        self.length += part.length;
+        Ok(())
+    }
+
+    /// Adds `turn_cost` to each step that has another heading than the step before it.
+    pub(crate) fn charge_turns(&mut self, turn_cost: f64) {
+        let mut paid = 0.0;
+        for at in 1..self.codes.len() {
+            let headings = self.heading(at - 1).zip(self.heading(at));
+            paid += if headings.is_some_and(|(before, after)| before != after) {
+                turn_cost
+            } else {
+                0.0
+            };
+            self.costs[at + 1] += paid;
+        }
+    }
+
+    /// Where the route takes a link: each `n` such that it jumps from `cells()[n]` to the next cell.
+    pub fn jumps(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.codes.len()).filter(|&at| self.codes[at] == BY_LINK)
+    }
+}
+
+fn extend<T>(values: &mut Vec<T>, more: impl ExactSizeIterator<Item = T>) -> Result<()> {
+    reserve(values, more.len())?;
+    values.extend(more);
+    Ok(())
+}
