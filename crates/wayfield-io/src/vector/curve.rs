@@ -16,28 +16,29 @@ pub(super) struct Curve<F> {
 }
 
 impl<F: Fn(Coord, Option<Coord>) -> Option<Coord>> Curve<F> {
-    /// An edge is halved at most so many times.
-    const DEPTH: u32 = 16;
+    /// An edge is halved at most so many times for its length, and as often again for its bends.
+    /// That brings a kilometre's error down to a millimetre.
+    const DEPTH: u32 = 10;
 
     /// The converted line, or None if a point of it cannot be converted.
     pub fn follow(&self, line: &[Coord]) -> Result<Option<Vec<Coord>>> {
         let mut points: Vec<Coord> = Vec::new();
         let (mut from, mut ahead) = (line.first().copied().unwrap_or_default(), Vec::new());
         for &vertex in line {
-            // These are the ends still to be reached, nearest last, with how often each was halved.
+            // These are the ends still to be reached, nearest last, with their halvings for bends.
             ahead.push((vertex, 0));
+            let least = length(vertex - from) / f64::from(1 << Self::DEPTH);
             while let Some((to, depth)) = ahead.pop() {
                 let (start, middle) = (points.last().copied(), (from + to) / 2.0);
                 let Some(end) = (self.convert)(to, start) else { return Ok(None) };
-                let length = |step: Coord| step.x.hypot(step.y);
                 let bends = |start: Coord| {
                     let true_middle = (self.convert)(middle, Some(start));
                     true_middle.is_none_or(|it| length(it - (start + end) / 2.0) > self.tolerance)
                 };
-                if depth < Self::DEPTH
-                    && (length(to - from) > self.longest || start.is_some_and(bends))
-                {
-                    ahead.extend([(to, depth + 1), (middle, depth + 1)]);
+                let is_long = length(to - from) > self.longest && length(to - from) > least;
+                if is_long || depth < Self::DEPTH && start.is_some_and(bends) {
+                    let depth = depth + u32::from(!is_long);
+                    ahead.extend([(to, depth), (middle, depth)]);
                 } else {
                     push(&mut points, end)?;
                     from = to;
@@ -46,4 +47,8 @@ impl<F: Fn(Coord, Option<Coord>) -> Option<Coord>> Curve<F> {
         }
         Ok(Some(points))
     }
+}
+
+fn length(step: Coord) -> f64 {
+    step.x.hypot(step.y)
 }
