@@ -14,7 +14,7 @@ from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
 from ._layers import Layer, packed
 from ._native import DEFAULT_RULES, Coordinates
 from ._native import Grid as NativeGrid
-from ._places import PlacesLike, as_one_cell, file_shape, from_table
+from ._places import PlacesLike, as_one_cell, as_one_point, file_shape, from_table
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
 _OWN = ("_native", "_layers", "_corner_checks")
@@ -84,7 +84,7 @@ class GridBase:
         >>> wayfield.Grid([[0, 0, 1]]).snap((0, 0), within=2)
         (0, 2)
         """
-        return self._native.snap(as_one_cell("cell", cell, self._native), within)
+        return self._native.snap(*as_one_point("cell", cell, self._native), within)
 
     @overload
     def cell(self, *, x: float, y: float) -> Cell: ...
@@ -112,7 +112,8 @@ class GridBase:
             raise ValueError("give either x and y, or lon and lat")
         axes = [np.asarray(axis, np.float64) for axis in ((lon, lat) if is_lonlat else (x, y))]
         points = np.ascontiguousarray(np.stack(np.broadcast_arrays(*axes), axis=-1))
-        cells = self._coordinates().cells(self.shape, points.reshape(-1, 2), is_lonlat)
+        exact = self._coordinates().locate(self.shape, points.reshape(-1, 2), is_lonlat)
+        cells = exact.round().astype(np.int64)
         if points.ndim == 1:
             return int(cells[0, 0]), int(cells[0, 1])
         return cells.reshape(points.shape)

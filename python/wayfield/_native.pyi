@@ -20,7 +20,7 @@ __version__: Final[str]
 STEPS: Final[tuple[_Cell, ...]]
 AT_SOURCE: Final[int]
 UNREACHED: Final[int]
-PLACE_COLUMNS: Final[list[tuple[list[str], list[str]]]]
+PLACE_COLUMNS: Final[list[tuple[str, list[str], list[str]]]]
 NAME_COLUMNS: Final[list[str]]
 RULES: Final[list[str]]
 DEFAULT_RULES: Final[dict[str, Any]]
@@ -37,9 +37,9 @@ class Coordinates:
     @property
     def metres_per_unit(self) -> float | None: ...
     def agrees_with(self, other: Coordinates, shape: _Cell) -> bool: ...
-    def cells(
+    def locate(
         self, shape: _Cell, points: NDArray[np.float64], lonlat: bool
-    ) -> NDArray[np.int64]: ...
+    ) -> NDArray[np.float64]: ...
     def centres(
         self, shape: _Cell, cells: NDArray[np.int64], lonlat: bool
     ) -> NDArray[np.float64]: ...
@@ -74,7 +74,7 @@ class Grid:
     def output_notes(self, path: str) -> list[str]: ...
     def is_any_open(self, cells: NDArray[np.int64]) -> bool: ...
     def squeezing(self) -> tuple[Grid, str] | None: ...
-    def snap(self, cell: _Cell, within: float) -> _Cell | None: ...
+    def snap(self, cell: _Cell, offset: tuple[float, float], within: float) -> _Cell | None: ...
 
 @final
 class Field:
@@ -131,6 +131,7 @@ def find_places(
     NDArray[np.int64],
     NDArray[np.float64],
     list[tuple[int, bool, str | None, int | None]],
+    NDArray[np.float64],
     list[str],
 ]: ...
 def raster_rules(

@@ -33,12 +33,14 @@ class Places(NamedTuple):
 
     Each cell is a place, unless there are `features`. Those divide the cells in order, and
     each is ``(how many cells, whether it is an area, its name, its value in a mask raster)``.
+    `offsets` tell how far each place is from the centre of its cell, in rows and columns.
     """
 
     cells: NDArray[np.int64]
     is_mask: bool = False
     starts: NDArray[np.float64] | None = None
     features: Sequence[tuple[int, bool, str | None, int | None]] | None = None
+    offsets: NDArray[np.float64] | None = None
 
     @property
     def total(self) -> int:
@@ -79,7 +81,7 @@ class Places(NamedTuple):
         if not snapped:
             return self
         cells = [snapped.get((row, col), (row, col)) for row, col in self.cells.tolist()]
-        return self._replace(cells=np.array(cells, np.int64))
+        return self._replace(cells=np.array(cells, np.int64), offsets=None)
 
     def labelled(self, nearest: NDArray[np.int32]) -> NDArray[np.int32]:
         """`nearest`, with a mask raster's own values in place of its places' indices."""
@@ -126,24 +128,33 @@ def as_places(name: str, places: object, grid: _native.Grid) -> Places:
 
 def as_one_cell(name: str, place: PlacesLike, grid: _native.Grid) -> Cell:
     """The cell that the argument called `name` stands for."""
+    return as_one_point(name, place, grid)[0]
+
+
+def as_one_point(
+    name: str, place: PlacesLike, grid: _native.Grid
+) -> tuple[Cell, tuple[float, float]]:
+    """The same cell, and how far the place is from its centre."""
+    found = None
     if is_plain_cell(place):
         cell = place
-    elif isinstance(place, _TEXT):
-        cell = as_cell(name, _found([place], grid).cells)
     else:
-        table = from_table(name, place, grid)
-        cell = as_cell(name, place if table is None else table.cells)
-    return (cell[0], 0) if grid.repeats_first_column and cell[1] == grid.shape[1] else cell
+        found = _found([place], grid) if isinstance(place, _TEXT) else from_table(name, place, grid)
+        cell = as_cell(name, place if found is None else found.cells)
+    if grid.repeats_first_column and cell[1] == grid.shape[1]:
+        cell = cell[0], 0
+    down, across = (0, 0) if found is None or found.offsets is None else found.offsets[0]
+    return cell, (down, across)
 
 
 def from_table(name: str, table: object, grid: _native.Grid) -> Places | None:
     """The places in a dict or a table, or None for any other thing."""
     if (keys := _tables.column_names(table)) is None:
         return None
-    cells, starts = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
+    cells, starts, offsets = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
     names = _tables.place_names(table, keys, len(cells))
     features = None if names is None else [(1, False, it, None) for it in names]
-    return Places(_on_grid(cells, grid), starts=starts, features=features)
+    return Places(_on_grid(cells, grid), starts=starts, features=features, offsets=offsets)
 
 
 def file_shape(grid: _native.Grid) -> Cell:
@@ -161,10 +172,14 @@ def _on_grid(cells: NDArray[np.int64], grid: _native.Grid) -> NDArray[np.int64]:
 
 def _found(texts: Sequence[PathLike], grid: _native.Grid) -> Places:
     found = [_native.find_places(grid, os.fspath(text)) for text in texts]
-    cells, starts, features, notes = zip(*found, strict=True)
+    cells, starts, features, offsets, notes = zip(*found, strict=True)
     _notes.warn(note for part in notes for note in part)
     features_in_order = [feature for part in features for feature in part]
     for text, own_cells, own_features in zip(texts, cells, features, strict=True):
         if any(feature[1] for feature in own_features) and not grid.is_any_open(own_cells):
             _notes.warn([f"every cell that {os.fspath(text)} marks is blocked"])
-    return Places(np.concatenate(cells), False, np.concatenate(starts), features_in_order)
+    # One file's cells may be a large area, which is not worth copying.
+    all_cells = cells[0] if len(cells) == 1 else np.concatenate(cells)
+    return Places(
+        all_cells, False, np.concatenate(starts), features_in_order, np.concatenate(offsets)
+    )

@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 from . import _native, _notes
 from ._arguments import Cell, as_pairs
 
-# The names of each pair of columns, such as "x and y", from the preferred pair to the last resort.
-_PAIRS = {f"{pair[0][0]} and {pair[1][0]}": pair for pair in _native.PLACE_COLUMNS}
-
 
 class Points(NamedTuple):
-    """A table's cells, with its column of starts if it has one."""
+    """A table's cells, its column of starts, and how far each point is from its cell's centre."""
 
     cells: NDArray[np.int64]
     starts: NDArray[np.float64] | None
+    offsets: NDArray[np.float64]
 
 
 def column_names(table: Any) -> list[Any] | None:
@@ -56,7 +54,7 @@ def points(
     pairs: dict[str, tuple[Any, ...]] = {}
     if dims and all(dim in keys for dim in dims):
         pairs["x and y"] = dims[::-1]
-    for kind, aliases in _PAIRS.items():
+    for kind, *aliases in _native.PLACE_COLUMNS:
         pair = tuple(_key(name, keys, each) for each in aliases)
         if None not in pair and pair not in pairs.values():
             pairs.setdefault(kind, pair)
@@ -70,7 +68,7 @@ def points(
         "x and y": coordinates is not None,
         "row and col": True,
     }
-    kind = next((it for it in _PAIRS if it in pairs and is_usable[it]), next(iter(pairs)))
+    kind = next((it for it in is_usable if it in pairs and is_usable[it]), next(iter(pairs)))
     first, second = pairs[kind]
     if len(pairs) > 1:
         _notes.warn([f"{name}: took places from the columns {first} and {second}"])
@@ -90,8 +88,9 @@ def points(
         )
     else:
         both *= xy_scales if kind == "x and y" else 1
-        cells = coordinates.cells(shape, both, kind == "lon and lat")
-    return Points(cells, _starts(name, table, keys, len(cells)))
+        both = coordinates.locate(shape, both, kind == "lon and lat")
+        cells = both.round().astype(np.int64)
+    return Points(cells, _starts(name, table, keys, len(cells)), both - cells)
 
 
 def place_names(table: Any, keys: list[Any], count: int) -> list[str | None] | None:

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use wayfield::{Cell, Grid, Moves, Rules, Source};
-use wayfield_io::{Map, Options, Place, Result, RuleValue, rounded};
+use wayfield_io::{Map, Options, Place, Result, RuleValue, first_few, rounded};
 
 use crate::args::{JobArgs, rule_flags};
 use crate::outputs::Outputs;
@@ -43,13 +43,18 @@ impl Job {
             let mut places = self.map.places(argument)?;
             places.notes.iter().for_each(|note| self.terminal.note(note));
             self.inputs.append(&mut places.files);
-            all.append(&mut places.found);
+            if all.is_empty() {
+                all = places.found;
+            } else {
+                reserve(&mut all, places.found.len())?;
+                all.append(&mut places.found);
+            }
         }
         let Some(within) = self.snap else { return Ok(all) };
-        for place in all.iter_mut().filter(|place| !place.is_area) {
-            if let Some(cell) =
-                self.map.grid().snap(place.cells[0], within)?.filter(|&cell| cell != place.cells[0])
-            {
+        for place in &mut all {
+            let Some(point) = place.point() else { continue };
+            let open = self.map.grid().snap_point(point, within)?;
+            if let Some(cell) = open.filter(|&cell| cell != place.cells[0]) {
                 self.terminal.note(&format!(
                     "snapped {} to {}",
                     self.describe(place),
@@ -90,10 +95,26 @@ impl Job {
         format!("{} is blocked{why}", self.describe(place))
     }
 
-    /// Prints a note for each blocked place, with what becomes of it.
+    /// Says which of these places are blocked: a count and the first few, if there are several.
+    pub fn which_blocked<'p>(
+        &self,
+        places: impl Iterator<Item = &'p Place> + Clone,
+    ) -> (usize, String) {
+        let mut blocked = places.filter(|place| self.is_blocked(place));
+        match blocked.clone().count() {
+            1 => (1, blocked.next().map(|only| self.why_blocked(only)).unwrap_or_default()),
+            count => (count, first_few(count, blocked.map(|place| self.describe(place)))),
+        }
+    }
+
+    /// Prints a note on the blocked places, with what becomes of each.
     pub fn note_blocked(&self, places: &[Place], outcome: &str) {
-        for place in places.iter().filter(|place| self.is_blocked(place)) {
-            self.terminal.note(&format!("{}, so it {outcome}", self.why_blocked(place)));
+        match self.which_blocked(places.iter()) {
+            (0, _) => {}
+            (1, why) => self.terminal.note(&format!("{why}, so it {outcome}")),
+            (count, which) => self
+                .terminal
+                .note(&format!("{count} places are blocked, so each {outcome}: {which}")),
         }
     }
 
@@ -160,8 +181,20 @@ pub fn finite(costs: &[f64]) -> usize {
     costs.iter().filter(|cost| cost.is_finite()).count()
 }
 
-pub fn sources(places: &[Place]) -> Vec<Source> {
-    places.iter().map(Place::source).collect()
+/// The places as the engine takes them.
+pub fn sources(places: &[Place]) -> wayfield::Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    reserve(&mut sources, places.len())?;
+    for place in places {
+        sources.push(place.try_source()?);
+    }
+    Ok(sources)
+}
+
+fn reserve<T>(values: &mut Vec<T>, more: usize) -> wayfield::Result<()> {
+    values
+        .try_reserve_exact(more)
+        .map_err(|_| wayfield::Error::out_of_memory(more * size_of::<T>()))
 }
 
 /// Lists the rules that make a difference on this map, by the names of their flags.

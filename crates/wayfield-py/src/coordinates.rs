@@ -50,18 +50,23 @@ impl Coordinates {
         bindings::are_aligned(Shape::new(shape.0, shape.1), &self.0, &other.0)
     }
 
-    /// The cell that holds each point.
-    fn cells<'py>(&self, shape: Pair, points: &Points<'py>, lonlat: bool) -> PyResult<Cells<'py>> {
-        let (shape, numbers) = (Shape::new(shape.0, shape.1), Lent::new(points)?);
-        let cell = |&[x, y]: &[f64; 2]| match lonlat {
-            true => self.0.cell_at_lonlat(shape, x, y),
-            false => self.0.cell_at_xy(shape, x, y),
+    /// The row and column of each point, with fractions. They round to the cell that holds it.
+    fn locate<'py>(
+        &self,
+        shape: Pair,
+        points: &Points<'py>,
+        lonlat: bool,
+    ) -> PyResult<Points<'py>> {
+        let (py, shape, numbers) = (points.py(), Shape::new(shape.0, shape.1), Lent::new(points)?);
+        let point = |&[x, y]: &[f64; 2]| match lonlat {
+            true => self.0.point_at_lonlat(shape, x, y),
+            false => self.0.point_at_xy(shape, x, y),
         };
         let pairs = numbers.as_ref().as_chunks().0;
-        let mut found = allocate::with_capacity(pairs.len())?;
-        let locate = || pairs.iter().try_for_each(|pair| cell(pair).map(|cell| found.push(cell)));
-        points.py().detach(locate).map_err(errors::files)?;
-        cells::to_array(points.py(), &found)
+        let mut found = allocate::with_capacity(2 * pairs.len())?;
+        let add = |pair| point(pair).map(|point| found.extend([point.row, point.col]));
+        py.detach(|| pairs.iter().try_for_each(add)).map_err(errors::files)?;
+        PyArray1::from_vec(py, found).reshape([pairs.len(), 2])
     }
 
     /// The centre of each cell.

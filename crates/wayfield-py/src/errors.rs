@@ -62,6 +62,12 @@ pub(crate) fn engine(error: Error) -> PyErr {
     Python::attach(|py| raised.value(py).setattr("_cause", Cause(error))).err().unwrap_or(raised)
 }
 
+/// Whether an exception is the engine's refusal of a blocked source.
+pub(crate) fn is_blocked_source(py: Python<'_>, raised: &PyErr) -> bool {
+    let cause = raised.value(py).getattr("_cause").ok().and_then(|it| it.cast_into::<Cause>().ok());
+    cause.is_some_and(|cause| matches!(cause.get().0, Error::BlockedSource { .. }))
+}
+
 /// Words an error of the engine. `masking` is the code that masks negative costs.
 fn message(error: &Error, masking: &str) -> String {
     match error {

@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use wayfield::Shape;
 
 use crate::cells::{self, Pair};
+use crate::errors;
 use crate::grid::Grid;
 use crate::interrupt;
 use crate::memory::{self, LentMut};
@@ -42,20 +43,26 @@ pub(crate) fn solve_field(
     out: &Bound<'_, PyUntypedArray>,
 ) -> PyResult<Field> {
     let (py, grid) = (out.py(), grid.engine());
-    let sources = sources.sources(grid.shape())?;
+    let (places, snap) = (sources, number("snap", snap)?);
+    let sources = places.sources(grid.shape())?;
     let query = if to { grid.field_to(sources) } else { grid.field_from(sources) };
     let query = query
         .limit(if limit.is_none() { f64::INFINITY } else { number("limit", limit)? })
-        .snap(number("snap", snap)?)
+        .snap(snap)
         .threads(threads)
         .monitor(interrupt::monitor());
-    Ok(Field(if let Ok(out) = out.cast::<PyArray2<u32>>() {
+    let solved = if let Ok(out) = out.cast::<PyArray2<u32>>() {
         let out = LentMut::new(out)?;
-        Solved::Whole(interrupt::run(py, || query.solve_into(out))?)
+        interrupt::run(py, || query.solve_into(out)).map(Solved::Whole)
     } else {
         let out = LentMut::new(out.cast::<PyArray2<f64>>()?)?;
-        Solved::Real(interrupt::run(py, || query.solve_into(out))?)
-    }))
+        interrupt::run(py, || query.solve_into(out)).map(Solved::Real)
+    };
+    // The engine stops at the first blocked source, and there may be more to mend.
+    solved.map(Field).or_else(|error| match errors::is_blocked_source(py, &error) {
+        true => Err(places.several_blocked(grid, snap)?.unwrap_or(error)),
+        false => Err(error),
+    })
 }
 
 impl Field {

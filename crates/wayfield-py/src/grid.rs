@@ -6,7 +6,7 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfield::{Cell, Layer, Rules};
+use wayfield::{Cell, Layer, Point, Rules};
 use wayfield_io::{Format, Map, bindings};
 
 use crate::allocate;
@@ -157,9 +157,15 @@ impl Grid {
         py.detach(|| self.0.squeezing()).map(|(grid, hint)| (Self(Map::new(grid, None)), hint))
     }
 
-    fn snap(&self, cell: (i64, i64), within: &Bound<'_, PyAny>) -> PyResult<Option<Pair>> {
+    fn snap(
+        &self,
+        cell: (i64, i64),
+        offset: [f64; 2],
+        within: &Bound<'_, PyAny>,
+    ) -> PyResult<Option<Pair>> {
         let (cell, length) = (cells::one(cell, self.engine().shape())?, number("within", within)?);
-        let snap = || self.engine().snap_point_with(cell.into(), length, &*interrupt::monitor());
+        let point = Point::new(cell.row as f64 + offset[0], cell.col as f64 + offset[1]);
+        let snap = || self.engine().snap_point_with(point, length, &*interrupt::monitor());
         Ok(interrupt::run(within.py(), snap)?.map(cells::pair))
     }
 }

@@ -1,94 +1,187 @@
 //! The places of a query: where fields start, routes end, and pictures have marks.
 
 use numpy::prelude::*;
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wayfield::{Cell, Shape, Source};
-use wayfield_io::Place;
+use pyo3::types::PyList;
+use wayfield::{Cell, Point, Shape, Source};
+use wayfield_io::{Place, first_few};
 
-use crate::allocate;
 use crate::cells::{self, Cells};
-use crate::errors;
 use crate::grid::Grid;
+use crate::{allocate, errors, interrupt};
 
 /// A place that a file or a character gave: how many cells it has, whether it is an area, its
 /// name, and its value in a mask raster.
 type Feature = (usize, bool, Option<String>, Option<i32>);
 
-/// `wayfield._places.Places`: the cells, whether a mask gave them, a start for each place, and the
-/// features that the cells belong to. Without features, each cell is a place.
+/// About the bytes that a [`Feature`] takes, in Python or here.
+const FEATURE_BYTES: usize = 256;
+
+/// `wayfield._places.Places`: the cells, whether a mask gave them, a start for each place, the
+/// features that the cells belong to, and how far each place is from the centre of its cell.
+/// Without features, each cell is a place.
 #[derive(FromPyObject)]
 pub(crate) struct Places<'py>(
     Cells<'py>,
     bool,
     Option<PyReadonlyArray1<'py, f64>>,
-    Option<Vec<Feature>>,
+    Option<Bound<'py, PyAny>>,
+    Option<PyReadonlyArray2<'py, f64>>,
 );
 
 impl Places<'_> {
     /// The places as the engine takes them. The cells of a mask are areas, so that blocked ones
     /// are left out.
     pub fn sources(&self, shape: Shape) -> PyResult<Vec<Source>> {
-        let Self(cells, is_mask, starts, features) = self;
+        let Self(cells, is_mask, starts, features, _) = self;
         let starts = starts.as_ref().map(|starts| starts.as_slice()).transpose()?;
-        let total = features.as_ref().map_or(cells.shape()[0], Vec::len);
+        let total = features.as_ref().map_or(Ok(cells.shape()[0]), |features| features.len())?;
         if starts.is_some_and(|starts| starts.len() != total) {
             return Err(PyValueError::new_err("each source needs one start"));
         }
         // A mask may give millions, so each source gets its start in the same pass.
         let mut sources = allocate::with_capacity(total)?;
-        let mut add = |source: Source| {
+        let add = |sources: &mut Vec<Source>, source: Source| {
             sources.push(match starts {
                 Some(starts) => source.start(starts[sources.len()]),
                 None => source,
             })
         };
         match features {
-            Some(features) => split_by_feature(cells::many(cells, shape)?, features)
-                .for_each(|it| add(it.source())),
-            None if *is_mask => cells::for_each(cells, shape, |cell| add(Source::area([cell])))?,
-            None => cells::for_each(cells, shape, |cell| add(cell.into()))?,
+            Some(features) => self.for_each_feature(features, shape, |cells, feature| {
+                let source = match cells[..] {
+                    [cell] if !feature.1 => self.point(sources.len(), cell).into(),
+                    _ => cells.into(),
+                };
+                add(&mut sources, source);
+            })?,
+            None => cells::for_each(cells, shape, |cell| {
+                let point = || self.point(sources.len(), cell).into();
+                let source = if *is_mask { Source::area([cell]) } else { point() };
+                add(&mut sources, source);
+            })?,
         }
         Ok(sources)
     }
 
     /// The places as a picture marks them. A mask is one area.
     pub fn marks(&self, shape: Shape) -> PyResult<Vec<Place>> {
-        let Self(cells, is_mask, _, features) = self;
-        let cells = cells::many(cells, shape)?;
-        let whole = [(cells.len(), true, None, None)];
-        Ok(match features {
-            Some(features) => split_by_feature(cells, features).collect(),
-            None if *is_mask && !cells.is_empty() => split_by_feature(cells, &whole).collect(),
-            None => cells.into_iter().map(Place::at).collect(),
-        })
+        let Self(cells, is_mask, _, features, _) = self;
+        let count = features
+            .as_ref()
+            .map_or(Ok(if *is_mask { 1 } else { cells.shape()[0] }), |it| it.len())?;
+        let mut marks = allocate::with_capacity(count)?;
+        let mut add = |cells: Vec<Cell>, (_, is_area, name, value): Feature| {
+            let mut place = Place::at(Cell::default());
+            (place.cells, place.is_area, place.name, place.value) = (cells, is_area, name, value);
+            marks.push(place);
+        };
+        match features {
+            Some(features) => self.for_each_feature(features, shape, add)?,
+            None if *is_mask && !cells.is_empty() => {
+                add(cells::many(cells, shape)?, (0, true, None, None))
+            }
+            None => {
+                allocate::check(count, 2 * size_of::<Cell>())?;
+                cells::for_each(cells, shape, |cell| marks.push(Place::at(cell)))?;
+            }
+        }
+        Ok(marks)
+    }
+
+    /// The error that counts the points that stay blocked after snapping, if there are several.
+    pub fn several_blocked(&self, grid: &wayfield::Grid, snap: f64) -> PyResult<Option<PyErr>> {
+        let (mut blocked, mut index) = (allocate::with_capacity(self.0.shape()[0])?, 0);
+        let mut add = |cell: Cell, is_area: bool| {
+            blocked
+                .extend((!is_area && !grid.is_open(cell)).then(|| (cell, self.point(index, cell))));
+            index += 1;
+        };
+        match &self.3 {
+            Some(features) => self.for_each_feature(features, grid.shape(), |cells, feature| {
+                add(cells.first().copied().unwrap_or_default(), feature.1);
+            })?,
+            None => cells::for_each(&self.0, grid.shape(), |cell| add(cell, self.1))?,
+        }
+        interrupt::run(self.0.py(), || {
+            let monitor = interrupt::monitor();
+            blocked.retain(|it| matches!(grid.snap_point_with(it.1, snap, &*monitor), Ok(None)));
+            interrupt::check()
+        })?;
+        let (count, which) = (blocked.len(), blocked.iter().map(|it| it.0.to_string()));
+        Ok((count > 1).then(|| {
+            PyValueError::new_err(format!(
+                "{count} sources are blocked, at {}; move them, or let snap find open cells nearby",
+                first_few(count, which)
+            ))
+        }))
+    }
+
+    /// Where exactly the place with this index lies in its cell.
+    fn point(&self, index: usize, cell: Cell) -> Point {
+        let offset = |axis| self.4.as_ref().and_then(|it| it.get([index, axis]).copied());
+        let [down, across] = [0, 1].map(|axis| offset(axis).unwrap_or(0.0));
+        Point::new(cell.row as f64 + down, cell.col as f64 + across)
+    }
+
+    /// Passes on each feature with its cells.
+    fn for_each_feature(
+        &self,
+        features: &Bound<'_, PyAny>,
+        shape: Shape,
+        mut take: impl FnMut(Vec<Cell>, Feature),
+    ) -> PyResult<()> {
+        let pairs = self.0.try_readonly()?;
+        let mut pairs = pairs.as_slice()?.as_chunks().0.iter();
+        allocate::check(1, features.len()? * FEATURE_BYTES + pairs.len() * size_of::<Cell>())?;
+        for feature in features.try_iter()? {
+            let feature: Feature = feature?.extract()?;
+            let mut cells = allocate::with_capacity(feature.0.min(pairs.len()))?;
+            for &pair in pairs.by_ref().take(feature.0) {
+                cells.push(cells::one(pair.into(), shape)?);
+            }
+            take(cells, feature);
+        }
+        Ok(())
     }
 }
 
-fn split_by_feature(cells: Vec<Cell>, features: &[Feature]) -> impl Iterator<Item = Place> {
-    let mut cells = cells.into_iter();
-    features.iter().map(move |(len, is_area, name, value)| {
-        let mut place = Place::at(Cell::default());
-        place.cells = cells.by_ref().take(*len).collect();
-        (place.is_area, place.name, place.value) = (*is_area, name.clone(), *value);
-        place
-    })
-}
-
-/// Cells, starts, features and notes.
-type Found<'py> = (Cells<'py>, Bound<'py, PyArray1<f64>>, Vec<Feature>, Vec<String>);
+/// Cells, starts, features, offsets and notes.
+type Found<'py> = (
+    Cells<'py>,
+    Bound<'py, PyArray1<f64>>,
+    Bound<'py, PyList>,
+    Bound<'py, PyArray2<f64>>,
+    Vec<String>,
+);
 
 /// What one `PLACE` of the command stands for.
 #[pyfunction]
 pub(crate) fn find_places<'py>(py: Python<'py>, grid: &Grid, text: &str) -> PyResult<Found<'py>> {
-    let places = py.detach(|| grid.0.places(text)).map_err(errors::files)?;
-    let found = || places.found.iter();
-    let cells: Vec<Cell> = found().flat_map(|place| &place.cells).copied().collect();
+    to_python(py, py.detach(|| grid.0.places(text)).map_err(errors::files)?)
+}
+
+fn to_python(py: Python<'_>, places: wayfield_io::Places) -> PyResult<Found<'_>> {
+    let (found, count) = (|| places.found.iter(), places.found.len());
+    let total: usize = found().map(|place| place.cells.len()).sum();
+    let (mut cells, mut offsets) =
+        (allocate::with_capacity(2 * total)?, allocate::with_capacity(2 * count)?);
+    for place in found() {
+        cells.extend(place.cells.iter().flat_map(|cell| [cell.row as i64, cell.col as i64]));
+        let offset = |it: Point| [it.row - it.row.round(), it.col - it.col.round()];
+        offsets.extend(place.point().map_or([0.0; 2], offset));
+    }
+    let starts = allocate::collect(found().map(|place| place.start))?;
+    let names: usize = found().flat_map(|place| &place.name).map(String::len).sum();
+    allocate::check(1, count * FEATURE_BYTES + 4 * names)?;
+    let features = found().map(|at| (at.cells.len(), at.is_area, at.name.as_deref(), at.value));
     Ok((
-        cells::to_array(py, &cells)?,
-        PyArray1::from_iter(py, found().map(|place| place.start)),
-        found().map(|at| (at.cells.len(), at.is_area, at.name.clone(), at.value)).collect(),
+        PyArray1::from_vec(py, cells).reshape([total, 2])?,
+        PyArray1::from_vec(py, starts),
+        PyList::new(py, features)?,
+        PyArray1::from_vec(py, offsets).reshape([count, 2])?,
         places.notes.clone(),
     ))
 }

@@ -271,7 +271,7 @@ def _cells_and_starts(raster: Raster, name: str, given: Any) -> tuple[Any, Float
                 raise
             coordinates = None
         dims, scales = raster.template.dims, raster.xy_scales
-        return _tables.points(name, given, keys, coordinates, raster.shape, dims, scales)
+        return _tables.points(name, given, keys, coordinates, raster.shape, dims, scales)[:2]
     given = listed(given)
     first = given[0] if isinstance(given, (list, tuple)) and given else given
     if isinstance(first, (str, os.PathLike)):

@@ -15,13 +15,13 @@ pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
     let (from, to) = (job.places(&args.ends.from)?, job.places(&args.ends.to)?);
     job.announce(&[&outputs])?;
 
-    let query = job.map.grid().corridor(sources(&from), sources(&to)).threads(job.threads);
+    let query = job.map.grid().corridor(sources(&from)?, sources(&to)?).threads(job.threads);
     let corridor =
         match terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())? {
             Ok(corridor) => corridor,
             Err(cause) => {
                 let hint = job.corner_hint(|grid| {
-                    Ok(grid.best_route(sources(&from), sources(&to)).solve()?.is_ok())
+                    Ok(grid.best_route(sources(&from)?, sources(&to)?).solve()?.is_ok())
                 });
                 let (from, to, corner_hint) = (&from, &to, hint.as_deref());
                 Request { from, via: &[], to, offers_closest: false, corner_hint }

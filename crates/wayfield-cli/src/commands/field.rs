@@ -7,7 +7,7 @@ use wayfield_io::{Error, Kind, Place, Product, Result, Values};
 
 use crate::Outcome;
 use crate::args::FieldArgs;
-use crate::job::{Job, finite};
+use crate::job::{Job, finite, sources};
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
@@ -25,7 +25,7 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     job.note_blocked(&places, "was left out");
 
     let solve = |grid: &Grid<'static>| {
-        let sources = places.iter().map(Place::source);
+        let sources = sources(&places)?;
         let query =
             if args.to.is_empty() { grid.field_from(sources) } else { grid.field_to(sources) };
         let query = query.threads(job.threads).limit(args.limit.unwrap_or(f64::INFINITY));
@@ -54,11 +54,16 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     Ok(Outcome::Success)
 }
 
-/// Refuses a blocked source, and names it as the user did.
+/// Refuses blocked sources, and names them as the user did.
 fn check_open(job: &Job, places: &[Place]) -> Result<()> {
-    if let Some(place) = places.iter().find(|place| !place.is_area && job.is_blocked(place)) {
-        return Err(Error::invalid(format!("the source {}", job.why_blocked(place)))
-            .help(job.blocked_help(std::slice::from_ref(place))));
+    let mut points = places.iter().filter(|place| !place.is_area);
+    let (count, which) = job.which_blocked(points.clone());
+    if let Some(first) = points.find(|place| job.is_blocked(place)) {
+        let why = match count {
+            1 => format!("the source {which}"),
+            _ => format!("{count} sources are blocked: {which}"),
+        };
+        return Err(Error::invalid(why).help(job.blocked_help(std::slice::from_ref(first))));
     }
     if places.iter().all(|place| job.is_blocked(place)) {
         return Err(Error::invalid("every cell of the sources is blocked"));

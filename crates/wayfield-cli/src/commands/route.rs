@@ -92,6 +92,7 @@ fn search(
     args: &RouteArgs,
 ) -> wayfield::Result<Vec<Routed>> {
     let [from, via, to] = places.map(sources);
+    let (from, via, to) = (from?, via?, to?);
     job.terminal.with_progress("searching", |monitor| {
         if args.each {
             let query = grid.route_each(from, to).via(via).closest(args.closest);

@@ -235,3 +235,26 @@ fn a_point_on_an_edge_of_a_ros_map_is_in_the_row_above() {
         assert_eq!(folder.field(&format!("field m.yaml --from {place} --limit 0")), cells);
     }
 }
+
+#[test]
+fn a_blocked_point_is_snapped_from_where_it_is_and_not_from_its_cells_centre() {
+    let asc = "ncols 7\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 100\nNODATA_value -1\n1 1 1 -1 1 1 1\n";
+    let point = r#"{"type": "Point", "coordinates": [395, 50]}"#;
+    let folder = folder(&[("c.asc", asc), ("p.csv", "x,y\n395,50\n"), ("p.geojson", point)]);
+    for place in
+        ["xy:395,50 --snap 100", "xy:395,50 --snap 70", "p.csv --snap 70", "p.geojson --snap 70"]
+    {
+        assert_eq!(sources(&folder, place), ". . . # 0 . .");
+    }
+    assert_eq!(sources(&folder, "xy:305,50 --snap 70"), ". . 0 # . . .");
+    folder.run("field --cost c.asc --from xy:395,50 --snap 50").refused(&["is blocked"]);
+}
+
+#[test]
+fn several_blocked_places_are_counted_and_the_first_few_are_named() {
+    let csv = "name,row,col\na,0,0\nb,0,1\nc,0,2\nd,0,3\ne,0,4\nf,0,5\n";
+    let folder = folder(&[("m.txt", "#.####\n"), ("p.csv", csv)]);
+    let named = "'a' at cell:0,0, 'c' at cell:0,2, 'd' at cell:0,3 and 2 more";
+    folder.run("field m.txt --from p.csv").refused(&["5 sources are blocked", named, "--snap"]);
+    folder.run("matrix m.txt --from p.csv").ends(0, &["5 places are blocked", named]);
+}

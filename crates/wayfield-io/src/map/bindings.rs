@@ -31,9 +31,12 @@ pub fn raster_rules(
     Ok((defaults::rules(&[InputFormat::GeoTiff], shape, coordinates, options)?, notes.collect()))
 }
 
-/// The names of the columns that give places: lon and lat, then x and y, then row and col.
-pub fn place_columns() -> [(&'static [&'static str], &'static [&'static str]); 3] {
-    COLUMNS.map(|(_, first, second)| (first, second))
+/// The names of the columns that give places, each pair with what it means, such as `x and y`.
+pub fn place_columns() -> [(String, &'static [&'static str], &'static [&'static str]); 5] {
+    COLUMNS.map(|(axes, first, second)| {
+        let usual = COLUMNS.iter().find(|usual| usual.0 == axes).unwrap_or(&COLUMNS[0]);
+        (format!("{} and {}", usual.1[0], usual.2[0]), first, second)
+    })
 }
 
 /// The size of a map's unit of length, which is 1 if it is not known. Degrees have none.

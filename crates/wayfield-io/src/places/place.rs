@@ -6,8 +6,6 @@ use std::sync::Arc;
 use wayfield::{Cell, Point, Source};
 
 use crate::coordinates::Located;
-use crate::error::Result;
-use crate::memory;
 use crate::vector::Attribute;
 
 /// A point or an area of a map.
@@ -71,11 +69,14 @@ impl Place {
     }
 
     /// The same, with an error if there is no memory for a copy of an area's cells.
-    pub fn try_source(&self) -> Result<Source> {
+    pub fn try_source(&self) -> wayfield::Result<Source> {
         if let Some(point) = self.point() {
             return Ok(Source::from(point).start(self.start));
         }
-        let mut cells = memory::with_capacity(self.cells.len())?;
+        let (mut cells, bytes) = (Vec::new(), size_of_val(&self.cells[..]));
+        cells
+            .try_reserve_exact(self.cells.len())
+            .map_err(|_| wayfield::Error::out_of_memory(bytes))?;
         cells.extend(&self.cells);
         Ok(Source::from(cells).start(self.start))
     }

@@ -9,20 +9,23 @@ use crate::memory::{self, Allowance};
 use crate::read::table::Table;
 use crate::text::Text;
 
-/// The names that each pair of columns goes by, from the most telling pair to the least.
+/// The names that each pair of columns goes by, from the most telling pair to the least. The last
+/// two have the names that other programs export.
 #[rustfmt::skip]
-pub(crate) const COLUMNS: [(Axes, &[&str], &[&str]); 3] = [
+pub(crate) const COLUMNS: [(Axes, &[&str], &[&str]); 5] = [
+    (Axes::LonLat, &["lon", "longitude", "lng", "long"], &["lat", "latitude"]),
+    (Axes::Xy, &["x", "easting"], &["y", "northing"]),
+    (Axes::RowCol, &["row"], &["col", "column"]),
     (
         Axes::LonLat,
-        &["lon", "longitude", "lng", "long", "lon_dd", "long_dd", "decimallongitude", "stop_lon"],
-        &["lat", "latitude", "lat_dd", "decimallatitude", "stop_lat"],
+        &["lon_dd", "long_dd", "decimallongitude", "stop_lon"],
+        &["lat_dd", "decimallatitude", "stop_lat"],
     ),
     (
         Axes::Xy,
-        &["x", "easting", "point_x", "xcoord", "x_coord", "coord_x", "coords.x1", "x_coordinate"],
-        &["y", "northing", "point_y", "ycoord", "y_coord", "coord_y", "coords.x2", "y_coordinate"],
+        &["point_x", "xcoord", "x_coord", "coord_x", "coords.x1", "x_coordinate"],
+        &["point_y", "ycoord", "y_coord", "coord_y", "coords.x2", "y_coordinate"],
     ),
-    (Axes::RowCol, &["row"], &["col", "column"]),
 ];
 
 /// The columns that may give a place its name, from the most telling to the least.
@@ -45,7 +48,11 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
     let mut pairs = Vec::new();
     for (axes, first, second) in COLUMNS {
         if let Some(columns) = table.column(first)?.zip(table.column(second)?) {
-            pairs.push((axes, columns, format!("{} and {}", first[0], second[0])));
+            pairs.push((
+                axes,
+                columns,
+                format!("{} and {}", table.name(columns.0), table.name(columns.1)),
+            ));
         }
     }
     let is_usable = |axes| match axes {
@@ -73,7 +80,7 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
         // A filling station may be called Total, but it does not lie at the sum of the other places.
         let is_sum = |own: f64, sum: f64| (own - sum).abs() <= 1e-6 * sum.abs() + 0.01;
         if name.is_some_and(|name| name.eq_ignore_ascii_case("total"))
-            && places.found.len() > 1
+            && !places.found.is_empty()
             && is_sum(pair.0, sums.0)
             && is_sum(pair.1, sums.1)
         {

@@ -73,6 +73,11 @@ impl<'a> Table<'a> {
         Ok(None)
     }
 
+    /// Returns a column's name.
+    pub fn name(&self, column: usize) -> &str {
+        &self.names[column]
+    }
+
     /// Finds the decimal mark of the numbers in `columns`.
     pub fn decimal<'r>(&'r self, columns: &[usize]) -> Result<Decimal> {
         let fields = |row: &'r Row| columns.iter().map(|&column| (row.get(column), row.source));
