@@ -1,0 +1,89 @@
+//! Sums area and people over the cells that share a source, a zone and a band.
+//!
+//! Each cell is first given the number of its total. People can then be added in any order, share
+//! by share, so a population never has to be held on the grid's own cells.
+
+use std::collections::HashMap;
+
+use wayfield::{Buffer, Result, Shape};
+
+use crate::work::{Work, no_memory_for, push};
+
+/// What the cells of one total have in common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Group {
+    /// Cells that a source reaches.
+    #[allow(missing_docs, reason = "each is a number that the caller chose")]
+    Reached { source: u32, zone: u32, band: u32 },
+    /// Cells that are blocked, or that no source reaches.
+    #[allow(missing_docs, reason = "as above")]
+    Unreached { zone: u32 },
+}
+
+/// The area and the people of one group of cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Total {
+    /// Which cells.
+    pub group: Group,
+    /// Their area.
+    pub area: f64,
+    /// The people in them.
+    pub people: f64,
+}
+
+/// Totals that are being summed.
+pub struct Tally {
+    /// The index in `totals` of each cell's group.
+    total_of_cell: Buffer<u32>,
+    totals: Vec<Total>,
+}
+
+impl Tally {
+    /// Groups the cells and sums their areas.
+    ///
+    /// `zones` has each cell's zone, and its memory is reused. `group(index, zone)` gives a cell's
+    /// group, and `cell_area(row)` the area of a cell in that row.
+    pub fn new(
+        shape: Shape,
+        mut zones: Buffer<u32>,
+        group: impl Fn(usize, u32) -> Group,
+        cell_area: impl Fn(usize) -> f64,
+        work: Work,
+    ) -> Result<Self> {
+        let (mut totals, mut known) = (Vec::new(), HashMap::new());
+        // Neighbours mostly share a group, which saves looking it up.
+        let mut last = None;
+        for (row, cells) in zones.chunks_mut(shape.cols).enumerate() {
+            work.report_item(row, shape.rows, shape.cols)?;
+            let area = cell_area(row);
+            for (index, cell) in (row * shape.cols..).zip(cells) {
+                let group = group(index, *cell);
+                let total = match last {
+                    Some((same, total)) if same == group => total,
+                    _ => {
+                        known.try_reserve(1).map_err(|_| no_memory_for::<Total>(totals.len()))?;
+                        *known.entry(group).or_insert(totals.len())
+                    }
+                };
+                if total == totals.len() {
+                    push(&mut totals, Total { group, area: 0.0, people: 0.0 })?;
+                }
+                totals[total].area += area;
+                (*cell, last) = (total as u32, Some((group, total)));
+            }
+        }
+        Ok(Self { total_of_cell: zones, totals })
+    }
+
+    /// Adds people to the total of the cell at `index`.
+    #[inline]
+    pub fn add(&mut self, index: usize, people: f64) {
+        self.totals[self.total_of_cell[index] as usize].people += people;
+    }
+
+    /// The totals, in the order of their groups.
+    pub fn finish(mut self) -> Vec<Total> {
+        self.totals.sort_unstable_by_key(|total| total.group);
+        self.totals
+    }
+}
