@@ -16,6 +16,7 @@ array([[ 0.,  1.,  2.],
 from ._corridor import Corridor
 from ._grid import Field, Grid
 from ._native import AT_SOURCE, STEPS, UNREACHED, __version__
+from ._outputs import Coverage, Polygons
 from ._read import read
 from ._route import Route
 
@@ -24,13 +25,15 @@ __all__ = [
     "STEPS",
     "UNREACHED",
     "Corridor",
+    "Coverage",
     "Field",
     "Grid",
+    "Polygons",
     "Route",
     "__version__",
     "read",
 ]
 
 # Pickles and help then refer to `wayfield.Grid`, and not to a private module that may move.
-for _public in (Corridor, Field, Grid, Route, read):
+for _public in (Corridor, Coverage, Field, Grid, Polygons, Route, read):
     _public.__module__ = __name__

@@ -50,7 +50,7 @@ class Encoding(NamedTuple):
         if encoding.valid != _ANY_VALUE:
             low, high = encoding.valid
             _warn_of(name, f"is blocked outside {low:g} to {high:g}, by its valid range")
-        if name not in ("cost", "height", "start"):
+        if name not in ("cost", "height", "start", "population"):
             return encoding
         scale = float(attrs.get("scale_factor", _of_band(array, "scales", 1)))
         offset = float(attrs.get("add_offset", _of_band(array, "offsets", 0)))
@@ -58,6 +58,12 @@ class Encoding(NamedTuple):
             how = f"multiplied by {scale:g}" + f", plus {offset:g}" * (offset != 0)
             _warn_of(name, f"was {how}, by its scale_factor and add_offset")
         return encoding._replace(scale=scale, offset=offset)
+
+    def in_metres(self, metres: float) -> Encoding:
+        """The encoding that gives heights in metres, where their unit is of that size."""
+        if metres != 1:
+            warn_of_conversion("height", metres, "to turn its stated unit into metres")
+        return self._replace(scale=self.scale * metres, offset=self.offset * metres)
 
     def stored(self, samples: NDArray[Any]) -> NDArray[Any]:
         """`samples` in the type that they stand for."""

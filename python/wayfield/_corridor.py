@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -11,7 +11,11 @@ from . import _native, _pickles
 from ._arguments import Cell, PathLike
 from ._field import as_type
 from ._grid_base import GridBase
+from ._outputs import Amount, OutputOptions, Polygons, Target, presenting
 from ._places import Places
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class Corridor:
@@ -61,13 +65,23 @@ class Corridor:
         """Each blocked place that `snap` moved, with the cell that it was moved to."""
         return dict(self._snapped)
 
-    def save(self, path: PathLike) -> None:
-        """Writes `distance`, in any format that `Field.save` does."""
-        target = self._grid._raster_target(path)
-        _native.write_values(self._grid._native, target, self._distance, self._marks)
+    def save(self, path: PathLike, **options: Unpack[OutputOptions]) -> None:
+        """Writes `distance`, in any format and with any option that `Field.save` takes.
+
+        ``within="5%"``, or a distance, keeps only the cells within that margin of `cost`.
+        """
+        self._write(presenting(self._grid._native, options), self._grid._raster_target(path))
+
+    def polygons(self, within: Amount) -> Polygons:
+        """The cells within a margin of `cost`, such as "5%" or "10min", as one multipolygon."""
+        grid = presenting(self._grid._native, {"within": within, "bands": []})
+        return Polygons._of(lambda target: self._write(grid, target))
+
+    def _write(self, grid: _native.Grid, target: Target) -> bytes:
+        return _native.write_corridor(grid, target, self._distance, self._marks)
 
     def _repr_png_(self) -> bytes:
-        return _native.write_values(self._grid._native, (None, "png"), self._distance, self._marks)
+        return self._write(self._grid._native, (None, "png"))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return as_type(self._distance, dtype, copy)

@@ -2,17 +2,33 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from . import _native, _pickles
+from . import _native, _notes, _pickles
 from ._arguments import Cell, PathLike
 from ._grid_base import GridBase
+from ._inputs import Inputs, RasterLike, VectorLike, is_vector
+from ._outputs import (
+    Amount,
+    Coverage,
+    OutputOptions,
+    Polygons,
+    Target,
+    Unit,
+    as_data_array,
+    presenting,
+)
 from ._places import Places, PlacesLike, as_one_cell
 from ._route import Route
 
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Values = Literal["distance", "nearest", "direction"]
 F = TypeVar("F", bound="FieldBase")
 _DTYPES = (np.dtype(np.float64), np.dtype(np.uint32))
 
@@ -120,22 +136,88 @@ class FieldBase:
         return None if native is None else Route._of(self._grid, native)
 
     def save(
-        self, path: PathLike, *, values: Literal["distance", "nearest", "direction"] = "distance"
+        self, path: PathLike, *, values: Values = "distance", **options: Unpack[OutputOptions]
     ) -> None:
         """Writes one of the field's arrays, with the grid's coordinates, as the command does.
 
-        The extension gives the format: .tif, .asc, .npy, .csv, .json, .txt or .png.
+        The extension gives the format: .tif, .asc, .npy, .csv, .json, .txt or .png. A .gpkg or a
+        .geojson holds the bands, or for "nearest" the catchments. The options are `unit`, `dtype`,
+        `bands`, `title` and `overlay`, in place of those that `wayfield.read` was given.
         """
+        array = self._array(values)
+        self._write(presenting(self._grid._native, options), self._grid._raster_target(path), array)
+
+    def to_xarray(self, values: Values = "distance", *, unit: Unit | None = None) -> Any:
+        """One of the field's arrays as a DataArray, with coordinates that rioxarray understands.
+
+        Distances are in `unit`, or else in the one that `wayfield.read` was given, and ``inf``
+        where unreached. It needs xarray.
+
+        >>> wayfield.Grid([[1, 1, 0]]).field_from((0, 0)).to_xarray().values
+        array([[ 0.,  1., inf]])
+        """
+        grid, array = presenting(self._grid._native, {"unit": unit}), self._array(values)
+        if values != "distance":
+            return as_data_array(grid, values, array.copy())
+        name, size = grid.output_unit()
+        distance = as_type(array, np.float64, None) / size
+        return as_data_array(grid, values, distance).assign_attrs(units=name)
+
+    def bands(self, ends: Iterable[Amount] | None = None, *, unit: Unit | None = None) -> Polygons:
+        """The cells of each band as a multipolygon, with the attributes "from" and "to".
+
+        `ends` are the bands' upper ends: numbers in `unit`, or text such as "2h". Both default to
+        what `wayfield.read` was given.
+        """
+        grid = presenting(self._grid._native, {"bands": ends, "unit": unit})
+        return Polygons._of(lambda target: self._write(grid, target, self.distance))
+
+    def catchments(self) -> Polygons:
+        """The cells nearest to each source as a multipolygon, with its name and attributes."""
+        return Polygons._of(lambda target: self._write(self._grid._native, target, self.nearest))
+
+    def coverage(
+        self,
+        population: RasterLike | None = None,
+        zones: VectorLike | RasterLike | None = None,
+        *,
+        bands: Iterable[Amount] | None = None,
+        unit: Unit | None = None,
+    ) -> Coverage:
+        """The area and the people that each source serves, by zone and by band.
+
+        Args:
+            population: A raster of the people in each cell, on any grid.
+            zones: Polygons, or a raster of whole numbers from 1.
+            bands: The upper ends of the bands, as `bands` takes them.
+            unit: Their unit.
+        """
+        inputs = Inputs()
+        people = None if population is None else inputs.raster("population", population)
+        add_zones = inputs.vector if is_vector(zones) else inputs.raster
+        areas = None if zones is None else add_zones("zones", zones)
+        grid = presenting(self._grid._native, {"bands": bands, "unit": unit}, inputs)
+        nearest, sources = self._unspent().native.nearest(), self._request.sources
+        native, notes = _native.coverage(grid, self.distance, nearest, sources, people, areas)
+        _notes.warn(notes)
+        table = Coverage(native.columns())
+        table._native = native
+        return table
+
+    def _array(self, values: Values) -> NDArray[Any]:
         if values not in ("distance", "nearest", "direction"):
             raise ValueError(f"values must be one of distance, nearest, direction, not {values!r}")
-        self._write(self._grid._raster_target(path), getattr(self, values))
+        array: NDArray[Any] = getattr(self, values)
+        return array
 
-    def _write(self, target: tuple[str | None, str], values: NDArray[Any]) -> bytes:
+    def _write(self, grid: _native.Grid, target: Target, values: NDArray[Any]) -> bytes:
         marks = [self._request.sources.moved(self.snapped)]
-        return _native.write_values(self._grid._native, target, values, marks)
+        return _native.write_values(grid, target, values, marks)
 
     def _repr_png_(self) -> bytes | None:
-        return None if self._solved is None else self._write((None, "png"), self.distance)
+        if self._solved is None:
+            return None
+        return self._write(self._grid._native, (None, "png"), self.distance)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return as_type(self.distance, dtype, copy)

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native, _notes
-from ._arguments import as_threads
+from ._arguments import PathLike, as_path, as_threads
 from ._corridor import Corridor
 from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase
 from ._layers import as_layer, warn_of_labels
+from ._outputs import Amount, OutputOptions, presenting
 from ._places import Places, PlacesLike, as_places
 from ._route import Route
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 class _DefaultText(str):
@@ -79,7 +84,8 @@ class Grid(GridBase):
         max_climb: The most that one step may rise.
         max_drop: The most that one step may fall.
         max_slope: The steepest step, up or down, in degrees.
-        walk: Counts seconds on foot, from lengths and heights in metres.
+        walk: Counts seconds on foot, from lengths and heights in metres: by a formula, or by rows
+            of a slope and a speed in km/h.
         clearance: Also blocks each cell whose centre is nearer than this to a blocked cell's.
         copy: With False, C-order layers are borrowed, and must then be left unchanged.
 
@@ -106,7 +112,7 @@ class Grid(GridBase):
         max_climb: float | None = None,
         max_drop: float | None = None,
         max_slope: float | None = None,
-        walk: Literal["tobler", "langmuir"] | None = None,
+        walk: Literal["tobler", "langmuir"] | ArrayLike | None = None,
         clearance: float = 0,
         copy: bool = True,
     ) -> None:
@@ -133,7 +139,7 @@ class Grid(GridBase):
         sources: PlacesLike,
         *,
         start: ArrayLike | None = None,
-        limit: float | None = None,
+        limit: Amount | None = None,
         snap: float = 0,
         dtype: DTypeLike | None = None,
         out: NDArray[Any] | Field | None = None,
@@ -145,11 +151,13 @@ class Grid(GridBase):
             sources: A ``(row, col)``, a sequence or ``(n, 2)`` array of them, or a boolean mask,
                 whose cells count in row-major order. A dict or a table names row and col, x and y,
                 or lon and lat, and may have start. Text is a place as the command takes it:
-                "S", "xy:X,Y", "lonlat:LON,LAT" or a file. A source on a blocked cell is an
-                error, but the blocked cells of a mask or an area are left out.
+                "S", "xy:X,Y", "lonlat:LON,LAT" or a file. Anything else with `__geo_interface__`
+                gives its features, in its `crs`. A source on a blocked cell is an error, but the
+                blocked cells of a mask or an area are left out.
             start: The sources' own distances: one number, one for each source, or an array of
                 the grid's shape.
-            limit: Cells beyond this distance are left unreached, and take no time.
+            limit: Cells beyond this distance are left unreached, and take no time. It may be text
+                such as "2h". A number is in any `unit` that `wayfield.read` was given.
             snap: Moves a blocked source to the nearest open cell within this length.
             dtype: ``np.float64``, or ``np.uint32`` where every step is a whole number. The
                 default is that of `out`, or else ``np.float64``.
@@ -161,7 +169,9 @@ class Grid(GridBase):
         >>> grid.field_from([(0, 0), (0, 4)], start=[0, 1], limit=1).distance
         array([[ 0.,  1., inf, inf,  1.]])
         """
-        query = FieldRequest(False, self._sources(sources, start), limit, snap, as_threads(threads))
+        query = FieldRequest(
+            False, self._sources(sources, start), self._limit(limit), snap, as_threads(threads)
+        )
         return Field._solve(self, query, dtype, out)
 
     def field_to(
@@ -169,7 +179,7 @@ class Grid(GridBase):
         sources: PlacesLike,
         *,
         start: ArrayLike | None = None,
-        limit: float | None = None,
+        limit: Amount | None = None,
         snap: float = 0,
         dtype: DTypeLike | None = None,
         out: NDArray[Any] | Field | None = None,
@@ -182,7 +192,9 @@ class Grid(GridBase):
         >>> wayfield.Grid(cost=[[5, 1]]).field_to((0, 0)).distance
         array([[0., 5.]])
         """
-        query = FieldRequest(True, self._sources(sources, start), limit, snap, as_threads(threads))
+        query = FieldRequest(
+            True, self._sources(sources, start), self._limit(limit), snap, as_threads(threads)
+        )
         return Field._solve(self, query, dtype, out)
 
     def route(
@@ -264,6 +276,43 @@ class Grid(GridBase):
             _notes.warn([_ALL_IN_PLACE])
         return routes
 
+    def all_routes(
+        self,
+        places: PlacesLike,
+        goals: PlacesLike | None = None,
+        *,
+        snap: float = 0,
+        threads: int | None = None,
+    ) -> list[Route | None]:
+        """The route from each place to each of the others, or else to each of `goals`.
+
+        Those from the first place come first. It solves one field for each place.
+
+        >>> routes = wayfield.Grid([[1, 1, 1, 1]]).all_routes([(0, 0), (0, 1), (0, 3)])
+        >>> [(route.start_index, route.goal_index, route.cost) for route in routes[:3]]
+        [(0, 1, 1.0), (0, 2, 3.0), (1, 0, 1.0)]
+        """
+        starts = as_places("places", places, self._native)
+        ends = starts, starts if goals is None else as_places("goals", goals, self._native)
+        found = _native.all_routes(self._native, (*ends, snap, as_threads(threads)), goals is None)
+        return [None if native is None else Route._of(self, native, ends) for native in found]
+
+    def density(self, routes: Iterable[Route | None]) -> NDArray[np.uint32]:
+        """How many of the routes pass each cell. A knight's step counts in the cells it crosses.
+
+        >>> grid = wayfield.Grid([[1, 1, 1]])
+        >>> grid.density(grid.routes((0, 0), [(0, 1), (0, 2)])).tolist()
+        [[2, 2, 1]]
+        """
+        return _native.density(self._native, [it._described()[0] for it in routes if it])
+
+    def save_routes(
+        self, path: PathLike, routes: Iterable[Route | None], **options: Unpack[OutputOptions]
+    ) -> None:
+        """Writes routes to one file, as `Route.save` writes one. A .tif holds their density."""
+        grid, found = presenting(self._native, options), [it._described() for it in routes if it]
+        _native.write_routes(grid, (as_path("path", path), ""), found, True)
+
     def matrix(
         self,
         sources: PlacesLike,
@@ -301,6 +350,15 @@ class Grid(GridBase):
                 "route", lambda it: bool(_native.best_route(it, ends, None, False))
             )
         return corridor
+
+    def _limit(self, limit: Amount | None) -> Any:
+        """A limit in the grid's own unit. What is no number is left for the search to refuse."""
+        if limit is None:
+            return None
+        if isinstance(limit, str):
+            return self._native.distance(limit)
+        size = self._native.output_unit()[1]
+        return limit if size == 1 else limit * size
 
     def _sources(self, sources: PlacesLike, start: ArrayLike | None) -> Places:
         places = as_places("sources", sources, self._native)

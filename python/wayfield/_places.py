@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,8 +22,19 @@ from ._arguments import (
     with_masks,
 )
 from ._attributes import Encoding
+from ._inputs import Inputs, is_vector
 
-PlacesLike: TypeAlias = CellsLike | Mapping[str, ArrayLike] | PathLike | Iterable[PathLike]
+
+class GeoInterface(Protocol):
+    @property
+    def __geo_interface__(self) -> Mapping[str, Any]: ...
+
+
+PlacesLike: TypeAlias = (
+    CellsLike | Mapping[str, Any] | PathLike | GeoInterface | Iterable[PathLike | GeoInterface]
+)
+# The attributes of one place, each with its name.
+Attributes: TypeAlias = Sequence[tuple[str, bool | int | float | str]]
 
 _TEXT = (str, os.PathLike)
 
@@ -41,6 +52,8 @@ class Places(NamedTuple):
     starts: NDArray[np.float64] | None = None
     features: Sequence[tuple[int, bool, str | None, int | None]] | None = None
     offsets: NDArray[np.float64] | None = None
+    # Those of each feature, if any has some.
+    attributes: Sequence[Attributes] | None = None
 
     @property
     def total(self) -> int:
@@ -55,6 +68,10 @@ class Places(NamedTuple):
             index = sum(feature[0] for feature in self.features[:index])
         row, col = self.cells[index]
         return f"cell:{row},{col}"
+
+    def described(self, index: int) -> tuple[str, Attributes]:
+        """The label and the attributes of a place."""
+        return self.label(index), self.attributes[index] if self.attributes else ()
 
     def starting_at(self, start: ArrayLike, grid: _native.Grid) -> Places:
         """These places with starts: one number, one for each, or one for every cell of the grid."""
@@ -148,7 +165,11 @@ def as_one_point(
 
 
 def from_table(name: str, table: object, grid: _native.Grid) -> Places | None:
-    """The places in a dict or a table, or None for any other thing."""
+    """The places in a dict, a table or features, or None for any other thing."""
+    if is_vector(table) and not _tables.has_place_columns(table):
+        inputs = Inputs()
+        key = inputs.vector(name, table)
+        return _found([key], grid.with_options({}, inputs.supplied)[0])
     if (keys := _tables.column_names(table)) is None:
         return None
     cells, starts, offsets = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
@@ -172,7 +193,7 @@ def _on_grid(cells: NDArray[np.int64], grid: _native.Grid) -> NDArray[np.int64]:
 
 def _found(texts: Sequence[PathLike], grid: _native.Grid) -> Places:
     found = [_native.find_places(grid, os.fspath(text)) for text in texts]
-    cells, starts, features, offsets, notes = zip(*found, strict=True)
+    cells, starts, features, offsets, attributes, notes = zip(*found, strict=True)
     _notes.warn(note for part in notes for note in part)
     features_in_order = [feature for part in features for feature in part]
     for text, own_cells, own_features in zip(texts, cells, features, strict=True):
@@ -180,6 +201,7 @@ def _found(texts: Sequence[PathLike], grid: _native.Grid) -> Places:
             _notes.warn([f"every cell that {os.fspath(text)} marks is blocked"])
     # One file's cells may be a large area, which is not worth copying.
     all_cells = cells[0] if len(cells) == 1 else np.concatenate(cells)
-    return Places(
-        all_cells, False, np.concatenate(starts), features_in_order, np.concatenate(offsets)
-    )
+    all_starts, all_offsets = np.concatenate(starts), np.concatenate(offsets)
+    parts = (own or [()] * len(part) for own, part in zip(attributes, features, strict=True))
+    in_order = [each for part in parts for each in part] if any(attributes) else None
+    return Places(all_cells, False, all_starts, features_in_order, all_offsets, in_order)

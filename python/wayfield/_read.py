@@ -7,16 +7,20 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
+from numpy.typing import DTypeLike
+
 from . import _native, _notes
-from ._arguments import PathLike, as_count, as_path
+from ._arguments import PathLike, as_count
 from ._grid import Grid
+from ._inputs import Inputs, RasterLike, VectorLike
+from ._outputs import Amount, Unit, native_options
 
 
 def read(
-    map: PathLike | None = None,
+    map: RasterLike | None = None,
     *,
-    cost: PathLike | None = None,
-    height: PathLike | None = None,
+    cost: RasterLike | None = None,
+    height: RasterLike | None = None,
     walls: str | float | Iterable[float] | None = None,
     legend: Mapping[Any, float | Literal["wall"]] | PathLike | None = None,
     nodata: float | None = None,
@@ -25,26 +29,50 @@ def read(
     unknown: Literal["blocked", "open"] = "blocked",
     max_cells: int | None = None,
     threads: int | None = None,
+    align: Literal["height", "cost", "map"] | RasterLike | None = None,
+    barrier: VectorLike | Iterable[VectorLike] | None = None,
+    road: Any = None,
+    name_field: str | Iterable[str] | None = None,
+    vector_crs: Any = None,
+    unit: Unit | None = None,
+    dtype: DTypeLike | None = None,
+    bands: Iterable[Amount] | None = None,
+    title: str | None = None,
+    overlay: VectorLike | Iterable[VectorLike] | None = None,
     **rules: Any,
 ) -> Grid:
     """Reads a grid from files, as the command does, with their coordinates and default rules.
 
+    A raster may be a DataArray in place of a file, and features anything with `__geo_interface__`.
     What the command would print as a note comes as a `UserWarning`.
 
     Args:
         map: What is open: a text map, a Moving AI .map, a ROS .yaml, an image or a boolean .npy.
         cost: Costs, in GeoTIFF, .asc, .npy, CSV, a grey image or text.
         height: Heights, likewise.
-        walls: The blocked characters or numbers of `map`, or else of `cost`.
+        walls: The blocked characters or numbers of `map`, or else of `cost`; or ">=0".
         legend: The cost of each character or class of `cost`, or else of `map`; ``"wall"`` or inf
-            blocks it. It may be a CSV file with the columns value and either cost or speed_kmh.
+            blocks it. It may be a CSV file with the columns class and either cost or speed.
         nodata: A value that marks missing cells, besides any that a file declares.
         band: The band of a GeoTIFF, from 1.
         z_scale: What heights are multiplied by.
         unknown: What the unknown cells of a ROS map are.
         max_cells: The most cells that a file's header may claim; 2**32 by default.
         threads: The most threads that decode and encode files; all cores by default.
-        rules: Any rule that `Grid` takes, in place of the files' default.
+        align: The layer, or another raster, whose cells the other layers are resampled onto.
+        barrier: Lines and polygons that block the way, or a list of such layers.
+        road: Lines to burn in: "FILE:COLUMN", "FILE=CLASS", ``(features, "COLUMN")``,
+            ``(features, 12)`` or ``(features, "=track")``; or a list of these.
+        name_field: The column that names places and zones, or several to choose from.
+        vector_crs: The reference system of each vector file that states none.
+        unit: The unit of what is saved or drawn, and of bare numbers in `limit` and `bands`. The
+            `distance` and `cost` attributes of results stay in `Grid.unit`.
+        dtype: ``np.float32`` halves the distances that are saved.
+        bands: The upper ends of the bands, as numbers or as text such as "2h".
+        title: The title of pictures.
+        overlay: Features to draw on pictures, or a list of such layers.
+        rules: Any rule that `Grid` takes, in place of the files' default. `walk` may also be a
+            CSV file with the columns slope and speed_kmh.
 
     >>> _ = Path("marsh.txt").write_text("S~E\\n...\\n")
     >>> wayfield.read("marsh.txt", legend={"~": 2}).route("S", "E").cost
@@ -52,16 +80,32 @@ def read(
     """
     if unknown not in ("blocked", "open"):
         raise ValueError(f"unknown must be one of blocked, open, not {unknown!r}")
-    paths = {"map": map, "cost": cost, "height": height}
+    inputs, walk, walk_file = Inputs(), rules.get("walk"), None
+    if isinstance(walk, os.PathLike) or (isinstance(walk, str) and {".", "/"} & set(walk)):
+        walk_file = os.fspath(rules.pop("walk"))
+    rasters = {"map": map, "cost": cost, "height": height, "align": align}
+    paths = {
+        name: inputs.raster(name, raster, name == "height" and z_scale is None)
+        for name, raster in rasters.items()
+        if raster is not None
+    }
+    output = {"unit": unit, "dtype": dtype, "bands": bands, "title": title, "overlay": overlay}
     counts = {"band": band, "max_cells": max_cells, "threads": threads}
     files = {
-        **{name: as_path(name, path) for name, path in paths.items() if path is not None},
+        **paths,
         **{name: as_count(name, count) for name, count in counts.items() if count is not None},
         "walls": None if walls is None else _walls(walls),
         "legend": None if legend is None else _legend(legend),
         "nodata": nodata,
         "z_scale": z_scale,
         "unknown_open": unknown == "open",
+        "walk_file": walk_file,
+        "barrier": inputs.vectors("barrier", barrier),
+        "road": inputs.roads(road),
+        "name_field": [name_field] if isinstance(name_field, str) else list(name_field or ()),
+        "vector_crs": None if vector_crs is None else str(vector_crs),
+        "output": native_options(output, inputs),
+        "supplied": inputs.supplied,
     }
     native, notes = _native.read(files, rules)
     _notes.warn(notes)
@@ -71,7 +115,8 @@ def read(
 def _walls(walls: str | float | Iterable[float]) -> str:
     """Walls as the command takes them: characters side by side, or numbers with commas."""
     values = list(walls) if isinstance(walls, Iterable) else [walls]
-    separator = "" if all(isinstance(value, str) for value in values) else ","
+    is_comparison = any(len(text := str(it)) > 1 and text[0] in "<>!=" for it in values)
+    separator = "" if all(isinstance(it, str) for it in values) and not is_comparison else ","
     return separator.join(str(value) for value in values)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,12 @@ from . import _pickles
 from ._arguments import Cell, PathLike, as_path
 from ._grid_base import GridBase
 from ._native import Route as NativeRoute
-from ._native import write_route
-from ._places import Places
+from ._native import write_routes
+from ._outputs import OutputOptions, Target, presenting
+from ._places import Attributes, Places
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 _FACTS = ("cost", "length", "arrived", "start_index", "goal_index")
 
@@ -83,12 +87,12 @@ class Route:
         """Each blocked place that `snap` moved, with the cell that it was moved to."""
         return dict(self._native.snapped())
 
-    def save(self, path: PathLike) -> None:
-        """Writes the route as the command does.
+    def save(self, path: PathLike, **options: Unpack[OutputOptions]) -> None:
+        """Writes the route as the command does, with any option that `Field.save` takes.
 
-        The extension gives the format: .geojson, .json, .csv, .txt or .png.
+        The extension gives the format: .gpkg, .geojson, .json, .csv, .txt, .png or .tif.
         """
-        self._write((as_path("path", path), ""))
+        self._write((as_path("path", path), ""), options)
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:
@@ -98,12 +102,18 @@ class Route:
         feature: dict[str, Any] = json.loads(self._write((None, "geojson")))["features"][0]
         return feature
 
-    def _write(self, target: tuple[str | None, str]) -> bytes:
+    def _write(self, target: Target, options: OutputOptions | None = None) -> bytes:
+        described = self._described()
+        assert self._grid is not None
+        grid = presenting(self._grid._native, options or {})
+        return write_routes(grid, target, [described], False)
+
+    def _described(self) -> tuple[NativeRoute, list[tuple[str, Attributes]]]:
+        """The native route, with the label and the attributes of each end."""
         if self._grid is None:
             raise ValueError("a pickled route leaves its grid behind; save it before pickling")
         starts, goals = self._ends or (Places(self.cells[:1]), Places(self.cells[-1:]))
-        names = starts.label(self.start_index), goals.label(self.goal_index)
-        return write_route(self._grid._native, target, self._native, names)
+        return self._native, [starts.described(self.start_index), goals.described(self.goal_index)]
 
     def _repr_png_(self) -> bytes | None:
         return None if self._grid is None else self._write((None, "png"))

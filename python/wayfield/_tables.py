@@ -11,6 +11,13 @@ from numpy.typing import NDArray
 from . import _native, _notes
 from ._arguments import Cell, as_pairs
 
+# Columns such as POINT_X are left out: a GIS adds them once, and reprojecting outdates them.
+_BEFORE_GEOMETRY = (
+    (("lon", "longitude", "lng", "long"), ("lat", "latitude")),
+    (("x", "easting"), ("y", "northing")),
+    (("row",), ("col", "column")),
+)
+
 
 class Points(NamedTuple):
     """A table's cells, its column of starts, and how far each point is from its cell's centre."""
@@ -36,6 +43,12 @@ def column_names(table: Any) -> list[Any] | None:
     # A frame with numbered columns is an array, and one of booleans is a mask.
     is_named = any(isinstance(name, str) for name in names)
     return names if is_named and np.asarray(table).dtype.kind != "b" else None
+
+
+def has_place_columns(table: Any) -> bool:
+    """Whether a table has a pair of columns that come before any geometry that it has."""
+    keys = {str(key).strip().lower() for key in column_names(table) or ()}
+    return any(all(keys.intersection(aliases) for aliases in pair) for pair in _BEFORE_GEOMETRY)
 
 
 def points(

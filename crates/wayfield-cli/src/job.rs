@@ -1,13 +1,15 @@
 //! What the searching commands share: reading the map and the places, and describing them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wayfield::{Cell, Grid, Moves, Rules, Source};
-use wayfield_io::{Map, Options, Place, Result, RuleValue, first_few, rounded};
+use wayfield_io::{
+    Census, Error, Map, Options, OutputOptions, Place, Result, RuleValue, first_few, rounded,
+};
 
 use crate::args::{JobArgs, rule_flags};
 use crate::outputs::Outputs;
-use crate::terminal::Terminal;
+use crate::terminal::{self, Terminal};
 
 pub struct Job {
     pub map: Map<'static>,
@@ -18,11 +20,24 @@ pub struct Job {
     snap: Option<f64>,
     /// Every file that has been read.
     inputs: Vec<PathBuf>,
+    /// For each table among them, whether it has a column that `--name-field` names, or why not.
+    name_fields: Vec<Result<(), String>>,
 }
 
 impl Job {
     pub fn start(args: &JobArgs, terminal: Terminal) -> Result<Self> {
+        Self::with_output(args, terminal, |_| {})
+    }
+
+    /// Starts a job whose command has output options of its own, which `set` adds.
+    pub fn with_output(
+        args: &JobArgs,
+        terminal: Terminal,
+        set: impl FnOnce(&mut OutputOptions),
+    ) -> Result<Self> {
         let mut options = args.grid.options()?;
+        (options.output, options.progress) = (args.presentation.options(), terminal::steps());
+        set(&mut options.output);
         options.threads = args.threads.map(usize::from);
         let layers = [&options.map, &options.cost, &options.height];
         // Standard input may be the keyboard, and a spinner would draw over what is typed.
@@ -33,14 +48,26 @@ impl Job {
         map.notes().iter().for_each(|note| terminal.note(note));
         let inputs = map.files().to_vec();
         let threads = options.threads.unwrap_or(0);
-        Ok(Self { map, terminal, threads, options, snap: args.snap, inputs })
+        Ok(Self {
+            map,
+            terminal,
+            threads,
+            options,
+            snap: args.snap,
+            inputs,
+            name_fields: Vec::new(),
+        })
     }
 
     /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
     pub fn places(&mut self, arguments: &[String]) -> Result<Vec<Place>> {
         let mut all = Vec::new();
         for argument in arguments {
-            let mut places = self.map.places(argument)?;
+            let mut places = match argument == "-" {
+                true => self.map.places(argument),
+                false => self.terminal.while_busy("reading", || self.map.places(argument)),
+            }?;
+            self.name_fields.extend(places.name_field.take());
             places.notes.iter().for_each(|note| self.terminal.note(note));
             self.inputs.append(&mut places.files);
             if all.is_empty() {
@@ -66,11 +93,29 @@ impl Job {
         Ok(all)
     }
 
+    /// Reads the people and the zones for a table of coverage.
+    pub fn census(&mut self, population: Option<&Path>, zones: Option<&str>) -> Result<Census> {
+        let mut census =
+            self.terminal.while_busy("reading", || self.map.census(population, zones))?;
+        census.notes.iter().for_each(|note| self.terminal.note(note));
+        self.inputs.append(&mut census.files);
+        self.name_fields.extend(census.name_field.take());
+        Ok(census)
+    }
+
     /// Checks the outputs against the map, and prints the rules in force.
     pub fn announce(&self, outputs: &[&Outputs]) -> Result<()> {
+        // The column may be meant for only some of the files, but it must be in one.
+        if let Some(Err(why)) =
+            self.name_fields.first().filter(|_| self.name_fields.iter().all(Result::is_err))
+        {
+            return Err(Error::invalid(why));
+        }
         Outputs::check(outputs, &self.map, &self.inputs)?;
-        self.terminal
-            .remark("rules", &format!("{}; distances in {}", rules(&self.map), self.map.unit()));
+        self.terminal.remark(
+            "rules",
+            &format!("{}; distances in {}", rules(&self.map), self.map.output_unit()),
+        );
         Ok(())
     }
 
@@ -171,7 +216,8 @@ impl Job {
     pub fn summary(&self, distances: &[f64]) -> String {
         let reached = distances.iter().copied().filter(|distance| distance.is_finite());
         let (count, farthest) = (reached.clone().count(), reached.reduce(f64::max).unwrap_or(0.0));
-        let (shape, unit) = (self.map.grid().shape(), self.map.unit());
+        let (shape, unit) = (self.map.grid().shape(), self.map.output_unit());
+        let farthest = farthest / self.map.output_unit_size();
         format!("{shape} cells, {count} reached, the farthest at {} {unit}", rounded(farthest))
     }
 }
@@ -213,6 +259,7 @@ fn rules(map: &Map) -> String {
         matters.then(|| match &rule.1 {
             RuleValue::Number(number) => format!("{flag} {}", rounded(*number)),
             RuleValue::Pair(row, col) => format!("{flag} {},{}", rounded(*row), rounded(*col)),
+            RuleValue::ByRow(_) if flag == "walk" => "walk by a table".into(),
             value => format!("{flag} {value}"),
         })
     };

@@ -3,21 +3,32 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use wayfield::Monitor;
-use wayfield_io::printable;
+use wayfield_io::{Progress, printable};
 
 /// Work that ends sooner than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
 const FRAME: Duration = Duration::from_millis(100);
 const BAR_STEPS: u64 = 1000;
+
+/// The step that reading or writing last told of, and the share of it that was done.
+static STEP: Mutex<Option<(&str, f64)>> = Mutex::new(None);
+
+/// The hook by which the slow steps of reading and writing show beside their spinner.
+pub fn steps() -> Progress {
+    Progress::new(|step, done| {
+        *STEP.lock().unwrap_or_else(PoisonError::into_inner) = Some((step, done));
+        ControlFlow::Continue(())
+    })
+}
 
 #[derive(Clone, Copy)]
 pub struct Terminal {
@@ -93,6 +104,10 @@ impl Terminal {
             let bar = ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "));
             let bar = bar.with_message(what).with_elapsed(BAR_DELAY);
             while !ends_within(FRAME) {
+                let step = STEP.lock().unwrap_or_else(PoisonError::into_inner).take();
+                bar.set_message(
+                    step.map_or(what.into(), |(step, done)| format!("{step} {:.0}%", 100.0 * done)),
+                );
                 bar.update(|state| state.set_pos(done.load(Ordering::Relaxed)));
             }
             bar.finish_and_clear();

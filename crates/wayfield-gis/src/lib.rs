@@ -28,7 +28,7 @@ pub use density::density;
 pub use outline::{Outline, Ring, outline};
 pub use regrid::regrid;
 pub use resample::{Method, resample};
-pub use scan::{Point, fill_polygon};
+pub use scan::{Point, clip, fill_polygon};
 pub use tally::{Group, Tally, Total};
 pub use warp::Warp;
 pub use work::Work;

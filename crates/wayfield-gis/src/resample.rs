@@ -1,7 +1,8 @@
 //! Brings a raster of classes or heights onto another grid, by the rules of GDAL's warp.
 
-use bytemuck::Pod;
-use wayfield::{Buffer, Cell, Layer, Result};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use wayfield::{Cell, Layer, Result, Shape};
 
 use crate::scan::{ON_EDGE, Point};
 use crate::warp::{NOWHERE, Warp, convert_row};
@@ -20,19 +21,21 @@ pub enum Method {
     Bilinear,
 }
 
-/// Gives each cell of the grid a value from `source`, stored as `store` converts it.
+/// Writes a value from `source` for each cell of the grid to `out`, as `store` converts it.
 ///
-/// The value is NaN where the cell's centre is off the raster or on its nodata.
-pub fn resample<T: Pod + Send>(
+/// The value is NaN where the cell's centre is off the raster or on its nodata. Returns how many
+/// cells are off the raster.
+pub fn resample<T: Send>(
     source: &Layer,
     warp: &Warp,
     method: Method,
     store: impl Fn(f64) -> T + Sync,
+    out: &mut [T],
     work: Work,
-) -> Result<Buffer<T>> {
+) -> Result<usize> {
     let (cols, radii) = (warp.target.cols, kernel_radii(warp));
-    let mut out = Buffer::zeroed(warp.target.cells())?;
-    work.fill_rows(&mut out, cols, |first_row, block| {
+    let uncovered = AtomicUsize::new(0);
+    work.fill_rows(out, cols, |first_row, block| {
         let mut points = [NOWHERE; BATCH];
         for (row, values) in (first_row..).zip(block.chunks_mut(cols)) {
             for (batch, values) in values.chunks_mut(BATCH).enumerate() {
@@ -42,8 +45,12 @@ pub fn resample<T: Pod + Send>(
                     (row as f64 + 0.5, (batch * BATCH) as f64 + 0.5),
                     points,
                 );
+                let is_off = |&&point: &&Point| cell_under(warp.source, point).is_none();
+                uncovered.fetch_add(points.iter().filter(is_off).count(), Relaxed);
                 for (value, &point) in values.iter_mut().zip(&*points) {
-                    *value = store(match (nearest(source, point), method) {
+                    let under =
+                        cell_under(warp.source, point).map_or(f64::NAN, |cell| source.value(cell));
+                    *value = store(match (under, method) {
                         (under, Method::Bilinear) if !under.is_nan() => {
                             bilinear(source, point, radii)
                         }
@@ -53,16 +60,15 @@ pub fn resample<T: Pod + Send>(
             }
         }
     })?;
-    Ok(out)
+    Ok(uncovered.into_inner())
 }
 
 #[inline]
-fn nearest(source: &Layer, (row, col): Point) -> f64 {
+fn cell_under(shape: Shape, (row, col): Point) -> Option<Cell> {
     let (row, col) = (row + ON_EDGE, col + ON_EDGE);
-    match row >= 0.0 && col >= 0.0 {
-        true => source.value(Cell::new(row as usize, col as usize)),
-        false => f64::NAN,
-    }
+    let is_inside =
+        (0.0..shape.rows as f64).contains(&row) && (0.0..shape.cols as f64).contains(&col);
+    is_inside.then(|| Cell::new(row as usize, col as usize))
 }
 
 /// The weighted mean of the values that exist within so many rows and columns of a point.

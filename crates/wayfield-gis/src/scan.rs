@@ -29,7 +29,7 @@ pub(crate) fn nearest_cell(shape: Shape, (row, col): Point) -> Cell {
 }
 
 /// The part of a segment that is on the grid. An end that is on the grid is returned unchanged.
-pub(crate) fn clip(shape: Shape, from: Point, to: Point) -> Option<(Point, Point)> {
+pub fn clip(shape: Shape, from: Point, to: Point) -> Option<(Point, Point)> {
     let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
     for (start, end, count) in [(from.0, to.0, shape.rows), (from.1, to.1, shape.cols)] {
         let (low, high, change) = (-ON_EDGE, count as f64 + ON_EDGE, end - start);

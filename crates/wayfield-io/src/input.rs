@@ -6,6 +6,9 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use wayfield::Layer;
+
+use crate::coordinates::Coordinates;
 use crate::text::Text;
 use crate::{Error, Result};
 
@@ -24,7 +27,31 @@ const HEAD: u64 = 32;
 /// # Ok::<(), wayfield_io::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Files(Option<Arc<HashMap<PathBuf, Vec<u8>>>>);
+pub struct Files {
+    /// The only files that there are, if they are all in memory.
+    memory: Option<Arc<HashMap<PathBuf, Vec<u8>>>>,
+    /// Objects of a language binding, which go by names as files do.
+    pub(crate) supplied: Arc<HashMap<PathBuf, Supplied>>,
+}
+
+/// An object that a language binding gives in place of a file.
+#[derive(Debug)]
+#[cfg_attr(not(feature = "bindings"), allow(dead_code))]
+pub enum Supplied {
+    /// The content of a file.
+    Bytes(Vec<u8>),
+    /// A raster that is decoded already.
+    Raster {
+        /// Its values.
+        layer: Layer<'static>,
+        /// Where it lies.
+        coordinates: Option<Coordinates>,
+        /// Whether it holds true and false.
+        is_mask: bool,
+        /// Whether its values are known to be in metres.
+        in_metres: bool,
+    },
+}
 
 impl Files {
     /// Makes these named contents the only files that are read. A file that goes with another, such
@@ -33,25 +60,32 @@ impl Files {
         files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Vec<u8>>)>,
     ) -> Self {
         let files = files.into_iter().map(|(name, bytes)| (key(name.as_ref()), bytes.into()));
-        Self(Some(Arc::new(files.collect())))
+        Self { memory: Some(Arc::new(files.collect())), ..Self::default() }
     }
 
     pub(crate) fn exists(&self, path: &Path) -> bool {
-        self.0.as_ref().map_or_else(|| path.exists(), |files| files.contains_key(&key(path)))
+        self.supplied.contains_key(path)
+            || self
+                .memory
+                .as_ref()
+                .map_or_else(|| path.exists(), |files| files.contains_key(&key(path)))
     }
 
     /// Opens a file. On the file system, `-` is standard input.
     pub(crate) fn open(&self, path: &Path) -> Result<Input> {
-        let is_stdin = self.0.is_none() && path == Path::new("-");
+        let is_stdin = self.memory.is_none() && path == Path::new("-");
         let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
         let mut head = Vec::new();
-        let mut read = || match &self.0 {
+        let mut read = || match (&self.memory, self.supplied.get(path)) {
+            (_, Some(Supplied::Bytes(bytes))) => {
+                Ok(((&bytes[..]).read_to_end(&mut head)? as u64, None))
+            }
             _ if is_stdin => io::stdin().read_to_end(&mut head).map(|len| (len as u64, None)),
-            Some(files) => {
+            (Some(files), _) => {
                 let mut bytes = &files.get(&key(path)).ok_or(io::ErrorKind::NotFound)?[..];
                 Ok((bytes.read_to_end(&mut head)? as u64, None))
             }
-            None => {
+            (None, _) => {
                 let file = File::open(path)?;
                 let metadata = file.metadata()?;
                 // A pipe has no length and cannot be read twice, so it is taken whole.
@@ -70,7 +104,7 @@ impl Files {
     /// Lists files in the folder of `path`. As in GDAL, a very large folder is not listed in full.
     pub(crate) fn siblings(&self, path: &Path) -> Vec<PathBuf> {
         const MOST: usize = 1000;
-        if let Some(files) = &self.0 {
+        if let Some(files) = &self.memory {
             return files.keys().take(MOST).cloned().collect();
         }
         let entries = folder(path).read_dir().into_iter().flatten().take(MOST).flatten();

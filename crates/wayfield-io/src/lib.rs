@@ -28,9 +28,13 @@
 //! | `gis` | GeoTIFF, and reference systems: longitudes, latitudes and true lengths |
 //! | `images` | reading PNG, PGM, BMP and JPEG, and ROS maps |
 //! | `pictures` | writing PNG pictures |
+//! | `vectors` | GeoPackage and Shapefile; it builds SQLite, and so needs a C compiler |
 
 // Some helpers serve only the optional formats.
-#![cfg_attr(not(all(feature = "gis", feature = "images", feature = "pictures")), allow(unused))]
+#![cfg_attr(
+    not(all(feature = "gis", feature = "images", feature = "pictures", feature = "vectors")),
+    allow(unused)
+)]
 
 mod coordinates;
 mod encoding;
@@ -41,14 +45,18 @@ mod memory;
 mod message;
 mod number;
 mod options;
+mod output_options;
 mod parallel;
 #[cfg(feature = "pictures")]
 mod picture;
 mod places;
 mod product;
+mod progress;
 mod read;
 mod rule_value;
+mod study;
 mod text;
+mod unit;
 mod vector;
 mod write;
 
@@ -62,9 +70,13 @@ pub use map::bindings;
 pub use message::{Hint, Message, Wording, first_few};
 pub use number::rounded;
 pub use options::Options;
+pub use output_options::{Margin, OutputOptions};
 pub use places::{Place, Places};
 pub use product::{Product, Trip, Values};
+pub use progress::Progress;
 pub use read::{Info, Query, Scenario, TextGrid};
 pub use rule_value::RuleValue;
+pub use study::{Census, Coverage, CoverageRow, Reach};
+pub use unit::{Amount, Unit};
 pub use vector::Attribute;
 pub use write::{Format, Kind, Staged};

@@ -89,3 +89,15 @@ pub fn first_few(count: usize, items: impl IntoIterator<Item = String>) -> Strin
     let shown = items.into_iter().take(SHOWN).collect::<Vec<_>>().join(", ");
     if count > SHOWN { format!("{shown} and {} more", count - SHOWN) } else { shown }
 }
+
+/// Lists the names that a user may choose from, in quotes.
+pub(crate) fn listed<'n>(names: impl IntoIterator<Item = &'n String>) -> String {
+    const SHOWN: usize = 30;
+    let mut names = names.into_iter().map(|name| format!("'{name}'"));
+    let shown = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 if shown.is_empty() => "none".into(),
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}

@@ -4,10 +4,12 @@
 
 use std::path::PathBuf;
 
-use wayfield::{Charge, Corners, Moves, Rules, Spacing, Walk, Wrap};
+use wayfield::{Charge, Corners, Moves, Rules, Spacing, Walk, WalkTable, Wrap};
 
 use crate::error::{Error, Result};
 use crate::message::Wording;
+use crate::output_options::OutputOptions;
+use crate::progress::Progress;
 use crate::rule_value::{RuleType, RuleValue};
 
 /// Defines [`Options`], with a field that overrides each listed rule.
@@ -42,6 +44,24 @@ macro_rules! options_with_rules {
             pub max_cells: Option<u64>,
             /// The most threads that decode and encode; all cores by default.
             pub threads: Option<usize>,
+            /// Whose cells the other layers are resampled onto: `height`, `cost`, `map`, or a raster's path.
+            pub align: Option<PathBuf>,
+            /// Vector files of lines and polygons that block the way, each as `FILE` or `FILE:LAYER`.
+            pub barriers: Vec<String>,
+            /// Vector files of roads, each as `FILE[:LAYER]:COLUMN` or `FILE[:LAYER]=CLASS`.
+            pub roads: Vec<String>,
+            /// The columns that name places and zones. Each file uses the first of them that it has.
+            pub name_fields: Vec<String>,
+            /// The reference system of each GeoPackage and Shapefile that states none.
+            pub vector_crs: Option<String>,
+            /// The walking speed at each slope, in place of [`walk`](Self::walk).
+            pub walk_table: Option<WalkTable>,
+            /// A CSV file of such a table, with the columns `slope` and `speed_kmh`.
+            pub walk_file: Option<PathBuf>,
+            /// How results are written.
+            pub output: OutputOptions,
+            /// Hears how the slow steps before and after a search are going, and may stop them.
+            pub progress: Progress,
             /// How notes write the options that they mention; as the command's flags by default.
             pub wording: Wording,
             $(
@@ -57,6 +77,9 @@ macro_rules! options_with_rules {
             /// Overrides the rule called `name`. Its range is checked when the grid is built.
             pub fn set(&mut self, name: &str, value: RuleValue) -> Result<()> {
                 match name {
+                    "walk" if matches!(value, RuleValue::ByRow(_)) => {
+                        self.walk_table = Some(WalkTable::from_value(name, value)?);
+                    }
                     $(
                         $(stringify!($rule) if value == RuleValue::Off => self.$rule = $off,)?
                         stringify!($rule) => self.$rule = Some(<$type>::from_value(name, value)?),
@@ -71,13 +94,17 @@ macro_rules! options_with_rules {
                 $(if let Some(value) = Clone::clone(&self.$rule) {
                     rules = rules.$rule(value);
                 })*
+                rules.walk_table = self.walk_table.clone().or(rules.walk_table);
                 rules
             }
 
             /// The name and the value of each of `rules`, on a grid with so many rows.
             pub fn values_of(rules: &Rules, rows: usize) -> Vec<(&'static str, RuleValue)> {
+                let table = |name| rules.walk_table.as_ref().filter(|_| name == "walk");
                 vec![$((stringify!($rule), Option::<&$type>::from(&rules.$rule)
-                    .map_or(RuleValue::Off, |value| value.to_value(rows)))),*]
+                    .map(|value| value.to_value(rows))
+                    .or_else(|| Some(table(stringify!($rule))?.to_value(rows)))
+                    .unwrap_or(RuleValue::Off))),*]
             }
         }
     };
@@ -96,4 +123,22 @@ options_with_rules! {
     max_slope: f64, off = None;
     walk: Walk, off = None;
     clearance: f64, off = None;
+}
+
+impl Options {
+    /// Does the same as [`Self::set`], but takes a value of `walk` that is no formula's name, and
+    /// looks like a path, as the [file of a table](Self::walk_file).
+    pub fn set_or_name_file(&mut self, name: &str, value: RuleValue) -> Result<()> {
+        match value {
+            RuleValue::Word(word)
+                if name == "walk"
+                    && word.parse::<Walk>().is_err()
+                    && (word.contains(['.', '/']) || self.files.exists(word.as_ref())) =>
+            {
+                self.walk_file = Some(word.into());
+                Ok(())
+            }
+            value => self.set(name, value),
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use wayfield::{Charge, Corners, Moves, Spacing, Walk, Wrap};
+use wayfield::{Charge, Corners, Moves, Spacing, Walk, WalkTable, Wrap};
 
 use crate::error::{Error, Result};
 
@@ -18,7 +18,8 @@ pub enum RuleValue {
     Word(String),
     /// A row step and a column step.
     Pair(f64, f64),
-    /// A row step and a column step for each row.
+    /// Rows of two numbers: a row step and a column step for each row of a grid, or for `walk` a
+    /// slope and a speed in km/h.
     ByRow(Vec<(f64, f64)>),
     /// A value that no rule takes, written as an error should show it.
     Other(String),
@@ -80,6 +81,24 @@ impl RuleType for Spacing {
             Some((row_step, col_step)) => RuleValue::Pair(row_step, col_step),
             None => RuleValue::ByRow((0..rows).map(|row| self.at(row)).collect()),
         }
+    }
+}
+
+/// One metre a second, in kilometres an hour.
+pub(crate) const KMH: f64 = 3.6;
+
+impl RuleType for WalkTable {
+    fn from_value(name: &str, value: RuleValue) -> Result<Self> {
+        match value {
+            RuleValue::ByRow(rows) => {
+                Ok(Self::new(rows.into_iter().map(|(slope, speed)| (slope, speed / KMH)))?)
+            }
+            _ => Err(wrong(name, "rows of a slope and a speed in km/h", value)),
+        }
+    }
+
+    fn to_value(&self, _: usize) -> RuleValue {
+        RuleValue::ByRow(self.rows().map(|(slope, speed)| (slope, speed * KMH)).collect())
     }
 }
 

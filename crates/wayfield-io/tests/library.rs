@@ -96,7 +96,7 @@ fn a_maps_metadata_keeps_what_the_files_said() {
     let mut options = Options::default();
     (options.map, options.cost) = (Some(map), Some(cost));
     let map = Map::read(&options).unwrap();
-    let metadata = wayfield_io::bindings::metadata(&map);
+    let metadata = wayfield_io::bindings::metadata(&map).unwrap();
     let copy = wayfield_io::bindings::with_metadata(map.grid().clone(), &metadata).unwrap();
     assert_eq!(copy.unit(), "cost × metres");
     assert_eq!(copy.coordinates().unwrap().transform(), [0.3, 0.0, 0.1, 0.0, -0.3, 0.3]);

@@ -35,6 +35,11 @@ impl Coordinates {
     }
 
     #[getter]
+    fn wkt(&self) -> Option<String> {
+        bindings::wkt(&self.0)
+    }
+
+    #[getter]
     fn has_lonlat(&self) -> bool {
         self.0.has_lonlat()
     }

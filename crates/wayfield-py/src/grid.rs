@@ -15,6 +15,7 @@ use crate::coordinates::Coordinates;
 use crate::layer::LayerArray;
 use crate::memory::Lent;
 use crate::rules::{self, number};
+use crate::study;
 use crate::{errors, interrupt};
 
 #[pyclass(frozen, module = "wayfield._native")]
@@ -78,7 +79,38 @@ impl Grid {
             Some(metadata) => bindings::with_metadata(grid, metadata).map_err(errors::files)?,
             None => Map::new(grid, None),
         };
-        Ok(Self(map.with_wording(errors::KEYWORDS)))
+        Ok(Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress())))
+    }
+
+    /// The same grid with these output options changed, which finds `inputs` by their names.
+    /// Returns it with the notes on any new overlays.
+    fn with_options(
+        &self,
+        output: &Bound<'_, PyDict>,
+        inputs: study::Inputs<'_>,
+    ) -> PyResult<(Self, Vec<String>)> {
+        let (map, mut options) =
+            (bindings::with_files(self.0.clone(), study::files(inputs)?), self.0.output().clone());
+        study::set_output(&mut options, output)?;
+        let reads_overlays = output.contains("overlay")?;
+        let map = interrupt::run_on_files(output.py(), || {
+            // A new overlay may have the name that an earlier one had.
+            let mut without = options.clone();
+            without.overlays.retain(|_| !reads_overlays);
+            map.with_output(without)?.with_output(options)
+        })?;
+        let notes = map.notes()[self.0.notes().len()..].to_vec();
+        Ok((Self(map), notes))
+    }
+
+    /// The name of the unit of the outputs, and how many of the grid's own units it is.
+    fn output_unit(&self) -> (String, f64) {
+        (self.0.output_unit(), self.0.output_unit_size())
+    }
+
+    /// A distance such as `2h`, or a number in the unit of the outputs, in the grid's own unit.
+    fn distance(&self, amount: &str) -> PyResult<f64> {
+        amount.parse().and_then(|amount| self.0.distance(amount)).map_err(errors::files)
     }
 
     #[getter]

@@ -39,6 +39,24 @@ pub(crate) fn run<T: Send>(
     })
 }
 
+/// The hook for the slow steps of every map, which [`run_on_files`] runs.
+pub(crate) fn progress() -> wayfield_io::Progress {
+    wayfield_io::Progress::new(|_step, _done| check_signals())
+}
+
+/// Does the same as [`run`], for work in wayfield-io.
+pub(crate) fn run_on_files<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce() -> wayfield_io::Result<T> + Send,
+) -> PyResult<T> {
+    LAST_CHECK.set(None);
+    py.detach(work).map_err(|error| {
+        let raised =
+            matches!(error.engine(), Some(Error::Cancelled)).then(|| RAISED.take()).flatten();
+        raised.unwrap_or_else(|| errors::files(error))
+    })
+}
+
 /// For a loop of this crate's own, inside [`run`].
 pub(crate) fn check() -> wayfield::Result<()> {
     if check_signals().is_break() { Err(Error::Cancelled) } else { Ok(()) }

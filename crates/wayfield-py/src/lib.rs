@@ -5,6 +5,7 @@
 //! `python/wayfield/_native.pyi` lists what it offers.
 
 mod allocate;
+mod attributes;
 mod cells;
 mod coordinates;
 mod errors;
@@ -20,6 +21,7 @@ mod raster;
 mod read;
 mod route;
 mod rules;
+mod study;
 
 use std::ffi::OsString;
 
@@ -46,8 +48,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<grid::Grid>()?;
     module.add_class::<piece::Piece>()?;
     module.add_class::<route::Route>()?;
+    module.add_class::<study::Coverage>()?;
     module.add_function(wrap_pyfunction!(field::solve_field, module)?)?;
-    module.add_function(wrap_pyfunction!(output::write_route, module)?)?;
+    module.add_function(wrap_pyfunction!(output::density, module)?)?;
+    module.add_function(wrap_pyfunction!(output::write_corridor, module)?)?;
+    module.add_function(wrap_pyfunction!(output::write_routes, module)?)?;
+
     module.add_function(wrap_pyfunction!(output::write_values, module)?)?;
     module.add_function(wrap_pyfunction!(places::find_places, module)?)?;
     module.add_function(wrap_pyfunction!(raster::metres_per, module)?)?;
@@ -55,10 +61,12 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(raster::nodata_ranges, module)?)?;
     module.add_function(wrap_pyfunction!(raster::raster_rules, module)?)?;
     module.add_function(wrap_pyfunction!(read::read, module)?)?;
+    module.add_function(wrap_pyfunction!(route::all_routes, module)?)?;
     module.add_function(wrap_pyfunction!(route::best_route, module)?)?;
     module.add_function(wrap_pyfunction!(route::corridor, module)?)?;
     module.add_function(wrap_pyfunction!(route::matrix, module)?)?;
     module.add_function(wrap_pyfunction!(route::routes, module)?)?;
+    module.add_function(wrap_pyfunction!(study::coverage, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     Ok(())
 }

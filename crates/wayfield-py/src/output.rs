@@ -3,16 +3,18 @@
 use std::io::Read;
 use std::path::PathBuf;
 
-use numpy::{PyArray2, PyUntypedArray};
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use wayfield_io::{Product, Trip, Values};
+use wayfield_io::{Place, Product, Trip, Values};
 
+use crate::attributes::{self, Attributes};
 use crate::grid::Grid;
 use crate::memory::Lent;
 use crate::places::Places;
 use crate::route::Route;
-use crate::{allocate, errors};
+use crate::{allocate, interrupt};
 
 /// Where output goes: to a file, or with no path into bytes, in the format of that extension.
 #[derive(FromPyObject)]
@@ -26,12 +28,7 @@ pub(crate) fn write_values(
     values: &Bound<'_, PyUntypedArray>,
     places: Vec<Places<'_>>,
 ) -> PyResult<Py<PyBytes>> {
-    let (py, mut marks) = (values.py(), Vec::new());
-    for places in places {
-        let mut own = places.marks(grid.engine().shape())?;
-        marks.try_reserve_exact(own.len()).map_err(std::io::Error::from)?;
-        marks.append(&mut own);
-    }
+    let (py, marks) = (values.py(), marks(grid, places)?);
     let write = |values: Values| write(py, grid, target, Product::Field(values, &marks));
     if let Ok(values) = values.cast::<PyArray2<u8>>() {
         write(Values::Direction(Lent::new(values)?.as_ref()))
@@ -45,25 +42,78 @@ pub(crate) fn write_values(
 }
 
 #[pyfunction]
-pub(crate) fn write_route(
+pub(crate) fn write_corridor(
+    grid: &Grid,
+    target: Target,
+    costs: &Bound<'_, PyArray2<f64>>,
+    places: Vec<Places<'_>>,
+) -> PyResult<Py<PyBytes>> {
+    write(
+        costs.py(),
+        grid,
+        target,
+        Product::Corridor(Lent::new(costs)?.as_ref(), &marks(grid, places)?),
+    )
+}
+
+fn marks(grid: &Grid, places: Vec<Places<'_>>) -> PyResult<Vec<Place>> {
+    let mut marks = Vec::new();
+    for places in places {
+        let mut own = places.marks(grid.engine().shape())?;
+        marks.try_reserve_exact(own.len()).map_err(std::io::Error::from)?;
+        marks.append(&mut own);
+    }
+    Ok(marks)
+}
+
+/// A route, with the name and the attributes of its start and of its goal.
+type NamedRoute<'py> = (PyRef<'py, Route>, [(String, Attributes); 2]);
+
+/// Writes routes in the form for several, or else the only one in the form for one.
+#[pyfunction]
+pub(crate) fn write_routes(
     py: Python<'_>,
     grid: &Grid,
     target: Target,
-    route: &Route,
-    names: (Option<String>, Option<String>),
+    routes: Vec<NamedRoute<'_>>,
+    as_list: bool,
 ) -> PyResult<Py<PyBytes>> {
-    let mut trip = Trip::from(&route.0);
-    (trip.from, trip.to) = (names.0.as_deref(), names.1.as_deref());
-    write(py, grid, target, Product::Route(trip))
+    let own = |(_, ends): &NamedRoute| ends.each_ref().map(|end| attributes::from_python(&end.1));
+    let own = allocate::collect(routes.iter().map(own))?;
+    let trips = allocate::collect(routes.iter().zip(&own).map(
+        |((route, [from, to]), [of_start, of_goal])| {
+            let mut trip = Trip::from(&route.0);
+            (trip.from, trip.to) = (Some(from.0.as_str()), Some(to.0.as_str()));
+            (trip.from_attributes, trip.to_attributes) = (of_start, of_goal);
+            trip
+        },
+    ))?;
+    match trips[..] {
+        [trip] if !as_list => write(py, grid, target, Product::Route(trip)),
+        _ => write(py, grid, target, Product::Routes(&trips)),
+    }
+}
+
+/// How many of the routes pass each cell.
+#[pyfunction]
+pub(crate) fn density<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    routes: Vec<PyRef<'py, Route>>,
+) -> PyResult<Bound<'py, PyArray2<u32>>> {
+    let trips = allocate::collect(routes.iter().map(|route| Trip::from(&route.0)))?;
+    let (counts, shape) =
+        (interrupt::run_on_files(py, || grid.0.density(&trips))?, grid.engine().shape());
+    PyArray1::from_vec(py, allocate::collect(counts.iter().copied())?)
+        .reshape([shape.rows, shape.cols])
 }
 
 fn write(py: Python<'_>, grid: &Grid, target: Target, product: Product) -> PyResult<Py<PyBytes>> {
     let mut bytes = allocate::Bytes::default();
-    py.detach(|| match target {
+    interrupt::run_on_files(py, || match target {
         Target(Some(path), _) => grid.0.save(path, product),
         Target(None, extension) => grid.0.write(extension.parse()?, product, &mut bytes),
-    })
-    .map_err(errors::files)?;
+    })?;
     let copy = |into: &mut [u8]| Ok(bytes.0.as_slice().read_exact(into)?);
     Ok(PyBytes::new_with(py, bytes.0.len(), copy)?.unbind())
 }

@@ -10,7 +10,7 @@ use wayfield_io::{Place, first_few};
 
 use crate::cells::{self, Cells};
 use crate::grid::Grid;
-use crate::{allocate, errors, interrupt};
+use crate::{allocate, attributes, interrupt};
 
 /// A place that a file or a character gave: how many cells it has, whether it is an area, its
 /// name, and its value in a mask raster.
@@ -20,8 +20,8 @@ type Feature = (usize, bool, Option<String>, Option<i32>);
 const FEATURE_BYTES: usize = 256;
 
 /// `wayfield._places.Places`: the cells, whether a mask gave them, a start for each place, the
-/// features that the cells belong to, and how far each place is from the centre of its cell.
-/// Without features, each cell is a place.
+/// features that the cells belong to, how far each place is from the centre of its cell, and the
+/// attributes of each. Without features, each cell is a place.
 #[derive(FromPyObject)]
 pub(crate) struct Places<'py>(
     Cells<'py>,
@@ -29,13 +29,14 @@ pub(crate) struct Places<'py>(
     Option<PyReadonlyArray1<'py, f64>>,
     Option<Bound<'py, PyAny>>,
     Option<PyReadonlyArray2<'py, f64>>,
+    Option<Bound<'py, PyAny>>,
 );
 
 impl Places<'_> {
     /// The places as the engine takes them. The cells of a mask are areas, so that blocked ones
     /// are left out.
     pub fn sources(&self, shape: Shape) -> PyResult<Vec<Source>> {
-        let Self(cells, is_mask, starts, features, _) = self;
+        let Self(cells, is_mask, starts, features, ..) = self;
         let starts = starts.as_ref().map(|starts| starts.as_slice()).transpose()?;
         let total = features.as_ref().map_or(Ok(cells.shape()[0]), |features| features.len())?;
         if starts.is_some_and(|starts| starts.len() != total) {
@@ -66,9 +67,9 @@ impl Places<'_> {
         Ok(sources)
     }
 
-    /// The places as a picture marks them. A mask is one area.
+    /// The places with their names and attributes, as outputs take them. A mask is one area.
     pub fn marks(&self, shape: Shape) -> PyResult<Vec<Place>> {
-        let Self(cells, is_mask, _, features, _) = self;
+        let Self(cells, is_mask, _, features, _, attributes) = self;
         let count = features
             .as_ref()
             .map_or(Ok(if *is_mask { 1 } else { cells.shape()[0] }), |it| it.len())?;
@@ -87,6 +88,10 @@ impl Places<'_> {
                 allocate::check(count, 2 * size_of::<Cell>())?;
                 cells::for_each(cells, shape, |cell| marks.push(Place::at(cell)))?;
             }
+        }
+        let attributes = attributes.as_ref().map(|all| all.try_iter()).transpose()?;
+        for (place, own) in marks.iter_mut().zip(attributes.into_iter().flatten()) {
+            place.attributes = attributes::from_python(&own?.extract()?);
         }
         Ok(marks)
     }
@@ -148,19 +153,20 @@ impl Places<'_> {
     }
 }
 
-/// Cells, starts, features, offsets and notes.
+/// Cells, starts, features, offsets, attributes if any place has some, and notes.
 type Found<'py> = (
     Cells<'py>,
     Bound<'py, PyArray1<f64>>,
     Bound<'py, PyList>,
     Bound<'py, PyArray2<f64>>,
+    Option<Bound<'py, PyList>>,
     Vec<String>,
 );
 
 /// What one `PLACE` of the command stands for.
 #[pyfunction]
 pub(crate) fn find_places<'py>(py: Python<'py>, grid: &Grid, text: &str) -> PyResult<Found<'py>> {
-    to_python(py, py.detach(|| grid.0.places(text)).map_err(errors::files)?)
+    to_python(py, interrupt::run_on_files(py, || grid.0.places(text))?)
 }
 
 fn to_python(py: Python<'_>, places: wayfield_io::Places) -> PyResult<Found<'_>> {
@@ -177,11 +183,15 @@ fn to_python(py: Python<'_>, places: wayfield_io::Places) -> PyResult<Found<'_>>
     let names: usize = found().flat_map(|place| &place.name).map(String::len).sum();
     allocate::check(1, count * FEATURE_BYTES + 4 * names)?;
     let features = found().map(|at| (at.cells.len(), at.is_area, at.name.as_deref(), at.value));
+    let values: usize = found().map(|place| place.attributes.len()).sum();
+    allocate::check(values, FEATURE_BYTES)?;
+    let attributes = found().map(|place| attributes::to_python(&place.attributes));
     Ok((
         PyArray1::from_vec(py, cells).reshape([total, 2])?,
         PyArray1::from_vec(py, starts),
         PyList::new(py, features)?,
         PyArray1::from_vec(py, offsets).reshape([count, 2])?,
+        (values > 0).then(|| PyList::new(py, attributes)).transpose()?,
         places.notes.clone(),
     ))
 }

@@ -3,11 +3,11 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfield_io::Map;
+use wayfield_io::{Files, Map, bindings};
 
-use crate::errors;
 use crate::grid::Grid;
 use crate::rules::{self, number};
+use crate::{interrupt, study};
 
 /// The grid, and the notes on it. `files` holds the options that are not rules, and a rule that
 /// `rules` leaves out takes its default from the files.
@@ -30,10 +30,19 @@ pub(crate) fn read(
             "unknown_open" => options.unknown_open = value.extract()?,
             "max_cells" => options.max_cells = Some(value.extract()?),
             "threads" => options.threads = Some(value.extract()?),
+            "walk_file" => options.walk_file = Some(value.extract()?),
+            "align" => options.align = Some(value.extract()?),
+            "barrier" => options.barriers = value.extract()?,
+            "road" => options.roads = value.extract()?,
+            "name_field" => options.name_fields = value.extract()?,
+            "vector_crs" => options.vector_crs = Some(value.extract()?),
+            "output" => study::set_output(&mut options.output, value.cast()?)?,
+            "supplied" => options.files = study::files(value.extract()?)?,
             name => return Err(PyValueError::new_err(format!("there is no option named {name}"))),
         }
     }
-    let map = files.py().detach(|| Map::read(&options)).map_err(errors::files)?;
+    options.progress = interrupt::progress();
+    let map = interrupt::run_on_files(files.py(), || Map::read(&options))?;
     let notes = map.notes().to_vec();
-    Ok((Grid(map), notes))
+    Ok((Grid(bindings::with_files(map, Files::default())), notes))
 }

@@ -94,6 +94,22 @@ pub(crate) fn routes(
     Ok(found.into_iter().map(|routed| routed.ok().map(Route)).collect())
 }
 
+/// The route from each start to each goal, or if `is_square`, to each other start.
+#[pyfunction]
+pub(crate) fn all_routes(
+    py: Python<'_>,
+    grid: &Grid,
+    ends: Ends<'_>,
+    is_square: bool,
+) -> PyResult<Vec<Option<Route>>> {
+    let (starts, goals, snap, threads) = ends.checked(grid)?;
+    let query =
+        grid.engine().all_routes(starts).snap(snap).threads(threads).monitor(interrupt::monitor());
+    let query = if is_square { query } else { query.to(goals) };
+    let found = interrupt::run(py, || query.solve())?;
+    allocate::collect(found.into_iter().map(|routed| routed.ok().map(Route)))
+}
+
 #[pyfunction]
 pub(crate) fn matrix<'py>(
     py: Python<'py>,

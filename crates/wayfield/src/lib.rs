@@ -44,7 +44,8 @@ pub use grid::{Grid, GridBuilder};
 #[cfg(feature = "chunks")]
 pub use query::chunks;
 pub use query::{
-    BatchQuery, Corridor, CorridorQuery, Field, FieldQuery, Matrix, MatrixQuery, RouteQuery,
+    AllRoutesQuery, BatchQuery, Corridor, CorridorQuery, Field, FieldQuery, Matrix, MatrixQuery,
+    RouteQuery,
 };
 pub use solve::{Distance, Searcher};
 pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 import numpy as np
 import xarray as xr
 
-from .. import _attributes, _native, _notes
+from .. import _attributes, _coordinates, _native, _notes
 from .._attributes import Encoding
+from .._coordinates import as_2d
 from .._layers import Layer, warn_of_boolean_cost
-from . import _coordinates
 from ._dask import Array, arrays
 from ._layout import Axis, Extent, Floats, Layout
 
@@ -29,7 +29,7 @@ class Raster:
         self, layers: dict[str, xr.DataArray | None], others: dict[str, Any], given: Rules
     ) -> None:
         """`others` are the query's other arguments. Those that are rasters must line up too."""
-        named = {name: _as_2d(name, array) for name, array in layers.items() if array is not None}
+        named = {name: as_2d(name, array) for name, array in layers.items() if array is not None}
         if not named:
             raise ValueError("a grid needs a layer: give passable, cost or height")
         # The first of the layers with the fullest georeferencing is the template for the others.
@@ -41,12 +41,12 @@ class Raster:
         warn_of_boolean_cost(named.get("cost"))
         metres = _attributes.metres_per_height(named["height"]) if "height" in named else 1.0
         if "height" in named:
-            self.encodings["height"] = _in_metres(self.encodings["height"], metres or 1.0)
+            self.encodings["height"] = self.encodings["height"].in_metres(metres or 1.0)
         # What turns the x and the y of the coordinates into the unit of the reference system.
         self.xy_scales = _coordinates.xy_scales(self.template)
 
         rasters = {name: it for name, it in others.items() if is_raster(it)}
-        self.others = {name: self._lined_up(name, _as_2d(name, it)) for name, it in rasters.items()}
+        self.others = {name: self._lined_up(name, as_2d(name, it)) for name, it in rasters.items()}
         chunked = [it.chunks for it in (*named.values(), *self.others.values()) if it.chunks]
         self.is_lazy = bool(chunked)
         whole = [(size,) for size in self.template.shape]
@@ -160,28 +160,6 @@ class Raster:
 def is_raster(value: object) -> bool:
     """Whether an argument is a raster, as opposed to cells or one value for each source."""
     return isinstance(value, xr.DataArray) and value.ndim >= 2
-
-
-def _as_2d(name: str, array: xr.DataArray) -> xr.DataArray:
-    """`array` without its dimensions of one band."""
-    if not isinstance(array, xr.DataArray):
-        hint = "pick a variable" if isinstance(array, xr.Dataset) else "wayfield.Grid takes arrays"
-        raise ValueError(f"{name} must be a DataArray, not {type(array).__name__}; {hint}")
-    while array.ndim > 2 and 1 in array.shape:
-        array = array.squeeze(array.dims[array.shape.index(1)])
-    if array.ndim != 2:
-        hint = f"; pick one, as with isel({array.dims[0]}=0)" if array.ndim > 2 else ""
-        raise ValueError(f"{name} must have 2 dimensions, but it has {dict(array.sizes)}{hint}")
-    if array.dtype.kind not in "biuf":
-        raise ValueError(f"{name} must hold real numbers or booleans, not {array.dtype}")
-    return array
-
-
-def _in_metres(encoding: Encoding, metres: float) -> Encoding:
-    """The encoding of heights in a unit of that size, which gives them in metres."""
-    if metres != 1:
-        _attributes.warn_of_conversion("height", metres, "to turn its stated unit into metres")
-    return encoding._replace(scale=encoding.scale * metres, offset=encoding.offset * metres)
 
 
 def _georeferencing(array: xr.DataArray) -> tuple[bool, int]:

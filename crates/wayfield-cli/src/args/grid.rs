@@ -14,6 +14,8 @@ pub struct GridArgs {
     #[command(flatten)]
     layers: LayerArgs,
     #[command(flatten)]
+    vectors: VectorArgs,
+    #[command(flatten)]
     rules: RuleArgs,
     #[command(flatten)]
     read: ReadArgs,
@@ -28,16 +30,37 @@ struct LayerArgs {
     /// Heights, in the same formats or as text of 'a' to 'z'
     #[arg(long, value_name = "FILE")]
     height: Option<PathBuf>,
-    /// The blocked values of MAP, or else of --cost, such as '#T' or 1,2
+    /// The blocked values of MAP, or else of --cost, such as '#T', 1,2 or '>=0'
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     walls: Option<String>,
     /// The cost of each class of --cost, or else of MAP: '~=5,^=wall', or a CSV file with the
-    /// columns value and either cost or speed_kmh
+    /// columns class and either cost or speed (km/h). With --height, a column mode makes the
+    /// speeds of 'walking' classes depend on the slope
     #[arg(long, value_name = "KEY=COST,...|FILE", allow_hyphen_values = true)]
     legend: Option<String>,
     /// Multiply the heights by this, such as 0.3048 for feet
     #[arg(long, value_name = "F", allow_negative_numbers = true)]
     z_scale: Option<f64>,
+    /// Resample and reproject the other layers onto the cells of this one
+    #[arg(long, value_name = "height|cost|map|FILE")]
+    align: Option<PathBuf>,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Vector files (GeoPackage as FILE[:LAYER], Shapefile or GeoJSON)")]
+struct VectorArgs {
+    /// Lines and polygons that block the way; repeatable
+    #[arg(long, value_name = "FILE")]
+    barrier: Vec<String>,
+    /// Lines to burn in, each with its class in the legend, or else its cost; repeatable
+    #[arg(long, value_name = "FILE:COLUMN|FILE=CLASS")]
+    road: Vec<String>,
+    /// The column that names places and zones; repeatable [default: name]
+    #[arg(long, value_name = "COLUMN")]
+    name_field: Vec<String>,
+    /// The reference system of each vector file that states none, such as EPSG:4326
+    #[arg(long, value_name = "CRS")]
+    vector_crs: Option<String>,
 }
 
 #[derive(Args)]
@@ -70,10 +93,16 @@ impl ReadArgs {
 impl GridArgs {
     pub fn options(&self) -> Result<Options> {
         let mut options = self.read.options();
-        let LayerArgs { cost, height, walls, legend, z_scale } = self.layers.clone();
+        let LayerArgs { cost, height, walls, legend, z_scale, align } = self.layers.clone();
         (options.map, options.cost, options.height) = (self.map.clone(), cost, height);
         (options.walls, options.legend, options.z_scale) = (walls, legend, z_scale);
-        self.rules.0.iter().try_for_each(|(name, value)| options.set(name, value.clone()))?;
+        let VectorArgs { barrier, road, name_field, vector_crs } = self.vectors.clone();
+        (options.align, options.barriers, options.roads) = (align, barrier, road);
+        (options.name_fields, options.vector_crs) = (name_field, vector_crs);
+        self.rules
+            .0
+            .iter()
+            .try_for_each(|(name, value)| options.set_or_name_file(name, value.clone()))?;
         Ok(options)
     }
 }

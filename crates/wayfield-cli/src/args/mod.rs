@@ -1,6 +1,7 @@
 //! The command line. The doc comments here are its help.
 
 mod grid;
+mod output;
 mod rules;
 
 use std::num::NonZeroUsize;
@@ -8,9 +9,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use wayfield_io::Format;
+use wayfield_io::{Amount, Format, Margin};
 
 pub use grid::{GridArgs, ReadArgs};
+use output::OutputArgs;
 pub use rules::rule_flags;
 
 const EXAMPLES: &str = "\
@@ -27,7 +29,8 @@ A PLACE is one of:
   xy:X,Y           in the map's coordinates
   lonlat:LON,LAT   in degrees, on a map with a reference system
   S                every cell of a text layer that has this character
-  FILE             points in CSV (row,col or x,y or lon,lat), GeoJSON, or a mask raster";
+  FILE             points in CSV (row,col or x,y or lon,lat), a GeoPackage (FILE:LAYER picks a
+                   layer), a Shapefile, GeoJSON, or a mask raster";
 
 /// Exact shortest-path distance fields and routes on grids.
 #[derive(Parser)]
@@ -94,33 +97,44 @@ pub struct FieldArgs {
     /// A source that travel ends at; repeatable
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub to: Vec<String>,
-    /// Leave cells beyond this distance unreached
+    /// Leave cells beyond this distance unreached, such as 90 or 2h
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
-    pub limit: Option<f64>,
-    /// Also write the number of each cell's nearest source; repeatable
+    pub limit: Option<Amount>,
+    /// The upper ends of bands, such as 30,60,2h: classes for pictures, polygons and --table
+    #[arg(long, value_name = "D,...", value_delimiter = ',')]
+    pub bands: Vec<Amount>,
+    /// Also write the number of each cell's nearest source, or its catchment as polygons; repeatable
     #[arg(long, value_name = "FILE")]
     pub nearest: Vec<PathBuf>,
     /// Also write the direction from each cell towards its source; repeatable
     #[arg(long, value_name = "FILE")]
     pub direction: Vec<PathBuf>,
+    /// Also write the area and the population by source, zone and band, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub table: Option<PathBuf>,
+    /// For --table: a raster of the people in each cell, on any grid
+    #[arg(long, value_name = "FILE", requires = "table")]
+    pub population: Option<PathBuf>,
+    /// For --table: polygons, or a raster of whole numbers from 1
+    #[arg(long, value_name = "FILE", requires = "table")]
+    pub zones: Option<String>,
     #[command(flatten)]
     pub job: JobArgs,
 }
 
 #[derive(Args)]
-pub struct Ends {
+pub struct RouteArgs {
     /// Where to start; repeatable
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true, required = true)]
     pub from: Vec<String>,
     /// Where to end; repeatable
-    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, required = true)]
+    #[arg(
+        long,
+        value_name = "PLACE",
+        allow_hyphen_values = true,
+        required_unless_present = "all_pairs"
+    )]
     pub to: Vec<String>,
-}
-
-#[derive(Args)]
-pub struct RouteArgs {
-    #[command(flatten)]
-    pub ends: Ends,
     /// A place to pass on the way, in the order given; repeatable
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub via: Vec<String>,
@@ -130,14 +144,27 @@ pub struct RouteArgs {
     /// If the goal cannot be reached, go as near to it as possible
     #[arg(long)]
     pub closest: bool,
+    /// Join each start to each goal, or with no --to, to each other start
+    #[arg(long, conflicts_with_all = ["each", "via", "closest"])]
+    pub all_pairs: bool,
+    /// Also write how many routes pass each cell; repeatable
+    #[arg(long, value_name = "FILE")]
+    pub density: Vec<PathBuf>,
     #[command(flatten)]
     pub job: JobArgs,
 }
 
 #[derive(Args)]
 pub struct CorridorArgs {
-    #[command(flatten)]
-    pub ends: Ends,
+    /// Where to start; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, required = true)]
+    pub from: Vec<String>,
+    /// Where to end; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, required = true)]
+    pub to: Vec<String>,
+    /// Keep only the cells whose best route is within this of the best of all, such as 5% or 10min
+    #[arg(long, value_name = "MARGIN")]
+    pub within: Option<Margin>,
     #[command(flatten)]
     pub job: JobArgs,
 }
@@ -160,8 +187,8 @@ pub struct JobArgs {
     /// Move a blocked place to the nearest open cell within this length
     #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
     pub snap: Option<f64>,
-    /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png. Routes: .geojson
-    /// .json .csv .txt .png. Matrices: .csv .json .npy .txt
+    /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png, and polygons in .gpkg
+    /// or .geojson. Routes: .gpkg .geojson .json .csv .txt .png .tif. Matrices: .csv .json .npy .txt
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
     /// The format of standard output
@@ -172,6 +199,8 @@ pub struct JobArgs {
     pub threads: Option<NonZeroUsize>,
     #[command(flatten)]
     pub grid: GridArgs,
+    #[command(flatten)]
+    pub presentation: OutputArgs,
 }
 
 #[derive(Args)]

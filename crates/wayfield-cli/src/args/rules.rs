@@ -1,16 +1,17 @@
 //! The flags for the rules of movement. Each one sets the rule of its name in `Options`.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use wayfield_io::RuleValue;
 
-/// What a flag takes: one of some words, or numbers under a placeholder's name.
+/// What a flag takes: one of some words, or text or numbers under a placeholder's name.
 enum Takes {
     Word(&'static [&'static str]),
+    Text(&'static str),
     Number(&'static str),
     NumberOrPair(&'static str),
 }
-use Takes::{Number, NumberOrPair, Word};
+use Takes::{Number, NumberOrPair, Text, Word};
 
 /// Each rule's flag, what it takes, and its help.
 #[rustfmt::skip]
@@ -29,8 +30,8 @@ const FLAGS: &[(&str, Takes, &str)] = &[
     ("max-climb", Number("HEIGHT"), "The most that one step may rise"),
     ("max-drop", Number("HEIGHT"), "The most that one step may fall"),
     ("max-slope", Number("DEGREES"), "The steepest step, up or down"),
-    ("walk", Word(&["tobler", "langmuir"]),
-     "Count seconds on foot over the heights, in place of length"),
+    ("walk", Text("tobler|langmuir|FILE"),
+     "Count seconds on foot over the heights: by a formula, or a CSV file of slope,speed_kmh"),
     ("clearance", Number("LENGTH"), "Also block the cells nearer than this to a blocked cell"),
 ];
 
@@ -52,6 +53,9 @@ impl Args for RuleArgs {
                         let parser = PossibleValuesParser::new(words).map(RuleValue::Word);
                         arg.value_name(flag.to_uppercase()).ignore_case(true).value_parser(parser)
                     }
+                    Text(name) => arg
+                        .value_name(name)
+                        .value_parser(StringValueParser::new().map(RuleValue::Word)),
                     Number(name) => {
                         let parser = |text: &str| text.parse().map(RuleValue::Number);
                         arg.value_name(name).allow_negative_numbers(true).value_parser(parser)

@@ -1,6 +1,6 @@
 //! `wayfield corridor`: for every cell, the cost of the best route through it.
 
-use wayfield_io::{Kind, Product, Result, Values};
+use wayfield_io::{Kind, Product, Result};
 
 use crate::Outcome;
 use crate::args::CorridorArgs;
@@ -10,9 +10,9 @@ use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
 pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
-    let outputs = Outputs::main(Kind::Field, &args.job)?;
-    let mut job = Job::start(&args.job, terminal)?;
-    let (from, to) = (job.places(&args.ends.from)?, job.places(&args.ends.to)?);
+    let outputs = Outputs::main(Kind::Corridor, &args.job)?;
+    let mut job = Job::with_output(&args.job, terminal, |output| output.within = args.within)?;
+    let (from, to) = (job.places(&args.from)?, job.places(&args.to)?);
     job.announce(&[&outputs])?;
 
     let query = job.map.grid().corridor(sources(&from)?, sources(&to)?).threads(job.threads);
@@ -31,7 +31,7 @@ pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
         };
     let places = [from, to].concat();
     job.note_blocked(&places, "was left out");
-    let product = Product::Field(Values::Distance(corridor.costs()), &places);
+    let product = Product::Corridor(corridor.costs(), &places);
     Outputs::deliver(&[(&outputs, product)], &job.map, terminal, || job.summary(corridor.costs()))?;
     Ok(Outcome::Success)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use wayfield::Grid;
-use wayfield_io::{Error, Kind, Place, Product, Result, Values};
+use wayfield_io::{Error, Format, Kind, Place, Product, Result, Values};
 
 use crate::Outcome;
 use crate::args::FieldArgs;
@@ -13,22 +13,30 @@ use crate::terminal::Terminal;
 
 pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     let mut to_distance = Outputs::main(Kind::Field, &args.job)?;
-    let to_nearest = Outputs::files(Kind::Field, &args.nearest, args.job.format)?;
+    let to_nearest = Outputs::files(Kind::Nearest, &args.nearest, args.job.format)?;
     let to_direction = Outputs::files(Kind::Directions, &args.direction, args.job.format)?;
-    if to_nearest.is_printed() || to_direction.is_printed() {
+    let to_table = Outputs::files(Kind::Coverage, args.table.as_slice(), Some(Format::Csv))?;
+    if to_nearest.is_printed() || to_direction.is_printed() || args.table.is_some() {
         to_distance.yield_printing();
     }
-    let mut job = Job::start(&args.job, terminal)?;
+    let mut job =
+        Job::with_output(&args.job, terminal, |output| output.bands.clone_from(&args.bands))?;
+    let limit = args.limit.map_or(Ok(f64::INFINITY), |limit| job.map.distance(limit))?;
     let places = job.places(if args.to.is_empty() { &args.from } else { &args.to })?;
     check_open(&job, &places)?;
-    job.announce(&[&to_distance, &to_nearest, &to_direction])?;
+    let census = args
+        .table
+        .as_ref()
+        .map(|_| job.census(args.population.as_deref(), args.zones.as_deref()))
+        .transpose()?;
+    job.announce(&[&to_distance, &to_nearest, &to_direction, &to_table])?;
     job.note_blocked(&places, "was left out");
 
     let solve = |grid: &Grid<'static>| {
         let sources = sources(&places)?;
         let query =
             if args.to.is_empty() { grid.field_from(sources) } else { grid.field_to(sources) };
-        let query = query.threads(job.threads).limit(args.limit.unwrap_or(f64::INFINITY));
+        let query = query.threads(job.threads).limit(limit);
         terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())
     };
     let field = solve(job.map.grid())?;
@@ -38,6 +46,11 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
         let reached = finite(distances);
         job.note_corners(|grid| Ok(finite(solve(grid)?.distances()) > reached + reached / 10));
     }
+    let count =
+        |census| job.map.coverage(census, Values::Distance(distances), field.nearest()?, &places);
+    let coverage =
+        census.map(|census| terminal.while_busy("counting", || count(census))).transpose()?;
+    coverage.iter().flat_map(|coverage| &coverage.notes).for_each(|note| terminal.note(note));
     let nearest = args.nearest.first().map(|_| labelled(field.nearest()?, &places)).transpose()?;
     let direction = args.direction.first().map(|_| field.direction()).transpose()?;
     let values = [
@@ -49,6 +62,7 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
         .into_iter()
         .flatten()
         .map(|(to, values)| (to, Product::Field(values, &places)))
+        .chain(coverage.iter().map(|coverage| (&to_table, Product::Coverage(coverage))))
         .collect();
     Outputs::deliver(&products, &job.map, terminal, || job.summary(field.distances()))?;
     Ok(Outcome::Success)

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use wayfield::{Grid, NoRoute, Routed};
-use wayfield_io::{Kind, Place, Product, Result, Trip};
+use wayfield_io::{Error, Kind, Place, Product, Result, Trip, first_few};
 
 use crate::Outcome;
 use crate::args::RouteArgs;
@@ -13,11 +13,17 @@ use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
 pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
-    let outputs = Outputs::main(Kind::Route, &args.job)?;
+    let mut outputs = Outputs::main(Kind::Route, &args.job)?;
+    let to_density = Outputs::files(Kind::Density, &args.density, args.job.format)?;
+    if !args.density.is_empty() {
+        outputs.yield_printing();
+    }
     let mut job = Job::start(&args.job, terminal)?;
-    let (from, via, to) =
-        (job.places(&args.ends.from)?, job.places(&args.via)?, job.places(&args.ends.to)?);
-    job.announce(&[&outputs])?;
+    let (from, via, to) = (job.places(&args.from)?, job.places(&args.via)?, job.places(&args.to)?);
+    job.announce(&[&outputs, &to_density])?;
+    if args.all_pairs {
+        return all_pairs(&job, &from, &to, [&outputs, &to_density]);
+    }
 
     let search = |grid: &Grid<'static>| search(&job, grid, [&from, &via, &to], args);
     let found = search(job.map.grid())?;
@@ -62,26 +68,86 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     let ends = |(index, routed): (usize, &Routed)| {
         let route = routed.as_ref().ok();
         let start = route.filter(|_| !args.each).map_or(index, |route| route.start_index());
-        (from[start].label(), route.map(|route| &to[route.goal_index()]).map(Place::label))
+        let goal = route.map(|route| &to[route.goal_index()]);
+        ((&from[start], from[start].label()), goal.map(|goal| (goal, goal.label())))
     };
     let names: Vec<_> = found.iter().enumerate().map(ends).collect();
     let trips = found.iter().zip(&names).map(|(routed, (from, to))| {
-        let mut trip = routed.as_ref().map_or_else(|_| Trip::default(), Trip::from);
-        (trip.from, trip.to) = (Some(from.as_str()), to.as_deref());
-        trip
+        trip(&job, routed, (from.0, &from.1), to.as_ref().map(|(place, name)| (*place, &**name)))
     });
     let trips: Vec<Trip> = trips.collect();
     // The ends are named only if there were several to choose from.
     let is_named = args.each || from.len() > 1 || to.len() > 1;
     let summary = || trips.iter().map(|trip| trip.summary(is_named)).collect::<Vec<_>>().join("\n");
     let product = if args.each { Product::Routes(&trips) } else { Product::Route(trips[0]) };
-    Outputs::deliver(&[(&outputs, product)], &job.map, terminal, summary)?;
-    if !outputs.is_printed() {
+    Outputs::deliver(
+        &[(&outputs, product), (&to_density, Product::Density(&trips))],
+        &job.map,
+        terminal,
+        summary,
+    )?;
+    if !outputs.is_printed() && !to_density.is_printed() {
         writeln!(io::stdout(), "{}", summary())?;
     } else if is_named && !args.each {
         terminal.note(&format!("the best pair is {}", trips[0].ends()));
     }
     Ok(outcome)
+}
+
+/// Joins each start to each goal, or to each other start if there are no goals.
+fn all_pairs(
+    job: &Job,
+    from: &[Place],
+    to: &[Place],
+    [outputs, to_density]: [&Outputs; 2],
+) -> Result<Outcome> {
+    let query = job.map.grid().all_routes(sources(from)?).threads(job.threads);
+    let (query, goals) = if to.is_empty() { (query, from) } else { (query.to(sources(to)?), to) };
+    let pairs = query.pairs();
+    let found =
+        job.terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())?;
+    if found.is_empty() {
+        return Err(Error::invalid("--all-pairs needs two places, or --to"));
+    }
+    let [from_names, to_names] =
+        [from, goals].map(|places| places.iter().map(Place::label).collect::<Vec<_>>());
+    let named = |((start, goal), routed): ((usize, usize), _)| {
+        trip(job, routed, (&from[start], &from_names[start]), Some((&goals[goal], &to_names[goal])))
+    };
+    let trips: Vec<Trip> = pairs.zip(&found).map(named).collect();
+    let missing = trips.iter().filter(|trip| trip.route.is_none());
+    let count = missing.clone().count();
+    if count > 0 {
+        job.note_blocked(&[from, to].concat(), "has no routes");
+        let which = first_few(count, missing.map(Trip::ends));
+        job.terminal.no_route(
+            &format!("{count} of the {} pairs are not connected: {which}", trips.len()),
+            None,
+        );
+    }
+    let summary = || format!("{} routes", trips.len() - count);
+    let products = [(outputs, Product::Routes(&trips)), (to_density, Product::Density(&trips))];
+    Outputs::deliver(&products, &job.map, job.terminal, summary)?;
+    if !outputs.is_printed() && !to_density.is_printed() {
+        writeln!(io::stdout(), "{}", summary())?;
+    }
+    Ok(if count == 0 { Outcome::Success } else { Outcome::NotFound })
+}
+
+/// A route with the names and the attributes of its ends.
+fn trip<'a>(
+    job: &Job,
+    routed: &'a Routed,
+    from: (&'a Place, &'a str),
+    to: Option<(&'a Place, &'a str)>,
+) -> Trip<'a> {
+    let mut trip = routed.as_ref().map_or_else(|_| Trip::default(), Trip::from);
+    (trip.from, trip.from_attributes, trip.unit) =
+        (Some(from.1), &from.0.attributes, job.map.output().unit);
+    if let Some((place, name)) = to {
+        (trip.to, trip.to_attributes) = (Some(name), &place.attributes);
+    }
+    trip
 }
 
 /// Finds the routes on `grid`, given the starts, the stops and the goals.

@@ -33,14 +33,7 @@ fn run_manual(root: &Path) {
 fn run_page(root: &Path, page: &Path) -> usize {
     let folder = folder(&[]);
     fs::create_dir_all(folder.path("docs/images")).unwrap();
-    fs::create_dir(folder.path("examples")).unwrap();
-    for file in fs::read_dir(root.join("examples"))
-        .unwrap()
-        .map(Result::unwrap)
-        .filter(|file| file.path().is_file())
-    {
-        fs::copy(file.path(), folder.path("examples").join(file.file_name())).unwrap();
-    }
+    copy_folder(&root.join("examples"), &folder.path("examples"));
     let path = format!(
         "{}:{}",
         Path::new(PROGRAM).parent().unwrap().display(),
@@ -64,6 +57,16 @@ fn run_page(root: &Path, page: &Path) -> usize {
         assert_eq!(ran.status != 0, shows_failure, "{}: `{command}`", page.display());
     }
     examples.len()
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy_folder(&entry.path(), &to.join(entry.file_name())),
+            false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
 }
 
 /// Each command, with the lines shown under it.

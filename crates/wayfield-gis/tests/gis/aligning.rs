@@ -90,7 +90,9 @@ fn resampling_twice_as_fine_repeats_classes_and_interpolates_heights() {
     let resampled = |method| {
         with_warp(source.shape(), Shape::new(1, 7), (2.0, 0.0, (0.0, 0.0)), |warp| {
             let store = |value: f64| if value.is_nan() { -1.0 } else { value };
-            resample(&source, warp, method, store, Work::default()).unwrap().to_vec()
+            let mut out = [0.0; 7];
+            assert_eq!(resample(&source, warp, method, store, &mut out, Work::default()), Ok(1));
+            out
         })
     };
     assert_eq!(resampled(Method::Nearest), [0.0, 0.0, 4.0, 4.0, -1.0, -1.0, -1.0]);

@@ -12,6 +12,7 @@ mod lengths;
 mod seam;
 mod transformer;
 mod units;
+mod warp;
 
 #[cfg(feature = "gis")]
 mod arc_info;
@@ -38,3 +39,4 @@ pub(crate) use georeference::{Located, cell_at};
 pub use seam::Seam;
 pub(crate) use transformer::Transformer;
 pub(crate) use units::{Pair, Unit, wrapped};
+pub(crate) use warp::Footprint;

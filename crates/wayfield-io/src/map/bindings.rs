@@ -2,14 +2,21 @@
 //!
 //! It is built only with the `bindings` feature, and may change in any release.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 use wayfield::{Grid, Rules, Shape};
 
+use super::outside::Gaps;
 use super::{Map, defaults, notes};
 use crate::coordinates::{Coordinates, Seam, Unit};
 use crate::error::{Error, Result};
+use crate::input::Files;
+pub use crate::input::Supplied;
 use crate::memory;
 use crate::options::Options;
+use crate::output_options::OutputOptions;
 use crate::places::points::{self, COLUMNS};
 use crate::read::{InputFormat, TextGrid};
 
@@ -58,6 +65,30 @@ pub fn are_aligned(shape: Shape, first: &Coordinates, second: &Coordinates) -> b
     first.agrees_with(second, shape)
 }
 
+/// The file system, with these objects besides, which go by names as files do.
+pub fn files_with(supplied: HashMap<PathBuf, Supplied>) -> Files {
+    let mut files = Files::default();
+    files.supplied = supplied.into();
+    files
+}
+
+/// The same map, which from here on reads places, zones and overlays from `files`.
+pub fn with_files(mut map: Map, files: Files) -> Map {
+    map.options.files = files;
+    map
+}
+
+/// The same map, whose slow steps report to `progress`.
+pub fn with_progress(mut map: Map, progress: crate::progress::Progress) -> Map {
+    map.options.progress = progress;
+    map
+}
+
+/// A reference system as WKT, if it can be written so.
+pub fn wkt(coordinates: &Coordinates) -> Option<String> {
+    coordinates.reference_system()?.wkt()
+}
+
 /// All of a map but its grid, as JSON. Pickles hold this, so a key may be added but never changed.
 pub fn metadata(map: &Map) -> Result<String> {
     memory::check(map.texts.len() * map.grid.shape().cells() * TEXT_BYTES_PER_CELL)?;
@@ -70,6 +101,14 @@ pub fn metadata(map: &Map) -> Result<String> {
         "costs_are_paces": map.costs_are_paces,
         "repeats_first_column": map.seam.is_repeated(),
         "has_own_spacing": map.options.spacing.is_some(),
+        "gaps_in_costs": matches!(map.gaps, Gaps::InCosts),
+        "name_fields": map.options.name_fields,
+        "vector_crs": map.options.vector_crs,
+        "unit": map.output().unit.map(|unit| unit.to_string()),
+        "float32": map.output().float32,
+        "bands": map.presentation.bands,
+        "within": map.output().within.map(|margin| margin.to_string()),
+        "title": map.output().title,
     });
     Ok(metadata.to_string())
 }
@@ -94,5 +133,17 @@ pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
     map.seam = Seam::new(map.grid.shape(), saved["repeats_first_column"] == true);
     map.options.spacing =
         (saved["has_own_spacing"] == true).then(|| map.grid.rules().spacing.clone());
-    Ok(map)
+    map.gaps = if saved["gaps_in_costs"] == true { Gaps::InCosts } else { Gaps::Unknown };
+    let list = |key: &str| saved[key].as_array().into_iter().flatten();
+    map.options.name_fields =
+        list("name_fields").filter_map(Value::as_str).map(Into::into).collect();
+    map.options.vector_crs = saved["vector_crs"].as_str().map(Into::into);
+    map.with_output(OutputOptions {
+        unit: saved["unit"].as_str().map(str::parse).transpose()?,
+        float32: saved["float32"] == true,
+        bands: list("bands").filter_map(Value::as_f64).map(Into::into).collect(),
+        within: saved["within"].as_str().map(str::parse).transpose()?,
+        title: saved["title"].as_str().map(Into::into),
+        overlays: Vec::new(),
+    })
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::walls::{Comparisons, Walls};
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::message::first_few;
@@ -15,14 +16,18 @@ pub(super) struct ClassCosts {
     small: Vec<Option<f64>>,
     /// The other classes, by their bits.
     other: HashMap<u64, f64>,
+    comparisons: Comparisons,
 }
 
 impl ClassCosts {
-    /// Makes the lookup from pairs of a class and its cost. The first pair of a class counts.
-    pub fn new(classes: &[(f64, f64)]) -> Result<Self> {
+    /// Makes the lookup from walls, and pairs of a class and its cost. The walls come first.
+    pub fn new(walls: Walls, listed: &[(f64, f64)]) -> Result<Self> {
+        memory::check(size_of_val(listed))?;
+        let classes = &[&walls.classes, listed].concat()[..];
         memory::check(3 * size_of_val(classes))?;
         let len = classes.iter().filter_map(|class| index(class.0)).max().map_or(0, |it| it + 1);
-        let mut costs = Self { small: vec![None; len], other: HashMap::new() };
+        let mut costs =
+            Self { small: vec![None; len], other: HashMap::new(), comparisons: walls.comparisons };
         for &(class, cost) in classes.iter().rev() {
             match index(class) {
                 Some(index) => costs.small[index] = Some(cost),
@@ -36,6 +41,7 @@ impl ClassCosts {
     #[inline]
     pub fn get(&self, value: f64) -> Option<f64> {
         match index(value) {
+            _ if self.comparisons.block(value) => Some(f64::NAN),
             Some(index) => *self.small.get(index)?,
             None if value.is_nan() => Some(value),
             None if self.other.is_empty() => None,

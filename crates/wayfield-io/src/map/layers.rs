@@ -1,10 +1,11 @@
 //! Turns a raster into one of the grid's three layers, applying the user's walls and legend.
 
-use wayfield::{Layer, Shape};
+use wayfield::{Cell, Layer, Shape};
 
 use super::classes::{self, ClassCosts};
 use super::legend::Legend;
-use crate::error::{Error, Result, quoted};
+use super::walls::Walls;
+use crate::error::{Error, Result};
 use crate::message::message;
 use crate::number;
 use crate::options::Options;
@@ -12,6 +13,24 @@ use crate::read::{Content, Numbers, Raster, TextGrid, cells, open_cells};
 
 /// A blocked cell, in a layer of bytes.
 const BLOCKED: u8 = u8::MAX;
+
+/// The layers of a grid that is yet to be built.
+#[derive(Default)]
+pub(super) struct GridLayers {
+    pub passable: Option<Layer<'static>>,
+    pub cost: Option<Layer<'static>>,
+    pub height: Option<Layer<'static>>,
+    /// 1 where travel is on foot, and so depends on the slope.
+    pub walking: Option<Layer<'static>>,
+}
+
+impl GridLayers {
+    /// Whether a cell would be open if it had a cost.
+    pub fn has_ground(&self, cell: Cell) -> bool {
+        self.passable.as_ref().is_none_or(|open| open.value(cell) == 1.0)
+            && self.height.as_ref().is_none_or(|height| !height.value(cell).is_nan())
+    }
+}
 
 pub(super) fn passable(raster: &Raster, options: &Options) -> Result<Layer<'static>> {
     let walls = options.walls.as_deref();
@@ -34,7 +53,7 @@ pub(super) fn passable(raster: &Raster, options: &Options) -> Result<Layer<'stat
             text.layer(|c| (!walls.contains(&c)).into())
         }
         (Content::Numbers(numbers), _) => {
-            let walls = ClassCosts::new(&wall_classes(numbers, walls)?)?;
+            let walls = ClassCosts::new(Walls::parse(numbers, walls)?, &[])?;
             let open = numbers.values().map(|value| walls.get(value).is_none());
             Ok(open_cells(raster.shape, open)?.layer(1.0))
         }
@@ -54,7 +73,7 @@ pub(super) fn cost(
         }
         (Content::Numbers(numbers), None) if walls.is_none() => Ok(numbers.layer(1.0)),
         (Content::Numbers(numbers), None) => {
-            let walls = ClassCosts::new(&wall_classes(numbers, walls)?)?;
+            let walls = ClassCosts::new(Walls::parse(numbers, walls)?, &[])?;
             let cost = |value| walls.get(value).unwrap_or(value);
             Storage::for_all(numbers.values().map(cost))
                 .layer(raster.shape, numbers.values().map(cost))
@@ -66,9 +85,9 @@ pub(super) fn cost(
 }
 
 fn class_cost(numbers: &Numbers, walls: Option<&str>, legend: &Legend) -> Result<Layer<'static>> {
-    let mut classes = wall_classes(numbers, walls)?;
-    classes.extend(legend.classes()?.iter().map(|&(class, cost)| (numbers.as_stored(class), cost)));
-    let (costs, mut unlisted) = (ClassCosts::new(&classes)?, None);
+    let mut classes = legend.classes()?;
+    classes.iter_mut().for_each(|(class, _)| *class = numbers.as_stored(*class));
+    let (costs, mut unlisted) = (ClassCosts::new(Walls::parse(numbers, walls)?, &classes)?, None);
     let values = numbers.values().enumerate().map(|(index, value)| {
         costs.get(value).unwrap_or_else(|| unlisted.get_or_insert((index, value)).1)
     });
@@ -147,7 +166,7 @@ pub(super) fn cropped(layer: &Layer, shape: Shape) -> Result<Layer<'static>> {
 
 /// The type that a layer is kept in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Storage {
+pub(super) enum Storage {
     Byte,
     Single,
     Double,
@@ -155,7 +174,7 @@ enum Storage {
 
 impl Storage {
     /// The smallest type that holds each of the values exactly.
-    fn for_all(values: impl Iterator<Item = f64>) -> Self {
+    pub fn for_all(values: impl Iterator<Item = f64>) -> Self {
         let of = |value: f64| match value {
             _ if value.is_nan() || (f64::from(value as u8) == value && value < BLOCKED.into()) => {
                 Self::Byte
@@ -167,7 +186,7 @@ impl Storage {
     }
 
     /// A layer of values in row-major order. NaN is a blocked cell.
-    fn layer(self, shape: Shape, values: impl Iterator<Item = f64>) -> Result<Layer<'static>> {
+    pub fn layer(self, shape: Shape, values: impl Iterator<Item = f64>) -> Result<Layer<'static>> {
         let options = &Options::default();
         let numbers = match self {
             Self::Byte => Numbers::collect(shape, Some(BLOCKED.into()), options, values.map(byte)),
@@ -180,20 +199,4 @@ impl Storage {
 
 fn byte(value: f64) -> u8 {
     if value.is_nan() { BLOCKED } else { value as u8 }
-}
-
-/// Parses a list of walls into classes that cost NaN.
-fn wall_classes(numbers: &Numbers, walls: Option<&str>) -> Result<Vec<(f64, f64)>> {
-    let value = |word: &str| {
-        let wrong = || {
-            Error::invalid(format!(
-                "the wall {} is not a number, but the layer holds numbers",
-                quoted(word)
-            ))
-        };
-        number::parse(word.trim())
-            .map(|value| (numbers.as_stored(value), f64::NAN))
-            .ok_or_else(wrong)
-    };
-    walls.into_iter().flat_map(|walls| walls.split(',')).map(value).collect()
 }

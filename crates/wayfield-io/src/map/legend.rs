@@ -1,24 +1,52 @@
 //! The cost of each character or land-cover class, typed inline or kept in a CSV file.
 
-use std::collections::HashSet;
+use std::cmp::Ordering;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, quoted};
 use crate::input::Files;
 use crate::memory;
+use crate::message::listed;
 use crate::number;
 use crate::read::table::Table;
+use crate::rule_value::KMH;
 use crate::text::visible;
 
+const KEY_COLUMNS: [&str; 2] = ["value", "class"];
+const AMOUNT_COLUMNS: [&str; 3] = ["cost", "speed_kmh", "speed"];
 const WALL_WORDS: [&str; 2] = ["wall", "blocked"];
 /// An upper bound on the memory that doubling the entries takes, for each one that is there.
-const BYTES_PER_ENTRY: usize = 256;
+const BYTES_PER_ENTRY: usize = 512;
+
+/// What a legend says of one class.
+#[derive(Clone, Copy)]
+pub(super) struct Class {
+    /// The cost, which is NaN for a wall.
+    pub cost: f64,
+    /// Whether it is travelled on foot.
+    pub walks: bool,
+}
+
+impl Class {
+    /// Orders classes from the slowest to the fastest.
+    pub fn by_speed(&self, other: &Self) -> Ordering {
+        other.cost.total_cmp(&self.cost).then(other.walks.cmp(&self.walks))
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Legend {
-    /// Each key as it was typed, and its cost, which is NaN for a wall.
-    entries: Vec<(String, f64)>,
-    keys: HashSet<String>,
+    /// Each key as it was typed, and its class.
+    entries: Vec<(String, Class)>,
+    /// The classes by the [`spelling`] of their keys, and by their labels in lower case.
+    keys: HashMap<String, Class>,
+    labels: HashMap<String, Option<Class>>,
+    /// Whether it has speeds with a mode of travel, and the modes other than walking.
+    pub has_modes: bool,
+    pub other_modes: BTreeSet<String>,
+    /// Whether roads use it too, so that it may have keys that no layer could hold.
+    pub serves_roads: bool,
     /// Whether the costs are seconds per metre, worked out from speeds.
     pub is_pace: bool,
     pub file: Option<PathBuf>,
@@ -51,7 +79,10 @@ impl Legend {
                     quoted(cost)
                 ))
             })?;
-            legend.add(if key == " " { key } else { key.trim() }, value)?;
+            legend.add(
+                if key == " " { key } else { key.trim() },
+                Class { cost: value, walks: true },
+            )?;
             rest = after;
         }
         Ok(legend)
@@ -59,40 +90,76 @@ impl Legend {
 
     fn read(path: &Path, files: &Files) -> Result<Self> {
         let text = files.open(path)?.into_text()?;
-        let missing =
-            || text.error("a legend needs a column 'value', and one of 'cost' and 'speed_kmh'");
-        let has = |names: &[String], name: &str| names.iter().any(|own| own == name);
+        let missing = || {
+            text.error("a legend needs a column 'value', and one of 'cost' and 'speed_kmh'")
+                .help("'class' may stand for 'value', and 'speed' for 'speed_kmh'")
+        };
+        let has = |names: &[String], any: &[&str]| names.iter().any(|own| any.contains(&&**own));
         let table = Table::find(&text, |names| {
-            has(names, "value") && has(names, "cost") != has(names, "speed_kmh")
+            has(names, &KEY_COLUMNS)
+                && has(names, &AMOUNT_COLUMNS)
+                && !(has(names, &["cost"]) && has(names, &["speed_kmh"]))
         })?;
         let table = table.ok_or_else(missing)?;
-        let key = table.column(&["value"])?.ok_or_else(missing)?;
-        let amount = table.column(&["cost", "speed_kmh"])?.ok_or_else(missing)?;
+        let key = table.column(&KEY_COLUMNS)?.ok_or_else(missing)?;
+        let amount = table.column(&AMOUNT_COLUMNS)?.ok_or_else(missing)?;
         let is_pace = table.column(&["cost"])?.is_none();
+        let (label, mode) =
+            (table.column(&["label"])?, table.column(&["mode"])?.filter(|_| is_pace));
         let decimal = table.decimal(&[amount])?;
-        let mut legend = Self { is_pace, file: Some(path.into()), ..Self::default() };
+        let mut legend =
+            Self { is_pace, has_modes: mode.is_some(), file: Some(path.into()), ..Self::default() };
         for row in &table.rows {
             let cost = match is_wall(row.get(amount)) {
                 true => f64::NAN,
                 false => match table.number(row, amount, decimal)? {
                     0.0 if is_pace => f64::NAN,
-                    speed if is_pace => 3.6 / speed,
+                    speed if is_pace => KMH / speed,
                     cost => cost,
                 },
             };
-            legend.add(row.get(key), cost).map_err(|error| table.locate(row, key, error))?;
+            let mode = mode.map(|mode| row.get(mode).to_lowercase()).filter(|_| !cost.is_nan());
+            let class = Class { cost, walks: mode.as_deref().is_none_or(|mode| mode == "walking") };
+            legend.add(row.get(key), class).map_err(|error| table.locate(row, key, error))?;
+            legend.other_modes.extend(mode.filter(|_| !class.walks));
+            if let Some(label) = label {
+                let known =
+                    legend.labels.entry(row.get(label).to_lowercase()).or_insert(Some(class));
+                *known = known.filter(|known| known.by_speed(&class).is_eq());
+            }
         }
         Ok(legend)
     }
 
-    fn add(&mut self, key: &str, cost: f64) -> Result<()> {
+    /// Finds a class by its key, or by a label that does not stand for different classes.
+    pub fn class(&self, key: &str) -> Option<Class> {
+        let by_label = || *self.labels.get(&key.trim().to_lowercase())?;
+        self.keys.get(&spelling(key.trim())).copied().or_else(by_label)
+    }
+
+    /// Lists the keys, for a message.
+    pub fn keys(&self) -> String {
+        listed(self.entries.iter().map(|entry| &entry.0))
+    }
+
+    /// A legend of the same classes, whose "cost" is 1 for those that are walked and 0 for others.
+    pub fn walking_flags(&self) -> Self {
+        let flag = |(key, class): &(String, Class)| {
+            (key.clone(), Class { cost: u8::from(class.walks).into(), ..*class })
+        };
+        Self {
+            entries: self.entries.iter().map(flag).collect(),
+            serves_roads: self.serves_roads,
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, key: &str, class: Class) -> Result<()> {
         let key: &str = &visible(key).collect::<String>();
-        // Two spellings of one number, such as 1 and 1.0, are the same key.
-        let spelling = number::finite(key).map_or(key.into(), |class| number::exact(class + 0.0));
-        if !self.keys.insert(spelling) {
+        if self.keys.insert(spelling(key), class).is_some() {
             return Err(Error::invalid(format!("the legend has {} twice", quoted(key))));
         }
-        if cost < 0.0 {
+        if class.cost < 0.0 {
             return Err(Error::invalid(format!(
                 "the legend gives {} a negative cost or speed",
                 quoted(key)
@@ -102,7 +169,7 @@ impl Legend {
         if self.entries.len() == self.entries.capacity() {
             memory::check(self.entries.len() * BYTES_PER_ENTRY)?;
         }
-        self.entries.push((key.into(), cost));
+        self.entries.push((key.into(), class));
         Ok(())
     }
 
@@ -125,9 +192,15 @@ impl Legend {
             |key: &str| Error::invalid(format!("the legend's key {} must be {what}", quoted(key)));
         self.entries
             .iter()
-            .map(|(key, cost)| Ok((parse(key).ok_or_else(|| wrong(key))?, *cost)))
+            .filter(|(key, _)| !self.serves_roads || parse(key).is_some())
+            .map(|(key, class)| Ok((parse(key).ok_or_else(|| wrong(key))?, class.cost)))
             .collect()
     }
+}
+
+/// Writes a key so that two spellings of one number, such as 1 and 1.0, are the same.
+fn spelling(key: &str) -> String {
+    number::finite(key).map_or(key.into(), |class| number::exact(class + 0.0))
 }
 
 fn is_wall(word: &str) -> bool {

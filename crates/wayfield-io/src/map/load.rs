@@ -2,12 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use wayfield::{Grid, Rules};
+use wayfield::{Charge, Grid, GridBuilder, Rules};
+use wayfield_gis::Method;
 
+use super::burn::Burner;
+use super::layers::GridLayers;
 use super::legend::Legend;
-use super::{Map, defaults, layers, notes};
-use crate::coordinates::{Coordinates, Seam};
-use crate::error::{Error, Result};
+use super::outside::Gaps;
+use super::{Map, defaults, layers, notes, walk_table};
+use crate::coordinates::{Coordinates, Footprint, Seam};
+use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, message};
 use crate::number::exact;
 use crate::options::Options;
@@ -17,26 +21,48 @@ impl Map<'static> {
     /// Reads the layers that `options` names, and builds their grid.
     pub fn read(options: &Options) -> Result<Self> {
         check(options)?;
-        let files = LayerFiles::read(options)?;
+        let mut files = LayerFiles::read(options)?;
+        let target =
+            options.align.as_deref().map(|target| files.align(target, options)).transpose()?;
+        let mut read = target.flatten().map_or(Vec::new(), |raster| raster.files);
         let rasters = files.rasters();
         check_band(&rasters, options)?;
         let (coordinates, shape) = (agreed_coordinates(&rasters)?, rasters[0].shape);
         let formats: Vec<_> = rasters.iter().map(|raster| raster.format).collect();
         let placed = rasters.iter().find(|raster| raster.coordinates.is_some());
-        let rules = defaults::rules(&formats, shape, coordinates, options)
+        let mut rules = defaults::rules(&formats, shape, coordinates, options)
             .map_err(|error| error.in_file(&placed.unwrap_or(&rasters[0]).name))?;
+        if let Some(path) = &options.walk_file {
+            rules.walk_table = Some(walk_table::read(path, &options.files)?);
+            read.push(path.clone());
+        }
+        if files.legend.as_ref().is_some_and(|legend| legend.is_pace)
+            && (rules.walk.is_some() || rules.walk_table.is_some())
+        {
+            let cause = "the legend has speeds, which give the time of a step, and so does ";
+            let help = message! {
+                "leave out ", [walk], ", and give the legend a 'mode' column, whose 'walking' classes \
+                slow down on slopes; or give it a 'cost' column: how many times slower each class is"
+            };
+            return Err(Error::invalid(message!("{cause}", [walk])).help(help));
+        }
+        if files.has_modes() && options.charge.is_none() {
+            rules.charge = Charge::Mean;
+        }
         let seam = Seam::detect(coordinates, shape, rules.wrap);
 
-        let mut map = Self::new(files.grid(rules, seam, options)?, coordinates.cloned());
+        let (mut layers, mut burn_notes, legend) =
+            (files.layers(seam, options)?, Vec::new(), files.legend.as_ref());
+        let (notes, shape) = (&mut burn_notes, seam.grid_shape());
+        Burner { options, coordinates, shape, legend, notes, files: &mut read }
+            .burn(&mut layers)?;
+
+        let mut map = Self::new(files.grid(rules, layers)?, coordinates.cloned());
+        (map.files, map.gaps) = (read, files.gaps(options)?);
         map.options = options.clone();
         map.seam = seam;
         map.in_metres |= formats.contains(&InputFormat::Ros);
         map.costs_are_paces = files.legend.as_ref().is_some_and(|legend| legend.is_pace);
-        if map.costs_are_paces && options.walk.is_some() {
-            let cause = "the legend has speeds, which give the time of a step, and so does ";
-            let help = "give the legend a 'cost' column: how many times slower each class is";
-            return Err(Error::invalid(message!("{cause}", [walk])).help(help));
-        }
         map.files.extend(files.legend.as_ref().and_then(|legend| legend.file.clone()));
         for raster in &rasters {
             map.files.extend(raster.files.iter().cloned());
@@ -46,7 +72,8 @@ impl Map<'static> {
             }
         }
         map.notes.extend(files.notes(&map).iter().map(|note| note.worded(options.wording)));
-        Ok(map)
+        map.notes.append(&mut burn_notes);
+        map.with_output(options.output.clone())
     }
 }
 
@@ -60,8 +87,9 @@ struct LayerFiles {
 
 impl LayerFiles {
     fn read(options: &Options) -> Result<Self> {
-        let legend =
+        let mut legend =
             options.legend.as_deref().map(|it| Legend::parse(it, &options.files)).transpose()?;
+        legend.iter_mut().for_each(|legend| legend.serves_roads = !options.roads.is_empty());
         let read = |path: &Option<PathBuf>, role| {
             path.as_deref().map(|path| Raster::read(path, role, options)).transpose()
         };
@@ -76,24 +104,100 @@ impl LayerFiles {
         [&self.passable, &self.cost, &self.height].into_iter().flatten().collect()
     }
 
-    /// Builds the grid, without a last column that repeats the first.
-    fn grid(&self, rules: Rules, seam: Seam, options: &Options) -> Result<Grid<'static>> {
+    /// Resamples every layer onto the cells of the one that `target` names, or of that file.
+    /// Returns the raster of that file.
+    fn align(&mut self, target: &Path, options: &Options) -> Result<Option<Raster>> {
+        let map = if options.cost.is_some() {
+            self.passable.as_ref()
+        } else {
+            self.passable.as_ref().or(self.cost.as_ref())
+        };
+        let named = [
+            ("height", self.height.as_ref(), &options.height),
+            ("cost", self.cost.as_ref(), &options.cost),
+            ("map", map, &options.map),
+        ];
+        let is_meant = |name: &str, path: &Option<PathBuf>| {
+            target == Path::new(name) || path.as_deref() == Some(target)
+        };
+        let mut other = None;
+        let raster = match named.into_iter().find(|(name, _, path)| is_meant(name, path)) {
+            Some((_, Some(raster), _)) => raster,
+            Some((name, None, _)) => {
+                return Err(Error::invalid(message!("there is no {name} for ", [align = name])));
+            }
+            None => other.insert(Raster::read(target, Role::Values, options).map_err(|error| {
+                match error.kind() {
+                    ErrorKind::Os(_) => error
+                        .help(message!([align], " takes height, cost, map, or a raster's file")),
+                    _ => error,
+                }
+            })?),
+        };
+        let (coordinates, shape) = (raster.footprint()?.coordinates.clone(), raster.shape);
+        let layers = [
+            (&mut self.passable, Method::Nearest),
+            (&mut self.cost, Method::Nearest),
+            (&mut self.height, Method::Bilinear),
+        ];
+        for (raster, method) in
+            layers.into_iter().filter_map(|(raster, method)| Some((raster.as_mut()?, method)))
+        {
+            raster.align(Footprint { coordinates: &coordinates, shape }, method, options)?;
+        }
+        Ok(other)
+    }
+
+    /// Whether the legend's modes of travel apply, which they do if there are slopes.
+    fn has_modes(&self) -> bool {
+        self.height.is_some() && self.legend.as_ref().is_some_and(|legend| legend.has_modes)
+    }
+
+    /// Makes the grid's layers, without a last column that repeats the first.
+    fn layers(&self, seam: Seam, options: &Options) -> Result<GridLayers> {
         let (is_whole, shape) = (!seam.is_repeated(), seam.grid_shape());
-        let fitted = |layer| if is_whole { Ok(layer) } else { layers::cropped(&layer, shape) };
-        let mut builder = Grid::builder().rules(rules);
+        let fitted = |layer| {
+            if is_whole { Ok(Some(layer)) } else { layers::cropped(&layer, shape).map(Some) }
+        };
+        let mut all = GridLayers::default();
         if let Some(passable) = &self.passable {
-            builder = builder.passable(fitted(layers::passable(passable, options)?)?);
+            all.passable = fitted(layers::passable(passable, options)?)?;
         }
         if let Some(cost) = &self.cost {
             let walls = options.walls.as_deref().filter(|_| self.passable.is_none());
-            let layer = layers::cost(cost, walls, self.legend.as_ref(), options)?;
-            builder = builder.cost(fitted(layer)?);
+            all.cost = fitted(layers::cost(cost, walls, self.legend.as_ref(), options)?)?;
+            if let Some(legend) = self.legend.as_ref().filter(|_| self.has_modes()) {
+                all.walking =
+                    fitted(layers::cost(cost, walls, Some(&legend.walking_flags()), options)?)?;
+            }
         }
         if let Some(height) = &self.height {
             let factor = options.z_scale.or(height.encoding.height_factor().0).unwrap_or(1.0);
-            builder = builder.height(fitted(layers::height(height, factor, options)?)?);
+            all.height = fitted(layers::height(height, factor, options)?)?;
         }
+        Ok(all)
+    }
+
+    fn grid(&self, rules: Rules, layers: GridLayers) -> Result<Grid<'static>> {
+        let mut builder = Grid::builder().rules(rules);
+        builder = layers.passable.into_iter().fold(builder, GridBuilder::passable);
+        builder = layers.cost.into_iter().fold(builder, GridBuilder::cost);
+        builder = layers.height.into_iter().fold(builder, GridBuilder::height);
+        builder = layers.walking.into_iter().fold(builder, GridBuilder::on_foot);
         builder.build().map_err(|cause| explain(cause, self.cost.as_ref(), self.height.as_ref()))
+    }
+
+    /// Records which blocked cells have no data, for pictures of a map with coordinates.
+    fn gaps(&self, options: &Options) -> Result<Gaps> {
+        let has_walls = self.legend.is_some() || options.walls.is_some();
+        match self.cost.as_ref().or(self.passable.as_ref()) {
+            Some(Raster { content: Content::Numbers(numbers), coordinates: Some(_), .. })
+                if has_walls =>
+            {
+                Gaps::marked_in(numbers)
+            }
+            _ => Ok(if has_walls { Gaps::Unknown } else { Gaps::InCosts }),
+        }
     }
 
     fn notes(&self, map: &Map) -> Vec<Message> {
@@ -104,6 +208,7 @@ impl LayerFiles {
         let plain_cost = self.cost.as_ref().filter(|_| self.legend.is_none());
         all.extend(plain_cost.and_then(|cost| notes::mask_as_cost(cost, &map.grid)));
         all.extend(notes::free_walking(&map.grid));
+        all.extend(self.legend.as_ref().and_then(|legend| notes::modes(legend, height.is_some())));
         all.extend(height.and_then(|height| notes::converted_heights(height, options)));
         if let Some(coordinates) = map.coordinates() {
             let factor = |height: &Raster| height.encoding.height_factor().0.or(options.z_scale);

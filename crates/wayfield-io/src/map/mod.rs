@@ -1,7 +1,9 @@
 //! A grid together with what its files say about it: where it lies, and what its costs measure.
 
+mod align;
 #[cfg(feature = "bindings")]
 pub mod bindings;
+mod burn;
 mod classes;
 mod corners;
 mod defaults;
@@ -9,11 +11,17 @@ mod layers;
 mod legend;
 mod load;
 mod notes;
+mod outside;
+mod presentation;
+mod walk_table;
+mod walls;
 
 use std::path::PathBuf;
 
 use wayfield::{Cell, Grid, Shape};
 
+use self::outside::Gaps;
+use self::presentation::Presentation;
 use crate::coordinates::{Coordinates, Seam};
 use crate::message::Wording;
 use crate::number::rounded;
@@ -30,8 +38,10 @@ pub struct Map<'a> {
     /// Whether lengths are in metres.
     in_metres: bool,
     /// Whether the costs are seconds per metre.
-    costs_are_paces: bool,
+    pub(crate) costs_are_paces: bool,
     seam: Seam,
+    gaps: Gaps,
+    pub(crate) presentation: Presentation,
     /// How masks are read and outputs are written.
     pub(crate) options: Options,
     files: Vec<PathBuf>,
@@ -48,6 +58,8 @@ impl<'a> Map<'a> {
             coordinates,
             texts: Vec::new(),
             costs_are_paces: false,
+            gaps: Gaps::InCosts,
+            presentation: Presentation::default(),
             options: Options::default(),
             files: Vec::new(),
             notes: Vec::new(),
@@ -92,13 +104,18 @@ impl<'a> Map<'a> {
 
     /// The unit of a distance, such as `seconds` or `cost × metres`.
     pub fn unit(&self) -> String {
-        let is_time = self.costs_are_paces || self.grid.rules().walk.is_some();
-        let base = if is_time { "seconds" } else { self.length_unit() };
-        match base {
-            _ if self.grid.cost().is_none() || self.costs_are_paces => base.into(),
+        match self.length_unit() {
+            _ if self.measures_time() => "seconds".into(),
+            length if self.grid.cost().is_none() => length.into(),
             "cells" => "cost".into(),
-            _ => format!("cost × {base}"),
+            length => format!("cost × {length}"),
         }
+    }
+
+    /// Whether distances are times. A cost that multiplies a time leaves it a time.
+    pub(crate) fn measures_time(&self) -> bool {
+        let rules = self.grid.rules();
+        self.costs_are_paces || rules.walk.is_some() || rules.walk_table.is_some()
     }
 
     /// The shape of the files, and of rasters that are written.
@@ -126,8 +143,12 @@ impl<'a> Map<'a> {
 
     /// A cell in words: its row and column, and its x and y if it has them.
     pub fn describe(&self, cell: Cell) -> String {
-        let xy = self.coordinates().map(|coordinates| coordinates.xy(cell));
-        let xy = xy.map(|(x, y)| format!(" (xy:{},{})", rounded(x), rounded(y)));
-        format!("cell:{},{}{}", cell.row, cell.col, xy.unwrap_or_default())
+        describe(self.coordinates(), cell)
     }
+}
+
+fn describe(coordinates: Option<&Coordinates>, cell: Cell) -> String {
+    let xy = coordinates.map(|coordinates| coordinates.xy(cell));
+    let xy = xy.map(|(x, y)| format!(" (xy:{},{})", rounded(x), rounded(y)));
+    format!("cell:{},{}{}", cell.row, cell.col, xy.unwrap_or_default())
 }

@@ -4,7 +4,7 @@ use wayfield::{Grid, Shape};
 
 use super::legend::Legend;
 use crate::coordinates::{Coordinates, Unit};
-use crate::message::{Message, message};
+use crate::message::{Message, listed, message};
 use crate::number::rounded;
 use crate::options::Options;
 use crate::read::{Content, InputFormat, Raster, cells};
@@ -41,7 +41,8 @@ pub(super) fn open_walls(
 
 /// Notes costs of 0 under a walking rule, where they are seldom meant.
 pub(super) fn free_walking(grid: &Grid) -> Option<Message> {
-    let cost = grid.cost().filter(|_| grid.rules().walk.is_some())?;
+    let cost =
+        grid.cost().filter(|_| grid.rules().walk.is_some() || grid.rules().walk_table.is_some())?;
     let fact = message!("some costs are 0, and those cells take no time: with ", [walk]);
     let note = fact.text(" a cost multiplies the time, so plain ground is 1");
     cells(grid.shape()).any(|cell| cost.value(cell) == 0.0).then_some(note)
@@ -60,6 +61,25 @@ pub(super) fn mask_as_cost(raster: &Raster, grid: &Grid) -> Option<Message> {
             "{name} looks like a map of what is open: as ", [cost], ", {free}; ",
             "if that is wrong, give it as the map, or name its ", [walls]
         }
+    })
+}
+
+/// Notes modes of travel that might be expected to depend on the slope, but do not.
+pub(super) fn modes(legend: &Legend, has_heights: bool) -> Option<Message> {
+    if legend.has_modes && !has_heights {
+        return Some(message!(
+            "the legend has modes, but without ",
+            [height],
+            " all ground is level"
+        ));
+    }
+    let is_unexpected = |mode: &&String| !["motorized", "motorised"].contains(&mode.as_str());
+    let others: Vec<&String> = legend.other_modes.iter().filter(is_unexpected).collect();
+    let names = listed(others.iter().copied());
+    (!others.is_empty()).then(|| {
+        message!(
+            "only 'walking' depends on the slope; classes whose mode is {names} keep their speed"
+        )
     })
 }
 

@@ -1,127 +1,162 @@
-//! Lays out a picture: the map, the marks on it, and the scale and the key below it.
+//! Lays out a picture: its title, the map with what is drawn over it, and the key below it.
+
+use std::collections::HashSet;
 
 use wayfield::Cell;
+use wayfield_gis::clip;
 
-use super::canvas::{Canvas, Colour, INK, Point, TEXT_HEIGHT, WHITE, text_width};
-use super::scale::{self, Scale};
+use super::canvas::{Canvas, Colour, INK, Point, TEXT_HEIGHT, TITLE, WHITE, text_width, wrapped};
+use super::graticule::{Graticule, ruler};
+use super::ground;
+use super::key::{Key, Symbol};
+use super::labels::Labels;
 use super::view::View;
-use crate::{Result, parallel, printable};
+use crate::error::{Result, printable};
+use crate::map::Map;
+use crate::vector::Shapes;
+use crate::{memory, parallel};
 
 const MARGIN: usize = 12;
 /// Room for the scale and the key under a narrow map.
 const LEAST_WIDTH: usize = 560;
-const KEY_HEIGHT: usize = 22;
-/// More places than this are drawn small, and without names.
-const MOST_NAMED: usize = 40;
-const LONGEST_NAME: usize = 24;
+/// More places than this are drawn small.
+const MOST_LARGE: usize = 40;
+/// No map has room for more names than this, so none are drawn.
+const MOST_NAMED: usize = 1000;
+/// The colours of the overlays, in turn.
+const OVERLAYS: [Colour; 4] =
+    [[200.0, 30.0, 120.0], [240.0, 120.0, 0.0], [0.0, 110.0, 255.0], [120.0, 70.0, 30.0]];
 
 /// A cell to mark, with its name and its colour.
 type NamedPoint<'a> = (Cell, Option<&'a str>, Colour);
-
-/// How something is drawn, on the map and in the key.
-#[derive(Clone, Copy)]
-pub(super) enum Symbol {
-    Area(Colour),
-    Dot(Colour),
-    Line(Colour),
-    /// A length on the ground, in pixels.
-    Ruler(f32),
-}
-
-impl Symbol {
-    /// Returns the width that it takes in the key, before its words.
-    fn width(self) -> f32 {
-        if let Self::Ruler(length) = self { length + 9.0 } else { 24.0 }
-    }
-}
 
 pub(super) struct Figure<'a> {
     view: &'a View<'a>,
     pub canvas: Canvas,
     /// The map's top left corner.
-    corner: (usize, usize),
-    /// The corners of the names drawn so far. A name that would overlap one is left out.
-    names: Vec<(Point, Point)>,
+    corner: Point,
+    labels: Labels,
 }
 
 impl<'a> Figure<'a> {
-    /// Draws the map, one `pixel` at a time, and under it the scale and the key.
+    /// Draws the map, one `pixel` at a time, with its title, graticule, overlays and key.
     pub fn new(
+        map: &Map,
         view: &'a View<'a>,
-        scale: Option<&Scale>,
-        key: &[(Symbol, String)],
+        mut key: Key,
         pixel: impl Fn(usize, usize) -> Colour + Sync,
     ) -> Result<Self> {
         let threads = view.threads()?;
-        let inner = view.width.max(LEAST_WIDTH);
-        let below_map = view.height + 2 * MARGIN;
-        let key_top = below_map + scale.map_or(0, |_| scale::HEIGHT);
-        let mut at = (0.0, key_top as f32);
-        let next_place = |(symbol, text): &(Symbol, String)| {
-            let width = symbol.width() + text_width(text);
-            if at.0 > 0.0 && at.0 + width > inner as f32 {
-                at = (0.0, at.1 + KEY_HEIGHT as f32);
-            }
-            at.0 += width + 20.0;
-            (at.0 - width - 20.0 + MARGIN as f32, at.1)
-        };
-        let places: Vec<Point> = key.iter().map(next_place).collect();
-        let bottom = places.last().map_or(key_top, |place| place.1 as usize + KEY_HEIGHT);
+        let overlays = || map.presentation.overlays.iter().zip(OVERLAYS.into_iter().cycle());
+        key.symbols.extend(overlays().map(
+            |((name, shapes), colour)| match shapes.strokes().next() {
+                Some(_) => (Symbol::Line(colour), printable(name)),
+                None => (Symbol::Dot(colour), printable(name)),
+            },
+        ));
+        key.symbols.extend(
+            ground::blocked_key(map, view)
+                .map(|(colour, words)| (Symbol::Area(colour), words.into())),
+        );
+        key.symbols.extend(ruler(map, view));
 
-        let mut canvas = Canvas::new(inner + 2 * MARGIN, bottom + MARGIN / 2);
-        let corner = (MARGIN + (inner - view.width) / 2, MARGIN);
-        let frame = (view.width as f32 + 2.0, view.height as f32 + 2.0);
-        canvas.rectangle((corner.0 as f32 - 1.0, corner.1 as f32 - 1.0), frame, INK, 0.6);
-        let lines = canvas.pixels.chunks_mut(canvas.width).skip(corner.1).take(view.height);
+        let graticule = Graticule::of(map, view);
+        let beside = graticule
+            .parallels
+            .iter()
+            .map(|(_, label)| text_width(label) as usize + 6)
+            .max()
+            .unwrap_or(0);
+        let under = if graticule.meridians.is_empty() { 0 } else { TEXT_HEIGHT as usize + 2 };
+        let inner = (beside + view.width).max(LEAST_WIDTH);
+        let title = map
+            .output()
+            .title
+            .iter()
+            .flat_map(|title| wrapped(&printable(title), (inner / TITLE.width) as f32));
+        let title: Vec<String> = title.collect();
+        let top =
+            MARGIN + title.len() * TITLE.height + if title.is_empty() { 0 } else { MARGIN / 2 };
+        let key_top = top + view.height + under + MARGIN;
+        let mut canvas = Canvas::new(
+            inner + 2 * MARGIN,
+            key_top + key.height(inner as f32) as usize + MARGIN / 2,
+        )?;
+        for (index, line) in title.iter().enumerate() {
+            canvas.text_in(&TITLE, (MARGIN as f32, (MARGIN + index * TITLE.height) as f32), line);
+        }
+        key.draw(&mut canvas, (MARGIN as f32, key_top as f32), inner as f32);
+
+        let left = MARGIN + beside + (inner - beside - view.width) / 2;
+        let (corner, size) = ((left as f32, top as f32), (view.width as f32, view.height as f32));
+        canvas.rectangle((corner.0 - 1.0, corner.1 - 1.0), (size.0 + 2.0, size.1 + 2.0), INK, 0.6);
+        let lines = canvas.pixels.chunks_mut(canvas.width).skip(top).take(view.height);
         parallel::for_each(threads, lines.enumerate(), |(y, line)| {
-            let line = line[corner.0..][..view.width].iter_mut().enumerate();
+            let line = line[left..][..view.width].iter_mut().enumerate();
             line.for_each(|(x, out)| *out = pixel(x, y).map(|channel| (channel + 0.5) as u8));
             Ok(())
         })?;
-        if let Some(scale) = scale {
-            scale.draw(&mut canvas, (MARGIN as f32, below_map as f32), inner as f32);
-        }
-        let mut figure = Self { view, canvas, corner, names: Vec::new() };
-        key.iter().zip(places).for_each(|((symbol, text), at)| figure.key_entry(*symbol, text, at));
+        // Names may reach into the margins beside the map, unless the graticule's labels are there.
+        let labels = match beside + under {
+            0 => Labels::new(
+                (0.0, corner.1 - MARGIN as f32),
+                (canvas.width as f32, size.1 + 2.0 * MARGIN as f32),
+            )?,
+            _ => Labels::new(corner, size)?,
+        };
+        let mut figure = Self { view, canvas, corner, labels };
+        figure.graticule(&graticule, size);
+        overlays().for_each(|((_, shapes), colour)| figure.overlay(map, shapes, colour));
         Ok(figure)
     }
 
-    fn key_entry(&mut self, symbol: Symbol, text: &str, (x, y): Point) {
-        let middle = y + TEXT_HEIGHT / 2.0;
-        match symbol {
-            Symbol::Area(colour) => {
-                self.canvas.rectangle((x + 2.0, y + 1.0), (14.0, 14.0), INK, 0.6);
-                self.canvas.rectangle((x + 3.0, y + 2.0), (12.0, 12.0), colour, 1.0);
-            }
-            Symbol::Dot(colour) => self.ringed((x + 9.0, middle), 4.0, colour),
-            Symbol::Line(ink) => self.canvas.line((x + 2.0, middle), (x + 16.0, middle), 1.5, ink),
-            Symbol::Ruler(length) => {
-                self.canvas.rectangle((x, middle), (length.round(), 2.0), INK, 1.0);
-                for end in [x, x + length.round()] {
-                    self.canvas.rectangle((end, middle - 4.0), (1.0, 10.0), INK, 1.0);
-                }
-            }
+    fn graticule(&mut self, graticule: &Graticule, (width, height): Point) {
+        let (left, top) = self.corner;
+        for (x, label) in &graticule.meridians {
+            self.canvas.rectangle(((left + x).floor(), top), (1.0, height + 3.0), INK, 0.25);
+            let start = (left + x - text_width(label) / 2.0)
+                .clamp(0.0, self.canvas.width as f32 - text_width(label));
+            self.canvas.text((start, top + height + 4.0), label);
         }
-        self.canvas.text((x + symbol.width(), y), text);
+        for (y, label) in &graticule.parallels {
+            self.canvas.rectangle((left - 3.0, (top + y).floor()), (width + 3.0, 1.0), INK, 0.25);
+            self.canvas.text((left - 6.0 - text_width(label), top + y - TEXT_HEIGHT / 2.0), label);
+        }
+    }
+
+    fn overlay(&mut self, map: &Map, shapes: &Shapes, colour: Colour) {
+        let on_map = |from, to| clip(map.grid().shape(), from, to);
+        for (from, to) in shapes
+            .strokes()
+            .flat_map(|line| line.windows(2))
+            .filter_map(|ends| on_map(ends[0], ends[1]))
+        {
+            self.canvas.line(self.position(from), self.position(to), 0.8, colour);
+        }
+        for (point, _) in shapes.points.iter().filter_map(|&point| on_map(point, point)) {
+            self.canvas.ringed_dot(self.position(point), 2.5, colour);
+        }
+    }
+
+    fn position(&self, point: wayfield_gis::Point) -> Point {
+        let (x, y) = self.view.position(point);
+        (x + self.corner.0, y + self.corner.1)
     }
 
     fn centre(&self, cell: Cell) -> Point {
-        let (x, y) = self.view.centre(cell);
-        (x + self.corner.0 as f32, y + self.corner.1 as f32)
-    }
-
-    fn ringed(&mut self, centre: Point, radius: f32, colour: Colour) {
-        self.canvas.dot(centre, radius * 1.3 + 1.0, INK);
-        self.canvas.dot(centre, radius * 1.3, WHITE);
-        self.canvas.dot(centre, radius, colour);
+        self.position((cell.row as f64 + 0.5, cell.col as f64 + 0.5))
     }
 
     /// Draws lines with a white edge. A step over a seam is left out.
     pub fn routes<'c>(&mut self, routes: impl Iterator<Item = &'c [Cell]> + Clone, colour: Colour) {
-        let radius = (self.view.zoom() / 8.0).clamp(1.3, 3.0);
+        let radius = if routes.clone().count() > MOST_LARGE {
+            0.6
+        } else {
+            (self.view.zoom() / 8.0).clamp(1.3, 3.0)
+        };
         let is_near = |a: Cell, b: Cell| a.row.abs_diff(b.row) <= 2 && a.col.abs_diff(b.col) <= 2;
         let steps = routes.flat_map(|cells| cells.windows(2)).filter(|it| is_near(it[0], it[1]));
-        for (radius, colour) in [(radius + 1.0, WHITE), (radius, colour)] {
+        for (radius, colour) in [(radius + radius.min(1.0), WHITE), (radius, colour)] {
             for step in steps.clone() {
                 self.canvas.line(self.centre(step[0]), self.centre(step[1]), radius, colour);
             }
@@ -134,28 +169,33 @@ impl<'a> Figure<'a> {
         }
     }
 
-    /// Draws dots, and their names where there is room.
-    pub fn points<'p>(&mut self, points: impl Iterator<Item = NamedPoint<'p>> + Clone) {
-        let are_few = points.clone().count() <= MOST_NAMED;
-        let radius = if are_few { (self.view.zoom() / 4.0).clamp(4.0, 7.0) } else { 2.0 };
-        points.clone().for_each(|(cell, _, colour)| self.ringed(self.centre(cell), radius, colour));
-        for (cell, name) in points.filter_map(|it| Some((it.0, it.1.filter(|_| are_few)?))) {
-            let name: String = name.chars().take(LONGEST_NAME).collect();
-            self.name(self.centre(cell), radius * 1.3 + 4.0, &printable(&name));
+    /// Draws dots, and their names wherever there is room. A place that comes twice is drawn once.
+    pub fn points<'p>(&mut self, points: impl Iterator<Item = NamedPoint<'p>>) -> Result<()> {
+        let mut seen = HashSet::new();
+        let points = memory::collect(
+            points.filter(|&(cell, name, _)| seen.len() > MOST_NAMED || seen.insert((cell, name))),
+        )?;
+        let radius =
+            if points.len() <= MOST_LARGE { (self.view.zoom() / 4.0).clamp(4.0, 7.0) } else { 2.0 };
+        let (outer, mut labels) = (radius * 1.3 + 1.0, Vec::new());
+        if points.len() <= MOST_NAMED {
+            for &(cell, ..) in &points {
+                let (x, y) = self.centre(cell);
+                self.labels.reserve((x - outer, y - outer), (2.0 * outer, 2.0 * outer));
+            }
+            // A name that only repeats the cell would add nothing to the dot.
+            let names = points
+                .iter()
+                .filter_map(|it| Some((it.0, it.1.filter(|name| !name.starts_with("cell:"))?)));
+            for (cell, name) in names {
+                labels.extend(self.labels.place(self.centre(cell), outer + 4.0, &printable(name)));
+            }
         }
-    }
-
-    fn name(&mut self, (x, y): Point, gap: f32, name: &str) {
-        let size = (text_width(name) + 6.0, TEXT_HEIGHT + 2.0);
-        let fits_right = x + gap + size.0 < (self.canvas.width - MARGIN) as f32;
-        let left = if fits_right { x + gap } else { x - gap - size.0 };
-        let start = (left.round(), (y - size.1 / 2.0).round());
-        let end = (start.0 + size.0, start.1 + size.1);
-        let precedes = |a: Point, b: Point| a.0 < b.0 && a.1 < b.1;
-        if !self.names.iter().any(|&(from, to)| precedes(start, to) && precedes(from, end)) {
-            self.canvas.rectangle(start, size, WHITE, 0.85);
-            self.canvas.text((start.0 + 3.0, start.1 + 1.0), name);
-            self.names.push((start, end));
-        }
+        labels.iter().for_each(|label| label.draw_leader(&mut self.canvas));
+        points.iter().for_each(|&(cell, _, colour)| {
+            self.canvas.ringed_dot(self.centre(cell), radius, colour)
+        });
+        labels.iter().for_each(|label| label.draw(&mut self.canvas));
+        Ok(())
     }
 }

@@ -29,7 +29,16 @@ impl<'a> View<'a> {
         let shape = map.grid().shape();
         let [a, b, _, d, e, _] =
             map.coordinates().map_or([1.0, 0.0, 0.0, 0.0, -1.0, 0.0], |c| c.transform());
-        let aspect = (b.hypot(e) / a.hypot(d)).clamp(0.25, 4.0);
+        // Cells in degrees are drawn in the shape that those of the middle row have on the ground.
+        let spacing = &map.grid().rules().spacing;
+        let (down, across) = match spacing.uniform() {
+            None if map.coordinates().is_some() => spacing.at(shape.rows / 2),
+            _ => (b.hypot(e), a.hypot(d)),
+        };
+        let aspect = Some(down / across)
+            .filter(|aspect| (aspect - 1.0).abs() > 0.01)
+            .unwrap_or(1.0)
+            .clamp(0.25, 4.0);
         let (across, down) =
             (shape.cols as f64 * aspect.recip().max(1.0), shape.rows as f64 * aspect.max(1.0));
         let zoom = match across.max(down) {
@@ -60,10 +69,23 @@ impl<'a> View<'a> {
         self.width as f32 / self.shape.cols as f32
     }
 
-    /// Returns where the centre of a cell is drawn.
-    pub fn centre(&self, cell: Cell) -> Point {
-        let (row, col) = (self.flipped(cell.row) as f32 + 0.5, cell.col as f32 + 0.5);
-        (col * self.zoom(), row * self.height as f32 / self.shape.rows as f32)
+    /// Returns where a point is drawn, given as a row and a column from the first cell's corner.
+    pub fn position(&self, (row, col): (f64, f64)) -> Point {
+        let row = if self.south_up { self.shape.rows as f64 - row } else { row };
+        (col as f32 * self.zoom(), (row * self.height as f64 / self.shape.rows as f64) as f32)
+    }
+
+    /// Returns the cells under a pixel. Where cells are under two pixels wide, those under the
+    /// next pixels are included, which thickens a line of cells to two pixels.
+    pub fn cells_near(&self, x: usize, y: usize) -> impl Iterator<Item = Cell> {
+        let reach = if self.zoom() < 2.0 { 2 } else { 1 };
+        let span = move |pixel: usize, cells: usize, pixels: usize| {
+            let first = pixel * cells / pixels;
+            first..((pixel + reach) * cells / pixels).clamp(first + 1, cells)
+        };
+        let cols = span(x, self.shape.cols, self.width);
+        span(y, self.shape.rows, self.height)
+            .flat_map(move |row| cols.clone().map(move |col| Cell::new(self.flipped(row), col)))
     }
 
     /// Returns the first cell under a pixel.

@@ -17,7 +17,8 @@ impl Map<'_> {
     pub(crate) fn places_of(&self, layer: &Features) -> Result<Places> {
         let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
         let projector = projector.map_err(|error| error.in_file(&layer.name))?;
-        let (names, starts) = (layer.columns_named("name"), layer.columns_named("start"));
+        let (names, choice) = layer.name_columns(&self.options);
+        let starts = layer.columns_named("start");
         let columns: Vec<Arc<str>> =
             memory::collect(layer.columns.iter().map(|name| name.as_str().into()))?;
         let first = |feature: &Feature, columns: &[usize]| {
@@ -98,7 +99,8 @@ impl Map<'_> {
                 ));
             }
         }
-        Ok(Places { found, files: layer.files.clone(), notes })
+        let name_field = choice.report(&mut notes);
+        Ok(Places { found, files: layer.files.clone(), notes, name_field })
     }
 
     /// The place that a geometry makes, or None if it covers no cell.

@@ -17,15 +17,15 @@ use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::map::Map;
 use crate::read::{Raster, Role, binary_format, is_json};
 use crate::text::visible;
-use crate::vector::geojson;
+use crate::vector::{self, geojson};
 use crate::{memory, number};
 
 /// The help for a file of places that cannot be read at all.
-const FORMATS: &str = "places are in CSV, GeoJSON, or a mask raster such as a GeoTIFF, PNG or .npy";
+const FORMATS: &str = "places are in CSV, GeoPackage, Shapefile, GeoJSON, or a mask raster such as a GeoTIFF, PNG or .npy";
 
 impl Map<'_> {
     /// Finds `cell:ROW,COL`, `xy:X,Y`, `lonlat:LON,LAT`, a character of a text layer, or the places
-    /// in a CSV, GeoJSON or mask file. Bare `ROW,COL` works on a map without coordinates.
+    /// in a CSV, vector or mask file, which may be `FILE:LAYER`. Bare `ROW,COL` works on a map without coordinates.
     pub fn places(&self, place: &str) -> Result<Places> {
         let found = |found| Places { found, ..Places::default() };
         let prefixes = [("cell", Axes::RowCol), ("xy", Axes::Xy), ("lonlat", Axes::LonLat)];
@@ -51,12 +51,13 @@ impl Map<'_> {
             }
             return Ok(found(vec![Place::located(self.locate(Axes::RowCol, pair)?)]));
         }
+        let (file, layer) = vector::split_layer(place, &self.options.files);
         match visible(place).collect::<String>().parse::<char>() {
             Ok(character) if !self.texts.is_empty() && character != '-' => {
                 self.marked(character).map(found)
             }
-            _ if place == "-" || self.options.files.exists(Path::new(place)) => {
-                self.read_places(Path::new(place))
+            _ if place == "-" || self.options.files.exists(Path::new(file)) => {
+                self.read_places(Path::new(file), layer)
             }
             _ => {
                 let error = Error::new(
@@ -85,10 +86,12 @@ impl Map<'_> {
         Ok(found)
     }
 
-    fn read_places(&self, path: &Path) -> Result<Places> {
+    fn read_places(&self, path: &Path, layer: Option<&str>) -> Result<Places> {
         let input = self.options.files.open(path)?;
         let name = input.name.clone();
-        let mut places = if binary_format(&input.head).is_some() {
+        let mut places = if layer.is_some() || vector::is_binary(&input) {
+            self.places_of(&vector::from_input(input, layer, self.coordinates(), &self.options)?)?
+        } else if binary_format(&input.head).is_some() {
             mask::places(self, Raster::from_input(input, Role::Values, &self.options)?)?
         } else {
             let is_blank = input.head.trim_ascii().is_empty();

@@ -38,6 +38,9 @@ pub struct Places {
     pub files: Vec<PathBuf>,
     /// What was assumed in reading them.
     pub notes: Vec<String>,
+    /// Whether their file has one of the [chosen columns](crate::Options::name_fields) of names, or
+    /// else the note that says so. It is `None` if none were chosen, or the file is no table.
+    pub name_field: Option<Result<(), String>>,
 }
 
 impl Place {

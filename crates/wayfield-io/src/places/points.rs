@@ -6,8 +6,9 @@ use super::wkt_column;
 use crate::error::{Error, Result};
 use crate::map::Map;
 use crate::memory::{self, Allowance};
-use crate::read::table::Table;
+use crate::read::table::{Table, plain_name};
 use crate::text::Text;
+use crate::vector::choose_names;
 
 /// The names that each pair of columns goes by, from the most telling pair to the least. The last
 /// two have the names that other programs export.
@@ -44,7 +45,23 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
         found => found,
     };
     let Some(table) = table else { return Ok(None) };
-    let (name, start) = (table.column(&NAME_COLUMNS)?, table.column(&["start"])?);
+    let choice = choose_names(
+        &text.name,
+        &table.names,
+        |name| table.names.contains(&plain_name(name)),
+        &map.options,
+    );
+    let chosen = choice.column().map(plain_name);
+    let name = chosen
+        .as_deref()
+        .map_or_else(|| table.column(&NAME_COLUMNS), |name| table.column(&[name]))?;
+    let found = in_table(map, text, &table, name)?;
+    Ok(found.map(|mut places| Places { name_field: choice.report(&mut places.notes), ..places }))
+}
+
+/// The places of a table, with their names in the column `name`.
+fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Result<Option<Places>> {
+    let start = table.column(&["start"])?;
     let mut pairs = Vec::new();
     for (axes, first, second) in COLUMNS {
         if let Some(columns) = table.column(first)?.zip(table.column(second)?) {
@@ -63,7 +80,7 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
     let Some(&(axes, (first, second), ref used)) =
         pairs.iter().find(|pair| is_usable(pair.0)).or(pairs.first())
     else {
-        let read = |column| wkt_column::places(map, &table, &text.name, column, [name, start]);
+        let read = |column| wkt_column::places(map, table, &text.name, column, [name, start]);
         return table.column(&wkt_column::COLUMNS)?.map(read).transpose();
     };
     let decimal = table.decimal(&[first, second].into_iter().chain(start).collect::<Vec<_>>())?;

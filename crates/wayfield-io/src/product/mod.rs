@@ -2,10 +2,15 @@
 
 mod values;
 
+use std::sync::Arc;
+
 use wayfield::{Cell, Route};
 
-pub(crate) use self::values::OutputRaster;
 pub use self::values::Values;
+pub(crate) use self::values::{OutputRaster, Subject};
+use crate::study::Coverage;
+use crate::unit::Unit;
+use crate::vector::Attribute;
 use crate::{Place, printable, rounded};
 
 /// Something to write.
@@ -20,6 +25,12 @@ pub enum Product<'a> {
     Routes(&'a [Trip<'a>]),
     /// Row-major costs from each of the first places to each of the second.
     Matrix(&'a [f64], &'a [Place], &'a [Place]),
+    /// The costs of a corridor, and the places that a picture marks.
+    Corridor(&'a [f64], &'a [Place]),
+    /// How many of these routes pass each cell.
+    Density(&'a [Trip<'a>]),
+    /// A table of coverage.
+    Coverage(&'a Coverage),
 }
 
 /// A route, or the lack of one, and the names of its ends.
@@ -32,6 +43,12 @@ pub struct Trip<'a> {
     pub from: Option<&'a str>,
     /// The name of its goal.
     pub to: Option<&'a str>,
+    /// The [attributes](Place::attributes) of its start.
+    pub from_attributes: &'a [(Arc<str>, Attribute)],
+    /// The attributes of its goal.
+    pub to_attributes: &'a [(Arc<str>, Attribute)],
+    /// The unit that its cost is shown in. When a map writes it, the map's own choice applies.
+    pub unit: Option<Unit>,
 }
 
 impl<'a> From<&'a Route> for Trip<'a> {
@@ -52,11 +69,31 @@ impl Trip<'_> {
             return format!("{}: {}", self.ends(), self.summary(false));
         }
         let Some(route) = self.route else { return "no route".into() };
-        let (cost, length) = (rounded(route.cost()), rounded(route.length()));
+        let [cost, length] = [self.cost(), self.length()].map(|it| rounded(it.unwrap_or_default()));
         let steps = route.cells().len() - 1;
         let plural = if steps == 1 { "" } else { "s" };
         let unfinished = if route.arrived() { "" } else { ", not arrived" };
         format!("cost {cost}, length {length}, {steps} step{plural}{unfinished}")
+    }
+
+    /// Returns the route's cost in its unit.
+    pub(crate) fn cost(&self) -> Option<f64> {
+        Some(self.route?.cost() / self.unit.map_or(1.0, Unit::size))
+    }
+
+    /// Returns the route's length, which is in its unit too if that is a length.
+    pub(crate) fn length(&self) -> Option<f64> {
+        Some(
+            self.route?.length() / self.unit.filter(|unit| !unit.is_time()).map_or(1.0, Unit::size),
+        )
+    }
+
+    /// Returns the attributes of its ends, with `from_` or `to_` before their names.
+    pub(crate) fn attributes(&self) -> impl Iterator<Item = (String, &Attribute)> {
+        let ends = [("from", self.from_attributes), ("to", self.to_attributes)].into_iter();
+        ends.flat_map(|(end, all)| {
+            all.iter().map(move |(name, value)| (format!("{end}_{name}"), value))
+        })
     }
 
     /// Returns the route's cells, which are none if there is no route.

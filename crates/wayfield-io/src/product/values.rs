@@ -30,13 +30,33 @@ fn widen(&distance: &u32) -> f64 {
     if distance == u32::MAX { f64::INFINITY } else { distance.into() }
 }
 
-/// Values together with their map, in the shape that the map's files have.
+/// What the values of an output mean.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Subject {
+    Distances,
+    /// The costs of a corridor, of which those above `limit` count as unreached.
+    Corridor {
+        least: f64,
+        limit: f64,
+    },
+    Sources,
+    Directions,
+    /// How many routes pass each cell. They are stored and written as nearest sources are.
+    Density,
+}
+
+/// Values together with their map, in the shape that the map's files have. Distances are read in
+/// the unit of the outputs.
 pub(crate) struct OutputRaster<'a> {
     pub map: &'a Map<'a>,
     pub values: Values<'a>,
-    pub shape: Shape,
     /// How many threads may encode it.
     pub threads: usize,
+    pub subject: Subject,
+    pub shape: Shape,
+    /// What a distance is divided by, and the greatest result that counts as reached.
+    unit_size: f64,
+    limit: f64,
 }
 
 impl<'a> OutputRaster<'a> {
@@ -56,28 +76,74 @@ impl<'a> OutputRaster<'a> {
         let waiting = (6 * cols.max(BATCH)).min(rows * cols);
         let threads = parallel::threads(map.options.threads, rows * cols);
         let threads = parallel::affordable(threads, 64 * waiting + (4 << 20))?;
-        Ok(Self { map, values, shape: map.file_shape(), threads })
+        let subject = match values {
+            Values::Distance(_) | Values::WholeDistance(_) => Subject::Distances,
+            Values::Nearest(_) => Subject::Sources,
+            Values::Direction(_) => Subject::Directions,
+        };
+        Ok(Self {
+            map,
+            values,
+            subject,
+            threads,
+            shape: map.file_shape(),
+            unit_size: map.output_unit_size(),
+            limit: f64::INFINITY,
+        })
+    }
+
+    pub fn of_corridor(map: &'a Map<'a>, costs: &'a [f64]) -> Result<Self> {
+        let raster = Self::new(map, Values::Distance(costs))?;
+        let least = raster.range().0;
+        let limit = map.corridor_limit(least)?;
+        Ok(Self { subject: Subject::Corridor { least, limit }, limit, ..raster })
+    }
+
+    pub fn of_density(map: &'a Map<'a>, counts: &'a [u32]) -> Result<Self> {
+        let raster = Self::new(map, Values::Nearest(bytemuck::cast_slice(counts)))?;
+        Ok(Self { subject: Subject::Density, ..raster })
+    }
+
+    /// Returns whether distances are written just as they are stored.
+    pub fn is_verbatim(&self) -> bool {
+        self.unit_size == 1.0 && self.limit == f64::INFINITY
+    }
+
+    #[inline]
+    fn converted(&self, distance: f64) -> f64 {
+        let distance = distance / self.unit_size;
+        if distance > self.limit { f64::INFINITY } else { distance }
     }
 
     #[inline]
     pub fn get(&self, row: usize, col: usize) -> f64 {
-        let index = self.map.grid().shape().index(self.map.seam().fold(Cell::new(row, col)));
+        self.at(self.map.grid().shape().index(self.map.seam().fold(Cell::new(row, col))))
+    }
+
+    /// Returns the value of the grid's cell at `index`.
+    #[inline]
+    pub fn at(&self, index: usize) -> f64 {
         match self.values {
-            Values::Distance(values) => values[index],
-            Values::WholeDistance(values) => widen(&values[index]),
+            Values::Distance(values) => self.converted(values[index]),
+            Values::WholeDistance(values) => self.converted(widen(&values[index])),
             Values::Nearest(values) => values[index].into(),
             Values::Direction(values) => values[index].into(),
         }
     }
 
-    /// Returns some columns of a row. They are not copied if they are `f64` already.
+    /// Returns some columns of a row. They are not copied if they need no converting.
     pub fn part(&self, row: usize, cols: Range<usize>) -> Cow<'a, [f64]> {
         let stride = self.map.grid().shape().cols;
         let stored = row * stride + cols.start..row * stride + cols.end;
         match self.values {
             _ if cols.end > stride => cols.map(|col| self.get(row, col)).collect(),
-            Values::Distance(values) => values[stored].into(),
-            Values::WholeDistance(values) => values[stored].iter().map(widen).collect(),
+            Values::Distance(values) if self.is_verbatim() => values[stored].into(),
+            Values::Distance(values) => {
+                values[stored].iter().map(|&it| self.converted(it)).collect()
+            }
+            Values::WholeDistance(values) => {
+                values[stored].iter().map(|it| self.converted(widen(it))).collect()
+            }
             _ => cols.map(|col| self.get(row, col)).collect(),
         }
     }
@@ -125,6 +191,9 @@ impl<'a> OutputRaster<'a> {
     pub fn nodata(&self) -> f64 {
         let has_low = |all: &[f64]| all.iter().fold(false, |any, &value| any | (value <= -9999.0));
         match self.values {
+            Values::Distance(values) if has_low(values) && self.map.output().float32 => {
+                f32::MIN.into()
+            }
             Values::Distance(values) if has_low(values) => f64::MIN,
             Values::Distance(_) | Values::WholeDistance(_) => -9999.0,
             _ => self.unreached(),

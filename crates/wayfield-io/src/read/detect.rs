@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::raster::{Content, InputFormat, Raster, Role};
 use super::text_grid::{self, TextGrid};
-use super::{asc, csv_grid, lists, movingai, npy};
+use super::{asc, csv_grid, lists, movingai, npy, supplied};
 use crate::input::{Input, extension, missing_feature};
 use crate::text::Text;
 use crate::{Error, Options, Result};
@@ -14,7 +14,10 @@ const BINARY: [&str; 10] = ["npy", "tif", "tiff", "png", "pgm", "pbm", "ppm", "b
 
 impl Raster {
     pub fn read(path: &Path, role: Role, options: &Options) -> Result<Self> {
-        Self::from_input(options.files.open(path)?, role, options)
+        match supplied::read(path, options) {
+            Some(raster) => named(raster, path.display().to_string(), None),
+            None => Self::from_input(options.files.open(path)?, role, options),
+        }
     }
 
     pub fn from_input(input: Input, role: Role, options: &Options) -> Result<Self> {

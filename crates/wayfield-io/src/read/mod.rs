@@ -17,6 +17,7 @@ mod raster;
 mod ros;
 mod scenario;
 mod sidecars;
+mod supplied;
 pub(crate) mod table;
 mod text_grid;
 #[cfg(feature = "gis")]

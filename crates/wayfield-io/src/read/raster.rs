@@ -91,7 +91,11 @@ impl Raster {
             _ => return Ok(()),
         };
         let error = Error::invalid(format!("{name} {theirs}, but {} {own}", self.name));
-        Err(error.help("they must cover the same cells; wayfield never resamples"))
+        Err(error.help(message!(
+            "they must cover the same cells; ",
+            [align = "FILE"],
+            " resamples layers onto those of that file"
+        )))
     }
 
     /// Returns the characters that block a cell: `walls` or else the format's own, and the user's

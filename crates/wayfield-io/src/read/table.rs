@@ -12,7 +12,7 @@ pub(crate) struct Table<'a> {
     text: &'a Text,
     separator: u8,
     /// The columns' names, as [`plain_name`] gives them.
-    names: Vec<String>,
+    pub names: Vec<String>,
     pub rows: Vec<Row<'a>>,
 }
 
@@ -136,7 +136,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
 }
 
 /// Returns a column's name in lower case, less any unit in brackets: `Latitude (°)` is `latitude`.
-fn plain_name(name: &str) -> String {
+pub(crate) fn plain_name(name: &str) -> String {
     let name = name.split(['(', '[']).next().unwrap_or_default();
     let name = name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '#');
     name.to_lowercase().replace(' ', "_")

@@ -3,13 +3,27 @@
 //! A reader gives [`Features`] and knows nothing of any map. A [`Projector`] then brings their
 //! geometries onto a grid.
 
+mod builder;
 mod clip;
 mod curve;
 mod features;
+mod file;
 pub(crate) mod geojson;
+#[cfg(feature = "vectors")]
+pub(crate) mod geopackage;
+mod names;
 mod projector;
+#[cfg(feature = "vectors")]
+mod shapefile;
+mod shapes;
 mod window;
+#[cfg(feature = "vectors")]
+mod wkb;
 
+pub(crate) use builder::FeaturesBuilder;
 pub use features::Attribute;
 pub(crate) use features::{Feature, Features, Part, parts};
+pub(crate) use file::{from_input, is_binary, is_vector, read, split_layer};
+pub(crate) use names::choose_names;
 pub(crate) use projector::Projector;
+pub(crate) use shapes::{Shapes, each_in_cells};

@@ -27,9 +27,11 @@ pub enum Format {
     Asc,
     /// A picture. It needs the cargo feature `pictures`.
     Png,
+    /// A GeoPackage with one layer. It needs the cargo feature `vectors`.
+    Gpkg,
 }
 
-const EXTENSIONS: [(&str, Format); 9] = [
+const EXTENSIONS: [(&str, Format); 10] = [
     ("txt", Format::Txt),
     ("csv", Format::Csv),
     ("json", Format::Json),
@@ -39,6 +41,7 @@ const EXTENSIONS: [(&str, Format); 9] = [
     ("tiff", Format::Tif),
     ("asc", Format::Asc),
     ("png", Format::Png),
+    ("gpkg", Format::Gpkg),
 ];
 
 impl Format {
@@ -69,7 +72,7 @@ impl fmt::Display for Format {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Kind {
-    /// Distances, or nearest sources.
+    /// Distances. As polygons, they are the map's bands.
     Field,
     /// Directions, whose meaning depends on the order of the rows.
     Directions,
@@ -77,13 +80,25 @@ pub enum Kind {
     Route,
     /// A matrix.
     Matrix,
+    /// Nearest sources. As polygons, they are the sources' catchments.
+    Nearest,
+    /// A corridor.
+    Corridor,
+    /// How many routes pass each cell.
+    Density,
+    /// A table of coverage.
+    Coverage,
 }
 
 impl Kind {
     pub(super) fn of(product: Product) -> Self {
         match product {
             Product::Field(Values::Direction(_), _) => Self::Directions,
+            Product::Field(Values::Nearest(_), _) => Self::Nearest,
             Product::Field(..) => Self::Field,
+            Product::Corridor(..) => Self::Corridor,
+            Product::Density(_) => Self::Density,
+            Product::Coverage(_) => Self::Coverage,
             Product::Route(_) | Product::Routes(_) => Self::Route,
             Product::Matrix(..) => Self::Matrix,
         }
@@ -93,8 +108,12 @@ impl Kind {
     pub fn formats(self) -> &'static [Format] {
         use Format::*;
         match self {
-            Self::Field | Self::Directions => &[Tif, Asc, Npy, Csv, Json, Txt, Png],
-            Self::Route => &[GeoJson, Json, Csv, Txt, Png],
+            Self::Field | Self::Nearest | Self::Corridor => {
+                &[Tif, Asc, Npy, Csv, Json, Txt, Png, Gpkg, GeoJson]
+            }
+            Self::Directions | Self::Density => &[Tif, Asc, Npy, Csv, Json, Txt, Png],
+            Self::Coverage => &[Csv],
+            Self::Route => &[GeoJson, Json, Csv, Txt, Png, Gpkg, Tif],
             Self::Matrix => &[Csv, Json, Npy, Txt],
         }
     }
@@ -108,7 +127,10 @@ impl Kind {
     /// Returns the error for an output that cannot hold this kind of result.
     pub(super) fn unsuited(self, output: impl fmt::Display) -> Error {
         let what = match self {
-            Self::Field | Self::Directions => "a field",
+            Self::Field | Self::Nearest | Self::Directions => "a field",
+            Self::Corridor => "a corridor",
+            Self::Density => "a density",
+            Self::Coverage => "a table",
             Self::Route => "a route",
             Self::Matrix => "a matrix",
         };

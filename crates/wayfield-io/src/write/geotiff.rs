@@ -10,6 +10,7 @@ use super::deflate;
 use crate::coordinates::geokeys;
 use crate::number::exact;
 use crate::product::OutputRaster;
+use crate::unit::Unit;
 use crate::{Error, Result, Values, parallel};
 
 const TILE: usize = 256;
@@ -38,10 +39,14 @@ pub(super) fn write(raster: &OutputRaster, out: impl Write + Seek) -> Result<()>
     let image = match raster.values {
         Values::Nearest(_) => image.sample_type::<i32>(),
         Values::Direction(_) => image.sample_type::<u8>(),
+        _ if raster.map.output().float32 => {
+            image.sample_type::<f32>().predictor(Predictor::FloatingPoint)
+        }
         _ => image.sample_type::<f64>().predictor(Predictor::FloatingPoint),
     };
     let mut tags = raster.map.coordinates().map(geokeys::tags).transpose()?.unwrap_or_default();
     tags.push(Tag::new(geokeys::GDAL_NODATA, TagValue::Ascii(exact(nodata))));
+    tags.extend(unit_tag(raster));
     let image = tags.into_iter().fold(image, ImageBuilder::tag);
 
     let mut writer = TiffWriter::new(out, WriteOptions::default()).map_err(failed)?;
@@ -54,6 +59,16 @@ pub(super) fn write(raster: &OutputRaster, out: impl Write + Seek) -> Result<()>
         writer.write_block_raw(&image, index, &bytes?).map_err(failed)
     })?;
     writer.finish().map(drop).map_err(failed)
+}
+
+/// Returns the tag in which GDAL keeps a band's unit, for distances that are times or lengths.
+fn unit_tag(raster: &OutputRaster) -> Option<Tag> {
+    let is_distance = matches!(raster.values, Values::Distance(_) | Values::WholeDistance(_));
+    let unit = raster.map.output_unit().parse::<Unit>().ok().filter(|_| is_distance)?.name();
+    let xml = format!(
+        r#"<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">{unit}</Item></GDALMetadata>"#
+    );
+    Some(Tag::new(geokeys::GDAL_METADATA, TagValue::Ascii(xml)))
 }
 
 fn failed(cause: tiff_writer::Error) -> Error {
@@ -79,6 +94,7 @@ fn tile(raster: &OutputRaster, top: usize, left: usize, nodata: f64) -> Vec<u8> 
                 bytes.extend(values.map(|v| (v as i32).to_le_bytes()).as_flattened())
             }
             Values::Direction(_) => bytes.extend(values.map(|value| value as u8)),
+            _ if raster.map.output().float32 => predict_singles(&values, &mut bytes),
             _ => predict(&values, &mut bytes),
         }
     }
@@ -95,7 +111,17 @@ fn predict(values: &[f64; TILE], out: &mut Vec<u8>) {
             plane[index] = word.to_le_bytes();
         }
     }
-    let bytes = planes.as_flattened().as_flattened();
+    push_differences(planes.as_flattened().as_flattened(), out);
+}
+
+/// Does the same for values that are stored as 32-bit floats.
+fn predict_singles(values: &[f64; TILE], out: &mut Vec<u8>) {
+    let bits = values.map(|value| (value as f32).to_bits());
+    let planes = [24, 16, 8, 0].map(|shift| bits.map(|bits| (bits >> shift) as u8));
+    push_differences(planes.as_flattened(), out);
+}
+
+fn push_differences(bytes: &[u8], out: &mut Vec<u8>) {
     out.push(bytes[0]);
     out.extend(bytes[1..].iter().zip(bytes).map(|(byte, before)| byte.wrapping_sub(*before)));
 }

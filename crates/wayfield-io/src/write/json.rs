@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::Serializer;
 use serde_json::ser::Formatter;
+use serde_json::{Serializer, Value};
 
 use crate::number::exact;
+use crate::vector::Attribute;
 use crate::{Result, Trip};
 
 /// Writes a value. Infinity and NaN become `null`, and a whole number has no decimal point.
@@ -23,12 +24,34 @@ pub(super) struct RouteProperties<'a> {
     cost: Option<f64>,
     length: Option<f64>,
     arrived: bool,
+    #[serde(flatten)]
+    attributes: Properties<'a>,
+}
+
+/// Attributes with their names, which are written as an object in this order.
+pub(super) struct Properties<'a>(pub Vec<(String, &'a Attribute)>);
+
+impl Serialize for Properties<'_> {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(name, value)| {
+            let value = match value {
+                Attribute::Null => Value::Null,
+                Attribute::Bool(value) => (*value).into(),
+                Attribute::Integer(value) => (*value).into(),
+                Attribute::Real(value) => (*value).into(),
+                Attribute::Text(text) => text.as_str().into(),
+            };
+            (name, value)
+        }))
+    }
 }
 
 impl<'a> RouteProperties<'a> {
-    pub fn of(&Trip { route, from, to }: &Trip<'a>) -> Self {
-        let (cost, length) = route.map(|route| (route.cost(), route.length())).unzip();
-        Self { from, to, cost, length, arrived: route.is_some_and(|route| route.arrived()) }
+    pub fn of(trip: &'a Trip<'a>) -> Self {
+        let (cost, length, attributes) =
+            (trip.cost(), trip.length(), Properties(trip.attributes().collect()));
+        let arrived = trip.route.is_some_and(|route| route.arrived());
+        Self { from: trip.from, to: trip.to, cost, length, arrived, attributes }
     }
 }
 

@@ -2,10 +2,14 @@
 
 mod asc;
 mod atomic;
+mod coverage;
 #[cfg(feature = "gis")]
 mod deflate;
+mod features;
 mod format;
 mod geojson;
+#[cfg(feature = "vectors")]
+mod geopackage;
 #[cfg(feature = "gis")]
 mod geotiff;
 mod json;
@@ -17,11 +21,15 @@ mod routes;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use wayfield::Buffer;
+
 pub use self::atomic::Staged;
 pub use self::format::{Format, Kind};
 use crate::input::missing_feature;
+use crate::message::message;
 use crate::product::OutputRaster;
-use crate::{Coordinates, Error, Map, Place, Product, Result, Trip, Values};
+use crate::study::{Positions, polygons};
+use crate::{Coordinates, Error, Map, Place, Product, Result, Trip, memory};
 
 impl Map<'_> {
     /// Writes a file, in the format that its extension names. If this fails or is interrupted, any
@@ -40,6 +48,10 @@ impl Map<'_> {
             #[cfg(feature = "gis")]
             (Product::Field(values, _), Format::Tif) if file.metadata()?.is_file() => {
                 geotiff::write(&OutputRaster::new(self, values)?, file)
+            }
+            #[cfg(feature = "gis")]
+            (Product::Corridor(costs, _), Format::Tif) if file.metadata()?.is_file() => {
+                geotiff::write(&OutputRaster::of_corridor(self, costs)?, file)
             }
             _ => self.write(format, product, file),
         })?;
@@ -83,12 +95,39 @@ impl Map<'_> {
         self.check_format(Kind::of(product), format)?;
         let out = &mut BufWriter::with_capacity(1 << 16, out);
         match product {
-            Product::Field(values, places) => write_field(self, values, places, format, out),
+            Product::Field(values, places) => {
+                write_raster(&OutputRaster::new(self, values)?, places, format, out)
+            }
+            Product::Corridor(costs, places) => {
+                write_raster(&OutputRaster::of_corridor(self, costs)?, places, format, out)
+            }
+            Product::Density(trips) => write_density(self, trips, format, out),
+            Product::Coverage(table) => coverage::csv(table, out),
             Product::Route(trip) => write_routes(self, &[trip], false, format, out),
             Product::Routes(trips) => write_routes(self, trips, true, format, out),
-            Product::Matrix(costs, from, to) => matrix::write(costs, from, to, format, out),
+            Product::Matrix(costs, from, to) => match self.output_unit_size() {
+                1.0 => matrix::write(costs, from, to, format, out),
+                size => matrix::write(
+                    &memory::collect(costs.iter().map(|cost| cost / size))?,
+                    from,
+                    to,
+                    format,
+                    out,
+                ),
+            },
         }?;
         Ok(out.flush()?)
+    }
+
+    /// Counts the routes that pass each cell. A knight's step counts in the cells that it crosses.
+    pub fn density(&self, trips: &[Trip]) -> Result<Buffer<u32>> {
+        check_on_map(self, trips)?;
+        let (routes, shape) =
+            (memory::collect(trips.iter().map(Trip::cells))?, self.grid().shape());
+        Ok(self
+            .options
+            .progress
+            .step("counting", None, |work| wayfield_gis::density(shape, &routes, work))?)
     }
 
     /// Refuses a format that cannot hold this kind of product, or this map's coordinates.
@@ -97,6 +136,20 @@ impl Map<'_> {
             _ if !kind.formats().contains(&format) => Err(kind.unsuited(format!(".{format}"))),
             (Format::Png, _) if cfg!(not(feature = "pictures")) => Err(missing_feature("pictures")),
             (Format::Tif, _) if cfg!(not(feature = "gis")) => Err(missing_feature("gis")),
+            (Format::Gpkg, _) if cfg!(not(feature = "vectors")) => Err(missing_feature("vectors")),
+            (Format::Gpkg | Format::GeoJson, _) if self.output().bands.is_empty() => match kind {
+                Kind::Field => {
+                    Err(kind.unsuited(format!(".{format} without bands")).help(message!(
+                        "for polygons, add ",
+                        [bands],
+                        "; for distances, write a raster such as .tif"
+                    )))
+                }
+                Kind::Corridor if self.output().within.is_none() => Err(kind
+                    .unsuited(format!(".{format} without a margin"))
+                    .help(message!("add ", [within = "'5%'"]))),
+                _ => Ok(()),
+            },
             (Format::Asc, Some(coordinates)) => asc::check(coordinates, kind),
             #[cfg(feature = "gis")]
             (Format::Tif, Some(placed)) => crate::coordinates::geokeys::tags(placed).map(drop),
@@ -105,24 +158,58 @@ impl Map<'_> {
     }
 }
 
-fn write_field(
-    map: &Map,
-    values: Values,
+fn write_raster(
+    raster: &OutputRaster,
     places: &[Place],
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let raster = &OutputRaster::new(map, values)?;
     match format {
         Format::Csv => plain::csv(raster, out),
         Format::Json => plain::json(raster, out),
         Format::Npy => npy::field(raster, out),
         Format::Asc => asc::write(raster, out),
+        Format::GeoJson => {
+            features::geojson(raster.map, &polygons(raster, places, Positions::LonLat)?, out)
+        }
+        #[cfg(feature = "vectors")]
+        Format::Gpkg => {
+            geopackage::write(raster.map, &polygons(raster, places, Positions::Own)?, out)
+        }
         #[cfg(feature = "pictures")]
         Format::Png => crate::picture::field(raster, places, out),
         #[cfg(feature = "gis")]
         Format::Tif => geotiff::write_to_stream(raster, out),
         _ => plain::aligned(raster, out),
+    }
+}
+
+/// Writes how many routes pass each cell. A picture marks their ends.
+fn write_density(map: &Map, trips: &[Trip], format: Format, out: &mut dyn Write) -> Result<()> {
+    let counts = map.density(trips)?;
+    let ends = trips
+        .iter()
+        .flat_map(|trip| [(trip.cells().first(), trip.from), (trip.cells().last(), trip.to)]);
+    let mut ends = memory::collect(ends.filter_map(|(cell, name)| Some((*cell?, name))))?;
+    ends.sort_unstable();
+    ends.dedup();
+    let place = |(cell, name): (_, Option<&str>)| {
+        let mut place = Place::at(cell);
+        place.name = name.map(str::to_owned);
+        place
+    };
+    write_raster(
+        &OutputRaster::of_density(map, &counts)?,
+        &memory::collect(ends.into_iter().map(place))?,
+        format,
+        out,
+    )
+}
+
+fn check_on_map(map: &Map, trips: &[Trip]) -> Result<()> {
+    match trips.iter().flat_map(Trip::cells).all(|&cell| map.grid().shape().contains(cell)) {
+        true => Ok(()),
+        false => Err(Error::invalid("the route is not on this map")),
     }
 }
 
@@ -134,15 +221,16 @@ fn write_routes(
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let shape = map.grid().shape();
-    let mut cells = trips.iter().flat_map(Trip::cells);
-    if cells.any(|cell| cell.row >= shape.rows || cell.col >= shape.cols) {
-        return Err(Error::invalid("the route is not on this map"));
-    }
+    check_on_map(map, trips)?;
+    let trips =
+        &memory::collect(trips.iter().map(|&trip| Trip { unit: map.output().unit, ..trip }))?;
     match format {
         Format::GeoJson => geojson::write(map, trips, out),
         #[cfg(feature = "pictures")]
         Format::Png => crate::picture::routes(map, trips, out),
+        #[cfg(feature = "vectors")]
+        Format::Gpkg => geopackage::write(map, &features::of_routes(map, trips)?, out),
+        Format::Tif => write_density(map, trips, format, out),
         Format::Csv => routes::csv(map, trips, out),
         Format::Json => routes::json(map, trips, as_list, out),
         _ => routes::text(map, trips, as_list, out),

@@ -12,7 +12,10 @@ const ALIGNMENT: usize = 64;
 
 pub(super) fn field(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
     match raster.values {
-        Values::Distance(all) if all.len() == raster.shape.cells() => {
+        Values::Distance(_) | Values::WholeDistance(_) if raster.map.output().float32 => {
+            rows(raster, "f4", |value| (value as f32).to_ne_bytes(), out)
+        }
+        Values::Distance(all) if all.len() == raster.shape.cells() && raster.is_verbatim() => {
             floats(raster.shape, all, out)
         }
         Values::Distance(_) | Values::WholeDistance(_) => rows(raster, "f8", f64::to_ne_bytes, out),

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::number::{self, decimals_for, push_exact};
 use crate::product::OutputRaster;
-use crate::{Result, Values, printable};
+use crate::{Result, printable};
 
 /// Writes numbers in columns, with `#` for a blocked cell and `.` for an unreached one.
 pub(super) fn aligned(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
@@ -12,8 +12,7 @@ pub(super) fn aligned(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> 
     let decimals = decimals_for(most.max(-least));
     let unreached = raster.unreached();
     let is_fraction = |&value: &f64| value != unreached && value as i64 as f64 != value;
-    let has_fractions =
-        matches!(raster.values, Values::Distance(all) if all.iter().any(is_fraction));
+    let has_fractions = (0..raster.shape.rows).any(|row| raster.row(row).iter().any(is_fraction));
     let decimals = if has_fractions { decimals } else { 0 };
     let width = [least, most].map(|end| format!("{end:.decimals$}").len());
     let column = 1 + width[0].max(width[1]).max(decimals + 2 * usize::from(has_fractions));

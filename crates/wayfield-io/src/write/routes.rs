@@ -43,7 +43,13 @@ pub(super) fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> 
         let Some(route) = trip.route else { continue };
         for (&cell, &cost) in route.cells().iter().zip(route.costs()) {
             let xy = map.coordinates().map_or(",".into(), |coordinates| coordinates.xy_text(cell));
-            writeln!(out, "{index},{},{},{xy},{}", cell.row, cell.col, exact(cost))?;
+            writeln!(
+                out,
+                "{index},{},{},{xy},{}",
+                cell.row,
+                cell.col,
+                exact(cost / map.output_unit_size())
+            )?;
         }
     }
     Ok(())

@@ -3,6 +3,7 @@
 //! A route query turns its places into `Endpoints`. An [`itinerary`] joins those one [`leg`] at a
 //! time.
 
+mod all_routes;
 mod batch;
 #[cfg(feature = "chunks")]
 pub mod chunks;
@@ -24,6 +25,7 @@ mod options;
 mod plan;
 mod route;
 
+pub use all_routes::AllRoutesQuery;
 pub use batch::BatchQuery;
 pub use corridor::{Corridor, CorridorQuery};
 pub use field::Field;

@@ -360,3 +360,31 @@ fn a_corridor_adds_the_way_there_to_the_way_on() {
         }
     });
 }
+
+#[test]
+fn all_routes_join_each_ordered_pair_at_the_oracles_cost() {
+    for_cases(100, any_world, |case| {
+        let (starts, others) = (case.places(&[0, 1, 2, 5]), case.places(&[0, 1, 4]));
+        let fields: Vec<Vec<f64>> = starts
+            .iter()
+            .map(|start| case.field(&[Place(start.0.clone(), 0.0)], Way::From))
+            .collect();
+        for grid in &case.grids {
+            let count = starts.len();
+            for (query, goals, pairs) in [
+                (grid.all_routes(&starts), &starts, count * count - count),
+                (grid.all_routes(&starts).to(&others), &others, count * others.len()),
+            ] {
+                let (ends, routes) = (query.pairs(), query.solve().unwrap());
+                assert_eq!(routes.len(), pairs);
+                for ((start, goal), routed) in ends.zip(&routes) {
+                    case.total(routed, &starts, goals);
+                    let right = case.best(&fields[start], &[Place(goals[goal].0.clone(), 0.0)]);
+                    case.assert_close(routed.as_ref().map_or(INF, Route::cost), right, 0.0);
+                    let found = routed.iter().map(|it| (it.start_index(), it.goal_index()));
+                    assert!(found.into_iter().all(|found| found == (start, goal)));
+                }
+            }
+        }
+    });
+}

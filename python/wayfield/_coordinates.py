@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-import xarray as xr
+from numpy.typing import NDArray
 
-from .. import _native
-from .._attributes import (
+from . import _native
+from ._attributes import (
     crs,
     grid_mapping,
     grid_mapping_name,
@@ -17,11 +18,35 @@ from .._attributes import (
     named_mapping,
     warn_of_conversion,
 )
-from ._layout import Floats
+
+if TYPE_CHECKING:
+    import xarray as xr
+
+Floats: TypeAlias = NDArray[np.float64]
 
 # In cells: how far a coordinate may lie from its place, besides what its type rounds away.
 _TOLERANCE = 0.01
 _X_NAMES = ("x", "lon", "longitude", "easting")
+
+
+def is_data_array(value: object) -> bool:
+    """Whether a value is a DataArray, found without importing xarray."""
+    return all(hasattr(type(value), name) for name in ("dims", "coords", "attrs", "dtype"))
+
+
+def as_2d(name: str, array: xr.DataArray) -> xr.DataArray:
+    """`array` without its dimensions of one band."""
+    if not is_data_array(array):
+        hint = "pick a variable" if hasattr(array, "data_vars") else "wayfield.Grid takes arrays"
+        raise ValueError(f"{name} must be a DataArray, not {type(array).__name__}; {hint}")
+    while array.ndim > 2 and 1 in array.shape:
+        array = array.squeeze(array.dims[array.shape.index(1)])
+    if array.ndim != 2:
+        hint = f"; pick one, as with isel({array.dims[0]}=0)" if array.ndim > 2 else ""
+        raise ValueError(f"{name} must have 2 dimensions, but it has {dict(array.sizes)}{hint}")
+    if array.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers or booleans, not {array.dtype}")
+    return array
 
 
 def is_x(array: xr.DataArray, dim: Hashable) -> bool:

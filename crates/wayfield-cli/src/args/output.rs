@@ -1,0 +1,30 @@
+//! The flags that say how results are written.
+
+use clap::Args;
+use wayfield_io::{OutputOptions, Unit};
+
+#[derive(Args)]
+#[command(next_help_heading = "Writing results")]
+pub struct OutputArgs {
+    /// The unit of the results, and of bare numbers in --limit, --bands and --within
+    #[arg(long, value_name = "s|min|h|m|km")]
+    unit: Option<Unit>,
+    /// The type of the distances in .tif and .npy rasters
+    #[arg(long, value_parser = ["float64", "float32"], default_value = "float64")]
+    dtype: String,
+    /// The title of pictures
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// A vector file to draw on pictures; repeatable
+    #[arg(long, value_name = "FILE")]
+    overlay: Vec<String>,
+}
+
+impl OutputArgs {
+    pub fn options(&self) -> OutputOptions {
+        let mut options = OutputOptions::default();
+        (options.unit, options.float32) = (self.unit, self.dtype == "float32");
+        (options.title, options.overlays) = (self.title.clone(), self.overlay.clone());
+        options
+    }
+}

@@ -1,0 +1,252 @@
+//! Reads barriers and roads, and burns them into a map's layers.
+
+use std::path::{Path, PathBuf};
+
+use wayfield::{Cell, Layer, Shape};
+use wayfield_gis::{Barriers, BurntRoads, Roads, Work};
+
+use super::layers::{GridLayers, Storage};
+use super::legend::{Class, Legend};
+use crate::coordinates::Coordinates;
+use crate::error::{Error, Result, quoted};
+use crate::memory;
+use crate::message::listed;
+use crate::message::message;
+use crate::options::Options;
+use crate::read::{cells, open_cells};
+use crate::vector::{self, Attribute, Features, Shapes};
+
+/// Burns the barriers and roads that some options name, and gathers the notes on them.
+pub(super) struct Burner<'a> {
+    pub options: &'a Options,
+    pub coordinates: Option<&'a Coordinates>,
+    pub shape: Shape,
+    pub legend: Option<&'a Legend>,
+    pub notes: &'a mut Vec<String>,
+    pub files: &'a mut Vec<PathBuf>,
+}
+
+/// One file of roads, with the class of each of its features.
+struct RoadFile {
+    features: Features,
+    classes: Vec<Class>,
+}
+
+impl Burner<'_> {
+    pub fn burn(mut self, layers: &mut GridLayers) -> Result<()> {
+        let options = self.options;
+        if options.barriers.is_empty() && options.roads.is_empty() {
+            return Ok(());
+        }
+        options.progress.step("burning", options.threads, |work| {
+            let mut barriers = Barriers::new(self.shape)?;
+            for source in &options.barriers {
+                self.add_barriers(
+                    &vector::read(source, self.coordinates, options)?,
+                    &mut barriers,
+                    work,
+                )?;
+            }
+            let files = options.roads.iter().map(|source| self.read_roads(source));
+            let files = files.collect::<Result<Vec<_>>>()?;
+            let classes = slowest_first(&files)?;
+            let roads = self.burn_roads(files, &classes, &barriers, layers, work)?;
+            if !options.roads.is_empty() {
+                self.pave(&roads, &classes, layers)?;
+            }
+            if !options.barriers.is_empty() {
+                let was_open =
+                    |cell| layers.passable.as_ref().is_none_or(|open| open.value(cell) == 1.0);
+                let is_free = |index| !barriers.blocks(index) || roads.rank(index).is_some();
+                let open = cells(self.shape)
+                    .enumerate()
+                    .map(|(index, cell)| is_free(index) && was_open(cell));
+                layers.passable = Some(open_cells(self.shape, open)?.layer(1.0));
+            }
+            Ok(())
+        })
+    }
+
+    /// Calls `visit` with each feature's shapes, and keeps the notes on the file.
+    fn each(
+        &mut self,
+        features: &Features,
+        work: Work,
+        visit: impl FnMut(usize, Shapes) -> Result<bool>,
+    ) -> Result<()> {
+        let notes =
+            vector::each_in_cells(features, self.coordinates, self.shape, Some(work), visit)?;
+        self.notes.extend(features.notes.iter().cloned().chain(notes));
+        self.files.extend(features.files.iter().cloned());
+        Ok(())
+    }
+
+    fn add_barriers(
+        &mut self,
+        features: &Features,
+        barriers: &mut Barriers,
+        work: Work,
+    ) -> Result<()> {
+        self.each(features, work, |_, shapes| {
+            let mut is_on_map = false;
+            for &point in &shapes.points {
+                is_on_map |= barriers.add_line(&[point, point])?;
+            }
+            for line in &shapes.lines {
+                is_on_map |= barriers.add_line(line)?;
+            }
+            for rings in &shapes.polygons {
+                is_on_map |= barriers.add_polygon(rings)?;
+            }
+            Ok(is_on_map)
+        })
+    }
+
+    /// Reads `FILE[:LAYER]:COLUMN` or `FILE[:LAYER]=CLASS`.
+    fn read_roads(&self, source: &str) -> Result<RoadFile> {
+        let (files, is_whole) = (&self.options.files, self.options.files.exists(Path::new(source)));
+        let names_a_file =
+            |start: &str| files.exists(Path::new(vector::split_layer(start, files).0));
+        let split = |at| source.rsplit_once(at).filter(|_| !is_whole);
+        if let Some((file, class)) =
+            split('=').filter(|(file, _)| names_a_file(file) || !source.contains(':'))
+        {
+            let (features, class) = (
+                vector::read(file, self.coordinates, self.options)?,
+                self.class(&Attribute::Text(class.into()))?,
+            );
+            return Ok(RoadFile {
+                classes: memory::collect(features.rows.iter().map(|_| class))?,
+                features,
+            });
+        }
+        let (file, column) =
+            split(':').map_or((source, None), |(file, column)| (file, Some(column)));
+        let features = vector::read(file, self.coordinates, self.options)?;
+        let Some(index) = column.and_then(|column| features.columns_named(column).first().copied())
+        else {
+            let why = column.map_or("the roads need a class".into(), |it| {
+                format!("there is no column {}", quoted(it))
+            });
+            let columns = listed(&features.columns);
+            let (by_column, for_all) = (format!("{file}:COLUMN"), format!("{file}=CLASS"));
+            let help = message!(
+                "name one with ",
+                [road = by_column],
+                ", or give all one class with ",
+                [road = for_all]
+            );
+            return Err(Error::invalid(format!("{why}; the columns are {columns}"))
+                .in_file(&features.name)
+                .help(help));
+        };
+        let class = |(row, feature): (usize, &vector::Feature)| {
+            self.class(feature.value(index))
+                .map_err(|error| error.in_file(&format!("{}, feature {row}", features.name)))
+        };
+        Ok(RoadFile {
+            classes: memory::try_collect(features.rows.iter().enumerate().map(class))?,
+            features,
+        })
+    }
+
+    /// The legend's class for a road's attribute. With no legend, the attribute is the cost.
+    fn class(&self, value: &Attribute) -> Result<Class> {
+        let shown = || quoted(&value.to_string());
+        match (self.legend, value.number()) {
+            _ if *value == Attribute::Null => {
+                Err(Error::invalid("the road has no class")
+                    .help("fill in its column, or remove it"))
+            }
+            (Some(legend), _) => legend.class(&value.to_string()).ok_or_else(|| {
+                Error::invalid(format!("the legend leaves out the road's class {}", shown()))
+                    .help(format!("add it; the legend has {}", legend.keys()))
+            }),
+            (None, Some(cost)) if cost >= 0.0 => Ok(Class { cost, walks: true }),
+            (None, _) => {
+                Err(Error::invalid(format!("the road's cost {} is not a number from 0", shown()))
+                    .help(message!("give classes their costs with ", [legend])))
+            }
+        }
+    }
+
+    fn burn_roads(
+        &mut self,
+        files: Vec<RoadFile>,
+        classes: &[Class],
+        barriers: &Barriers,
+        layers: &GridLayers,
+        work: Work,
+    ) -> Result<BurntRoads> {
+        let has_room = |cell| {
+            layers.has_ground(cell)
+                && layers.cost.as_ref().is_none_or(|cost| cost.value(cell).is_finite())
+        };
+        let mut roads = Roads::new(barriers, &has_room)?;
+        for file in files {
+            self.each(&file.features, work, |row, shapes| {
+                if !shapes.points.is_empty() || !shapes.polygons.is_empty() {
+                    return Err(Error::invalid("a road must be a line")
+                        .help("convert polygons to their outlines or centre lines"));
+                }
+                let rank =
+                    classes.partition_point(|class| class.by_speed(&file.classes[row]).is_lt());
+                shapes.lines.iter().try_fold(false, |is_on_map, line| {
+                    Ok(roads.add(line, rank as u32)? | is_on_map)
+                })
+            })?;
+        }
+        let roads = roads.finish(work)?;
+        if let Some(&first) = roads.cuts.first() {
+            let (count, first) = (roads.cuts.len(), self.describe(first));
+            self.notes.push(format!("a road has no room beside a barrier, which cuts it, in {count} of its places; the first is {first}"));
+        }
+        Ok(roads)
+    }
+
+    /// Gives the cells of the roads their costs, and their modes of travel.
+    fn pave(
+        &mut self,
+        roads: &BurntRoads,
+        classes: &[Class],
+        layers: &mut GridLayers,
+    ) -> Result<()> {
+        let shape = self.shape;
+        let all = || {
+            cells(shape)
+                .enumerate()
+                .map(|(index, cell)| (cell, roads.rank(index).map(|rank| classes[rank as usize])))
+        };
+        let mut groundless =
+            all().filter(|&(cell, road)| road.is_some() && !layers.has_ground(cell));
+        if let Some((first, _)) = groundless.next() {
+            let (count, first) = (1 + groundless.count(), self.describe(first));
+            self.notes.push(format!("{count} cells of roads stay blocked, as the map is closed or has no height there; the first is {first}"));
+        }
+        let old =
+            |layer: &Option<Layer>, cell| layer.as_ref().map_or(1.0, |layer| layer.value(cell));
+        let costs = all()
+            .map(|(cell, road)| road.map_or_else(|| old(&layers.cost, cell), |road| road.cost));
+        let storage = Storage::for_all(classes.iter().map(|class| class.cost).chain(costs.clone()));
+        layers.cost = Some(storage.layer(shape, costs)?);
+        if layers.walking.is_some() {
+            let walks = all().map(|(cell, road)| {
+                road.map_or_else(|| old(&layers.walking, cell) == 1.0, |road| road.walks)
+            });
+            layers.walking = Some(open_cells(shape, walks)?.layer(1.0));
+        }
+        Ok(())
+    }
+
+    fn describe(&self, cell: Cell) -> String {
+        super::describe(self.coordinates, cell)
+    }
+}
+
+/// The different classes of some roads, so ordered that a class's index is its rank.
+fn slowest_first(files: &[RoadFile]) -> Result<Vec<Class>> {
+    let mut classes = memory::collect(files.iter().flat_map(|file| file.classes.iter().copied()))?;
+    classes.sort_unstable_by(Class::by_speed);
+    classes.dedup_by(|one, other| one.by_speed(other).is_eq());
+    Ok(classes)
+}

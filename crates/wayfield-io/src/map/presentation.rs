@@ -1,0 +1,139 @@
+//! A map's output options, once they are checked against it and their files are read.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Map;
+use crate::error::{Error, Result};
+use crate::message::message;
+use crate::output_options::{Margin, OutputOptions};
+use crate::unit::{Amount, Unit};
+use crate::vector::{self, Shapes};
+
+/// What the writers need besides the options themselves.
+#[derive(Clone, Default)]
+pub(crate) struct Presentation {
+    /// The upper ends of the bands, in the unit of the outputs.
+    pub bands: Vec<f64>,
+    /// The name and the shapes of each overlay.
+    pub overlays: Arc<[(String, Shapes)]>,
+}
+
+impl Presentation {
+    /// The number of the band that holds a distance in the unit of the outputs. Beyond the last
+    /// band, that is the number of bands.
+    #[inline]
+    pub fn band(&self, distance: f64) -> usize {
+        self.bands.partition_point(|&end| end < distance)
+    }
+}
+
+impl Map<'_> {
+    /// How results are written.
+    pub fn output(&self) -> &OutputOptions {
+        &self.options.output
+    }
+
+    /// The same map, with its results written in another way. Any new overlays are read.
+    pub fn with_output(mut self, output: OutputOptions) -> Result<Self> {
+        let has_new_overlays = output.overlays != self.options.output.overlays
+            || output.overlays.len() != self.presentation.overlays.len();
+        self.options.output = output;
+        self.output().unit.map(|unit| self.check_unit(unit)).transpose()?;
+        if let Some(Margin::Distance(margin)) = self.output().within {
+            self.in_output_unit(margin)?;
+        }
+        let bands = self.output().bands.iter().map(|&end| self.in_output_unit(end));
+        let bands = bands.collect::<Result<Vec<_>>>()?;
+        if !bands.iter().all(|end| end.is_finite() && *end >= 0.0)
+            || !bands.is_sorted_by(|low, high| low < high)
+        {
+            return Err(Error::invalid(message!([bands], " must be finite, from 0, and rising")));
+        }
+        self.presentation.bands = bands;
+        if has_new_overlays {
+            let sources = self.output().overlays.clone();
+            self.presentation.overlays =
+                sources.iter().map(|source| self.overlay(source)).collect::<Result<_>>()?;
+        }
+        Ok(self)
+    }
+
+    fn overlay(&mut self, source: &str) -> Result<(String, Shapes)> {
+        let (mut features, mut all) =
+            (vector::read(source, self.coordinates(), &self.options)?, Shapes::default());
+        let notes = vector::each_in_cells(
+            &features,
+            self.coordinates(),
+            self.grid.shape(),
+            None,
+            |_, shapes| {
+                let is_on_map = shapes.meets(self.grid.shape());
+                all.append(shapes)?;
+                Ok(is_on_map)
+            },
+        )?;
+        self.notes.extend(features.notes.drain(..).chain(notes));
+        self.files.append(&mut features.files);
+        let (path, layer) = vector::split_layer(source, &self.options.files);
+        let stem =
+            || Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Ok((layer.map_or_else(stem, str::to_owned), all))
+    }
+
+    /// The unit of the distances that are written, such as `minutes`.
+    pub fn output_unit(&self) -> String {
+        match (self.output().unit, self.unit()) {
+            (None, own) => own,
+            (Some(unit), own) if own.starts_with("cost") => format!("cost × {}", unit.name()),
+            (Some(unit), _) => unit.name().into(),
+        }
+    }
+
+    /// How many of the grid's own units of distance make one unit of the outputs.
+    pub fn output_unit_size(&self) -> f64 {
+        self.output().unit.map_or(1.0, Unit::size)
+    }
+
+    /// Converts a distance that a user gave, such as a limit, to the grid's own unit.
+    pub fn distance(&self, amount: Amount) -> Result<f64> {
+        amount.unit.map(|unit| self.check_unit(unit)).transpose()?;
+        Ok(amount.number * amount.unit.map_or(self.output_unit_size(), Unit::size))
+    }
+
+    /// The greatest cost within the margin of a corridor whose least cost is given. Both are in
+    /// the unit of the outputs. Like other thresholds, it has some slack for rounding.
+    pub(crate) fn corridor_limit(&self, least: f64) -> Result<f64> {
+        let limit = match self.output().within {
+            None => f64::INFINITY,
+            Some(Margin::Percent(percent)) => least + least.abs() * percent / 100.0,
+            Some(Margin::Distance(margin)) => least + self.in_output_unit(margin)?,
+        };
+        Ok(limit + 1e-9 * limit.abs())
+    }
+
+    fn in_output_unit(&self, amount: Amount) -> Result<f64> {
+        match amount.unit {
+            None => Ok(amount.number),
+            Some(_) => Ok(self.distance(amount)? / self.output_unit_size()),
+        }
+    }
+
+    fn check_unit(&self, unit: Unit) -> Result<()> {
+        let help = match (unit.is_time(), self.measures_time()) {
+            (true, true) => return Ok(()),
+            (false, false) if self.in_metres => return Ok(()),
+            (true, false) => message!("for times, add ", [walk], ", or a ", [legend], " of speeds"),
+            (false, true) => message!("use s, min or h"),
+            (false, false) => {
+                message!("lengths are in metres only on a map with a reference system")
+            }
+        };
+        Err(Error::invalid(format!(
+            "distances on this map are in {}, which cannot be given in {}",
+            self.unit(),
+            unit.name()
+        ))
+        .help(help))
+    }
+}

@@ -1,0 +1,177 @@
+//! Draws a raster: distances as a ramp or as bands, a corridor, sources, directions or a density.
+
+use std::io::Write;
+
+use wayfield::Cell;
+
+use super::canvas::{Colour, WHITE, mix};
+use super::figure::Figure;
+use super::ground::{self, GROUND, RED, UNREACHED};
+use super::key::{Key, Symbol};
+use super::scale::{self, Classes, Scale};
+use super::view::View;
+use crate::error::Result;
+use crate::number::rounded;
+use crate::places::Place;
+use crate::product::{OutputRaster, Subject};
+use crate::read::cells;
+
+const DIRECTIONS: &str = "E SE S SW W NW N NE ESE SSE SSW WSW WNW NNW NNE ENE";
+/// The classes of a corridor that has no margin, in percent above the cost of the best route.
+const CORRIDOR_PERCENTS: [f64; 6] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0];
+
+/// How values become colours.
+enum Shading {
+    Ramp(Scale),
+    Classes(Classes),
+    Sources,
+    Directions,
+}
+
+impl Shading {
+    fn of(raster: &OutputRaster) -> Self {
+        let (map, unit) = (raster.map, raster.map.output_unit());
+        let what = if map.measures_time() { "time" } else { "distance" };
+        let (bands, viridis) = (&map.presentation.bands, (colorous::VIRIDIS, 1.0, 0.05));
+        match raster.subject {
+            Subject::Sources => Self::Sources,
+            Subject::Directions => Self::Directions,
+            Subject::Density => {
+                let most = raster.range().1.max(2.0);
+                Self::Ramp(Scale::of_counts(
+                    "routes through a cell",
+                    most,
+                    (colorous::INFERNO, 0.72, 0.05),
+                ))
+            }
+            _ if !bands.is_empty() => {
+                Self::Classes(Classes::new(format!("{what} ({unit})"), bands, bands, ""))
+            }
+            Subject::Corridor { least, limit } if least > 0.0 && limit > least * 1.000_001 => {
+                let percents = match limit.is_finite() {
+                    true => (1..=5)
+                        .map(|fifth| f64::from(fifth) * 20.0 * (limit / least - 1.0))
+                        .collect(),
+                    false => CORRIDOR_PERCENTS.to_vec(),
+                };
+                let ends: Vec<f64> = percents
+                    .iter()
+                    .map(|percent| least * (1.0 + percent / 100.0 + 1e-12))
+                    .collect();
+                let best = rounded((least * 100.0).round() / 100.0);
+                let title = format!(
+                    "extra {what} of the best route through a cell (the best of all: {best} {unit})"
+                );
+                let shown: Vec<f64> =
+                    percents.iter().map(|percent| scale::three_digits(*percent)).collect();
+                Self::Classes(Classes::new(title, &ends, &shown, "%"))
+            }
+            _ => Self::Ramp(Scale::new(
+                what,
+                &unit,
+                map.output().unit.is_none(),
+                raster.range(),
+                viridis,
+            )),
+        }
+    }
+
+    fn colour(&self, value: f64) -> Colour {
+        match self {
+            Self::Ramp(scale) => scale.colour(value),
+            Self::Classes(classes) => classes.colour(value).unwrap_or(GROUND),
+            Self::Sources => pastel((0.55 + value * 0.381_966).rem_euclid(1.0), 0.45),
+            Self::Directions => direction_colour(value as usize),
+        }
+    }
+}
+
+pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write) -> Result<()> {
+    let (map, view, shading) = (raster.map, View::new(raster.map), Shading::of(raster));
+    let value = |cell: Cell| raster.get(cell.row, cell.col);
+    // Cells off a corridor or off all routes are plain ground, and not unreached.
+    let (empty, empty_colour) = match raster.subject {
+        Subject::Density => (0.0, GROUND),
+        Subject::Corridor { limit, .. } if limit.is_finite() => (raster.unreached(), GROUND),
+        _ => (raster.unreached(), UNREACHED),
+    };
+    let colour = |cell| match value(cell) {
+        value if value == empty => {
+            ground::blocked_colour(map, cell).unwrap_or_else(|| view.lit(cell, empty_colour))
+        }
+        value => view.lit(cell, shading.colour(value)),
+    };
+    // A white line is drawn where this changes: at each label of the scale if cells are small, and
+    // between the areas of two sources.
+    let contour = |x, y| {
+        let own = Some(value(view.cell(x, y))).filter(|&value| value != empty)?;
+        match &shading {
+            Shading::Ramp(scale) if view.zoom() <= 4.0 => {
+                let smooth = Some(view.between(x, y, value)).filter(|smooth| smooth.is_finite());
+                Some((smooth.unwrap_or(own) / scale.step).floor())
+            }
+            Shading::Sources => Some(own),
+            _ => None,
+        }
+    };
+    let pixel = |x, y| {
+        if raster.subject == Subject::Density {
+            // A route is one cell wide, and would fade if it were averaged with the ground.
+            let most = view.cells_near(x, y).map(value).fold(0.0, f64::max);
+            return if most > 0.0 { shading.colour(most) } else { view.sample(x, y, colour) };
+        }
+        let on_edge = contour(x, y).is_some_and(|own| {
+            [contour(x + 1, y), contour(x, y + 1)].into_iter().flatten().any(|other| other != own)
+        });
+        mix(view.sample(x, y, colour), WHITE, if on_edge { 0.55 } else { 0.0 })
+    };
+
+    let mut key = Key::default();
+    match &shading {
+        Shading::Ramp(scale) => key.scale = Some(scale),
+        Shading::Classes(classes) => {
+            key.heading = Some(&classes.title);
+            let entries = classes.entries(raster.range().1, GROUND);
+            key.classes.extend(entries.map(|(colour, label)| (Symbol::Area(colour), label)));
+        }
+        Shading::Directions => {
+            let has_knights =
+                cells(map.grid().shape()).any(|cell| (8.0..16.0).contains(&value(cell)));
+            let names = DIRECTIONS.split(' ').take(if has_knights { 16 } else { 8 }).enumerate();
+            key.classes.extend(
+                names.map(|(code, name)| (Symbol::Area(direction_colour(code)), name.into())),
+            );
+        }
+        Shading::Sources => {}
+    }
+    let marks = if matches!(raster.subject, Subject::Corridor { .. } | Subject::Density) {
+        "start or goal"
+    } else {
+        "source"
+    };
+    key.symbols.extend((!places.is_empty()).then(|| (Symbol::Dot(RED), marks.into())));
+    if empty_colour == UNREACHED
+        && cells(map.grid().shape()).any(|cell| value(cell) == empty && map.grid().is_open(cell))
+    {
+        key.symbols.push((Symbol::Area(UNREACHED), "unreached".into()));
+    }
+    let mut figure = Figure::new(map, &view, key, pixel)?;
+    places.iter().filter(|place| place.is_area).for_each(|place| figure.area(&place.cells, RED));
+    let points = places.iter().filter(|place| !place.is_area);
+    figure.points(points.filter_map(|it| Some((*it.cells.first()?, it.name.as_deref(), RED))))?;
+    figure.canvas.write_png(out)
+}
+
+fn direction_colour(code: usize) -> Colour {
+    match code {
+        0..8 => pastel(code as f64 / 8.0, 0.3),
+        8..16 => pastel((code as f64 - 7.5) / 8.0, 0.3),
+        _ => WHITE,
+    }
+}
+
+/// Returns the hue at a fraction of a turn round the colour wheel, mixed with a share of light
+/// grey. Sources get hues a golden angle apart, so that near numbers never look alike.
+fn pastel(turn: f64, grey: f32) -> Colour {
+    mix(scale::colour(colorous::SINEBOW.eval_continuous(turn)), [215.0; 3], grey)
+}

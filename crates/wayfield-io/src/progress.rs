@@ -1,0 +1,46 @@
+//! The hook for progress and cancelling in the steps before and after a search.
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use wayfield_gis::Work;
+
+use crate::parallel;
+
+type Listener = dyn Fn(&'static str, f64) -> ControlFlow<()> + Send + Sync;
+
+/// Hears how a slow step such as aligning or outlining is going, and may stop it. The default
+/// hears nothing.
+#[derive(Clone, Default)]
+pub struct Progress(Option<Arc<Listener>>);
+
+impl Progress {
+    /// `listener` gets the name of the step, such as `aligning`, and the share of it that is done.
+    /// It is called on the thread that asked for the work. If it breaks, the work ends with
+    /// [`wayfield::Error::Cancelled`].
+    pub fn new(
+        listener: impl Fn(&'static str, f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self(Some(Arc::new(listener)))
+    }
+
+    /// Runs one step, on at most so many threads, or on all cores.
+    pub(crate) fn step<T>(
+        &self,
+        name: &'static str,
+        threads: Option<usize>,
+        run: impl FnOnce(Work) -> T,
+    ) -> T {
+        let monitor = |done| {
+            self.0.as_ref().map_or(ControlFlow::Continue(()), |listener| listener(name, done))
+        };
+        run(Work { monitor: Some(&monitor), threads: parallel::threads(threads, usize::MAX) })
+    }
+}
+
+impl fmt::Debug for Progress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Progress").finish_non_exhaustive()
+    }
+}

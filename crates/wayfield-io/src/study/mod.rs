@@ -1,0 +1,9 @@
+//! What a study makes of its results: polygons of bands and catchments, and a table of coverage.
+//!
+//! The work on cells is done by `wayfield-gis`. These modules add coordinates, names and notes.
+
+mod coverage;
+mod polygons;
+
+pub use coverage::{Census, Coverage, CoverageRow, Reach};
+pub(crate) use polygons::{Positions, polygons};
