@@ -3,6 +3,7 @@
 //! `cargo bench --bench fields -- [TABLE]... [GRID]... [size=N] [seed=N]`
 
 mod contest;
+mod movement;
 mod pathfinding_crate;
 mod tables;
 
@@ -33,6 +34,7 @@ type Table = (&'static str, bool, fn(&Options));
 const TABLES: [Table; 10] = [
     ("common", true, tables::common),
     ("rules", true, tables::rules),
+    ("movement", true, movement::table),
     ("hostile", true, tables::hostile),
     ("extras", true, tables::extras),
     ("any", true, tables::any_angle),

@@ -1,6 +1,6 @@
 //! What the benchmarks share: seeded grids, textbook searches, and a stopwatch.
 
-mod noise;
+pub mod noise;
 pub mod textbook;
 pub mod timing;
 mod walls;

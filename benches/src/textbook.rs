@@ -139,8 +139,8 @@ fn whole_dijkstra(work: &Workload, field: &mut [u32], costs: &[u8]) {
     }
 }
 
-/// Distances are never negative, so their bits sort as they do.
-fn dijkstra<const MOVES: usize>(
+/// Dijkstra's algorithm on a binary heap. Distances are never negative, so their bits sort as they do.
+pub fn dijkstra<const MOVES: usize>(
     work: &Workload,
     field: &mut [f64],
     cost: impl Fn(usize, usize, Step) -> f64,

@@ -50,7 +50,9 @@ class Encoding(NamedTuple):
         if encoding.valid != _ANY_VALUE:
             low, high = encoding.valid
             _warn_of(name, f"is blocked outside {low:g} to {high:g}, by its valid range")
-        if name not in ("cost", "height", "start", "population"):
+        if name not in ("cost", "height", "start", "population") and not name.startswith(
+            ("step ", "current ")
+        ):
             return encoding
         scale = float(attrs.get("scale_factor", _of_band(array, "scales", 1)))
         offset = float(attrs.get("add_offset", _of_band(array, "offsets", 0)))

@@ -284,6 +284,7 @@ def _checked(out: object, grid: GridBase, dtype: DTypeLike | None) -> NDArray[An
         raise ValueError("out is read-only; to reuse a field's memory, pass the Field itself")
     if not (out.flags.c_contiguous and out.flags.aligned):
         raise ValueError("out must be aligned and in C order, as np.empty(grid.shape) is")
-    if any(layer and np.may_share_memory(out, layer.samples) for layer in grid._layers):
+    layers = (it for it in (*grid._layers, *grid._more.values()) if isinstance(it, tuple))
+    if any(np.may_share_memory(out, layer.samples) for layer in layers):
         raise ValueError("out shares memory with a layer that the grid borrows")
     return out.view(np.ndarray)

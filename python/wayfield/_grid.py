@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _native, _notes
+from . import _movement, _native, _notes
 from ._arguments import PathLike, as_path, as_threads
 from ._corridor import Corridor
 from ._field import FieldBase, FieldRequest
@@ -87,6 +87,18 @@ class Grid(GridBase):
         walk: Counts seconds on foot, from lengths and heights in metres: by a formula, or by rows
             of a slope and a speed in km/h.
         clearance: Also blocks each cell whose centre is nearer than this to a blocked cell's.
+        knight: Whether a knight's step feels the heights that it crosses, or only its ends.
+        steps: A factor on the cost of each named step, as in ``{"E": 2, "NW": layer}``. False, inf
+            and NaN forbid the step, True is 1, and 0 is free.
+        speed: Counts seconds at this speed: lengths per second, or text such as "12kn".
+        current: The (east, north) velocity of the water or air, as numbers or layers. North is
+            toward row 0, and NaN blocks a cell.
+        hex: Makes the cells hexagons, in this layout.
+        inflate: With (radius, weight), cells within that radius of a wall cost up to 1 + weight
+            times as much.
+        footprint: A cell is open if the block of (rows, cols) with it at the top left is open.
+        unknown: A mask of cells that are blocked, but are no walls to `clearance` or `inflate`.
+        on_foot: A mask of the cells whose cost grows with the slope, by Tobler's formula.
         copy: With False, C-order layers are borrowed, and must then be left unchanged.
 
     >>> grid = wayfield.Grid(cost=[[1, 2, 4], [3, 5, 1]], moves=8, charge="mean")
@@ -114,6 +126,15 @@ class Grid(GridBase):
         max_slope: float | None = None,
         walk: Literal["tobler", "langmuir"] | ArrayLike | None = None,
         clearance: float = 0,
+        knight: Literal["halves", "ends"] = "halves",
+        steps: Mapping[str, ArrayLike] | None = None,
+        speed: float | str | None = None,
+        current: tuple[ArrayLike, ArrayLike] | None = None,
+        hex: Literal["odd-r", "even-r", "odd-q", "even-q", "axial"] | None = None,
+        inflate: tuple[float, float] | None = None,
+        footprint: tuple[int, int] | None = None,
+        unknown: ArrayLike | None = None,
+        on_foot: ArrayLike | None = None,
         copy: bool = True,
     ) -> None:
         arguments = locals()
@@ -123,7 +144,11 @@ class Grid(GridBase):
             None if cost is None else as_layer("cost", cost, copy),
             None if height is None else as_layer("height", height, copy),
         )
-        self._native = _native.Grid(*layers, rules)
+        more = None
+        if not (steps is current is unknown is on_foot is None):
+            self._more = _movement.as_layers(steps, current, on_foot, unknown, copy)
+            more = list(self._more.items())
+        self._native = _native.Grid(*layers, rules, None, more)
         if corners is _AVOID and moves != 4:
             self._corner_checks = _CORNER_CHECKS
         warn_of_labels({"passable": passable, "cost": cost, "height": height}, spacing is not _ONE)

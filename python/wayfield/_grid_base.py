@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _notes, _pickles
+from . import _movement, _notes, _pickles
 from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
 from ._layers import Layer, packed
 from ._native import DEFAULT_RULES, Coordinates
@@ -17,7 +17,7 @@ from ._native import Grid as NativeGrid
 from ._places import PlacesLike, as_one_cell, as_one_point, file_shape, from_table
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
-_OWN = ("_native", "_layers", "_corner_checks")
+_OWN = ("_native", "_layers", "_more", "_corner_checks")
 
 
 class GridBase:
@@ -26,6 +26,8 @@ class GridBase:
     _native: NativeGrid
     # The arrays that the native grid borrows. One that was read from files owns its layers.
     _layers: tuple[Layer | None, ...] = ()
+    # The same for its other layers, by name.
+    _more: Mapping[str, Layer | float] = {}
     # The kinds of query that may still warn of the corner rule. Each kind is checked only once.
     _corner_checks: frozenset[str] = frozenset()
 
@@ -36,8 +38,15 @@ class GridBase:
 
     @property
     def rules(self) -> dict[str, Any]:
-        """The rules in force, as the keyword arguments of `Grid`."""
-        return self._native.rules()
+        """The rules in force, as the keyword arguments of `Grid`. Any layers are copies."""
+        native = self._native
+        named = {name: native.quantity(name) for name in native.more if name not in _movement.MASKS}
+        return native.rules() | _movement.nested(named)
+
+    @property
+    def unknown(self) -> NDArray[np.bool_] | None:
+        """A mask of the unknown cells, if the grid is a ROS map or was given such a mask."""
+        return self._native.unknown()
 
     @property
     def unit(self) -> str:
@@ -57,17 +66,31 @@ class GridBase:
         return None if coordinates is None else coordinates.crs
 
     def layers(self) -> dict[str, NDArray[Any]]:
-        """Copies of the layers, by name: `passable` in booleans, the others in float64.
+        """Copies of the layers, by name: masks in booleans, `cost` and `height` in float64.
 
         Nodata is NaN. ``Grid(**grid.layers(), **grid.rules)`` gives the same distances.
 
         >>> wayfield.Grid(cost=np.ma.masked_less([[2, -1]], 0)).layers()
         {'cost': array([[ 2., nan]])}
         """
-        return {name: getattr(self._native, name)() for name in self._native.layers}
+        native = self._native
+        masks = {
+            name: native.quantity(name) == 1 for name in native.more if name in _movement.MASKS
+        }
+        return {name: getattr(native, name)() for name in native.layers} | masks
+
+    def wall_distance(self) -> NDArray[np.float64]:
+        """Each cell's straight-line distance to the nearest wall, or inf if there is none.
+
+        A wall is a cell that a layer blocks, unless it is unknown. The array is read-only.
+
+        >>> wayfield.Grid([[0, 1, 1]], spacing=0.5).wall_distance()
+        array([[0. , 0.5, 1. ]])
+        """
+        return self._native.wall_distance()
 
     def open_cells(self) -> NDArray[np.bool_]:
-        """A mask of the cells that neither a layer nor clearance blocks.
+        """A mask of the cells that neither a layer nor a rule blocks.
 
         >>> wayfield.Grid([[0, 1, 1]], clearance=1.5).open_cells()
         array([[False, False,  True]])
@@ -75,7 +98,7 @@ class GridBase:
         return self._native.open_cells()
 
     def is_open(self, cell: PlacesLike) -> bool:
-        """Whether neither a layer nor clearance blocks `cell`."""
+        """Whether neither a layer nor a rule blocks `cell`."""
         return self._native.is_open(as_one_cell("cell", cell, self._native))
 
     def snap(self, cell: PlacesLike, within: float) -> Cell | None:
@@ -157,11 +180,20 @@ class GridBase:
 
     def __getstate__(self) -> dict[str, Any]:
         native, layers = self._native, self._layers
+        more, unknown = self._more, None
         if not layers:
             copies = (copy() for copy in (native.passable, native.cost, native.height))
             layers = tuple(None if values is None else packed(values) for values in copies)
+            quantities = {name: native.quantity(name) for name in native.more}
+            more = {
+                name: it if isinstance(it, float) else packed(it) for name, it in quantities.items()
+            }
+        if "unknown" not in more and (mask := native.unknown()) is not None:
+            unknown = tuple(packed(mask))
         return _pickles.versioned(
             layers=[layer and tuple(layer) for layer in layers],
+            more={name: it if isinstance(it, float) else tuple(it) for name, it in more.items()},
+            unknown=unknown,
             rules=native.rules(),
             memo=native.metadata(),
             extra={name: value for name, value in vars(self).items() if name not in _OWN},
@@ -169,23 +201,30 @@ class GridBase:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = _pickles.checked(state)
-        # Buffers that were sent out of band may arrive unaligned.
-        passable, cost, height = self._layers = tuple(
-            layer and Layer(np.require(layer[0], requirements=["C", "A"]), *layer[1:])
-            for layer in state["layers"]
-        )
-        self._native = NativeGrid(passable, cost, height, state["rules"], state["memo"])
+        passable, cost, height = self._layers = tuple(map(_restored, state["layers"]))
+        self._more = {name: _restored(it) for name, it in state.get("more", {}).items()}
+        more, unknown = list(self._more.items()), _restored(state.get("unknown"))
+        rules, metadata = state["rules"], state["memo"]
+        self._native = NativeGrid(passable, cost, height, rules, metadata, more, unknown)
         vars(self).update(state["extra"])
 
     def __repr__(self) -> str:
-        (rows, cols), rules = self.shape, self.rules
-        words = [f"{rows} × {cols}", " + ".join(self._native.layers)]
+        (rows, cols), rules = self.shape, self._native.rules()
+        words = [f"{rows} × {cols}", " + ".join(self._native.layers + self._native.more)]
         for name, value in rules.items():
-            if name == "moves" or value != DEFAULT_RULES.get(name):
+            if (name == "moves" and "hex" not in rules) or value != DEFAULT_RULES.get(name):
                 words.append(f"{name}={_short(value)}")
         if self.crs is not None and len(self.crs) < 20:
             words.append(self.crs)
         return f"<wayfield.Grid {', '.join(words)}>"
+
+
+def _restored(saved: Any) -> Any:
+    """A pickled layer as a `Layer`, and a float or None as it is."""
+    if not isinstance(saved, (tuple, list)):
+        return saved
+    # Buffers that were sent out of band may arrive unaligned.
+    return Layer(np.require(saved[0], requirements=["C", "A"]), *saved[1:])
 
 
 def _short(rule: object) -> str:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _attributes, _coordinates, _notes
+from . import _attributes, _coordinates, _movement, _notes
 from ._arguments import PathLike
 from ._layers import encoded_layer, plain_samples
 
@@ -46,6 +46,14 @@ class Inputs:
         encoding = encoding if metres is None else encoding.in_metres(metres)
         layer = encoded_layer(plain_samples(name, np.asarray(array), copy=False), encoding)
         return self._add(name, (layer, coordinates, array.dtype.kind == "b", metres is not None))
+
+    def quantity(self, name: str, value: Any) -> str | float:
+        """The same for a number, which stays as it is, a raster, or an array on the map's cells."""
+        if isinstance(value, float):
+            return value
+        if isinstance(value, _PATHS) or _coordinates.is_data_array(value):
+            return self.raster(name, value)
+        return self._add(name, (_movement.as_quantity(name, value, copy=True), None, False, False))
 
     def vector(self, name: str, value: VectorLike) -> str:
         """The path of the argument called `name`, or the name that stands for its features."""

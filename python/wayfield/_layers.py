@@ -111,7 +111,7 @@ def plain_samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
 def _blocked_where(mask: NDArray[np.bool_], name: str, array: NDArray[Any]) -> Layer:
     """A copy of `array` whose masked cells hold a value that blocks them."""
     samples = plain_samples(name, array, copy=True)
-    if name == "passable":
+    if name in ("passable", "on_foot", "unknown"):
         samples[mask] = 0
         return Layer(samples)
     if samples.dtype.kind != "f":

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from numpy.typing import DTypeLike
 
-from . import _native, _notes
+from . import _movement, _native, _notes
 from ._arguments import PathLike, as_count
 from ._grid import Grid
 from ._inputs import Inputs, RasterLike, VectorLike
@@ -26,7 +26,10 @@ def read(
     nodata: float | None = None,
     band: int | None = None,
     z_scale: float | None = None,
-    unknown: Literal["blocked", "open"] = "blocked",
+    unknown: Literal["blocked", "open", "avoid"] = "blocked",
+    steps: Mapping[str, float | RasterLike] | None = None,
+    arrows: bool = False,
+    current: tuple[float | RasterLike, float | RasterLike] | None = None,
     max_cells: int | None = None,
     threads: int | None = None,
     align: Literal["height", "cost", "map"] | RasterLike | None = None,
@@ -56,7 +59,11 @@ def read(
         nodata: A value that marks missing cells, besides any that a file declares.
         band: The band of a GeoTIFF, from 1.
         z_scale: What heights are multiplied by.
-        unknown: What the unknown cells of a ROS map are.
+        unknown: What the unknown cells of a ROS map are. "avoid" blocks them, but they are no
+            walls to `clearance` or `inflate`.
+        steps: A factor on the cost of each named step: a number, False, a raster or an array.
+        arrows: Whether no step may enter or leave a <, >, ^ or v of a text map against it.
+        current: The velocity toward the map's (east, north), as numbers, rasters or arrays.
         max_cells: The most cells that a file's header may claim; 2**32 by default.
         threads: The most threads that decode and encode files; all cores by default.
         align: The layer, or another raster, whose cells the other layers are resampled onto.
@@ -78,8 +85,8 @@ def read(
     >>> wayfield.read("marsh.txt", legend={"~": 2}).route("S", "E").cost
     3.0
     """
-    if unknown not in ("blocked", "open"):
-        raise ValueError(f"unknown must be one of blocked, open, not {unknown!r}")
+    if unknown not in ("blocked", "open", "avoid"):
+        raise ValueError(f"unknown must be one of blocked, open, avoid, not {unknown!r}")
     inputs, walk, walk_file = Inputs(), rules.get("walk"), None
     if isinstance(walk, os.PathLike) or (isinstance(walk, str) and {".", "/"} & set(walk)):
         walk_file = os.fspath(rules.pop("walk"))
@@ -91,7 +98,9 @@ def read(
     }
     output = {"unit": unit, "dtype": dtype, "bands": bands, "title": title, "overlay": overlay}
     counts = {"band": band, "max_cells": max_cells, "threads": threads}
+    named = _movement.flattened(steps, current)
     files = {
+        **_movement.nested({name: inputs.quantity(name, it) for name, it in named.items()}),
         **paths,
         **{name: as_count(name, count) for name, count in counts.items() if count is not None},
         "walls": None if walls is None else _walls(walls),
@@ -100,6 +109,8 @@ def read(
         "z_scale": z_scale,
         "unknown_open": unknown == "open",
         "walk_file": walk_file,
+        "unknown_avoid": unknown == "avoid",
+        "arrows": bool(arrows),
         "barrier": inputs.vectors("barrier", barrier),
         "road": inputs.roads(road),
         "name_field": [name_field] if isinstance(name_field, str) else list(name_field or ()),

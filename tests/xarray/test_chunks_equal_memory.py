@@ -83,8 +83,8 @@ def test_chunks_as_large_as_many_tiles():
 @pytest.mark.parametrize("seed", range(8))
 def test_layers_in_memory_give_a_result_in_memory(seed):
     world = random_world(seed)
-    layers = {name: raster(values) for name, values in world.layers.items()}
-    found = wayfield.xarray.field_from(world.sources, nearest=seed % 2, **layers, **world.rules)
+    world.chunks = None
+    found = wayfield.xarray.field_from(world.sources, nearest=seed % 2, **world.arguments())
     expected = world.grid().field_from(world.sources)
     for name, array in found.items():
         assert array.chunks is None

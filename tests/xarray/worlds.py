@@ -23,6 +23,15 @@ def assert_same_bits(found, expected):
     assert found.tobytes() == expected.tobytes()
 
 
+def _drawn(cells, hex):
+    """The cells, with the half cell that an offset layout of hexagons shifts them by."""
+    drawn = cells.astype(float)
+    if hex not in (None, "axial"):
+        axis = int(hex.endswith("q"))
+        drawn[:, 1 - axis] += (cells[:, axis] % 2 == hex.startswith("odd")) / 2
+    return drawn
+
+
 def assert_follows_directions(found, field, goal):
     assert (found is None) == np.isinf(field.distance[goal])
     if found is not None:
@@ -32,7 +41,9 @@ def assert_follows_directions(found, field, goal):
         assert codes[0] == wayfield.AT_SOURCE
         back = np.array(wayfield.STEPS)[codes[1:]]
         assert_same_bits((cells[1:] + back) % field.distance.shape, cells[:-1])
-        bends = cells[1:-1][codes[1:-1] != codes[2:]]
+        hex = field.grid.rules.get("hex")
+        drawn = _drawn(cells[1:] + back, hex) - _drawn(cells[1:], hex)
+        bends = cells[1:-1][(drawn[:-1] != drawn[1:]).any(axis=1)]
         assert_same_bits(found.turns[1:-1], bends)
         assert_same_bits(found.costs, field.distance[along])
         assert found.cost == field.distance[goal]
@@ -55,7 +66,14 @@ class World:
         return wayfield.Grid(**self.layers, **(GEOTIFF | self.rules))
 
     def arguments(self):
-        return {name: raster(it, self.chunks) for name, it in self.layers.items()} | self.rules
+        def labelled(value):
+            if isinstance(value, dict):
+                return {name: labelled(it) for name, it in value.items()}
+            if isinstance(value, tuple):
+                return tuple(map(labelled, value))
+            return raster(value, self.chunks) if isinstance(value, np.ndarray) else value
+
+        return labelled(self.layers) | self.rules
 
     def _sources(self):
         is_mask = np.asarray(self.sources).dtype == bool
@@ -121,6 +139,9 @@ def random_world(seed):
         if rules["clearance"] and "passable" in layers:
             layers["passable"] = rng.random(shape) >= 0.01
 
+    if pick(True, False):
+        _add_movement(layers, rules, shape, rng, pick)
+
     chunks = tuple(_cuts(rng, size, pick(1, 2, 3, 4)) for size in shape)
     world = World(layers, rules, chunks, None, way=pick("field_from", "field_to"))
     is_open = np.argwhere(world.grid().open_cells())
@@ -133,6 +154,25 @@ def random_world(seed):
     world.start = pick(None, None, -2.5, rng.integers(-3, 3, count), rng.integers(0, 3, shape))
     world.limit = pick(None, None, None, 4, 15.5)
     return world
+
+
+def _add_movement(layers, rules, shape, rng, pick):
+    if pick(True, False, False):
+        rules |= {"hex": pick("odd-r", "even-r", "odd-q", "even-q", "axial"), "moves": 4}
+        rules |= {"spacing": pick(1, 0.7), "diagonal": None}
+        if rules["hex"] == "axial" or shape[rules["hex"][-1] == "q"] % 2:
+            rules["wrap"] = None
+    elif pick(True, False):
+        rules["footprint"] = pick((2, 2), (1, 3), (3, 1))
+    if np.ndim(rules["spacing"]) < 2:
+        rules["inflate"] = pick(None, (2.5, 3), (6, 0.5))
+    if "walk" not in rules and pick(True, False):
+        rules["speed"] = 1.5
+        layers["current"] = (rng.normal(size=shape), pick(-0.5, rng.normal(size=shape)))
+    names = ("SE", "NW") if "hex" in rules else ("S", "W")
+    factors = (2, rng.random(shape) < 0.8, rng.integers(0, 3, shape))
+    layers["steps"] = {name: pick(*factors) for name in names if pick(True, False)}
+    layers["unknown"] = pick(None, rng.random(shape) < 0.05)
 
 
 def _cuts(rng, size, count):

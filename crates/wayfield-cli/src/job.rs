@@ -251,7 +251,7 @@ fn rules(map: &Map) -> String {
     let shown = |(flag, name): (&str, String)| {
         let rule = values.iter().find(|rule| rule.0 == name)?;
         let matters = match flag {
-            "moves" => true,
+            "moves" => rules.hex.is_none(),
             "corners" => rules.moves != Moves::Four,
             "charge" => grid.cost().is_some(),
             _ => !defaults.contains(rule),
@@ -263,5 +263,15 @@ fn rules(map: &Map) -> String {
             value => format!("{flag} {value}"),
         })
     };
-    rule_flags().filter_map(shown).collect::<Vec<_>>().join(", ")
+    let steps = grid.steps().iter().map(|step| step.0.name()).collect::<Vec<_>>().join(" ");
+    let layers = [
+        (!steps.is_empty()).then(|| format!("steps {steps}")),
+        grid.current().map(|_| "current".into()),
+        grid.unknown().map(|_| "unknown avoid".into()),
+    ];
+    rule_flags()
+        .filter_map(shown)
+        .chain(layers.into_iter().flatten())
+        .collect::<Vec<_>>()
+        .join(", ")
 }

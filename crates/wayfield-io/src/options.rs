@@ -4,13 +4,17 @@
 
 use std::path::PathBuf;
 
-use wayfield::{Charge, Corners, Moves, Rules, Spacing, Walk, WalkTable, Wrap};
+use wayfield::{
+    Charge, Compass, Corners, Hex, Knight, Moves, Rules, Shape, Spacing, Walk, WalkTable, Wrap,
+};
 
 use crate::error::{Error, Result};
 use crate::message::Wording;
+use crate::number_or_file::NumberOrFile;
 use crate::output_options::OutputOptions;
 use crate::progress::Progress;
 use crate::rule_value::{RuleType, RuleValue};
+use crate::speed;
 
 /// Defines [`Options`], with a field that overrides each listed rule.
 macro_rules! options_with_rules {
@@ -40,6 +44,14 @@ macro_rules! options_with_rules {
             pub z_scale: Option<f64>,
             /// Whether the unknown cells of a ROS map are open.
             pub unknown_open: bool,
+            /// Whether they are blocked, but are no walls to clearance or inflation.
+            pub unknown_avoid: bool,
+            /// The factors on the costs of steps. In a boolean file, false forbids the step.
+            pub steps: Vec<(Compass, NumberOrFile)>,
+            /// Whether no step may enter or leave a `<`, `>`, `^` or `v` of a text map against it.
+            pub arrows: bool,
+            /// The current's parts toward the map's east and north, in lengths per second.
+            pub current: Option<[NumberOrFile; 2]>,
             /// The most cells that a header may claim; 2^32 by default.
             pub max_cells: Option<u64>,
             /// The most threads that decode and encode; all cores by default.
@@ -76,6 +88,10 @@ macro_rules! options_with_rules {
 
             /// Overrides the rule called `name`. Its range is checked when the grid is built.
             pub fn set(&mut self, name: &str, value: RuleValue) -> Result<()> {
+                let value = match value {
+                    RuleValue::Word(text) if name == "speed" => RuleValue::Number(speed::parse_rule(&text)?),
+                    value => value,
+                };
                 match name {
                     "walk" if matches!(value, RuleValue::ByRow(_)) => {
                         self.walk_table = Some(WalkTable::from_value(name, value)?);
@@ -92,7 +108,7 @@ macro_rules! options_with_rules {
             /// `rules`, with each rule that is overridden here replaced.
             pub fn applied_to(&self, mut rules: Rules) -> Rules {
                 $(if let Some(value) = Clone::clone(&self.$rule) {
-                    rules = rules.$rule(value);
+                    rules.$rule = value.into();
                 })*
                 rules.walk_table = self.walk_table.clone().or(rules.walk_table);
                 rules
@@ -123,6 +139,11 @@ options_with_rules! {
     max_slope: f64, off = None;
     walk: Walk, off = None;
     clearance: f64, off = None;
+    knight: Knight;
+    speed: f64, off = None;
+    hex: Hex, off = None;
+    inflate: (f64, f64), off = None;
+    footprint: Shape, off = None;
 }
 
 impl Options {

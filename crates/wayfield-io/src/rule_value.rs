@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use wayfield::{Charge, Corners, Moves, Spacing, Walk, WalkTable, Wrap};
+use wayfield::{Charge, Corners, Hex, Knight, Moves, Shape, Spacing, Walk, WalkTable, Wrap};
 
 use crate::error::{Error, Result};
 
@@ -16,8 +16,10 @@ pub enum RuleValue {
     Number(f64),
     /// The name of a choice, such as `"tobler"` or `"8"`.
     Word(String),
-    /// A row step and a column step.
+    /// Two numbers, such as a row step and a column step.
     Pair(f64, f64),
+    /// So many rows and columns.
+    Size(Shape),
     /// Rows of two numbers: a row step and a column step for each row of a grid, or for `walk` a
     /// slope and a speed in km/h.
     ByRow(Vec<(f64, f64)>),
@@ -32,6 +34,7 @@ impl fmt::Display for RuleValue {
             Self::Number(number) => number.fmt(f),
             Self::Word(text) | Self::Other(text) => f.write_str(text),
             Self::Pair(first, second) => write!(f, "{first},{second}"),
+            Self::Size(size) => write!(f, "{},{}", size.rows, size.cols),
             Self::ByRow(_) => f.write_str("by row"),
         }
     }
@@ -61,6 +64,39 @@ impl RuleType for f64 {
 
     fn to_value(&self, _: usize) -> RuleValue {
         RuleValue::Number(*self)
+    }
+}
+
+/// The radius and the weight of `inflate`.
+impl RuleType for (f64, f64) {
+    fn from_value(name: &str, value: RuleValue) -> Result<Self> {
+        match value {
+            RuleValue::Pair(radius, weight) => Ok((radius, weight)),
+            _ => Err(wrong(name, "two numbers, a radius and a weight", value)),
+        }
+    }
+
+    fn to_value(&self, _: usize) -> RuleValue {
+        RuleValue::Pair(self.0, self.1)
+    }
+}
+
+impl RuleType for Shape {
+    fn from_value(name: &str, value: RuleValue) -> Result<Self> {
+        let count =
+            |number: f64| (number >= 0.0 && number.fract() == 0.0).then_some(number as usize);
+        let size = match value {
+            RuleValue::Size(size) => Some((size.rows, size.cols)),
+            RuleValue::Number(side) => count(side).zip(count(side)),
+            RuleValue::Pair(rows, cols) => count(rows).zip(count(cols)),
+            _ => None,
+        };
+        let wanted = "whole numbers of rows and columns";
+        size.map(|(rows, cols)| Self::new(rows, cols)).ok_or_else(|| wrong(name, wanted, value))
+    }
+
+    fn to_value(&self, _: usize) -> RuleValue {
+        RuleValue::Size(*self)
     }
 }
 
@@ -117,4 +153,4 @@ macro_rules! choices {
         }
     )*};
 }
-choices!(Moves, Corners, Wrap, Charge, Walk);
+choices!(Hex, Knight, Moves, Corners, Wrap, Charge, Walk);

@@ -32,6 +32,7 @@ impl Cause {
         if let Error::NotBoolean { cell, .. }
         | Error::NegativeCost { cell, .. }
         | Error::InfiniteHeight { cell, .. }
+        | Error::BadValue { cell, .. }
         | Error::BlockedSource { cell, .. }
         | Error::BadStart { cell, .. }
         | Error::Overflow { cell, .. }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use wayfield::{Cell, Layer, Point, Rules};
+use pyo3::types::{PyDict, PyFloat};
+use wayfield::{Cell, Layer, PerCell, Point, Rules};
 use wayfield_io::{Format, Map, bindings};
 
 use crate::allocate;
@@ -14,12 +14,17 @@ use crate::cells::{self, Cells, Pair};
 use crate::coordinates::Coordinates;
 use crate::layer::LayerArray;
 use crate::memory::Lent;
+use crate::movement::{self, Quantity};
 use crate::rules::{self, number};
 use crate::study;
 use crate::{errors, interrupt};
 
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Grid(pub Map<'static>);
+
+/// Owns the memory of an array of distances to walls.
+#[pyclass(frozen, module = "wayfield._native")]
+struct Distances(wayfield::Buffer<f64>);
 
 impl Grid {
     pub fn engine(&self) -> &wayfield::Grid<'static> {
@@ -53,15 +58,18 @@ impl Grid {
 
 #[pymethods]
 impl Grid {
-    /// `metadata` is what [`Self::metadata`] gave.
+    /// `metadata` is what [`Self::metadata`] gave. `more` has the [other layers](movement) by name.
+    /// `unknown` marks cells as unknown, and changes no rule.
     #[new]
-    #[pyo3(signature = (passable, cost, height, rules, metadata = None))]
+    #[pyo3(signature = (passable, cost, height, rules, metadata = None, more = None, unknown = None))]
     fn new(
         passable: Option<LayerArray<'_>>,
         cost: Option<LayerArray<'_>>,
         height: Option<LayerArray<'_>>,
         rules: &Bound<'_, PyDict>,
         metadata: Option<&str>,
+        more: Option<Vec<(String, Quantity<'_>)>>,
+        unknown: Option<LayerArray<'_>>,
     ) -> PyResult<Self> {
         let mut builder =
             wayfield::Grid::builder().rules(rules::options(rules)?.applied_to(Rules::new()));
@@ -74,11 +82,13 @@ impl Grid {
         if let Some(given) = height {
             builder = builder.height(given.layer()?);
         }
+        builder = movement::add(builder, more.unwrap_or_default())?;
         let grid = interrupt::run(rules.py(), || builder.build())?;
         let map = match metadata {
             Some(metadata) => bindings::with_metadata(grid, metadata).map_err(errors::files)?,
             None => Map::new(grid, None),
         };
+        let map = bindings::with_unknown(map, unknown.map(|it| it.layer()).transpose()?);
         Ok(Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress())))
     }
 
@@ -163,6 +173,36 @@ impl Grid {
 
     fn height<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
         self.values(py, self.engine().height())
+    }
+
+    /// The names of its other layers.
+    #[getter]
+    fn more(&self) -> Vec<String> {
+        movement::of(self.engine()).into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// One of those, as a float or as an array of floats.
+    fn quantity<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
+        Ok(match movement::of(self.engine()).into_iter().find(|it| it.0 == name) {
+            Some((_, PerCell::Uniform(value))) => Some(PyFloat::new(py, value).into_any()),
+            Some((_, PerCell::Layer(layer))) => self.values(py, Some(&layer))?.map(Bound::into_any),
+            None => None,
+        })
+    }
+
+    fn unknown<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
+        let is_true = |layer: &Layer| self.each_cell(py, |cell| layer.value(cell) == 1.0);
+        self.0.unknown().map(is_true).transpose()
+    }
+
+    fn inflated_costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+        self.values(py, wayfield::chunks::inflated_costs(self.engine()))
+    }
+
+    fn wall_distance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let distances = interrupt::run(py, || self.engine().wall_distance())?;
+        let owner = Bound::new(py, Distances(distances))?;
+        crate::memory::view(&owner, self.engine().shape(), |owner| Ok(&*owner.0))
     }
 
     fn open_cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<bool>>> {

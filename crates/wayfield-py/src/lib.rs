@@ -14,6 +14,7 @@ mod grid;
 mod interrupt;
 mod layer;
 mod memory;
+mod movement;
 mod output;
 mod piece;
 mod places;
@@ -56,6 +57,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
     module.add_function(wrap_pyfunction!(output::write_values, module)?)?;
     module.add_function(wrap_pyfunction!(places::find_places, module)?)?;
+    module.add_function(wrap_pyfunction!(raster::current_flips, module)?)?;
     module.add_function(wrap_pyfunction!(raster::metres_per, module)?)?;
     module.add_function(wrap_pyfunction!(raster::metres_per_height, module)?)?;
     module.add_function(wrap_pyfunction!(raster::nodata_ranges, module)?)?;

@@ -26,6 +26,12 @@ pub(crate) fn raster_rules<'py>(
     Ok((rules::to_dict(given.py(), &rules, shape.rows)?, repeats, notes))
 }
 
+/// Whether the map's east is toward column 0, and whether its north is away from row 0.
+#[pyfunction]
+pub(crate) fn current_flips(coordinates: Option<&Coordinates>) -> PyResult<[bool; 2]> {
+    bindings::current_flips(coordinates.map(|it| &it.0)).map_err(errors::files)
+}
+
 /// The inclusive ranges of the samples of a NumPy type that these nodata values block.
 #[pyfunction]
 pub(crate) fn nodata_ranges(nodata: Vec<f64>, dtype: &str) -> Vec<(f64, f64)> {

@@ -3,11 +3,15 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfield_io::{Files, Map, bindings};
+use wayfield_io::{Files, Map, NumberOrFile, bindings};
 
 use crate::grid::Grid;
 use crate::rules::{self, number};
 use crate::{interrupt, study};
+
+fn number_or_file(value: &Bound<'_, PyAny>) -> PyResult<NumberOrFile> {
+    value.extract().map(NumberOrFile::Number).or_else(|_| value.extract().map(NumberOrFile::File))
+}
 
 /// The grid, and the notes on it. `files` holds the options that are not rules, and a rule that
 /// `rules` leaves out takes its default from the files.
@@ -28,6 +32,18 @@ pub(crate) fn read(
             "band" => options.band = Some(value.extract()?),
             "z_scale" => options.z_scale = Some(number("z_scale", &value)?),
             "unknown_open" => options.unknown_open = value.extract()?,
+            "unknown_avoid" => options.unknown_avoid = value.extract()?,
+            "arrows" => options.arrows = value.extract()?,
+            "steps" => {
+                for (step, factor) in value.cast::<PyDict>()? {
+                    let step = step.extract::<&str>()?.parse().map_err(crate::errors::engine)?;
+                    options.steps.push((step, number_or_file(&factor)?));
+                }
+            }
+            "current" => {
+                let [east, north] = value.extract()?;
+                options.current = Some([number_or_file(&east)?, number_or_file(&north)?]);
+            }
             "max_cells" => options.max_cells = Some(value.extract()?),
             "threads" => options.threads = Some(value.extract()?),
             "walk_file" => options.walk_file = Some(value.extract()?),

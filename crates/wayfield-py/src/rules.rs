@@ -58,6 +58,7 @@ pub(crate) fn to_dict<'py>(
             },
             RuleValue::Number(number) => dict.set_item(name, number),
             RuleValue::Pair(first, second) => dict.set_item(name, (first, second)),
+            RuleValue::Size(size) => dict.set_item(name, (size.rows, size.cols)),
             RuleValue::ByRow(pairs) => dict.set_item(name, pairs),
             _ => dict.set_item(name, py.None()),
         }?;

@@ -44,6 +44,9 @@ mod manual {
 
     #[doc = include_str!("../../../docs/any-angle.md")]
     struct AnyAngle;
+
+    #[doc = include_str!("../../../docs/movement.md")]
+    struct Movement;
 }
 
 /// The same pages as they were released.

@@ -28,6 +28,16 @@ impl<'a> Grid<'a> {
         GridBuilder::default()
     }
 
+    /// A builder with this grid's layers and rules, for a grid that differs in some of them.
+    pub fn to_builder(&self) -> GridBuilder<'a> {
+        let graph = &self.0.graph;
+        GridBuilder {
+            layers: graph.layers.clone(),
+            rules: self.rules().clone(),
+            tuning: graph.tuning,
+        }
+    }
+
     /// The grid's extent.
     pub fn shape(&self) -> Shape {
         self.0.graph.shape

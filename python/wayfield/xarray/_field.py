@@ -56,6 +56,7 @@ def field_from(
             default the line is shown on a terminal and in Jupyter.
         rules: Any rule that `wayfield.Grid` takes. The defaults are those of a GeoTIFF: 8 moves,
             the mean cost, the coordinates' spacing, and wrapping if the raster spans 360°.
+            The layers of `steps` and `current` are DataArrays, and north is the coordinates'.
 
     Returns:
         `distance`, which is inf where unreached, on the layers' coordinates. If asked for,

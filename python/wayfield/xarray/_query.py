@@ -82,6 +82,10 @@ class ChunkedQuery:
         axes = zip("xy", self.layout.axes[::-1], strict=True)
         wrap = "".join(name for name, axis in axes if axis.wraps and axis.count == 1)
         rules = raster.rules | {"wrap": wrap or None}
+        if "footprint" in rules:
+            # Across a seam, a block that is longer than the raster covers no further cell.
+            sizes = zip(rules["footprint"], self.layout.shape, strict=True)
+            rules["footprint"] = tuple(min(block, size + 1) for block, size in sizes)
         if raster.by_row is not None:
             rows = np.arange(wide.shape[0]) + wide.corner[0]
             rules["spacing"] = raster.by_row[rows % len(raster.by_row)]
@@ -93,6 +97,7 @@ class ChunkedQuery:
             margin=raster.margin,
             patches=patches,
             encodings=raster.encodings,
+            uniform=raster.uniform,
             rules=rules,
             sources=self.sources.by_chunk.get(chunk, NO_SOURCES) if has_sources else NO_SOURCES,
             to=self.to,

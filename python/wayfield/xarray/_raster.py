@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import uuid
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any, TypeAlias
 
 import numpy as np
 import xarray as xr
 
-from .. import _attributes, _coordinates, _native, _notes
+from .. import _attributes, _coordinates, _movement, _native, _notes
 from .._attributes import Encoding
 from .._coordinates import as_2d
 from .._layers import Layer, warn_of_boolean_cost
@@ -29,6 +29,12 @@ class Raster:
         self, layers: dict[str, xr.DataArray | None], others: dict[str, Any], given: Rules
     ) -> None:
         """`others` are the query's other arguments. Those that are rasters must line up too."""
+        given = dict(given)
+        more = _movement.flattened(given.pop("steps", None), given.pop("current", None))
+        more |= {name: given.pop(name) for name in _movement.MASKS if name in given}
+        # The factors and the parts of the current that are the same everywhere.
+        self.uniform = {name: it for name, it in more.items() if isinstance(it, float)}
+        layers = layers | {name: it for name, it in more.items() if name not in self.uniform}
         named = {name: as_2d(name, array) for name, array in layers.items() if array is not None}
         if not named:
             raise ValueError("a grid needs a layer: give passable, cost or height")
@@ -42,6 +48,11 @@ class Raster:
         metres = _attributes.metres_per_height(named["height"]) if "height" in named else 1.0
         if "height" in named:
             self.encodings["height"] = self.encodings["height"].in_metres(metres or 1.0)
+        for name, array in named.items():
+            if _movement.is_step(name) and array.dtype == np.bool_:
+                self.encodings[name] = Encoding(nodata=(0,))
+        if _movement.CURRENT[0] in more:
+            self._turn_current_to_rows()
         # What turns the x and the y of the coordinates into the unit of the reference system.
         self.xy_scales = _coordinates.xy_scales(self.template)
 
@@ -99,6 +110,16 @@ class Raster:
             result.attrs["crs"] = self.template.attrs["crs"]
         return result
 
+    def _turn_current_to_rows(self) -> None:
+        """Makes the current's north point toward row 0, and its east away from column 0."""
+        flips = _native.current_flips(self.coordinates())
+        for name in compress(_movement.CURRENT, flips):
+            if name in self.uniform:
+                self.uniform[name] *= -1
+            else:
+                old = self.encodings[name]
+                self.encodings[name] = old._replace(scale=-old.scale, offset=-old.offset)
+
     def _check_template(self) -> None:
         first, (down, across) = self._first, self.template.dims
         if 0 in self.shape:
@@ -137,24 +158,32 @@ class Raster:
         rules, repeats, notes = _native.raster_rules(
             self.shape, coordinates, heights_lack_unit, given
         )
-        # The engine checks the rules on one column of the raster's height.
-        column = Layer(np.ones((self.shape[0], 1), np.uint8))
-        passable, cost, height = (column if name in self.encodings else None for name in LAYERS)
-        _native.Grid(passable, cost, height, rules | given)
+        # The engine checks the rules on a strip of the raster's height, and of its width's parity.
+        strip = Layer(np.ones((self.shape[0], 2 - (self.shape[1] - repeats) % 2), np.uint8))
+        native_grid(dict.fromkeys(self.encodings, strip) | self.uniform, rules | given)
         if "spacing" not in given:
             notes = _coordinates.notes(self._first, self.template, coordinates, notes)
         _notes.warn(notes)
         return rules, repeats
 
     def _margin(self) -> Extent:
-        if not self.rules["clearance"]:
-            return 0, 0
-        steps = np.broadcast_to(self.rules["spacing"], 2).tolist()
+        length = max(self.rules["clearance"], self.rules.get("inflate", (0,))[0])
+        # A hexagon within a length may be 2 / √3 times as many rows or columns away.
+        length *= 1.2 if "hex" in self.rules else 1
+        steps = np.broadcast_to(self.rules.get("spacing", 1), 2).tolist()
+        blocks = self.rules.get("footprint", (1, 1))
         rows, cols = (
-            math.floor(min(self.rules["clearance"] / step, size))
-            for step, size in zip(steps, self.layout.shape, strict=True)
+            math.floor(min(length / step, size)) + min(block - 1, size)
+            for step, size, block in zip(steps, self.layout.shape, blocks, strict=True)
         )
         return self.layout.depth(rows, cols)
+
+
+def native_grid(layers: dict[str, Layer | float], rules: Rules) -> _native.Grid:
+    """The grid of layers that are given by name."""
+    basic: list[Any] = [layers.get(name) for name in LAYERS]
+    more = [(name, layer) for name, layer in layers.items() if name not in LAYERS]
+    return _native.Grid(basic[0], basic[1], basic[2], rules, None, more)
 
 
 def is_raster(value: object) -> bool:

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from .._arguments import Cell
+from .._native import STEPS
 from .._route import Route
 from . import _tasks
 from ._dask import BlockCall, Task
@@ -58,7 +60,8 @@ def route(
         if distances.goal is None:
             return None
         _, goal_index, end = distances.goal
-        return _Traced.joining(_trace_parts(query, distances, end)[::-1], goal_index)
+        parts = _trace_parts(query, distances, end)[::-1]
+        return _Traced.joining(parts, goal_index, raster.rules.get("hex"))
 
 
 def _trace_parts(query: ChunkedQuery, distances: Distances, end: Cell) -> list[_tasks.RoutePart]:
@@ -86,16 +89,30 @@ def _trace_parts(query: ChunkedQuery, distances: Distances, end: Cell) -> list[_
     return parts
 
 
+def _drawn(codes: NDArray[Any], cells: NDArray[Any], layout: str) -> NDArray[Any]:
+    """For directions out of hexagons, numbers that are equal where those are drawn parallel."""
+    parity, _, line = layout.partition("-")
+    if not line:
+        return codes
+    axis, steps = int(line == "q"), np.array(STEPS)[codes]
+    is_shifted = cells[:, axis] % 2 == (parity == "odd")
+    # A step to the next line from one that is not shifted goes half a cell further than it says.
+    halves = 2 * steps[:, 1 - axis] + abs(steps[:, axis]) * np.where(is_shifted, -1, 1)
+    return np.asarray(3 * halves + steps[:, axis])
+
+
 class _Traced(Route):
     """A route across chunks, which has no grid in memory. Pickles refer to it by this name."""
 
     @classmethod
-    def joining(cls, parts: list[_tasks.RoutePart], goal_index: int) -> Route:
+    def joining(cls, parts: list[_tasks.RoutePart], goal_index: int, hex: str | None) -> Route:
         self = cls.__new__(cls)
         first, others = parts[0], parts[1:]
         cells = np.concatenate([first.cells, *(part.cells[1:] for part in others)])
         costs = np.concatenate([first.costs, *(part.costs[1:] for part in others)])
         codes = np.concatenate([part.codes for part in parts])
+        if hex is not None:
+            codes = _drawn(codes, cells[1:], hex)
         is_turn = np.ones(len(cells), bool)
         is_turn[1:-1] = codes[1:] != codes[:-1]
         vars(self).update(cells=cells, costs=costs, turns=cells[is_turn], snapped={})

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _native
+from .. import _movement, _native
 from .._arguments import Cell
 from .._attributes import Encoding
 from .._layers import encoded_layer, plain_samples
 from .._places import Places
 from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Layout, Window
-from ._raster import LAYERS, Rules
+from ._raster import Rules, native_grid
 from ._sources import Blocks, ChunkSources, ListedSources
 
 
@@ -27,11 +27,13 @@ class ChunkJob(NamedTuple):
     depth: Extent
     # How far a step leads, which is the depth of the borders and halos that hold distances.
     reach: Extent
-    # How much further the layers are needed, to tell which cells clearance blocks.
+    # How much further the layers are needed, to tell which cells are open and what they cost.
     margin: Extent
     # Each layer's samples on each patch of the halo and the margin.
     patches: dict[str, list[NDArray[Any]]]
     encodings: dict[str, Encoding]
+    # The factors and the parts of the current that are the same everywhere.
+    uniform: dict[str, float]
     rules: Rules
     sources: ChunkSources
     to: bool
@@ -98,7 +100,13 @@ def read_borders(
     """Checks a chunk's layers, and gives their samples on its border."""
     samples = _samples(blocks, encodings)
     with _errors_in_raster(Window(layout, chunk, (0, 0))):
-        _grid(samples, encodings, {"max_climb": 0} if "height" in samples else {})
+        # These rules go with any of the layers.
+        rules = {"moves": 16, "max_climb": 0 if "height" in samples else None}
+        missing = {name: 0.0 for name in _movement.CURRENT if name not in samples}
+        if len(missing) < 2:
+            _grid(samples, encodings, missing, rules | {"speed": 1})
+        else:
+            _grid(samples, encodings, {}, rules)
     return {name: BorderSamples.of(values, depth) for name, values in samples.items()}
 
 
@@ -211,14 +219,28 @@ def _window_grid(blocks: Blocks, job: ChunkJob, window: Window) -> _native.Grid:
     if isinstance(rules["spacing"], np.ndarray):
         rules = rules | {"spacing": rules["spacing"].tolist()}
     with _errors_in_raster(wide):
-        grid = _grid(samples, encodings, rules)
+        grid = _grid(samples, encodings, job.uniform, _rules_from(wide.corner, rules))
     if wide.shape == window.shape:
         return grid
     # The margin itself has walls missing, so no route may pass through it.
     inside = wide.around(window.shape, window.corner)
     samples = {name: values[inside] for name, values in samples.items()}
     samples["passable"] = grid.open_cells()[inside]
-    return _grid(samples, encodings | {"passable": Encoding()}, rules | {"clearance": 0})
+    encodings = encodings | {"passable": Encoding()}
+    if (costs := grid.inflated_costs()) is not None:
+        samples["cost"], encodings["cost"] = costs[inside], Encoding()
+    rules = rules | {"clearance": 0, "inflate": None, "footprint": None}
+    if isinstance(rules["spacing"], list):
+        rules["spacing"] = rules["spacing"][inside[0]]
+    return _grid(samples, encodings, job.uniform, _rules_from(window.corner, rules))
+
+
+def _rules_from(corner: Cell, rules: Rules) -> Rules:
+    """The rules of a window. If it starts in an odd line of hexagons, the other lines are shifted."""
+    parity, _, line = (rules.get("hex") or "").partition("-")
+    if line and corner[line == "q"] % 2:
+        return rules | {"hex": f"{'even' if parity == 'odd' else 'odd'}-{line}"}
+    return rules
 
 
 def _samples(blocks: Blocks, encodings: dict[str, Encoding]) -> Blocks:
@@ -226,23 +248,25 @@ def _samples(blocks: Blocks, encodings: dict[str, Encoding]) -> Blocks:
     samples = {}
     for name in encodings:
         block = blocks[name]
-        if name == "passable":
+        if name in ("passable", *_movement.MASKS):
             block = np.ma.filled(block, 0)
             block = np.where(np.isnan(block), 0, block) if block.dtype.kind == "f" else block
+        elif block.dtype == np.bool_ and _movement.is_step(name):
+            block = np.ma.filled(block, False).astype(np.uint8)
         elif np.ma.isMaskedArray(block):
             block = np.ma.filled(block.astype(np.promote_types(block.dtype, np.float32)), np.nan)
         samples[name] = np.asarray(block)
     return samples
 
 
-def _grid(samples: Blocks, encodings: dict[str, Encoding], rules: Rules) -> _native.Grid:
-    passable, cost, height = (
-        encoded_layer(plain_samples(name, samples[name], copy=False), encodings[name])
-        if name in samples
-        else None
-        for name in LAYERS
-    )
-    return _native.Grid(passable, cost, height, rules)
+def _grid(
+    samples: Blocks, encodings: dict[str, Encoding], uniform: dict[str, float], rules: Rules
+) -> _native.Grid:
+    layers = {
+        name: encoded_layer(plain_samples(name, values, copy=False), encodings[name])
+        for name, values in samples.items()
+    }
+    return native_grid({**layers, **uniform}, rules)
 
 
 @contextmanager

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use wayfield_io::{Options, Result};
+use wayfield::Compass;
+use wayfield_io::{NumberOrFile, Options};
 
 use super::rules::RuleArgs;
 
@@ -17,6 +18,8 @@ pub struct GridArgs {
     vectors: VectorArgs,
     #[command(flatten)]
     rules: RuleArgs,
+    #[command(flatten)]
+    directions: DirectionArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -63,6 +66,37 @@ struct VectorArgs {
     vector_crs: Option<String>,
 }
 
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Costs by direction")]
+struct DirectionArgs {
+    /// A factor on the cost of the step E, SE, S and so on out of each cell: a number, false to
+    /// forbid it, or a raster; repeatable
+    #[arg(long, value_name = "NAME=FACTOR|FILE", value_parser = step)]
+    step: Vec<(Compass, NumberOrFile)>,
+    /// No step enters or leaves a <, >, ^ or v of a text map against its arrow
+    #[arg(long)]
+    arrows: bool,
+    /// The water or air that a craft with --speed moves in: two speeds, or rasters in m/s
+    #[arg(long, value_name = "EAST,NORTH", allow_hyphen_values = true, value_parser = current)]
+    current: Option<[NumberOrFile; 2]>,
+}
+
+fn step(text: &str) -> Result<(Compass, NumberOrFile), String> {
+    let parts = text.split_once('=').filter(|(_, factor)| !factor.is_empty());
+    let (name, factor) = parts.ok_or("give a step and its factor, as in E=2 or E=FILE")?;
+    let name = name.parse().map_err(|error: wayfield::Error| error.to_string())?;
+    Ok((name, NumberOrFile::factor(factor)))
+}
+
+fn current(text: &str) -> Result<[NumberOrFile; 2], &'static str> {
+    match text.split(',').collect::<Vec<_>>()[..] {
+        [east, north] if !east.is_empty() && !north.is_empty() => {
+            Ok([east, north].map(NumberOrFile::speed))
+        }
+        _ => Err("give two speeds or files, with a comma between"),
+    }
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Reading files")]
 pub struct ReadArgs {
@@ -72,8 +106,8 @@ pub struct ReadArgs {
     /// The band of a GeoTIFF, from 1
     #[arg(long, value_name = "N")]
     band: Option<usize>,
-    /// What the unknown cells of a ROS map are
-    #[arg(long, value_parser = ["blocked", "open"], default_value = "blocked")]
+    /// What the unknown cells of a ROS map are; 'avoid' blocks them, but keeps no clearance from them
+    #[arg(long, value_parser = ["blocked", "open", "avoid"], default_value = "blocked")]
     unknown: String,
     /// Refuse a header that claims more cells than this [default: 2^32]
     #[arg(long, value_name = "N")]
@@ -86,12 +120,13 @@ impl ReadArgs {
         (options.nodata, options.band, options.max_cells) =
             (self.nodata, self.band, self.max_cells);
         options.unknown_open = self.unknown == "open";
+        options.unknown_avoid = self.unknown == "avoid";
         options
     }
 }
 
 impl GridArgs {
-    pub fn options(&self) -> Result<Options> {
+    pub fn options(&self) -> wayfield_io::Result<Options> {
         let mut options = self.read.options();
         let LayerArgs { cost, height, walls, legend, z_scale, align } = self.layers.clone();
         (options.map, options.cost, options.height) = (self.map.clone(), cost, height);
@@ -99,6 +134,8 @@ impl GridArgs {
         let VectorArgs { barrier, road, name_field, vector_crs } = self.vectors.clone();
         (options.align, options.barriers, options.roads) = (align, barrier, road);
         (options.name_fields, options.vector_crs) = (name_field, vector_crs);
+        let DirectionArgs { step, arrows, current } = self.directions.clone();
+        (options.steps, options.arrows, options.current) = (step, arrows, current);
         self.rules
             .0
             .iter()

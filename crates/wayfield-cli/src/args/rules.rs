@@ -33,6 +33,16 @@ const FLAGS: &[(&str, Takes, &str)] = &[
     ("walk", Text("tobler|langmuir|FILE"),
      "Count seconds on foot over the heights: by a formula, or a CSV file of slope,speed_kmh"),
     ("clearance", Number("LENGTH"), "Also block the cells nearer than this to a blocked cell"),
+    ("inflate", NumberOrPair("RADIUS,WEIGHT"),
+     "Make cells cost up to 1 + WEIGHT times as much, within RADIUS of a blocked cell"),
+    ("footprint", NumberOrPair("ROWS,COLS"),
+     "Move a block of this size, by its top left cell; all of it must be open"),
+    ("hex", Word(&["odd-r", "even-r", "odd-q", "even-q", "axial"]),
+     "Make the cells hexagons, with these rows (r) or columns (q) shifted by half a cell"),
+    ("knight", Word(&["halves", "ends"]),
+     "Whether a knight's step feels the heights that it crosses, or only its ends [default: halves]"),
+    ("speed", Text("SPEED"),
+     "Count seconds at this speed, in place of length: per second, or as 12kn, 30km/h or 20mph"),
 ];
 
 /// Each flag with the name of its rule, in the order of the help.

@@ -4,6 +4,7 @@ mod ambiguous;
 mod docs;
 mod fields;
 mod formats;
+mod movement;
 mod outputs;
 mod places;
 mod puzzles;

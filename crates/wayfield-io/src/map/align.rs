@@ -96,6 +96,7 @@ impl Raster {
             Content::Open(_) => Content::Open(numbers),
             _ => Content::Numbers(numbers),
         };
+        self.unknown = None;
         (self.shape, self.coordinates) = (shape, Some(target.coordinates.clone()));
         Ok(())
     }

@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use wayfield::{Grid, Rules, Shape};
+use wayfield::{Grid, Layer, Rules, Shape};
 
+pub use super::movement::current_flips;
 use super::outside::Gaps;
 use super::{Map, defaults, notes};
 use crate::coordinates::{Coordinates, Seam, Unit};
@@ -111,6 +112,11 @@ pub fn metadata(map: &Map) -> Result<String> {
         "title": map.output().title,
     });
     Ok(metadata.to_string())
+}
+
+/// The same map with these cells marked as unknown, which changes no rule.
+pub fn with_unknown<'a>(map: Map<'a>, unknown: Option<Layer<'a>>) -> Map<'a> {
+    Map { unknown, ..map }
 }
 
 /// Rebuilds a map from its grid and its [`metadata`].

@@ -21,10 +21,7 @@ impl<'a> Map<'a> {
         if rules.moves == Moves::Four || !is_default {
             return None;
         }
-        let mut builder = Grid::builder().rules(rules.clone().corners(Corners::Squeeze));
-        builder = grid.passable().cloned().into_iter().fold(builder, |it, own| it.passable(own));
-        builder = grid.cost().cloned().into_iter().fold(builder, |it, own| it.cost(own));
-        builder = grid.height().cloned().into_iter().fold(builder, |it, own| it.height(own));
+        let builder = grid.to_builder().rules(rules.clone().corners(Corners::Squeeze));
         let hint = message! {
             "some open cells touch only at their corners, where no step passes by default; ",
             [corners = "squeeze"], " connects them"

@@ -24,6 +24,9 @@ pub(super) fn rules(
             _ => rules,
         };
     }
+    if options.hex.is_some() {
+        rules.moves = Moves::default();
+    }
     if let Some(coordinates) = coordinates {
         rules.wrap = Seam::default_wrap(coordinates, shape.cols);
         if options.spacing.is_none() {

@@ -2,20 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use wayfield::{Charge, Grid, GridBuilder, Rules};
+use wayfield::{Charge, Grid, GridBuilder};
 use wayfield_gis::Method;
 
 use super::burn::Burner;
 use super::layers::GridLayers;
 use super::legend::Legend;
+use super::movement::{MovementFiles, unknown_cells};
 use super::outside::Gaps;
 use super::{Map, defaults, layers, notes, walk_table};
 use crate::coordinates::{Coordinates, Footprint, Seam};
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::{Message, message};
 use crate::number::exact;
+use crate::number_or_file::NumberOrFile;
 use crate::options::Options;
-use crate::read::{Content, InputFormat, Raster, Role, check_band};
+use crate::read::{Content, InputFormat, Raster, Role, TextGrid, check_band};
 
 impl Map<'static> {
     /// Reads the layers that `options` names, and builds their grid.
@@ -57,12 +59,21 @@ impl Map<'static> {
         Burner { options, coordinates, shape, legend, notes, files: &mut read }
             .burn(&mut layers)?;
 
-        let mut map = Self::new(files.grid(rules, layers)?, coordinates.cloned());
+        let unknown = unknown_cells(&rasters, shape, options)?;
+        let avoided = unknown.clone().filter(|_| options.unknown_avoid);
+        let builder = avoided.into_iter().fold(Grid::builder(), GridBuilder::unknown);
+        let builder =
+            files.movement.add_to(builder, (&rules, files.text()), (coordinates, seam), options)?;
+        let mut map = Self::new(files.grid(builder.rules(rules), layers)?, coordinates.cloned());
+        map.unknown = unknown;
         (map.files, map.gaps) = (read, files.gaps(options)?);
         map.options = options.clone();
         map.seam = seam;
         map.in_metres |= formats.contains(&InputFormat::Ros);
         map.costs_are_paces = files.legend.as_ref().is_some_and(|legend| legend.is_pace);
+        if map.costs_are_paces && options.speed.is_some() {
+            return Err(Error::invalid(message!("the legend has speeds, so leave out ", [speed])));
+        }
         map.files.extend(files.legend.as_ref().and_then(|legend| legend.file.clone()));
         for raster in &rasters {
             map.files.extend(raster.files.iter().cloned());
@@ -83,6 +94,7 @@ struct LayerFiles {
     cost: Option<Raster>,
     height: Option<Raster>,
     legend: Option<Legend>,
+    movement: MovementFiles,
 }
 
 impl LayerFiles {
@@ -97,11 +109,22 @@ impl LayerFiles {
         let role = if options.walls.is_some() || map_is_cost { Role::Walls } else { Role::Open };
         let (map, cost) = (read(&options.map, role)?, read(&options.cost, Role::Values)?);
         let (passable, cost) = if map_is_cost { (None, map) } else { (map, cost) };
-        Ok(Self { passable, cost, height: read(&options.height, Role::Values)?, legend })
+        let (height, movement) =
+            (read(&options.height, Role::Values)?, MovementFiles::read(options)?);
+        Ok(Self { passable, cost, height, legend, movement })
     }
 
     fn rasters(&self) -> Vec<&Raster> {
-        [&self.passable, &self.cost, &self.height].into_iter().flatten().collect()
+        let layers = [&self.passable, &self.cost, &self.height].into_iter().flatten();
+        layers.chain(self.movement.rasters()).collect()
+    }
+
+    /// The map, if it is drawn in text.
+    fn text(&self) -> Option<&TextGrid> {
+        match &self.passable.as_ref().or(self.cost.as_ref())?.content {
+            Content::Text(text) => Some(text),
+            _ => None,
+        }
     }
 
     /// Resamples every layer onto the cells of the one that `target` names, or of that file.
@@ -145,6 +168,10 @@ impl LayerFiles {
         {
             raster.align(Footprint { coordinates: &coordinates, shape }, method, options)?;
         }
+        for (raster, is_smooth) in self.movement.rasters_mut() {
+            let method = if is_smooth { Method::Bilinear } else { Method::Nearest };
+            raster.align(Footprint { coordinates: &coordinates, shape }, method, options)?;
+        }
         Ok(other)
     }
 
@@ -178,8 +205,7 @@ impl LayerFiles {
         Ok(all)
     }
 
-    fn grid(&self, rules: Rules, layers: GridLayers) -> Result<Grid<'static>> {
-        let mut builder = Grid::builder().rules(rules);
+    fn grid(&self, mut builder: GridBuilder<'static>, layers: GridLayers) -> Result<Grid<'static>> {
         builder = layers.passable.into_iter().fold(builder, GridBuilder::passable);
         builder = layers.cost.into_iter().fold(builder, GridBuilder::cost);
         builder = layers.height.into_iter().fold(builder, GridBuilder::height);
@@ -222,8 +248,9 @@ impl LayerFiles {
 
 /// Refuses options that make no sense together, before any file is read.
 fn check(options: &Options) -> Result<()> {
-    let paths: Vec<&PathBuf> =
-        [&options.map, &options.cost, &options.height].into_iter().flatten().collect();
+    let given = options.steps.iter().map(|step| &step.1).chain(options.current.iter().flatten());
+    let layers = [&options.map, &options.cost, &options.height].into_iter().flatten();
+    let paths: Vec<&PathBuf> = layers.chain(given.filter_map(NumberOrFile::file)).collect();
     let has_classes = options.map.is_some() || options.cost.is_some();
     let fault = if paths.is_empty() {
         message!("there is no grid: give a map, ", [cost], " or ", [height])

@@ -1,6 +1,7 @@
 //! A grid together with what its files say about it: where it lies, and what its costs measure.
 
 mod align;
+mod arrows;
 #[cfg(feature = "bindings")]
 pub mod bindings;
 mod burn;
@@ -10,6 +11,7 @@ mod defaults;
 mod layers;
 mod legend;
 mod load;
+mod movement;
 mod notes;
 mod outside;
 mod presentation;
@@ -18,7 +20,7 @@ mod walls;
 
 use std::path::PathBuf;
 
-use wayfield::{Cell, Grid, Shape};
+use wayfield::{Cell, Grid, Layer, PerCell, Shape};
 
 use self::outside::Gaps;
 use self::presentation::Presentation;
@@ -39,6 +41,8 @@ pub struct Map<'a> {
     in_metres: bool,
     /// Whether the costs are seconds per metre.
     pub(crate) costs_are_paces: bool,
+    /// The cells that a ROS map marks as unknown.
+    unknown: Option<Layer<'a>>,
     seam: Seam,
     gaps: Gaps,
     pub(crate) presentation: Presentation,
@@ -58,6 +62,7 @@ impl<'a> Map<'a> {
             coordinates,
             texts: Vec::new(),
             costs_are_paces: false,
+            unknown: None,
             gaps: Gaps::InCosts,
             presentation: Presentation::default(),
             options: Options::default(),
@@ -76,6 +81,11 @@ impl<'a> Map<'a> {
     /// The grid, with its rules of movement.
     pub fn grid(&self) -> &Grid<'a> {
         &self.grid
+    }
+
+    /// Which cells are unknown, on a ROS map or a grid that avoids some.
+    pub fn unknown(&self) -> Option<&Layer<'a>> {
+        self.grid.unknown().or(self.unknown.as_ref())
     }
 
     /// Where the grid lies, if a layer says.
@@ -115,7 +125,10 @@ impl<'a> Map<'a> {
     /// Whether distances are times. A cost that multiplies a time leaves it a time.
     pub(crate) fn measures_time(&self) -> bool {
         let rules = self.grid.rules();
-        self.costs_are_paces || rules.walk.is_some() || rules.walk_table.is_some()
+        self.costs_are_paces
+            || rules.walk.is_some()
+            || rules.walk_table.is_some()
+            || rules.speed.is_some()
     }
 
     /// The shape of the files, and of rasters that are written.
@@ -131,13 +144,15 @@ impl<'a> Map<'a> {
         self.seam
     }
 
-    /// Whether a layer blocks a cell, as opposed to the clearance rule alone.
+    /// Whether a layer blocks a cell, as opposed to clearance or a footprint alone.
     pub fn is_wall(&self, cell: Cell) -> bool {
         let grid = &self.grid;
         grid.passable().is_some_and(|open| open.value(cell) != 1.0)
+            || grid.unknown().is_some_and(|unknown| unknown.value(cell) == 1.0)
             || [grid.cost(), grid.height()]
                 .into_iter()
                 .flatten()
+                .chain(grid.current().into_iter().flatten().filter_map(PerCell::layer))
                 .any(|layer| !layer.value(cell).is_finite())
     }
 

@@ -16,7 +16,6 @@ use crate::places::Place;
 use crate::product::{OutputRaster, Subject};
 use crate::read::cells;
 
-const DIRECTIONS: &str = "E SE S SW W NW N NE ESE SSE SSW WSW WNW NNW NNE ENE";
 /// The classes of a corridor that has no margin, in percent above the cost of the best route.
 const CORRIDOR_PERCENTS: [f64; 6] = [1.0, 2.0, 5.0, 10.0, 20.0, 50.0];
 
@@ -88,7 +87,11 @@ impl Shading {
 
 pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write) -> Result<()> {
     let (map, view, shading) = (raster.map, View::new(raster.map), Shading::of(raster));
-    let value = |cell: Cell| raster.get(cell.row, cell.col);
+    let drawn = view.hexagons.filter(|_| raster.subject == Subject::Directions);
+    let value = |cell: Cell| {
+        let value = raster.get(cell.row, cell.col);
+        drawn.map_or(value, |hexagons| hexagons.drawn_direction(cell, value))
+    };
     // Cells off a corridor or off all routes are plain ground, and not unreached.
     let (empty, empty_colour) = match raster.subject {
         Subject::Density => (0.0, GROUND),
@@ -135,11 +138,9 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
             key.classes.extend(entries.map(|(colour, label)| (Symbol::Area(colour), label)));
         }
         Shading::Directions => {
-            let has_knights =
-                cells(map.grid().shape()).any(|cell| (8.0..16.0).contains(&value(cell)));
-            let names = DIRECTIONS.split(' ').take(if has_knights { 16 } else { 8 }).enumerate();
+            let names = map.grid().rules().step_names().into_iter();
             key.classes.extend(
-                names.map(|(code, name)| (Symbol::Area(direction_colour(code)), name.into())),
+                names.map(|it| (Symbol::Area(direction_colour(it as usize)), it.name().into())),
             );
         }
         Shading::Sources => {}

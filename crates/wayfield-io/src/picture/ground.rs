@@ -12,15 +12,20 @@ pub(super) const RED: Colour = [220.0, 38.0, 38.0];
 pub(super) const BLUE: Colour = [30.0, 100.0, 220.0];
 
 /// The reasons why a cell cannot be entered, each with its colour and its words in the key.
-const CLOSED: [(Colour, &str); 3] = [
+const CLOSED: [(Colour, &str); 4] = [
     ([38.0, 40.0, 46.0], "blocked"),
     ([150.0, 154.0, 164.0], "too near a wall"),
     ([222.0, 233.0, 242.0], "no data"),
+    ([196.0, 206.0, 204.0], "unknown"),
 ];
 
 /// Returns the index in [`CLOSED`] of a cell that cannot be entered.
 fn why_closed(map: &Map, cell: Cell) -> Option<usize> {
-    let reason = || if map.is_outside(cell) { 2 } else { usize::from(!map.is_wall(cell)) };
+    let reason = || match map.unknown() {
+        Some(unknown) if unknown.value(cell) == 1.0 => 3,
+        _ if map.is_outside(cell) => 2,
+        _ => usize::from(!map.is_wall(cell)),
+    };
     (!map.grid().is_open(cell)).then(reason)
 }
 

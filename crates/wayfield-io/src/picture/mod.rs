@@ -5,6 +5,7 @@ mod field;
 mod figure;
 mod graticule;
 mod ground;
+mod hexagons;
 mod key;
 mod labels;
 mod routes;

@@ -2,7 +2,8 @@
 
 use wayfield::{Cell, Shape};
 
-use super::canvas::{Colour, Point};
+use super::canvas::{Colour, Point, WHITE, mix};
+use super::hexagons::Hexagons;
 use crate::{Map, Result, parallel};
 
 /// A small map is scaled up by a whole factor, to about this many pixels on its longer side.
@@ -16,6 +17,9 @@ const SAMPLES: usize = 3;
 pub(super) struct View<'a> {
     map: &'a Map<'a>,
     shape: Shape,
+    pub hexagons: Option<Hexagons>,
+    /// The width of the map, in cells or in steps between hexagons.
+    across: f64,
     pub width: usize,
     pub height: usize,
     /// Whether the first row is the southernmost, so that it must be drawn at the bottom.
@@ -41,14 +45,18 @@ impl<'a> View<'a> {
             .clamp(0.25, 4.0);
         let (across, down) =
             (shape.cols as f64 * aspect.recip().max(1.0), shape.rows as f64 * aspect.max(1.0));
+        let hexagons = map.grid().rules().hex.map(|hex| Hexagons::new(hex, shape));
+        let (down, across) = hexagons.map_or((down, across), Hexagons::extent);
         let zoom = match across.max(down) {
             side if side > LARGEST_SIDE => LARGEST_SIDE / side,
             side => (USUAL_SIDE / side).round().clamp(1.0, LARGEST_CELL),
         };
         let pixels = |cells: f64| ((cells * zoom).round() as usize).max(8);
-        let south_up = e > 0.0 && a > 0.0;
+        let south_up = e > 0.0 && a > 0.0 && hexagons.is_none();
         let (width, height) = (pixels(across), pixels(down));
-        let mut view = Self { map, shape, width, height, south_up, exaggeration: 1.0 };
+        let across = if hexagons.is_some() { across } else { shape.cols as f64 };
+        let mut view =
+            Self { map, shape, hexagons, across, width, height, south_up, exaggeration: 1.0 };
         let probes = (0..64 * 64)
             .map(|i| view.slope(Cell::new(i / 64 * shape.rows / 64, i % 64 * shape.cols / 64)));
         let slopes: Vec<f64> =
@@ -66,11 +74,20 @@ impl<'a> View<'a> {
 
     /// Returns the number of pixels across one cell.
     pub fn zoom(&self) -> f32 {
-        self.width as f32 / self.shape.cols as f32
+        self.width as f32 / self.across as f32
     }
 
     /// Returns where a point is drawn, given as a row and a column from the first cell's corner.
     pub fn position(&self, (row, col): (f64, f64)) -> Point {
+        if let Some(hexagons) = self.hexagons {
+            let last = Cell::new(self.shape.rows - 1, self.shape.cols - 1);
+            let cell = Cell::new((row as usize).min(last.row), (col as usize).min(last.col));
+            let (down, right) = hexagons.centre(cell);
+            let pixels = |centre: f64, at: f64, index: usize| {
+                (centre + at - index as f64 - 0.5) as f32 * self.zoom()
+            };
+            return (pixels(right, col, cell.col), pixels(down, row, cell.row));
+        }
         let row = if self.south_up { self.shape.rows as f64 - row } else { row };
         (col as f32 * self.zoom(), (row * self.height as f64 / self.shape.rows as f64) as f32)
     }
@@ -83,13 +100,28 @@ impl<'a> View<'a> {
             let first = pixel * cells / pixels;
             first..((pixel + reach) * cells / pixels).clamp(first + 1, cells)
         };
-        let cols = span(x, self.shape.cols, self.width);
-        span(y, self.shape.rows, self.height)
-            .flat_map(move |row| cols.clone().map(move |col| Cell::new(self.flipped(row), col)))
+        let (rows, cols) = match self.hexagon(x, y) {
+            Some((Cell { row, col }, _)) => {
+                let side = (reach as f32 / self.zoom()).ceil() as usize;
+                (row..(row + side).min(self.shape.rows), col..(col + side).min(self.shape.cols))
+            }
+            None => (span(y, self.shape.rows, self.height), span(x, self.shape.cols, self.width)),
+        };
+        rows.flat_map(move |row| cols.clone().map(move |col| Cell::new(self.flipped(row), col)))
+    }
+
+    /// Returns the hexagon nearest to a pixel, and how many pixels inside its edge that lies.
+    fn hexagon(&self, x: usize, y: usize) -> Option<(Cell, f32)> {
+        let steps = |pixel: usize| (pixel as f64 + 0.5) / f64::from(self.zoom());
+        let (cell, depth) = self.hexagons?.at((steps(y), steps(x)));
+        Some((cell, depth as f32 * self.zoom()))
     }
 
     /// Returns the first cell under a pixel.
     pub fn cell(&self, x: usize, y: usize) -> Cell {
+        if let Some((cell, _)) = self.hexagon(x, y) {
+            return cell;
+        }
         let row = (y * self.shape.rows / self.height).min(self.shape.rows - 1);
         Cell::new(self.flipped(row), (x * self.shape.cols / self.width).min(self.shape.cols - 1))
     }
@@ -97,7 +129,7 @@ impl<'a> View<'a> {
     /// Interpolates a value at a pixel's centre from the four cells around it. Returns NaN if cells
     /// are no larger than pixels, and so need no smoothing.
     pub fn between(&self, x: usize, y: usize, value: impl Fn(Cell) -> f64) -> f64 {
-        if self.width <= self.shape.cols {
+        if self.width <= self.shape.cols || self.hexagons.is_some() {
             return f64::NAN;
         }
         let around = |pixel: usize, cells: usize, pixels: usize| {
@@ -115,6 +147,11 @@ impl<'a> View<'a> {
 
     /// Returns the mean colour of the cells under a pixel.
     pub fn sample(&self, x: usize, y: usize, colour: impl Fn(Cell) -> Colour) -> Colour {
+        if let Some((cell, depth)) = self.hexagon(x, y) {
+            // Hexagons that are large enough get edges, and the picture is white around them.
+            let edge = if self.zoom() >= 8.0 { (1.0 - depth.abs()).max(0.0) } else { 0.0 };
+            return mix(mix(colour(cell), WHITE, (-depth).clamp(0.0, 1.0)), [150.0; 3], edge);
+        }
         let span = |pixel: usize, cells: usize, pixels: usize| {
             let first = pixel * cells / pixels;
             let end = ((pixel + 1) * cells / pixels).max(first + 1);

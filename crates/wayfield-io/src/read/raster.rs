@@ -58,6 +58,8 @@ pub(crate) struct Raster {
     pub coordinates: Option<Coordinates>,
     /// What the file says of the samples. `content` has its nodata, scale and offset applied.
     pub encoding: Encoding,
+    /// 1 where a ROS map's cell is unknown, and 0 elsewhere.
+    pub unknown: Option<Numbers>,
     /// How many bands the file has.
     pub bands: usize,
     /// Every file that was read for it.
@@ -72,7 +74,18 @@ impl Raster {
             Content::Text(text) => text.shape(),
         };
         let (name, coordinates, encoding, files, notes) = Default::default();
-        Self { name, format, shape, content, coordinates, encoding, bands: 1, files, notes }
+        Self {
+            name,
+            format,
+            shape,
+            content,
+            coordinates,
+            encoding,
+            unknown: None,
+            bands: 1,
+            files,
+            notes,
+        }
     }
 
     /// Refuses a raster of another shape, or one that lies elsewhere.

@@ -93,6 +93,7 @@ pub(super) fn read(
         Content::Numbers(Numbers::collect(shape, Some(UNKNOWN.into()), options, known)?)
     };
     let mut raster = Raster::new(InputFormat::Ros, content);
+    raster.unknown = Some(open_cells(shape, pixels.map(|it| thresholds.occupancy(it) == UNKNOWN))?);
     if role == Role::Open && thresholds.mode != Mode::Trinary && !options.unknown_open {
         let fact = "cells between free and occupied are blocked, like unknown ones";
         let note = message!("{fact}; ", [unknown = "open"], " frees them");

@@ -52,6 +52,11 @@ pub enum Error {
     #[non_exhaustive]
     InfiniteHeight { cell: Cell },
 
+    /// `layer` is one other than `passable`, `cost` and `height`, such as `"step E"`.
+    #[error("{layer} is {value:?} at {cell}, but must be {wanted}")]
+    #[non_exhaustive]
+    BadValue { layer: String, cell: Cell, value: f64, wanted: &'static str },
+
     #[error("{rule} {problem}")]
     #[non_exhaustive]
     BadRule { rule: &'static str, problem: String },

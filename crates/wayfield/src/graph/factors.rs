@@ -5,9 +5,11 @@ use fearless_simd::Level;
 use super::layer::PerCell;
 use super::layers::Layers;
 use super::rules::{Compass, Rules};
-use super::step::StepSet;
+use super::step::{Step, StepSet};
 use super::survey;
 use crate::base::{Error, Result};
+
+const FACTORS: &str = "0 or more; to forbid a step, make its factor infinite";
 
 /// What the factors on steps hold. A step that was given none has the factor 1.
 #[derive(Clone, Copy, Debug)]
@@ -27,14 +29,13 @@ impl Factors {
         for (name, factor) in &layers.steps {
             check_name(*name, rules)?;
             let range = survey::factor(factor, level).map_err(|error| match error {
-                Error::NegativeCost { cell, value } => {
-                    let place = factor.layer().map_or(String::new(), |_| format!(" at {cell}"));
-                    let problem = format!(
-                        "has a negative factor for {name}{place} ({value}); \
-                         to forbid a step, make its factor infinite"
-                    );
-                    Error::bad_rule("steps", problem)
+                Error::NegativeCost { cell, value } if factor.layer().is_some() => {
+                    Error::BadValue { layer: format!("step {name}"), cell, value, wanted: FACTORS }
                 }
+                Error::NegativeCost { value, .. } => Error::bad_rule(
+                    "steps",
+                    format!("has {value} for {name}, which must be {FACTORS}"),
+                ),
                 other => other,
             })?;
             let Some(range) = range else { continue };
@@ -54,7 +55,7 @@ impl Factors {
 impl Rules {
     /// The names of the steps out of a cell.
     pub fn step_names(&self) -> Vec<Compass> {
-        let name = |step: super::step::Step| match self.hex {
+        let name = |step: Step| match self.hex {
             Some(hex) => hex.name(step, 0),
             None => Some(Compass::ALL[usize::from(step.code)]),
         };

@@ -67,7 +67,7 @@ pub(crate) fn cost(layer: &Layer, level: Level) -> Result<Costs> {
 pub(crate) fn mask(layer: &Layer, name: &'static str, level: Level) -> Result<()> {
     passable(layer, level).map(|_| ()).map_err(|error| match error {
         Error::NotBoolean { cell, value } => {
-            Error::bad_rule(name, format!("is {value} at {cell}, but must be true or false"))
+            Error::BadValue { layer: name.into(), cell, value, wanted: "true or false" }
         }
         _ => Error::bad_rule(name, "cannot be scaled: it holds true or false"),
     })
@@ -89,13 +89,14 @@ pub(crate) fn current(part: &PerCell, level: Level) -> Result<(f64, bool)> {
     let most = if range.least <= range.most { range.most.max(-range.least) } else { 0.0 };
     let has_infinity = range.has_infinity || range.has_minus_infinity;
     if has_infinity || most > 1e100 || (range.has_gaps && part.layer().is_none()) {
-        let problem = match part.layer().and_then(|it| first(it, |value| value.abs() > 1e100)) {
-            Some((cell, value)) => {
-                format!("is {value:e} at {cell}; mark a blocked cell with NaN or nodata")
-            }
-            None => format!("must be finite, not {:e}", layer.value(Cell::new(0, 0))),
-        };
-        return Err(Error::bad_rule("current", problem));
+        let wanted = "finite; mark a blocked cell with NaN or nodata";
+        return Err(match part.layer().and_then(|it| first(it, |value| value.abs() > 1e100)) {
+            Some((cell, value)) => Error::BadValue { layer: "current".into(), cell, value, wanted },
+            None => Error::bad_rule(
+                "current",
+                format!("must be finite, not {:?}", layer.value(Cell::new(0, 0))),
+            ),
+        });
     }
     Ok((most, range.has_gaps))
 }

@@ -7,9 +7,16 @@
 
 use super::field::Field;
 use crate::base::{Buffer, Cell, Error, Result, collect, filled};
-use crate::graph::{Orientation, Stepper};
+use crate::graph::{Layer, Orientation, Stepper, reverse_steps};
+use crate::grid::Grid;
 use crate::solve::{Distance, FieldSearch, Walk};
 use crate::trace::{Route, cross_flats, downhill_directions};
+
+/// The costs of a grid under the rule `inflate`, if that is set. A chunk takes them from a wider
+/// grid, which holds the walls around it.
+pub fn inflated_costs<'g>(grid: &'g Grid) -> Option<&'g Layer<'static>> {
+    grid.0.graph.inflated_costs()
+}
 
 /// How deep the cells of a chunk lie in their flats.
 #[derive(Debug)]

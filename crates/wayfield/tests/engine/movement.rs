@@ -162,7 +162,7 @@ fn bad_rules_and_layers_are_refused_by_name() {
     for (builder, message) in [
         (with(new()).step(Compass::NE, 2.0), "steps names NE, but 4 moves have E, S, W, N"),
         (with(new().hex(Hex::OddR)).step(Compass::N, 2.0), "but odd-r hexagons have E, SE, SW,"),
-        (with(new()).step(Compass::E, row(&[1, -2, 1])), "negative factor for E at (0, 1)"),
+        (with(new()).step(Compass::E, row(&[1, -2, 1])), "step E is -2.0 at (0, 1)"),
         (with(new()).step(Compass::E, row(&[1, 1])), "but steps is 1 × 2"),
         (with(new()).current(1.0, 0.0), "current needs the speed"),
         (with(new().speed(1.0)).current(row(&[0.0, -INF, 0.0]), 0.0), "current is -inf at (0, 1)"),
@@ -170,7 +170,7 @@ fn bad_rules_and_layers_are_refused_by_name() {
         (with(new().speed(0.0)), "speed must be finite and above 0"),
         (with(new().speed(1.0).walk(Walk::Tobler)), "walk and speed both give"),
         (with(new()).on_foot(row(&[true; 3])), "on_foot needs heights"),
-        (with(new()).unknown(row(&[0, 2, 0])), "unknown is 2 at (0, 1)"),
+        (with(new()).unknown(row(&[0, 2, 0])), "unknown is 2.0 at (0, 1)"),
         (with(new().hex(Hex::OddR).moves(Moves::Eight)), "hex has six steps"),
         (with(new().hex(Hex::OddQ).wrap(Wrap::X)), "needs an even number of columns"),
         (with(new().hex(Hex::OddR).spacing(by_row())), "hex needs a spacing of one number"),

@@ -17,6 +17,12 @@ use super::layer::{Layer, PerCell, with_type};
 use crate::base::{Buffer, Result};
 
 impl Graph<'_> {
+    /// The costs under the rule `inflate`, if that is set.
+    #[cfg(feature = "chunks")]
+    pub fn inflated_costs(&self) -> Option<&Layer<'static>> {
+        self.derived.inflated.as_ref()
+    }
+
     /// Works out the derived layers.
     pub(super) fn derive_layers(&mut self) -> Result<()> {
         let (area, shape) = (&Area::whole(self.shape), self.shape);

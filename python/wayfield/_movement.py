@@ -1,0 +1,81 @@
+"""The rules `steps` and `current` as flat lists of named layers, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ._layers import Layer, as_layer
+
+CURRENT = ("current east", "current north")
+MASKS = ("on_foot", "unknown")
+_STEP = "step "
+
+
+def flattened(steps: object, current: Any) -> dict[str, Any]:
+    """Each factor and each part of the current, by the name that the native module gives it.
+
+    One that is the same everywhere becomes a float.
+    """
+    named: dict[str, Any] = {}
+    if steps is not None and not isinstance(steps, Mapping):
+        raise ValueError(f"steps must be a dict such as {{'E': 2}}, not {type(steps).__name__}")
+    for step, factor in (steps or {}).items():
+        if (name := _STEP + str(step).strip().upper()) in named:
+            raise ValueError(f"steps names {step} twice")
+        named[name] = _number_or_layer(name, factor)
+    if current is not None:
+        if (
+            isinstance(current, (str, Mapping))
+            or not hasattr(current, "__len__")
+            or len(current) != 2
+        ):
+            raise ValueError("current must be a pair (east, north) of numbers or layers")
+        named |= {name: _number_or_layer(name, current[at]) for at, name in enumerate(CURRENT)}
+    return named
+
+
+def nested(named: dict[str, Any]) -> dict[str, Any]:
+    """The arguments `steps` and `current` that give these layers, as far as there are any."""
+    steps = {name.removeprefix(_STEP): it for name, it in named.items() if is_step(name)}
+    current = tuple(named[name] for name in CURRENT if name in named)
+    return {name: it for name, it in (("steps", steps), ("current", current)) if it}
+
+
+def is_step(name: str) -> bool:
+    return name.startswith(_STEP)
+
+
+def as_layers(
+    steps: object, current: object, on_foot: Any, unknown: Any, copy: bool
+) -> dict[str, Layer | float]:
+    """These arguments of `Grid`, by the names that the native module gives them."""
+    if isinstance(unknown, str):
+        raise ValueError(f"unknown must be a mask; unknown={unknown!r} is for wayfield.read")
+    masks = zip(MASKS, (on_foot, unknown), strict=True)
+    return {name: as_layer(name, it, copy) for name, it in masks if it is not None} | {
+        name: as_quantity(name, it, copy) for name, it in flattened(steps, current).items()
+    }
+
+
+def as_quantity(name: str, value: Any, copy: bool) -> Layer | float:
+    """A float as it is, and any other value as a layer. In a factor, False is a missing value."""
+    if isinstance(value, float):
+        return value
+    layer = as_layer(name, value, copy)
+    is_boolean = (value if hasattr(value, "dtype") else np.asarray(value)).dtype == np.bool_
+    if is_boolean and is_step(name):
+        return Layer((layer.samples == 1).view(np.uint8), nodata=0)
+    return layer
+
+
+def _number_or_layer(name: str, value: Any) -> Any:
+    if getattr(value, "ndim", None) == 0:
+        value = np.asarray(value).item()
+    if value is None or (isinstance(value, bool) and not is_step(name)):
+        raise ValueError(f"{name} must be a number or a layer, not {value}")
+    if value is False:
+        return np.inf
+    return float(value) if isinstance(value, (int, float)) else value
