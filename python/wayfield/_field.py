@@ -23,6 +23,7 @@ from ._outputs import (
     presenting,
 )
 from ._places import Places, PlacesLike, as_one_cell
+from ._points import as_points, flat
 from ._route import Route
 
 if TYPE_CHECKING:
@@ -134,6 +135,19 @@ class FieldBase:
         """
         native = self._unspent().native.route(as_one_cell("cell", cell, self._grid._native))
         return None if native is None else Route._of(self._grid, native)
+
+    def heading(self, points: PlacesLike) -> NDArray[np.float64]:
+        """The unit vector (d_row, d_col) towards the source, at a (row, col) or at each of many.
+
+        The points may have fractions. The vector is zero in a source's cell, at a link to take, and
+        where unreached. Following it in strides of up to half a cell arrives, and enters no wall.
+
+        >>> wayfield.Grid([[1, 1, 1]], moves="any").field_to((0, 0)).heading([(0, 1.7), (0, 0.2)])
+        array([[ 0., -1.],
+               [ 0.,  0.]])
+        """
+        given = as_points("points", points, self._grid._native)
+        return self._unspent().native.heading(flat(given)).reshape(given.shape)
 
     def save(
         self, path: PathLike, *, values: Values = "distance", **options: Unpack[OutputOptions]

@@ -31,6 +31,7 @@ class _DefaultNumber(int):
 
 
 _AVOID: Any = _DefaultText("avoid")
+_ENTER: Any = _DefaultText("enter")
 _ALL_IN_PLACE = (
     "every start is also a goal, so each route has length 0; matrix gives the costs between places"
 )
@@ -74,13 +75,14 @@ class Grid(GridBase):
         passable: True or 1 where a cell is open, False or 0 where it is blocked.
         cost: The cost per unit of length; 1 if absent. 0 is free, and inf or NaN blocks a cell.
         height: Heights, for `max_climb`, `max_drop`, `max_slope` and `walk`. NaN blocks a cell.
-        moves: 4, 8 (diagonals too) or 16 (knight's steps too).
+        moves: 4, 8 (diagonals too), 16 (knight's steps too), or "any" for travel at any angle.
         corners: A diagonal step needs both cells beside it to be open (avoid), one (cut) or
             neither (squeeze).
         diagonal: A diagonal's length in straight steps, from 1 to 2; √2 by default.
         wrap: "x" joins the left and right edges, and "y" the top and bottom.
         spacing: The cell size: a number, a (row step, column step), or such a pair for each row.
-        charge: A step pays the cost of the cell entered, or the mean of both cells.
+        charge: A step pays the cost of the cell entered, or the mean of both cells. With
+            any-angle moves it is always the mean.
         max_climb: The most that one step may rise.
         max_drop: The most that one step may fall.
         max_slope: The steepest step, up or down, in degrees.
@@ -115,12 +117,12 @@ class Grid(GridBase):
         *,
         cost: ArrayLike | None = None,
         height: ArrayLike | None = None,
-        moves: int = 4,
+        moves: int | Literal["any"] = 4,
         corners: Literal["avoid", "cut", "squeeze"] = _AVOID,
         diagonal: float | None = None,
         wrap: Literal["x", "y", "xy"] | None = None,
         spacing: ArrayLike = _ONE,
-        charge: Literal["enter", "mean"] = "enter",
+        charge: Literal["enter", "mean"] = _ENTER,
         max_climb: float | None = None,
         max_drop: float | None = None,
         max_slope: float | None = None,
@@ -139,6 +141,8 @@ class Grid(GridBase):
     ) -> None:
         arguments = locals()
         rules = {name: arguments[name] for name in _native.RULES}
+        if charge is _ENTER:
+            del rules["charge"]
         layers = self._layers = (
             None if passable is None else as_layer("passable", passable, copy),
             None if cost is None else as_layer("cost", cost, copy),

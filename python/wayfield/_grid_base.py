@@ -15,6 +15,7 @@ from ._layers import Layer, packed
 from ._native import DEFAULT_RULES, Coordinates
 from ._native import Grid as NativeGrid
 from ._places import PlacesLike, as_one_cell, as_one_point, file_shape, from_table
+from ._points import as_points, checked_points, flat
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
 _OWN = ("_native", "_layers", "_more", "_corner_checks")
@@ -109,6 +110,25 @@ class GridBase:
         """
         return self._native.snap(*as_one_point("cell", cell, self._native), within)
 
+    def line_of_sight(self, a: PlacesLike, b: PlacesLike) -> Any:
+        """Whether the straight line between two cells' centres, or two points, is free.
+
+        One pair gives a bool, and arrays of them give an array. A lone end serves every line. The
+        line may touch a blocked cell, and goes the short way round a seam.
+
+        >>> wayfield.Grid([[1, 0, 1], [1, 1, 1]]).line_of_sight((0, 0), [(0, 2), (1, 1)])
+        array([False,  True])
+        """
+        starts, ends = as_points("a", a, self._native), as_points("b", b, self._native)
+        try:
+            starts, ends = np.broadcast_arrays(starts, ends)
+        except ValueError:
+            raise ValueError(
+                f"a has shape {starts.shape}, but b {ends.shape}; give as many of each, or one"
+            ) from None
+        is_free = self._native.line_of_sight(flat(starts), flat(ends))
+        return bool(is_free[0]) if starts.ndim == 1 else is_free.reshape(starts.shape[:-1])
+
     @overload
     def cell(self, *, x: float, y: float) -> Cell: ...
     @overload
@@ -142,18 +162,19 @@ class GridBase:
         return cells.reshape(points.shape)
 
     def xy(self, cells: CellsLike) -> NDArray[np.float64]:
-        """The centre of a cell, or of each of ``(n, 2)`` cells, as the map's x and y."""
+        """The map's x and y of a (row, col), or of ``(n, 2)`` of them. They may have fractions."""
         return self._centres(cells, lonlat=False)
 
     def lonlat(self, cells: CellsLike) -> NDArray[np.float64]:
-        """The centre of a cell, or of each of ``(n, 2)`` cells, in degrees on WGS 84."""
+        """The same as `xy`, in degrees of longitude and latitude on WGS 84."""
         return self._centres(cells, lonlat=True)
 
     def _centres(self, cells: CellsLike, lonlat: bool) -> NDArray[np.float64]:
         table, shape = from_table("cells", cells, self._native), file_shape(self._native)
         array = as_array("cells", cells) if table is None else table.cells
-        points = self._coordinates().centres(shape, as_pairs("cells", array), lonlat)
-        return points.reshape(2) if array.shape == (2,) else points
+        points = checked_points("cells", array if array.dtype.kind == "f" else as_pairs("cells", array))
+        found = self._coordinates().positions(shape, flat(points), lonlat)
+        return found.reshape(2 if array.shape == (2,) else points.shape)
 
     def _coordinates(self) -> Coordinates:
         coordinates = self._native.coordinates

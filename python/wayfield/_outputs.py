@@ -31,6 +31,7 @@ class OutputOptions(TypedDict, total=False):
     dtype: DTypeLike | None
     bands: Iterable[Amount] | None
     within: Amount | None
+    waypoints: bool
     title: str | None
     overlay: VectorLike | Iterable[VectorLike] | None
 

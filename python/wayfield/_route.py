@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -37,8 +38,8 @@ class Route:
     array([0., 1., 3., 4., 5.])
 
     Attributes:
-        cost: The sum of the steps' costs.
-        length: The sum of the steps' lengths on the map, whatever they rise or cost.
+        cost: The sum of the steps' costs, or with any-angle moves the cost along `points`.
+        length: The length on the map, likewise, whatever the route rises or costs.
         arrived: False if `closest` ended the route short of its goal.
         start_index: Which of several starts the route joins; 0 for a route read from a field.
         goal_index: Which of several goals the route joins, likewise.
@@ -54,6 +55,8 @@ class Route:
     _grid: GridBase | None = None
     # The starts and the goals that it was chosen from. A field's route has none.
     _ends: tuple[Places, Places] | None = None
+    # The waypoints of a route that has no grid to work them out on.
+    _waypoints: NDArray[np.float64] | None = None
 
     @classmethod
     def _of(
@@ -78,6 +81,28 @@ class Route:
         return self._native.turns()
 
     @cached_property
+    def points(self) -> NDArray[np.float64]:
+        """The line that the route follows, as ``(n, 2)`` floats of (row, col).
+
+        With any-angle moves it is a polyline, and otherwise the centres of `cells`. Where the grid
+        wraps, each leg goes the short way round.
+        """
+        return self.cells.astype(np.float64) if self._grid is None else self._native.points()
+
+    def waypoints(self) -> NDArray[np.float64]:
+        """Few points, in the form of `points`, to travel straight between.
+
+        The legs cross no blocked cell and no forbidden slope, and cost no more than the line through
+        the centres of `cells`. Under rules about whole steps, such as `max_climb`, they are `turns`.
+
+        >>> wayfield.Grid([[1, 1, 1], [0, 0, 1]]).route((0, 0), (1, 2)).waypoints().tolist()
+        [[0.0, 0.0], [0.5, 1.5], [1.0, 2.0]]
+        """
+        if self._grid is not None:
+            return self._native.waypoints(self._grid._native)
+        return np.array(self.turns if self._waypoints is None else self._waypoints, np.float64)
+
+    @cached_property
     def costs(self) -> NDArray[np.float64]:
         """The cost so far at each of `cells`, starting at 0."""
         return self._native.costs()
@@ -90,7 +115,8 @@ class Route:
     def save(self, path: PathLike, **options: Unpack[OutputOptions]) -> None:
         """Writes the route as the command does, with any option that `Field.save` takes.
 
-        The extension gives the format: .gpkg, .geojson, .json, .csv, .txt, .png or .tif.
+        The extension gives the format: .gpkg, .geojson, .json, .csv, .txt, .png or .tif. With
+        ``waypoints=True``, the file gets the line through the route's `waypoints`.
         """
         self._write((as_path("path", path), ""), options)
 
@@ -120,7 +146,13 @@ class Route:
 
     def __getstate__(self) -> dict[str, Any]:
         names = (*_FACTS, "cells", "turns", "costs", "snapped")
-        return _pickles.versioned(**{name: getattr(self, name) for name in names})
+        state = {name: getattr(self, name) for name in names}
+        if not np.array_equal(self.points, self.cells):
+            state["points"] = self.points
+        # If the grid's layers have changed under the route, its turns must serve.
+        with suppress(ValueError):
+            state["_waypoints"] = self.waypoints()
+        return _pickles.versioned(**state)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(_pickles.checked(state))

@@ -27,3 +27,12 @@ def test_a_wrong_field_gets_no_time(compare, capsys, monkeypatch):
     monkeypatch.setattr(compare, "with_wayfield", lambda work: lambda: right(work)() * 1.001)
     assert compare.main() == 1
     assert capsys.readouterr().out.count("wrong") == len(compare.GRIDS)
+
+
+def test_any_angle_fields_are_no_further_off_than_fast_marching(compare, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["any_angle.py", "--size=240", "--seeds=1", "--degrees=2"])
+    assert importlib.import_module("any_angle").main() == 0
+    rows = [line.split("|") for line in capsys.readouterr().out.splitlines() if " cells |" in line]
+    errors = [[float(cell.strip(" %")) for cell in row[3:5]] for row in rows]
+    assert len(errors) == 4
+    assert all(ours <= theirs for theirs, ours in errors)

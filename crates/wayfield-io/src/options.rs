@@ -9,7 +9,7 @@ use wayfield::{
 };
 
 use crate::error::{Error, Result};
-use crate::message::Wording;
+use crate::message::{Wording, message};
 use crate::number_or_file::NumberOrFile;
 use crate::output_options::OutputOptions;
 use crate::progress::Progress;
@@ -102,7 +102,7 @@ macro_rules! options_with_rules {
                     )*
                     _ => return Err(Error::invalid(format!("there is no rule named {name}"))),
                 }
-                Ok(())
+                self.check_charge()
             }
 
             /// `rules`, with each rule that is overridden here replaced.
@@ -124,6 +124,21 @@ macro_rules! options_with_rules {
             }
         }
     };
+}
+
+impl Options {
+    /// Refuses a charge that was asked for, but that the moves would override.
+    pub(crate) fn check_charge(&self) -> Result<()> {
+        if self.moves == Some(Moves::Any) && self.charge == Some(Charge::Enter) {
+            return Err(Error::invalid(message!(
+                [charge = "enter"],
+                " does not go with ",
+                [moves = "any"],
+                ", since a line pays for every cell that it crosses; leave the charge out"
+            )));
+        }
+        Ok(())
+    }
 }
 
 // `off` is the override that `RuleValue::Off` stands for, where the type has no name for that.

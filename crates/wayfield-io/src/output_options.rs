@@ -19,6 +19,8 @@ pub struct OutputOptions {
     pub bands: Vec<Amount>,
     /// How much dearer than the best a route of a corridor may be.
     pub within: Option<Margin>,
+    /// Whether a route is written as the line through its [waypoints](wayfield::Route::waypoints).
+    pub waypoints: bool,
     /// The title of pictures.
     pub title: Option<String>,
     /// Vector files to draw on pictures, each as `FILE` or `FILE:LAYER`.

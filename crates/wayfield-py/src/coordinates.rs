@@ -3,13 +3,14 @@
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use wayfield::Shape;
+use wayfield::{Shape, Wrap};
 use wayfield_io::bindings;
 
 use crate::allocate;
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
 use crate::memory::Lent;
+use crate::points;
 
 /// An `(n, 2)` array of x and y, or of longitude and latitude.
 type Points<'py> = Bound<'py, PyArray2<f64>>;
@@ -74,18 +75,18 @@ impl Coordinates {
         PyArray1::from_vec(py, found).reshape([pairs.len(), 2])
     }
 
-    /// The centre of each cell.
-    fn centres<'py>(&self, shape: Pair, cells: &Cells<'py>, lonlat: bool) -> PyResult<Points<'py>> {
-        let (py, cells) = (cells.py(), cells::many(cells, Shape::new(shape.0, shape.1))?);
-        let mut numbers = allocate::with_capacity(2 * cells.len())?;
+    /// The position of each point of the grid, which is given as a row and a column.
+    fn positions<'py>(&self, shape: Pair, given: &Points<'py>, lonlat: bool) -> PyResult<Points<'py>> {
+        let (py, points) = (given.py(), points::many(given, Shape::new(shape.0, shape.1), Wrap::None)?);
+        let mut numbers = allocate::with_capacity(2 * points.len())?;
         py.detach(|| {
-            cells.iter().try_for_each(|&cell| {
-                let (x, y) = if lonlat { self.0.lonlat(cell)? } else { self.0.xy(cell) };
+            points.iter().try_for_each(|&point| {
+                let (x, y) = if lonlat { self.0.lonlat_at(point)? } else { self.0.xy_at(point) };
                 numbers.extend([x, y]);
                 Ok(())
             })
         })
         .map_err(errors::files)?;
-        PyArray1::from_vec(py, numbers).reshape([cells.len(), 2])
+        PyArray1::from_vec(py, numbers).reshape([points.len(), 2])
     }
 }

@@ -10,6 +10,7 @@ use crate::grid::Grid;
 use crate::interrupt;
 use crate::memory::{self, LentMut};
 use crate::places::Places;
+use crate::points::{self, Points};
 use crate::route::Route;
 use crate::rules::number;
 
@@ -84,6 +85,13 @@ impl Field {
     fn route(&self, py: Python<'_>, cell: (i64, i64)) -> PyResult<Option<Route>> {
         let cell = cells::one(cell, self.shape())?;
         Ok(interrupt::run(py, || with_field!(self, field => field.route(cell)))?.map(Route))
+    }
+
+    fn heading<'py>(&self, points: &Points<'py>) -> PyResult<Points<'py>> {
+        let wrap = with_field!(self, field => field.grid().rules().wrap);
+        let (py, points) = (points.py(), points::many(points, self.shape(), wrap)?);
+        let heading = |index: usize| with_field!(self, field => field.heading(points[index]));
+        points::to_array(py, &points::answer_each(py, points.len(), heading)?)
     }
 
     fn is_mostly_unreached(&self, grid: &Grid) -> bool {

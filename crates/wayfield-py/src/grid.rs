@@ -15,6 +15,7 @@ use crate::coordinates::Coordinates;
 use crate::layer::LayerArray;
 use crate::memory::Lent;
 use crate::movement::{self, Quantity};
+use crate::points::{self, Points};
 use crate::rules::{self, number};
 use crate::study;
 use crate::{errors, interrupt};
@@ -216,6 +217,19 @@ impl Grid {
     /// What the user should know before a result is saved at `path`.
     fn output_notes(&self, path: PathBuf) -> Vec<String> {
         Format::of_path(&path).map_or(Vec::new(), |format| self.0.output_notes(&path, format))
+    }
+
+    /// Whether the line from each of `starts` to the end of the same index is free.
+    fn line_of_sight<'py>(
+        &self,
+        starts: &Points<'py>,
+        ends: &Points<'py>,
+    ) -> PyResult<Bound<'py, PyArray1<bool>>> {
+        let (py, grid) = (starts.py(), self.engine());
+        let checked = |given| points::many(given, grid.shape(), grid.rules().wrap);
+        let (starts, ends) = (checked(starts)?, checked(ends)?);
+        let is_free = |index: usize| grid.line_of_sight(starts[index], ends[index]);
+        Ok(PyArray1::from_vec(py, points::answer_each(py, starts.len().min(ends.len()), is_free)?))
     }
 
     /// Whether any of the cells is open.

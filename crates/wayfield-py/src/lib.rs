@@ -18,6 +18,7 @@ mod movement;
 mod output;
 mod piece;
 mod places;
+mod points;
 mod raster;
 mod read;
 mod route;
@@ -40,6 +41,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("STEPS", pyo3::types::PyTuple::new(module.py(), wayfield::STEPS)?)?;
     module.add("AT_SOURCE", wayfield::AT_SOURCE)?;
     module.add("UNREACHED", wayfield::UNREACHED)?;
+    module.add("LINE_REACH", wayfield::chunks::LINE_REACH)?;
     module.add("PLACE_COLUMNS", wayfield_io::bindings::place_columns())?;
     module.add("NAME_COLUMNS", wayfield_io::bindings::NAME_COLUMNS)?;
     module.add("RULES", wayfield_io::Options::RULES)?;
@@ -56,6 +58,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(output::write_routes, module)?)?;
 
     module.add_function(wrap_pyfunction!(output::write_values, module)?)?;
+    module.add_function(wrap_pyfunction!(piece::line_starts, module)?)?;
+    module.add_function(wrap_pyfunction!(piece::search_limit, module)?)?;
+    module.add_function(wrap_pyfunction!(piece::solve_chunk, module)?)?;
     module.add_function(wrap_pyfunction!(places::find_places, module)?)?;
     module.add_function(wrap_pyfunction!(raster::current_flips, module)?)?;
     module.add_function(wrap_pyfunction!(raster::metres_per, module)?)?;

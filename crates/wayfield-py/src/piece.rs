@@ -2,18 +2,80 @@
 
 use numpy::{PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
+use wayfield::{FieldQuery, Moves, chunks};
 
-use crate::cells;
+use crate::allocate;
+use crate::cells::{self, Cells};
 use crate::grid::Grid;
 use crate::interrupt;
 use crate::memory::{self, LentMut};
 use crate::places::Places;
 use crate::route::Route;
 
+type Solved = wayfield::Field<'static, f64, LentMut<f64>>;
+
+/// A query of a chunk: its grid, whether it is to the sources, those, the limit and the threads.
+#[derive(FromPyObject)]
+pub(crate) struct Request<'py>(PyRef<'py, Grid>, bool, Places<'py>, f64, usize);
+
+impl Request<'_> {
+    fn query(&self) -> PyResult<FieldQuery<'static>> {
+        let Self(grid, to, sources, limit, threads) = self;
+        let (grid, sources) = (grid.engine(), sources.sources(grid.engine().shape())?);
+        let query = if *to { grid.field_to(sources) } else { grid.field_from(sources) };
+        Ok(query.limit(*limit).threads(*threads).monitor(interrupt::monitor()))
+    }
+
+    /// Solves into `out`. Only a chunk of an any-angle field has `lines`.
+    fn solve(&self, out: &Bound<'_, PyArray2<f64>>, lines: Option<Lines<'_>>) -> PyResult<Solved> {
+        let (py, query, out) = (out.py(), self.query()?, LentMut::new(out)?);
+        let Some(Lines(cells, distances, search_limit, first_final)) = lines else {
+            return interrupt::run(py, || query.solve_into(out));
+        };
+        let cells = cells::many(&cells, self.0.engine().shape())?.into_iter();
+        let starts = allocate::collect(cells.zip(distances.as_slice()?.iter().copied()))?;
+        interrupt::run(py, || chunks::solve_chunk(query, &starts, search_limit, first_final, out))
+    }
+}
+
+/// The cells and the distances of the line starts, and the next two arguments of
+/// [`chunks::solve_chunk`].
+#[derive(FromPyObject)]
+pub(crate) struct Lines<'py>(Cells<'py>, PyReadonlyArray1<'py, f64>, f64, usize);
+
+/// The cells that straight lines from the first `own` sources reach, and their distances.
+#[pyfunction]
+pub(crate) fn line_starts<'py>(
+    py: Python<'py>,
+    request: Request<'_>,
+    own: usize,
+) -> PyResult<(Cells<'py>, Bound<'py, PyArray1<f64>>)> {
+    let query = request.query()?;
+    let starts = interrupt::run(py, || chunks::line_starts(query, own))?;
+    let cells = cells::to_array(py, &allocate::collect(starts.iter().map(|start| start.0))?)?;
+    Ok((cells, PyArray1::from_vec(py, allocate::collect(starts.iter().map(|start| start.1))?)))
+}
+
+#[pyfunction]
+pub(crate) fn search_limit(grid: &Grid, limit: f64, least_start: f64) -> f64 {
+    chunks::search_limit(grid.engine(), limit, least_start)
+}
+
+/// Solves only the distances of a chunk.
+#[pyfunction]
+pub(crate) fn solve_chunk(
+    request: Request<'_>,
+    out: &Bound<'_, PyArray2<f64>>,
+    lines: Option<Lines<'_>>,
+) -> PyResult<()> {
+    request.solve(out, lines).map(drop)
+}
+
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Piece {
-    field: wayfield::Field<'static, f64, LentMut<f64>>,
-    depths: wayfield::chunks::Depths,
+    field: Solved,
+    depths: chunks::Depths,
+    has_lines: bool,
 }
 
 #[pymethods]
@@ -21,22 +83,15 @@ impl Piece {
     /// Solves the field into `out`, from sources that lie at `depths` in their flats.
     #[new]
     fn new(
-        grid: &Grid,
-        to: bool,
-        sources: Places<'_>,
-        limit: f64,
-        threads: usize,
+        request: Request<'_>,
         out: &Bound<'_, PyArray2<f64>>,
+        lines: Option<Lines<'_>>,
         depths: PyReadonlyArray1<'_, f64>,
     ) -> PyResult<Self> {
-        let (py, grid, depths) = (out.py(), grid.engine(), depths.as_slice()?);
-        let (sources, out) = (sources.sources(grid.shape())?, LentMut::new(out)?);
-        let query = if to { grid.field_to(sources) } else { grid.field_from(sources) };
-        let query = query.limit(limit).threads(threads).monitor(interrupt::monitor());
-        interrupt::run(py, || {
-            let mut field = query.solve_into(out)?;
-            Ok(Self { depths: wayfield::chunks::join_flats(&mut field, depths)?, field })
-        })
+        let (has_lines, depths) = (lines.is_some(), depths.as_slice()?);
+        let mut field = request.solve(out, lines)?;
+        let depths = interrupt::run(out.py(), || chunks::join_flats(&mut field, depths))?;
+        Ok(Self { field, depths, has_lines })
     }
 
     fn direction<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<u8>>> {
@@ -57,7 +112,11 @@ impl Piece {
 
     fn route(&self, py: Python<'_>, cell: (i64, i64)) -> PyResult<Option<Route>> {
         let cell = cells::one(cell, self.field.shape())?;
-        let route = || wayfield::chunks::route_along_directions(&self.field, cell);
+        let route = || match self.field.grid().rules().moves {
+            Moves::Any if self.has_lines => chunks::route_along_headings(&self.field, cell),
+            Moves::Any => self.field.route(cell),
+            _ => chunks::route_along_directions(&self.field, cell),
+        };
         Ok(interrupt::run(py, route)?.map(Route))
     }
 }

@@ -8,6 +8,7 @@ use wayfield::{Buffer, Source};
 use crate::cells::{self, Cells, Pair};
 use crate::grid::Grid;
 use crate::places::Places;
+use crate::points::{self, Points};
 use crate::rules::number;
 use crate::{allocate, interrupt, memory};
 
@@ -23,6 +24,15 @@ impl Route {
     fn turns<'py>(&self, py: Python<'py>) -> PyResult<Cells<'py>> {
         allocate::check(self.0.cells().len(), 2 * size_of::<wayfield::Cell>())?;
         cells::to_array(py, &self.0.turns())
+    }
+
+    fn points<'py>(&self, py: Python<'py>) -> PyResult<Points<'py>> {
+        allocate::check(self.0.cells().len(), 2 * size_of::<wayfield::Point>())?;
+        points::to_array(py, &self.0.points())
+    }
+
+    fn waypoints<'py>(&self, py: Python<'py>, grid: &Grid) -> PyResult<Points<'py>> {
+        points::to_array(py, &interrupt::run(py, || self.0.waypoints(grid.engine()))?)
     }
 
     fn costs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {

@@ -54,6 +54,7 @@ pub(crate) fn set_output(output: &mut OutputOptions, given: &Bound<'_, PyDict>) 
         match name.extract()? {
             "unit" => output.unit = Some(parsed(value.extract()?)?),
             "float32" => output.float32 = value.is_truthy()?,
+            "waypoints" => output.waypoints = value.is_truthy()?,
             "bands" => {
                 output.bands = value
                     .extract::<Vec<String>>()?

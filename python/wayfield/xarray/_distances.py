@@ -4,6 +4,10 @@ A visit to a chunk takes every step that leaves one of its cells, so it gives di
 border and its halo. Where it lowers a halo cell, that cell is *improved*, and its own chunk is due
 for a visit. Once no cell is improved, no step lowers any. Floating-point addition is monotone, so
 these are the very values of a search over the whole raster, in whatever order the visits ran.
+
+At any angle, a distance comes from two neighbours at once, which may lie in different chunks. So a
+visit starts from all that is known on its border and its halo, and a chunk is also due when its halo
+has fallen below what its last visit left there.
 """
 
 from __future__ import annotations
@@ -17,6 +21,7 @@ from .._arguments import Cell
 from . import _tasks
 from ._dask import BlockCall, Task
 from ._layout import Chunk, Floats
+from ._lines import find_line_starts
 from ._query import ChunkedQuery
 from ._queue import ChunkQueue
 
@@ -30,6 +35,9 @@ class Distances:
     def __init__(self, query: ChunkedQuery) -> None:
         self._query, self._queue = query, ChunkQueue()
         self._improved: dict[Chunk, NDArray[np.bool_]] = {}
+        # At any angle, the distances that each chunk's last visit had on its halo.
+        self._last_halos: dict[Chunk, Floats] = {}
+        self._overshoot = 0.0
         self.borders: dict[Chunk, Floats] = {}
         self.visited: set[Chunk] = set()
         self.reached_any = False
@@ -39,6 +47,10 @@ class Distances:
     def exchange(self) -> None:
         """Visits chunks until none is due. A goal that is found becomes the query's limit."""
         query = self._query
+        if query.has_lines:
+            query.line_starts = find_line_starts(query)
+        for chunk, (_, distances) in query.line_starts.items():
+            self._queue.push(chunk, float(distances.min()))
         for chunk, least in query.sources.least.items():
             self._queue.push(chunk, least)
         for chunk, visited in query.runner.stream(self._take):
@@ -50,19 +62,24 @@ class Distances:
 
     def _take(self, most: int) -> list[Task]:
         limit = self._query.limit
-        chunks = self._queue.take(most, limit + abs(limit) * _SLACK)
+        chunks = self._queue.take(most, limit + abs(limit) * _SLACK + self._overshoot)
         self._query.read_around(chunks)
         return [self._task(chunk) for chunk in chunks]
 
     def _task(self, chunk: Chunk) -> Task:
-        """A visit that starts from the improved cells alone. Earlier visits spread the others."""
-        query, border = self._query, self._border(chunk)
-        job = query.job(chunk, query.overlap, has_sources=chunk not in self.visited)
+        """A visit. With whole steps it starts from the improved cells, as others are spread already."""
+        query, known = self._query, self._border(chunk)
+        has_sources = query.has_lines or chunk not in self.visited
+        job = query.job(chunk, query.overlap, has_sources=has_sources)
         slots = np.flatnonzero(self._improved[chunk])
+        if query.has_lines:
+            self._last_halos[chunk] = self.halo(chunk)
+            known = np.concatenate([known, self._last_halos[chunk]])
+            slots = np.flatnonzero(np.isfinite(known))
         self._improved[chunk][:] = False
         goals = query.goals.by_chunk.get(chunk) if query.goals else None
         inputs = (*job.inputs, *(goals.inputs if goals else ()))
-        return Task(chunk, BlockCall(_tasks.visit, inputs, job, slots, border[slots], goals))
+        return Task(chunk, BlockCall(_tasks.visit, inputs, job, slots, known[slots], goals))
 
     def _merge_result(self, chunk: Chunk, visited: _tasks.VisitResult) -> None:
         query, border, improved = self._query, self.borders[chunk], self._improved[chunk]
@@ -84,6 +101,14 @@ class Distances:
                     theirs[slots[falls]] = offered[falls]
                     self._improved[owner][slots[falls]] = True
                     self._queue.push(owner, float(offered[falls].min()))
+
+        self._overshoot = max(self._overshoot, visited.overshoot)
+        if query.has_lines:
+            self._last_halos[chunk] = np.minimum(self._last_halos[chunk], visited.halo)
+            for other in (query.window(chunk).neighbours | {chunk}) & self._last_halos.keys():
+                halo = self.halo(other)
+                if (falls := halo < self._last_halos[other]).any():
+                    self._queue.push(other, float(halo[falls].min()))
 
         if visited.goal is not None and math.isfinite(visited.goal[0]):
             self.goal = min(visited.goal, self.goal or visited.goal)

@@ -17,7 +17,7 @@ class Progress:
     """How far a stage has come. A `progress` function gets one after each task.
 
     Attributes:
-        stage: "sources", "layers", "distance", "nearest" or "route".
+        stage: "sources", "lines", "layers", "distance", "nearest" or "route".
         chunks: How many chunks the raster has.
         reached: How many of them the stage has worked on.
         tasks: How many tasks of the stage have ended. A chunk may take several.

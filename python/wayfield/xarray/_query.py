@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _tasks
 from ._dask import BlockCall, Runner, Task, dask
-from ._layout import BorderSamples, Chunk, Extent, Window
+from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Window
 from ._progress import Reporter
 from ._raster import Raster
 from ._sources import NO_SOURCES, Sources
@@ -40,10 +40,14 @@ class ChunkedQuery:
         inputs = raster.layers | sources.inputs | (goals.inputs if goals else {})
         self.runner = Runner(inputs, raster.is_lazy)
         self.overlap = _overlap(raster)
-        self._depth = self._with_margin(self.overlap)
+        self._depth = self.with_margin(self.overlap)
         self._border_samples: dict[Chunk, dict[str, BorderSamples]] = {}
+        # Whether the moves are at any angle and cross chunks. The chunks then need line starts.
+        self.has_lines = raster.rules["moves"] == "any" and self.layout.count > 1
+        self.line_starts: dict[Chunk, tuple[Indices, Floats]] = {}
         for places in filter(None, (sources, goals)):
             places.assign_to_chunks(self.runner, reporter)
+        self._least_start = min(sources.least.values(), default=0.0)
 
     def window(self, chunk: Chunk) -> Window:
         """A chunk with the cells that its steps lead to."""
@@ -71,11 +75,19 @@ class ChunkedQuery:
             windows = (Window(self.layout, chunk, self._depth) for chunk in chunks)
             self.read(neighbour for window in windows for neighbour in window.neighbours)
 
-    def job(self, chunk: Chunk, depth: Extent, *, has_sources: bool = True) -> _tasks.ChunkJob:
-        """The job of a chunk with a halo of `depth`, which is at most the overlap."""
-        raster, wide = self.raster, Window(self.layout, chunk, self._with_margin(depth))
+    def job(
+        self,
+        chunk: Chunk,
+        depth: Extent,
+        *,
+        has_sources: bool = True,
+        borders: dict[Chunk, dict[str, BorderSamples]] | None = None,
+    ) -> _tasks.ChunkJob:
+        """The job of a chunk with a halo of `depth`. Beyond the overlap, it needs deeper `borders`."""
+        borders = borders or self._border_samples
+        raster, wide = self.raster, Window(self.layout, chunk, self.with_margin(depth))
         patches = {
-            name: [self._border_samples[patch.owner][name].part(patch) for patch in wide.patches]
+            name: [borders[patch.owner][name].part(patch) for patch in wide.patches]
             for name in raster.layers
         }
         # A window is unrolled across a seam, except along an axis that is not cut.
@@ -89,6 +101,7 @@ class ChunkedQuery:
         if raster.by_row is not None:
             rows = np.arange(wide.shape[0]) + wide.corner[0]
             rules["spacing"] = raster.by_row[rows % len(raster.by_row)]
+        cells, distances = self.line_starts.get(chunk, (NO_SOURCES.cells, NO_SOURCES.starts))
         return _tasks.ChunkJob(
             layout=self.layout,
             chunk=chunk,
@@ -100,13 +113,15 @@ class ChunkedQuery:
             uniform=raster.uniform,
             rules=rules,
             sources=self.sources.by_chunk.get(chunk, NO_SOURCES) if has_sources else NO_SOURCES,
+            lines=_tasks.LineStarts(cells, distances, self._least_start) if self.has_lines else None,
             to=self.to,
             limit=self.limit,
             # Where there are chunks, Dask has the threads. Otherwise the engine takes every core.
             threads=int(self.layout.count > 1),
         )
 
-    def _with_margin(self, depth: Extent) -> Extent:
+    def with_margin(self, depth: Extent) -> Extent:
+        """How deep the layers are needed for a halo of `depth`."""
         return depth[0] + self.raster.margin[0], depth[1] + self.raster.margin[1]
 
 

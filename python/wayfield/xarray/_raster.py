@@ -65,6 +65,8 @@ class Raster:
         self.chunks = tuple(tuple(filter(None, axis)) for axis in (*chunked, whole)[0])
 
         self.rules, self.repeats_first_column = self._rules(given, metres is None)
+        if self.rules["moves"] == "any":
+            self._join_short_wrapped_axes()
         # The (row step, column step) of each row, where that varies.
         self.by_row: Floats | None = None
         if isinstance(self.rules["spacing"], list):
@@ -119,6 +121,14 @@ class Raster:
             else:
                 old = self.encodings[name]
                 self.encodings[name] = old._replace(scale=-old.scale, offset=-old.offset)
+
+    def _join_short_wrapped_axes(self) -> None:
+        """Makes one chunk of each axis so short that a source would meet itself across the seam."""
+        wrap, most = self.rules["wrap"] or "", _native.LINE_REACH + 1
+        self.chunks = tuple(
+            (size,) if name in wrap and size <= most else cuts
+            for name, size, cuts in zip("yx", self.shape, self.chunks, strict=True)
+        )
 
     def _check_template(self) -> None:
         first, (down, across) = self._first, self.template.dims

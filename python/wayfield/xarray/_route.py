@@ -16,6 +16,7 @@ from . import _tasks
 from ._dask import BlockCall, Task
 from ._directions import CHANGED, Directions
 from ._distances import Distances
+from ._layout import Floats, Layout
 from ._progress import ProgressLike, Reporter
 from ._query import ChunkedQuery
 from ._raster import Raster
@@ -35,7 +36,8 @@ def route(
     """The cheapest route, or None if there is none or an end is blocked.
 
     It follows the ``direction`` of ``grid.field_from(start)``, so it costs what that field's
-    ``route(goal)`` does, but may settle ties otherwise. Layers are read only in the chunks that
+    ``route(goal)`` does, but may settle ties otherwise. With any-angle moves it follows the
+    headings, and its line is straightened within each chunk. Layers are read only in the chunks that
     are no further from the start than the goal, and in their neighbours.
 
     Args:
@@ -61,7 +63,7 @@ def route(
             return None
         _, goal_index, end = distances.goal
         parts = _trace_parts(query, distances, end)[::-1]
-        return _Traced.joining(parts, goal_index, raster.rules.get("hex"))
+        return _Traced.joining(parts, goal_index, raster)
 
 
 def _trace_parts(query: ChunkedQuery, distances: Distances, end: Cell) -> list[_tasks.RoutePart]:
@@ -72,8 +74,9 @@ def _trace_parts(query: ChunkedQuery, distances: Distances, end: Cell) -> list[_
     while not parts or parts[-1].source is None:
         row, col = query.layout.owners(np.array([end]))[0].tolist()
         job, halo = query.job((row, col), query.reach), directions.halo((row, col))
-        # Cells further than the part's end cannot change it.
-        job = job._replace(limit=float(parts[-1].costs[0]) if parts else query.limit)
+        if parts and not query.has_lines:
+            # Cells further than the part's end cannot change it.
+            job = job._replace(limit=float(parts[-1].costs[0]))
         task = Task(job.chunk, BlockCall(_tasks.trace, job.inputs, job, halo, end))
         ((_, part),) = query.runner.each([task])
         query.reporter.task_done("route", job.chunk, int(part is not None and part.source is None))
@@ -101,18 +104,46 @@ def _drawn(codes: NDArray[Any], cells: NDArray[Any], layout: str) -> NDArray[Any
     return np.asarray(3 * halves + steps[:, axis])
 
 
+def _joined_line(lines: list[Floats], layout: Layout) -> Floats:
+    """Joins the lines of a route's parts, on the raster and with each leg the short way round."""
+    shape = np.array(layout.shape)
+    # Along an axis that is not cut, the engine has dealt with the seam.
+    is_unrolled = np.array([axis.wraps and axis.count > 1 for axis in layout.axes])
+    points = [lines[0][:1]]
+    for line in lines:
+        spans = np.diff(line, axis=0)
+        counts = (2 * abs(spans) * is_unrolled / shape + 1e-6).max(axis=1).astype(int) + 1
+        if counts.max(initial=1) == 1:
+            points.append(line[1:])
+            continue
+        wraps = np.array([axis.wraps for axis in layout.axes]) & ~is_unrolled
+        spans -= np.round(spans / shape) * shape * wraps
+        legs = zip(line[1:], spans, counts, strict=True)
+        points += [np.linspace(end - span, end, count + 1)[1:] for end, span, count in legs]
+    whole = np.concatenate(points)
+    return np.where((whole < -0.5) | (whole > shape - 0.5), (whole + 0.5) % shape - 0.5, whole)
+
+
 class _Traced(Route):
     """A route across chunks, which has no grid in memory. Pickles refer to it by this name."""
 
     @classmethod
-    def joining(cls, parts: list[_tasks.RoutePart], goal_index: int, hex: str | None) -> Route:
+    def joining(cls, parts: list[_tasks.RoutePart], goal_index: int, raster: Raster) -> Route:
         self = cls.__new__(cls)
         first, others = parts[0], parts[1:]
         cells = np.concatenate([first.cells, *(part.cells[1:] for part in others)])
         costs = np.concatenate([first.costs, *(part.costs[1:] for part in others)])
         codes = np.concatenate([part.codes for part in parts])
-        if hex is not None:
+        if (hex := raster.rules.get("hex")) is not None:
             codes = _drawn(codes, cells[1:], hex)
+        if raster.rules["moves"] == "any":
+            # The cells lie along the line, not the directions, and each part counts from 0.
+            codes = np.diff(cells, axis=0) % raster.layout.shape @ (raster.layout.shape[1], 1)
+            before = np.cumsum([part.costs[-1] for part in parts])
+            later = (part.costs[1:] + cost for part, cost in zip(others, before, strict=False))
+            costs = np.concatenate([first.costs, *later])
+            self.points = _joined_line([part.points for part in parts], raster.layout)
+        self._waypoints = _joined_line([part.waypoints for part in parts], raster.layout)
         is_turn = np.ones(len(cells), bool)
         is_turn[1:-1] = codes[1:] != codes[:-1]
         vars(self).update(cells=cells, costs=costs, turns=cells[is_turn], snapped={})

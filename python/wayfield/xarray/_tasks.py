@@ -18,6 +18,18 @@ from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Layout, Wind
 from ._raster import Rules, native_grid
 from ._sources import Blocks, ChunkSources, ListedSources
 
+# The name under which a mask of a chunk's sources goes with its layers.
+MARKS = "sources"
+
+
+class LineStarts(NamedTuple):
+    """The cells of a chunk that start at the cost of a straight line from a source."""
+
+    cells: Indices
+    distances: Floats
+    # The least start of any source in the raster, which sets how far past a limit to search.
+    least_start: float
+
 
 class ChunkJob(NamedTuple):
     """All that it takes to solve a chunk, with a halo of `depth`, besides its own blocks."""
@@ -36,6 +48,8 @@ class ChunkJob(NamedTuple):
     uniform: dict[str, float]
     rules: Rules
     sources: ChunkSources
+    # Only an any-angle field of several chunks has these.
+    lines: LineStarts | None
     to: bool
     limit: float
     threads: int
@@ -68,6 +82,8 @@ class VisitResult(NamedTuple):
     # The distance, the number and the cell of the chunk's nearest goal.
     goal: tuple[float, int, Cell] | None
     reached_any: bool
+    # How far past its limit, or its goal, distances can affect those within it.
+    overshoot: float
 
 
 class BorderLinks(NamedTuple):
@@ -86,7 +102,11 @@ class RoutePart(NamedTuple):
     cells: Indices
     # The direction of each cell but the first.
     codes: NDArray[np.uint8]
+    # The field's distance at each cell, or at any angle the cost from the first cell.
     costs: Floats
+    # The line and the waypoints, which may lie past a seam of the raster.
+    points: Floats
+    waypoints: Floats
     length: float
     # The source where it starts, unless it comes in from the halo.
     source: int | None
@@ -110,13 +130,47 @@ def read_borders(
     return {name: BorderSamples.of(values, depth) for name, values in samples.items()}
 
 
+def read_with_marks(
+    blocks: Blocks,
+    layout: Layout,
+    chunk: Chunk,
+    depth: Extent,
+    encodings: dict[str, Encoding],
+    sources: ChunkSources,
+) -> dict[str, BorderSamples]:
+    """Does the same as `read_borders`, and adds a mask of the sources."""
+    marks = np.zeros(layout.size(chunk), bool)
+    marks[tuple(sources.listed(blocks).cells.T)] = True
+    layers = read_borders(blocks, layout, chunk, depth, encodings)
+    return layers | {MARKS: BorderSamples.of(marks, depth)}
+
+
+def line_starts(blocks: Blocks, job: ChunkJob, marks: list[NDArray[Any]]) -> tuple[Indices, Floats]:
+    """The raster's cells that lines from a chunk's sources end at, and their distances.
+
+    `marks` has a mask of the sources in each patch of the halo.
+    """
+    window, own = job.window(), job.sources.listed(blocks)._replace(is_area=True)
+    others = np.argwhere(window.assemble(np.zeros(job.layout.size(job.chunk), bool), marks))
+    seeds = _seeds(window, own, others, np.zeros(len(others)))
+    request = _window_grid(blocks, job, window), job.to, seeds, np.inf, job.threads
+    with _errors_in_raster(window):
+        cells, distances = _native.line_starts(request, len(own.cells))
+    return window.in_raster(cells), distances
+
+
 def visit(
     blocks: Blocks, job: ChunkJob, slots: Indices, starts: Floats, goals: ChunkSources | None
 ) -> VisitResult:
-    """Spreads distances from some border cells and the job's sources to the border and halo."""
+    """Spreads distances from some cells and the job's sources to the border and the halo.
+
+    `slots` are places in the list of the border's cells and then the halo's.
+    """
     window, near = job.window(), Window(job.layout, job.chunk, job.reach)
     border, halo = job.border_cells(window), near.halo_cells() - near.inset + window.inset
-    distance = _solve(blocks, job, window, border[slots], starts)
+    grid = _window_grid(blocks, job, window)
+    further = job._replace(limit=_search_limit(grid, job, job.limit))
+    distance = _solve(blocks, further, grid, np.concatenate([border, halo])[slots], starts)
     goal = None
     if goals is not None:
         cells, _, numbers, _ = goals.listed(blocks)
@@ -125,13 +179,17 @@ def visit(
         row, col = (cells[best] + job.layout.corner(job.chunk)).tolist()
         goal = float(found[best]), int(numbers[best]), (row, col)
     reached_any = len(slots) > 0 or bool(distance.min() < np.inf)
-    return VisitResult(distance[tuple(border.T)], distance[tuple(halo.T)], goal, reached_any)
+    limit = min(job.limit, goal[0] if goal else np.inf)
+    overshoot = _search_limit(grid, job, limit) - limit if np.isfinite(limit) else 0.0
+    on_border, on_halo = distance[tuple(border.T)], distance[tuple(halo.T)]
+    return VisitResult(on_border, on_halo, goal, reached_any, overshoot)
 
 
 def distance_block(blocks: Blocks, job: ChunkJob, border: Floats) -> Floats:
     """A chunk's distances, from the final ones on its border. The job has no halo."""
     window, is_reached = job.window(), np.isfinite(border)
-    return _solve(blocks, job, window, job.border_cells(window)[is_reached], border[is_reached])
+    grid = _window_grid(blocks, job, window)
+    return _solve(blocks, job, grid, job.border_cells(window)[is_reached], border[is_reached])
 
 
 def link_border(blocks: Blocks, job: ChunkJob, halo: Halo) -> BorderLinks:
@@ -168,7 +226,9 @@ def trace(blocks: Blocks, job: ChunkJob, halo: Halo, end: Cell) -> RoutePart | N
     return RoutePart(
         window.in_raster(cells),
         solved.native.direction()[along][1:],
-        solved.distance[along],
+        route.costs() if job.rules["moves"] == "any" else solved.distance[along],
+        route.points() + window.corner,
+        route.waypoints(solved.grid) + window.corner,
         route.facts()[1],
         int(solved.numbers[seed]) if seed < len(solved.numbers) else None,
         bool(solved.native.depths()[along][1:].any() and solved.halo_matters_below().any()),
@@ -186,24 +246,44 @@ class _SolvedWindow:
         cells, starts = window.halo_cells()[self.reached], halo.distances[self.reached]
         depths = np.broadcast_to(halo.depths, halo.distances.shape)[self.reached]
         depths = np.concatenate([np.zeros(len(self.numbers)), depths])
-        grid, seeds = _window_grid(blocks, job, window), _seeds(window, sources, cells, starts)
+        grid = self.grid = _window_grid(blocks, job, window)
+        request = grid, job.to, _seeds(window, sources, cells, starts), job.limit, job.threads
+        lines = _lines(grid, job, first_final=len(self.numbers))
         self.distance = np.empty(window.shape)
         with _errors_in_raster(window):
-            self.native = _native.Piece(
-                grid, job.to, seeds, job.limit, job.threads, self.distance, depths
-            )
+            self.native = _native.Piece(request, self.distance, lines, depths)
 
     def halo_matters_below(self) -> Floats:
         return self.native.matters_below()[len(self.numbers) :]
 
 
-def _solve(blocks: Blocks, job: ChunkJob, window: Window, cells: Indices, starts: Floats) -> Floats:
-    grid = _window_grid(blocks, job, window)
+def _solve(
+    blocks: Blocks, job: ChunkJob, grid: _native.Grid, cells: Indices, starts: Floats
+) -> Floats:
+    window = job.window()
     seeds = _seeds(window, job.sources.listed(blocks), cells, starts)
-    distance = np.empty(window.shape)
+    distance, lines = np.empty(window.shape), _lines(grid, job, first_final=len(seeds.cells))
     with _errors_in_raster(window):
-        _native.solve_field(grid, job.to, seeds, job.limit, 0, job.threads, distance)
+        _native.solve_chunk((grid, job.to, seeds, job.limit, job.threads), distance, lines)
     return distance
+
+
+def _search_limit(grid: _native.Grid, job: ChunkJob, limit: float) -> float:
+    """How far a search must go to settle the distances up to `limit`."""
+    if job.lines is None or limit == np.inf:
+        return limit
+    return _native.search_limit(grid, limit, job.lines.least_start)
+
+
+def _lines(
+    grid: _native.Grid, job: ChunkJob, first_final: int
+) -> tuple[Indices, Floats, float, int] | None:
+    """The job's line starts, as the native module takes them."""
+    if job.lines is None:
+        return None
+    cells = np.ascontiguousarray(job.lines.cells + job.window().inset)
+    distances = np.require(job.lines.distances, requirements=["C", "A"])
+    return cells, distances, _search_limit(grid, job, job.limit), first_final
 
 
 def _seeds(window: Window, sources: ListedSources, cells: Indices, starts: Floats) -> Places:

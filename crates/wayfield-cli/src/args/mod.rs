@@ -147,6 +147,9 @@ pub struct RouteArgs {
     /// Join each start to each goal, or with no --to, to each other start
     #[arg(long, conflicts_with_all = ["each", "via", "closest"])]
     pub all_pairs: bool,
+    /// Write each route as a few points to travel straight between
+    #[arg(long)]
+    pub waypoints: bool,
     /// Also write how many routes pass each cell; repeatable
     #[arg(long, value_name = "FILE")]
     pub density: Vec<PathBuf>,

@@ -7,7 +7,6 @@ use wayfield_io::RuleValue;
 /// What a flag takes: one of some words, or text or numbers under a placeholder's name.
 enum Takes {
     Word(&'static [&'static str]),
-    Text(&'static str),
     Number(&'static str),
     NumberOrPair(&'static str),
 }
@@ -16,8 +15,8 @@ use Takes::{Number, NumberOrPair, Text, Word};
 /// Each rule's flag, what it takes, and its help.
 #[rustfmt::skip]
 const FLAGS: &[(&str, Takes, &str)] = &[
-    ("moves", Word(&["4", "8", "16"]),
-     "The steps out of a cell [default: 8 on Moving AI, ROS, GeoTIFF and .asc maps, or else 4]"),
+    ("moves", Word(&["4", "8", "16", "any"]),
+     "The steps out of a cell, or travel at any angle [default: 8 on Moving AI, ROS, GeoTIFF and .asc maps, or else 4]"),
     ("corners", Word(&["avoid", "cut", "squeeze"]),
      "Whether a diagonal step needs both, one or neither cell beside it open [default: avoid]"),
     ("spacing", NumberOrPair("SIZE|ROW,COL"),

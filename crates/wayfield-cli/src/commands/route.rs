@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use wayfield::{Grid, NoRoute, Routed};
+use wayfield::{Grid, NoRoute, Point, Routed};
 use wayfield_io::{Error, Kind, Place, Product, Result, Trip, first_few};
 
 use crate::Outcome;
@@ -18,7 +18,7 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     if !args.density.is_empty() {
         outputs.yield_printing();
     }
-    let mut job = Job::start(&args.job, terminal)?;
+    let mut job = Job::with_output(&args.job, terminal, |output| output.waypoints = args.waypoints)?;
     let (from, via, to) = (job.places(&args.from)?, job.places(&args.via)?, job.places(&args.to)?);
     job.announce(&[&outputs, &to_density])?;
     if args.all_pairs {
@@ -75,7 +75,8 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     let trips = found.iter().zip(&names).map(|(routed, (from, to))| {
         trip(&job, routed, (from.0, &from.1), to.as_ref().map(|(place, name)| (*place, &**name)))
     });
-    let trips: Vec<Trip> = trips.collect();
+    let lines = lines(&job, &found)?;
+    let trips: Vec<Trip> = trips.zip(&lines).map(with_line).collect();
     // The ends are named only if there were several to choose from.
     let is_named = args.each || from.len() > 1 || to.len() > 1;
     let summary = || trips.iter().map(|trip| trip.summary(is_named)).collect::<Vec<_>>().join("\n");
@@ -132,6 +133,17 @@ fn all_pairs(
         writeln!(io::stdout(), "{}", summary())?;
     }
     Ok(if count == 0 { Outcome::Success } else { Outcome::NotFound })
+}
+
+/// The line of each route that is written as one.
+fn lines(job: &Job, found: &[Routed]) -> Result<Vec<Option<Vec<Point>>>> {
+    let line = |routed: &Routed| routed.as_ref().map_or(Ok(None), |route| job.map.line(route));
+    found.iter().map(line).collect()
+}
+
+fn with_line<'a>((mut trip, line): (Trip<'a>, &'a Option<Vec<Point>>)) -> Trip<'a> {
+    trip.line = line.as_deref();
+    trip
 }
 
 /// A route with the names and the attributes of its ends.

@@ -4,6 +4,7 @@ mod ambiguous;
 mod docs;
 mod fields;
 mod formats;
+mod lines;
 mod movement;
 mod outputs;
 mod places;

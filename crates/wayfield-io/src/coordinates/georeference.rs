@@ -95,23 +95,33 @@ impl Coordinates {
 
     /// The centre of a cell, in the map's coordinates.
     pub fn xy(&self, cell: Cell) -> (f64, f64) {
-        self.point(cell.row as f64 + 0.5, cell.col as f64 + 0.5)
+        self.xy_at(cell.into())
     }
 
-    /// The centre of a cell as the text `x,y`, to a billionth of a cell, so that 1.475 is not
+    /// A point of the grid, in the map's coordinates.
+    pub fn xy_at(&self, point: Point) -> (f64, f64) {
+        self.point(point.row + 0.5, point.col + 0.5)
+    }
+
+    /// A point of the grid as the text `x,y`, to a billionth of a cell, so that 1.475 is not
     /// written as 1.4749999999999996.
-    pub(crate) fn xy_text(&self, cell: Cell) -> String {
+    pub(crate) fn xy_text(&self, point: impl Into<Point>) -> String {
         let [a, b, _, d, e, _] = self.transform;
         let decimals = (9.0 - a.hypot(d).min(b.hypot(e)).log10().floor()).clamp(1.0, 30.0) as usize;
         let shortest =
             |value| std::cmp::min_by_key(exact(value), with_decimals(value, decimals), String::len);
-        let (x, y) = self.xy(cell);
+        let (x, y) = self.xy_at(point.into());
         format!("{},{}", shortest(x), shortest(y))
     }
 
     /// The centre of a cell, in degrees on WGS 84.
     pub fn lonlat(&self, cell: Cell) -> Result<(f64, f64)> {
-        self.usable_crs()?.unproject(self.xy(cell))
+        self.lonlat_at(cell.into())
+    }
+
+    /// A point of the grid, in degrees on WGS 84.
+    pub fn lonlat_at(&self, point: Point) -> Result<(f64, f64)> {
+        self.usable_crs()?.unproject(self.xy_at(point))
     }
 
     /// The cell that holds a point in the map's coordinates.

@@ -14,6 +14,7 @@ pub(super) fn rules(
     coordinates: Option<&Coordinates>,
     options: &Options,
 ) -> Result<Rules> {
+    options.check_charge()?;
     let mut rules = Rules::new();
     for format in formats {
         rules = match format {

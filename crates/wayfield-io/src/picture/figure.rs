@@ -143,22 +143,19 @@ impl<'a> Figure<'a> {
         (x + self.corner.0, y + self.corner.1)
     }
 
-    fn centre(&self, cell: Cell) -> Point {
-        self.position((cell.row as f64 + 0.5, cell.col as f64 + 0.5))
+    fn centre(&self, point: impl Into<wayfield::Point>) -> Point {
+        let point = point.into();
+        self.position((point.row + 0.5, point.col + 0.5))
     }
 
-    /// Draws lines with a white edge. A step over a seam is left out.
-    pub fn routes<'c>(&mut self, routes: impl Iterator<Item = &'c [Cell]> + Clone, colour: Colour) {
-        let radius = if routes.clone().count() > MOST_LARGE {
-            0.6
-        } else {
-            (self.view.zoom() / 8.0).clamp(1.3, 3.0)
-        };
-        let is_near = |a: Cell, b: Cell| a.row.abs_diff(b.row) <= 2 && a.col.abs_diff(b.col) <= 2;
-        let steps = routes.flat_map(|cells| cells.windows(2)).filter(|it| is_near(it[0], it[1]));
+    /// Draws routes, each as the parts of its line, with a white edge.
+    pub fn routes(&mut self, routes: &[Vec<Vec<wayfield::Point>>], colour: Colour) {
+        let radius =
+            if routes.len() > MOST_LARGE { 0.6 } else { (self.view.zoom() / 8.0).clamp(1.3, 3.0) };
+        let legs = routes.iter().flatten().flat_map(|part| part.windows(2));
         for (radius, colour) in [(radius + radius.min(1.0), WHITE), (radius, colour)] {
-            for step in steps.clone() {
-                self.canvas.line(self.centre(step[0]), self.centre(step[1]), radius, colour);
+            for leg in legs.clone() {
+                self.canvas.line(self.centre(leg[0]), self.centre(leg[1]), radius, colour);
             }
         }
     }

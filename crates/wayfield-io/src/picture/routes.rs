@@ -11,6 +11,7 @@ use super::scale::Scale;
 use super::view::View;
 use crate::error::Result;
 use crate::map::Map;
+use crate::memory;
 use crate::number::rounded;
 use crate::product::Trip;
 use crate::read::cells;
@@ -48,7 +49,7 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
     ];
     let key = Key { scale: ground.as_ref().map(|(_, scale)| scale), symbols, ..Key::default() };
     let mut figure = Figure::new(map, &view, key, |x, y| view.sample(x, y, colour))?;
-    figure.routes(trips.iter().map(Trip::cells), RED);
+    figure.routes(&memory::try_collect(trips.iter().map(|trip| map.line_parts(trip)))?, RED);
     let ends = trips.iter().flat_map(|trip| {
         [(trip.cells().first(), trip.from, BLUE), (trip.cells().last(), trip.to, RED)]
     });

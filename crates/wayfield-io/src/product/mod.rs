@@ -1,10 +1,11 @@
 //! The results that can be saved, in the form that the writers and the pictures share.
 
+mod line;
 mod values;
 
 use std::sync::Arc;
 
-use wayfield::{Cell, Route};
+use wayfield::{Cell, Point, Route};
 
 pub use self::values::Values;
 pub(crate) use self::values::{OutputRaster, Subject};
@@ -49,6 +50,9 @@ pub struct Trip<'a> {
     pub to_attributes: &'a [(Arc<str>, Attribute)],
     /// The unit that its cost is shown in. When a map writes it, the map's own choice applies.
     pub unit: Option<Unit>,
+    /// The [line](crate::Map::line) that stands for its cells, if any. A map that writes the route
+    /// works this out if it is missing.
+    pub line: Option<&'a [Point]>,
 }
 
 impl<'a> From<&'a Route> for Trip<'a> {
@@ -63,17 +67,18 @@ impl Trip<'_> {
         printable(&[self.from, self.to].into_iter().flatten().collect::<Vec<_>>().join(" to "))
     }
 
-    /// Returns its cost, length and steps in one line. With `named`, its ends come first.
+    /// Returns its cost, its length and its steps or legs in one line. With `named`, its ends come first.
     pub fn summary(&self, named: bool) -> String {
         if named && self.from.is_some() {
             return format!("{}: {}", self.ends(), self.summary(false));
         }
         let Some(route) = self.route else { return "no route".into() };
         let [cost, length] = [self.cost(), self.length()].map(|it| rounded(it.unwrap_or_default()));
-        let steps = route.cells().len() - 1;
-        let plural = if steps == 1 { "" } else { "s" };
+        let (points, what) = self.line.map_or((route.cells().len(), "step"), |it| (it.len(), "leg"));
+        let count = points.saturating_sub(1);
+        let plural = if count == 1 { "" } else { "s" };
         let unfinished = if route.arrived() { "" } else { ", not arrived" };
-        format!("cost {cost}, length {length}, {steps} step{plural}{unfinished}")
+        format!("cost {cost}, length {length}, {count} {what}{plural}{unfinished}")
     }
 
     /// Returns the route's cost in its unit.

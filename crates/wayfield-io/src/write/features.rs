@@ -6,7 +6,7 @@ use std::io::Write;
 use geo_types::{Geometry, LineString, MultiLineString, Polygon};
 use serde::{Serialize, Serializer};
 use serde_json::json;
-use wayfield::Cell;
+use wayfield::Point;
 
 use super::json::{self, Properties};
 use crate::error::Result;
@@ -59,22 +59,21 @@ impl Serialize for Positions<'_> {
     }
 }
 
-/// Makes each route a line through the centres of its cells, in the map's own coordinates. If any
-/// route crosses a seam, all become lines of several parts, since a layer has one type.
+/// Makes each route a line in the map's own coordinates. If any route
+/// crosses a seam, all become lines of several parts, since a layer has one type.
 pub(super) fn of_routes(map: &Map, trips: &[Trip]) -> Result<Features> {
-    let is_step =
-        |from: &Cell, to: &Cell| from.row.abs_diff(to.row) <= 2 && from.col.abs_diff(to.col) <= 2;
-    let has_parts = trips.iter().any(|trip| trip.cells().chunk_by(is_step).nth(1).is_some());
-    let position = |&cell: &Cell| {
-        map.coordinates().map_or((cell.col as f64, cell.row as f64), |it| it.xy(cell)).into()
+    let lines = memory::try_collect(trips.iter().map(|trip| map.line_parts(trip)))?;
+    let has_parts = lines.iter().any(|parts| parts.len() > 1);
+    let position = |&point: &Point| {
+        map.coordinates().map_or((point.col, point.row), |it| it.xy_at(point)).into()
     };
     // A line needs two positions, so a lone one is repeated.
-    let line = |part: &[Cell]| {
+    let line = |part: &Vec<Point>| {
         memory::collect(part.iter().cycle().take(part.len().max(2)).map(position)).map(LineString)
     };
     let mut features = FeaturesBuilder::default();
-    for trip in trips {
-        let mut parts = memory::try_collect(trip.cells().chunk_by(is_step).map(line))?;
+    for (trip, parts) in trips.iter().zip(&lines) {
+        let mut parts = memory::try_collect(parts.iter().map(line))?;
         let geometry = match has_parts && !parts.is_empty() {
             true => Some(MultiLineString(parts).into()),
             false => parts.pop().map(Geometry::from),

@@ -1,4 +1,4 @@
-//! Writes routes as a GeoJSON FeatureCollection of lines through the centres of their cells.
+//! Writes routes as a GeoJSON FeatureCollection of lines.
 //!
 //! Positions are longitude and latitude where the map has a reference system, its own x and y
 //! where it has only a transform, and otherwise `[col, row]`.
@@ -7,12 +7,15 @@ use std::io::Write;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use wayfield::Cell;
+use wayfield::Point;
 
 use super::json::{self, RouteProperties};
-use crate::{Map, Result, Trip, memory};
+use crate::{Coordinates, Map, Result, Trip, memory};
 
 type Position = (f64, f64);
+
+/// How many cells a line in degrees may stray from a leg that is straight on the grid.
+const MOST_STRAY: f64 = 0.01;
 
 #[derive(Serialize)]
 #[serde(tag = "type")]
@@ -44,7 +47,7 @@ enum Geometry {
 
 pub(super) fn write(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     let features = memory::try_collect(trips.iter().map(|trip| {
-        Ok(Feature { properties: RouteProperties::of(trip), geometry: line(map, trip.cells())? })
+        Ok(Feature { properties: RouteProperties::of(trip), geometry: line(map, trip)? })
     }))?;
     // Readers assume longitude and latitude, so a system that we cannot convert must be named.
     let unconverted = map.coordinates().filter(|it| !it.has_lonlat()).and_then(|it| it.crs());
@@ -53,27 +56,34 @@ pub(super) fn write(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()
     Ok(writeln!(out)?)
 }
 
-/// Returns the line through the cells, in several parts if it crosses a seam or the antimeridian.
-fn line(map: &Map, cells: &[Cell]) -> Result<Option<Geometry>> {
-    let in_degrees = map.coordinates().is_some_and(|coordinates| coordinates.has_lonlat());
+/// Returns the route's line, in several parts if it crosses a seam or the antimeridian.
+fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
+    let degrees = map.coordinates().filter(|coordinates| coordinates.has_lonlat());
     let mut parts: Vec<Vec<Position>> = Vec::new();
-    let mut last: Option<(Cell, Position)> = None;
-    for &cell in cells {
-        let mut here = match map.coordinates() {
-            Some(coordinates) if in_degrees => round(coordinates.lonlat(cell)?),
-            Some(coordinates) => coordinates.xy(cell),
-            None => (cell.col as f64, cell.row as f64),
+    let mut last: Option<(Point, Position)> = None;
+    for part in map.line_parts(trip)? {
+        let part = match degrees.filter(|_| trip.line.is_some()) {
+            Some(coordinates) => with_bends(coordinates, &part)?,
+            None => part,
         };
-        match last {
-            Some((from, there)) if in_degrees && from.row.abs_diff(cell.row) <= 2 => {
-                cross_antimeridian(&mut parts, there, &mut here)?
+        for (index, point) in part.into_iter().enumerate() {
+            let mut here = match map.coordinates() {
+                Some(coordinates) if degrees.is_some() => round(coordinates.lonlat_at(point)?),
+                Some(coordinates) => coordinates.xy_at(point),
+                None => (point.col, point.row),
+            };
+            match last {
+                // The left and right edges of a map in degrees are the same ground.
+                Some((from, there)) if degrees.is_some() && (index > 0 || (from.row - point.row).abs() <= 2.0) => {
+                    cross_antimeridian(&mut parts, there, &mut here)?
+                }
+                _ if index > 0 => {}
+                _ => memory::push(&mut parts, Vec::new())?,
             }
-            Some((from, _))
-                if from.row.abs_diff(cell.row).max(from.col.abs_diff(cell.col)) <= 2 => {}
-            _ => memory::push(&mut parts, Vec::new())?,
+            let part = parts.last_mut().filter(|part| part.last() != Some(&here));
+            part.map_or(Ok(()), |part| memory::push(part, here))?;
+            last = Some((point, here));
         }
-        parts.last_mut().map_or(Ok(()), |part| memory::push(part, here))?;
-        last = Some((cell, here));
     }
     // A line needs two positions, so a lone one is repeated.
     for part in parts.iter_mut().filter(|part| part.len() == 1) {
@@ -83,6 +93,35 @@ fn line(map: &Map, cells: &[Cell]) -> Result<Option<Geometry>> {
         0 | 1 => parts.pop().map(Geometry::LineString),
         _ => Some(Geometry::MultiLineString(parts)),
     })
+}
+
+/// Adds points to a line wherever a leg that is straight on the grid is not so in degrees.
+fn with_bends(coordinates: &Coordinates, line: &[Point]) -> Result<Vec<Point>> {
+    let is_straight = |from: Point, to: Point| {
+        let (span, start) = (to - from, coordinates.lonlat_at(from)?);
+        let offset = |share: f64| {
+            let (lon, lat) = coordinates.lonlat_at(from + span * share)?;
+            Result::Ok(((lon - start.0 + 180.0).rem_euclid(360.0) - 180.0, lat - start.1))
+        };
+        let (whole, cells) = (offset(1.0)?, span.row.hypot(span.col));
+        // A leg may bend one way and then back, so two points of it are tried.
+        let mut strays = [1.0 / 3.0, 2.0 / 3.0].into_iter().map(|share| {
+            offset(share).map(|it| (it.0 - share * whole.0).hypot(it.1 - share * whole.1))
+        });
+        let stray = strays.try_fold(0.0, |most, stray| stray.map(|it| it.max(most)))?;
+        Result::Ok(cells <= 0.25 || (whole.0.abs() < 90.0 && stray * cells <= MOST_STRAY * whole.0.hypot(whole.1)))
+    };
+    let (mut points, mut ahead) = (Vec::new(), memory::collect(line.iter().rev().copied())?);
+    while let Some(&to) = ahead.last() {
+        match points.last() {
+            Some(&from) if !is_straight(from, to)? => memory::push(&mut ahead, (from + to) * 0.5)?,
+            _ => {
+                ahead.pop();
+                memory::push(&mut points, to)?;
+            }
+        }
+    }
+    Ok(points)
 }
 
 /// If the step from `from` to `to` crosses the antimeridian, ends the last part where it does, and

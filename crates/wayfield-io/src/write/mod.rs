@@ -222,8 +222,14 @@ fn write_routes(
     out: &mut dyn Write,
 ) -> Result<()> {
     check_on_map(map, trips)?;
-    let trips =
-        &memory::collect(trips.iter().map(|&trip| Trip { unit: map.output().unit, ..trip }))?;
+    let missing_line = |trip: &Trip| {
+        trip.route.filter(|_| trip.line.is_none()).map_or(Ok(None), |route| map.line(route))
+    };
+    let (lines, unit) = (memory::try_collect(trips.iter().map(missing_line))?, map.output().unit);
+    let whole = trips.iter().zip(&lines);
+    let trips = &memory::collect(
+        whole.map(|(&trip, line)| Trip { unit, line: trip.line.or(line.as_deref()), ..trip }),
+    )?;
     match format {
         Format::GeoJson => geojson::write(map, trips, out),
         #[cfg(feature = "pictures")]

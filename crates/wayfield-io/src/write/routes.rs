@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use serde::Serialize;
-use wayfield::{Cell, Shape};
+use wayfield::{Cell, Moves, Point, Shape};
 
 use super::json::{self, RouteProperties};
-use crate::number::exact;
+use crate::number::{exact, rounded};
 use crate::{Coordinates, Map, Result, Trip, memory};
 
 #[derive(Serialize)]
@@ -15,15 +15,24 @@ struct JsonRoute<'a> {
     properties: RouteProperties<'a>,
     cells: Vec<[usize; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Vec<[f64; 2]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    waypoints: Option<Vec<[f64; 2]>>,
+    /// The positions of the last of these three lists that is there.
+    #[serde(skip_serializing_if = "Option::is_none")]
     xy: Option<Vec<[f64; 2]>>,
 }
 
 pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write) -> Result<()> {
     let routes = memory::try_collect(trips.iter().map(|trip| {
-        let cells = trip.cells().iter();
-        let xy = map.coordinates().map(|it| cells.clone().map(|&cell| xy(it, cell)));
+        let (cells, line) = (trip.cells().iter(), points(trip)?);
+        let xy = map.coordinates().map(|it| line.iter().map(|&point| xy(it, point)));
+        let pairs = |line: &[Point]| memory::collect(line.iter().map(|it| [it.row, it.col]));
+        let polyline = || pairs(&trip.route.map_or(Vec::new(), |route| route.points()));
         Ok(JsonRoute {
             properties: RouteProperties::of(trip),
+            points: (map.grid().rules().moves == Moves::Any).then(polyline).transpose()?,
+            waypoints: map.output().waypoints.then(|| pairs(&line)).transpose()?,
             xy: xy.map(memory::collect).transpose()?,
             cells: memory::collect(cells.map(|cell| [cell.row, cell.col]))?,
         })
@@ -32,35 +41,47 @@ pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write
     Ok(writeln!(out)?)
 }
 
-/// Returns the centre of a cell, with the same digits as CSV has.
-fn xy(coordinates: &Coordinates, cell: Cell) -> [f64; 2] {
-    serde_json::from_str(&format!("[{}]", coordinates.xy_text(cell))).unwrap_or([f64::NAN; 2])
+/// Returns the points of a route's line, or else the centres of its cells.
+fn points(trip: &Trip) -> Result<Vec<Point>> {
+    match trip.line {
+        Some(line) => memory::collect(line.iter().copied()),
+        None => memory::collect(trip.cells().iter().map(|&cell| cell.into())),
+    }
+}
+
+/// Returns the position of a point, with the same digits as CSV has.
+fn xy(coordinates: &Coordinates, point: Point) -> [f64; 2] {
+    serde_json::from_str(&format!("[{}]", coordinates.xy_text(point))).unwrap_or([f64::NAN; 2])
 }
 
 pub(super) fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     writeln!(out, "route,row,col,x,y,cost")?;
     for (index, trip) in trips.iter().enumerate() {
         let Some(route) = trip.route else { continue };
-        for (&cell, &cost) in route.cells().iter().zip(route.costs()) {
-            let xy = map.coordinates().map_or(",".into(), |coordinates| coordinates.xy_text(cell));
-            writeln!(
-                out,
-                "{index},{},{},{xy},{}",
-                cell.row,
-                cell.col,
-                exact(cost / map.output_unit_size())
-            )?;
+        let along = trip.line.map(|line| route.costs_along(map.grid(), line)).transpose()?;
+        for (point, &cost) in points(trip)?.into_iter().zip(along.as_deref().unwrap_or(route.costs())) {
+            let xy = map.coordinates().map_or(",".into(), |coordinates| coordinates.xy_text(point));
+            let [row, col, cost] = [point.row, point.col, cost / map.output_unit_size()].map(exact);
+            writeln!(out, "{index},{row},{col},{xy},{cost}")?;
         }
     }
     Ok(())
 }
 
-/// Writes a summary of each route, and then the map with `*` along the routes.
+/// Writes a summary of each route with the points of any line, and then the map with `*` along the
+/// routes.
 ///
 /// The map is its own text, or else `#` and `.`. The end of a route keeps its character if that is
 /// a capital letter or the name of the place. Otherwise it is drawn as `S` or `E`.
 pub(super) fn text(map: &Map, trips: &[Trip], named: bool, out: &mut dyn Write) -> Result<()> {
-    trips.iter().try_for_each(|trip| writeln!(out, "{}", trip.summary(named)))?;
+    for trip in trips {
+        writeln!(out, "{}", trip.summary(named))?;
+        if let Some(line) = trip.line {
+            write!(out, "{}:", if map.output().waypoints { "waypoints" } else { "points" })?;
+            line.iter().try_for_each(|it| write!(out, " {},{}", rounded(it.row), rounded(it.col)))?;
+            writeln!(out)?;
+        }
+    }
     let ground = |cell| match map.texts.first() {
         Some(text) => text.character(cell),
         None if map.grid().is_open(cell) => '.',

@@ -5,6 +5,9 @@
 //! direction but those across flats, which take the fewest steps to a way down. A flat may go on
 //! outside the chunk, so each source also has a *depth*: the steps that it has still to go there.
 
+pub use super::any_angle_chunks::{
+    LINE_REACH, line_starts, route_along_headings, search_limit, solve_chunk,
+};
 use super::field::Field;
 use crate::base::{Buffer, Cell, Error, Result, collect, filled};
 use crate::graph::{Layer, Orientation, Stepper, reverse_steps};

@@ -14,7 +14,7 @@ use crate::solve::{Distance, FieldSearch};
 #[derive(Clone)]
 #[must_use = "a query does nothing until it is solved"]
 pub struct FieldQuery<'a> {
-    grid: Grid<'a>,
+    pub(super) grid: Grid<'a>,
     orientation: Orientation,
     sources: Vec<Source>,
     limit: f64,
@@ -69,14 +69,13 @@ impl<'a> FieldQuery<'a> {
         D: Distance,
         B: AsRef<[D]> + AsMut<[D]>,
     {
-        let limit = with_slack(self.limit);
-        let inputs = self.into_inputs(buffer.as_ref().len())?;
+        let (inputs, limit) = self.into_inputs(buffer.as_ref().len())?;
         FieldSearch { limit, ..inputs.search() }.solve(D::either_mut(buffer.as_mut()))?;
         Ok(Field::new(inputs, buffer))
     }
 
-    /// Checks the query, for an output of `len` values.
-    fn into_inputs(self, len: usize) -> Result<FieldInputs<'a>> {
+    /// Checks the query, for an output of `len` values. The limit comes back with its slack.
+    pub(super) fn into_inputs(self, len: usize) -> Result<(FieldInputs<'a>, f64)> {
         let Self { grid, orientation, sources: places, limit, options } = self;
         options.check()?;
         if len != grid.shape().cells() {
@@ -89,7 +88,7 @@ impl<'a> FieldQuery<'a> {
         let blocked = std::mem::take(&mut sources.blocked);
         match blocked.iter().find(|seed| places[seed.source].point().is_some()) {
             Some(seed) => Err(Error::BlockedSource { cell: seed.cell, index: seed.source }),
-            None => Ok(FieldInputs { grid, orientation, sources, options }),
+            None => Ok((FieldInputs { grid, orientation, sources, options }, with_slack(limit))),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Straight lines on any grid: line of sight, and the waypoints of a route.
 
-use crate::base::{Cell, Error, Point, Result};
+use crate::base::{Cell, Error, Point, Result, filled};
 use crate::graph::LinePricing;
 use crate::grid::Grid;
 use crate::trace::Route;
@@ -19,6 +19,27 @@ impl Grid<'_> {
 }
 
 impl Route {
+    /// The cost so far at each point of `line`, which is the route's [`points`](Self::points) or its
+    /// [`waypoints`](Self::waypoints) on `grid`. Each leg is priced as an any-angle line is, unless
+    /// the rules are about whole steps.
+    pub fn costs_along(&self, grid: &Grid, line: &[Point]) -> Result<Vec<f64>> {
+        let (stepper, mut costs) = (grid.stepper(), filled(0.0, line.len())?);
+        let mut centres = self.cells().iter().map(|&cell| Point::from(cell)).zip(self.costs());
+        for (at, &point) in line.iter().enumerate() {
+            let (graph, before) = (stepper.graph, at.saturating_sub(1));
+            let point = graph.check_point(point)?;
+            costs[at] = if graph.properties.lines == LinePricing::None {
+                centres.find(|centre| centre.0 == point).map_or(self.cost(), |centre| *centre.1)
+            } else if at > 0 {
+                let end = graph.unwrapped_point(point, line[before]);
+                costs[before] + stepper.line_cost(line[before], end)
+            } else {
+                0.0
+            };
+        }
+        Ok(costs)
+    }
+
     /// Few points, in the form of [`points`](Self::points), to travel straight between. `grid` is
     /// the one that the route was found on.
     ///

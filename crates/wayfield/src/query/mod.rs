@@ -4,6 +4,8 @@
 //! time.
 
 mod all_routes;
+#[cfg(feature = "chunks")]
+mod any_angle_chunks;
 mod batch;
 #[cfg(feature = "chunks")]
 pub mod chunks;

@@ -12,6 +12,14 @@ const WORK_PER_REPORT: usize = 1 << 14;
 const OVERSHOOT_SHARE: f64 = 0.1;
 const OVERSHOOT_STEPS: f64 = 64.0;
 
+#[cfg(feature = "chunks")]
+impl FieldSearch<'_> {
+    /// How far the search goes to settle the distances up to its limit.
+    pub(crate) fn overshot_limit(&self) -> f64 {
+        StopCondition::new(self, self.limit).limit
+    }
+}
+
 pub(super) struct StopCondition<'j> {
     /// No distance past this is wanted. It falls as goals are reached.
     pub limit: f64,

@@ -22,6 +22,8 @@ pub(crate) use flats::cross_flats;
 pub(crate) use funnel::pull_taut;
 pub(crate) use heading::{Course, Surroundings};
 pub(crate) use nearest::nearest_sources;
+#[cfg(feature = "chunks")]
+pub(crate) use polyline::follow_headings;
 pub(crate) use polyline::{cells_along, line_down_field};
 pub use route::{Route, Routed};
 pub(crate) use solved::SolvedField;

@@ -42,8 +42,8 @@ pub(crate) fn line_down_field(
     let by_steps = cells_along(start, codes)?;
     let (first, last) = (by_steps[0], by_steps[codes.len()]);
     let by_headings = match orientation {
-        Orientation::Backward => follow_headings(stepper, orientation, distance, [first, last])?,
-        Orientation::Forward => follow_headings(stepper, orientation, distance, [last, first])?
+        Orientation::Backward => follow_headings(stepper, orientation, distance, first, |at| at == last)?,
+        Orientation::Forward => follow_headings(stepper, orientation, distance, last, |at| at == first)?
             .map(|(mut cells, mut points)| {
                 cells.reverse();
                 points.reverse();
@@ -68,16 +68,17 @@ pub(crate) fn line_down_field(
     Ok(other.filter(|other| cost(other) * TIE < cost(&line)).unwrap_or(line))
 }
 
-/// The cells and the points on the way down a field's headings from one cell, if that leads to the
-/// other without crossing a flat.
-fn follow_headings(
+/// The cells and the points on the way down a field's headings from one cell, if that leads to an
+/// end without crossing a flat.
+pub(crate) fn follow_headings(
     stepper: &Stepper,
     orientation: Orientation,
     distance: impl Fn(Cell) -> f64,
-    [mut at, end]: [Unwrapped; 2],
+    mut at: Unwrapped,
+    is_end: impl Fn(Unwrapped) -> bool,
 ) -> Result<Option<(Vec<Unwrapped>, Vec<Point>)>> {
     let (mut cells, mut points) = (vec![at], vec![Point::centre(at)]);
-    while at != end {
+    while !is_end(at) {
         let Some(cell) = stepper.graph.wrapped(at) else { return Ok(None) };
         let around = Surroundings::new(stepper, orientation, cell, &distance);
         let Some(direction) = around.closest_step() else { return Ok(None) };
@@ -109,7 +110,7 @@ fn follow_headings(
         push(&mut cells, at)?;
         add_point(&mut points, centre + exit)?;
     }
-    add_point(&mut points, Point::centre(end))?;
+    add_point(&mut points, Point::centre(at))?;
     Ok(Some((cells, points)))
 }
 

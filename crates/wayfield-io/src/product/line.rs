@@ -1,0 +1,73 @@
+//! The line of a route in outputs: its polyline, its waypoints, or the centres of its cells.
+
+use wayfield::{Cell, Moves, Point, Route, Shape};
+
+use super::Trip;
+use crate::error::Result;
+use crate::map::Map;
+use crate::memory;
+
+impl Map<'_> {
+    /// The line that outputs give in place of a route's cells: its waypoints if the output options
+    /// ask for them, and otherwise the polyline of an any-angle route.
+    pub fn line(&self, route: &Route) -> Result<Option<Vec<Point>>> {
+        if self.output().waypoints {
+            return Ok(Some(route.waypoints(self.grid())?));
+        }
+        Ok((self.grid().rules().moves == Moves::Any).then(|| route.points()))
+    }
+
+    /// The pieces of a route's line between the seams that it crosses. A line at any angle runs up
+    /// to each seam, and a step over one is left out.
+    pub(crate) fn line_parts(&self, trip: &Trip) -> Result<Vec<Vec<Point>>> {
+        let Some(line) = trip.line else {
+            let is_step = |a: &Cell, b: &Cell| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) <= 2;
+            let centres = |part: &[Cell]| memory::collect(part.iter().map(|&cell| cell.into()));
+            return memory::try_collect(trip.cells().chunk_by(is_step).map(centres));
+        };
+        let (Shape { rows, cols }, wrap) = (self.grid().shape(), self.grid().rules().wrap);
+        cut_at_seams(line, [wrap.y().then_some(rows as f64), wrap.x().then_some(cols as f64)])
+    }
+}
+
+/// Cuts a line whose legs go the short way round. `periods` are the rows and the columns of the
+/// grid, along each axis that wraps.
+fn cut_at_seams(line: &[Point], periods: [Option<f64>; 2]) -> Result<Vec<Vec<Point>>> {
+    let (mut parts, mut part) = (Vec::new(), line.iter().copied().take(1).collect::<Vec<_>>());
+    for leg in line.windows(2) {
+        let [mut from, end] = [leg[0], leg[1]].map(|point| [point.row, point.col]);
+        // How far the end must be moved to lie the short way from the start.
+        let mut shift = [0, 1].map(|axis| {
+            periods[axis].map_or(0.0, |it| ((from[axis] - end[axis]) / it).round_ties_even() * it)
+        });
+        loop {
+            let to = [end[0] + shift[0], end[1] + shift[1]];
+            let crossing = |axis: usize| {
+                let edge = shift[axis].max(0.0) - 0.5;
+                let share = (edge - from[axis]) / (to[axis] - from[axis]);
+                (if share.is_nan() { 0.0 } else { share }, axis, edge)
+            };
+            let crossings = [0, 1].into_iter().filter(|&axis| shift[axis] != 0.0).map(crossing);
+            let Some((share, axis, edge)) = crossings.min_by(|a, b| a.0.total_cmp(&b.0)) else {
+                break;
+            };
+            from[1 - axis] += share * (to[1 - axis] - from[1 - axis]);
+            from[axis] = edge;
+            extend(&mut part, Point::new(from[0], from[1]))?;
+            from[axis] -= std::mem::take(&mut shift[axis]);
+            let done = std::mem::replace(&mut part, vec![Point::new(from[0], from[1])]);
+            // A line that only touches an edge between two seams leaves no part there.
+            if done.len() > 1 {
+                memory::push(&mut parts, done)?;
+            }
+        }
+        extend(&mut part, leg[1])?;
+    }
+    memory::push(&mut parts, part)?;
+    Ok(parts)
+}
+
+/// Adds a point to a part, unless it ends there already.
+fn extend(part: &mut Vec<Point>, point: Point) -> Result<()> {
+    if part.last() == Some(&point) { Ok(()) } else { memory::push(part, point) }
+}
