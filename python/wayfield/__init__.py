@@ -15,13 +15,14 @@ array([[ 0.,  1.,  2.],
 
 from ._corridor import Corridor
 from ._grid import Field, Grid
-from ._native import AT_SOURCE, STEPS, UNREACHED, __version__
+from ._native import AT_SOURCE, BY_LINK, STEPS, UNREACHED, __version__
 from ._outputs import Coverage, Polygons
 from ._read import read
 from ._route import Route
 
 __all__ = [
     "AT_SOURCE",
+    "BY_LINK",
     "STEPS",
     "UNREACHED",
     "Corridor",

@@ -22,7 +22,7 @@ from ._outputs import (
     as_data_array,
     presenting,
 )
-from ._places import Places, PlacesLike, as_one_cell
+from ._places import Places, PlacesLike, as_one_cell, as_places
 from ._points import as_points, flat
 from ._route import Route
 
@@ -117,8 +117,9 @@ class FieldBase:
     def direction(self) -> NDArray[np.uint8]:
         """The code in `STEPS` of each cell's neighbour that is one step nearer to its source.
 
-        It is `AT_SOURCE` (254) at a source whose own start stands, and `UNREACHED` (255) where
-        unreached. It is computed when first asked for. Following it never cycles.
+        It is `BY_LINK` (253) where a link leads there, `AT_SOURCE` (254) at a source whose own
+        start stands, and `UNREACHED` (255) where unreached. It is computed when first asked for.
+        Following it never cycles.
         """
         return self._unspent().native.direction()
 
@@ -148,6 +149,23 @@ class FieldBase:
         """
         given = as_points("points", points, self._grid._native)
         return self._unspent().native.heading(flat(given)).reshape(given.shape)
+
+    def step(self, cell: PlacesLike, avoid: PlacesLike = ()) -> Cell | None:
+        """The next cell from `cell` toward its source, by a step or a link.
+
+        If `direction` leads to one of the places to `avoid`, it is the best other cell that is
+        nearer. It is None if there is none, at a source, and where the field is not reached.
+
+        >>> field = wayfield.Grid([[1, 1], [1, 1]]).field_to((1, 1))
+        >>> field.step((0, 0)), field.step((0, 0), avoid=[(0, 1)])
+        ((0, 1), (1, 0))
+        """
+        grid = self._grid._native
+        if isinstance(avoid, np.ndarray) and avoid.dtype == bool and avoid.shape == grid.shape:
+            cells = np.ascontiguousarray(np.argwhere(avoid), np.int64)
+        else:
+            cells = as_places("avoid", avoid, grid).cells
+        return self._unspent().native.step(as_one_cell("cell", cell, grid), cells)
 
     def save(
         self, path: PathLike, *, values: Values = "distance", **options: Unpack[OutputOptions]

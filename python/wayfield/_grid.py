@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _movement, _native, _notes
+from . import _links, _movement, _native, _notes, _placing
 from ._arguments import PathLike, as_path, as_threads
 from ._corridor import Corridor
 from ._field import FieldBase, FieldRequest
@@ -29,6 +29,8 @@ class _DefaultText(str):
 class _DefaultNumber(int):
     """The same for a number."""
 
+
+Ties = Literal["straight", "fewest_turns"]
 
 _AVOID: Any = _DefaultText("avoid")
 _ENTER: Any = _DefaultText("enter")
@@ -101,6 +103,10 @@ class Grid(GridBase):
         footprint: A cell is open if the block of (rows, cols) with it at the top left is open.
         unknown: A mask of cells that are blocked, but are no walls to `clearance` or `inflate`.
         on_foot: A mask of the cells whose cost grows with the slope, by Tobler's formula.
+        links: One-way jumps, each ``(a, b, cost)``: two cells, and the whole cost of the jump.
+        transform: Where the cells lie: an Affine, or its six numbers in rasterio's order. It sets
+            the default `spacing`.
+        crs: The transform's reference system: an EPSG code, WKT, PROJ text or a CRS.
         copy: With False, C-order layers are borrowed, and must then be left unchanged.
 
     >>> grid = wayfield.Grid(cost=[[1, 2, 4], [3, 5, 1]], moves=8, charge="mean")
@@ -137,6 +143,9 @@ class Grid(GridBase):
         footprint: tuple[int, int] | None = None,
         unknown: ArrayLike | None = None,
         on_foot: ArrayLike | None = None,
+        links: _links.LinksLike | None = None,
+        transform: Any = None,
+        crs: Any = None,
         copy: bool = True,
     ) -> None:
         arguments = locals()
@@ -152,10 +161,21 @@ class Grid(GridBase):
         if not (steps is current is unknown is on_foot is None):
             self._more = _movement.as_layers(steps, current, on_foot, unknown, copy)
             more = list(self._more.items())
+        coordinates = None if transform is crs is None else _placing.as_coordinates(transform, crs)
+        if coordinates is not None and spacing is _ONE and (first := next(filter(None, layers), None)):
+            rows, cols = first.samples.shape
+            found, _, notes = _native.raster_rules((rows, cols), coordinates, False, {})
+            rules["spacing"] = found["spacing"]
+            _notes.warn(notes)
         self._native = _native.Grid(*layers, rules, None, more)
+        if coordinates is not None:
+            self._native = self._native.with_coordinates(coordinates)
+        if links is not None:
+            self._native = _links.with_links(self._native, links)
         if corners is _AVOID and moves != 4:
             self._corner_checks = _CORNER_CHECKS
-        warn_of_labels({"passable": passable, "cost": cost, "height": height}, spacing is not _ONE)
+        has_spacing = spacing is not _ONE or coordinates is not None
+        warn_of_labels({"passable": passable, "cost": cost, "height": height}, has_spacing)
 
     @classmethod
     def _of(cls, native: _native.Grid) -> Grid:
@@ -233,6 +253,10 @@ class Grid(GridBase):
         *,
         via: PlacesLike = (),
         closest: bool = False,
+        turn_cost: Amount = 0,
+        ties: Ties = "straight",
+        blocked_ends: bool = False,
+        limit: Amount | None = None,
         snap: float = 0,
         threads: int | None = None,
     ) -> Route | None:
@@ -244,6 +268,12 @@ class Grid(GridBase):
             via: Places to pass through, in order.
             closest: If the goal is blocked or out of reach, ends at the reachable cell nearest
                 to it, and marks the route as not arrived.
+            turn_cost: What each change of direction adds, in the unit of `limit`.
+            ties: Among the cheapest routes, one that follows the straight line, or one with the
+                fewest bends.
+            blocked_ends: Lets the start and the goal be blocked. Such a cell costs 1.
+            limit: Gives no route that costs more, and searches no further. It is given as to
+                `field_from`.
             snap: First moves a blocked place to the nearest open cell within this length.
             threads: The most threads to use; all cores by default.
 
@@ -254,13 +284,44 @@ class Grid(GridBase):
         <wayfield.Route from (0, 0) to (0, 1), 1 step, cost=1, not arrived>
         """
         ends = self._ends("start", start, "goal", goal, snap, threads)
-        stops = self._via(via)
-        native = _native.best_route(self._native, ends, stops, bool(closest))
-        if native is None:
+        stops, options = self._via(via), self._options(turn_cost, ties, blocked_ends, limit)
+        native = _native.best_route(self._native, ends, stops, bool(closest), options)
+        if native is None and limit is None:
             self._warn_of_corners(
-                "route", lambda it: bool(_native.best_route(it, ends, stops, False))
+                "route", lambda it: bool(_native.best_route(it, ends, stops, False, options))
             )
         return None if native is None else Route._of(self, native, ends[:2])
+
+    def explain(
+        self,
+        start: PlacesLike,
+        goal: PlacesLike,
+        *,
+        via: PlacesLike = (),
+        turn_cost: Amount = 0,
+        blocked_ends: bool = False,
+        limit: Amount | None = None,
+        snap: float = 0,
+    ) -> str | None:
+        """Why `route` gives no route with these arguments, or None if it gives one.
+
+        >>> grid = wayfield.Grid([[1, 1, 0, 1]])
+        >>> grid.explain((0, 0), (0, 2))
+        'the goal at (0, 2) is blocked'
+        >>> grid.explain((0, 0), (0, 3))
+        'the start and the goal are not connected'
+        """
+        ends, stops = self._ends("start", start, "goal", goal, snap, None), self._via(via)
+        options = self._options(turn_cost, "straight", blocked_ends, limit)
+        why, leg = _native.why_no_route(self._native, ends, stops, options) or (None, None)
+        if leg is None:
+            return why
+        passed = (f"via[{index}]" for index in range(stops.total if stops else 0))
+        why = "{} and {} are not connected".format(*["the start", *passed, "the goal"][leg:])
+        squeezing = self._native.squeezing()
+        if squeezing and _native.best_route(squeezing[0], ends, stops, False, options):
+            return f"{why}: {squeezing[1]}"
+        return why
 
     def routes(
         self,
@@ -270,6 +331,10 @@ class Grid(GridBase):
         each: bool = False,
         via: PlacesLike = (),
         closest: bool = False,
+        turn_cost: Amount = 0,
+        ties: Ties = "straight",
+        blocked_ends: bool = False,
+        limit: Amount | None = None,
         snap: float = 0,
         threads: int | None = None,
     ) -> list[Route | None]:
@@ -289,9 +354,10 @@ class Grid(GridBase):
                 f"there are {first} starts but {last} goals; give as many of each, "
                 "or each=True to join every start to its best goal"
             )
-        request = ends, self._via(via), bool(closest), not each
+        options = self._options(turn_cost, ties, blocked_ends, limit)
+        request = ends, self._via(via), bool(closest), not each, options
         found = _native.routes(self._native, *request)
-        if missing := found.count(None):
+        if limit is None and (missing := found.count(None)):
             self._warn_of_corners(
                 "route", lambda it: _native.routes(it, *request).count(None) < missing
             )
@@ -300,7 +366,7 @@ class Grid(GridBase):
             if route is not None:
                 route.start_index = index % first
                 route.goal_index = route.goal_index if each else index % last
-        lengths = (route.length for route in routes if route and route.arrived)
+        lengths = (route.length + route.cost for route in routes if route and route.arrived)
         if each and first > 1 and max(lengths, default=None) == 0:
             _notes.warn([_ALL_IN_PLACE])
         return routes
@@ -347,12 +413,13 @@ class Grid(GridBase):
         sources: PlacesLike,
         targets: PlacesLike | None = None,
         *,
+        turn_cost: Amount = 0,
         snap: float = 0,
         threads: int | None = None,
     ) -> NDArray[np.float64]:
         """The cost from each source (a row) to each target (a column), or inf with no route.
 
-        Without `targets`, the sources serve as both.
+        Without `targets`, the sources serve as both. A `turn_cost` takes a search for each pair.
 
         >>> wayfield.Grid(cost=[[5, 1, 1]]).matrix([(0, 0), (0, 2)])
         array([[0., 2.],
@@ -361,10 +428,10 @@ class Grid(GridBase):
         rows = as_places("sources", sources, self._native)
         cols = rows if targets is None else as_places("targets", targets, self._native)
         ends = rows, cols, snap, as_threads(threads)
-        costs = _native.matrix(self._native, ends)
+        costs = _native.matrix(self._native, ends, self._limit(turn_cost))
         if self._corner_checks and (missing := np.isinf(costs).sum()):
             self._warn_of_corners(
-                "route", lambda it: np.isinf(_native.matrix(it, ends)).sum() < missing
+                "route", lambda it: np.isinf(_native.matrix(it, ends, 0)).sum() < missing
             )
         return costs
 
@@ -388,6 +455,14 @@ class Grid(GridBase):
             return self._native.distance(limit)
         size = self._native.output_unit()[1]
         return limit if size == 1 else limit * size
+
+    def _options(
+        self, turn_cost: Amount, ties: Ties, blocked_ends: bool, limit: Amount | None
+    ) -> tuple[float, str, bool, float | None] | None:
+        """The options of a route as the native module takes them, or None for the defaults."""
+        if limit is None and turn_cost == 0 and ties == "straight" and not blocked_ends:
+            return None
+        return self._limit(turn_cost), str(ties), bool(blocked_ends), self._limit(limit)
 
     def _sources(self, sources: PlacesLike, start: ArrayLike | None) -> Places:
         places = as_places("sources", sources, self._native)

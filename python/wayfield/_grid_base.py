@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any, overload
+from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _movement, _notes, _pickles
+from . import _links, _movement, _notes, _pickles
 from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
-from ._layers import Layer, packed
-from ._native import DEFAULT_RULES, Coordinates
+from ._layers import Layer, as_layer, packed
+from ._native import DEFAULT_RULES, RULES, Coordinates
 from ._native import Grid as NativeGrid
 from ._places import PlacesLike, as_one_cell, as_one_point, file_shape, from_table
 from ._points import as_points, checked_points, flat
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
 _OWN = ("_native", "_layers", "_more", "_corner_checks")
+# The arguments that give its other layers.
+_MORE = ("steps", "current", "on_foot", "unknown")
+
+G = TypeVar("G", bound="GridBase")
 
 
 class GridBase:
@@ -42,7 +46,8 @@ class GridBase:
         """The rules in force, as the keyword arguments of `Grid`. Any layers are copies."""
         native = self._native
         named = {name: native.quantity(name) for name in native.more if name not in _movement.MASKS}
-        return native.rules() | _movement.nested(named)
+        links = {"links": found} if (found := _links.of(native)) else {}
+        return native.rules() | _movement.nested(named) | links
 
     @property
     def unknown(self) -> NDArray[np.bool_] | None:
@@ -56,13 +61,13 @@ class GridBase:
 
     @property
     def transform(self) -> tuple[float, ...] | None:
-        """The six numbers of the affine transform, in rasterio's order, if the files gave one."""
+        """The six numbers of the affine transform, in rasterio's order, if the grid has one."""
         coordinates = self._native.coordinates
         return None if coordinates is None else tuple(coordinates.transform)
 
     @property
     def crs(self) -> str | None:
-        """The reference system, as "EPSG:n", WKT or PROJ text, if the files gave one."""
+        """The reference system, as "EPSG:n", WKT or PROJ text, if the grid has one."""
         coordinates = self._native.coordinates
         return None if coordinates is None else coordinates.crs
 
@@ -79,6 +84,39 @@ class GridBase:
             name: native.quantity(name) == 1 for name in native.more if name in _movement.MASKS
         }
         return {name: getattr(native, name)() for name in native.layers} | masks
+
+    def replace(self: G, *, copy: bool = True, **changes: Any) -> G:
+        """A new grid with the same coordinates and units, and with some layers or rules changed.
+
+        It takes the layers and the rules as `Grid` does, and None removes one.
+
+        >>> grid = wayfield.Grid([[1, 1], [1, 1]])
+        >>> grid.replace(cost=[[1, 2], [3, 4]], moves=8)
+        <wayfield.Grid 2 × 2, passable + cost, moves=8>
+        """
+        state, native = self.__getstate__(), self._native
+        for at, name in enumerate(("passable", "cost", "height")):
+            if name in changes:
+                values = changes.pop(name)
+                state["layers"][at] = None if values is None else as_layer(name, values, copy)
+        others = {it: changes.pop(it) for it in _MORE if it in changes}
+        kept = {it: value for it, value in state["more"].items() if _argument(it) not in others}
+        state["more"] = kept | _movement.as_layers(*map(others.get, _MORE), copy)
+        if "unknown" in others:
+            state["unknown"] = None
+        if replaces_links := "links" in changes:
+            links, state["links"] = changes.pop("links"), None
+        for name in changes.keys() - RULES:
+            raise TypeError(f"replace takes layers and rules, but not {name!r}")
+        defaults = {name: DEFAULT_RULES.get(name) for name, it in changes.items() if it is None}
+        state["rules"] |= changes | defaults
+        grid = type(self).__new__(type(self))
+        grid.__setstate__(state)
+        if grid.shape != native.shape:
+            raise ValueError(f"the new layers have shape {grid.shape}, but the grid {native.shape}")
+        if replaces_links and links is not None:
+            grid._native = _links.with_links(grid._native, links)
+        return grid
 
     def wall_distance(self) -> NDArray[np.float64]:
         """Each cell's straight-line distance to the nearest wall, or inf if there is none.
@@ -181,7 +219,7 @@ class GridBase:
         if coordinates is None:
             raise ValueError(
                 "this grid has no coordinates; give cells as (row, col), "
-                "or use wayfield.read on a GeoTIFF, an .asc or a ROS map"
+                "or use wayfield.read on a GeoTIFF, an .asc or a ROS map, or give Grid a transform"
             )
         return coordinates
 
@@ -216,6 +254,7 @@ class GridBase:
             more={name: it if isinstance(it, float) else tuple(it) for name, it in more.items()},
             unknown=unknown,
             rules=native.rules(),
+            links=native.links(),
             memo=native.metadata(),
             extra={name: value for name, value in vars(self).items() if name not in _OWN},
         )
@@ -227,6 +266,8 @@ class GridBase:
         more, unknown = list(self._more.items()), _restored(state.get("unknown"))
         rules, metadata = state["rules"], state["memo"]
         self._native = NativeGrid(passable, cost, height, rules, metadata, more, unknown)
+        if (links := state.get("links")) and len(links[1]):
+            self._native = self._native.with_links(*(np.array(part) for part in links))
         vars(self).update(state["extra"])
 
     def __repr__(self) -> str:
@@ -235,9 +276,16 @@ class GridBase:
         for name, value in rules.items():
             if (name == "moves" and "hex" not in rules) or value != DEFAULT_RULES.get(name):
                 words.append(f"{name}={_short(value)}")
+        if count := len(self._native.links()[1]):
+            words.append(f"{count} link{'s' * (count != 1)}")
         if self.crs is not None and len(self.crs) < 20:
             words.append(self.crs)
         return f"<wayfield.Grid {', '.join(words)}>"
+
+
+def _argument(layer: str) -> str:
+    """The argument of `Grid` that gives one of the other layers."""
+    return layer if layer in _movement.MASKS else next(iter(_movement.nested({layer: 1.0})))
 
 
 def _restored(saved: Any) -> Any:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal
 
 from numpy.typing import DTypeLike
 
-from . import _movement, _native, _notes
+from . import _links, _movement, _native, _notes
 from ._arguments import PathLike, as_count
 from ._grid import Grid
 from ._inputs import Inputs, RasterLike, VectorLike
@@ -29,6 +29,7 @@ def read(
     unknown: Literal["blocked", "open", "avoid"] = "blocked",
     steps: Mapping[str, float | RasterLike] | None = None,
     arrows: bool = False,
+    links: _links.LinksLike | VectorLike | Iterable[VectorLike] | None = None,
     current: tuple[float | RasterLike, float | RasterLike] | None = None,
     max_cells: int | None = None,
     threads: int | None = None,
@@ -63,6 +64,8 @@ def read(
             walls to `clearance` or `inflate`.
         steps: A factor on the cost of each named step: a number, False, a raster or an array.
         arrows: Whether no step may enter or leave a <, >, ^ or v of a text map against it.
+        links: A list of ``(a, b, cost)``, whose ends may be any places of one cell; or a CSV file
+            or lines with a cost, as the command takes them.
         current: The velocity toward the map's (east, north), as numbers, rasters or arrays.
         max_cells: The most cells that a file's header may claim; 2**32 by default.
         threads: The most threads that decode and encode files; all cores by default.
@@ -90,6 +93,7 @@ def read(
     inputs, walk, walk_file = Inputs(), rules.get("walk"), None
     if isinstance(walk, os.PathLike) or (isinstance(walk, str) and {".", "/"} & set(walk)):
         walk_file = os.fspath(rules.pop("walk"))
+    links = list(links) if isinstance(links, Iterator) else links
     rasters = {"map": map, "cost": cost, "height": height, "align": align}
     paths = {
         name: inputs.raster(name, raster, name == "height" and z_scale is None)
@@ -112,6 +116,7 @@ def read(
         "unknown_avoid": unknown == "avoid",
         "arrows": bool(arrows),
         "barrier": inputs.vectors("barrier", barrier),
+        "links": inputs.vectors("links", None if _links.are_listed(links) else links),
         "road": inputs.roads(road),
         "name_field": [name_field] if isinstance(name_field, str) else list(name_field or ()),
         "vector_crs": None if vector_crs is None else str(vector_crs),
@@ -120,7 +125,7 @@ def read(
     }
     native, notes = _native.read(files, rules)
     _notes.warn(notes)
-    return Grid._of(native)
+    return Grid._of(_links.with_links(native, links) if _links.are_listed(links) else native)
 
 
 def _walls(walls: str | float | Iterable[float]) -> str:

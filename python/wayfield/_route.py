@@ -108,6 +108,12 @@ class Route:
         return self._native.costs()
 
     @cached_property
+    def jumps(self) -> NDArray[np.int64]:
+        """Each ``n`` such that the route takes a link from ``cells[n]`` to the next cell."""
+        # A route across chunks has no links, nor has one from a pickle without this.
+        return self._native.jumps() if self._grid is not None else np.empty(0, np.int64)
+
+    @cached_property
     def snapped(self) -> dict[Cell, Cell]:
         """Each blocked place that `snap` moved, with the cell that it was moved to."""
         return dict(self._native.snapped())
@@ -145,7 +151,7 @@ class Route:
         return None if self._grid is None else self._write((None, "png"))
 
     def __getstate__(self) -> dict[str, Any]:
-        names = (*_FACTS, "cells", "turns", "costs", "snapped")
+        names = (*_FACTS, "cells", "turns", "costs", "jumps", "snapped")
         state = {name: getattr(self, name) for name in names}
         if not np.array_equal(self.points, self.cells):
             state["points"] = self.points

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use wayfield::{Cell, Grid, Moves, Rules, Source};
-use wayfield_io::{
-    Census, Error, Map, Options, OutputOptions, Place, Result, RuleValue, first_few, rounded,
-};
+use wayfield_io::{Amount, Census, Error, Map, Options, OutputOptions, Place, Result, RuleValue, first_few, rounded};
 
 use crate::args::{JobArgs, rule_flags};
 use crate::outputs::Outputs;
@@ -117,6 +115,11 @@ impl Job {
             &format!("{}; distances in {}", rules(&self.map), self.map.output_unit()),
         );
         Ok(())
+    }
+
+    /// An amount in the grid's own unit, or `default` if there is none.
+    pub fn amount(&self, amount: Option<Amount>, default: f64) -> Result<f64> {
+        amount.map_or(Ok(default), |amount| self.map.distance(amount))
     }
 
     pub fn is_blocked(&self, place: &Place) -> bool {

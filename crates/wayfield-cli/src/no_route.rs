@@ -21,6 +21,10 @@ impl Request<'_> {
         let (why, help) = match *cause {
             NoRoute::Blocked { role, index, .. } => self.blocked(job, role, index),
             NoRoute::NotConnected { leg, .. } => self.not_connected(job, leg),
+            NoRoute::BeyondLimit => {
+                let (from, to) = (name(job, self.from, "starts"), name(job, self.to, "goals"));
+                (format!("{from} and {to} are not within --limit of each other"), None)
+            }
             _ => (cause.to_string(), None),
         };
         job.terminal.no_route(&why, help.as_deref());
@@ -45,15 +49,19 @@ impl Request<'_> {
     }
 
     fn not_connected(&self, job: &Job, leg: usize) -> (String, Option<String>) {
-        let name = |places: &[Place], what: &str| match places {
-            [only] => job.describe(only),
-            _ => format!("the {} {what}", places.len()),
-        };
         let stop = |index: usize| self.via.get(index..=index);
-        let from = name(leg.checked_sub(1).and_then(stop).unwrap_or(self.from), "starts");
-        let to = name(stop(leg).unwrap_or(self.to), "goals");
+        let from = name(job, leg.checked_sub(1).and_then(stop).unwrap_or(self.from), "starts");
+        let to = name(job, stop(leg).unwrap_or(self.to), "goals");
         let offers_closest = self.offers_closest && leg == self.via.len();
         let closest = offers_closest.then_some("--closest goes as near to the goal as it can");
         (format!("{from} and {to} are not connected"), self.corner_hint.or(closest).map(Into::into))
+    }
+}
+
+/// One place in words, or else how many there are of `what`.
+fn name(job: &Job, places: &[Place], what: &str) -> String {
+    match places {
+        [only] => job.describe(only),
+        _ => format!("the {} {what}", places.len()),
     }
 }

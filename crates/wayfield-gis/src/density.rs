@@ -7,11 +7,24 @@ use crate::work::{Work, push};
 /// How many of the routes pass each cell. A route counts once in a cell, however often it comes
 /// by, and a knight's step counts in the two cells that it crosses.
 pub fn density(shape: Shape, routes: &[&[Cell]], work: Work) -> Result<Buffer<u32>> {
+    density_with_jumps(shape, routes, |_, _| false, work)
+}
+
+/// The same, where `is_jump(route, n)` tells whether a route leaves its `n`th cell by a link, which
+/// crosses no cell.
+pub fn density_with_jumps(
+    shape: Shape,
+    routes: &[&[Cell]],
+    is_jump: impl Fn(usize, usize) -> bool,
+    work: Work,
+) -> Result<Buffer<u32>> {
     let (mut counts, mut passed) = (Buffer::<u32>::zeroed(shape.cells())?, Vec::new());
     for (done, route) in routes.iter().enumerate() {
         work.report_item(done, routes.len(), 4096)?;
         passed.clear();
-        let crossed = route.windows(2).filter_map(|step| crossed_cells(shape, step[0], step[1]));
+        let crossed = route.windows(2).enumerate().filter_map(|(at, step)| {
+            crossed_cells(shape, step[0], step[1]).filter(|_| !is_jump(done, at))
+        });
         for cell in route.iter().copied().chain(crossed.flatten()) {
             push(&mut passed, shape.index(cell))?;
         }

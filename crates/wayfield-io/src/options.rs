@@ -62,6 +62,8 @@ macro_rules! options_with_rules {
             pub barriers: Vec<String>,
             /// Vector files of roads, each as `FILE[:LAYER]:COLUMN` or `FILE[:LAYER]=CLASS`.
             pub roads: Vec<String>,
+            /// Files of links: CSV, or the lines of a vector file, as `FILE` or `FILE:LAYER`.
+            pub links: Vec<String>,
             /// The columns that name places and zones. Each file uses the first of them that it has.
             pub name_fields: Vec<String>,
             /// The reference system of each GeoPackage and Shapefile that states none.

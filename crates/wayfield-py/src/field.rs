@@ -4,7 +4,7 @@ use numpy::{PyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use wayfield::Shape;
 
-use crate::cells::{self, Pair};
+use crate::cells::{self, Cells, Pair};
 use crate::errors;
 use crate::grid::Grid;
 use crate::interrupt;
@@ -92,6 +92,13 @@ impl Field {
         let (py, points) = (points.py(), points::many(points, self.shape(), wrap)?);
         let heading = |index: usize| with_field!(self, field => field.heading(points[index]));
         points::to_array(py, &points::answer_each(py, points.len(), heading)?)
+    }
+
+    fn step(&self, cell: (i64, i64), avoid: &Cells<'_>) -> PyResult<Option<Pair>> {
+        let (py, cell) = (avoid.py(), cells::one(cell, self.shape())?);
+        let avoid = cells::many(avoid, self.shape())?;
+        let step = || with_field!(self, field => field.step(cell, |next| avoid.contains(&next)));
+        Ok(interrupt::run(py, step)?.map(cells::pair))
     }
 
     fn is_mostly_unreached(&self, grid: &Grid) -> bool {

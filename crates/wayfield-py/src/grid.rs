@@ -6,7 +6,7 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat};
-use wayfield::{Cell, Layer, PerCell, Point, Rules};
+use wayfield::{Cell, Layer, Link, PerCell, Point, Rules};
 use wayfield_io::{Format, Map, bindings};
 
 use crate::allocate;
@@ -112,6 +112,29 @@ impl Grid {
         })?;
         let notes = map.notes()[self.0.notes().len()..].to_vec();
         Ok((Self(map), notes))
+    }
+
+    /// The same grid with other links. `ends` has the two cells of each, one after the other.
+    fn with_links(&self, ends: &Cells<'_>, costs: &Bound<'_, PyArray1<f64>>) -> PyResult<Self> {
+        let (py, ends, costs) = (ends.py(), Lent::new(ends)?, allocate::collect(costs.readonly().as_array().iter().copied())?);
+        let cell = |row: i64, col: i64| Cell::new(row as usize, col as usize);
+        let links = ends.as_ref().as_chunks().0.iter().zip(costs);
+        let links = links.map(|(&[a, b, c, d], cost)| Link::new(cell(a, b), cell(c, d), cost));
+        interrupt::run_on_files(py, || self.0.clone().with_links(links)).map(Self)
+    }
+
+    /// The ends and the costs of its links, as [`Self::with_links`] takes them.
+    fn links<'py>(&self, py: Python<'py>) -> PyResult<(Cells<'py>, Bound<'py, PyArray1<f64>>)> {
+        let links = self.engine().links();
+        let ends = allocate::collect((0..2 * links.len()).map(|at| [links[at / 2].from, links[at / 2].to][at % 2]))?;
+        let costs = allocate::collect(links.iter().map(|link| link.cost))?;
+        Ok((cells::to_array(py, &ends)?, PyArray1::from_vec(py, costs)))
+    }
+
+    /// The same grid of arrays, which lies at these `coordinates`.
+    fn with_coordinates(&self, coordinates: &Coordinates) -> Self {
+        let map = Map::new(self.engine().clone(), Some(coordinates.0.clone()));
+        Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress()))
     }
 
     /// The name of the unit of the outputs, and how many of the grid's own units it is.

@@ -40,6 +40,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("STEPS", pyo3::types::PyTuple::new(module.py(), wayfield::STEPS)?)?;
     module.add("AT_SOURCE", wayfield::AT_SOURCE)?;
+    module.add("BY_LINK", wayfield::BY_LINK)?;
     module.add("UNREACHED", wayfield::UNREACHED)?;
     module.add("LINE_REACH", wayfield::chunks::LINE_REACH)?;
     module.add("PLACE_COLUMNS", wayfield_io::bindings::place_columns())?;
@@ -74,6 +75,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(route::matrix, module)?)?;
     module.add_function(wrap_pyfunction!(route::routes, module)?)?;
     module.add_function(wrap_pyfunction!(study::coverage, module)?)?;
+    module.add_function(wrap_pyfunction!(route::why_no_route, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     Ok(())
 }

@@ -49,6 +49,7 @@ pub(crate) fn read(
             "walk_file" => options.walk_file = Some(value.extract()?),
             "align" => options.align = Some(value.extract()?),
             "barrier" => options.barriers = value.extract()?,
+            "links" => options.links = value.extract()?,
             "road" => options.roads = value.extract()?,
             "name_field" => options.name_fields = value.extract()?,
             "vector_crs" => options.vector_crs = Some(value.extract()?),

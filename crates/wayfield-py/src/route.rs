@@ -3,14 +3,14 @@
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use wayfield::{Buffer, Source};
+use wayfield::{Buffer, NoRoute, Routed, Source};
 
 use crate::cells::{self, Cells, Pair};
 use crate::grid::Grid;
 use crate::places::Places;
 use crate::points::{self, Points};
 use crate::rules::number;
-use crate::{allocate, interrupt, memory};
+use crate::{allocate, errors, interrupt, memory};
 
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Route(pub wayfield::Route);
@@ -39,6 +39,12 @@ impl Route {
         Ok(PyArray1::from_vec(py, allocate::collect(self.0.costs().iter().copied())?))
     }
 
+    fn jumps<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let mut jumps = allocate::with_capacity(self.0.jumps().count())?;
+        jumps.extend(self.0.jumps().map(|at| at as i64));
+        Ok(PyArray1::from_vec(py, jumps))
+    }
+
     fn snapped(&self) -> PyResult<Vec<(Pair, Pair)>> {
         cells::moves(self.0.snapped().iter().map(|(_, moved)| moved))
     }
@@ -65,18 +71,67 @@ fn stops(grid: &Grid, via: Option<Places<'_>>) -> PyResult<Vec<Source>> {
     via.map_or(Ok(Vec::new()), |via| via.sources(grid.engine().shape()))
 }
 
+/// The cost of a turn, the name of the ties, whether ends may be blocked, and any limit.
+#[derive(FromPyObject)]
+pub(crate) struct RouteOptions<'py>(Bound<'py, PyAny>, String, bool, Option<Bound<'py, PyAny>>);
+
+/// Gives a query for routes its [`RouteOptions`], if there are any.
+macro_rules! with_options {
+    ($query:expr, $options:expr) => {
+        match $options {
+            None => $query,
+            Some(RouteOptions(turn_cost, ties, blocked_ends, limit)) => $query
+                .turn_cost(number("turn_cost", &turn_cost)?)
+                .ties(ties.parse().map_err(errors::engine)?)
+                .blocked_ends(blocked_ends)
+                .limit(limit.map_or(Ok(f64::INFINITY), |limit| number("limit", &limit))?),
+        }
+    };
+}
+
+fn solve_best(
+    py: Python<'_>,
+    grid: &Grid,
+    ends: Ends<'_>,
+    via: Option<Places<'_>>,
+    closest: bool,
+    options: Option<RouteOptions<'_>>,
+) -> PyResult<Routed> {
+    let (starts, goals, snap, threads) = ends.checked(grid)?;
+    let query = grid.engine().best_route(starts, goals).via(stops(grid, via)?).closest(closest);
+    let query = with_options!(query, options).snap(snap).threads(threads).monitor(interrupt::monitor());
+    interrupt::run(py, || query.solve())
+}
+
 #[pyfunction]
+#[pyo3(signature = (grid, ends, via, closest, options = None))]
 pub(crate) fn best_route(
     py: Python<'_>,
     grid: &Grid,
     ends: Ends<'_>,
     via: Option<Places<'_>>,
     closest: bool,
+    options: Option<RouteOptions<'_>>,
 ) -> PyResult<Option<Route>> {
-    let (starts, goals, snap, threads) = ends.checked(grid)?;
-    let query = grid.engine().best_route(starts, goals).via(stops(grid, via)?).closest(closest);
-    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
-    Ok(interrupt::run(py, || query.solve())?.ok().map(Route))
+    Ok(solve_best(py, grid, ends, via, closest, options)?.ok().map(Route))
+}
+
+/// Why there is no route, if there is none, with the number of a leg whose ends are not connected.
+#[pyfunction]
+pub(crate) fn why_no_route(
+    py: Python<'_>,
+    grid: &Grid,
+    ends: Ends<'_>,
+    via: Option<Places<'_>>,
+    options: Option<RouteOptions<'_>>,
+) -> PyResult<Option<(String, Option<usize>)>> {
+    Ok(solve_best(py, grid, ends, via, false, options)?.err().map(|reason| match reason {
+        NoRoute::NotConnected { leg, .. } => (reason.to_string(), Some(leg)),
+        NoRoute::Blocked { cell, .. } if !grid.0.is_wall(cell) => {
+            (format!("{reason} by a rule, though it is no wall"), None)
+        }
+        _ => (reason.to_string(), None),
+    }))
 }
 
 /// A route from each start: to its own goal if `pairwise`, and else to its best one.
@@ -88,6 +143,7 @@ pub(crate) fn routes(
     via: Option<Places<'_>>,
     closest: bool,
     pairwise: bool,
+    options: Option<RouteOptions<'_>>,
 ) -> PyResult<Vec<Option<Route>>> {
     let (starts, goals, snap, threads) = ends.checked(grid)?;
     let query = if pairwise {
@@ -97,7 +153,7 @@ pub(crate) fn routes(
     } else {
         grid.engine().route_each(starts, goals)
     };
-    let query = query.via(stops(grid, via)?).closest(closest);
+    let query = with_options!(query, options).via(stops(grid, via)?).closest(closest);
     let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
     let found = interrupt::run(py, || query.solve())?;
     allocate::check(found.len(), 3 * size_of::<Route>())?;
@@ -125,9 +181,10 @@ pub(crate) fn matrix<'py>(
     py: Python<'py>,
     grid: &Grid,
     ends: Ends<'_>,
+    turn_cost: &Bound<'_, PyAny>,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
     let (sources, targets, snap, threads) = ends.checked(grid)?;
-    let query = grid.engine().matrix(sources, targets);
+    let query = grid.engine().matrix(sources, targets).turn_cost(number("turn_cost", turn_cost)?);
     let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
     let matrix = interrupt::run(py, || query.solve())?;
     let shape = matrix.shape();

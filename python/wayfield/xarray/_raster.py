@@ -30,6 +30,9 @@ class Raster:
     ) -> None:
         """`others` are the query's other arguments. Those that are rasters must line up too."""
         given = dict(given)
+        for name in ("links", "turn_cost", "ties", "blocked_ends"):
+            if given.pop(name, None) is not None:
+                raise ValueError(f"wayfield.xarray does not take {name}; use a wayfield.Grid")
         more = _movement.flattened(given.pop("steps", None), given.pop("current", None))
         more |= {name: given.pop(name) for name in _movement.MASKS if name in given}
         # The factors and the parts of the current that are the same everywhere.

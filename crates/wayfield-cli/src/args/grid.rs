@@ -58,6 +58,10 @@ struct VectorArgs {
     /// Lines to burn in, each with its class in the legend, or else its cost; repeatable
     #[arg(long, value_name = "FILE:COLUMN|FILE=CLASS")]
     road: Vec<String>,
+    /// One-way jumps: lines, or a CSV file with from_row,from_col,to_row,to_col; each with a cost,
+    /// and with both=true to lead both ways; repeatable
+    #[arg(long, value_name = "FILE")]
+    links: Vec<String>,
     /// The column that names places and zones; repeatable [default: name]
     #[arg(long, value_name = "COLUMN")]
     name_field: Vec<String>,
@@ -131,9 +135,9 @@ impl GridArgs {
         let LayerArgs { cost, height, walls, legend, z_scale, align } = self.layers.clone();
         (options.map, options.cost, options.height) = (self.map.clone(), cost, height);
         (options.walls, options.legend, options.z_scale) = (walls, legend, z_scale);
-        let VectorArgs { barrier, road, name_field, vector_crs } = self.vectors.clone();
+        let VectorArgs { barrier, road, links, name_field, vector_crs } = self.vectors.clone();
         (options.align, options.barriers, options.roads) = (align, barrier, road);
-        (options.name_fields, options.vector_crs) = (name_field, vector_crs);
+        (options.links, options.name_fields, options.vector_crs) = (links, name_field, vector_crs);
         let DirectionArgs { step, arrows, current } = self.directions.clone();
         (options.steps, options.arrows, options.current) = (step, arrows, current);
         self.rules

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use wayfield::Ties;
 use wayfield_io::{Amount, Format, Margin};
 
 pub use grid::{GridArgs, ReadArgs};
@@ -144,8 +145,20 @@ pub struct RouteArgs {
     /// If the goal cannot be reached, go as near to it as possible
     #[arg(long)]
     pub closest: bool,
+    /// Add this for each change of direction, such as 2 or 10s
+    #[arg(long, value_name = "COST", allow_negative_numbers = true)]
+    pub turn_cost: Option<Amount>,
+    /// Which of several equally cheap routes to give: straight, or fewest-turns
+    #[arg(long, value_name = "WHICH", value_parser = ties)]
+    pub ties: Option<Ties>,
+    /// Let the start and the goal be blocked; such a cell costs 1
+    #[arg(long)]
+    pub blocked_ends: bool,
+    /// Give no route that costs more than this, such as 90 or 2h
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub limit: Option<Amount>,
     /// Join each start to each goal, or with no --to, to each other start
-    #[arg(long, conflicts_with_all = ["each", "via", "closest"])]
+    #[arg(long, conflicts_with_all = ["each", "via", "closest", "turn_cost", "ties", "blocked_ends", "limit"])]
     pub all_pairs: bool,
     /// Write each route as a few points to travel straight between
     #[arg(long)]
@@ -180,6 +193,9 @@ pub struct MatrixArgs {
     /// The places of the columns; repeatable [default: those of the rows]
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub to: Vec<String>,
+    /// Add this for each change of direction, such as 2 or 10s
+    #[arg(long, value_name = "COST", allow_negative_numbers = true)]
+    pub turn_cost: Option<Amount>,
     #[command(flatten)]
     pub job: JobArgs,
 }
@@ -235,6 +251,10 @@ pub struct ScenArgs {
 /// Parses one of the formats in `names`, which help and completions then list.
 fn format(names: &'static [&'static str]) -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
+}
+
+fn ties(text: &str) -> Result<Ties, &'static str> {
+    text.replace('-', "_").parse().map_err(|_| "it is straight or fewest-turns")
 }
 
 fn length(text: &str) -> Result<f64, &'static str> {

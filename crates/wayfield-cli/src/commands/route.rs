@@ -25,7 +25,8 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
         return all_pairs(&job, &from, &to, [&outputs, &to_density]);
     }
 
-    let search = |grid: &Grid<'static>| search(&job, grid, [&from, &via, &to], args);
+    let amounts = [job.amount(args.turn_cost, 0.0)?, job.amount(args.limit, f64::INFINITY)?];
+    let search = |grid: &Grid<'static>| search(&job, grid, [&from, &via, &to], args, amounts);
     let found = search(job.map.grid())?;
     let is_apart = |routed: &Routed| matches!(routed, Err(NoRoute::NotConnected { .. }));
     let arrivals =
@@ -58,10 +59,10 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     if found.iter().all(Routed::is_err) && !args.each {
         return Ok(outcome);
     }
-    if !args.each {
+    if !args.each && !args.blocked_ends {
         job.note_blocked(&from, "was left out");
     }
-    if !args.closest && found.iter().any(Routed::is_ok) {
+    if !args.closest && !args.blocked_ends && found.iter().any(Routed::is_ok) {
         job.note_blocked(&to, "was left out");
     }
 
@@ -168,16 +169,21 @@ fn search(
     grid: &Grid,
     places: [&[Place]; 3],
     args: &RouteArgs,
+    [turn_cost, limit]: [f64; 2],
 ) -> wayfield::Result<Vec<Routed>> {
     let [from, via, to] = places.map(sources);
     let (from, via, to) = (from?, via?, to?);
     job.terminal.with_progress("searching", |monitor| {
-        if args.each {
-            let query = grid.route_each(from, to).via(via).closest(args.closest);
-            query.threads(job.threads).monitor(monitor).solve()
-        } else {
-            let query = grid.best_route(from, to).via(via).closest(args.closest);
-            Ok(vec![query.threads(job.threads).monitor(monitor).solve()?])
+        macro_rules! solve {
+            ($query:expr) => {{
+                let query = $query.via(via).closest(args.closest).blocked_ends(args.blocked_ends);
+                let query = query.turn_cost(turn_cost).ties(args.ties.unwrap_or_default());
+                query.limit(limit).threads(job.threads).monitor(monitor).solve()
+            }};
+        }
+        match args.each {
+            true => solve!(grid.route_each(from, to)),
+            false => Ok(vec![solve!(grid.best_route(from, to))?]),
         }
     })
 }

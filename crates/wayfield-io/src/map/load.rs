@@ -84,7 +84,7 @@ impl Map<'static> {
         }
         map.notes.extend(files.notes(&map).iter().map(|note| note.worded(options.wording)));
         map.notes.append(&mut burn_notes);
-        map.with_output(options.output.clone())
+        map.with_links_from(&options.links)?.with_output(options.output.clone())
     }
 }
 

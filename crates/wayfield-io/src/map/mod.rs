@@ -20,7 +20,7 @@ mod walls;
 
 use std::path::PathBuf;
 
-use wayfield::{Cell, Grid, Layer, PerCell, Shape};
+use wayfield::{Cell, Grid, Link, Layer, PerCell, Shape};
 
 use self::outside::Gaps;
 use self::presentation::Presentation;
@@ -76,6 +76,18 @@ impl<'a> Map<'a> {
     pub fn with_wording(mut self, wording: Wording) -> Self {
         self.options.wording = wording;
         self
+    }
+
+    /// The same map, with these links in place of its own.
+    pub fn with_links(mut self, links: impl IntoIterator<Item = Link>) -> crate::Result<Self> {
+        self.grid = self.grid.to_builder().links(links).build()?;
+        Ok(self)
+    }
+
+    /// Adds a file that was read after the layers, and the notes on it.
+    pub(crate) fn record(&mut self, files: Vec<PathBuf>, notes: Vec<String>) {
+        self.files.extend(files);
+        self.notes.extend(notes);
     }
 
     /// The grid, with its rules of movement.

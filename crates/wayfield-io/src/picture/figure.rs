@@ -160,6 +160,19 @@ impl<'a> Figure<'a> {
         }
     }
 
+    /// Draws a link as a row of dots, with a larger one at each end.
+    pub fn jump(&mut self, ends: [wayfield::Point; 2], colour: Colour) {
+        let [from, to] = ends.map(|end| self.centre(end));
+        let gaps = ((to.0 - from.0).hypot(to.1 - from.1) / 9.0).ceil().max(1.0) as usize;
+        for dot in 0..=gaps {
+            let share = dot as f32 / gaps as f32;
+            let at = (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
+            let radius = if dot % gaps == 0 { 3.5 } else { 1.5 };
+            self.canvas.dot(at, radius + 1.0, WHITE);
+            self.canvas.dot(at, radius, colour);
+        }
+    }
+
     pub fn area(&mut self, cells: &[Cell], colour: Colour) {
         for &cell in cells {
             self.canvas.dot(self.centre(cell), (self.view.zoom() * 0.4).max(0.9), colour);

@@ -50,6 +50,7 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
     let key = Key { scale: ground.as_ref().map(|(_, scale)| scale), symbols, ..Key::default() };
     let mut figure = Figure::new(map, &view, key, |x, y| view.sample(x, y, colour))?;
     figure.routes(&memory::try_collect(trips.iter().map(|trip| map.line_parts(trip)))?, RED);
+    trips.iter().flat_map(Trip::jumps).for_each(|ends| figure.jump(ends, RED));
     let ends = trips.iter().flat_map(|trip| {
         [(trip.cells().first(), trip.from, BLUE), (trip.cells().last(), trip.to, RED)]
     });

@@ -25,6 +25,15 @@ impl Map<'_> {
         }
     }
 
+    /// Whether the map has what it takes to find a cell by these axes.
+    pub(super) fn can_locate(&self, axes: Axes) -> bool {
+        match axes {
+            Axes::LonLat => self.coordinates().is_some_and(Coordinates::has_lonlat),
+            Axes::Xy => self.coordinates().is_some(),
+            Axes::RowCol => true,
+        }
+    }
+
     fn needed_coordinates(&self) -> Result<&Coordinates> {
         let error = || {
             Error::invalid("the map has no coordinates")

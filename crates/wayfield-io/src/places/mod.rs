@@ -1,6 +1,7 @@
 //! The ways to name cells of a map: by index, by coordinates, by character, or in a file.
 
 mod features;
+mod links;
 mod locate;
 mod mask;
 mod place;
@@ -27,7 +28,22 @@ impl Map<'_> {
     /// Finds `cell:ROW,COL`, `xy:X,Y`, `lonlat:LON,LAT`, a character of a text layer, or the places
     /// in a CSV, vector or mask file, which may be `FILE:LAYER`. Bare `ROW,COL` works on a map without coordinates.
     pub fn places(&self, place: &str) -> Result<Places> {
-        let found = |found| Places { found, ..Places::default() };
+        if let Some(found) = self.places_in_text(place)? {
+            return Ok(Places { found, ..Places::default() });
+        }
+        let (file, layer) = vector::split_layer(place, &self.options.files);
+        if place == "-" || self.options.files.exists(Path::new(file)) {
+            return self.read_places(Path::new(file), layer);
+        }
+        let error = Error::new(
+            ErrorKind::Os(std::io::ErrorKind::NotFound),
+            format!("{} is neither a place nor a file", quoted(place)),
+        );
+        Err(error.help("a place is cell:ROW,COL, xy:X,Y, lonlat:LON,LAT, one character of a text map, or a file"))
+    }
+
+    /// The places that the text itself gives, or `None` if it can only name a file.
+    fn places_in_text(&self, place: &str) -> Result<Option<Vec<Place>>> {
         let prefixes = [("cell", Axes::RowCol), ("xy", Axes::Xy), ("lonlat", Axes::LonLat)];
         let prefixed = place.split_once(':').and_then(|(prefix, numbers)| {
             Some((
@@ -39,7 +55,7 @@ impl Map<'_> {
             let pair = pair(numbers).ok_or_else(|| {
                 Error::invalid(format!("{} needs two numbers with a comma between", quoted(place)))
             })?;
-            return Ok(found(vec![Place::located(self.locate(axes, pair)?)]));
+            return Ok(Some(vec![Place::located(self.locate(axes, pair)?)]));
         }
         if let Some(pair) = pair(place) {
             if self.coordinates().is_some() {
@@ -49,23 +65,11 @@ impl Map<'_> {
                 ));
                 return Err(error.help("write cell:ROW,COL, xy:X,Y or lonlat:LON,LAT"));
             }
-            return Ok(found(vec![Place::located(self.locate(Axes::RowCol, pair)?)]));
+            return Ok(Some(vec![Place::located(self.locate(Axes::RowCol, pair)?)]));
         }
-        let (file, layer) = vector::split_layer(place, &self.options.files);
         match visible(place).collect::<String>().parse::<char>() {
-            Ok(character) if !self.texts.is_empty() && character != '-' => {
-                self.marked(character).map(found)
-            }
-            _ if place == "-" || self.options.files.exists(Path::new(file)) => {
-                self.read_places(Path::new(file), layer)
-            }
-            _ => {
-                let error = Error::new(
-                    ErrorKind::Os(std::io::ErrorKind::NotFound),
-                    format!("{} is neither a place nor a file", quoted(place)),
-                );
-                Err(error.help("a place is cell:ROW,COL, xy:X,Y, lonlat:LON,LAT, one character of a text map, or a file"))
-            }
+            Ok(character) if !self.texts.is_empty() && character != '-' => self.marked(character).map(Some),
+            _ => Ok(None),
         }
     }
 

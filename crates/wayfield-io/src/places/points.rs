@@ -72,13 +72,8 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
             ));
         }
     }
-    let is_usable = |axes| match axes {
-        Axes::LonLat => map.coordinates().is_some_and(|coordinates| coordinates.has_lonlat()),
-        Axes::Xy => map.coordinates().is_some(),
-        Axes::RowCol => true,
-    };
     let Some(&(axes, (first, second), ref used)) =
-        pairs.iter().find(|pair| is_usable(pair.0)).or(pairs.first())
+        pairs.iter().find(|pair| map.can_locate(pair.0)).or(pairs.first())
     else {
         let read = |column| wkt_column::places(map, table, &text.name, column, [name, start]);
         return table.column(&wkt_column::COLUMNS)?.map(read).transpose();

@@ -1,6 +1,6 @@
 //! The line of a route in outputs: its polyline, its waypoints, or the centres of its cells.
 
-use wayfield::{Cell, Moves, Point, Route, Shape};
+use wayfield::{Moves, Point, Route, Shape};
 
 use super::Trip;
 use crate::error::Result;
@@ -17,16 +17,25 @@ impl Map<'_> {
         Ok((self.grid().rules().moves == Moves::Any).then(|| route.points()))
     }
 
-    /// The pieces of a route's line between the seams that it crosses. A line at any angle runs up
-    /// to each seam, and a step over one is left out.
+    /// The pieces of a route's line between its links and the seams that it crosses. A line at any
+    /// angle runs up to each seam, and a step over one is left out.
     pub(crate) fn line_parts(&self, trip: &Trip) -> Result<Vec<Vec<Point>>> {
-        let Some(line) = trip.line else {
-            let is_step = |a: &Cell, b: &Cell| a.row.abs_diff(b.row).max(a.col.abs_diff(b.col)) <= 2;
-            let centres = |part: &[Cell]| memory::collect(part.iter().map(|&cell| cell.into()));
-            return memory::try_collect(trip.cells().chunk_by(is_step).map(centres));
-        };
-        let (Shape { rows, cols }, wrap) = (self.grid().shape(), self.grid().rules().wrap);
-        cut_at_seams(line, [wrap.y().then_some(rows as f64), wrap.x().then_some(cols as f64)])
+        let walks = self.walks(trip)?;
+        memory::collect(walks.into_iter().flatten())
+    }
+
+    /// The same pieces, grouped by the walk between two links that each belongs to.
+    pub(crate) fn walks(&self, trip: &Trip) -> Result<Vec<Vec<Vec<Point>>>> {
+        let centres = || memory::collect(trip.cells().iter().map(|&cell| Point::from(cell)));
+        let line = trip.line.map_or_else(centres, |line| memory::collect(line.iter().copied()))?;
+        let (mut jumps, (Shape { rows, cols }, wrap)) =
+            (trip.jumps().peekable(), (self.grid().shape(), self.grid().rules().wrap));
+        let is_step = |a: &Point, b: &Point| (a.row - b.row).abs().max((a.col - b.col).abs()) <= 2.0;
+        let walks = line.chunk_by(|&a, &b| jumps.next_if_eq(&[a, b]).is_none());
+        memory::try_collect(walks.map(|walk| match trip.line {
+            Some(_) => cut_at_seams(walk, [wrap.y().then_some(rows as f64), wrap.x().then_some(cols as f64)]),
+            None => memory::try_collect(walk.chunk_by(is_step).map(|it| memory::collect(it.iter().copied()))),
+        }))
     }
 }
 

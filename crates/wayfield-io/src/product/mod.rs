@@ -101,6 +101,12 @@ impl Trip<'_> {
         })
     }
 
+    /// Returns the two ends of each link that the route takes.
+    pub(crate) fn jumps(&self) -> impl Iterator<Item = [Point; 2]> {
+        let jumps = self.route.into_iter().flat_map(Route::jumps);
+        jumps.map(|at| [at, at + 1].map(|at| self.cells()[at].into()))
+    }
+
     /// Returns the route's cells, which are none if there is no route.
     pub(crate) fn cells(&self) -> &[Cell] {
         self.route.map_or(&[], |route| route.cells())

@@ -56,12 +56,15 @@ pub(super) fn write(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()
     Ok(writeln!(out)?)
 }
 
-/// Returns the route's line, in several parts if it crosses a seam or the antimeridian.
+/// Returns the route's line, in several parts if it takes a link, or crosses a seam or the antimeridian.
 fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
     let degrees = map.coordinates().filter(|coordinates| coordinates.has_lonlat());
     let mut parts: Vec<Vec<Position>> = Vec::new();
     let mut last: Option<(Point, Position)> = None;
-    for part in map.line_parts(trip)? {
+    let walks = map.walks(trip)?.into_iter().flat_map(|walk| walk.into_iter().enumerate());
+    for (piece, part) in walks {
+        // A link leaves a gap.
+        last = last.filter(|_| piece > 0);
         let part = match degrees.filter(|_| trip.line.is_some()) {
             Some(coordinates) => with_bends(coordinates, &part)?,
             None => part,

@@ -124,10 +124,12 @@ impl Map<'_> {
         check_on_map(self, trips)?;
         let (routes, shape) =
             (memory::collect(trips.iter().map(Trip::cells))?, self.grid().shape());
-        Ok(self
-            .options
-            .progress
-            .step("counting", None, |work| wayfield_gis::density(shape, &routes, work))?)
+        let jumps = |trip: &Trip| memory::collect(trip.route.into_iter().flat_map(|it| it.jumps()));
+        let jumps = memory::try_collect(trips.iter().map(jumps))?;
+        let is_jump = |route: usize, at| jumps[route].binary_search(&at).is_ok();
+        Ok(self.options.progress.step("counting", None, |work| {
+            wayfield_gis::density_with_jumps(shape, &routes, is_jump, work)
+        })?)
     }
 
     /// Refuses a format that cannot hold this kind of product, or this map's coordinates.

@@ -14,6 +14,8 @@ struct JsonRoute<'a> {
     #[serde(flatten)]
     properties: RouteProperties<'a>,
     cells: Vec<[usize; 2]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    jumps: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     points: Option<Vec<[f64; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,6 +35,7 @@ pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write
             properties: RouteProperties::of(trip),
             points: (map.grid().rules().moves == Moves::Any).then(polyline).transpose()?,
             waypoints: map.output().waypoints.then(|| pairs(&line)).transpose()?,
+            jumps: memory::collect(trip.route.into_iter().flat_map(|route| route.jumps()))?,
             xy: xy.map(memory::collect).transpose()?,
             cells: memory::collect(cells.map(|cell| [cell.row, cell.col]))?,
         })

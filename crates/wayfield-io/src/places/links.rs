@@ -1,0 +1,197 @@
+//! Reads links: from a CSV file with the columns of their two ends, or from the lines of a vector file.
+
+use std::path::{Path, PathBuf};
+
+use geo_types::{Coord, Geometry};
+use wayfield::{Cell, Link};
+
+use super::locate::Axes;
+use super::points::COLUMNS;
+use crate::error::{Error, Result, quoted};
+use crate::map::Map;
+use crate::memory;
+use crate::message::first_few;
+use crate::read::table::{Row, Table};
+use crate::text::Text;
+use crate::vector::{self, Attribute, Feature, Features, Projector};
+
+const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost; x and y or lon \
+                        and lat serve too, and so do two columns of places called from and to";
+const BOTH_HELP: &str = "both is true, yes or 1 for a link that leads both ways, and false, no, 0 or empty otherwise";
+
+/// The links of a file, with the files that were read and the notes on them.
+#[derive(Default)]
+struct LinkFile {
+    links: Vec<Link>,
+    files: Vec<PathBuf>,
+    notes: Vec<String>,
+}
+
+impl Map<'_> {
+    /// The same map, with the links of all these files, if there are any.
+    pub(crate) fn with_links_from(mut self, sources: &[String]) -> Result<Self> {
+        let mut all = Vec::new();
+        for source in sources {
+            let LinkFile { links, files, notes } = self.read_links(source)?;
+            self.record(files, notes);
+            all.push(links);
+        }
+        if sources.is_empty() { Ok(self) } else { self.with_links(all.into_iter().flatten()) }
+    }
+
+    /// Reads the links in `FILE` or `FILE:LAYER`.
+    fn read_links(&self, source: &str) -> Result<LinkFile> {
+        let (path, layer) = vector::split_layer(source, &self.options.files);
+        let input = self.options.files.open(Path::new(path))?;
+        let (name, mut found) = (input.name.clone(), LinkFile::default());
+        if layer.is_some() || vector::is_vector(&input) {
+            let layer = vector::from_input(input, layer, self.coordinates(), &self.options)?;
+            self.links_in_layer(&layer, &mut found)?;
+        } else {
+            self.links_in_table(&input.into_text()?, &mut found.links)?;
+            found.files.push(path.into());
+        }
+        let is_unused = |link: &&Link| !self.grid().is_open(link.from) || !self.grid().is_open(link.to);
+        let unused = found.links.iter().filter(is_unused);
+        if let count @ 1.. = unused.clone().count() {
+            let ends = |it: &Link| format!("{} to {}", self.describe(it.from), self.describe(it.to));
+            let (total, which) = (found.links.len(), first_few(count, unused.map(ends)));
+            let note = format!("{name}: {count} of {total} links have a blocked end, and are not used: {which}");
+            found.notes.push(note);
+        }
+        Ok(found)
+    }
+
+    fn links_in_table(&self, text: &Text, links: &mut Vec<Link>) -> Result<()> {
+        let is_end = |name: &String| name == "from" || name.starts_with("from_");
+        let no_header = || text.error("no header names the columns of the links").help(CSV_HELP);
+        let table = Table::find(text, |names| names.len() > 1 && names.iter().any(is_end))?;
+        let table = table.ok_or_else(no_header)?;
+        let ends = [self.end_columns(&table, "from")?, self.end_columns(&table, "to")?];
+        let [Some(from), Some(to)] = ends else { return Err(no_header()) };
+        let no_cost = || text.error("the links have no column called cost").help(CSV_HELP);
+        let (cost, both) = (table.column(&["cost"])?.ok_or_else(no_cost)?, table.column(&["both"])?);
+        let numbers = [from, to].into_iter().flat_map(|end| match end {
+            EndColumns::Numbers(_, columns) => columns.to_vec(),
+            EndColumns::Place(_) => Vec::new(),
+        });
+        let decimal = table.decimal(&numbers.chain([cost]).collect::<Vec<_>>())?;
+        let cell = |row: &Row, end| match end {
+            EndColumns::Numbers(axes, [first, second]) => {
+                let pair = (table.number(row, first, decimal)?, table.number(row, second, decimal)?);
+                self.locate(axes, pair).map(|it| it.cell).map_err(|it| table.locate(row, first, it))
+            }
+            EndColumns::Place(column) => {
+                self.one_cell(row.get(column)).map_err(|error| table.locate(row, column, error))
+            }
+        };
+        for row in &table.rows {
+            let amount = checked_cost(table.number(row, cost, decimal)?);
+            let amount = amount.map_err(|error| table.locate(row, cost, error))?;
+            let is_both = both.map(|at| is_true(row.get(at)).map_err(|it| table.locate(row, at, it)));
+            let link = Link::new(cell(row, from)?, cell(row, to)?, amount);
+            add(links, link, is_both.transpose()? == Some(true))?;
+        }
+        Ok(())
+    }
+
+    /// The columns that give the end called `end`. Of several, those that the map can use come first.
+    fn end_columns(&self, table: &Table, end: &str) -> Result<Option<EndColumns>> {
+        let column = |names: &[&str]| {
+            let names: Vec<String> = names.iter().map(|name| format!("{end}_{name}")).collect();
+            table.column(&names.iter().map(String::as_str).collect::<Vec<_>>())
+        };
+        let mut pairs = Vec::new();
+        for (axes, first, second) in COLUMNS {
+            pairs.extend(column(first)?.zip(column(second)?).map(|it| (axes, it.into())));
+        }
+        let pair = pairs.iter().find(|pair| self.can_locate(pair.0)).or(pairs.first());
+        let numbers = pair.map(|&(axes, columns)| EndColumns::Numbers(axes, columns));
+        Ok(numbers.or(table.column(&[end])?.map(EndColumns::Place)))
+    }
+
+    /// The one cell that a place stands for, which is no file.
+    fn one_cell(&self, place: &str) -> Result<Cell> {
+        let error = |why| Error::invalid(format!("{} {why}", quoted(place)));
+        match self.places_in_text(place)?.as_deref() {
+            Some([only]) => Ok(only.cells[0]),
+            Some(_) => Err(error("marks several cells, but a link's end is one")),
+            None => Err(error("is not a place")
+                .help("a place is cell:ROW,COL, xy:X,Y, lonlat:LON,LAT, or a character of a text map")),
+        }
+    }
+
+    /// Adds a link from the first to the last position of each line.
+    fn links_in_layer(&self, layer: &Features, found: &mut LinkFile) -> Result<()> {
+        let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
+        let projector = projector.map_err(|error| error.in_file(&layer.name))?;
+        let [cost, both] = ["cost", "both"].map(|name| layer.columns_named(name));
+        let (mut left_out, label) = (Vec::new(), |index| Feature::label(index, None));
+        for (index, feature) in layer.rows.iter().enumerate() {
+            let value = |columns: &[usize]| {
+                columns.iter().map(|&at| feature.value(at)).find(|it| **it != Attribute::Null)
+            };
+            let mut read = || {
+                let Some(geometry) = &feature.geometry else { return Ok(false) };
+                let [from, to] = line_ends(geometry)?.map(|end| projector.locate(end));
+                let (Ok(from), Ok(to)) = (from, to) else { return Ok(false) };
+                let no_cost = || Error::invalid("a link needs a number in a column called cost");
+                let amount = checked_cost(value(&cost).and_then(Attribute::number).ok_or_else(no_cost)?)?;
+                let is_both = value(&both).map_or(Ok(false), |it| is_true(&it.to_string()))?;
+                add(&mut found.links, Link::new(from.cell, to.cell, amount), is_both).map(|()| true)
+            };
+            if !read().map_err(|it: Error| it.in_file(&format!("{}, {}", layer.name, label(index))))? {
+                memory::push(&mut left_out, index)?;
+            }
+        }
+        (found.files, found.notes) = (layer.files.clone(), layer.notes.clone());
+        if let count @ 1.. = left_out.len() {
+            let which = first_few(count, left_out.into_iter().map(label));
+            let (name, total) = (&layer.name, layer.rows.len());
+            let why = "with no geometry or an end beyond the map";
+            found.notes.push(format!("{name}: left out {count} of {total} features, {why}: {which}"));
+        }
+        Ok(())
+    }
+}
+
+/// The columns that give one end of each link.
+#[derive(Clone, Copy)]
+enum EndColumns {
+    Numbers(Axes, [usize; 2]),
+    Place(usize),
+}
+
+/// The first and the last position of a line. Its parts must meet, as they do at the antimeridian.
+fn line_ends(geometry: &Geometry) -> Result<[Coord; 2]> {
+    let parts = match geometry {
+        Geometry::LineString(line) => std::slice::from_ref(line),
+        Geometry::MultiLineString(lines) => &lines.0[..],
+        _ => &[],
+    };
+    let meet = |a: &Coord, b: &Coord| a.y == b.y && (a.x == b.x || (a.x - b.x).abs() == 360.0);
+    let is_whole = parts.windows(2).all(|it| it[0].0.last().zip(it[1].0.first()).is_some_and(|(a, b)| meet(a, b)));
+    let ends = parts.first().and_then(|it| it.0.first()).zip(parts.last().and_then(|it| it.0.last()));
+    let ends = ends.filter(|_| is_whole).map(|(&first, &last)| [first, last]);
+    ends.ok_or_else(|| Error::invalid("a link must be one unbroken line"))
+}
+
+fn checked_cost(cost: f64) -> Result<f64> {
+    match (0.0..f64::INFINITY).contains(&cost) {
+        true => Ok(cost),
+        false => Err(Error::invalid(format!("a link's cost must be 0 or more, not {cost}"))),
+    }
+}
+
+fn is_true(text: &str) -> Result<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "t" | "yes" | "y" | "1" | "1.0" => Ok(true),
+        "false" | "f" | "no" | "n" | "0" | "0.0" | "" => Ok(false),
+        _ => Err(Error::invalid(format!("{} is neither true nor false", quoted(text))).help(BOTH_HELP)),
+    }
+}
+
+fn add(links: &mut Vec<Link>, link: Link, is_both: bool) -> Result<()> {
+    memory::push(links, link)?;
+    if is_both { memory::push(links, link.reversed()) } else { Ok(()) }
+}
