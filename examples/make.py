@@ -12,6 +12,13 @@ from scipy import ndimage
 
 HERE = Path(__file__).parent
 ROWS, COLS, SEA = 290, 480, -9999
+OCCUPIED, UNKNOWN, FREE = 0, 205, 254
+# The cells of the office from which the robot has looked round.
+POSES = [
+    *((row, col) for row in (165, 240) for col in (30, 100, 155)),
+    *((row, col) for row in (20, 80) for col in (18, 60, 100)),
+    *((125, col) for col in (30, 95)),
+]
 
 
 def island_heights() -> NDArray[np.float64]:
@@ -38,26 +45,41 @@ def island() -> None:
 
 def office() -> None:
     """24 m by 13 m at 5 cm, in the greys that ROS saves."""
-    occupied, unknown, free = 0, 205, 254
-    image = Image.new("L", (480, 260), unknown)
+    image = Image.new("L", (480, 260), UNKNOWN)
     draw = ImageDraw.Draw(image)
-    draw.rectangle((6, 6, 473, 253), free, occupied, 3)
+    draw.rectangle((6, 6, 473, 253), FREE, OCCUPIED, 3)
     for left, right in ((6, 120), (118, 240), (238, 350)):
-        draw.rectangle((left, 6, right, 100), None, occupied, 3)
-        draw.rectangle((right - 36, 98, right - 14, 100), free)
-        draw.rectangle((left + 24, 36, left + 70, 62), occupied)
+        draw.rectangle((left, 6, right, 100), None, OCCUPIED, 3)
+        draw.rectangle((right - 36, 98, right - 14, 100), FREE)
+        draw.rectangle((left + 24, 36, left + 70, 62), OCCUPIED)
     for left, right in ((6, 170), (168, 300)):
-        draw.rectangle((left, 150, right, 253), None, occupied, 3)
-        draw.rectangle((left + 16, 150, left + 38, 152), free)
-        draw.ellipse((left + 56, 180, right - 36, 224), occupied)
-    draw.rectangle((298, 196, 300, 205), free)  # A gap too narrow for a robot.
-    draw.rectangle((348, 100, 350, 190), occupied)
+        draw.rectangle((left, 150, right, 253), None, OCCUPIED, 3)
+        draw.rectangle((left + 16, 150, left + 38, 152), FREE)
+        draw.ellipse((left + 56, 180, right - 36, 224), OCCUPIED)
+    draw.rectangle((298, 196, 300, 205), FREE)  # A gap too narrow for a robot.
+    draw.rectangle((348, 100, 350, 190), OCCUPIED)
     for top in range(40, 220, 56):
-        draw.rectangle((384, top, 446, top + 18), occupied)
-    draw.rectangle((200, 112, 216, 128), occupied)
+        draw.rectangle((384, top, 446, top + 18), OCCUPIED)
+    draw.rectangle((200, 112, 216, 128), OCCUPIED)
     image.save(HERE / "office.png", optimize=True)
+
+
+def explored() -> None:
+    """What a laser with a range of 6 m has seen of the office, amid 10 m of unknown space."""
+    world = np.asarray(Image.open(HERE / "office.png"))
+    seen = np.full_like(world, UNKNOWN)
+    angles, reach = np.linspace(0, 2 * np.pi, 3000)[:, None], np.arange(0, 120, 0.25)
+    for row, col in POSES:
+        rows = (row + reach * np.sin(angles)).round().astype(int).clip(0, world.shape[0] - 1)
+        cols = (col + reach * np.cos(angles)).round().astype(int).clip(0, world.shape[1] - 1)
+        # A ray sees a little way into the first wall that it meets.
+        lit = np.cumsum(np.cumsum(world[rows, cols] == OCCUPIED, axis=1) > 0, axis=1) <= 6
+        seen[rows[lit], cols[lit]] = world[rows[lit], cols[lit]]
+    padded = np.pad(seen, 200, constant_values=UNKNOWN)
+    Image.fromarray(padded).save(HERE / "explored.png", optimize=True)
 
 
 if __name__ == "__main__":
     island()
     office()
+    explored()

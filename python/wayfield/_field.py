@@ -243,8 +243,12 @@ class FieldBase:
         return array
 
     def _write(self, grid: _native.Grid, target: Target, values: NDArray[Any]) -> bytes:
-        marks = [self._request.sources.moved(self.snapped)]
-        return _native.write_values(grid, target, values, marks)
+        marks = self._request.sources.moved(self.snapped)
+        if marks.is_mask and marks.starts is not None:
+            # Only the cells that keep their own start are marked: in a flee map, the refuges.
+            kept = self.distance[tuple(marks.cells.T)] == marks.starts
+            marks = marks._replace(cells=marks.cells[kept], starts=None)
+        return _native.write_values(grid, target, values, [marks])
 
     def _repr_png_(self) -> bytes | None:
         if self._solved is None:

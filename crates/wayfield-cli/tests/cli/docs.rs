@@ -3,6 +3,7 @@
 //! A line that starts with `$ ` is a command, and the lines up to the next are all that it prints.
 //! A line of `...` stands for any lines, and ` ... ` within a line for any text. The blocks of one
 //! page share a folder. Commands that build or install the project are for its checkout, and CI.
+//! The Python tests run the example programs.
 #![cfg(unix)]
 
 use std::fs;
@@ -10,7 +11,7 @@ use std::path::Path;
 
 use crate::support::{PROGRAM, checkout, finish, folder};
 
-const NOT_RUN: [&str; 8] = ["cargo ", "pip ", "uv ", "git ", "maturin ", "scripts/", ".ci/", "cd "];
+const NOT_RUN: [&str; 9] = ["cargo ", "pip ", "python ", "uv ", "git ", "maturin ", "scripts/", ".ci/", "cd "];
 
 #[test]
 fn every_console_example_prints_what_it_shows() {

@@ -116,6 +116,17 @@ impl Canvas {
             .for_each(|piece| self.short_line(at(piece), at(piece + 1.0), radius, colour));
     }
 
+    /// Draws an arrow that reaches from `centre` by `half` to its tip, and as far back to its tail.
+    pub fn arrow(&mut self, centre: Point, half: Point, colour: Colour) {
+        let at = |along: f32, aside: f32| {
+            (centre.0 + along * half.0 - aside * half.1, centre.1 + along * half.1 + aside * half.0)
+        };
+        let radius = (half.0.hypot(half.1) / 11.0).max(0.5);
+        for end in [at(-1.0, 0.0), at(0.3, 0.5), at(0.3, -0.5)] {
+            self.line(end, at(1.0, 0.0), radius, colour);
+        }
+    }
+
     fn short_line(&mut self, from: Point, to: Point, radius: f32, colour: Colour) {
         let (step, reach) = ((to.0 - from.0, to.1 - from.1), radius + 1.0);
         let low = (from.0.min(to.0) - reach, from.1.min(to.1) - reach);

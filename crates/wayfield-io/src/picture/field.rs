@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use wayfield::Cell;
+use wayfield::{Cell, STEPS};
 
 use super::canvas::{Colour, WHITE, mix};
-use super::figure::Figure;
+use super::figure::{Figure, MOST_LARGE};
 use super::ground::{self, GROUND, RED, UNREACHED};
 use super::key::{Key, Symbol};
 use super::scale::{self, Classes, Scale};
@@ -145,10 +145,10 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
         }
         Shading::Sources => {}
     }
-    let marks = if matches!(raster.subject, Subject::Corridor { .. } | Subject::Density) {
-        "start or goal"
-    } else {
-        "source"
+    let (marks, places) = match raster.subject {
+        Subject::Corridor { .. } | Subject::Density => ("start or goal", places),
+        _ if would_hide_field(places, raster) => ("", &[][..]),
+        _ => ("source", places),
     };
     key.symbols.extend((!places.is_empty()).then(|| (Symbol::Dot(RED), marks.into())));
     if empty_colour == UNREACHED
@@ -157,10 +157,22 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
         key.symbols.push((Symbol::Area(UNREACHED), "unreached".into()));
     }
     let mut figure = Figure::new(map, &view, key, pixel)?;
+    if raster.subject == Subject::Directions {
+        figure.arrows(|cell| STEPS.get(value(cell) as usize).copied());
+    }
     places.iter().filter(|place| place.is_area).for_each(|place| figure.area(&place.cells, RED));
     let points = places.iter().filter(|place| !place.is_area);
     figure.points(points.filter_map(|it| Some((*it.cells.first()?, it.name.as_deref(), RED))))?;
     figure.canvas.write_png(out)
+}
+
+/// Returns whether there is a source on most of a field's cells, as in a flee map.
+fn would_hide_field(sources: &[Place], raster: &OutputRaster) -> bool {
+    let is_reached = |cell: &Cell| raster.get(cell.row, cell.col) != raster.unreached();
+    let shape = raster.map.grid().shape();
+    let marks = sources.iter().flat_map(|source| &source.cells);
+    let marks = marks.filter(|it| it.row < shape.rows && it.col < shape.cols && is_reached(it)).count();
+    marks > MOST_LARGE && 2 * marks > cells(shape).filter(is_reached).count()
 }
 
 fn direction_colour(code: usize) -> Colour {

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use wayfield::Cell;
-use wayfield_gis::clip;
 
 use super::canvas::{Canvas, Colour, INK, Point, TEXT_HEIGHT, TITLE, WHITE, text_width, wrapped};
 use super::graticule::{Graticule, ruler};
@@ -20,9 +19,11 @@ const MARGIN: usize = 12;
 /// Room for the scale and the key under a narrow map.
 const LEAST_WIDTH: usize = 560;
 /// More places than this are drawn small.
-const MOST_LARGE: usize = 40;
+pub(super) const MOST_LARGE: usize = 40;
 /// No map has room for more names than this, so none are drawn.
 const MOST_NAMED: usize = 1000;
+/// The least side of a cell that gets an arrow, in pixels.
+const LEAST_ARROW_CELL: f32 = 10.0;
 /// The colours of the overlays, in turn.
 const OVERLAYS: [Colour; 4] =
     [[200.0, 30.0, 120.0], [240.0, 120.0, 0.0], [0.0, 110.0, 255.0], [120.0, 70.0, 30.0]];
@@ -106,7 +107,7 @@ impl<'a> Figure<'a> {
         };
         let mut figure = Self { view, canvas, corner, labels };
         figure.graticule(&graticule, size);
-        overlays().for_each(|((_, shapes), colour)| figure.overlay(map, shapes, colour));
+        overlays().for_each(|((_, shapes), colour)| figure.overlay(shapes, colour));
         Ok(figure)
     }
 
@@ -124,8 +125,8 @@ impl<'a> Figure<'a> {
         }
     }
 
-    fn overlay(&mut self, map: &Map, shapes: &Shapes, colour: Colour) {
-        let on_map = |from, to| clip(map.grid().shape(), from, to);
+    fn overlay(&mut self, shapes: &Shapes, colour: Colour) {
+        let on_map = |from, to| self.view.extent().clip(from, to);
         for (from, to) in shapes
             .strokes()
             .flat_map(|line| line.windows(2))
@@ -173,8 +174,22 @@ impl<'a> Figure<'a> {
         }
     }
 
+    /// Draws an arrow in each cell that has a `step`, if cells are large enough to hold one.
+    pub fn arrows(&mut self, step: impl Fn(Cell) -> Option<(isize, isize)>) {
+        let length = |(x, y): Point| x.hypot(y);
+        let side = length(self.view.step((1, 0))).min(self.view.zoom());
+        if side < LEAST_ARROW_CELL {
+            return;
+        }
+        for cell in self.view.extent().cells() {
+            let Some((x, y)) = step(cell).map(|step| self.view.step(step)) else { continue };
+            let scale = 0.32 * side / length((x, y));
+            self.canvas.arrow(self.centre(cell), (x * scale, y * scale), INK);
+        }
+    }
+
     pub fn area(&mut self, cells: &[Cell], colour: Colour) {
-        for &cell in cells {
+        for &cell in cells.iter().filter(|&&cell| self.view.extent().contains(cell)) {
             self.canvas.dot(self.centre(cell), (self.view.zoom() * 0.4).max(0.9), colour);
         }
     }
@@ -182,6 +197,7 @@ impl<'a> Figure<'a> {
     /// Draws dots, and their names wherever there is room. A place that comes twice is drawn once.
     pub fn points<'p>(&mut self, points: impl Iterator<Item = NamedPoint<'p>>) -> Result<()> {
         let mut seen = HashSet::new();
+        let points = points.filter(|point| self.view.extent().contains(point.0));
         let points = memory::collect(
             points.filter(|&(cell, name, _)| seen.len() > MOST_NAMED || seen.insert((cell, name))),
         )?;

@@ -1,7 +1,6 @@
 //! Meridians and parallels for a map in degrees, and a ruler for one whose cells are of one size.
 
-use wayfield::Shape;
-
+use super::extent::Extent;
 use super::key::Symbol;
 use super::scale::round_step;
 use super::view::View;
@@ -28,8 +27,9 @@ impl Graticule {
         else {
             return Self::default();
         };
-        let ([a, b, c, d, e, f], Shape { rows, cols }) =
-            (coordinates.transform(), map.grid().shape());
+        let ([a, b, c, d, e, f], Extent { first, shape }) = (coordinates.transform(), view.extent());
+        let [west, east] = [0, shape.cols].map(|col| c + a * (first.col + col) as f64);
+        let [top, bottom] = [0, shape.rows].map(|row| f + e * (first.row + row) as f64);
         let Ok(crs) = coordinates.usable_crs() else { return Self::default() };
         if b != 0.0 || d != 0.0 {
             return Self::default();
@@ -47,11 +47,11 @@ impl Graticule {
             }
         };
         let meridians =
-            round_values(c * degrees, (c + a * cols as f64) * degrees, view.width).map(|lon| {
+            round_values(west * degrees, east * degrees, view.width).map(|lon| {
                 let wrapped = (lon + 180.0).rem_euclid(360.0) - 180.0;
                 (view.position((0.0, (lon / degrees - c) / a)).0, label(wrapped, ["W", "E"]))
             });
-        let parallels = round_values(latitude(f), latitude(f + e * rows as f64), view.height)
+        let parallels = round_values(latitude(top), latitude(bottom), view.height)
             .map(|lat| (view.position(((northing(lat) - f) / e, 0.0)).1, label(lat, ["S", "N"])));
         Self { meridians: meridians.collect(), parallels: parallels.collect() }
     }

@@ -27,6 +27,12 @@ impl Hexagons {
         (centre.row + margin.0, centre.col + margin.1)
     }
 
+    /// The step to the neighbour at a compass point, which is given as its step between squares.
+    pub fn toward(self, step: (isize, isize)) -> (f64, f64) {
+        let (across, along) = self.by_line((step.0 as f64, step.1 as f64));
+        self.by_line(if across == 0.0 { (0.0, along) } else { (across * 1.5 * CORNER, along / 2.0) })
+    }
+
     /// The picture's height and width.
     pub fn extent(self) -> (f64, f64) {
         let (lines, along) = self.by_line((self.shape.rows, self.shape.cols));

@@ -1,6 +1,7 @@
 //! Draws fields and routes as PNG pictures, with a title, a scale and a key.
 
 mod canvas;
+mod extent;
 mod field;
 mod figure;
 mod graticule;

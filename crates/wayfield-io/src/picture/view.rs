@@ -3,6 +3,7 @@
 use wayfield::{Cell, Shape};
 
 use super::canvas::{Colour, Point, WHITE, mix};
+use super::extent::Extent;
 use super::hexagons::Hexagons;
 use crate::{Map, Result, parallel};
 
@@ -16,6 +17,8 @@ const SAMPLES: usize = 3;
 
 pub(super) struct View<'a> {
     map: &'a Map<'a>,
+    /// The first cell that is shown, and how many rows and columns are.
+    first: Cell,
     shape: Shape,
     pub hexagons: Option<Hexagons>,
     /// The width of the map, in cells or in steps between hexagons.
@@ -30,13 +33,13 @@ pub(super) struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(map: &'a Map<'a>) -> Self {
-        let shape = map.grid().shape();
+        let Extent { first, shape } = Extent::of(map);
         let [a, b, _, d, e, _] =
             map.coordinates().map_or([1.0, 0.0, 0.0, 0.0, -1.0, 0.0], |c| c.transform());
         // Cells in degrees are drawn in the shape that those of the middle row have on the ground.
         let spacing = &map.grid().rules().spacing;
         let (down, across) = match spacing.uniform() {
-            None if map.coordinates().is_some() => spacing.at(shape.rows / 2),
+            None if map.coordinates().is_some() => spacing.at(first.row + shape.rows / 2),
             _ => (b.hypot(e), a.hypot(d)),
         };
         let aspect = Some(down / across)
@@ -56,9 +59,9 @@ impl<'a> View<'a> {
         let (width, height) = (pixels(across), pixels(down));
         let across = if hexagons.is_some() { across } else { shape.cols as f64 };
         let mut view =
-            Self { map, shape, hexagons, across, width, height, south_up, exaggeration: 1.0 };
+            Self { map, first, shape, hexagons, across, width, height, south_up, exaggeration: 1.0 };
         let probes = (0..64 * 64)
-            .map(|i| view.slope(Cell::new(i / 64 * shape.rows / 64, i % 64 * shape.cols / 64)));
+            .map(|i| view.slope(Cell::new(first.row + i / 64 * shape.rows / 64, first.col + i % 64 * shape.cols / 64)));
         let slopes: Vec<f64> =
             probes.map(|(east, south)| east.hypot(south)).filter(|&slope| slope > 0.0).collect();
         view.exaggeration =
@@ -70,6 +73,24 @@ impl<'a> View<'a> {
     pub fn threads(&self) -> Result<usize> {
         let threads = parallel::threads(self.map.options.threads, self.width * self.height);
         parallel::affordable(threads, 12 * self.width * self.height + (4 << 20))
+    }
+
+    /// Returns the cells that are shown.
+    pub fn extent(&self) -> Extent {
+        Extent { first: self.first, shape: self.shape }
+    }
+
+    /// Returns how far a step leads to the right and down, in pixels. On hexagons, the step is that
+    /// of the compass point as which it is drawn.
+    pub fn step(&self, (rows, cols): (isize, isize)) -> Point {
+        let (down, right) = match self.hexagons {
+            Some(hexagons) => hexagons.toward((rows, cols)),
+            None => {
+                let aspect = self.height as f64 / self.shape.rows as f64 / f64::from(self.zoom());
+                (rows as f64 * if self.south_up { -aspect } else { aspect }, cols as f64)
+            }
+        };
+        (right as f32 * self.zoom(), down as f32 * self.zoom())
     }
 
     /// Returns the number of pixels across one cell.
@@ -88,6 +109,7 @@ impl<'a> View<'a> {
             };
             return (pixels(right, col, cell.col), pixels(down, row, cell.row));
         }
+        let (row, col) = (row - self.first.row as f64, col - self.first.col as f64);
         let row = if self.south_up { self.shape.rows as f64 - row } else { row };
         (col as f32 * self.zoom(), (row * self.height as f64 / self.shape.rows as f64) as f32)
     }
@@ -107,7 +129,7 @@ impl<'a> View<'a> {
             }
             None => (span(y, self.shape.rows, self.height), span(x, self.shape.cols, self.width)),
         };
-        rows.flat_map(move |row| cols.clone().map(move |col| Cell::new(self.flipped(row), col)))
+        rows.flat_map(move |row| cols.clone().map(move |col| self.shown(row, col)))
     }
 
     /// Returns the hexagon nearest to a pixel, and how many pixels inside its edge that lies.
@@ -123,7 +145,7 @@ impl<'a> View<'a> {
             return cell;
         }
         let row = (y * self.shape.rows / self.height).min(self.shape.rows - 1);
-        Cell::new(self.flipped(row), (x * self.shape.cols / self.width).min(self.shape.cols - 1))
+        self.shown(row, (x * self.shape.cols / self.width).min(self.shape.cols - 1))
     }
 
     /// Interpolates a value at a pixel's centre from the four cells around it. Returns NaN if cells
@@ -139,7 +161,7 @@ impl<'a> View<'a> {
         };
         let along = |(row, weight): (usize, f64)| {
             let part =
-                |(col, share): (usize, f64)| share * value(Cell::new(self.flipped(row), col));
+                |(col, share): (usize, f64)| share * value(self.shown(row, col));
             weight * around(x, self.shape.cols, self.width).map(part).iter().sum::<f64>()
         };
         around(y, self.shape.rows, self.height).into_iter().map(along).sum()
@@ -161,7 +183,7 @@ impl<'a> View<'a> {
         let (mut sum, mut count) = ([0.0; 3], 0.0);
         for row in span(y, self.shape.rows, self.height) {
             for col in span(x, self.shape.cols, self.width) {
-                let own = colour(Cell::new(self.flipped(row), col));
+                let own = colour(self.shown(row, col));
                 (sum, count) = (std::array::from_fn(|i| sum[i] + own[i]), count + 1.0);
             }
         }
@@ -179,9 +201,8 @@ impl<'a> View<'a> {
     /// Returns the rise per cell to the right and down the picture.
     fn slope(&self, Cell { row, col }: Cell) -> (f64, f64) {
         let Some(height) = self.map.grid().height() else { return (0.0, 0.0) };
-        let at = |row: usize, col: usize| {
-            height.value(Cell::new(row.min(self.shape.rows - 1), col.min(self.shape.cols - 1)))
-        };
+        let Shape { rows, cols } = height.shape();
+        let at = |row: usize, col: usize| height.value(Cell::new(row.min(rows - 1), col.min(cols - 1)));
         let rise =
             |from: f64, to: f64| if (to - from).is_finite() { (to - from) / 2.0 } else { 0.0 };
         let across = rise(at(row, col.saturating_sub(1)), at(row, col + 1));
@@ -189,7 +210,9 @@ impl<'a> View<'a> {
         (across, if self.south_up { -down } else { down })
     }
 
-    fn flipped(&self, row: usize) -> usize {
-        if self.south_up { self.shape.rows - 1 - row } else { row }
+    /// Returns the cell that is drawn so many cells down and to the right of the top left one.
+    fn shown(&self, down: usize, right: usize) -> Cell {
+        let row = if self.south_up { self.shape.rows - 1 - down } else { down };
+        Cell::new(self.first.row + row, self.first.col + right)
     }
 }
