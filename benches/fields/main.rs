@@ -31,7 +31,7 @@ impl Options {
 /// A table's name, whether it runs by default, and what prints it.
 type Table = (&'static str, bool, fn(&Options));
 
-const TABLES: [Table; 10] = [
+const TABLES: [Table; 11] = [
     ("common", true, tables::common),
     ("rules", true, tables::rules),
     ("movement", true, movement::table),

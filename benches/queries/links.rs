@@ -22,12 +22,14 @@ pub fn table() {
             let mut field = vec![0.0_f64; SIDE * SIDE];
             let mut time = |grid: &Grid| {
                 let query = || grid.field_from(&work.sources).threads(1);
-                best_of(2, || drop(query().solve_into(&mut field[..]).unwrap())) * 1e9 / (SIDE * SIDE) as f64
+                best_of(2, || drop(query().solve_into(&mut field[..]).unwrap())) * 1e9
+                    / (SIDE * SIDE) as f64
             };
             let times = [time(&plain), time(&linked)];
             // The field is right if it is the plain one from the source and from each link's end.
             let at = |cell| field[work.shape.index(cell)];
-            let landings = links.iter().map(|it| wayfield::Source::from(it.to).start(at(it.from) + it.cost));
+            let landings =
+                links.iter().map(|it| wayfield::Source::from(it.to).start(at(it.from) + it.cost));
             let right = plain.field_from(landings.chain([work.sources[0].into()])).solve().unwrap();
             assert!(right.distances() == field, "the field with links is wrong");
             [times[0], times[1], times[1] / times[0]]

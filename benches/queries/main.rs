@@ -14,7 +14,8 @@ const SEEDS: [u64; 3] = [1, 2, 3];
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with("--")).collect();
     println!("{}", machine());
-    let tables = [("links", links::table as fn()), ("turns", turns::table), ("growth", growth::table)];
+    let tables =
+        [("links", links::table as fn()), ("turns", turns::table), ("growth", growth::table)];
     for (name, print) in tables {
         if words.is_empty() || words.iter().any(|word| word == name) {
             print();

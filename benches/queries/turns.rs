@@ -32,7 +32,8 @@ fn contest(name: &str, span: usize, count: usize, seed: u64) -> [f64; 3] {
     let is_joined = |&[start, goal]: &[Cell; 2]| grid.route(start, goal).find().is_ok();
     let pairs: Vec<_> = std::iter::repeat_with(pair).filter(is_joined).take(count).collect();
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    let route = |&[start, goal]: &[Cell; 2]| grid.route(start, goal).turn_cost(TURN).threads(1).find();
+    let route =
+        |&[start, goal]: &[Cell; 2]| grid.route(start, goal).turn_cost(TURN).threads(1).find();
     let our_time = best_of(1, || ours = pairs.iter().map(|it| route(it).unwrap().cost()).collect());
     let their_time = best_of(1, || theirs = pairs.iter().map(|it| textbook.route(*it).0).collect());
     assert!(ours.iter().zip(&theirs).all(|(a, b): (&f64, &f64)| (a - b).abs() <= 1e-9 * b));
@@ -56,7 +57,9 @@ struct Textbook {
 impl Textbook {
     fn new(work: &Workload) -> Self {
         let cost: Vec<f64> = match &work.ground {
-            Ground::Walls(open) => open.iter().map(|&it| if it { 1.0 } else { f64::INFINITY }).collect(),
+            Ground::Walls(open) => {
+                open.iter().map(|&it| if it { 1.0 } else { f64::INFINITY }).collect()
+            }
             Ground::Digits(costs) => costs.iter().map(|&it| it.into()).collect(),
             Ground::Costs(costs, _) => costs.iter().map(|&it| it.into()).collect(),
             _ => unreachable!("no grid with heights is timed"),
@@ -78,7 +81,7 @@ impl Textbook {
         let (least, has_diagonals) = (self.least, self.has_diagonals);
         let codes = || (0..8).step_by(if has_diagonals { 1 } else { 2 });
         let saving = if has_diagonals { 2.0 - 2_f64.sqrt() } else { 0.0 };
-        let reach = |this: &mut Self, Cell { row, col }, code, cost: f64, parent| {
+        let reach = |this: &mut Self, Cell { row, col }, code: usize, cost: f64, parent: u32| {
             let state = (row * SIDE + col) * 8 + code;
             if cost < this.states[state].0 {
                 let (rows, cols) = (row.abs_diff(goal.row) as f64, col.abs_diff(goal.col) as f64);
@@ -90,12 +93,14 @@ impl Textbook {
         };
         codes().for_each(|code| reach(self, start, code, 0.0, u32::MAX));
         while let Some(Reverse((_, Reverse(bits), state))) = self.heap.pop() {
-            let (so_far, at, heading) = (f64::from_bits(bits), state as usize / 8, state as usize % 8);
+            let (so_far, at, heading) =
+                (f64::from_bits(bits), state as usize / 8, state as usize % 8);
             if so_far > self.states[state as usize].0 {
                 continue;
             }
             if at == goal.row * SIDE + goal.col {
-                let parent = |&it: &u32| Some(self.states[it as usize].1).filter(|&it| it != u32::MAX);
+                let parent =
+                    |&it: &u32| Some(self.states[it as usize].1).filter(|&it| it != u32::MAX);
                 let states = std::iter::successors(Some(state), parent);
                 return (so_far, states.map(|state| state as usize / 8).collect());
             }

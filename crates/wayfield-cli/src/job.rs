@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use wayfield::{Cell, Grid, Moves, Rules, Source};
-use wayfield_io::{Amount, Census, Error, Map, Options, OutputOptions, Place, Result, RuleValue, first_few, rounded};
+use wayfield_io::{
+    Amount, Census, Error, Map, Options, OutputOptions, Place, Result, RuleValue, first_few,
+    rounded,
+};
 
 use crate::args::{JobArgs, rule_flags};
 use crate::outputs::Outputs;

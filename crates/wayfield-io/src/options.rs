@@ -30,8 +30,8 @@ macro_rules! options_with_rules {
             pub cost: Option<PathBuf>,
             /// The file of heights.
             pub height: Option<PathBuf>,
-    /// Where files are read from: the file system, or bytes in memory.
-    pub files: crate::input::Files,
+            /// Where files are read from: the file system, or bytes in memory.
+            pub files: crate::input::Files,
             /// The blocked values of `map`, or else of `cost`: characters (`#T`) or numbers (`1,2`).
             pub walls: Option<String>,
             /// The costs of the classes of `cost`, or else of `map`: `~=5,^=wall`, or a CSV file's path.

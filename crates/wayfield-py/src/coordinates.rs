@@ -7,7 +7,7 @@ use wayfield::{Shape, Wrap};
 use wayfield_io::bindings;
 
 use crate::allocate;
-use crate::cells::{self, Cells, Pair};
+use crate::cells::Pair;
 use crate::errors;
 use crate::memory::Lent;
 use crate::points;
@@ -76,8 +76,14 @@ impl Coordinates {
     }
 
     /// The position of each point of the grid, which is given as a row and a column.
-    fn positions<'py>(&self, shape: Pair, given: &Points<'py>, lonlat: bool) -> PyResult<Points<'py>> {
-        let (py, points) = (given.py(), points::many(given, Shape::new(shape.0, shape.1), Wrap::None)?);
+    fn positions<'py>(
+        &self,
+        shape: Pair,
+        given: &Points<'py>,
+        lonlat: bool,
+    ) -> PyResult<Points<'py>> {
+        let (py, points) =
+            (given.py(), points::many(given, Shape::new(shape.0, shape.1), Wrap::None)?);
         let mut numbers = allocate::with_capacity(2 * points.len())?;
         py.detach(|| {
             points.iter().try_for_each(|&point| {

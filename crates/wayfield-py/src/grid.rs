@@ -116,7 +116,11 @@ impl Grid {
 
     /// The same grid with other links. `ends` has the two cells of each, one after the other.
     fn with_links(&self, ends: &Cells<'_>, costs: &Bound<'_, PyArray1<f64>>) -> PyResult<Self> {
-        let (py, ends, costs) = (ends.py(), Lent::new(ends)?, allocate::collect(costs.readonly().as_array().iter().copied())?);
+        let (py, ends, costs) = (
+            ends.py(),
+            Lent::new(ends)?,
+            allocate::collect(costs.readonly().as_array().iter().copied())?,
+        );
         let cell = |row: i64, col: i64| Cell::new(row as usize, col as usize);
         let links = ends.as_ref().as_chunks().0.iter().zip(costs);
         let links = links.map(|(&[a, b, c, d], cost)| Link::new(cell(a, b), cell(c, d), cost));
@@ -126,7 +130,9 @@ impl Grid {
     /// The ends and the costs of its links, as [`Self::with_links`] takes them.
     fn links<'py>(&self, py: Python<'py>) -> PyResult<(Cells<'py>, Bound<'py, PyArray1<f64>>)> {
         let links = self.engine().links();
-        let ends = allocate::collect((0..2 * links.len()).map(|at| [links[at / 2].from, links[at / 2].to][at % 2]))?;
+        let ends = allocate::collect(
+            (0..2 * links.len()).map(|at| [links[at / 2].from, links[at / 2].to][at % 2]),
+        )?;
         let costs = allocate::collect(links.iter().map(|link| link.cost))?;
         Ok((cells::to_array(py, &ends)?, PyArray1::from_vec(py, costs)))
     }

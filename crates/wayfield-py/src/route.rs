@@ -99,7 +99,8 @@ fn solve_best(
 ) -> PyResult<Routed> {
     let (starts, goals, snap, threads) = ends.checked(grid)?;
     let query = grid.engine().best_route(starts, goals).via(stops(grid, via)?).closest(closest);
-    let query = with_options!(query, options).snap(snap).threads(threads).monitor(interrupt::monitor());
+    let query =
+        with_options!(query, options).snap(snap).threads(threads).monitor(interrupt::monitor());
     interrupt::run(py, || query.solve())
 }
 

@@ -35,6 +35,7 @@ impl<'a> Grid<'a> {
             layers: graph.layers.clone(),
             rules: self.rules().clone(),
             tuning: graph.tuning,
+            failure: None,
         }
     }
 

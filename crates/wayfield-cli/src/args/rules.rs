@@ -7,6 +7,7 @@ use wayfield_io::RuleValue;
 /// What a flag takes: one of some words, or text or numbers under a placeholder's name.
 enum Takes {
     Word(&'static [&'static str]),
+    Text(&'static str),
     Number(&'static str),
     NumberOrPair(&'static str),
 }

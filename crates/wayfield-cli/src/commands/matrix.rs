@@ -21,7 +21,8 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
 
     let turn_cost = job.amount(args.turn_cost, 0.0)?;
     let solve = |grid: &Grid<'static>| {
-        let query = grid.matrix(sources(&from)?, sources(to)?).turn_cost(turn_cost).threads(job.threads);
+        let query =
+            grid.matrix(sources(&from)?, sources(to)?).turn_cost(turn_cost).threads(job.threads);
         terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())
     };
     let matrix = solve(job.map.grid())?;

@@ -18,7 +18,8 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     if !args.density.is_empty() {
         outputs.yield_printing();
     }
-    let mut job = Job::with_output(&args.job, terminal, |output| output.waypoints = args.waypoints)?;
+    let mut job =
+        Job::with_output(&args.job, terminal, |output| output.waypoints = args.waypoints)?;
     let (from, via, to) = (job.places(&args.from)?, job.places(&args.via)?, job.places(&args.to)?);
     job.announce(&[&outputs, &to_density])?;
     if args.all_pairs {

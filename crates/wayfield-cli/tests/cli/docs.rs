@@ -11,7 +11,8 @@ use std::path::Path;
 
 use crate::support::{PROGRAM, checkout, finish, folder};
 
-const NOT_RUN: [&str; 9] = ["cargo ", "pip ", "python ", "uv ", "git ", "maturin ", "scripts/", ".ci/", "cd "];
+const NOT_RUN: [&str; 9] =
+    ["cargo ", "pip ", "python ", "uv ", "git ", "maturin ", "scripts/", ".ci/", "cd "];
 
 #[test]
 fn every_console_example_prints_what_it_shows() {

@@ -15,12 +15,20 @@ fn geometry(line: &str, files: &[(&str, &str)]) -> Value {
 fn every_output_of_an_any_angle_route_has_its_line() {
     let (folder, route) = (folder(&[("m.txt", WALL)]), "route m.txt --from A --to B --moves any");
     let text = folder.run(route).ok();
-    assert!(text.starts_with("cost 5.2426, length 5.2426, 3 legs\npoints: 0,0 1.5,1.5 1.5,2.5 0,4\n"));
+    assert!(
+        text.starts_with("cost 5.2426, length 5.2426, 3 legs\npoints: 0,0 1.5,1.5 1.5,2.5 0,4\n")
+    );
     assert_eq!(folder.json(route)["points"], json!([[0, 0], [1.5, 1.5], [1.5, 2.5], [0, 4]]));
     let csv = folder.run(&format!("{route} --format csv")).ok();
     let rows: Vec<_> = csv.lines().collect();
-    assert!(rows[3].starts_with("0,1.5,2.5,,,3.1213") && rows[4].starts_with("0,0,4,,,5.2426"), "{csv}");
-    assert_eq!(geometry(route, &[("m.txt", WALL)]), json!([[0, 0], [1.5, 1.5], [2.5, 1.5], [4, 0]]));
+    assert!(
+        rows[3].starts_with("0,1.5,2.5,,,3.1213") && rows[4].starts_with("0,0,4,,,5.2426"),
+        "{csv}"
+    );
+    assert_eq!(
+        geometry(route, &[("m.txt", WALL)]),
+        json!([[0, 0], [1.5, 1.5], [2.5, 1.5], [4, 0]])
+    );
 }
 
 #[test]
@@ -30,14 +38,16 @@ fn waypoints_replace_the_cells_of_a_route_of_steps() {
     assert_eq!(route["waypoints"], json!([[0, 0], [2, 3]]));
     assert_eq!(route["xy"], json!([[105, 225], [135, 205]]));
     assert_eq!(route["cells"].as_array().unwrap().len(), 4);
-    let by_turns = "route --height h.txt --max-climb 1 --from 0,0 --to 0,3 --waypoints --format csv";
+    let by_turns =
+        "route --height h.txt --max-climb 1 --from 0,0 --to 0,3 --waypoints --format csv";
     assert_eq!(folder.run(by_turns).ok(), "route,row,col,x,y,cost\n0,0,0,,,0\n0,0,3,,,3\n");
 }
 
 #[test]
 fn a_line_runs_up_to_each_seam_that_it_crosses() {
     let open = "........\n".repeat(8);
-    let line = |ends| geometry(&format!("route m.txt --moves any --wrap xy {ends}"), &[("m.txt", &open)]);
+    let line =
+        |ends| geometry(&format!("route m.txt --moves any --wrap xy {ends}"), &[("m.txt", &open)]);
     assert_eq!(line("--from 2,6 --to 5,1"), json!([[[6, 2], [7.5, 3.5]], [[-0.5, 3.5], [1, 5]]]));
     assert_eq!(line("--from 1,1 --to 6,6"), json!([[[1, 1], [-0.5, -0.5]], [[7.5, 7.5], [6, 6]]]));
 }
@@ -50,7 +60,10 @@ fn a_line_is_split_only_at_the_antimeridian_wherever_the_seam_is() {
         let asc = format!("ncols 36\nnrows 1\nxllcorner {west}\nyllcorner -5\ncellsize 10\n{ones}");
         let line = |from: i32, to: i32| {
             let ends = format!("--from lonlat:{from},0 --to lonlat:{to},0");
-            geometry(&format!("route --cost g.asc --moves any {ends}"), &[("g.asc", &asc), ("g.prj", wgs84)])
+            geometry(
+                &format!("route --cost g.asc --moves any {ends}"),
+                &[("g.asc", &asc), ("g.prj", wgs84)],
+            )
         };
         assert_eq!(line(155, -165), json!([[[155, 0], [180, 0]], [[-180, 0], [-165, 0]]]));
         let across_greenwich = line(-25, 15);

@@ -110,6 +110,7 @@ pub fn metadata(map: &Map) -> Result<String> {
         "bands": map.presentation.bands,
         "within": map.output().within.map(|margin| margin.to_string()),
         "title": map.output().title,
+        "waypoints": map.output().waypoints,
     });
     Ok(metadata.to_string())
 }
@@ -151,5 +152,6 @@ pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
         within: saved["within"].as_str().map(str::parse).transpose()?,
         title: saved["title"].as_str().map(Into::into),
         overlays: Vec::new(),
+        waypoints: saved["waypoints"] == true,
     })
 }

@@ -20,7 +20,7 @@ mod walls;
 
 use std::path::PathBuf;
 
-use wayfield::{Cell, Grid, Link, Layer, PerCell, Shape};
+use wayfield::{Cell, Grid, Layer, Link, PerCell, Shape};
 
 use self::outside::Gaps;
 use self::presentation::Presentation;

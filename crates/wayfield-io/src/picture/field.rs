@@ -171,7 +171,8 @@ fn would_hide_field(sources: &[Place], raster: &OutputRaster) -> bool {
     let is_reached = |cell: &Cell| raster.get(cell.row, cell.col) != raster.unreached();
     let shape = raster.map.grid().shape();
     let marks = sources.iter().flat_map(|source| &source.cells);
-    let marks = marks.filter(|it| it.row < shape.rows && it.col < shape.cols && is_reached(it)).count();
+    let marks =
+        marks.filter(|it| it.row < shape.rows && it.col < shape.cols && is_reached(it)).count();
     marks > MOST_LARGE && 2 * marks > cells(shape).filter(is_reached).count()
 }
 

@@ -27,7 +27,8 @@ impl Graticule {
         else {
             return Self::default();
         };
-        let ([a, b, c, d, e, f], Extent { first, shape }) = (coordinates.transform(), view.extent());
+        let ([a, b, c, d, e, f], Extent { first, shape }) =
+            (coordinates.transform(), view.extent());
         let [west, east] = [0, shape.cols].map(|col| c + a * (first.col + col) as f64);
         let [top, bottom] = [0, shape.rows].map(|row| f + e * (first.row + row) as f64);
         let Ok(crs) = coordinates.usable_crs() else { return Self::default() };
@@ -46,11 +47,10 @@ impl Graticule {
                 crs.project((0.0, lat)).map_or(f64::NAN, |it| it.1)
             }
         };
-        let meridians =
-            round_values(west * degrees, east * degrees, view.width).map(|lon| {
-                let wrapped = (lon + 180.0).rem_euclid(360.0) - 180.0;
-                (view.position((0.0, (lon / degrees - c) / a)).0, label(wrapped, ["W", "E"]))
-            });
+        let meridians = round_values(west * degrees, east * degrees, view.width).map(|lon| {
+            let wrapped = (lon + 180.0).rem_euclid(360.0) - 180.0;
+            (view.position((0.0, (lon / degrees - c) / a)).0, label(wrapped, ["W", "E"]))
+        });
         let parallels = round_values(latitude(top), latitude(bottom), view.height)
             .map(|lat| (view.position(((northing(lat) - f) / e, 0.0)).1, label(lat, ["S", "N"])));
         Self { meridians: meridians.collect(), parallels: parallels.collect() }

@@ -30,7 +30,11 @@ impl Hexagons {
     /// The step to the neighbour at a compass point, which is given as its step between squares.
     pub fn toward(self, step: (isize, isize)) -> (f64, f64) {
         let (across, along) = self.by_line((step.0 as f64, step.1 as f64));
-        self.by_line(if across == 0.0 { (0.0, along) } else { (across * 1.5 * CORNER, along / 2.0) })
+        self.by_line(if across == 0.0 {
+            (0.0, along)
+        } else {
+            (across * 1.5 * CORNER, along / 2.0)
+        })
     }
 
     /// The picture's height and width.

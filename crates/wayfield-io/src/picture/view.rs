@@ -58,10 +58,23 @@ impl<'a> View<'a> {
         let south_up = e > 0.0 && a > 0.0 && hexagons.is_none();
         let (width, height) = (pixels(across), pixels(down));
         let across = if hexagons.is_some() { across } else { shape.cols as f64 };
-        let mut view =
-            Self { map, first, shape, hexagons, across, width, height, south_up, exaggeration: 1.0 };
-        let probes = (0..64 * 64)
-            .map(|i| view.slope(Cell::new(first.row + i / 64 * shape.rows / 64, first.col + i % 64 * shape.cols / 64)));
+        let mut view = Self {
+            map,
+            first,
+            shape,
+            hexagons,
+            across,
+            width,
+            height,
+            south_up,
+            exaggeration: 1.0,
+        };
+        let probes = (0..64 * 64).map(|i| {
+            view.slope(Cell::new(
+                first.row + i / 64 * shape.rows / 64,
+                first.col + i % 64 * shape.cols / 64,
+            ))
+        });
         let slopes: Vec<f64> =
             probes.map(|(east, south)| east.hypot(south)).filter(|&slope| slope > 0.0).collect();
         view.exaggeration =
@@ -160,8 +173,7 @@ impl<'a> View<'a> {
             [(first, 1.0 - (at - first as f64)), ((first + 1).min(cells - 1), at - first as f64)]
         };
         let along = |(row, weight): (usize, f64)| {
-            let part =
-                |(col, share): (usize, f64)| share * value(self.shown(row, col));
+            let part = |(col, share): (usize, f64)| share * value(self.shown(row, col));
             weight * around(x, self.shape.cols, self.width).map(part).iter().sum::<f64>()
         };
         around(y, self.shape.rows, self.height).into_iter().map(along).sum()
@@ -202,7 +214,8 @@ impl<'a> View<'a> {
     fn slope(&self, Cell { row, col }: Cell) -> (f64, f64) {
         let Some(height) = self.map.grid().height() else { return (0.0, 0.0) };
         let Shape { rows, cols } = height.shape();
-        let at = |row: usize, col: usize| height.value(Cell::new(row.min(rows - 1), col.min(cols - 1)));
+        let at =
+            |row: usize, col: usize| height.value(Cell::new(row.min(rows - 1), col.min(cols - 1)));
         let rise =
             |from: f64, to: f64| if (to - from).is_finite() { (to - from) / 2.0 } else { 0.0 };
         let across = rise(at(row, col.saturating_sub(1)), at(row, col + 1));

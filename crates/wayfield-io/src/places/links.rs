@@ -17,7 +17,8 @@ use crate::vector::{self, Attribute, Feature, Features, Projector};
 
 const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost; x and y or lon \
                         and lat serve too, and so do two columns of places called from and to";
-const BOTH_HELP: &str = "both is true, yes or 1 for a link that leads both ways, and false, no, 0 or empty otherwise";
+const BOTH_HELP: &str =
+    "both is true, yes or 1 for a link that leads both ways, and false, no, 0 or empty otherwise";
 
 /// The links of a file, with the files that were read and the notes on them.
 #[derive(Default)]
@@ -51,12 +52,16 @@ impl Map<'_> {
             self.links_in_table(&input.into_text()?, &mut found.links)?;
             found.files.push(path.into());
         }
-        let is_unused = |link: &&Link| !self.grid().is_open(link.from) || !self.grid().is_open(link.to);
+        let is_unused =
+            |link: &&Link| !self.grid().is_open(link.from) || !self.grid().is_open(link.to);
         let unused = found.links.iter().filter(is_unused);
         if let count @ 1.. = unused.clone().count() {
-            let ends = |it: &Link| format!("{} to {}", self.describe(it.from), self.describe(it.to));
+            let ends =
+                |it: &Link| format!("{} to {}", self.describe(it.from), self.describe(it.to));
             let (total, which) = (found.links.len(), first_few(count, unused.map(ends)));
-            let note = format!("{name}: {count} of {total} links have a blocked end, and are not used: {which}");
+            let note = format!(
+                "{name}: {count} of {total} links have a blocked end, and are not used: {which}"
+            );
             found.notes.push(note);
         }
         Ok(found)
@@ -70,7 +75,8 @@ impl Map<'_> {
         let ends = [self.end_columns(&table, "from")?, self.end_columns(&table, "to")?];
         let [Some(from), Some(to)] = ends else { return Err(no_header()) };
         let no_cost = || text.error("the links have no column called cost").help(CSV_HELP);
-        let (cost, both) = (table.column(&["cost"])?.ok_or_else(no_cost)?, table.column(&["both"])?);
+        let (cost, both) =
+            (table.column(&["cost"])?.ok_or_else(no_cost)?, table.column(&["both"])?);
         let numbers = [from, to].into_iter().flat_map(|end| match end {
             EndColumns::Numbers(_, columns) => columns.to_vec(),
             EndColumns::Place(_) => Vec::new(),
@@ -78,7 +84,8 @@ impl Map<'_> {
         let decimal = table.decimal(&numbers.chain([cost]).collect::<Vec<_>>())?;
         let cell = |row: &Row, end| match end {
             EndColumns::Numbers(axes, [first, second]) => {
-                let pair = (table.number(row, first, decimal)?, table.number(row, second, decimal)?);
+                let pair =
+                    (table.number(row, first, decimal)?, table.number(row, second, decimal)?);
                 self.locate(axes, pair).map(|it| it.cell).map_err(|it| table.locate(row, first, it))
             }
             EndColumns::Place(column) => {
@@ -88,7 +95,8 @@ impl Map<'_> {
         for row in &table.rows {
             let amount = checked_cost(table.number(row, cost, decimal)?);
             let amount = amount.map_err(|error| table.locate(row, cost, error))?;
-            let is_both = both.map(|at| is_true(row.get(at)).map_err(|it| table.locate(row, at, it)));
+            let is_both =
+                both.map(|at| is_true(row.get(at)).map_err(|it| table.locate(row, at, it)));
             let link = Link::new(cell(row, from)?, cell(row, to)?, amount);
             add(links, link, is_both.transpose()? == Some(true))?;
         }
@@ -116,8 +124,9 @@ impl Map<'_> {
         match self.places_in_text(place)?.as_deref() {
             Some([only]) => Ok(only.cells[0]),
             Some(_) => Err(error("marks several cells, but a link's end is one")),
-            None => Err(error("is not a place")
-                .help("a place is cell:ROW,COL, xy:X,Y, lonlat:LON,LAT, or a character of a text map")),
+            None => Err(error("is not a place").help(
+                "a place is cell:ROW,COL, xy:X,Y, lonlat:LON,LAT, or a character of a text map",
+            )),
         }
     }
 
@@ -136,11 +145,14 @@ impl Map<'_> {
                 let [from, to] = line_ends(geometry)?.map(|end| projector.locate(end));
                 let (Ok(from), Ok(to)) = (from, to) else { return Ok(false) };
                 let no_cost = || Error::invalid("a link needs a number in a column called cost");
-                let amount = checked_cost(value(&cost).and_then(Attribute::number).ok_or_else(no_cost)?)?;
+                let amount =
+                    checked_cost(value(&cost).and_then(Attribute::number).ok_or_else(no_cost)?)?;
                 let is_both = value(&both).map_or(Ok(false), |it| is_true(&it.to_string()))?;
                 add(&mut found.links, Link::new(from.cell, to.cell, amount), is_both).map(|()| true)
             };
-            if !read().map_err(|it: Error| it.in_file(&format!("{}, {}", layer.name, label(index))))? {
+            if !read()
+                .map_err(|it: Error| it.in_file(&format!("{}, {}", layer.name, label(index))))?
+            {
                 memory::push(&mut left_out, index)?;
             }
         }
@@ -149,7 +161,9 @@ impl Map<'_> {
             let which = first_few(count, left_out.into_iter().map(label));
             let (name, total) = (&layer.name, layer.rows.len());
             let why = "with no geometry or an end beyond the map";
-            found.notes.push(format!("{name}: left out {count} of {total} features, {why}: {which}"));
+            found
+                .notes
+                .push(format!("{name}: left out {count} of {total} features, {why}: {which}"));
         }
         Ok(())
     }
@@ -170,8 +184,11 @@ fn line_ends(geometry: &Geometry) -> Result<[Coord; 2]> {
         _ => &[],
     };
     let meet = |a: &Coord, b: &Coord| a.y == b.y && (a.x == b.x || (a.x - b.x).abs() == 360.0);
-    let is_whole = parts.windows(2).all(|it| it[0].0.last().zip(it[1].0.first()).is_some_and(|(a, b)| meet(a, b)));
-    let ends = parts.first().and_then(|it| it.0.first()).zip(parts.last().and_then(|it| it.0.last()));
+    let is_whole = parts
+        .windows(2)
+        .all(|it| it[0].0.last().zip(it[1].0.first()).is_some_and(|(a, b)| meet(a, b)));
+    let ends =
+        parts.first().and_then(|it| it.0.first()).zip(parts.last().and_then(|it| it.0.last()));
     let ends = ends.filter(|_| is_whole).map(|(&first, &last)| [first, last]);
     ends.ok_or_else(|| Error::invalid("a link must be one unbroken line"))
 }
@@ -187,7 +204,10 @@ fn is_true(text: &str) -> Result<bool> {
     match text.trim().to_ascii_lowercase().as_str() {
         "true" | "t" | "yes" | "y" | "1" | "1.0" => Ok(true),
         "false" | "f" | "no" | "n" | "0" | "0.0" | "" => Ok(false),
-        _ => Err(Error::invalid(format!("{} is neither true nor false", quoted(text))).help(BOTH_HELP)),
+        _ => {
+            Err(Error::invalid(format!("{} is neither true nor false", quoted(text)))
+                .help(BOTH_HELP))
+        }
     }
 }
 

@@ -68,7 +68,9 @@ impl Map<'_> {
             return Ok(Some(vec![Place::located(self.locate(Axes::RowCol, pair)?)]));
         }
         match visible(place).collect::<String>().parse::<char>() {
-            Ok(character) if !self.texts.is_empty() && character != '-' => self.marked(character).map(Some),
+            Ok(character) if !self.texts.is_empty() && character != '-' => {
+                self.marked(character).map(Some)
+            }
             _ => Ok(None),
         }
     }

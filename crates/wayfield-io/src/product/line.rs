@@ -30,11 +30,17 @@ impl Map<'_> {
         let line = trip.line.map_or_else(centres, |line| memory::collect(line.iter().copied()))?;
         let (mut jumps, (Shape { rows, cols }, wrap)) =
             (trip.jumps().peekable(), (self.grid().shape(), self.grid().rules().wrap));
-        let is_step = |a: &Point, b: &Point| (a.row - b.row).abs().max((a.col - b.col).abs()) <= 2.0;
+        let is_step =
+            |a: &Point, b: &Point| (a.row - b.row).abs().max((a.col - b.col).abs()) <= 2.0;
         let walks = line.chunk_by(|&a, &b| jumps.next_if_eq(&[a, b]).is_none());
         memory::try_collect(walks.map(|walk| match trip.line {
-            Some(_) => cut_at_seams(walk, [wrap.y().then_some(rows as f64), wrap.x().then_some(cols as f64)]),
-            None => memory::try_collect(walk.chunk_by(is_step).map(|it| memory::collect(it.iter().copied()))),
+            Some(_) => cut_at_seams(
+                walk,
+                [wrap.y().then_some(rows as f64), wrap.x().then_some(cols as f64)],
+            ),
+            None => memory::try_collect(
+                walk.chunk_by(is_step).map(|it| memory::collect(it.iter().copied())),
+            ),
         }))
     }
 }

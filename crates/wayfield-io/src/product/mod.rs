@@ -74,7 +74,8 @@ impl Trip<'_> {
         }
         let Some(route) = self.route else { return "no route".into() };
         let [cost, length] = [self.cost(), self.length()].map(|it| rounded(it.unwrap_or_default()));
-        let (points, what) = self.line.map_or((route.cells().len(), "step"), |it| (it.len(), "leg"));
+        let (points, what) =
+            self.line.map_or((route.cells().len(), "step"), |it| (it.len(), "leg"));
         let count = points.saturating_sub(1);
         let plural = if count == 1 { "" } else { "s" };
         let unfinished = if route.arrived() { "" } else { ", not arrived" };

@@ -56,7 +56,8 @@ pub(super) fn write(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()
     Ok(writeln!(out)?)
 }
 
-/// Returns the route's line, in several parts if it takes a link, or crosses a seam or the antimeridian.
+/// Returns the route's line, in several parts if it takes a link, or crosses a seam or the
+/// antimeridian.
 fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
     let degrees = map.coordinates().filter(|coordinates| coordinates.has_lonlat());
     let mut parts: Vec<Vec<Position>> = Vec::new();
@@ -77,7 +78,9 @@ fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
             };
             match last {
                 // The left and right edges of a map in degrees are the same ground.
-                Some((from, there)) if degrees.is_some() && (index > 0 || (from.row - point.row).abs() <= 2.0) => {
+                Some((from, there))
+                    if degrees.is_some() && (index > 0 || (from.row - point.row).abs() <= 2.0) =>
+                {
                     cross_antimeridian(&mut parts, there, &mut here)?
                 }
                 _ if index > 0 => {}
@@ -100,11 +103,11 @@ fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
 
 /// Adds points to a line wherever a leg that is straight on the grid is not so in degrees.
 fn with_bends(coordinates: &Coordinates, line: &[Point]) -> Result<Vec<Point>> {
-    let is_straight = |from: Point, to: Point| {
+    let is_straight = |from: Point, to: Point| -> Result<bool> {
         let (span, start) = (to - from, coordinates.lonlat_at(from)?);
-        let offset = |share: f64| {
+        let offset = |share: f64| -> Result<Position> {
             let (lon, lat) = coordinates.lonlat_at(from + span * share)?;
-            Result::Ok(((lon - start.0 + 180.0).rem_euclid(360.0) - 180.0, lat - start.1))
+            Ok(((lon - start.0 + 180.0).rem_euclid(360.0) - 180.0, lat - start.1))
         };
         let (whole, cells) = (offset(1.0)?, span.row.hypot(span.col));
         // A leg may bend one way and then back, so two points of it are tried.
@@ -112,7 +115,8 @@ fn with_bends(coordinates: &Coordinates, line: &[Point]) -> Result<Vec<Point>> {
             offset(share).map(|it| (it.0 - share * whole.0).hypot(it.1 - share * whole.1))
         });
         let stray = strays.try_fold(0.0, |most, stray| stray.map(|it| it.max(most)))?;
-        Result::Ok(cells <= 0.25 || (whole.0.abs() < 90.0 && stray * cells <= MOST_STRAY * whole.0.hypot(whole.1)))
+        Ok(cells <= 0.25
+            || (whole.0.abs() < 90.0 && stray * cells <= MOST_STRAY * whole.0.hypot(whole.1)))
     };
     let (mut points, mut ahead) = (Vec::new(), memory::collect(line.iter().rev().copied())?);
     while let Some(&to) = ahead.last() {

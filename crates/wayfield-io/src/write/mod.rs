@@ -229,9 +229,11 @@ fn write_routes(
     };
     let (lines, unit) = (memory::try_collect(trips.iter().map(missing_line))?, map.output().unit);
     let whole = trips.iter().zip(&lines);
-    let trips = &memory::collect(
-        whole.map(|(&trip, line)| Trip { unit, line: trip.line.or(line.as_deref()), ..trip }),
-    )?;
+    let trips = &memory::collect(whole.map(|(&trip, line)| Trip {
+        unit,
+        line: trip.line.or(line.as_deref()),
+        ..trip
+    }))?;
     match format {
         Format::GeoJson => geojson::write(map, trips, out),
         #[cfg(feature = "pictures")]

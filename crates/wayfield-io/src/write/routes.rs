@@ -62,7 +62,9 @@ pub(super) fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> 
     for (index, trip) in trips.iter().enumerate() {
         let Some(route) = trip.route else { continue };
         let along = trip.line.map(|line| route.costs_along(map.grid(), line)).transpose()?;
-        for (point, &cost) in points(trip)?.into_iter().zip(along.as_deref().unwrap_or(route.costs())) {
+        for (point, &cost) in
+            points(trip)?.into_iter().zip(along.as_deref().unwrap_or(route.costs()))
+        {
             let xy = map.coordinates().map_or(",".into(), |coordinates| coordinates.xy_text(point));
             let [row, col, cost] = [point.row, point.col, cost / map.output_unit_size()].map(exact);
             writeln!(out, "{index},{row},{col},{xy},{cost}")?;
@@ -81,7 +83,8 @@ pub(super) fn text(map: &Map, trips: &[Trip], named: bool, out: &mut dyn Write) 
         writeln!(out, "{}", trip.summary(named))?;
         if let Some(line) = trip.line {
             write!(out, "{}:", if map.output().waypoints { "waypoints" } else { "points" })?;
-            line.iter().try_for_each(|it| write!(out, " {},{}", rounded(it.row), rounded(it.col)))?;
+            line.iter()
+                .try_for_each(|it| write!(out, " {},{}", rounded(it.row), rounded(it.col)))?;
             writeln!(out)?;
         }
     }

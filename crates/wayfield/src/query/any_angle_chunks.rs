@@ -92,8 +92,10 @@ pub fn route_along_headings<B: AsRef<[f64]>>(
     if orientation == Orientation::Forward {
         cells.reverse();
     }
-    let code = |it: &[Unwrapped]| Step::by((it[1].0 - it[0].0) as i8, (it[1].1 - it[0].1) as i8).code;
-    let (start, codes) = (graph.wrapped(cells[0]).unwrap_or(cell), collect(cells.windows(2).map(code))?);
+    let code =
+        |it: &[Unwrapped]| Step::by((it[1].0 - it[0].0) as i8, (it[1].1 - it[0].1) as i8).code;
+    let (start, codes) =
+        (graph.wrapped(cells[0]).unwrap_or(cell), collect(cells.windows(2).map(code))?);
     let line = line_down_field((&stepper, orientation, monitor), distance, (start, &codes))?;
     Route::through(&stepper, &line).map(Some)
 }

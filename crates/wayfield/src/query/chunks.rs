@@ -10,7 +10,7 @@ pub use super::any_angle_chunks::{
 };
 use super::field::Field;
 use crate::base::{Buffer, Cell, Error, Result, collect, filled};
-use crate::graph::{Layer, Orientation, Stepper, reverse_steps};
+use crate::graph::{Layer, Orientation, Stepper};
 use crate::grid::Grid;
 use crate::solve::{Distance, FieldSearch, Walk};
 use crate::trace::{Route, cross_flats, downhill_directions};

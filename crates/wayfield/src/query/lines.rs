@@ -29,14 +29,18 @@ impl Route {
         let ends = |step: usize| [step, step + 1].map(|at| Point::from(self.cells()[at]));
         let is_blocked = |at: usize| !grid.is_open(self.cells()[at]);
         let mut jumps = self.jumps().peekable();
-        let is_move = |&step: &usize| jumps.next_if_eq(&step).is_some() || is_blocked(step) || is_blocked(step + 1);
+        let is_move = |&step: &usize| {
+            jumps.next_if_eq(&step).is_some() || is_blocked(step) || is_blocked(step + 1)
+        };
         let mut moves = (0..self.cells().len() - 1).filter(is_move).peekable();
         for (at, &point) in line.iter().enumerate() {
             let (graph, before) = (stepper.graph, at.saturating_sub(1));
             let point = graph.check_point(point)?;
             costs[at] = if graph.properties.lines == LinePricing::None {
                 centres.find(|centre| centre.0 == point).map_or(self.cost(), |centre| *centre.1)
-            } else if let Some(step) = moves.next_if(|step| at > 0 && ends(*step) == line[before..=at]) {
+            } else if let Some(step) =
+                moves.next_if(|step| at > 0 && ends(*step) == line[before..=at])
+            {
                 costs[before] + (self.costs()[step + 1] - self.costs()[step])
             } else if at > 0 {
                 let end = graph.unwrapped_point(point, line[before]);

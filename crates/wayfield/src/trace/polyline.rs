@@ -42,13 +42,18 @@ pub(crate) fn line_down_field(
     let by_steps = cells_along(start, codes)?;
     let (first, last) = (by_steps[0], by_steps[codes.len()]);
     let by_headings = match orientation {
-        Orientation::Backward => follow_headings(stepper, orientation, distance, first, |at| at == last)?,
-        Orientation::Forward => follow_headings(stepper, orientation, distance, last, |at| at == first)?
-            .map(|(mut cells, mut points)| {
-                cells.reverse();
-                points.reverse();
-                (cells, points)
-            }),
+        Orientation::Backward => {
+            follow_headings(stepper, orientation, distance, first, |at| at == last)?
+        }
+        Orientation::Forward => {
+            follow_headings(stepper, orientation, distance, last, |at| at == first)?.map(
+                |(mut cells, mut points)| {
+                    cells.reverse();
+                    points.reverse();
+                    (cells, points)
+                },
+            )
+        }
     };
     let cost = |points: &[Point]| {
         points.windows(2).map(|leg| stepper.line_cost(leg[0], leg[1])).sum::<f64>()

@@ -103,8 +103,8 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
             None => f64::INFINITY,
         });
         self.spread(self.lines(placed).map(|line| starts[line as usize & 1]), buffer);
-        for parity in 0..2 {
-            let (Some(factors), mark) = (names[parity].and_then(given), mark(parity)) else {
+        for (parity, name) in names.into_iter().enumerate() {
+            let (Some(factors), mark) = (name.and_then(given), mark(parity)) else {
                 continue;
             };
             self.pass(buffer.cells_mut(), [], [factors], move |old, [], [factor]| {
