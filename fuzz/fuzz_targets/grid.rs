@@ -5,26 +5,9 @@ mod support;
 use support::show;
 use wayfield_io::{Files, Format, Info, Kind, Map};
 
-/// In the input, this starts a file beside the raster. That file's extension follows, on its own line.
-const NEXT_FILE: &[u8] = b"\n>>>";
-
-/// Splits the input into the file `a`, and any others such as `a.prj`.
-fn files(bytes: &[u8]) -> Files {
-    let (mut files, mut name, mut start) = (Vec::new(), String::from("a"), 0);
-    while let Some(len) = bytes[start..].windows(NEXT_FILE.len()).position(|it| it == NEXT_FILE) {
-        files.push((name, &bytes[start..start + len]));
-        start += len + NEXT_FILE.len();
-        let line = bytes[start..].split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-        name = format!("a.{}", String::from_utf8_lossy(line).trim());
-        start += line.len();
-    }
-    files.push((name, &bytes[start..]));
-    Files::in_memory(files)
-}
-
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (path, mut options) = (Some("a".into()), support::options());
-    options.files = files(bytes);
+    options.files = Files::in_memory(support::split(bytes));
     if show(Info::read("a", &options)).is_none() {
         return;
     }

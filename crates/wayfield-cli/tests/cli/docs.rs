@@ -28,11 +28,14 @@ fn every_released_console_example_prints_what_it_showed() {
 fn run_manual(root: &Path) {
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let run: usize = pages.chain([root.join("README.md")]).map(|page| run_page(root, &page)).sum();
-    assert!(run > 0);
+    let faults: Vec<_> = pages.chain([root.join("README.md")]).flat_map(|page| run_page(root, &page)).collect();
+    assert!(!faults.is_empty(), "no example ran");
+    let faults: String = faults.into_iter().flatten().collect();
+    assert!(faults.is_empty(), "{faults}");
 }
 
-fn run_page(root: &Path, page: &Path) -> usize {
+/// Runs each example of a page, and returns what is wrong with it, if anything.
+fn run_page(root: &Path, page: &Path) -> Vec<Option<String>> {
     let folder = folder(&[]);
     fs::create_dir_all(folder.path("docs/images")).unwrap();
     copy_folder(&root.join("examples"), &folder.path("examples"));
@@ -42,23 +45,20 @@ fn run_page(root: &Path, page: &Path) -> usize {
         std::env::var("PATH").unwrap()
     );
     let examples = examples(&fs::read_to_string(page).unwrap());
-    for (command, shown) in &examples {
+    let fault = |(command, shown): &(String, Vec<String>)| {
         let ran = finish(
             folder.command("sh").env("PATH", &path).args(["-c", &format!("exec 2>&1; {command}")]),
             b"",
         );
         let printed: Vec<&str> = ran.out.lines().map(str::trim_end).collect();
-        assert!(
-            lines_match(shown, &printed),
-            "{}: `{command}` printed:\n{}",
-            page.display(),
-            ran.out
-        );
+        
         let shows_failure =
             shown.iter().any(|line| line.starts_with("error:") || line.starts_with("no route:"));
-        assert_eq!(ran.status != 0, shows_failure, "{}: `{command}`", page.display());
-    }
-    examples.len()
+        let is_right = lines_match(shown, &printed) && (ran.status != 0) == shows_failure;
+        let (page, status) = (page.display(), ran.status);
+        (!is_right).then(|| format!("{page}: `{command}` ended with {status}, and printed:\n{}\n", ran.out))
+    };
+    examples.iter().map(fault).collect()
 }
 
 fn copy_folder(from: &Path, to: &Path) {

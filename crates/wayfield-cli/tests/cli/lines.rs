@@ -88,7 +88,7 @@ fn rules_that_a_line_cannot_honour_are_refused_by_name() {
     for (flags, parts) in [
         ("--charge enter", ["--charge enter does not go with --moves any", "every cell"]),
         ("--diagonal 1", ["diagonal", "is about whole steps"]),
-        ("--height h.txt --max-climb 1", ["max-climb", "is about whole steps"]),
+        ("--height h.txt --max-climb 1", ["max_climb", "is about whole steps"]),
     ] {
         folder.run(&format!("field m.txt --from A --moves any {flags}")).refused(&parts);
     }
@@ -97,5 +97,5 @@ fn rules_that_a_line_cannot_honour_are_refused_by_name() {
 #[test]
 fn a_field_on_a_text_map_keeps_its_fractions() {
     let field = folder(&[("m.txt", "A..\n...\n")]).field("field m.txt --from A --moves any");
-    assert_eq!(field, "0 1 2 / 1 1.4142 2.2361");
+    assert_eq!(field, "0.0000 1.0000 2.0000 / 1.0000 1.4142 2.2361");
 }

@@ -3,7 +3,7 @@ use crate::support::{folder, npy};
 #[test]
 fn a_step_takes_a_number_a_word_or_a_file() {
     let folder = folder(&[("m.txt", "...\n"), ("digits.txt", "3#1\n"), ("mask.csv", "1,0,1\n")]);
-    folder.write("mask.npy", npy("|b1", "(1, 3)", &[1, 0, 1]));
+    folder.write("mask.npy", npy("|b1", "1, 3", &[1, 0, 1]));
     let field = |factor: &str| folder.field(&format!("field m.txt --from 0,0 --step E={factor}"));
     assert_eq!(field("2"), "0 2 4");
     assert_eq!(field("False"), field("inf"));
