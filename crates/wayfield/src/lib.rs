@@ -40,12 +40,12 @@ pub use graph::{
     BY_LINK, Charge, Compass, Corners, Hex, Knight, Layer, Link, Moves, PerCell, Rules, STEPS,
     Sample, Snapped, Source, Spacing, Ties, Walk, WalkTable, Wrap,
 };
-pub use grid::{Grid, GridBuilder};
+pub use grid::{Change, Grid, GridBuilder};
 #[cfg(feature = "chunks")]
 pub use query::chunks;
 pub use query::{
     AllRoutesQuery, BatchQuery, Corridor, CorridorQuery, Field, FieldQuery, Matrix, MatrixQuery,
-    RouteQuery,
+    Preparation, RouteQuery,
 };
 pub use solve::{Distance, Searcher};
 pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};

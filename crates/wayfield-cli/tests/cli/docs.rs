@@ -28,7 +28,8 @@ fn every_released_console_example_prints_what_it_showed() {
 fn run_manual(root: &Path) {
     let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    let faults: Vec<_> = pages.chain([root.join("README.md")]).flat_map(|page| run_page(root, &page)).collect();
+    let faults: Vec<_> =
+        pages.chain([root.join("README.md")]).flat_map(|page| run_page(root, &page)).collect();
     assert!(!faults.is_empty(), "no example ran");
     let faults: String = faults.into_iter().flatten().collect();
     assert!(faults.is_empty(), "{faults}");
@@ -51,12 +52,14 @@ fn run_page(root: &Path, page: &Path) -> Vec<Option<String>> {
             b"",
         );
         let printed: Vec<&str> = ran.out.lines().map(str::trim_end).collect();
-        
+
         let shows_failure =
             shown.iter().any(|line| line.starts_with("error:") || line.starts_with("no route:"));
         let is_right = lines_match(shown, &printed) && (ran.status != 0) == shows_failure;
         let (page, status) = (page.display(), ran.status);
-        (!is_right).then(|| format!("{page}: `{command}` ended with {status}, and printed:\n{}\n", ran.out))
+        (!is_right).then(|| {
+            format!("{page}: `{command}` ended with {status}, and printed:\n{}\n", ran.out)
+        })
     };
     examples.iter().map(fault).collect()
 }

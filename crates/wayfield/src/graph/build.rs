@@ -10,6 +10,7 @@ use super::properties::GridProperties;
 use super::rules::{Charge, HasLayers, Moves, Rules};
 use super::step::{Step, StepSet};
 use super::stepper::Stepper;
+use super::survey::{self, Survey};
 use crate::base::{Result, Tuning};
 
 impl<'a> Graph<'a> {
@@ -40,13 +41,16 @@ impl<'a> Graph<'a> {
             }
             _ => None,
         };
+        let survey = Survey::new(&layers, &rules, tuning.level)?;
         let mut graph = Self {
             shape,
             wrap,
             steps,
             corners: rules.corners_in_effect(),
             fitting_steps: fitting.collect(),
-            properties: GridProperties::new(&layers, &rules, &lengths, tuning.level)?,
+            properties: GridProperties::new(&layers, &rules, &lengths, &survey)?,
+            survey,
+            edit_index: None,
             limits: SlopeLimits::new(&rules),
             derived: Default::default(),
             pace,
@@ -65,10 +69,10 @@ impl<'a> Graph<'a> {
             graph.check_straight_lines("inflate")?;
         }
         graph.derive_layers()?;
-        if let Some(cost) = graph.derived.inflated.clone() {
-            let layers = Layers { cost: Some(cost), ..graph.layers.clone() };
+        if let Some(cost) = &graph.derived.inflated {
+            graph.survey.cells.costs = survey::cost(cost, tuning.level)?;
             graph.properties =
-                GridProperties::new(&layers, &graph.rules, &graph.lengths, tuning.level)?;
+                GridProperties::new(&graph.layers, &graph.rules, &graph.lengths, &graph.survey)?;
         }
         graph.links = Links::new(&Stepper::new(&graph))?;
         Ok(graph)

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 
+use super::edit::EditIndex;
 use super::formula::SlopeLimits;
 use super::kd_tree::KdTree;
 use super::layer::Layer;
@@ -14,10 +15,12 @@ use super::properties::GridProperties;
 use super::rules::{Corners, Knight, Rules, Wrap};
 
 use super::step::{Step, StepSet};
+use super::survey::Survey;
 use crate::base::{Cell, Error, Point, Result, Shape, Tuning, on_axis};
 use crate::tile::Window;
 
 /// Checked layers and rules, with what follows from them.
+#[derive(Clone)]
 pub(crate) struct Graph<'a> {
     pub shape: Shape,
     pub wrap: Wrap,
@@ -32,13 +35,15 @@ pub(crate) struct Graph<'a> {
     pub(super) corners: Corners,
     /// Those of the steps that are not longer than the grid, by rising code.
     pub(super) fitting_steps: Box<[Step]>,
-    pub(super) derived: Derived,
+    pub(super) derived: Derived<'a>,
     pub(super) pace: Pace,
     /// What each step's charge is multiplied by, if that is the same everywhere.
     pub(super) even_efforts: Option<[f64; 16]>,
     pub(super) lengths: Lengths,
     pub(super) limits: SlopeLimits,
     pub(super) snap_index: SnapIndex,
+    pub(super) survey: Survey,
+    pub(super) edit_index: Option<EditIndex>,
 }
 
 impl Graph<'_> {
@@ -76,6 +81,11 @@ impl Graph<'_> {
         let row = on_axis(cell.row as isize + rows, self.shape.rows, self.wrap.y())?;
         let col = on_axis(cell.col as isize + cols, self.shape.cols, self.wrap.x())?;
         Some(Cell::new(row, col))
+    }
+
+    /// The cells of the 3 × 3 around `cell`, itself included.
+    pub fn square_around(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        (0..9).filter_map(move |at| self.offset(cell, at / 3 - 1, at % 3 - 1))
     }
 
     /// The part of the grid that a tile of size `extent` covers from `corner`.
@@ -119,6 +129,11 @@ impl Graph<'_> {
         length * least_pace * costs.least * factor
     }
 
+    /// No step costs less.
+    pub fn least_step_cost(&self) -> f64 {
+        self.steps.iter().map(|step| self.least_cost(step)).fold(f64::INFINITY, f64::min)
+    }
+
     /// Whether `step` is taken as two half steps, each with its own slope.
     #[inline(always)]
     pub(super) fn is_halved(&self, step: Step) -> bool {
@@ -127,14 +142,14 @@ impl Graph<'_> {
 }
 
 /// The layers that stand in for given ones. Each is there only if some rule needs it.
-#[derive(Default)]
-pub(super) struct Derived {
+#[derive(Clone, Default)]
+pub(super) struct Derived<'a> {
     /// For `passable`, where a current has no value in some cells.
-    pub passable: Option<Layer<'static>>,
+    pub passable: Option<Layer<'a>>,
     /// The cells that are open under all the rules.
-    pub open: Option<Layer<'static>>,
+    pub open: Option<Layer<'a>>,
     /// For `cost`.
-    pub inflated: Option<Layer<'static>>,
+    pub inflated: Option<Layer<'a>>,
 }
 
 /// What the snaps on one grid share.
@@ -144,4 +159,11 @@ pub(super) struct SnapIndex {
     pub work: AtomicUsize,
     /// The cells beside walls. They are listed once scans have taken about as long as that does.
     pub exits: OnceLock<KdTree>,
+}
+
+/// A copy starts with nothing.
+impl Clone for SnapIndex {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }

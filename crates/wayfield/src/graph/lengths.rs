@@ -9,7 +9,7 @@ const SPANS: [(usize, usize); 5] = [(0, 1), (1, 0), (1, 1), (1, 2), (2, 1)];
 const KIND_OF_CODE: [u8; 16] = [0, 2, 1, 2, 0, 2, 1, 2, 3, 4, 4, 3, 3, 4, 4, 3];
 
 /// The length of every step, worked out once.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Lengths {
     /// By direction code.
     Uniform([f64; 16]),

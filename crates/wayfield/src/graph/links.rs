@@ -59,10 +59,10 @@ const MOST_COST: f64 = 1e200;
 
 /// The links that can be used, as a search that runs either way meets them. Of several between the
 /// same two cells only the cheapest is kept, so its ends tell which link a route takes.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Links([SortedLinks; 2]);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct SortedLinks {
     /// Sorted by their ends. For a backward search, each is reversed.
     links: Vec<Link>,

@@ -8,6 +8,7 @@ mod build;
 mod crossings;
 mod current;
 mod derived;
+mod edit;
 mod endpoints;
 mod extras;
 mod factors;
@@ -34,8 +35,10 @@ mod source;
 mod step;
 mod stepper;
 mod survey;
+mod survey_tree;
 mod wedge;
 
+pub(crate) use edit::{Changes, Edit, Values};
 pub(crate) use endpoints::{Endpoints, Seed, seed_at, shift_to_zero};
 pub(crate) use formula::with_slack;
 pub(crate) use grid_graph::Graph;

@@ -6,8 +6,6 @@
 
 #![deny(unused_variables)]
 
-use fearless_simd::Level;
-
 use super::factors::Factors;
 use super::formula::SlopeLimits;
 use super::layers::Layers;
@@ -15,8 +13,7 @@ use super::lengths::Lengths;
 use super::pace::Pace;
 use super::rules::{Charge, Corners, Knight, Moves, Rules, Wrap};
 use super::step::{Step, StepSet};
-use super::survey;
-use super::survey::Costs;
+use super::survey::{CellSurvey, Costs, Survey};
 
 use crate::base::{Error, Result};
 
@@ -51,7 +48,7 @@ impl FastPaths {
             moves, corners, ref spacing, diagonal, wrap, charge, max_climb, max_drop, max_slope,
             walk, clearance, knight, ref walk_table, speed, hex, inflate, footprint,
         } = rules;
-        let uneven = cost.is_some() && costs.least != costs.most;
+        let uneven = (cost.is_some() || inflate.is_some()) && costs.least != costs.most;
         let limits = SlopeLimits::new(rules);
         let table = [
             // Whether it is in use, then: flood, jps, neighbours, whole_lanes, bare_planes,
@@ -141,7 +138,10 @@ pub(crate) struct GridProperties {
     pub fraction: Option<&'static str>,
     /// The cost of every step, if a flood can solve the grid.
     pub flood_step: Option<f64>,
-    /// The cost of each step by its code, if jump point search can search the grid.
+    /// The cost of each step by its code among the cheapest cells, if jump point search could search
+    /// a grid of such cells.
+    pub plain_costs: Option<[f64; 8]>,
+    /// The same, if all cells cost the same.
     pub uniform_costs: Option<[f64; 8]>,
     /// How diagonal steps treat the corners of walls, if there are such steps.
     pub corners: Option<Corners>,
@@ -164,21 +164,19 @@ impl GridProperties {
         layers: &Layers,
         rules: &Rules,
         lengths: &Lengths,
-        level: Level,
+        survey: &Survey,
     ) -> Result<Self> {
-        let Layers { passable, cost, height, on_foot, unknown, current, steps: _, links } = layers;
-        let has_walls = passable.as_ref().map_or(Ok(false), |it| survey::passable(it, level))?;
-        let costs = cost.as_ref().map_or(Ok(Costs::UNIT), |it| survey::cost(it, level))?;
-        let has_height_gaps = height.as_ref().map_or(Ok(false), |it| survey::height(it, level))?;
-        on_foot.as_ref().map_or(Ok(()), |it| survey::mask(it, "on_foot", level))?;
-        unknown.as_ref().map_or(Ok(()), |it| survey::mask(it, "unknown", level))?;
-        let (mut most_current, mut has_current_gaps) = (0.0_f64, false);
-        for part in current.iter().flatten() {
-            let (most, has_gaps) = survey::current(part, level)?;
-            (most_current, has_current_gaps) =
-                (most_current.hypot(most), has_current_gaps | has_gaps);
-        }
-        let factors = Factors::survey(layers, rules, level)?;
+        let Layers { height, on_foot, unknown, .. } = layers;
+        let Survey {
+            cells,
+            most_current,
+            has_current_gaps,
+            factors,
+            max_link_cost,
+            has_whole_links,
+        } = *survey;
+        let CellSurvey { has_walls, costs, has_height_gaps } = cells;
+        let costs = costs.or_zero();
 
         let (steps, pace) = (StepSet::of(rules), Pace::new(layers, rules));
         let (is_even_pace, speed) = (matches!(pace, Pace::Even(_)), rules.speed.unwrap_or(1.0));
@@ -208,7 +206,7 @@ impl GridProperties {
             Some("a step's length is not a whole number")
         } else if !costs.whole {
             Some("a cost is not a whole number")
-        } else if links.iter().any(|link| link.cost.fract() != 0.0) {
+        } else if !has_whole_links {
             Some("a link's cost is not a whole number")
         } else if !factors.whole {
             Some("a step's factor is not a whole number")
@@ -219,7 +217,11 @@ impl GridProperties {
         };
 
         let fast = FastPaths::allowed(layers, rules, costs, &factors);
-        let uniform_cost = |code: usize| lengths.of(Step::of(code as u8), 0) / speed * costs.most;
+        let uniform_cost = |code: usize| lengths.of(Step::of(code as u8), 0) / speed * costs.least;
+        let cheapest = Costs { most: costs.least, ..costs };
+        let may_be_rough = costs.least > 0.0 && rules.moves != Moves::Any;
+        let is_plain =
+            fast.jps || may_be_rough && FastPaths::allowed(layers, rules, cheapest, &factors).jps;
         let has_one_pace = rules.spacing.uniform().is_some() && is_even_pace;
         // A hexagon's diagonal steps pass no corner.
         let is_hex = rules.hex.is_some();
@@ -253,9 +255,10 @@ impl GridProperties {
             charge,
             least_pace: pace.least(most_current) * any_angle.map_or(1.0, |_| line_share),
             max_step_cost: if is_even_pace { max_step_cost } else { f64::INFINITY },
-            max_link_cost: links.iter().map(|link| link.cost).fold(0.0, f64::max),
+            max_link_cost,
             fraction,
             flood_step: fast.flood.then(|| uniform_cost(0)),
+            plain_costs: is_plain.then(|| std::array::from_fn(uniform_cost)),
             uniform_costs: fast.jps.then(|| std::array::from_fn(uniform_cost)),
             corners: steps.has_diagonals().then_some(corners),
             has_staircases: !steps.has_diagonals() || rules.diagonal == Some(2.0) || is_hex,

@@ -84,6 +84,25 @@ impl<'g> Stepper<'g> {
         }
     }
 
+    /// Whether `cell` has a cost above the least, and one that does not block it.
+    pub fn is_dear(&self, cell: Cell) -> bool {
+        let mut dear = [0];
+        self.mark_dear(self.graph.shape.index(cell), &mut dear);
+        dear == [1]
+    }
+
+    /// Sets `dear[i]` to 1 or 0, as the cell at index `first + i` [is dear](Self::is_dear) or not.
+    pub fn mark_dear(&self, first: usize, dear: &mut [u8]) {
+        let Some(layer) = self.cost else { return dear.fill(0) };
+        let least = self.graph.properties.costs.least;
+        with_type!(layer.view, typed => {
+            for (dear, &sample) in dear.iter_mut().zip(&typed.values[first..]) {
+                let cost = layer.scale.apply(typed.raw(sample));
+                *dear = u8::from((cost > least) & (cost < f64::INFINITY));
+            }
+        });
+    }
+
     /// The cost of travelling by `step` out of `from`, which is infinite if that is forbidden.
     pub fn cost(&self, from: Cell, step: Step) -> f64 {
         let Some(to) = self.graph.neighbour(from, step) else { return f64::INFINITY };

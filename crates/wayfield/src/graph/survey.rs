@@ -3,13 +3,95 @@
 
 use fearless_simd::Level;
 
+use super::factors::Factors;
 use super::layer::{Layer, Number, PerCell, Scale, Typed, with_type};
+use super::layers::Layers;
+use super::rules::Rules;
 use crate::base::{Cell, Error, Result, vectorized};
+
+/// What the layers hold.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    pub cells: CellSurvey,
+    /// No current is faster.
+    pub most_current: f64,
+    pub has_current_gaps: bool,
+    pub factors: Factors,
+    pub max_link_cost: f64,
+    pub has_whole_links: bool,
+}
+
+impl Survey {
+    /// Checks every layer.
+    pub fn new(layers: &Layers, rules: &Rules, level: Level) -> Result<Self> {
+        let Layers { passable, cost, height, on_foot, unknown, current: parts, steps: _, links } =
+            layers;
+        let cells = CellSurvey::new([passable, cost, height], level)?;
+        on_foot.as_ref().map_or(Ok(()), |it| mask(it, "on_foot", level))?;
+        unknown.as_ref().map_or(Ok(()), |it| mask(it, "unknown", level))?;
+        let (mut most_current, mut has_current_gaps) = (0.0_f64, false);
+        for part in parts.iter().flatten() {
+            let (most, has_gaps) = current(part, level)?;
+            most_current = most_current.hypot(most);
+            has_current_gaps |= has_gaps;
+        }
+        Ok(Self {
+            cells,
+            most_current,
+            has_current_gaps,
+            factors: Factors::survey(layers, rules, level)?,
+            max_link_cost: links.iter().map(|link| link.cost).fold(0.0, f64::max),
+            has_whole_links: links.iter().all(|link| link.cost.fract() == 0.0),
+        })
+    }
+}
+
+/// What some cells hold in the layers that edits change.
+#[derive(Clone, Copy)]
+pub(super) struct CellSurvey {
+    pub has_walls: bool,
+    /// Its `least` is above its `most` if no cell has a cost.
+    pub costs: Costs,
+    pub has_height_gaps: bool,
+}
+
+impl CellSurvey {
+    /// The survey of no cells.
+    pub const EMPTY: Self = Self {
+        has_walls: false,
+        costs: Costs { least: f64::INFINITY, most: f64::NEG_INFINITY, ..Costs::UNIT },
+        has_height_gaps: false,
+    };
+
+    /// Checks the layers `passable`, `cost` and `height`.
+    pub fn new([walls, costs, heights]: [&Option<Layer>; 3], level: Level) -> Result<Self> {
+        Ok(Self {
+            has_walls: walls.as_ref().map_or(Ok(false), |it| passable(it, level))?,
+            costs: costs.as_ref().map_or(Ok(Costs::UNIT), |it| cost(it, level))?,
+            has_height_gaps: heights.as_ref().map_or(Ok(false), |it| height(it, level))?,
+        })
+    }
+
+    /// The survey of these cells and the `other` ones together.
+    pub fn with(self, other: Self) -> Self {
+        let (a, b) = (self.costs, other.costs);
+        Self {
+            has_walls: self.has_walls | other.has_walls,
+            costs: Costs {
+                least: a.least.min(b.least),
+                most: a.most.max(b.most),
+                whole: a.whole & b.whole,
+                has_blocked: a.has_blocked | b.has_blocked,
+            },
+            has_height_gaps: self.has_height_gaps | other.has_height_gaps,
+        }
+    }
+}
 
 /// What a cost layer holds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Costs {
-    /// The range of the open cells' costs; 0 if no cell is open.
+    /// The range of the open cells' costs.
     pub least: f64,
     pub most: f64,
     /// Whether every open cell's cost is a whole number.
@@ -20,10 +102,15 @@ pub(crate) struct Costs {
 impl Costs {
     /// The costs of a grid with no cost layer.
     pub const UNIT: Self = Self { least: 1.0, most: 1.0, whole: true, has_blocked: false };
+
+    /// The same, with a range of 0 to 0 if no cell is open.
+    pub fn or_zero(self) -> Self {
+        if self.least <= self.most { self } else { Self { least: 0.0, most: 0.0, ..self } }
+    }
 }
 
 /// Checks a `passable` layer, and tells whether it blocks any cell.
-pub(crate) fn passable(layer: &Layer, level: Level) -> Result<bool> {
+fn passable(layer: &Layer, level: Level) -> Result<bool> {
     let reader = layer.reader();
     if reader.scale != Scale::IDENTITY {
         return Err(Error::bad_rule("passable", "cannot be scaled: it holds true or false"));
@@ -58,13 +145,12 @@ pub(crate) fn cost(layer: &Layer, level: Level) -> Result<Costs> {
     let Scale { factor, offset } = layer.scale;
     let whole = (range.integers && is_whole(factor) && is_whole(offset))
         || with_type!(layer.reader().view, typed => all_whole(typed, layer.scale, level));
-    let (least, most) =
-        if range.least <= range.most { (range.least, range.most) } else { (0.0, 0.0) };
+    let Range { least, most, .. } = range;
     Ok(Costs { least, most, whole, has_blocked: range.has_gaps || range.has_infinity })
 }
 
 /// Checks a layer of true and false other than `passable`.
-pub(crate) fn mask(layer: &Layer, name: &'static str, level: Level) -> Result<()> {
+fn mask(layer: &Layer, name: &'static str, level: Level) -> Result<()> {
     passable(layer, level).map(|_| ()).map_err(|error| match error {
         Error::NotBoolean { cell, value } => {
             Error::BadValue { layer: name.into(), cell, value, wanted: "true or false" }
@@ -77,12 +163,11 @@ pub(crate) fn mask(layer: &Layer, name: &'static str, level: Level) -> Result<()
 pub(crate) fn factor(factor: &PerCell, level: Level) -> Result<Option<Costs>> {
     let layer = as_layer(factor);
     check_scale(&layer, "steps")?;
-    let range = cost(&layer, level)?;
-    Ok((range.most > 0.0 || first(&layer, f64::is_finite).is_some()).then_some(range))
+    Ok(Some(cost(&layer, level)?).filter(|costs| costs.least <= costs.most))
 }
 
 /// Checks one part of a current. It gives the greatest size of a value, and whether any is missing.
-pub(crate) fn current(part: &PerCell, level: Level) -> Result<(f64, bool)> {
+fn current(part: &PerCell, level: Level) -> Result<(f64, bool)> {
     let layer = as_layer(part);
     check_scale(&layer, "current")?;
     let range = Range::of(&layer, level);
@@ -110,7 +195,7 @@ fn as_layer<'a>(quantity: &PerCell<'a>) -> Layer<'a> {
 }
 
 /// Checks a height layer, and tells whether it blocks any cell.
-pub(crate) fn height(layer: &Layer, level: Level) -> Result<bool> {
+fn height(layer: &Layer, level: Level) -> Result<bool> {
     check_scale(layer, "height")?;
     let range = Range::of(layer, level);
     if (range.has_infinity

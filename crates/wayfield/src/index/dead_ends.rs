@@ -43,7 +43,8 @@ pub(crate) struct DeadEnds {
 pub(crate) struct Passage<'p> {
     numbers: &'p [u32],
     dead_ends: &'p [DeadEnd],
-    ends: [u32; 2],
+    /// The least and the greatest number of the starts, and of the goal.
+    ends: [(u32, u32); 2],
     /// The innermost dead end that holds both ends, and its gate.
     outermost: u32,
     gate: usize,
@@ -95,11 +96,14 @@ impl DeadEnds {
         Ok(Some(Self { numbers, dead_ends }))
     }
 
-    /// The passage between two open positions, unless they lie in different regions.
-    pub fn passage(&self, one: usize, other: usize) -> Option<Passage<'_>> {
+    /// A passage that leads from each of some open positions to another, unless any two of them lie
+    /// in different regions.
+    pub fn passage(&self, starts: impl Iterator<Item = usize>, goal: usize) -> Option<Passage<'_>> {
         let Self { numbers, dead_ends } = self;
-        let ends = [numbers[one], numbers[other]];
-        let (mut outermost, last) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+        let widen = |(least, most): (u32, u32), number: u32| (least.min(number), most.max(number));
+        let starts = starts.map(|start| numbers[start]).fold((u32::MAX, 0), widen);
+        let ends = [starts, (numbers[goal], numbers[goal])];
+        let (mut outermost, last) = widen(starts, numbers[goal]);
         loop {
             let DeadEnd { end, gate } = *dead_ends.get(outermost as usize)?;
             if last < end {
@@ -115,8 +119,8 @@ impl Passage<'_> {
     #[inline(always)]
     pub fn has(&self, position: usize) -> bool {
         let number = self.numbers[position];
-        let count = self.dead_ends[number as usize].end - number;
-        let [one, other] = self.ends.map(|end| end.wrapping_sub(number) < count);
+        let end = self.dead_ends[number as usize].end;
+        let [one, other] = self.ends.map(|(least, most)| (least < end) & (most >= number));
         (number >= self.outermost) & (one | other) | (position == self.gate)
     }
 }

@@ -1,4 +1,5 @@
-//! The indexes of one grid. Each is built when a route first needs it, and then kept.
+//! The indexes of one grid. Each is built when a route first needs it, and kept until an edit
+//! spoils it.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -6,13 +7,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::bit_grid::BitGrid;
 use super::dead_ends::DeadEnds;
 use super::heuristic::Heuristic;
+use super::landmark_slot::LandmarkSlot;
 use super::regions::Regions;
 use crate::base::{BuildLock, Monitor, Result};
-use crate::graph::{Graph, Stepper};
+use crate::graph::{Changes, Graph, Stepper};
 
 #[derive(Default)]
 pub(crate) struct Indexes {
-    bits: OnceLock<BitGrid>,
+    pub landmarks: LandmarkSlot,
+    bits: OnceLock<Option<BitGrid>>,
     dead_ends: OnceLock<Option<DeadEnds>>,
     /// How many jump points searches have expanded while there were no dead ends to skip.
     jump_points: AtomicUsize,
@@ -22,15 +25,32 @@ pub(crate) struct Indexes {
 }
 
 impl Indexes {
+    /// Follows an edit of `graph`, and drops what that may have spoilt.
+    pub fn update(&mut self, graph: &Graph, changes: &Changes) {
+        let bits = self.bits.take().flatten().filter(|_| !changes.has_new_least_cost);
+        if let Some(mut bits) = bits
+            && bits.update(&Stepper::new(graph), &changes.cells) == Ok(true)
+        {
+            self.bits = Some(bits).into();
+        }
+        if changes.may_reconnect {
+            (self.dead_ends, self.jump_points, self.regions) = Default::default();
+        }
+        if changes.may_shorten {
+            self.landmarks.spoil();
+        }
+        self.heuristic.take();
+    }
+
     /// The grid as bits, if jump point search suits it.
     pub fn bits(&self, stepper: &Stepper) -> Result<Option<&BitGrid>> {
         let build = || self.building.get_or_build(&self.bits, None, || BitGrid::new(stepper));
-        BitGrid::suits(stepper.graph).then(build).transpose()
+        Ok(if BitGrid::may_suit(stepper.graph) { build()?.as_ref() } else { None })
     }
 
     /// The grid as bits, if that has been built already.
     pub fn known_bits(&self) -> Option<&BitGrid> {
-        self.bits.get()
+        self.bits.get()?.as_ref()
     }
 
     /// The dead ends, once searches without them have taken about as long as finding them does.
@@ -41,11 +61,27 @@ impl Indexes {
         monitor: Option<&dyn Monitor>,
     ) -> Result<Option<&DeadEnds>> {
         let spent = || (self.jump_points.load(Relaxed) as f64 / budget_scale) as usize;
-        let find = || DeadEnds::find(bits, monitor);
+
         match self.dead_ends.get() {
             None if !DeadEnds::are_due(bits, spent()) => Ok(None),
-            _ => Ok(self.building.get_or_build(&self.dead_ends, monitor, find)?.as_ref()),
+            _ => self.find_dead_ends(bits, monitor),
         }
+    }
+
+    /// The dead ends, which are found now if they were not yet, unless the grid is too large.
+    pub fn find_dead_ends(
+        &self,
+        bits: &BitGrid,
+        monitor: Option<&dyn Monitor>,
+    ) -> Result<Option<&DeadEnds>> {
+        let find = || {
+            if DeadEnds::are_due(bits, usize::MAX) {
+                DeadEnds::find(bits, monitor)
+            } else {
+                Ok(None)
+            }
+        };
+        Ok(self.building.get_or_build(&self.dead_ends, monitor, find)?.as_ref())
     }
 
     /// Counts the work of a search towards the point where dead ends are worth finding.

@@ -19,7 +19,7 @@ pub const LINE_REACH: usize = 2 * LINE_RADIUS as usize;
 /// The other sources only shorten those lines.
 pub fn line_starts(query: FieldQuery, own: usize) -> Result<Vec<(Cell, f64)>> {
     let cells = query.grid.shape().cells();
-    let (mut inputs, mut starts) = (query.into_inputs(cells)?.0, Vec::new());
+    let (mut inputs, mut starts) = (query.into_inputs(cells)?, Vec::new());
     let others = inputs.sources.open.iter_mut().filter(|seed| seed.source >= own);
     others.for_each(|seed| seed.start = f64::INFINITY);
     for_each_line_start(&inputs.search(), |cell, distance| push(&mut starts, (cell, distance)))?;
@@ -45,7 +45,8 @@ pub fn solve_chunk<'a, B: AsRef<[f64]> + AsMut<[f64]>>(
     first_final: usize,
     mut buffer: B,
 ) -> Result<Field<'a, f64, B>> {
-    let (inputs, limit) = query.into_inputs(buffer.as_ref().len())?;
+    let inputs = query.into_inputs(buffer.as_ref().len())?;
+    let limit = inputs.limit;
     let (graph, mut seeds) = (&inputs.grid.0.graph, collect(inputs.sources.open.iter().copied())?);
     for &(cell, start) in line_starts {
         push(&mut seeds, Seed { cell: graph.check(cell)?, start, source: 0 })?;

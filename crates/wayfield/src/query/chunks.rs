@@ -17,7 +17,7 @@ use crate::trace::{Route, cross_flats, downhill_directions};
 
 /// The costs of a grid under the rule `inflate`, if that is set. A chunk takes them from a wider
 /// grid, which holds the walls around it.
-pub fn inflated_costs<'g>(grid: &'g Grid) -> Option<&'g Layer<'static>> {
+pub fn inflated_costs<'g>(grid: &'g Grid) -> Option<&'g Layer<'g>> {
     grid.0.graph.inflated_costs()
 }
 

@@ -1,11 +1,11 @@
 //! Fields: the distance of every cell from its nearest source, and what can be read from that.
 
 use std::marker::PhantomData;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::options::Options;
-use crate::base::{Buffer, Cell, Result, Shape, brief_debug, get_or_try_init, thread_count};
-use crate::graph::{Endpoints, Orientation, Seed, Snapped};
+use crate::base::{Buffer, Cell, Error, Result, Shape, brief_debug, get_or_try_init, thread_count};
+use crate::graph::{Endpoints, Orientation, Seed, Snapped, Source};
 use crate::grid::Grid;
 use crate::solve::{Distance, FieldSearch};
 use crate::trace::{Directions, SolvedField, cross_flats, downhill_directions, nearest_sources};
@@ -14,7 +14,7 @@ use crate::trace::{Directions, SolvedField, cross_flats, downhill_directions, ne
 #[derive(Clone)]
 pub struct Field<'a, D = f64, B = Buffer<D>> {
     pub(super) inputs: FieldInputs<'a>,
-    buffer: B,
+    pub(super) buffer: B,
     pub(super) derived: Derived,
     distance: PhantomData<D>,
 }
@@ -24,7 +24,11 @@ pub struct Field<'a, D = f64, B = Buffer<D>> {
 pub(super) struct FieldInputs<'a> {
     pub grid: Grid<'a>,
     pub orientation: Orientation,
+    /// The sources as they were given, and as they lie on this grid.
+    pub places: Arc<Vec<Source>>,
     pub sources: Endpoints,
+    /// The greatest distance wanted, slack included.
+    pub limit: f64,
     pub options: Options,
 }
 
@@ -104,7 +108,22 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
     }
 }
 
-impl FieldInputs<'_> {
+impl<'a> FieldInputs<'a> {
+    /// The same query on `grid`, with its sources checked and snapped there.
+    pub fn on(&self, grid: &Grid<'a>) -> Result<Self> {
+        let (places, options) = (self.places.clone(), self.options.clone());
+        let mut sources = Endpoints::new(&grid.stepper(), &places, 0, options.snap())?;
+        let blocked = std::mem::take(&mut sources.blocked);
+        match blocked.iter().find(|seed| places[seed.source].point().is_some()) {
+            Some(seed) => Err(Error::BlockedSource { cell: seed.cell, index: seed.source }),
+            None => Ok(Self { grid: grid.clone(), places, sources, options, ..*self }),
+        }
+    }
+
+    pub fn limited_search(&self) -> FieldSearch<'_> {
+        FieldSearch { limit: self.limit, ..self.search() }
+    }
+
     pub fn search(&self) -> FieldSearch<'_> {
         let (threads, monitor) =
             (thread_count(self.options.threads), self.options.monitor.as_deref());

@@ -5,7 +5,7 @@ use super::options::{Options, setters};
 use crate::base::{Buffer, Error, Result, brief_debug};
 use crate::graph::{Endpoints, Orientation, Source, with_slack};
 use crate::grid::Grid;
-use crate::solve::{Distance, FieldSearch};
+use crate::solve::Distance;
 
 /// A field that is yet to be solved.
 ///
@@ -69,13 +69,13 @@ impl<'a> FieldQuery<'a> {
         D: Distance,
         B: AsRef<[D]> + AsMut<[D]>,
     {
-        let (inputs, limit) = self.into_inputs(buffer.as_ref().len())?;
-        FieldSearch { limit, ..inputs.search() }.solve(D::either_mut(buffer.as_mut()))?;
+        let inputs = self.into_inputs(buffer.as_ref().len())?;
+        inputs.limited_search().solve(D::either_mut(buffer.as_mut()))?;
         Ok(Field::new(inputs, buffer))
     }
 
-    /// Checks the query, for an output of `len` values. The limit comes back with its slack.
-    pub(super) fn into_inputs(self, len: usize) -> Result<(FieldInputs<'a>, f64)> {
+    /// Checks the query, for an output of `len` values.
+    pub(super) fn into_inputs(self, len: usize) -> Result<FieldInputs<'a>> {
         let Self { grid, orientation, sources: places, limit, options } = self;
         options.check()?;
         if len != grid.shape().cells() {
@@ -84,12 +84,9 @@ impl<'a> FieldQuery<'a> {
         if limit.is_nan() {
             return Err(Error::bad_rule("limit", "must be a number, not NaN"));
         }
-        let mut sources = Endpoints::new(&grid.stepper(), &places, 0, options.snap())?;
-        let blocked = std::mem::take(&mut sources.blocked);
-        match blocked.iter().find(|seed| places[seed.source].point().is_some()) {
-            Some(seed) => Err(Error::BlockedSource { cell: seed.cell, index: seed.source }),
-            None => Ok((FieldInputs { grid, orientation, sources, options }, with_slack(limit))),
-        }
+        let (places, sources, limit) = (places.into(), Endpoints::default(), with_slack(limit));
+        let query = FieldInputs { grid, orientation, places, sources, limit, options };
+        query.on(&query.grid)
     }
 }
 

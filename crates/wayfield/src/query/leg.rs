@@ -1,8 +1,9 @@
 //! Finding one leg of a route, by the search that suits it.
 //!
-//! Jump point search runs on uniform grids. Elsewhere A* starts, and hands over to the tiled
-//! search once that promises to be faster, or at once where there are links. The choice rests on the grid and the query alone, never
-//! on time or on what is cached, so a query always gets the same route.
+//! Jump point search runs on grids where nearly all cells cost the same. Elsewhere A* starts, and
+//! hands over to the tiled search once that promises to be faster, or at once where there are links.
+//! The choice never rests on time or on earlier queries. So until a grid is changed or prepared, a
+//! query always gets the same route.
 //!
 //! With any-angle moves, the steps that a search finds are only the first guess at a polyline. On a
 //! uniform grid, a search over the corners of walls then makes that exactly shortest.
@@ -38,7 +39,7 @@ pub(super) fn find(
     }
     let (fewer, more) = (starts.len().min(goals.len()), starts.len().max(goals.len()));
     // Among several ends, the best by 8 moves need not be the best at any angle.
-    let most = if is_any_angle(router) { 1 } else { jps::MOST_STARTS };
+    let most = if is_any_angle(router) { 1 } else { jps::most_starts(router.stepper.graph) };
     let suits_jps = fewer == 1 && more <= most && all_zero(starts) && all_zero(goals);
     let found = if suits_jps && let Some(bits) = router.indexes.bits(router.stepper)? {
         by_jps(router, bits, starts, goals)?
@@ -112,13 +113,14 @@ fn by_jps(
     goals: &[Seed],
 ) -> Result<Option<LegEnds>> {
     let graph = router.stepper.graph;
-    // Steps are two-way here, so the search may run from whichever side has several cells.
+    // The search runs from whichever side has several cells.
     let is_reversed = goals.len() > 1;
     let (many, one) = if is_reversed { (goals, starts[0]) } else { (starts, goals[0]) };
+    let orientation = if is_reversed { Orientation::Backward } else { Orientation::Forward };
     let needs_regions = router.indexes.known_regions().is_none() && router.limit.is_infinite();
     let mut budget = if needs_regions { 256 + graph.shape.cells() / 256 } else { usize::MAX };
     let cell = loop {
-        let result = jps::search(bits, router, many, one.cell, budget)?;
+        let result = jps::search(bits, router, (many, one), orientation, budget)?;
         if let SearchResult::Found(cell) = result {
             break cell;
         }
@@ -159,6 +161,9 @@ fn by_tiles(router: &mut Router, starts: &[Seed], goals: &[Seed]) -> Result<Opti
         false => router.settle_all(orientation, seeds, ends.iter())?,
     }
     let found = read_best(router, orientation, seeds, ends)?;
+    if router.indexes.landmarks.get().is_none() {
+        router.count_unguided_work(router.scratch.steps.len().saturating_pow(2))?;
+    }
     // Regions that are slow to label are worth it once a search has failed for want of them.
     if found.is_none()
         && !router.stepper.graph.properties.fast.wall_regions

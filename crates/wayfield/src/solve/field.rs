@@ -16,13 +16,13 @@ use crate::graph::Seed;
 use crate::tile::Lane;
 
 /// The sides of tiles, with `u16` lanes and with `f64` lanes.
-const WHOLE_SIDE: usize = 64;
-const REAL_SIDE: usize = 32;
+pub(super) const WHOLE_SIDE: usize = 64;
+pub(super) const REAL_SIDE: usize = 32;
 /// The greatest step cost for `u16` lanes. The range of a tile's distances should fit them many
 /// times.
 const MOST_WHOLE_STEP: f64 = 1000.0;
 /// A grid thinner than this would leave tiles nearly empty, so Dijkstra's algorithm solves it.
-const LEAST_SIDE: usize = 4;
+pub(super) const LEAST_SIDE: usize = 4;
 
 impl FieldSearch<'_> {
     /// Overwrites `field`, which has a value for each cell.
@@ -94,7 +94,7 @@ impl FieldSearch<'_> {
     }
 
     /// Whether steps are small whole numbers, and all sums are exact.
-    fn fits_whole_lanes(&self) -> bool {
+    pub(super) fn fits_whole_lanes(&self) -> bool {
         let properties = &self.graph.properties;
         let dearest = properties.max_step_cost.max(properties.max_link_cost);
         let room = (1_u64 << 52) as f64 - dearest * self.cells() as f64;
@@ -118,12 +118,14 @@ impl FieldSearch<'_> {
         let flood_step = self.graph.properties.flood_step.filter(|_| T::WHOLE).filter(in_levels);
         // A flood takes over from a field that is final up to the least key.
         let heuristic = self.heuristic.filter(|_| flood_step.is_none());
+        let search =
+            &FieldSearch { landmarks: self.landmarks.filter(|_| flood_step.is_none()), ..*self };
         let mut tile_queue = TileQueue::new(Tiling::new(self.graph, N), self.threads, heuristic)?;
         self.write_seeds(field, stop.limit, |cell, start| tile_queue.wake_cell(cell, start))?;
         let budget = self.budget::<T, N>(flood_step.is_some(), tile_queue.len());
         let mut quota = if self.graph.tuning.budget_scale < 1.0 { 1 } else { 1 << 16 };
         loop {
-            visit_tiles::<D, T, N>(self, field, &mut tile_queue, budget, stop)?;
+            visit_tiles::<D, T, N>(search, field, &mut tile_queue, budget, stop)?;
             let Some((settled, _)) = tile_queue.least().filter(|&(key, _)| key <= stop.limit)
             else {
                 return Ok(());

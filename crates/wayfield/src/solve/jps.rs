@@ -13,16 +13,20 @@
 //! The sweep glides over the cells whose runs are known to find nothing. A scan also stops, and is
 //! queued to go on later, once it leads far out of the way. So a short query takes no longer on a
 //! vast open grid than on a small one.
+//!
+//! A few cells may cost more than the rest. Scans stop on the rough ground around those, where the
+//! search takes every step, as A* does.
 
 use super::router::{Router, SearchResult};
 use super::scratch::{BucketQueue, NodePool, Scratch};
 use crate::base::{Cell, REPORT_EVERY, Result, report, reserve};
-use crate::graph::{Line, STEPS, Seed, Step};
-use crate::index::{BitGrid, FROM_NOWHERE, MoveSet, Passage, STRAIGHT};
+use crate::graph::{Graph, Line, Orientation, STEPS, Seed, Step, Stepper};
+use crate::index::{BitGrid, FROM_NOWHERE, LandmarkBound, MoveSet, Passage, STRAIGHT};
 
-/// The most starts that it takes. Each start sweeps its surroundings anew, so other searches are
-/// faster with more.
-pub(crate) const MOST_STARTS: usize = 16;
+/// It takes a few starts, and one more for every so many cells of the grid. Each start may sweep its
+/// surroundings anew, so other searches are faster with more.
+const FEW_STARTS: usize = 16;
+const CELLS_PER_START: usize = 128;
 /// The cells that one load of stops is sure to cover.
 const BLOCK: usize = 56;
 /// A bucket of the queue is 1/128 of a step wide.
@@ -31,21 +35,45 @@ const BUCKET_SHIFT: u32 = STRAIGHT.ilog2() - 7;
 const SHORT_SWEEP: usize = 8;
 /// The most steps between two pauses.
 const LONGEST_GLIDE: usize = 32;
+/// A field settles about so many cells in the time that a jump point takes to expand.
+const CELLS_PER_JUMP_POINT: usize = 16;
 
-/// Finds a shortest leg from any of `starts` to `goal`, leaves its steps in the router's scratch
-/// space, and returns its first cell. It gives up after expanding `budget` jump points.
+/// The most starts that a search takes on `graph`.
+pub(crate) fn most_starts(graph: &Graph) -> usize {
+    FEW_STARTS + graph.shape.cells() / CELLS_PER_START
+}
+
+/// Finds a shortest leg from any of the sorted `starts` to `goal`, for a search that runs this way.
+/// It leaves the steps in the router's scratch space, and returns their first cell. It gives up
+/// after expanding `budget` jump points.
 pub(crate) fn search(
     bits: &BitGrid,
     router: &mut Router,
-    starts: &[Seed],
-    goal: Cell,
+    (starts, end): (&[Seed], Seed),
+    orientation: Orientation,
     budget: usize,
 ) -> Result<SearchResult<Cell>> {
+    let (stepper, graph, goal) = (router.stepper, router.stepper.graph, end.cell);
+    let plain_costs = graph.properties.plain_costs.unwrap_or_default();
+    let landmarks = router.landmarks_to(&[end], orientation).filter(|_| plain_costs[0] > 0.0);
     let Scratch { nodes, queue, steps, .. } = &mut *router.scratch;
     steps.clear();
     let goal_places = [0, 2, 4, 6].map(|code| bits.place(goal, code));
-    let mut search =
-        Search { bits, nodes, queue, goal, goal_places, passage: None, parent: 0, horizon: 0 };
+    let mut search = Search {
+        bits,
+        stepper,
+        orientation,
+        plain_costs,
+        landmarks: landmarks.as_ref(),
+        per_cost: STRAIGHT as f64 / plain_costs[0],
+        nodes,
+        queue,
+        goal,
+        goal_places,
+        passage: None,
+        parent: 0,
+        horizon: 0,
+    };
 
     let nearest = starts.iter().map(|start| start.cell).min_by_key(|&cell| search.estimate(cell));
     let Some(nearest) = nearest else { return Ok(SearchResult::NotConnected) };
@@ -56,13 +84,12 @@ pub(crate) fn search(
         return Ok(SearchResult::Found(nearest));
     }
 
-    let graph = router.stepper.graph;
-    if let [start] = starts
-        && let Some(dead_ends) =
-            router.indexes.dead_ends(bits, graph.tuning.budget_scale, router.monitor)?
+    if let Some(dead_ends) =
+        router.indexes.dead_ends(bits, graph.tuning.budget_scale, router.monitor)?
     {
-        search.passage = dead_ends.passage(bits.position(start.cell), bits.position(goal));
-        if search.passage.is_none() {
+        let positions = starts.iter().map(|start| bits.position(start.cell));
+        search.passage = dead_ends.passage(positions, bits.position(goal));
+        if search.passage.is_none() && starts.len() == 1 {
             return Ok(SearchResult::NotConnected);
         }
     }
@@ -71,13 +98,16 @@ pub(crate) fn search(
     starts.iter().try_for_each(|start| search.reach(start.cell, 0, FROM_NOWHERE))?;
     let mut expanded = 0;
     // The slack allows for the rounding of a diagonal step.
-    let straight = graph.properties.uniform_costs.map_or(0.0, |costs| costs[0]);
-    let limit = router.limit / straight * STRAIGHT as f64 * (1.0 + 1e-8);
-    let limit = if straight > 0.0 { limit as u64 } else { u64::MAX };
+    let limit = router.limit * search.per_cost * (1.0 + 1e-8);
+    let limit = if plain_costs[0] > 0.0 { limit as u64 } else { u64::MAX };
     while let Some(cell) = search.queue.pop()?.filter(|_| search.queue.level() <= limit) {
         if cell == goal {
             router.indexes.count_jump_points(expanded);
-            return search.trace(steps).map(SearchResult::Found);
+            let start = search.trace(steps)?;
+            if landmarks.is_none() {
+                router.count_unguided_work(expanded * CELLS_PER_JUMP_POINT)?;
+            }
+            return Ok(SearchResult::Found(start));
         }
         let node = search.nodes.at(cell)?;
         if std::mem::replace(&mut node.is_closed, true) {
@@ -98,6 +128,13 @@ pub(crate) fn search(
 
 struct Search<'s> {
     bits: &'s BitGrid,
+    stepper: &'s Stepper<'s>,
+    orientation: Orientation,
+    /// The cost of each step off rough ground, by its code.
+    plain_costs: [f64; 8],
+    landmarks: Option<&'s LandmarkBound>,
+    /// What a cost of 1 is in the whole numbers of the search.
+    per_cost: f64,
     nodes: &'s mut NodePool,
     queue: &'s mut BucketQueue,
     goal: Cell,
@@ -118,7 +155,13 @@ impl Search<'_> {
         let bits = self.bits;
         self.parent = (cell.row * bits.width + cell.col) as u32;
         self.horizon = self.queue.level().saturating_mul(2);
-        let onward = bits.table[usize::from(came_by)][bits.square(bits.position(cell))];
+        if bits.is_rough(bits.position(cell)) {
+            return self.take_every_step(cell, cost);
+        }
+        let mut onward = bits.table[usize::from(came_by)][bits.square(bits.position(cell))];
+        if came_by == FROM_NOWHERE {
+            onward &= !self.steps_of_other_starts(cell);
+        }
         let (mut sweeps, mut runs) = (onward & bits.moves.sweeps(), onward & !bits.moves.sweeps());
         while runs != 0 {
             self.run(cell, cost, runs.trailing_zeros() as u8)?;
@@ -129,6 +172,34 @@ impl Search<'_> {
             sweeps &= sweeps - 1;
         }
         Ok(())
+    }
+
+    /// Reaches each neighbour of a rough cell.
+    #[inline(never)]
+    fn take_every_step(&mut self, cell: Cell, cost: u64) -> Result<()> {
+        let mut outcome = Ok(());
+        let may_fall = |search: &Self, next| search.nodes.cost(next) > cost;
+        self.stepper.expand(cell, self.orientation, self, may_fall, |search, step, next, dear| {
+            let plain = if step.is_diagonal() { search.bits.diagonal } else { STRAIGHT };
+            let scaled = plain as f64 * (dear / search.plain_costs[usize::from(step.code % 8)]);
+            if let Err(error) = search.reach(next, cost + (scaled + 0.5) as u64, step.code) {
+                outcome = Err(error);
+            }
+        });
+        outcome
+    }
+
+    /// The steps out of a start that lead to another start, or to a cell that a straight step from
+    /// another start leads to. Leaving them out keeps an area from being swept once for each cell.
+    #[inline(never)]
+    fn steps_of_other_starts(&self, cell: Cell) -> u8 {
+        let is_start = |code: &u8| {
+            let next = moved(cell, *code, 1);
+            self.bits.is_open(self.bits.position(next)) && self.nodes.cost(next) == 0
+        };
+        let starts = (0..8).filter(is_start).fold(0_u8, |starts, code| starts | 1 << code);
+        let straight = starts & 0b0101_0101;
+        starts | straight.rotate_left(1) | straight.rotate_right(1)
     }
 
     /// Takes the sweeping step `code`, which is allowed, and goes on with it while it is.
@@ -154,6 +225,7 @@ impl Search<'_> {
             let onward = table[bits.square(bits.position(cell))];
             if onward & turns != 0
                 || cell == self.goal
+                || bits.is_rough(bits.position(cell))
                 || (taken >= SHORT_SWEEP && self.is_far(cell, cost))
             {
                 return self.reach(cell, cost, code);
@@ -203,8 +275,10 @@ impl Search<'_> {
         if cost >= node.cost {
             return Ok(());
         }
-        (node.cost, node.link, node.code) = (cost, self.parent, code);
-        self.queue.push(cost + self.estimate(cell), cell)
+        (node.cost, node.link, node.code, node.is_closed) = (cost, self.parent, code, false);
+        let by_landmarks =
+            self.landmarks.map_or(0, |it| (it.at(cell) * self.per_cost) as i64 as u64);
+        self.queue.push(cost + self.estimate(cell).max(by_landmarks), cell)
     }
 
     #[inline(always)]

@@ -46,8 +46,7 @@ pub(crate) fn for_each_line_start(
     isolated.dedup_by_key(|seed| seed.cell);
 
     let (stepper, mut distances) = (Stepper::new(graph), Vec::new());
-    let least_step =
-        graph.steps.iter().map(|step| graph.least_cost(step)).fold(f64::INFINITY, f64::min);
+    let least_step = graph.least_step_cost();
     for (done, &seed) in isolated.iter().enumerate() {
         if done % 8 == 7 {
             report(monitor, 0.0)?;

@@ -11,8 +11,10 @@ mod flood;
 mod handover;
 mod heap_entry;
 pub(crate) mod jps;
+mod landmarks;
 mod line_starts;
 mod overflow;
+mod repair;
 mod router;
 mod scratch;
 mod search;
@@ -24,6 +26,7 @@ pub(crate) mod visibility;
 
 pub use distance::Distance;
 pub(crate) use distance::Either;
+pub(crate) use landmarks::landmark_columns;
 #[cfg(feature = "chunks")]
 pub(crate) use line_starts::{LINE_RADIUS, for_each_line_start};
 pub(crate) use overflow::overflow_error;

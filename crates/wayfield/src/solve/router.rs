@@ -6,7 +6,7 @@ use super::scratch::{Scratch, ScratchField};
 use super::search::{FieldSearch, Goals};
 use crate::base::{Cell, Monitor, REPORT_EVERY, Result, push, report};
 use crate::graph::{Orientation, Seed, Stepper};
-use crate::index::{GoalHeuristic, Heuristic, Indexes, Regions};
+use crate::index::{GoalHeuristic, Heuristic, Indexes, LandmarkBound, Regions};
 
 /// The start and the goal that one leg of a route joins.
 #[derive(Clone, Copy)]
@@ -60,6 +60,11 @@ impl<'r> Router<'r> {
             .with_links(graph, orientation)
     }
 
+    /// The bound that the grid's landmarks give, if it has any, on the cost from any cell to `goals`.
+    pub fn landmarks_to(&self, goals: &[Seed], orientation: Orientation) -> Option<LandmarkBound> {
+        self.indexes.landmarks.get().map(|it| LandmarkBound::new(it, goals, orientation))
+    }
+
     /// A lower bound on the length from any cell to `goals`, of which there is at least one.
     pub fn length_to(&self, goals: &[Seed]) -> GoalHeuristic {
         let graph = self.stepper.graph;
@@ -99,9 +104,11 @@ impl<'r> Router<'r> {
         ends.iter().try_for_each(|end| push(&mut cells, end.cell))?;
         // An infinite bound would hide a cost that overflows.
         let is_finite = self.stepper.graph.properties.costs.most < 1e200;
+        let landmarks = self.landmarks_to(ends, orientation);
         let heuristic = Some(self.heuristic_to(ends, orientation))
-            .filter(|it| is_finite && !it.heuristic.is_zero());
-        self.solve_field(orientation, seeds, Goals::Any(&cells), heuristic)?;
+            .filter(|it| is_finite && (landmarks.is_some() || !it.heuristic.is_zero()));
+        let guide = heuristic.map(|heuristic| (heuristic, landmarks.as_ref()));
+        self.solve_field(orientation, seeds, Goals::Any(&cells), guide)?;
         self.scratch.cells = cells;
         Ok(())
     }
@@ -133,8 +140,9 @@ impl<'r> Router<'r> {
         orientation: Orientation,
         seeds: &[Seed],
         goals: Goals,
-        heuristic: Option<GoalHeuristic>,
+        guide: Option<(GoalHeuristic, Option<&LandmarkBound>)>,
     ) -> Result<()> {
+        let (heuristic, landmarks) = (guide.map(|it| it.0), guide.and_then(|it| it.1));
         let graph = self.stepper.graph;
         let kept = self.scratch.field.take().filter(|field| field.shape() == graph.shape);
         let mut field = kept.map_or_else(|| ScratchField::new(graph.shape), Ok)?;
@@ -143,7 +151,8 @@ impl<'r> Router<'r> {
         let whole = FieldSearch::new(graph, orientation, seeds, threads, self.monitor);
         let landings = graph.links.all(orientation).iter().map(|link| link.to);
         let is_clear = field.prepare(seeds.iter().map(|seed| seed.cell).chain(landings))?;
-        let search = FieldSearch { goals, heuristic, is_clear, limit: self.limit, ..whole };
+        let search =
+            FieldSearch { goals, heuristic, landmarks, is_clear, limit: self.limit, ..whole };
         search.solve(Either::Real(&mut field.distances))?;
         self.scratch.field = Some(field);
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::base::{Cell, Monitor};
 use crate::graph::{Graph, Orientation, Seed};
-use crate::index::GoalHeuristic;
+use crate::index::{GoalHeuristic, LandmarkBound};
 
 /// The cells whose distances a search must settle. Once it has, it may stop. Distances up to the
 /// greatest one needed are then final, and the others are too high or missing.
@@ -28,6 +28,8 @@ pub(crate) struct FieldSearch<'a> {
     /// Leads the search towards the nearest of its goals. Only the cells on cheapest routes to
     /// that goal are then sure to be final.
     pub heuristic: Option<GoalHeuristic>,
+    /// Leads it more closely.
+    pub landmarks: Option<&'a LandmarkBound>,
     /// Whether every cell of the field is marked as unreached already.
     pub is_clear: bool,
     /// Whether any-angle distances [start from straight lines](super::line_starts) near the seeds.
@@ -54,6 +56,7 @@ impl<'a> FieldSearch<'a> {
             limit,
             goals,
             heuristic,
+            landmarks: None,
             is_clear,
             has_line_starts,
         }

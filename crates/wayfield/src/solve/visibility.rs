@@ -43,7 +43,8 @@ pub(crate) fn shorten(router: &mut Router, bits: &BitGrid) -> Result<()> {
     let budget_scale = stepper.graph.tuning.budget_scale;
     let position = |(y, x): Unwrapped| bits.position(Cell::new(y as usize / 2, x as usize / 2));
     let dead_ends = router.indexes.dead_ends(bits, budget_scale, router.monitor)?;
-    let passage = dead_ends.and_then(|it| it.passage(position(start), position(goal)));
+    let passage =
+        dead_ends.and_then(|it| it.passage([position(start)].into_iter(), position(goal)));
     let (bound, cones) = (length * (1.0 - 1e-12), Vec::new());
     let mut search = Search {
         bits,

@@ -9,6 +9,7 @@ mod heading;
 mod joining;
 mod nearest;
 mod polyline;
+mod repair;
 mod route;
 mod solved;
 mod straighten;
@@ -25,6 +26,7 @@ pub(crate) use nearest::nearest_sources;
 #[cfg(feature = "chunks")]
 pub(crate) use polyline::follow_headings;
 pub(crate) use polyline::{cells_along, line_down_field};
+pub(crate) use repair::repair_directions;
 pub use route::{Route, Routed};
 pub(crate) use solved::SolvedField;
 pub use solved::{AT_SOURCE, UNREACHED};

@@ -4,6 +4,8 @@ mod against_oracle;
 mod any_angle_against_oracle;
 mod any_angle_closed_forms;
 mod chunks;
+mod edits;
+mod edits_against_fresh;
 mod errors;
 mod fields;
 mod interface;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use crate::base::{Buffer, Result, Shape};
+use crate::base::{Buffer, Cell, Result, Shape};
 use crate::graph::grid_graph::Graph;
 use crate::graph::layer::{Layer, Reader, with_type};
 use crate::graph::stepper::Stepper;
@@ -20,6 +20,23 @@ pub(super) struct Area {
 impl Area {
     pub fn whole(shape: Shape) -> Self {
         Self { rows: 0..shape.rows as isize, cols: 0..shape.cols as isize }
+    }
+
+    /// The least area that has all of `cells`.
+    pub fn around(cells: &[Cell]) -> Self {
+        let span = |axis: fn(&Cell) -> usize| {
+            let (first, last) = (cells.iter().map(axis).min(), cells.iter().map(axis).max());
+            first.unwrap_or(0) as isize..last.map_or(0, |last| last as isize + 1)
+        };
+        Self { rows: span(|cell| cell.row), cols: span(|cell| cell.col) }
+    }
+
+    /// The index in the grid of each of its cells, row after row.
+    pub fn indexes(&self, grid: Shape) -> impl Iterator<Item = usize> {
+        let on = |at: isize, len: usize| at.rem_euclid(len as isize) as usize;
+        self.rows.clone().flat_map(move |row| {
+            self.cols.clone().map(move |col| on(row, grid.rows) * grid.cols + on(col, grid.cols))
+        })
     }
 
     pub fn shape(&self) -> Shape {
@@ -99,7 +116,9 @@ pub(super) struct Walls<'g> {
 impl<'g> Walls<'g> {
     pub fn new(graph: &'g Graph<'g>) -> Self {
         let unknown = graph.layers.unknown.as_ref().map(Layer::reader);
-        Self { solid: Stepper::new(graph).without_clearance(), unknown }
+        // Inflated costs are worked out from the walls, so they cannot tell where those are.
+        let cost = graph.layers.cost.as_ref().map(Layer::reader);
+        Self { solid: Stepper { cost, ..Stepper::new(graph).without_clearance() }, unknown }
     }
 
     /// Sets `free` to 0 at the walls of one `row` of `area`, counted from its top, and to 1

@@ -8,6 +8,7 @@ mod area;
 mod clearance;
 mod distance_transform;
 mod footprint;
+mod patch;
 mod wall_distance;
 
 use area::Area;
@@ -19,24 +20,29 @@ use crate::base::{Buffer, Result};
 impl Graph<'_> {
     /// The costs under the rule `inflate`, if that is set.
     #[cfg(feature = "chunks")]
-    pub fn inflated_costs(&self) -> Option<&Layer<'static>> {
+    pub fn inflated_costs(&self) -> Option<&Layer<'_>> {
         self.derived.inflated.as_ref()
+    }
+
+    /// Whether some rule blocks cells that the layers leave open.
+    fn needs_open_layer(&self) -> bool {
+        let has_clearance = self.rules.clearance > 0.0 && self.properties.has_blocked;
+        has_clearance || self.rules.footprint.is_some() || self.layers.unknown.is_some()
     }
 
     /// Works out the derived layers.
     pub(super) fn derive_layers(&mut self) -> Result<()> {
         let (area, shape) = (&Area::whole(self.shape), self.shape);
-        let flags = |flags: Buffer<u8>| Some(Layer::new(shape.rows, shape.cols, flags));
+        let flags = |flags: Buffer<u8>| Some(Layer::owning(shape, flags));
         if self.properties.has_current_gaps {
             self.derived.passable = flags(with_current(self, area)?);
         }
-        let has_clearance = self.rules.clearance > 0.0 && self.properties.has_blocked;
-        if has_clearance || self.rules.footprint.is_some() || self.layers.unknown.is_some() {
+        if self.needs_open_layer() {
             self.derived.open = flags(open_cells(self, area)?);
         }
         if let Some(inflate) = self.rules.inflate {
             let costs = inflated(self, area, inflate)?;
-            self.derived.inflated = Some(Layer::new(shape.rows, shape.cols, costs));
+            self.derived.inflated = Some(Layer::owning(shape, costs));
         }
         Ok(())
     }

@@ -3,9 +3,11 @@
 mod per_cell;
 mod rank;
 mod sample;
+mod write;
 
 use std::any::TypeId;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub use per_cell::PerCell;
@@ -15,8 +17,8 @@ pub(crate) use sample::{Number, Typed, View, with_type};
 
 use crate::base::{Cell, Shape, brief_debug};
 
-/// One value for each cell of a grid, row after row. It is never converted or copied, and
-/// cloning it is cheap.
+/// One value for each cell of a grid, row after row. It is not converted or copied unless its
+/// grid is [changed](crate::Grid::set), and cloning it is cheap.
 ///
 /// ```
 /// use wayfield::{Cell, Layer};
@@ -75,6 +77,12 @@ impl<'a> Layer<'a> {
         if inside { self.reader().value(self.shape.index(cell)) } else { f64::NAN }
     }
 
+    /// A layer of one row, which borrows the samples at some indexes.
+    pub(super) fn part(&self, indexes: Range<usize>) -> Layer<'_> {
+        let part = with_type!(self.reader().view, typed => Layer::new(1, indexes.len(), &typed.values[indexes]));
+        Layer { nodata: self.nodata, scale: self.scale, ..part }
+    }
+
     pub(crate) fn len(&self) -> usize {
         with_type!(self.reader().view, typed => typed.values.len())
     }
@@ -89,6 +97,14 @@ brief_debug!(Layer<'_>, |it| shape: it.shape, nodata: it.nodata);
 /// The owner of some samples, with its type erased.
 trait Samples: Send + Sync {
     fn view(&self, nodata: Option<f64>) -> View<'_>;
+
+    /// Whether the engine allocated them, and so may write to them.
+    fn is_owned(&self) -> bool {
+        false
+    }
+
+    /// Stores a value in samples that are owned, and whose type can hold it.
+    fn write(&mut self, _index: usize, _value: f64, _nodata: Option<f64>, _: Scale) {}
 }
 
 struct Held<V, T>(V, PhantomData<T>);

@@ -12,12 +12,15 @@ pub trait Viewable: Copy + PartialOrd + Default + Send + Sync + 'static {
 }
 
 /// The operations that the engine needs on a sample.
-pub trait Number: Ranked + Viewable {
+pub trait Number: Ranked + Viewable + bytemuck::Pod {
     const INTEGER: bool;
     const ONE: Self;
     const LOWEST: Self;
     const HIGHEST: Self;
 
+    fn typed(values: &[Self], nodata: Option<f64>) -> Typed<'_, Self>;
+    /// The nearest sample.
+    fn from_f64(value: f64) -> Self;
     fn to_f64(self) -> f64;
     /// The low 16 bits of an integer.
     fn to_u16(self) -> u16;
@@ -32,6 +35,10 @@ pub struct Typed<'a, S> {
 }
 
 impl<'a, S: Number> Typed<'a, S> {
+    pub(super) fn nodata(&self) -> Option<S> {
+        self.has_nodata.then_some(self.nodata)
+    }
+
     #[inline(always)]
     pub(crate) fn is_nodata(&self, sample: S) -> bool {
         self.has_nodata & (sample == self.nodata)
@@ -67,6 +74,17 @@ macro_rules! samples {
             const LOWEST: Self = f64::NEG_INFINITY as $type;
             const HIGHEST: Self = f64::INFINITY as $type;
 
+            fn typed(values: &[Self], nodata: Option<f64>) -> Typed<'_, Self> {
+                // A nodata value is rounded to a float type, but must fit an integer type exactly.
+                let stored = nodata.unwrap_or(0.0) as $type;
+                let fits = |value: f64| if $integer { stored as f64 == value } else { !value.is_nan() };
+                Typed { values, nodata: stored, has_nodata: nodata.is_some_and(fits) }
+            }
+
+            fn from_f64(value: f64) -> Self {
+                (if $integer { value.round() } else { value }) as $type
+            }
+
             #[inline(always)]
             fn to_f64(self) -> f64 {
                 self as f64
@@ -79,12 +97,8 @@ macro_rules! samples {
         }
 
         impl Viewable for $type {
-            #[allow(clippy::unnecessary_cast, reason = "one text serves every type")]
             fn view(values: &[Self], nodata: Option<f64>) -> View<'_> {
-                // A nodata value is rounded to a float type, but must fit an integer type exactly.
-                let stored = nodata.unwrap_or(0.0) as $type;
-                let fits = |value: f64| if $integer { stored as f64 == value } else { !value.is_nan() };
-                View::$variant(Typed { values, nodata: stored, has_nodata: nodata.is_some_and(fits) })
+                View::$variant(Self::typed(values, nodata))
             }
         })*
     };

@@ -13,7 +13,10 @@ mod update;
 mod visit;
 mod workers;
 
-pub(crate) use queue::TileQueue;
+pub(crate) use queue::{PendingTile, TileQueue};
 pub(crate) use scheduler::Budget;
+pub(super) use shared_field::SharedField;
+pub(super) use sweep::{Dirty, relax};
 pub(crate) use tiling::Tiling;
+pub(super) use visit::{VisitResults, Visitor};
 pub(crate) use workers::visit_tiles;

@@ -42,13 +42,23 @@ pub(crate) struct PendingTile {
     /// The least distance that has fallen.
     pub key: f64,
     pub sides: Sides,
+    /// No route to the goal from a cell that has fallen costs less in all.
+    pub rank: f64,
+}
+
+impl PendingTile {
+    /// A tile in which distances from `key` up have fallen, anywhere.
+    pub fn anywhere(tile: Tile, key: f64) -> Self {
+        Self { tile, key, sides: Sides::ANYWHERE, rank: key }
+    }
 }
 
 pub(crate) struct TileQueue {
     heuristic: Option<GoalHeuristic>,
     pub tiling: Tiling,
-    /// Each tile's key, which is infinite while it is not queued.
+    /// Each tile's key and rank, which are infinite while it is not queued.
     keys: Vec<f64>,
+    ranks: Vec<f64>,
     sides: Vec<Sides>,
     shards: Vec<Shard>,
     waiting: usize,
@@ -62,6 +72,8 @@ struct Shard(BinaryHeap<Reverse<HeapEntry>>);
 
 /// The rows of tiles in a stripe.
 const STRIPE: usize = 4;
+/// Ranks are lowered by this factor, so that rounding never lifts one past a route's cost.
+const ROUNDING: f64 = 1.0 - 1e-9;
 
 impl TileQueue {
     /// An empty queue, with the stripes of the grid dealt to so many `shards` in turn.
@@ -72,18 +84,19 @@ impl TileQueue {
             heuristic,
             tiling,
             keys,
+            ranks: filled(f64::INFINITY, tiles)?,
             sides,
             shards: filled(Shard::default(), shards)?,
             waiting: 0,
         })
     }
 
-    /// A tile's rank with this key. Slack keeps rounding from lifting it past a route's cost.
+    /// A tile's rank with this key, by the heuristic.
     #[inline]
-    pub fn rank(&self, tile: Tile, key: f64) -> f64 {
+    fn rank(&self, tile: Tile, key: f64) -> f64 {
         self.heuristic.as_ref().map_or(key, |heuristic| {
             let (middle, reach) = self.tiling.middle(tile);
-            (key + heuristic.around(middle, reach)) * (1.0 - 1e-9)
+            (key + heuristic.around(middle, reach)).min(f64::MAX) * ROUNDING
         })
     }
 
@@ -94,13 +107,15 @@ impl TileQueue {
 
     /// Queues a tile, or lowers its key and adds to its sides if it is queued already.
     #[inline]
-    pub fn wake(&mut self, PendingTile { tile, key, sides }: PendingTile) -> Result<()> {
+    pub fn wake(&mut self, PendingTile { tile, key, sides, rank }: PendingTile) -> Result<()> {
         let at = self.tiling.shape().index(tile);
         self.waiting += usize::from(self.sides[at] == Sides::NONE);
         self.sides[at].0 |= sides.0;
-        if key < self.keys[at] {
-            self.keys[at] = key;
-            let rank = self.rank(tile, key);
+        self.keys[at] = self.keys[at].min(key);
+        let rank =
+            if self.heuristic.is_some() { self.rank(tile, key).max(rank * ROUNDING) } else { key };
+        if rank < self.ranks[at] {
+            self.ranks[at] = rank;
             let shard = (tile.row / STRIPE) as u32 % self.shards.len() as u32;
             let Shard(heap) = &mut self.shards[shard as usize];
             heap.try_reserve(1).map_err(|_| Error::no_memory_for::<HeapEntry>(heap.len()))?;
@@ -112,7 +127,7 @@ impl TileQueue {
     /// Queues the tiles that contain `cell`, whose distance has fallen to `key`.
     pub fn wake_cell(&mut self, cell: Cell, key: f64) -> Result<()> {
         let mut tiles = self.tiling.holding(cell);
-        tiles.try_for_each(|tile| self.wake(PendingTile { tile, key, sides: Sides::ANYWHERE }))
+        tiles.try_for_each(|tile| self.wake(PendingTile::anywhere(tile, key)))
     }
 
     /// The least rank, and the shard that has it.
@@ -126,8 +141,7 @@ impl TileQueue {
     #[inline]
     pub fn peek(&mut self, shard: usize) -> Option<HeapEntry> {
         while let Some(&Reverse(entry)) = self.shards[shard].0.peek() {
-            let key = self.keys[self.tiling.shape().index(entry.cell())];
-            if key < f64::INFINITY && self.rank(entry.cell(), key) == entry.key() {
+            if self.ranks[self.tiling.shape().index(entry.cell())] == entry.key() {
                 return Some(entry);
             }
             self.shards[shard].0.pop();
@@ -141,9 +155,15 @@ impl TileQueue {
         let tile = self.peek(shard).filter(|entry| entry.key() <= limit)?.cell();
         let at = self.tiling.shape().index(tile);
         self.shards[shard].0.pop();
-        let key = std::mem::replace(&mut self.keys[at], f64::INFINITY);
+        let [key, rank] = [&mut self.keys, &mut self.ranks]
+            .map(|it| std::mem::replace(&mut it[at], f64::INFINITY));
         self.waiting -= 1;
-        Some(PendingTile { tile, key, sides: std::mem::replace(&mut self.sides[at], Sides::NONE) })
+        Some(PendingTile {
+            tile,
+            key,
+            rank,
+            sides: std::mem::replace(&mut self.sides[at], Sides::NONE),
+        })
     }
 
     /// Takes the first tile of all, unless its rank is past `limit`.

@@ -81,7 +81,7 @@ impl<'a> Scheduler<'a> {
         batch.tiles.extend(std::iter::from_fn(|| self.tile_queue.pop(shard, horizon)).take(most));
         batch.likely_next = self.tile_queue.peek(shard).map(|next| next.cell());
         batch.limit = self.limit;
-        let rank = batch.tiles.first().map(|first| self.tile_queue.rank(first.tile, first.key));
+        let rank = batch.tiles.first().map(|first| first.rank);
         self.held[batch.worker_id] = rank.unwrap_or(f64::INFINITY);
         self.pace *= 1.0 - batch.tiles.len() as f64 / (LOOK_AHEAD * self.held.len() as f64);
     }

@@ -10,7 +10,7 @@ use crate::base::{Cell, Error, Lock, Result};
 use crate::solve::distance::Distance;
 use crate::tile::Address;
 
-pub(super) struct SharedField<'f, D> {
+pub(crate) struct SharedField<'f, D> {
     /// The rows from each row of tiles' start to the next one's, then any rows left over.
     bands: Vec<Lock<&'f mut [D]>>,
     down: Axis,

@@ -10,6 +10,8 @@
 //!               [-----]
 //! ```
 
+use std::ops::Range;
+
 use crate::base::{Cell, Shape, on_axis};
 use crate::graph::{Graph, Link, Orientation};
 use crate::tile::Window;
@@ -121,6 +123,19 @@ impl Tiling {
             let past_seam = links.in_row(row, 0..right.saturating_sub(cols), orientation);
             links.in_row(row, left..right, orientation).iter().chain(past_seam)
         })
+    }
+
+    /// The tiles that contain some cell of a rectangle, which is not empty. Some may come twice.
+    pub fn covering(
+        &self,
+        rows: &Range<usize>,
+        cols: &Range<usize>,
+    ) -> impl Iterator<Item = Tile> + use<> {
+        let along = |axis: Axis, span: &Range<usize>| {
+            axis.holding(span.start).chain(axis.owner(span.start) + 1..=axis.owner(span.end - 1))
+        };
+        let cols = along(self.across, cols);
+        along(self.down, rows).flat_map(move |row| cols.clone().map(move |col| Tile::new(row, col)))
     }
 
     /// The tiles that contain `cell`.

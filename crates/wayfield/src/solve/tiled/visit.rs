@@ -8,13 +8,15 @@ use super::shared_field::SharedField;
 use super::sweep::{Dirty, relax};
 use super::tiling::{Tile, Tiling};
 use crate::base::{Error, Result, push, vectorized};
-use crate::graph::{Graph, Orientation, Planes};
+use crate::graph::{Orientation, Planes};
+use crate::index::LandmarkBound;
 use crate::solve::distance::Distance;
+use crate::solve::search::FieldSearch;
 use crate::tile::{Lane, TileBuffer, Window};
 
 /// What came of some visits.
 #[derive(Default)]
-pub(super) struct VisitResults {
+pub(crate) struct VisitResults {
     /// The tiles that now need a visit.
     pub woken: Vec<PendingTile>,
     /// The work done, in rows swept or copied.
@@ -25,10 +27,11 @@ pub(super) struct VisitResults {
 }
 
 /// One thread's scratch space.
-pub(super) struct Visitor<'g, T, const N: usize> {
+pub(crate) struct Visitor<'g, T, const N: usize> {
     planes: Planes<'g, T, N>,
     orientation: Orientation,
     tiling: Tiling,
+    landmarks: Option<&'g LandmarkBound>,
     level: Level,
     /// The tile as loaded, and then only the distances that fell.
     fallen: TileBuffer<T, N>,
@@ -37,10 +40,11 @@ pub(super) struct Visitor<'g, T, const N: usize> {
 }
 
 impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
-    pub fn new(graph: &'g Graph<'g>, orientation: Orientation, tiling: Tiling) -> Self {
+    pub fn new(search: &FieldSearch<'g>, tiling: Tiling) -> Self {
+        let FieldSearch { graph, orientation, landmarks, .. } = *search;
         let [fallen, tile, spare] = [const { TileBuffer::new() }; 3];
         let (planes, level) = (Planes::new(graph, orientation), graph.tuning.level);
-        Self { planes, orientation, tiling, level, fallen, tile, spare }
+        Self { planes, orientation, tiling, landmarks, level, fallen, tile, spare }
     }
 
     /// Visits a tile, leaving out distances past `limit`.
@@ -81,7 +85,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         if changes.has_far {
             let distances = window.cells().map(|cell| field.get(cell).to_f64());
             let key = distances.filter(|&d| d >= base + far).fold(f64::INFINITY, f64::min);
-            let again = PendingTile { tile: pending.tile, key, sides: Sides::ANYWHERE };
+            let again = PendingTile::anywhere(pending.tile, key);
             out.woken.extend(key.is_finite().then_some(again));
         }
         if !graph.links.is_empty()
@@ -107,7 +111,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             {
                 out.reached += usize::from(old == f64::INFINITY);
                 for tile in self.tiling.holding(link.to) {
-                    push(&mut out.woken, PendingTile { tile, key, sides: Sides::ANYWHERE })?;
+                    push(&mut out.woken, PendingTile::anywhere(tile, key))?;
                 }
             }
         }
@@ -181,6 +185,32 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         dirty
     }
 
+    /// The least sum of a distance that fell and the bound on the rest of the way, among the cells
+    /// that this tile shares with the one so many tiles `down` and `across`.
+    fn least_total(
+        &self,
+        bound: &LandmarkBound,
+        window: &Window,
+        down: isize,
+        across: isize,
+    ) -> f64 {
+        let part = |side: isize, len: usize| match side {
+            0 => 0..len,
+            ..0 => 0..self.tiling.shared,
+            1.. => len - self.tiling.shared..len,
+        };
+        let mut least = f64::INFINITY;
+        for row in part(down, window.rows.end) {
+            for col in part(across, window.cols.end) {
+                let distance = self.fallen.rows()[row][col];
+                if distance < T::NEVER {
+                    least = least.min(distance.into() + bound.at(window.cell(row, col)));
+                }
+            }
+        }
+        least
+    }
+
     /// Lists the tiles that share a border cell whose distance fell. `by_col` is the least such
     /// distance in each column.
     fn wake_neighbours(
@@ -196,7 +226,11 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             if least < T::NEVER
                 && let Some(tile) = self.tiling.beside(tile, rows, cols)
             {
-                woken.push(PendingTile { tile, key: base + least.into(), sides });
+                let key = base + least.into();
+                let rank = self
+                    .landmarks
+                    .map_or(key, |it| base + self.least_total(it, window, rows, cols));
+                woken.push(PendingTile { tile, key, sides, rank });
             }
         };
         let (last_row, last_col) = (window.rows.end - shared, window.cols.end - shared);

@@ -132,7 +132,7 @@ struct Worker<'c, 'a, D, T, const N: usize> {
 impl<'c, 'a, D: Distance, T: Lane, const N: usize> Worker<'c, 'a, D, T, N> {
     fn new(workers: &'c Workers<'a, D>, worker_id: usize) -> Self {
         let tiling = workers.scheduler.lock().tile_queue.tiling;
-        let visitor = Visitor::new(workers.search.graph, workers.search.orientation, tiling);
+        let visitor = Visitor::new(workers.search, tiling);
         Self { workers, visitor, batch: Batch { worker_id, ..Batch::default() } }
     }
 

@@ -2,13 +2,15 @@
 //!
 //! All of this is for one rotation of the grid, in which scans run towards higher bits.
 
-use super::move_set::MoveSet;
+use crate::index::move_set::MoveSet;
 
 /// The open cells of a rotated grid, inside a blocked border.
 #[derive(Clone, Copy)]
 pub(super) struct TurnedGrid<'f> {
     pub moves: MoveSet,
     pub open: &'f [u64],
+    /// The rough ones among them. It is empty if there are none.
+    pub rough: &'f [u64],
     /// The words in a row.
     pub stride: usize,
 }
@@ -56,7 +58,10 @@ impl TurnedGrid<'_> {
     /// The cells of a word where a run by the straight step `(rows, bits)` may have to turn.
     #[inline(always)]
     fn turns(&self, at: usize, step: Offset) -> u64 {
-        self.turns_to(at, step, (step.1, step.0)) | self.turns_to(at, step, (-step.1, -step.0))
+        let rough = self.rough.get(at).copied().unwrap_or(0);
+        rough
+            | self.turns_to(at, step, (step.1, step.0))
+            | self.turns_to(at, step, (-step.1, -step.0))
     }
 
     #[inline(always)]

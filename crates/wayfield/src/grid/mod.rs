@@ -1,7 +1,13 @@
 //! The handle that users hold: a graph, with the indexes and scratch space that its queries share.
 
+mod change;
+mod history;
+
 use std::ops::ControlFlow;
 use std::sync::Arc;
+
+pub use change::Change;
+use history::History;
 
 use crate::base::{
     Buffer, Cell, Error, Monitor, Point, Result, Shape, Tuning, brief_debug, collect,
@@ -10,16 +16,26 @@ use crate::graph::{Compass, Graph, Layer, Layers, Link, PerCell, Rules, Snap, St
 use crate::index::Indexes;
 use crate::solve::SearcherPool;
 
-/// A map with its rules of movement. It never changes, threads may share it, and cloning it is
-/// cheap.
-#[derive(Clone)]
-pub struct Grid<'a>(pub(crate) Arc<Shared<'a>>);
+/// A map with its rules of movement. Threads may share it, and cloning it is cheap. It changes only
+/// by [`set`](Self::set), which leaves its clones as they are.
+pub struct Grid<'a>(
+    pub(crate) Arc<Shared<'a>>,
+    /// The copies that it had before some edits, for later edits to use again.
+    Vec<Arc<Shared<'a>>>,
+);
+
+impl Clone for Grid<'_> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), Vec::new())
+    }
+}
 
 /// What the clones of a [`Grid`] share.
 pub(crate) struct Shared<'a> {
     pub graph: Graph<'a>,
     pub indexes: Indexes,
-    pub searchers: SearcherPool,
+    pub searchers: Arc<SearcherPool>,
+    pub history: History,
 }
 
 impl<'a> Grid<'a> {
@@ -245,7 +261,7 @@ impl<'a> GridBuilder<'a> {
     pub fn build(self) -> Result<Grid<'a>> {
         self.failure.map_or(Ok(()), Err)?;
         let graph = Graph::new(self.layers, self.rules, self.tuning)?;
-        let (indexes, searchers) = Default::default();
-        Ok(Grid(Arc::new(Shared { graph, indexes, searchers })))
+        let (indexes, searchers, history) = Default::default();
+        Ok(Grid(Arc::new(Shared { graph, indexes, searchers, history }), Vec::new()))
     }
 }
