@@ -1,7 +1,9 @@
-//! Times links, turns, and how the work of snapping and of many routes grows. It checks every result.
+//! Times links, turns, edits, and how the work of snapping and of many routes grows. It checks
+//! every result.
 //!
-//! `cargo bench --bench queries -- [links] [turns] [growth]`
+//! `cargo bench --bench queries -- [links] [turns] [edits] [growth]`
 
+mod edits;
 mod growth;
 mod links;
 mod turns;
@@ -14,8 +16,12 @@ const SEEDS: [u64; 3] = [1, 2, 3];
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with("--")).collect();
     println!("{}", machine());
-    let tables =
-        [("links", links::table as fn()), ("turns", turns::table), ("growth", growth::table)];
+    let tables = [
+        ("links", links::table as fn()),
+        ("turns", turns::table),
+        ("edits", edits::table),
+        ("growth", growth::table),
+    ];
     for (name, print) in tables {
         if words.is_empty() || words.iter().any(|word| word == name) {
             print();

@@ -6,8 +6,10 @@
 
 mod any_angle;
 mod astar;
+mod cliffs;
 mod contest;
 mod peers;
+mod prepared;
 mod scenario;
 mod tables;
 
@@ -33,12 +35,14 @@ impl Options {
 type Table = (&'static str, fn(&Options));
 
 /// All but the last two run by default.
-const TABLES: [Table; 7] = [
+const TABLES: [Table; 9] = [
     ("scenarios", tables::scenarios),
     ("squeeze", tables::squeeze),
     ("costs", tables::costs),
     ("short", tables::short),
     ("batches", tables::batches),
+    ("prepared", prepared::prepared),
+    ("cliffs", cliffs::cliffs),
     ("any", any_angle::any_angle),
     ("alone", tables::alone),
 ];

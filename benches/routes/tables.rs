@@ -16,7 +16,7 @@ pub fn each_scenario(options: &Options) -> impl Iterator<Item = Scenario> {
     scenarios.filter(|scenario| options.wants(&scenario.name))
 }
 
-fn geometric_mean(ratios: &[f64]) -> f64 {
+pub fn geometric_mean(ratios: &[f64]) -> f64 {
     (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
 }
 
