@@ -77,7 +77,7 @@ pub use output_options::{Margin, OutputOptions};
 pub use places::{Place, Places};
 pub use product::{Product, Trip, Values};
 pub use progress::Progress;
-pub use read::{Info, Query, Scenario, TextGrid};
+pub use read::{Info, Patch, Query, Scenario, TextGrid};
 pub use rule_value::RuleValue;
 pub use study::{Census, Coverage, CoverageRow, Reach};
 pub use unit::{Amount, Unit};

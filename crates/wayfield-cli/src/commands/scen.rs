@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use wayfield::Moves;
+use wayfield::{Buffer, Grid, Layer, Moves, Rules, Shape};
 use wayfield_io::{Error, Format, Map, Options, Query, Result, Scenario, rounded};
 
 use crate::Outcome;
@@ -22,10 +22,12 @@ pub fn run(args: &ScenArgs, terminal: Terminal) -> Result<Outcome> {
     let (mut costs, mut spent) = (Vec::new(), Duration::ZERO);
     terminal.with_progress("searching", |monitor| {
         for same_map in queries.chunk_by(|a, b| a.map == b.map && a.shape == b.shape) {
-            let map = read_map(args, &scenario, &same_map[0])?;
-            for batch in same_map.chunks(BATCH) {
+            let mut grid = first_grid(args, &scenario, &same_map[0])?;
+            let unchanged = same_map.chunk_by(|_, next| next.patches.is_empty());
+            for batch in unchanged.flat_map(|queries| queries.chunks(BATCH)) {
                 let started = Instant::now();
-                let query = map.grid().routes(batch.iter().map(|query| (query.start, query.goal)));
+                batch[0].patches.iter().try_for_each(|patch| patch.apply(&mut grid))?;
+                let query = grid.routes(batch.iter().map(|query| (query.start, query.goal)));
                 let found = query.threads(args.threads.get()).solve()?;
                 spent += started.elapsed();
                 costs.extend(found.into_iter().map(|routed| routed.ok().map(|route| route.cost())));
@@ -62,7 +64,15 @@ pub fn run(args: &ScenArgs, terminal: Terminal) -> Result<Outcome> {
     Ok(if differing.is_empty() { Outcome::Success } else { Outcome::NotFound })
 }
 
-fn read_map(args: &ScenArgs, scenario: &Scenario, query: &Query) -> Result<Map<'static>> {
+/// The grid of `query`, before any patch.
+fn first_grid(args: &ScenArgs, scenario: &Scenario, query: &Query) -> Result<Grid<'static>> {
+    if scenario.starts_open() && args.map.is_none() {
+        let Shape { rows, cols } = query.shape;
+        let mut open = Buffer::<u8>::zeroed(rows.saturating_mul(cols))?;
+        open.fill(1);
+        let builder = Grid::builder().passable(Layer::new(rows, cols, open));
+        return Ok(builder.rules(Rules::new().moves(Moves::Eight)).build()?);
+    }
     let path = args.map.clone().map_or_else(|| scenario.find_map(query), Ok)?;
     let name = path.display().to_string();
     let mut options = Options::default();
@@ -77,5 +87,5 @@ fn read_map(args: &ScenArgs, scenario: &Scenario, query: &Query) -> Result<Map<'
         );
         return Err(Error::invalid(message).in_file(&args.file.display().to_string()));
     }
-    Ok(map)
+    Ok(map.grid().clone())
 }

@@ -65,6 +65,14 @@ fn every_scenario_matches() {
 
 #[test]
 #[ignore = "needs WAYFIELD_DATA"]
+fn every_length_on_a_changing_map_matches() {
+    let data = std::env::var("WAYFIELD_DATA").unwrap();
+    let report = folder(&[]).json(&format!("scen {data}/dynamic/dao_arena2.scen"));
+    assert_eq!(report["rows"], 2000);
+}
+
+#[test]
+#[ignore = "needs WAYFIELD_DATA"]
 fn ros_maps_have_their_free_and_unknown_cells() {
     let folder = folder(&[]);
     for (path, facts) in files("ros/", "") {

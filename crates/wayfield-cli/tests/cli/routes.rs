@@ -141,3 +141,22 @@ fn a_scenario_passes_only_if_every_length_matches() {
     folder.write("small.txt", "..\n");
     folder.run("scen s.scen --map small.txt").refused(&["2 × 4", "1 × 2"]);
 }
+
+#[test]
+fn patches_change_a_scenarios_map_between_its_queries() {
+    let patches = "type patch\npatches 2\npatch 0\nheight 2\nwidth 1\nmap\n@\n@\n\
+                   patch 1\nheight 1\nwidth 1\nmap\n.\n";
+    let folder = folder(&[("w.patch", patches)]);
+    let run = |commands: &str| {
+        let header = "version 2\nheight 2\nwidth 5\ncost 1 octile\npatch w.patch\ncommands\n";
+        folder.write("s.scen", format!("{header}{commands}"));
+        folder.run("scen s.scen")
+    };
+    let open_shut_and_holed =
+        "Q 0 0 0 4 0 4\nP 0 0 2 0\nQ 0 0 0 4 0 -1\nP 0 1 2 1\nQ 0 0 0 4 0 4.82842712\n";
+    assert!(run(open_shut_and_holed).ends(0, &[]).out.contains("3 rows run, 0 differ"));
+    assert!(run("P 0 0 2 0\nQ 0 0 0 4 0 4\n").ends(1, &[]).out.contains("1 differ"));
+    run("P 0 2 0 0\n").refused(&["s.scen", "no patch"]);
+    run("P 0 0 0 1\n").refused(&["s.scen", "does not fit"]);
+    run("X 0\n").refused(&["s.scen", "neither a query nor a patch"]);
+}

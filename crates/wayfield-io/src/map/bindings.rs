@@ -115,6 +115,11 @@ pub fn metadata(map: &Map) -> Result<String> {
     Ok(metadata.to_string())
 }
 
+/// The same map with a grid that has the same shape and rules.
+pub fn with_grid<'a>(map: &Map<'a>, grid: Grid<'a>) -> Map<'a> {
+    Map { grid, ..map.clone() }
+}
+
 /// The same map with these cells marked as unknown, which changes no rule.
 pub fn with_unknown<'a>(map: Map<'a>, unknown: Option<Layer<'a>>) -> Map<'a> {
     Map { unknown, ..map }

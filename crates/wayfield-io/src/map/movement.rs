@@ -38,7 +38,7 @@ impl Given {
             Self::Raster(raster) => raster,
         };
         let layer = layers::cost(raster, None, None, options)?;
-        let layer = if let Content::Open(_) = raster.content { layer.nodata(0.0) } else { layer };
+        let layer = if is_boolean(raster) { layer.nodata(0.0) } else { layer };
         Ok(if seam.is_repeated() { layers::cropped(&layer, seam.grid_shape())? } else { layer }
             .into())
     }
@@ -126,11 +126,19 @@ pub fn current_flips(coordinates: Option<&Coordinates>) -> Result<[bool; 2]> {
     Ok([a < 0.0, e > 0.0])
 }
 
+/// Whether a layer holds true and false. As a factor, false forbids the step.
+fn is_boolean(raster: &Raster) -> bool {
+    match &raster.content {
+        Content::Numbers(numbers) => numbers.is_boolean,
+        content => matches!(content, Content::Open(_)),
+    }
+}
+
 /// Notes a layer of factors that looks like a mask, whose zeros are free and not forbidden.
 fn mask_note(raster: &Raster) -> Option<String> {
     let Content::Numbers(numbers) = &raster.content else { return None };
     let is_mask = numbers.values().all(|value| value == 0.0 || value == 1.0 || value == 255.0);
-    (is_mask && numbers.values().any(|value| value == 0.0)).then(|| {
+    (is_mask && !numbers.is_boolean && numbers.values().any(|value| value == 0.0)).then(|| {
         let fact = "looks like a mask, but a factor of 0 makes a step free";
         format!("{} {fact}; to forbid steps, use nodata or a boolean .npy", raster.name)
     })

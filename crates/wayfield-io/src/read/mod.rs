@@ -27,5 +27,5 @@ pub(crate) use detect::{binary_format, is_json};
 pub use info::Info;
 pub(crate) use numbers::{Numbers, cells, open_cells};
 pub(crate) use raster::{Content, InputFormat, Raster, Role, check_band};
-pub use scenario::{Query, Scenario};
+pub use scenario::{Patch, Query, Scenario};
 pub use text_grid::TextGrid;

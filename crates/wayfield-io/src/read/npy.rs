@@ -41,7 +41,11 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
             shape,
             samples::<u8>(reader, &header)?.iter().map(|&b| b != 0),
         )?),
-        ('b', 1) => Content::Numbers(numbers::<u8>(reader, &header, options)?),
+        ('b', 1) => {
+            let mut numbers = numbers::<u8>(reader, &header, options)?;
+            numbers.is_boolean = true;
+            Content::Numbers(numbers)
+        }
         ('f', 2) => {
             let halves = samples::<u16>(reader, &header)?;
             let values = halves.iter().map(|&bits| f16::from_bits(bits).to_f32());

@@ -17,6 +17,8 @@ pub(crate) struct Numbers {
     /// Converts a range of the same samples to `f64`, with NaN for nodata.
     widened: Box<dyn Fn(Range<usize>) -> Vec<f64>>,
     pub dtype: &'static str,
+    /// Whether the file has them as true and false.
+    pub is_boolean: bool,
     /// A value is `sample * scale + offset`.
     scale: f64,
     offset: f64,
@@ -92,7 +94,7 @@ impl Numbers {
             _ => sample.as_f64(),
         };
         let widened = Box::new(move |part: Range<usize>| samples[part].iter().map(widen).collect());
-        Ok(Self { raw, widened, dtype: T::NAME, scale: 1.0, offset: 0.0 })
+        Ok(Self { raw, widened, dtype: T::NAME, is_boolean: false, scale: 1.0, offset: 0.0 })
     }
 
     /// Does the same as [`Self::build`], for samples whose nodata, scale and offset a file declares.

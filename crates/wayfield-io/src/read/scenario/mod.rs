@@ -1,8 +1,13 @@
 //! Reads a Moving AI `.scen` file: pairs of cells on a map, each with the length of its shortest route.
 
+mod commands;
+mod patches;
+
 use std::path::{Path, PathBuf};
 
 use wayfield::{Cell, Shape};
+
+pub use commands::Patch;
 
 use crate::error::quoted;
 use crate::message::message;
@@ -14,6 +19,7 @@ use crate::{Error, Files, Result, memory, number};
 pub struct Scenario {
     path: PathBuf,
     queries: Vec<Query>,
+    starts_open: bool,
 }
 
 /// One row of a scenario.
@@ -22,7 +28,7 @@ pub struct Scenario {
 pub struct Query {
     /// Its line in the file, from 1.
     pub line: usize,
-    /// The map, as the file names it.
+    /// The map, as the file names it. It is empty where the map starts open and is patched.
     pub map: String,
     /// The shape that the map should have.
     pub shape: Shape,
@@ -32,6 +38,8 @@ pub struct Query {
     pub goal: Cell,
     /// The listed length.
     pub length: f64,
+    /// The changes to the map since the row before.
+    pub patches: Vec<Patch>,
     /// How far the listed length may be from the true one, given the digits that it has.
     tolerance: f64,
 }
@@ -46,11 +54,20 @@ impl Scenario {
         let is_version =
             |line: &str| line.get(..7).is_some_and(|it| it.eq_ignore_ascii_case("version"));
         let rows = lines.filter(|(_, line)| !line.is_empty() && !is_version(line));
-        let queries = memory::try_collect(rows.map(|(number, line)| query(&text, number, line)))?;
+        let starts_open = rows.clone().any(|(_, line)| line == commands::COMMANDS);
+        let queries = match starts_open {
+            true => commands::read((&text, path), rows)?,
+            false => memory::try_collect(rows.map(|(number, line)| query(&text, number, line)))?,
+        };
         if queries.is_empty() {
             return Err(text.error("the scenario has no rows"));
         }
-        Ok(Self { path: path.into(), queries })
+        Ok(Self { path: path.into(), queries, starts_open })
+    }
+
+    /// Whether the map starts open and is [patched](Query::patches), as in version 2, and is no file.
+    pub fn starts_open(&self) -> bool {
+        self.starts_open
     }
 
     /// The rows, in order.
@@ -72,11 +89,36 @@ impl Scenario {
 }
 
 impl Query {
-    /// Tells whether a route's cost agrees with the listed length. Some files list "no route" as 0.
+    /// The query in the line `number`, on a map that has no name yet.
+    fn new(text: &Text, number: usize, shape: Shape, words: [&str; 5]) -> Result<Self> {
+        let [start_x, start_y, goal_x, goal_y, length] = words;
+        let listed = number::finite(length)
+            .ok_or_else(|| text.error_at(length, format!("{} is not a length", quoted(length))))?;
+        // Lengths have six significant digits or more, less any final zeros, or else two decimals.
+        let decimals = length.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let sixth_digit = 10f64.powf(listed.max(1.0).log10().floor() - 5.0);
+        let last_digit = match decimals {
+            2 => sixth_digit.max(0.01),
+            _ => sixth_digit.min(0.1f64.powf(decimals as f64)),
+        };
+        Ok(Self {
+            line: number,
+            map: String::new(),
+            patches: Vec::new(),
+            shape,
+            start: Cell::new(index(text, start_y, shape.rows)?, index(text, start_x, shape.cols)?),
+            goal: Cell::new(index(text, goal_y, shape.rows)?, index(text, goal_x, shape.cols)?),
+            length: listed,
+            // The lengths were summed with a rounded √2, which adds an error in proportion.
+            tolerance: last_digit / 2.0 + 1e-7 * listed.abs(),
+        })
+    }
+
+    /// Tells whether a route's cost agrees with the listed length. "No route" is listed as -1 or as 0.
     pub fn matches(&self, cost: Option<f64>) -> bool {
         match cost {
             Some(cost) => (cost - self.length).abs() <= self.tolerance,
-            None => self.length == 0.0 && self.start != self.goal,
+            None => self.length == -1.0 || (self.length == 0.0 && self.start != self.goal),
         }
     }
 }
@@ -89,32 +131,17 @@ fn query(text: &Text, number: usize, line: &str) -> Result<Query> {
         let help = "they are: bucket, map, width, height, start x, start y, goal x, goal y, length";
         return Err(text.error_at(end_of(line), why).help(help));
     };
-    let index = |word: &str, below: usize| {
-        let why = match word.parse::<usize>() {
-            Ok(index) if index < below => return Ok(index),
-            Ok(index) => format!("{index} is outside the map, which has {below} cells that way"),
-            Err(_) => format!("{} is not a whole number", quoted(word)),
-        };
-        Err(text.error_at(word, why))
+    let shape = Shape::new(index(text, height, usize::MAX)?, index(text, width, usize::MAX)?);
+    let query = Query::new(text, number, shape, [start_x, start_y, goal_x, goal_y, length])?;
+    Ok(Query { map: map.join(" "), ..query })
+}
+
+/// The whole number that `word` is, if it is `below` that.
+fn index(text: &Text, word: &str, below: usize) -> Result<usize> {
+    let why = match word.parse::<usize>() {
+        Ok(index) if index < below => return Ok(index),
+        Ok(index) => format!("{index} is outside the map, which has {below} cells that way"),
+        Err(_) => format!("{} is not a whole number", quoted(word)),
     };
-    let shape = Shape { rows: index(height, usize::MAX)?, cols: index(width, usize::MAX)? };
-    let listed = number::finite(length)
-        .ok_or_else(|| text.error_at(length, format!("{} is not a length", quoted(length))))?;
-    // Lengths have six significant digits or more, less any final zeros, or else two decimals.
-    let decimals = length.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-    let sixth_digit = 10f64.powf(listed.max(1.0).log10().floor() - 5.0);
-    let last_digit = match decimals {
-        2 => sixth_digit.max(0.01),
-        _ => sixth_digit.min(0.1f64.powf(decimals as f64)),
-    };
-    Ok(Query {
-        line: number,
-        map: map.join(" "),
-        shape,
-        start: Cell::new(index(start_y, shape.rows)?, index(start_x, shape.cols)?),
-        goal: Cell::new(index(goal_y, shape.rows)?, index(goal_x, shape.cols)?),
-        length: listed,
-        // The lengths were summed with a rounded √2, which adds an error in proportion.
-        tolerance: last_digit / 2.0 + 1e-7 * listed,
-    })
+    Err(text.error_at(word, why))
 }
