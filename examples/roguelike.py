@@ -35,29 +35,37 @@ class Game:
         self.stairs = [(down, up, 1), (up, down, 1)]
         self.monsters = [Monster(KINDS[it], cell) for it in KINDS for cell in self.find(it)]
         self.tiles[np.isin(self.tiles, ["@", *KINDS])] = "."
+        floor, closed = self.tiles != "#", self.tiles == "+"
+        # A closed door takes one turn to open and one to enter. A rat cannot open it.
+        hands = wayfield.Grid(floor, cost=1 + closed, moves=8, diagonal=1, links=self.stairs)
+        paws = hands.replace(passable=floor & ~closed)
+        self.for_hands = hands.field_to(self.player, limit=HEARING)
+        self.for_paws = paws.field_to(self.player, limit=HEARING)
 
     def find(self, letter: str) -> list[Cell]:
         return [(row, col) for row, col in np.argwhere(self.tiles == letter).tolist()]
 
     def turn(self) -> list[str]:
         """Lets every monster act once, and returns what happened."""
-        floor, closed = self.tiles != "#", self.tiles == "+"
-        # A closed door takes one turn to open and one to enter. A rat cannot open it.
-        grid = wayfield.Grid(floor, cost=1 + closed, moves=8, diagonal=1, links=self.stairs)
-        for_hands = grid.field_to(self.player, limit=HEARING)
-        for_paws = grid.replace(passable=floor & ~closed).field_to(self.player, limit=HEARING)
         # The nearest monsters act first, which makes room for those behind them.
-        self.monsters.sort(key=lambda monster: for_hands.distance[monster.cell])
-        return [self.act(it, for_paws if it.kind == "rat" else for_hands) for it in self.monsters]
+        self.monsters.sort(key=lambda monster: self.for_hands.distance[monster.cell])
+        return [self.act(monster) for monster in self.monsters]
 
-    def act(self, monster: Monster, field: wayfield.Field) -> str:
+    def open_door(self, cell: Cell) -> None:
+        self.tiles[cell] = "'"
+        for field in (self.for_hands, self.for_paws):
+            field.grid.set(cell, passable=True, cost=1)
+            field.update()
+
+    def act(self, monster: Monster) -> str:
+        field = self.for_paws if monster.kind == "rat" else self.for_hands
         step = field.step(monster.cell, avoid=[other.cell for other in self.monsters])
         if step is None:
             return f"{monster.kind} waits"
         if step == self.player:
             return f"{monster.kind} attacks"
         if self.tiles[step] == "+":
-            self.tiles[step] = "'"
+            self.open_door(step)
             return f"{monster.kind} opens the door"
         climbs = (monster.cell, step, 1) in self.stairs
         monster.cell = step

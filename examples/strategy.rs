@@ -73,6 +73,15 @@ impl Game {
         Ok(())
     }
 
+    /// Puts up a wall. Each field is repaired only where its distances change.
+    fn build(&mut self, cells: &[(usize, usize)]) -> Result<()> {
+        for (grid, field) in self.grids.iter_mut().zip(&mut self.fields) {
+            grid.set(cells.iter().copied()).passable(false).apply()?;
+            field.update(grid)?;
+        }
+        Ok(())
+    }
+
     /// Moves each unit by one step if there is room. Takes those that arrive off the map, and
     /// returns them.
     fn tick(&mut self) -> Result<Vec<Unit>> {
@@ -107,6 +116,10 @@ fn march() -> Result<Game> {
 fn main() -> Result<()> {
     let mut game = march()?;
     for tick in 1..=40 {
+        if tick == 4 {
+            game.build(&[(1, 9)])?;
+            println!("tick {tick}: the narrow gap is walled up");
+        }
         for unit in game.tick()? {
             println!("tick {tick}: the {} arrives", unit.name);
         }
@@ -130,5 +143,14 @@ fn each_unit_takes_the_nearest_gap_that_it_fits_and_none_collide() -> Result<()>
     }
     assert!(game.units.is_empty());
     assert_eq!(Vec::from_iter(gaps), [("archer", 1), ("cart", 4), ("scout", 1), ("tower", 8)]);
+    Ok(())
+}
+
+#[test]
+fn a_new_wall_sends_the_scout_through_the_next_gap() -> Result<()> {
+    let mut game = march()?;
+    game.build(&[(1, 9)])?;
+    let route = game.fields[0].route((0, 0))?.expect("two gaps are left");
+    assert!(route.cells().contains(&Cell::new(4, 9)));
     Ok(())
 }

@@ -97,6 +97,28 @@ class FieldBase:
             raise ValueError("this field is spent: it was given as out=, so use that call's result")
         return solved
 
+    def _current(self) -> _Solved:
+        solved = self._unspent()
+        if not solved.native.is_up_to_date(self._grid._native):
+            raise ValueError("this field is out of date: its grid has changed, so call update()")
+        return solved
+
+    def update(self) -> int:
+        """Brings the field up to date after `Grid.set`, and returns how many distances changed.
+
+        `distance` changes in place, to just what a fresh field would have. Until then it stays as
+        it was, and all else raises ValueError. Masks and snaps are resolved afresh. If a listed
+        source is now blocked, this raises ValueError, and the field stays out of date.
+
+        >>> grid = wayfield.Grid([[1, 1, 1]])
+        >>> field = grid.field_from((0, 0))
+        >>> grid.set((0, 2), passable=False)
+        >>> field.update(), field.distance.tolist()
+        (1, [[0.0, 1.0, inf]])
+        """
+        native, self._labels = self._unspent().native, None
+        return native.update(self._grid._native)
+
     @property
     def distance(self) -> NDArray[Any]:
         """Each cell's distance. Where unreached, it is ``inf``, or ``np.uint32``'s maximum."""
@@ -108,7 +130,7 @@ class FieldBase:
 
         A source that was read from a mask raster goes by its value there.
         """
-        native = self._unspent().native
+        native = self._current().native
         if self._labels is None:
             self._labels = self._request.sources.labelled(native.nearest())
         return self._labels
@@ -121,12 +143,12 @@ class FieldBase:
         start stands, and `UNREACHED` (255) where unreached. It is computed when first asked for.
         Following it never cycles.
         """
-        return self._unspent().native.direction()
+        return self._current().native.direction()
 
     @property
     def snapped(self) -> dict[Cell, Cell]:
         """Each blocked source that `snap` moved, with the cell that it was moved to."""
-        return dict(self._unspent().native.snapped())
+        return dict(self._current().native.snapped())
 
     def route(self, cell: PlacesLike) -> Route | None:
         """The route between `cell` and its source, in the order of travel, or None if unreached.
@@ -134,7 +156,7 @@ class FieldBase:
         >>> wayfield.Grid([[1, 1, 1]]).field_to((0, 0)).route((0, 2)).cells.tolist()
         [[0, 2], [0, 1], [0, 0]]
         """
-        native = self._unspent().native.route(as_one_cell("cell", cell, self._grid._native))
+        native = self._current().native.route(as_one_cell("cell", cell, self._grid._native))
         return None if native is None else Route._of(self._grid, native)
 
     def heading(self, points: PlacesLike) -> NDArray[np.float64]:
@@ -148,7 +170,7 @@ class FieldBase:
                [ 0.,  0.]])
         """
         given = as_points("points", points, self._grid._native)
-        return self._unspent().native.heading(flat(given)).reshape(given.shape)
+        return self._current().native.heading(flat(given)).reshape(given.shape)
 
     def step(self, cell: PlacesLike, avoid: PlacesLike = ()) -> Cell | None:
         """The next cell from `cell` toward its source, by a step or a link.
@@ -165,7 +187,7 @@ class FieldBase:
             cells = np.ascontiguousarray(np.argwhere(avoid), np.int64)
         else:
             cells = as_places("avoid", avoid, grid).cells
-        return self._unspent().native.step(as_one_cell("cell", cell, grid), cells)
+        return self._current().native.step(as_one_cell("cell", cell, grid), cells)
 
     def save(
         self, path: PathLike, *, values: Values = "distance", **options: Unpack[OutputOptions]
@@ -229,7 +251,7 @@ class FieldBase:
         add_zones = inputs.vector if is_vector(zones) else inputs.raster
         areas = None if zones is None else add_zones("zones", zones)
         grid = presenting(self._grid._native, {"bands": bands, "unit": unit}, inputs)
-        nearest, sources = self._unspent().native.nearest(), self._request.sources
+        nearest, sources = self._current().native.nearest(), self._request.sources
         native, notes = _native.coverage(grid, self.distance, nearest, sources, people, areas)
         _notes.warn(notes)
         table = Coverage(native.columns())
@@ -239,6 +261,7 @@ class FieldBase:
     def _array(self, values: Values) -> NDArray[Any]:
         if values not in ("distance", "nearest", "direction"):
             raise ValueError(f"values must be one of distance, nearest, direction, not {values!r}")
+        self._current()
         array: NDArray[Any] = getattr(self, values)
         return array
 
@@ -251,7 +274,7 @@ class FieldBase:
         return _native.write_values(grid, target, values, [marks])
 
     def _repr_png_(self) -> bytes | None:
-        if self._solved is None:
+        if self._solved is None or not self._solved.native.is_up_to_date(self._grid._native):
             return None
         return self._write(self._grid._native, (None, "png"), self.distance)
 
@@ -260,6 +283,7 @@ class FieldBase:
 
     def __getstate__(self) -> dict[str, Any]:
         # Solving again gives the same bits, and is about as quick as sending them.
+        self._current()
         to, sources, *rest = self._request
         query = (to, tuple(sources), *rest)
         return _pickles.versioned(grid=self._grid, query=query, dtype=self.distance.dtype)

@@ -447,6 +447,20 @@ class Grid(GridBase):
             )
         return corridor
 
+    def prepare(self, memory: int | None = None, *, threads: int | None = None) -> None:
+        """Spends the time of a few dozen fields now, to make later routes faster.
+
+        Costs stay the same, though ties may fall otherwise. It stays right after `set`.
+
+        Args:
+            memory: The most bytes to keep, of which it can use 16 to 128 for each cell. The default
+                is 32 for each cell, or 48 where a step's cost depends on its direction.
+            threads: The most threads to use. The default is one for each core.
+        """
+        if memory is not None and not 0 <= memory < 2**63:
+            raise ValueError(f"memory must be a number of bytes, not {memory!r}")
+        _native.prepare(self._native, None if memory is None else int(memory), as_threads(threads))
+
     def _limit(self, limit: Amount | None) -> Any:
         """A limit in the grid's own unit. What is no number is left for the search to refuse."""
         if limit is None:

@@ -4,23 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from threading import Lock
 from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _links, _movement, _notes, _pickles
+from . import _edits, _links, _movement, _notes, _pickles
 from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
 from ._layers import Layer, as_layer, packed
-from ._native import DEFAULT_RULES, RULES, Coordinates
+from ._native import DEFAULT_RULES, RULES, Coordinates, Editor
 from ._native import Grid as NativeGrid
-from ._places import PlacesLike, as_one_cell, as_one_point, file_shape, from_table
+from ._places import PlacesLike, as_one_cell, as_one_point, as_places, file_shape, from_table
 from ._points import as_points, checked_points, flat
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
-_OWN = ("_native", "_layers", "_more", "_corner_checks")
+_OWN = ("_native", "_layers", "_more", "_corner_checks", "_editor")
 # The arguments that give its other layers.
 _MORE = ("steps", "current", "on_foot", "unknown")
+
+# Edits from several threads take turns.
+_EDITING = Lock()
 
 G = TypeVar("G", bound="GridBase")
 
@@ -35,6 +39,8 @@ class GridBase:
     _more: Mapping[str, Layer | float] = {}
     # The kinds of query that may still warn of the corner rule. Each kind is checked only once.
     _corner_checks: frozenset[str] = frozenset()
+    # What makes its edits, from the first one on.
+    _editor: Editor | None = None
 
     @property
     def shape(self) -> Cell:
@@ -98,7 +104,9 @@ class GridBase:
         for at, name in enumerate(("passable", "cost", "height")):
             if name in changes:
                 values = changes.pop(name)
-                state["layers"][at] = None if values is None else as_layer(name, values, copy)
+                layer = state["layers"][at] = None if values is None else as_layer(name, values, copy)
+                if layer and (shape := layer.samples.shape) != native.shape:
+                    raise ValueError(f"{name} has shape {shape}, but the grid {native.shape}")
         others = {it: changes.pop(it) for it in _MORE if it in changes}
         kept = {it: value for it, value in state["more"].items() if _argument(it) not in others}
         state["more"] = kept | _movement.as_layers(*map(others.get, _MORE), copy)
@@ -109,6 +117,9 @@ class GridBase:
         for name in changes.keys() - RULES:
             raise TypeError(f"replace takes layers and rules, but not {name!r}")
         defaults = {name: DEFAULT_RULES.get(name) for name, it in changes.items() if it is None}
+        if changes.get("moves") == "any":
+            # Lines have a charge of their own.
+            state["rules"].pop("charge", None)
         state["rules"] |= changes | defaults
         grid = type(self).__new__(type(self))
         grid.__setstate__(state)
@@ -117,6 +128,39 @@ class GridBase:
         if replaces_links and links is not None:
             grid._native = _links.with_links(grid._native, links)
         return grid
+
+    def set(
+        self,
+        places: PlacesLike,
+        *,
+        passable: ArrayLike | None = None,
+        cost: ArrayLike | None = None,
+        height: ArrayLike | None = None,
+    ) -> None:
+        """Changes cells in place, each layer to one value or to one for each cell.
+
+        The time grows with the change, not with the grid. Your own arrays are never written to, and
+        after an error nothing has changed. Fields are out of date until `Field.update`.
+
+        Args:
+            places: Cells, a mask or areas, blocked cells included. A mask's come row by row.
+            passable: Opens or blocks the cells. They are then no longer unknown.
+            cost: Their cost. inf and NaN block them, whatever `passable` says.
+            height: Their height, on a grid that has heights. NaN blocks them.
+
+        >>> grid = wayfield.Grid([[1, 1, 1]])
+        >>> grid.set((0, 1), cost=2.5)
+        >>> grid.route((0, 0), (0, 2)).cost
+        3.5
+        """
+        given = {"passable": passable, "cost": cost, "height": height}
+        if all(values is None for values in given.values()):
+            raise TypeError("set needs passable, cost or height")
+        cells = as_places("places", places, self._native).cells
+        values = [_edits.for_each(name, it, len(cells)) for name, it in given.items()]
+        with _EDITING:
+            self._editor = self._editor or Editor(self._native)
+            self._native = self._editor.set(self._native, cells, *values)
 
     def wall_distance(self) -> NDArray[np.float64]:
         """Each cell's straight-line distance to the nearest wall, or inf if there is none.
@@ -240,7 +284,7 @@ class GridBase:
     def __getstate__(self) -> dict[str, Any]:
         native, layers = self._native, self._layers
         more, unknown = self._more, None
-        if not layers:
+        if not layers or self._editor:
             copies = (copy() for copy in (native.passable, native.cost, native.height))
             layers = tuple(None if values is None else packed(values) for values in copies)
             quantities = {name: native.quantity(name) for name in native.more}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from contextlib import suppress
 from functools import cached_property
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -157,7 +158,9 @@ class Route:
             state["points"] = self.points
         # If the grid's layers have changed under the route, its turns must serve.
         with suppress(ValueError):
-            state["_waypoints"] = self.waypoints()
+            # An edit of the grid may have blocked the route since.
+            with suppress(RuntimeError, ValueError):
+                state["_waypoints"] = self.waypoints()
         return _pickles.versioned(**state)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

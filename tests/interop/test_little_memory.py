@@ -51,7 +51,7 @@ def test_a_tiff_of_one_strip(ends_cleanly, write_tif, compress):
 
 @pytest.mark.parametrize("name", ["a.png", "a.jpg", "a.pgm"])
 def test_an_image(ends_cleanly, tmp_path, name):
-    image = pytest.importorskip("PIL.Image").fromarray(np.zeros((600, 2000), "u1"))
+    image = pytest.importorskip("PIL.Image").fromarray(np.zeros((4000, 3000), "u1"))
     image.save(tmp_path / name, progressive=True)
     ends_cleanly(f"info {name}")
 

@@ -34,14 +34,14 @@ def test_monsters_never_share_a_cell_and_all_close_in():
         assert len({*cells, game.player}) == len(cells) + 1
         assert all(game.tiles[cell] not in "#+" for cell in cells)
     assert events.count("goblin opens the door") == events.count("orc takes the stairs") == 1
-    # Three cells touch the player's corner, so the fourth monster has to wait.
-    assert sorted(event.split()[1] for event in events[-4:]) == ["attacks"] * 3 + ["waits"]
+    # Two monsters block every step that leads closer, so the other two have to wait.
+    assert sorted(event.split()[1] for event in events[-4:]) == ["attacks"] * 2 + ["waits"] * 2
 
 
 def test_a_rat_waits_behind_a_closed_door():
     game = run("roguelike.py")["Game"]("@.+r #### ><##")
     assert game.turn() == ["rat waits"]
-    game.tiles[0, 2] = "'"
+    game.open_door((0, 2))
     assert [game.turn() for _ in range(3)] == [["rat moves"], ["rat moves"], ["rat attacks"]]
 
 

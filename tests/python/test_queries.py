@@ -95,7 +95,7 @@ def test_starts_in_every_form(start, expected):
         ({"start": "1"}, "real numbers"),
         ({"start": np.ma.masked_all((3, 3))}, "masked"),
         ({"limit": np.nan}, "limit"),
-        ({"limit": "far"}, "limit must be a number"),
+        ({"limit": "far"}, "is not a distance"),
         ({"snap": None}, "snap must be a number"),
         ({"snap": True}, "snap must be a number"),
         ({"threads": 0}, "threads"),

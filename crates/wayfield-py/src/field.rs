@@ -3,6 +3,7 @@
 use numpy::{PyArray2, PyUntypedArray};
 use pyo3::prelude::*;
 use wayfield::Shape;
+use wayfield::chunks::{SharedArray, shared_direction, shared_nearest};
 
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
@@ -14,8 +15,16 @@ use crate::points::{self, Points};
 use crate::route::Route;
 use crate::rules::number;
 
-#[pyclass(frozen, module = "wayfield._native")]
+#[pyclass(module = "wayfield._native")]
 pub(crate) struct Field(Solved);
+
+/// Owns the memory of an array of directions.
+#[pyclass(frozen, module = "wayfield._native")]
+struct Codes(SharedArray<u8>);
+
+/// Owns the memory of an array of nearest sources.
+#[pyclass(frozen, module = "wayfield._native")]
+struct Labels(SharedArray<i32>);
 
 enum Solved {
     Whole(wayfield::Field<'static, u32, LentMut<u32>>),
@@ -74,12 +83,25 @@ impl Field {
 
 #[pymethods]
 impl Field {
-    fn direction<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        memory::view(this, this.get().shape(), |this| with_field!(this, field => field.direction()))
+    fn direction<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        let codes = interrupt::run(py, || with_field!(self, field => shared_direction(field)))?;
+        memory::view(&Bound::new(py, Codes(codes))?, self.shape(), |it| Ok((*it.0).as_ref()))
     }
 
-    fn nearest<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<i32>>> {
-        memory::view(this, this.get().shape(), |this| with_field!(this, field => field.nearest()))
+    fn nearest<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i32>>> {
+        let labels = interrupt::run(py, || with_field!(self, field => shared_nearest(field)))?;
+        memory::view(&Bound::new(py, Labels(labels))?, self.shape(), |it| Ok((*it.0).as_ref()))
+    }
+
+    fn is_up_to_date(&self, grid: &Grid) -> bool {
+        with_field!(self, field => field.is_up_to_date(grid.engine()))
+    }
+
+    fn update(&mut self, py: Python<'_>, grid: &Grid) -> PyResult<usize> {
+        interrupt::run(py, || match &mut self.0 {
+            Solved::Whole(field) => field.update(grid.engine()),
+            Solved::Real(field) => field.update(grid.engine()),
+        })
     }
 
     fn route(&self, py: Python<'_>, cell: (i64, i64)) -> PyResult<Option<Route>> {

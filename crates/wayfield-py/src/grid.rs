@@ -51,7 +51,7 @@ impl Grid {
     fn values<'py>(
         &self,
         py: Python<'py>,
-        layer: Option<&Layer<'static>>,
+        layer: Option<&Layer>,
     ) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
         layer.map(|layer| self.each_cell(py, |cell| layer.value(cell))).transpose()
     }

@@ -27,7 +27,11 @@ pub(crate) fn read(
             "cost" => options.cost = Some(value.extract()?),
             "height" => options.height = Some(value.extract()?),
             "walls" => options.walls = Some(value.extract()?),
-            "legend" => options.legend = Some(value.extract()?),
+            "legend" => {
+                // A dict of many classes comes as one long text.
+                crate::allocate::check(value.len()?, 4)?;
+                options.legend = Some(value.extract()?);
+            }
             "nodata" => options.nodata = Some(number("nodata", &value)?),
             "band" => options.band = Some(value.extract()?),
             "z_scale" => options.z_scale = Some(number("z_scale", &value)?),

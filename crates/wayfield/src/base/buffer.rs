@@ -22,6 +22,12 @@ enum Memory<T> {
 }
 
 impl<T: Pod> Buffer<T> {
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        let mut copy = Self::zeroed(self.len())?;
+        copy.copy_from_slice(self);
+        Ok(copy)
+    }
+
     /// `len` zeros, or [`Error::OutOfMemory`].
     pub fn zeroed(len: usize) -> Result<Self> {
         let bytes = len.saturating_mul(size_of::<T>());

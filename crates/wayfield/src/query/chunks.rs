@@ -8,7 +8,10 @@
 pub use super::any_angle_chunks::{
     LINE_REACH, line_starts, route_along_headings, search_limit, solve_chunk,
 };
+use std::sync::Arc;
+
 use super::field::Field;
+pub use super::field_arrays::{SharedArray, shared_direction, shared_nearest};
 use crate::base::{Buffer, Cell, Error, Result, collect, filled};
 use crate::graph::{Layer, Orientation, Stepper};
 use crate::grid::Grid;
@@ -60,7 +63,7 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
             }
         });
     }
-    field.derived.direction = directions.into();
+    field.derived.direction = Arc::new(directions).into();
     field.derived.nearest.take();
     field.derived.shortest.take();
     Ok(Depths { cells, matters_below })

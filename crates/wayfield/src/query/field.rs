@@ -35,8 +35,8 @@ pub(super) struct FieldInputs<'a> {
 /// What is worked out from the distances when it is first asked for.
 #[derive(Clone, Default)]
 pub(super) struct Derived {
-    pub direction: OnceLock<Directions>,
-    pub nearest: OnceLock<Buffer<i32>>,
+    pub direction: OnceLock<Arc<Directions>>,
+    pub nearest: OnceLock<Arc<Buffer<i32>>>,
     pub roots: OnceLock<Vec<Seed>>,
     /// The directions of the shortest of the cheapest routes.
     pub shortest: OnceLock<Directions>,
@@ -82,19 +82,24 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
         Ok(&self.directions()?.codes)
     }
 
-    pub(super) fn directions(&self) -> Result<&Directions> {
+    pub(super) fn directions(&self) -> Result<&Arc<Directions>> {
         get_or_try_init(&self.derived.direction, || {
             let field = &self.solved();
             let mut directions = downhill_directions(field)?;
-            cross_flats(field, &mut directions, Vec::new(), |_, _| {}).map(|()| directions)
+            cross_flats(field, &mut directions, Vec::new(), |_, _| {})
+                .map(|()| Arc::new(directions))
         })
     }
 
     /// For each cell, the number of the source where [`direction`](Self::direction) ends, or -1.
     /// It is worked out when first asked for.
     pub fn nearest(&self) -> Result<&[i32]> {
-        let label = || nearest_sources(&self.solved(), self.directions()?);
-        Ok(get_or_try_init(&self.derived.nearest, label)?)
+        Ok(self.labels()?)
+    }
+
+    pub(super) fn labels(&self) -> Result<&Arc<Buffer<i32>>> {
+        let label = || nearest_sources(&self.solved(), self.directions()?).map(Arc::new);
+        get_or_try_init(&self.derived.nearest, label)
     }
 
     /// The sources that were moved off blocked cells.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::field::{Derived, Field, FieldInputs};
-use crate::base::{Cell, Error, Monitor, Result, push};
+use crate::base::{Buffer, Cell, Error, Monitor, Result, push};
 use crate::grid::Grid;
 use crate::solve::Distance;
-use crate::trace::{SolvedField, repair_directions};
+use crate::trace::{Directions, SolvedField, repair_directions};
 
 impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     /// Whether the field is that of `grid` as it is now.
@@ -99,11 +99,21 @@ fn repair_derived(
     for snapped in before.sources.snapped.iter().chain(&after.sources.snapped) {
         push(&mut changed, snapped.to)?;
     }
-    let labels = nearest.get_mut().map(|labels| &mut labels[..]);
+    let directions = unshared(directions, Directions::try_clone)?;
+    let labels = nearest.get_mut().map(|labels| unshared(labels, Buffer::try_clone)).transpose()?;
+    let labels = labels.map(|labels| &mut labels[..]);
     let is_repaired = repair_directions(field, &changed, directions, labels)?;
     Ok(if is_repaired {
         Derived { direction, nearest, ..Derived::default() }
     } else {
         Derived::default()
     })
+}
+
+/// What `Arc::make_mut` does, with a `copy` that may fail.
+fn unshared<T>(value: &mut Arc<T>, copy: impl Fn(&T) -> Result<T>) -> Result<&mut T> {
+    if Arc::get_mut(value).is_none() {
+        *value = Arc::new(copy(value)?);
+    }
+    Ok(Arc::get_mut(value).expect("nothing else holds this copy"))
 }

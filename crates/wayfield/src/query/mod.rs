@@ -15,6 +15,8 @@ mod descent;
 mod each;
 mod ends;
 mod field;
+#[cfg(feature = "chunks")]
+mod field_arrays;
 mod field_heading;
 mod field_query;
 mod field_route;

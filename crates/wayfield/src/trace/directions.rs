@@ -2,7 +2,7 @@
 
 use super::descent::{Move, follow};
 use super::solved::AT_SOURCE;
-use crate::base::{Buffer, Cell, Error, Result, push};
+use crate::base::{Buffer, Cell, Error, Result, collect, push};
 use crate::graph::{BY_LINK, Graph, Step};
 use crate::solve::Walk;
 
@@ -17,6 +17,10 @@ pub(crate) struct Directions {
 impl Directions {
     pub(super) fn new(codes: Buffer<u8>) -> Self {
         Self { codes, links: Vec::new() }
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { codes: self.codes.try_clone()?, links: collect(self.links.iter().copied())? })
     }
 
     /// Gives `cell` its move.
@@ -42,5 +46,11 @@ impl Directions {
         let is_source = |cell| self.codes[graph.shape.index(cell)] == AT_SOURCE;
         let walks = follow(graph, cell, is_source, |cell| Ok(self.onward(graph, cell)))?;
         walks.ok_or(Error::LayersChanged { cell })
+    }
+}
+
+impl AsRef<[u8]> for Directions {
+    fn as_ref(&self) -> &[u8] {
+        &self.codes
     }
 }
