@@ -47,6 +47,9 @@ mod manual {
 
     #[doc = include_str!("../../../docs/movement.md")]
     struct Movement;
+
+    #[doc = include_str!("../../../docs/changing-maps.md")]
+    struct ChangingMaps;
 }
 
 /// The same pages as they were released.

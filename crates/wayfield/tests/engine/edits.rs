@@ -19,7 +19,7 @@ fn from_corner(grid: &Grid) -> Vec<f64> {
 #[test]
 fn a_borrowed_array_and_an_earlier_clone_stay_as_they_are() {
     let costs = [1_u8, 2, 3];
-    let mut grid = Grid::builder().cost(Layer::new(1, 3, &costs)).build().unwrap();
+    let mut grid = Grid::builder().cost(Layer::new(1, 3, costs)).build().unwrap();
     let mut clones = Vec::new();
     for cost in [9.0, 0.5, 1000.0, INF] {
         clones.push(grid.clone());
