@@ -13,6 +13,7 @@ mod repair;
 mod route;
 mod solved;
 mod straighten;
+mod switchbacks;
 mod ties;
 mod waypoints;
 

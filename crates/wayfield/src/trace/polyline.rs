@@ -2,13 +2,15 @@
 //!
 //! A field gives two first guesses: the centres along its directions, and the path that follows its
 //! headings. Each is then made cheaper. Among walls alone it is pulled taut. Otherwise straight legs
-//! replace the stretches that cost no less, and the bends are moved for as long as that pays.
+//! replace the stretches that cost no less, and the bends are moved for as long as that pays. A walk
+//! gets switchbacks too.
 
 use super::funnel::{add_point, pull_taut};
 use super::heading::{Course, Surroundings};
 use super::straighten::longest;
+use super::switchbacks::add_switchbacks;
 use crate::base::{Cell, Monitor, Point, Result, Unwrapped, filled, push, report};
-use crate::graph::{Graph, LinePricing, Orientation, STEPS, Step, Stepper};
+use crate::graph::{Graph, LinePricing, Orientation, STEPS, Scheme, Step, Stepper};
 
 /// Two sums of the same costs in different orders are within this ratio.
 const TIE: f64 = 1.0 + 1e-12;
@@ -62,8 +64,11 @@ pub(crate) fn line_down_field(
         if stepper.graph.properties.lines == LinePricing::Length {
             return pull_taut(stepper, None, cells);
         }
-        for _ in 0..ROUNDS {
+        for round in 0..ROUNDS {
             points = take_short_cuts(stepper, &points, TIE)?;
+            if round > 0 && stepper.graph.properties.any_angle == Some(Scheme::Sampled) {
+                points = add_switchbacks(stepper, &points, monitor)?;
+            }
             move_bends(stepper, &mut points, monitor)?;
         }
         take_short_cuts(stepper, &points, TIE)

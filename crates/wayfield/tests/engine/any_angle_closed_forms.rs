@@ -132,6 +132,14 @@ fn a_walk_on_a_tilted_plane_takes_switchbacks_where_they_pay() {
             };
             let (low, high) = errors(&world, source, 50.0, right);
             assert!(low > -1e-3 && high < most, "{walk} at {steepness}");
+
+            // Straight up the slope, and straight down it.
+            let grid = world.grid();
+            for goal in [Cell::new(120, 110), Cell::new(40, 50)] {
+                let cost = grid.route(source, goal).find().unwrap().cost();
+                let error = cost / right(goal.into()).unwrap() - 1.0;
+                assert!((-1e-3..0.02).contains(&error), "{walk} at {steepness}: {error}");
+            }
         }
     }
 }
