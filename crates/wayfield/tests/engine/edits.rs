@@ -32,7 +32,8 @@ fn a_borrowed_array_and_an_earlier_clone_stay_as_they_are() {
 #[test]
 fn a_scaled_layer_with_nodata_takes_any_value() {
     let heights = Layer::new(1, 4, [10_i16, -1, 30, 40]).nodata(-1.0).scaled(0.5, 100.0);
-    let mut grid = Grid::builder().height(heights).build().unwrap();
+    let mut grid =
+        Grid::builder().height(heights).rules(Rules::new().max_climb(1e9)).build().unwrap();
     let values = |grid: &Grid| {
         format!("{:?}", [0, 1, 2, 3].map(|col| grid.height().unwrap().value(Cell::new(0, col))))
     };
@@ -88,7 +89,7 @@ fn an_update_that_is_cancelled_at_any_point_leaves_the_field_as_it_was() {
     let before = field.distances().to_vec();
     grid.set((0..300).map(|col| (700, col))).passable(false).apply().unwrap();
     grid.set((1..900).map(|col| (600, col))).passable(false).apply().unwrap();
-    let cancelled = (0..).step_by(3).take_while(|&allowed| {
+    let cancelled = (0..).take_while(|&allowed| {
         let calls = AtomicUsize::new(0);
         let monitor = move |_| match calls.fetch_add(1, Relaxed) < allowed {
             true => ControlFlow::Continue(()),

@@ -116,7 +116,6 @@ impl BlockQueue {
 }
 
 /// Some cells of a tile, as a bit for each column in each row.
-#[derive(Clone, Copy)]
 struct Marks([u32; SIDE]);
 
 impl Marks {
@@ -328,7 +327,7 @@ impl<'g> Raiser<'g> {
                 }
                 (risen.0[row], differing.0[row]) = (higher & inside, (higher | lower) & inside);
             }
-        });
-        (risen, differing)
+            (risen, differing)
+        })
     }
 }
