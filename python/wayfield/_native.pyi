@@ -107,7 +107,7 @@ class Grid:
 
 @final
 class Editor:
-    def __init__(self, grid: Grid) -> None: ...
+    def __new__(cls, grid: Grid) -> Editor: ...
     def set(
         self,
         grid: Grid,
@@ -117,6 +117,7 @@ class Editor:
         height: NDArray[np.float64] | None,
     ) -> Grid: ...
 
+@final
 class Field:
     def is_up_to_date(self, grid: Grid) -> bool: ...
     def update(self, grid: Grid) -> int: ...

@@ -15,7 +15,7 @@ INF = float("inf")
 def test_a_run_of_edits_gives_the_fields_of_a_fresh_grid():
     rng = np.random.default_rng(1)
     cost, sources = rng.integers(1, 9, (70, 90)).astype(np.uint8), [(3, 4), (60, 80)]
-    rules = {"moves": 8, "wrap": True, "inflate": (2.5, 1)}
+    rules = {"moves": 8, "wrap": "xy", "inflate": (2.5, 1)}
     grid, right = wayfield.Grid(cost=cost, **rules), cost.astype(float)
     field = grid.field_to(sources)
     distance = field.distance

@@ -48,6 +48,9 @@ def test_a_rat_waits_behind_a_closed_door():
 def test_the_robot_drives_down_the_middle_to_a_frontier():
     program = run("robot.py")
     grid, waypoints = program["grid"], program["waypoints"]
+    crate = tuple(program["route"].cells[len(program["route"].cells) // 4])
+    assert np.hypot(*(program["detour"].cells - crate).T).min() * 0.05 > 0.25
+    grid.set(crate, passable=True)
     frontiers = ndimage.binary_dilation(grid.unknown) & grid.open_cells()
     assert np.array_equal(program["frontiers"], frontiers)
     assert np.allclose(waypoints[0], (1.5, 1.5), atol=0.05)
