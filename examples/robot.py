@@ -27,8 +27,8 @@ print(f"{frontiers.sum()} frontier cells; the best is {route.length:.1f} m away,
 for x, y in waypoints:
     print(f"x {x:5.2f}  y {y:5.2f}")
 
-# On the way, it finds a crate where its route runs. Its clearance and its costs follow the new wall,
-# and the field of what it takes to get home is repaired, not solved anew.
+# On the way, it finds a crate where its route runs. Its clearance and its costs follow the new
+# wall, and the field of what it takes to get home is repaired, not solved anew.
 to_home = grid.field_to(robot)
 grid.set(route.cells[len(route.cells) // 4], passable=False)
 print(f"a crate changes the way home from {to_home.update()} cells")

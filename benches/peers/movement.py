@@ -60,7 +60,7 @@ def main(size: int = 2048, seeds: int = 3) -> None:
         times = []
         for seed in range(1, seeds + 1):
             solvers = make(size, seed)
-            np.testing.assert_array_equal(*(solve() for solve in solvers))
+            np.testing.assert_array_equal(solvers[0](), solvers[1]())
             times.append([min(timeit.repeat(it, number=1, repeat=2)) for it in solvers])
         ours, theirs = np.median(times, axis=0) * 1e9 / size**2
         print(f"| {job} | {ours:.1f} | {theirs:.0f} | {theirs / ours:.1f}× |", flush=True)

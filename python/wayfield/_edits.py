@@ -18,7 +18,9 @@ def for_each(name: str, values: ArrayLike | None, count: int) -> NDArray[Any] | 
     if array.dtype.kind not in "biuf":
         raise ValueError(f"{name} must be a number or numbers, not {values!r}")
     if array.ndim and array.size != count:
-        raise ValueError(f"{name} needs one value, or one for each of {count} cells, not {array.size}")
+        raise ValueError(
+            f"{name} needs one value, or one for each of {count} cells, not {array.size}"
+        )
     if name == "passable":
         if array.dtype != bool and (wrong := array[(array != 0) & (array != 1)]).size:
             raise ValueError(f"passable must be True or False, not {wrong[0]}")

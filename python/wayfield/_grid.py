@@ -158,11 +158,15 @@ class Grid(GridBase):
             None if height is None else as_layer("height", height, copy),
         )
         more = None
-        if not (steps is current is unknown is on_foot is None):
+        if not (steps is None and current is None and unknown is None and on_foot is None):
             self._more = _movement.as_layers(steps, current, on_foot, unknown, copy)
             more = list(self._more.items())
         coordinates = None if transform is crs is None else _placing.as_coordinates(transform, crs)
-        if coordinates is not None and spacing is _ONE and (first := next(filter(None, layers), None)):
+        if (
+            coordinates is not None
+            and spacing is _ONE
+            and (first := next(filter(None, layers), None))
+        ):
             rows, cols = first.samples.shape
             found, _, notes = _native.raster_rules((rows, cols), coordinates, False, {})
             rules["spacing"] = found["spacing"]

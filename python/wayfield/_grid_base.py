@@ -104,12 +104,15 @@ class GridBase:
         for at, name in enumerate(("passable", "cost", "height")):
             if name in changes:
                 values = changes.pop(name)
-                layer = state["layers"][at] = None if values is None else as_layer(name, values, copy)
+                layer = state["layers"][at] = (
+                    None if values is None else as_layer(name, values, copy)
+                )
                 if layer and (shape := layer.samples.shape) != native.shape:
                     raise ValueError(f"{name} has shape {shape}, but the grid {native.shape}")
         others = {it: changes.pop(it) for it in _MORE if it in changes}
         kept = {it: value for it, value in state["more"].items() if _argument(it) not in others}
-        state["more"] = kept | _movement.as_layers(*map(others.get, _MORE), copy)
+        steps, current, on_foot, unknown = map(others.get, _MORE)
+        state["more"] = kept | _movement.as_layers(steps, current, on_foot, unknown, copy)
         if "unknown" in others:
             state["unknown"] = None
         if replaces_links := "links" in changes:
@@ -254,7 +257,9 @@ class GridBase:
     def _centres(self, cells: CellsLike, lonlat: bool) -> NDArray[np.float64]:
         table, shape = from_table("cells", cells, self._native), file_shape(self._native)
         array = as_array("cells", cells) if table is None else table.cells
-        points = checked_points("cells", array if array.dtype.kind == "f" else as_pairs("cells", array))
+        points = checked_points(
+            "cells", array if array.dtype.kind == "f" else as_pairs("cells", array)
+        )
         found = self._coordinates().positions(shape, flat(points), lonlat)
         return found.reshape(2 if array.shape == (2,) else points.shape)
 

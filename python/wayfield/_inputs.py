@@ -123,7 +123,7 @@ def _geojson(value: Any) -> bytes:
         features = [
             it if it["type"] == "Feature" else {"type": "Feature", "geometry": it} for it in shapes
         ]
-        root = {"type": "FeatureCollection", "features": features}
+        root: dict[str, Any] = {"type": "FeatureCollection", "features": features}
     else:
         root = _mapping(value)
     if hasattr(value, "iloc") and hasattr(value, "index"):

@@ -10,7 +10,7 @@ from . import _native
 
 
 def as_coordinates(transform: Any, crs: Any) -> _native.Coordinates:
-    """The coordinates of six numbers or an Affine, and of a code, text or an object with `to_wkt`."""
+    """Coordinates from six numbers or an Affine, and a code, text or object with `to_wkt`."""
     if transform is None:
         raise ValueError("crs needs a transform, which says where the cells lie")
     try:

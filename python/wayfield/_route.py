@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from contextlib import suppress
 from functools import cached_property
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -93,8 +92,9 @@ class Route:
     def waypoints(self) -> NDArray[np.float64]:
         """Few points, in the form of `points`, to travel straight between.
 
-        The legs cross no blocked cell and no forbidden slope, and cost no more than the line through
-        the centres of `cells`. Under rules about whole steps, such as `max_climb`, they are `turns`.
+        The legs cross no blocked cell and no forbidden slope, and cost no more than the line
+        through the centres of `cells`. Under rules about whole steps, such as `max_climb`, they
+        are `turns`.
 
         >>> wayfield.Grid([[1, 1, 1], [0, 0, 1]]).route((0, 0), (1, 2)).waypoints().tolist()
         [[0.0, 0.0], [0.5, 1.5], [1.0, 2.0]]
@@ -156,11 +156,9 @@ class Route:
         state = {name: getattr(self, name) for name in names}
         if not np.array_equal(self.points, self.cells):
             state["points"] = self.points
-        # If the grid's layers have changed under the route, its turns must serve.
-        with suppress(ValueError):
-            # An edit of the grid may have blocked the route since.
-            with suppress(RuntimeError, ValueError):
-                state["_waypoints"] = self.waypoints()
+        # If the grid has changed under the route, its turns must serve.
+        with suppress(RuntimeError, ValueError):
+            state["_waypoints"] = self.waypoints()
         return _pickles.versioned(**state)
 
     def __setstate__(self, state: dict[str, Any]) -> None:

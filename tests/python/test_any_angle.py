@@ -85,7 +85,9 @@ def test_headings_have_the_shape_of_their_points_and_cross_a_seam():
     field = open_grid(9, 40, moves="any", wrap="x").field_to((4, 1))
     assert field.heading((4, 39.25)).tolist() == field.heading((4, -0.75)).tolist() == [0, 1]
     assert field.heading([[(4.2, 1.3), (0.0, 1.0)]]).tolist() == [[[0, 0], [1, 0]]]
-    np.testing.assert_allclose(field.heading((1, 10)), np.array([3, -9]) / np.hypot(3, 9), atol=0.05)
+    np.testing.assert_allclose(
+        field.heading((1, 10)), np.array([3, -9]) / np.hypot(3, 9), atol=0.05
+    )
 
 
 def test_fractional_points_have_coordinates():

@@ -141,7 +141,9 @@ def test_a_prepared_grid_has_the_same_costs_before_and_after_edits():
     prepared.prepare()
     starts, goals = rng.integers(0, 150, (2, 20, 2))
     for value in (50, 0.1, INF):
-        found, right = ([it.cost for it in grid.routes(starts, goals)] for grid in (prepared, plain))
+        found, right = (
+            [it.cost for it in grid.routes(starts, goals)] for grid in (prepared, plain)
+        )
         assert found == pytest.approx(right, rel=1e-12)
         for grid in (plain, prepared):
             grid.set([(75, col) for col in range(140)], cost=value)

@@ -23,7 +23,7 @@ def check_field(world, nearest=True):
 
 
 def check_route(world):
-    """Checks the route to the furthest cell, and returns its cost over that of the one in memory."""
+    """Checks the route to the furthest cell, and returns its cost over that in memory."""
     grid = world.grid()
     field = grid.field_from(world.sources)
     distance = np.where(np.isfinite(field.distance), field.distance, -1)
@@ -67,7 +67,10 @@ def test_random_worlds_with_every_rule(seed):
 @pytest.mark.parametrize("wrap", [None, "xy"])
 @pytest.mark.parametrize("as_mask", [False, True])
 def test_the_lines_around_sources_cross_chunks_and_mind_the_sources_there(wrap, as_mask):
-    cost, sources = np.exp(hills((90, 130), 1) / 4), np.array([(2, 3), (38, 62), (45, 100), (70, 66)])
+    cost, sources = (
+        np.exp(hills((90, 130), 1) / 4),
+        np.array([(2, 3), (38, 62), (45, 100), (70, 66)]),
+    )
     if as_mask:
         sources = np.zeros(cost.shape, bool)
         sources[[2, 38, 45, 70, 36], [3, 62, 100, 66, 70]] = sources[80:84, 10:14] = True

@@ -6,8 +6,8 @@ for a visit. Once no cell is improved, no step lowers any. Floating-point additi
 these are the very values of a search over the whole raster, in whatever order the visits ran.
 
 At any angle, a distance comes from two neighbours at once, which may lie in different chunks. So a
-visit starts from all that is known on its border and its halo, and a chunk is also due when its halo
-has fallen below what its last visit left there.
+visit starts from all that is known on its border and its halo, and a chunk is also due when its
+halo has fallen below what its last visit left there.
 """
 
 from __future__ import annotations
@@ -67,7 +67,7 @@ class Distances:
         return [self._task(chunk) for chunk in chunks]
 
     def _task(self, chunk: Chunk) -> Task:
-        """A visit. With whole steps it starts from the improved cells, as others are spread already."""
+        """A visit. With whole steps it starts from improved cells alone: the rest have spread."""
         query, known = self._query, self._border(chunk)
         has_sources = query.has_lines or chunk not in self.visited
         job = query.job(chunk, query.overlap, has_sources=has_sources)

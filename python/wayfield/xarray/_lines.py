@@ -50,7 +50,7 @@ def find_line_starts(query: ChunkedQuery) -> dict[Chunk, tuple[Indices, Floats]]
 
 
 def _read(query: ChunkedQuery, chunk: Chunk) -> Task:
-    """The task that reads a chunk's layers and sources, as deep as they affect other chunks' lines."""
+    """The task that reads a chunk's layers and sources, as deep as others' lines need them."""
     depth = query.with_margin(query.layout.depth(LINE_REACH, LINE_REACH))
     encodings, sources = query.raster.encodings, query.sources.by_chunk.get(chunk, NO_SOURCES)
     arguments = query.layout, chunk, depth, encodings, sources

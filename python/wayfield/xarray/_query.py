@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -83,7 +84,7 @@ class ChunkedQuery:
         has_sources: bool = True,
         borders: dict[Chunk, dict[str, BorderSamples]] | None = None,
     ) -> _tasks.ChunkJob:
-        """The job of a chunk with a halo of `depth`. Beyond the overlap, it needs deeper `borders`."""
+        """A chunk's job with a halo of `depth`. Beyond the overlap, it needs deeper `borders`."""
         borders = borders or self._border_samples
         raster, wide = self.raster, Window(self.layout, chunk, self.with_margin(depth))
         patches = {
@@ -93,7 +94,7 @@ class ChunkedQuery:
         # A window is unrolled across a seam, except along an axis that is not cut.
         axes = zip("xy", self.layout.axes[::-1], strict=True)
         wrap = "".join(name for name, axis in axes if axis.wraps and axis.count == 1)
-        rules = raster.rules | {"wrap": wrap or None}
+        rules: dict[str, Any] = raster.rules | {"wrap": wrap or None}
         if "footprint" in rules:
             # Across a seam, a block that is longer than the raster covers no further cell.
             sizes = zip(rules["footprint"], self.layout.shape, strict=True)
@@ -113,7 +114,9 @@ class ChunkedQuery:
             uniform=raster.uniform,
             rules=rules,
             sources=self.sources.by_chunk.get(chunk, NO_SOURCES) if has_sources else NO_SOURCES,
-            lines=_tasks.LineStarts(cells, distances, self._least_start) if self.has_lines else None,
+            lines=_tasks.LineStarts(cells, distances, self._least_start)
+            if self.has_lines
+            else None,
             to=self.to,
             limit=self.limit,
             # Where there are chunks, Dask has the threads. Otherwise the engine takes every core.

@@ -37,8 +37,8 @@ def route(
 
     It follows the ``direction`` of ``grid.field_from(start)``, so it costs what that field's
     ``route(goal)`` does, but may settle ties otherwise. With any-angle moves it follows the
-    headings, and its line is straightened within each chunk. Layers are read only in the chunks that
-    are no further from the start than the goal, and in their neighbours.
+    headings, and its line is straightened within each chunk. Layers are read only in the chunks
+    that are no further from the start than the goal, and in their neighbours.
 
     Args:
         start: A place, in any form that `field_from` takes.
@@ -151,7 +151,7 @@ class _Traced(Route):
         self.arrived, self.start_index, self.goal_index = True, first.source or 0, goal_index
         return self
 
-    def _write(self, target: tuple[str | None, str]) -> bytes:
+    def _write(self, target: object, options: object = None) -> bytes:
         raise ValueError(
             "a route across chunks has no grid to be saved with; "
             "its coordinates are layer.x[route.cells[:, 1]] and layer.y[route.cells[:, 0]]"

@@ -316,7 +316,7 @@ def _window_grid(blocks: Blocks, job: ChunkJob, window: Window) -> _native.Grid:
 
 
 def _rules_from(corner: Cell, rules: Rules) -> Rules:
-    """The rules of a window. If it starts in an odd line of hexagons, the other lines are shifted."""
+    """A window's rules. If it starts in an odd line of hexagons, the other lines are shifted."""
     parity, _, line = (rules.get("hex") or "").partition("-")
     if line and corner[line == "q"] % 2:
         return rules | {"hex": f"{'even' if parity == 'odd' else 'odd'}-{line}"}

@@ -1,6 +1,6 @@
 """Times a whole accessibility study, from its files to its files, beside the same steps in GRASS.
 
-    python benches/study/compare.py FOLDER [--scale 10] [--seeds 3] [--only wayfield]
+    python benches/study/against_grass.py FOLDER [--scale 10] [--seeds 3] [--only wayfield]
 
 The inputs are made in FOLDER, and kept for later runs. WAYFIELD_BIN names the command.
 """
