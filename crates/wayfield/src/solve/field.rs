@@ -152,7 +152,8 @@ impl FieldSearch<'_> {
             (false, false) => 8.0,
         };
         // Enough to get under way, and to outweigh a flood's pass over the whole grid.
-        let credit = (64 * N + 4 * N * seeded_tiles + self.cells() / 16) as f64;
+        let head_start = if can_flood { 16 * N } else { 64 * N };
+        let credit = (head_start + 4 * N * seeded_tiles + self.cells() / 32) as f64;
         let budget_scale = self.graph.tuning.budget_scale;
         Budget { credit: credit * budget_scale, per_cell: per_cell * budget_scale }
     }
