@@ -1,16 +1,19 @@
 //! Prefetching the next tile while this one is swept.
 //!
 //! A tile's rows lie far apart in memory, and the next tile far from this one, so the CPU cannot
-//! predict the reads.
+//! predict the reads. It also follows only a few dozen at once, and stalls if it is asked for more.
+//! So the rows are asked for a few at a time, between the stages of the work.
 
 use fearless_simd::Level;
+
+use super::window::Window;
 
 /// Where an array lies in memory. It is only used as a hint and never read, so it borrows nothing.
 #[derive(Clone, Copy)]
 pub(crate) struct Address {
-    pub start: usize,
+    start: usize,
     /// The bytes in one value.
-    pub width: usize,
+    width: usize,
 }
 
 impl Address {
@@ -19,27 +22,82 @@ impl Address {
     }
 }
 
-/// Prefetches `rows` runs of `len` bytes, `stride` apart.
+/// A tile is fetched in this many parts, which is about as many stages as a visit has.
+const PARTS: usize = 16;
+/// A grid of fewer cells stays in the cache.
+const LEAST_CELLS: usize = 1 << 18;
+const CACHE_LINE: usize = 64;
+
+/// Brings one tile's part of a grid's layers, and of a field, into the cache.
+pub(crate) struct Prefetcher {
+    level: Level,
+    layers: Vec<Address>,
+    field: Option<Address>,
+    /// The index of the cell where the next row starts, and how far apart rows are.
+    next: usize,
+    stride: usize,
+    cols: usize,
+    rows_left: usize,
+    rows_in_part: usize,
+}
+
+impl Prefetcher {
+    pub fn new(level: Level, layers: Vec<Address>) -> Self {
+        let (next, stride, cols, rows_left, rows_in_part) = Default::default();
+        Self { level, layers, field: None, next, stride, cols, rows_left, rows_in_part }
+    }
+
+    /// Moves to another tile.
+    pub fn open(&mut self, window: &Window, field: Address) {
+        self.field = Some(field);
+        self.next = window.shape.index(window.cell(window.rows.start, window.cols.start));
+        (self.stride, self.cols) = (window.shape.cols, window.cols.len());
+        self.rows_left = if window.shape.cells() < LEAST_CELLS { 0 } else { window.rows.len() };
+        self.rows_in_part = self.rows_left.div_ceil(PARTS);
+    }
+
+    /// Asks for the next part of the tile, if any is left.
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        if self.rows_left > 0 {
+            self.fetch_rows(self.rows_in_part.min(self.rows_left));
+        }
+    }
+
+    /// Asks for all that is left of the tile.
+    pub fn finish(&mut self) {
+        self.fetch_rows(self.rows_left);
+    }
+
+    fn fetch_rows(&mut self, rows: usize) {
+        for Address { start, width } in self.layers.iter().chain(&self.field) {
+            let (first, len) = (start.wrapping_add(self.next * width), self.cols * width);
+            for row in (0..rows).map(|row| first.wrapping_add(row * self.stride * width)) {
+                let mut offset = 0;
+                while offset < row % CACHE_LINE + len {
+                    hint(self.level, row.wrapping_add(offset));
+                    offset += CACHE_LINE;
+                }
+            }
+        }
+        self.next += rows * self.stride;
+        self.rows_left -= rows;
+    }
+}
+
 #[inline(always)]
-pub(super) fn prefetch(level: Level, start: usize, stride: usize, rows: usize, len: usize) {
+fn hint(level: Level, address: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = level.as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
-            fn hint(_sse2: Sse2, address: usize) {
+            fn prefetch(_sse2: Sse2, address: usize) {
                 _mm_prefetch::<_MM_HINT_T1>(std::ptr::without_provenance(address));
             }
         );
-        for row in (0..rows).map(|row| start.wrapping_add(row * stride)) {
-            let mut offset = 0;
-            while offset < len {
-                hint(sse2, row.wrapping_add(offset));
-                offset += 64;
-            }
-            hint(sse2, row.wrapping_add(len - 1));
-        }
+        prefetch(sse2, address);
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (level, start, stride, rows, len);
+    let _ = (level, address);
 }

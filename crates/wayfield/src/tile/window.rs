@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
-
-use super::prefetch::{Address, prefetch};
 use crate::base::{Cell, Shape, on_axis};
 
 /// The part of a grid that a tile covers. It may hang over an edge, or cross a seam.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
-    shape: Shape,
+    pub(super) shape: Shape,
     /// The grid position of the tile's first row and column.
     pub top: isize,
     pub left: isize,
@@ -127,15 +124,6 @@ impl Window {
             tile_row[col] = grid_row[self.grid_col(col)];
         }
         tile_row
-    }
-
-    /// Asks for the tile's part of a layer or field to be brought into the cache.
-    #[inline(always)]
-    pub fn prefetch(&self, level: Level, array: Address) {
-        let first = self.shape.index(self.cell(self.rows.start, self.cols.start));
-        let start = array.start + first * array.width;
-        let (stride, len) = (self.shape.cols * array.width, self.cols.len() * array.width);
-        prefetch(level, start, stride, self.rows.len(), len);
     }
 
     /// Copies a tile's row back. A tile may cover a cell of a narrow wrapping grid twice, and the

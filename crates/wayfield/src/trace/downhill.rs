@@ -100,11 +100,10 @@ impl<'g> DirectionFinder<'g> {
                 continue;
             }
             if left + inside < cols {
-                let next = window_at(left + inside);
-                next.prefetch(graph.tuning.level, Address::of(field));
-                self.planes.prefetch(&next);
+                self.planes.prefetcher.open(&window_at(left + inside), Address::of(field));
             }
             self.compare(&window);
+            self.planes.prefetcher.finish();
             let found = self.codes.shifted((rim as i8, rim as i8)).as_chunks::<SIDE>().0;
             let rows = codes.chunks_mut(cols).zip(found);
             vectorized!(graph.tuning.level, {

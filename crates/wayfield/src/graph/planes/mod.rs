@@ -24,7 +24,7 @@ use super::properties::Scheme;
 use super::step::{Orientation, Step};
 use super::stepper::Stepper;
 use crate::base::Shape;
-use crate::tile::{Address, Lane, TileBuffer, Window, as_rows, transpose_all};
+use crate::tile::{Address, Lane, Prefetcher, TileBuffer, Window, as_rows, transpose_all};
 
 /// The step costs of one tile at a time. Steps are given as they look in their [`Layout`].
 pub(crate) struct Planes<'g, T, const N: usize> {
@@ -39,6 +39,8 @@ pub(crate) struct Planes<'g, T, const N: usize> {
     ready: [u32; 2],
     /// A bit for each step whose plane is just the cells' costs.
     bare: [u32; 2],
+    /// For the tile that will be opened next.
+    pub prefetcher: Prefetcher,
 }
 
 /// The bit that tells that a layout's inputs are loaded.
@@ -57,8 +59,14 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             let steps = graph.steps.iter().filter(|&step| is_bare(step, layout));
             steps.map(|step| 1 << step.code).sum()
         });
+        let stepper = Stepper::new(graph);
+        let Stepper { walls, cost, height, extras, .. } = &stepper;
+        let extras = extras.iter().flat_map(|extras| extras.layers());
+        let layers = [walls, cost, height].into_iter().flatten().chain(extras);
+        let layers = layers.map(|it| with_type!(&it.view, typed => Address::of(typed.values)));
         Self {
-            stepper: Stepper::new(graph),
+            prefetcher: Prefetcher::new(graph.tuning.level, layers.collect()),
+            stepper,
             orientation,
             window: graph.window((0, 0), Shape::new(0, 0)),
             inputs: [const { TileInputs::new() }; 2],
@@ -72,16 +80,6 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
 
     pub fn graph(&self) -> &'g Graph<'g> {
         self.stepper.graph
-    }
-
-    /// Asks for a tile's layers to be brought into the cache.
-    pub fn prefetch(&self, window: &Window) {
-        let Stepper { walls, cost, height, extras, .. } = &self.stepper;
-        let extras = extras.iter().flat_map(|extras| extras.layers());
-        for layer in [walls, cost, height].into_iter().flatten().chain(extras) {
-            let address = with_type!(&layer.view, typed => Address::of(typed.values));
-            window.prefetch(self.graph().tuning.level, address);
-        }
     }
 
     /// Moves to another tile.
@@ -139,13 +137,27 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         self.stepper.graph.properties.fast.symmetric && step.code & 4 != 0
     }
 
-    #[inline(never)]
-    fn fill(&mut self, layout: Layout, step: Step) {
-        let [upright, transposed] = &mut self.inputs;
+    /// Whether costs or walls change every few cells, to judge by the middle row.
+    pub fn is_rough(&mut self) -> bool {
+        self.load_inputs();
+        let Window { rows, cols, .. } = &self.window;
+        let costs = &self.inputs[0].cost.rows()[rows.start.midpoint(rows.end)];
+        let changes = costs.iter().zip(&costs[1..]).filter(|(left, right)| left != right).count();
+        changes > 2 + cols.len() / 6
+    }
+
+    fn load_inputs(&mut self) {
         if self.ready[0] & INPUTS == 0 {
-            upright.load(&self.stepper, &self.window);
+            self.inputs[0].load(&self.stepper, &self.window);
             self.ready[0] = INPUTS | self.bare[0];
         }
+    }
+
+    #[inline(never)]
+    fn fill(&mut self, layout: Layout, step: Step) {
+        self.load_inputs();
+        self.prefetcher.advance();
+        let [upright, transposed] = &mut self.inputs;
         let graph = self.stepper.graph;
         // With heights or extras, transposing the upright plane is faster than working this one out.
         let is_copy = layout == Layout::Transposed

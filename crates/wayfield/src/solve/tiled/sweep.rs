@@ -12,11 +12,14 @@
 //! Sweeps run down and up, then right and left on the transposed tile. Each remembers which rows it
 //! has yet to relax from, starts at the first of them, and stops when the rows stop changing. The
 //! columns that it changes are the rows of the two sweeps at right angles to it.
+//!
+//! With 4 moves, each bend in a route would take a sweep of its own. So on rough ground, where
+//! routes bend all the time, a sweep also relaxes a *sidestep* along each row.
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
-use super::update::{Isotropic, Sampled, Steps, Update, WedgeVectors};
+use super::update::{Isotropic, Sampled, Sidestepping, Steps, Update, WedgeVectors};
 use crate::graph::{Layout, Planes, Scheme, Step};
 use crate::tile::{Lane, TileBuffer, transpose};
 
@@ -52,6 +55,7 @@ pub(crate) fn relax<T: Lane, const N: usize>(
         ($update:ty) => { dispatch!(level, simd => rounds::<_, T, N, $update>(simd, tiles, planes, dirty)) };
     }
     match (graph.steps.has_diagonals(), graph.steps.reach(), graph.properties.any_angle) {
+        (false, ..) if planes.is_rough() => run!(Sidestepping),
         (false, ..) => run!(Steps<1>),
         (_, 1, None) => run!(Steps<3>),
         _ if T::WHOLE => unreachable!("only straight and diagonal steps can be whole numbers long"),
@@ -65,6 +69,9 @@ pub(crate) fn relax<T: Lane, const N: usize>(
 /// the sweeps of both layouts, so that a route that mixes them with either straight step takes one
 /// sweep.
 const DOWNWARD: [(i8, i8); 5] = [(1, 0), (1, 1), (1, -1), (2, 1), (2, -1)];
+
+/// The steps along a row.
+const SIDEWAYS: [(i8, i8); 2] = [(0, 1), (0, -1)];
 
 /// The rows and the columns that changed.
 #[derive(Clone, Copy, Default)]
@@ -90,11 +97,13 @@ fn rounds<S: Simd, T: Lane, const N: usize, U: Update>(
     loop {
         let swept = &mut relaxed.swept;
         let down = sweep::<S, T, N, U, false>(simd, here, planes, layout, due[0], swept);
-        // With 4 moves, the step straight back is the only one in the opposite sweep, and it
-        // cannot improve the cell that it came from.
-        due[1] |= if U::STEP_COUNT > 1 { down.rows } else { 0 };
+        // If the step straight back is the only one in the opposite sweep, it cannot improve the
+        // cell that it came from.
+        let may_return = U::STEP_COUNT > 1 || U::HAS_SIDESTEPS;
+        due[1] |= if may_return { down.rows } else { 0 };
         let up = sweep::<S, T, N, U, true>(simd, here, planes, layout, due[1], swept);
-        due = [if U::STEP_COUNT > 1 { up.rows } else { 0 }, 0];
+        due = [if may_return { up.rows } else { 0 }, 0];
+        planes.prefetcher.advance();
 
         let changed = Changed { rows: down.rows | up.rows, cols: down.cols | up.cols };
         due_there = due_there.map(|due| due | changed.cols);
@@ -105,6 +114,7 @@ fn rounds<S: Simd, T: Lane, const N: usize, U: Update>(
             return relaxed;
         }
         transpose(simd, here, there, unshared.rows, unshared.cols);
+        planes.prefetcher.advance();
         unshared = Changed::default();
         (here, there, due, due_there) = (there, here, due_there, due);
         layout = if layout == Layout::Upright { Layout::Transposed } else { Layout::Upright };
@@ -140,6 +150,12 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
     if U::HAS_WEDGES {
         planes.prepare_wedges(layout, UP);
     }
+    let sideways = SIDEWAYS.map(|(rows, cols)| Step::by(rows, cols));
+    if U::HAS_SIDESTEPS {
+        sideways.iter().for_each(|&step| planes.prepare(layout, step));
+    }
+    let sideways =
+        sideways.map(|it| planes.get(layout, if U::HAS_SIDESTEPS { it } else { step(0) }));
     let wedges = planes.wedges(layout, UP);
     let mut costs = [planes.get(layout, step(0)); DOWNWARD.len()];
     for (at, plane) in costs.iter_mut().enumerate().take(U::STEP_COUNT).skip(1) {
@@ -185,21 +201,59 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
                 }
                 passed[pair] = from[at];
             }
-            best.store_slice(&mut tile[place(row)][at * lanes..][..lanes]);
-            let same = best.simd_eq(old);
-            kept[at] &= same;
-            all_kept &= same;
             (before_last[at], last[at]) = (last[at], best);
+            if !U::HAS_SIDESTEPS {
+                all_kept &= store(simd, best, &mut tile[place(row)], at, &mut kept[at]);
+            }
+        }
+        if U::HAS_SIDESTEPS {
+            sidestep(simd, &mut last[..vectors], sideways.map(|plane| &plane[place(row)]));
+            for at in 0..vectors {
+                all_kept &= store(simd, last[at], &mut tile[place(row)], at, &mut kept[at]);
+            }
         }
         history = 2 * history + u64::from(all_kept.any_false());
     }
-    *swept += (row - first) as u32;
+    *swept += (row - first) as u32 * if U::HAS_SIDESTEPS { 2 } else { 1 };
     let mut kept_cols = 0;
     for (at, kept) in kept[..vectors].iter().enumerate() {
         kept_cols |= kept.to_bitmask() << (at * lanes);
     }
     let rows = if UP { history << (N - 1 - row) } else { history.reverse_bits() >> (63 - row) };
     Changed { rows, cols: !kept_cols & (u64::MAX >> (64 - N)) }
+}
+
+/// Relaxes one step to the right and one to the left, all along a row.
+#[inline(always)]
+fn sidestep<S: Simd, T: Lane, const N: usize>(
+    simd: S,
+    row: &mut [T::Vector<S>],
+    [rightward, leftward]: [&[T; N]; 2],
+) {
+    let never = T::Vector::<S>::splat(simd, T::NEVER);
+    let mut passed = never;
+    for at in 0..row.len() {
+        let (here, next) = (row[at], row.get(at + 1).copied().unwrap_or(never));
+        let from_left = T::plus(shift_in_left(passed, here), load(simd, rightward, at));
+        let from_right = T::plus(here.slide::<1>(next), load(simd, leftward, at));
+        (row[at], passed) = (here.min(from_left).min(from_right), here);
+    }
+}
+
+/// Stores a vector in a row. It returns the lanes that stay as they were, and clears the others in
+/// `kept`.
+#[inline(always)]
+fn store<S: Simd, V: SimdBase<S>, const N: usize>(
+    simd: S,
+    vector: V,
+    row: &mut [V::Element; N],
+    at: usize,
+    kept: &mut V::Mask,
+) -> V::Mask {
+    let same = vector.simd_eq(load::<S, V, N>(simd, row, at));
+    vector.store_slice(&mut row[at * V::LEN..][..V::LEN]);
+    *kept &= same;
+    same
 }
 
 #[inline(always)]

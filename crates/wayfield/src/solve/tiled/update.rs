@@ -10,6 +10,8 @@ pub(super) trait Update {
     const STEP_COUNT: usize;
     /// Whether it also tries the lines between the straight step and each diagonal one.
     const HAS_WEDGES: bool = true;
+    /// Whether it then tries a step along the row, each way.
+    const HAS_SIDESTEPS: bool = false;
 
     /// Lowers `best`, which is no more than the steps give, by the lines through one wedge.
     #[inline(always)]
@@ -46,6 +48,15 @@ pub(super) struct Steps<const COUNT: usize>;
 impl<const COUNT: usize> Update for Steps<COUNT> {
     const STEP_COUNT: usize = COUNT;
     const HAS_WEDGES: bool = false;
+}
+
+/// 4 moves on rough ground.
+pub(super) struct Sidestepping;
+
+impl Update for Sidestepping {
+    const STEP_COUNT: usize = 1;
+    const HAS_WEDGES: bool = false;
+    const HAS_SIDESTEPS: bool = true;
 }
 
 /// Any angle, where a length costs the same in every direction.

@@ -33,6 +33,8 @@ pub(crate) struct Visitor<'g, T, const N: usize> {
     tiling: Tiling,
     landmarks: Option<&'g LandmarkBound>,
     level: Level,
+    /// The tile that the prefetcher was last given.
+    prefetched: Option<Tile>,
     /// The tile as loaded, and then only the distances that fell.
     fallen: TileBuffer<T, N>,
     tile: TileBuffer<T, N>,
@@ -44,7 +46,17 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let FieldSearch { graph, orientation, landmarks, .. } = *search;
         let [fallen, tile, spare] = [const { TileBuffer::new() }; 3];
         let (planes, level) = (Planes::new(graph, orientation), graph.tuning.level);
-        Self { planes, orientation, tiling, landmarks, level, fallen, tile, spare }
+        Self {
+            planes,
+            orientation,
+            tiling,
+            landmarks,
+            level,
+            prefetched: None,
+            fallen,
+            tile,
+            spare,
+        }
     }
 
     /// Visits a tile, leaving out distances past `limit`.
@@ -60,10 +72,10 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let base = if T::WHOLE { pending.key } else { 0.0 };
         self.load(field, pending.tile, &window, D::from_f64(base));
         self.planes.open(&window);
-        if let Some(next) = next.map(|tile| self.tiling.window(graph, tile)) {
-            next.prefetch(self.level, field.address);
-            self.planes.prefetch(&next);
+        if let Some(next) = next.filter(|&next| self.prefetched.replace(next) != Some(next)) {
+            self.planes.prefetcher.open(&self.tiling.window(graph, next), field.address);
         }
+        self.planes.prefetcher.advance();
         let dirty = self.dirty(pending.sides, &window);
         let relaxed = relax(&mut self.tile, &mut self.spare, &mut self.planes, dirty);
         out.rows += 2 * N + relaxed.swept as usize;
@@ -78,8 +90,10 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let (tile, fallen) = (self.tile.rows(), self.fallen.rows_mut());
         let changes = dispatch!(self.level, simd => collect_changes(simd, tile, fallen, highest, T::from_f64(far)));
         out.reached += changes.reached;
+        self.planes.prefetcher.advance();
         if relaxed.rows != 0 {
             self.merge(field, pending.tile, &window, D::from_f64(base), relaxed.rows);
+            self.planes.prefetcher.advance();
             self.wake_neighbours(pending.tile, &window, base, &changes.by_col, &mut out.woken);
         }
         if changes.has_far {
