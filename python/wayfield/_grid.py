@@ -39,6 +39,7 @@ _ALL_IN_PLACE = (
 )
 _ONE = _DefaultNumber(1)
 _CORNER_CHECKS = frozenset(("field", "route"))
+_UNLABELLED = frozenset((np.ndarray, type(None)))
 
 
 class Field(FieldBase):
@@ -148,10 +149,12 @@ class Grid(GridBase):
         crs: Any = None,
         copy: bool = True,
     ) -> None:
-        arguments = locals()
-        rules = {name: arguments[name] for name in _native.RULES}
-        if charge is _ENTER:
-            del rules["charge"]
+        values = (
+            moves, corners, diagonal, wrap, spacing, charge, max_climb, max_drop, max_slope, walk,
+            clearance, knight, speed, hex, inflate, footprint,
+        )  # fmt: skip
+        given = zip(_RULES, values, strict=True)
+        rules = {name: value for (name, default), value in given if value is not default}
         layers = self._layers = (
             None if passable is None else as_layer("passable", passable, copy),
             None if cost is None else as_layer("cost", cost, copy),
@@ -178,8 +181,9 @@ class Grid(GridBase):
             self._native = _links.with_links(self._native, links)
         if corners is _AVOID and moves != 4:
             self._corner_checks = _CORNER_CHECKS
-        has_spacing = spacing is not _ONE or coordinates is not None
-        warn_of_labels({"passable": passable, "cost": cost, "height": height}, has_spacing)
+        if not _UNLABELLED.issuperset((type(passable), type(cost), type(height))):
+            has_spacing = spacing is not _ONE or coordinates is not None
+            warn_of_labels({"passable": passable, "cost": cost, "height": height}, has_spacing)
 
     @classmethod
     def _of(cls, native: _native.Grid) -> Grid:
@@ -505,3 +509,7 @@ class Grid(GridBase):
         if places.is_mask:
             raise ValueError("via needs places in order, which a mask does not give; list them")
         return places
+
+
+# Each rule with its default in the signature. Only the rules that differ are sent to the engine.
+_RULES = [(name, (Grid.__init__.__kwdefaults__ or {})[name]) for name in _native.RULES]

@@ -93,7 +93,7 @@ def plain_samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
         raw = array.view(np.uint8)
         if not copy and raw.flags.c_contiguous and raw.max(initial=0) <= 1:
             return raw
-        return raw.astype(np.bool_, order="C").view(np.uint8)
+        return np.not_equal(raw, 0, order="C").view(np.uint8)
     if dtype.kind == "O":
         try:
             return array.astype(np.float64, order="C")

@@ -9,7 +9,7 @@ use super::Map;
 use crate::message::message;
 
 /// About how many cells [`Map::is_mostly_unreached`] looks at.
-const SAMPLES: usize = 4096;
+const SAMPLES: usize = 512;
 
 impl<'a> Map<'a> {
     /// The same grid with [`Corners::Squeeze`], and a hint that suggests that rule.
@@ -35,7 +35,8 @@ impl<'a> Map<'a> {
         let shape = self.grid.shape();
         // An odd stride does not keep to a few columns of a map whose width is a power of two.
         let sample = (0..shape.cells()).step_by((shape.cells() / SAMPLES) | 1);
-        let open = sample.filter(|&index| self.grid.is_open(shape.cell(index)));
-        open.map(|index| if is_reached(index) { 1 } else { -1 }).sum::<i64>() <= 0
+        let is_open = |index| self.grid.is_open(shape.cell(index));
+        let vote = |index| if is_reached(index) { 1 } else { -i64::from(is_open(index)) };
+        sample.map(vote).sum::<i64>() <= 0
     }
 }
