@@ -462,7 +462,7 @@ class Grid(GridBase):
 
         Args:
             memory: The most bytes to keep, of which it can use 16 to 128 for each cell. The default
-                is 32 for each cell, or 48 where a step's cost depends on its direction.
+                is 32 to 64 for each cell, as suits the rules.
             threads: The most threads to use. The default is one for each core.
         """
         if memory is not None and not 0 <= memory < 2**63:

@@ -38,6 +38,9 @@ const LONGEST_GLIDE: usize = 32;
 /// A field settles about so many cells in the time that a jump point takes to expand.
 const CELLS_PER_JUMP_POINT: usize = 16;
 
+/// Landmarks only slow down a search that expands fewer jump points than this.
+const BEFORE_LANDMARKS: usize = 8;
+
 /// The most starts that a search takes on `graph`.
 pub(crate) fn most_starts(graph: &Graph) -> usize {
     FEW_STARTS + graph.shape.cells() / CELLS_PER_START
@@ -55,7 +58,6 @@ pub(crate) fn search(
 ) -> Result<SearchResult<Cell>> {
     let (stepper, graph, goal) = (router.stepper, router.stepper.graph, end.cell);
     let plain_costs = graph.properties.plain_costs.unwrap_or_default();
-    let landmarks = router.landmarks_to(&[end], orientation).filter(|_| plain_costs[0] > 0.0);
     let Scratch { nodes, queue, steps, .. } = &mut *router.scratch;
     steps.clear();
     let goal_places = [0, 2, 4, 6].map(|code| bits.place(goal, code));
@@ -64,7 +66,7 @@ pub(crate) fn search(
         stepper,
         orientation,
         plain_costs,
-        landmarks: landmarks.as_ref(),
+        landmarks: None,
         per_cost: STRAIGHT as f64 / plain_costs[0],
         nodes,
         queue,
@@ -104,7 +106,7 @@ pub(crate) fn search(
         if cell == goal {
             router.indexes.count_jump_points(expanded);
             let start = search.trace(steps)?;
-            if landmarks.is_none() {
+            if search.landmarks.is_none() && expanded >= BEFORE_LANDMARKS {
                 router.count_unguided_work(expanded * CELLS_PER_JUMP_POINT)?;
             }
             return Ok(SearchResult::Found(start));
@@ -116,6 +118,10 @@ pub(crate) fn search(
         let (cost, code) = (node.cost, node.code);
         search.expand(cell, cost, code)?;
         expanded += 1;
+        if expanded == BEFORE_LANDMARKS && plain_costs[0] > 0.0 {
+            let landmarks = router.indexes.landmarks.get();
+            search.landmarks = landmarks.map(|it| LandmarkBound::new(it, &[end], orientation));
+        }
         if expanded == budget {
             return Ok(SearchResult::GaveUp);
         }
@@ -132,7 +138,7 @@ struct Search<'s> {
     orientation: Orientation,
     /// The cost of each step off rough ground, by its code.
     plain_costs: [f64; 8],
-    landmarks: Option<&'s LandmarkBound>,
+    landmarks: Option<LandmarkBound>,
     /// What a cost of 1 is in the whole numbers of the search.
     per_cost: f64,
     nodes: &'s mut NodePool,
@@ -276,8 +282,9 @@ impl Search<'_> {
             return Ok(());
         }
         (node.cost, node.link, node.code, node.is_closed) = (cost, self.parent, code, false);
-        let by_landmarks =
-            self.landmarks.map_or(0, |it| (it.at(cell) * self.per_cost) as i64 as u64);
+        // Along a corridor there is nothing to choose between, so the lookup would be wasted.
+        let landmarks = self.landmarks.as_ref().filter(|_| !self.queue.is_empty());
+        let by_landmarks = landmarks.map_or(0, |it| (it.at(cell) * self.per_cost) as i64 as u64);
         self.queue.push(cost + self.estimate(cell).max(by_landmarks), cell)
     }
 

@@ -133,6 +133,11 @@ impl BucketQueue {
         }))
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.ties == END && self.filled_words == 0 && self.heap.is_empty()
+    }
+
     pub fn bytes(&self) -> usize {
         size_of::<Entry>() * self.entries.capacity() + 16 * self.heap.capacity()
     }
