@@ -138,13 +138,31 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         rule: impl Fn(V, [T; LANES], [f64; REALS]) -> V,
     ) {
         vectorized!(self.graph.tuning.level, {
-            let (lanes, reals) = (lanes.map(|s| &s[..N * N]), reals.map(|s| &s[..N * N]));
+            let (lanes, reals) = (shortened(lanes, N * N), shortened(reals, N * N));
             for (at, value) in plane[..N * N].iter_mut().enumerate() {
-                *value =
-                    rule(*value, lanes.map(|buffer| buffer[at]), reals.map(|buffer| buffer[at]));
+                *value = rule(*value, each_at(&lanes, at), each_at(&reals, at));
             }
         });
     }
+}
+
+/// The first `len` values of each buffer. Here and in [`each_at`], `array::map` would not always be
+/// inlined, and the pass would then not be vectorised.
+#[inline(always)]
+fn shortened<T, const K: usize>(mut buffers: [&[T]; K], len: usize) -> [&[T]; K] {
+    for buffer in &mut buffers {
+        *buffer = &buffer[..len];
+    }
+    buffers
+}
+
+#[inline(always)]
+fn each_at<T: Lane, const K: usize>(buffers: &[&[T]; K], at: usize) -> [T; K] {
+    let mut values = [T::NEVER; K];
+    for buffer in 0..K {
+        values[buffer] = buffers[buffer][at];
+    }
+    values
 }
 
 /// `charge × factor`, where 0 × ∞ is a forbidden step.
