@@ -3,9 +3,9 @@
     python benches/peers/compare.py                              every grid, at 2048 x 2048
     python benches/peers/compare.py maze1 --size 30 --per-call   one whole call on a small maze
 
-A call turns a NumPy grid and one source into a whole field, on one thread. A figure is the best
-call of those made in --seconds, and of at least --repeat. The lead is over the fastest peer whose
-field matches SciPy's. The exit status is 1 if wayfield's does not.
+A call turns a NumPy grid and one source into a whole field, on one thread. A figure is the median
+over the seeds of the best call of those made in --seconds, and of at least --repeat. The lead is
+over the fastest peer whose field matches SciPy's. The exit status is 1 if wayfield's does not.
 
 `pip install . --group peers` installs what it needs, on Python 3.12 or later.
 """
@@ -71,7 +71,8 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("names", nargs="*", metavar="GRID", help=", ".join(GRIDS))
     parser.add_argument("--size", type=int, default=2048, help="rows and columns (2048)")
-    parser.add_argument("--seed", type=int, default=1, help="of the grids (1)")
+    parser.add_argument("--seed", type=int, default=1, help="of the first grids (1)")
+    parser.add_argument("--seeds", type=int, default=3, help="how many of each grid (3)")
     parser.add_argument("--repeat", type=int, default=3, help="the fewest calls (3)")
     parser.add_argument("--seconds", type=float, default=0.2, help="the least time (0.2)")
     parser.add_argument("--peer", action="append", choices=PEERS, help="only these, and scipy")
@@ -93,8 +94,9 @@ def main() -> int:
     print_row(["---", *["---:"] * (len(columns) + 1)])
     is_wrong = False
     for name in args.names or GRIDS:
-        work = Workload.make(name, args.size, args.seed)
-        timings = measure(work, peers, args.repeat, args.seconds)
+        works = (Workload.make(name, args.size, args.seed + it) for it in range(args.seeds))
+        runs = [measure(work, peers, args.repeat, args.seconds) for work in works]
+        timings = {it: float(np.median([run[it] for run in runs])) for it in runs[0]}
         texts = {it: "wrong" if np.isnan(t) else f"{t * scale:.1f}" for it, t in timings.items()}
         ours = timings.pop("wayfield")
         is_wrong |= bool(np.isnan(ours))
