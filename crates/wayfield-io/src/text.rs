@@ -40,6 +40,11 @@ impl Text {
                 "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, PNG, PGM, BMP or JPEG",
             )
         })?;
+        Self::new(name, content)
+    }
+
+    /// Takes text that is decoded already.
+    pub fn new(name: String, content: String) -> Result<Self> {
         let body = content.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
         let body = unfenced(body).unwrap_or(body);
         if body.trim().is_empty() {

@@ -2,30 +2,19 @@
 
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
-use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use wayfield::{Cell, Shape, Snapped};
+use wayfield_io::bindings;
 
-use crate::allocate;
 use crate::memory::Lent;
+use crate::{allocate, errors};
 
 /// An `(n, 2)` array of rows and columns.
 pub(crate) type Cells<'py> = Bound<'py, PyArray2<i64>>;
 
 /// The cell, if it lies on a grid of `shape`.
-pub(crate) fn one((row, col): (i64, i64), shape: Shape) -> PyResult<Cell> {
-    let cell = usize::try_from(row).ok().zip(usize::try_from(col).ok()).map(Cell::from);
-    cell.filter(|&cell| shape.contains(cell)).ok_or_else(|| {
-        let Shape { rows, cols } = shape;
-        let hint = match cell {
-            None => "; negative indices do not count from the end",
-            Some(cell) if shape.contains(Cell::new(cell.col, cell.row)) => "; a cell is (row, col)",
-            Some(_) => "",
-        };
-        PyIndexError::new_err(format!(
-            "({row}, {col}) is outside the grid, which has {rows} rows and {cols} columns{hint}"
-        ))
-    })
+pub(crate) fn one(cell: (i64, i64), shape: Shape) -> PyResult<Cell> {
+    bindings::cell(cell, shape).map_err(errors::files)
 }
 
 /// Passes on each cell, up to the first that lies outside a grid of `shape`.

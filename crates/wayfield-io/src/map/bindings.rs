@@ -6,13 +6,15 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use wayfield::{Grid, Layer, Rules, Shape};
+use wayfield::{Cell, Grid, Layer, Rules, Shape};
 
 pub use super::movement::current_flips;
+pub use super::named_layers::{layers, more_layers, with_layers};
 use super::outside::Gaps;
+pub use super::text_map::TextMap;
 use super::{Map, defaults, notes};
 use crate::coordinates::{Coordinates, Seam, Unit};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::input::Files;
 pub use crate::input::Supplied;
 use crate::memory;
@@ -26,6 +28,22 @@ pub const NAME_COLUMNS: [&str; 3] = points::NAME_COLUMNS;
 
 /// The memory that turning a text layer into JSON may take, which is copied a few times.
 const TEXT_BYTES_PER_CELL: usize = 16;
+
+/// The cell at a row and a column that a user gave, if it lies on a grid of `shape`.
+#[inline]
+pub fn cell((row, col): (i64, i64), shape: Shape) -> Result<Cell> {
+    let cell = usize::try_from(row).ok().zip(usize::try_from(col).ok()).map(Cell::from);
+    cell.filter(|&cell| shape.contains(cell)).ok_or_else(|| {
+        let Shape { rows, cols } = shape;
+        let hint = match cell {
+            _ if row < 0 || col < 0 => "; negative indices do not count from the end",
+            Some(cell) if shape.contains(Cell::new(cell.col, cell.row)) => "; a cell is (row, col)",
+            _ => "",
+        };
+        let size = format!("which has {rows} rows and {cols} columns");
+        Error::new(ErrorKind::Outside, format!("({row}, {col}) is outside the grid, {size}{hint}"))
+    })
+}
 
 /// The rules and the notes that a GeoTIFF of this shape would get.
 pub fn raster_rules(

@@ -62,7 +62,7 @@ impl Legend {
         }
     }
 
-    fn inline(mut rest: &str) -> Result<Self> {
+    pub fn inline(mut rest: &str) -> Result<Self> {
         let mut legend = Self::default();
         // A key's first character may be anything, `=` and `,` too.
         while let Some(first) = rest.chars().next() {

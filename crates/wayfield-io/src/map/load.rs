@@ -89,12 +89,12 @@ impl Map<'static> {
 }
 
 /// The files of a map, by the layer that each becomes.
-struct LayerFiles {
+pub(super) struct LayerFiles {
     passable: Option<Raster>,
     cost: Option<Raster>,
     height: Option<Raster>,
     legend: Option<Legend>,
-    movement: MovementFiles,
+    pub movement: MovementFiles,
 }
 
 impl LayerFiles {
@@ -102,25 +102,34 @@ impl LayerFiles {
         let mut legend =
             options.legend.as_deref().map(|it| Legend::parse(it, &options.files)).transpose()?;
         legend.iter_mut().for_each(|legend| legend.serves_roads = !options.roads.is_empty());
-        let read = |path: &Option<PathBuf>, role| {
-            path.as_deref().map(|path| Raster::read(path, role, options)).transpose()
-        };
+        let files =
+            Self::read_with(legend, options, |path, role| Raster::read(path, role, options))?;
+        Ok(Self { movement: MovementFiles::read(options)?, ..files })
+    }
+
+    /// Reads the map, the costs and the heights with `reader`.
+    pub fn read_with(
+        legend: Option<Legend>,
+        options: &Options,
+        mut reader: impl FnMut(&Path, Role) -> Result<Raster>,
+    ) -> Result<Self> {
+        let mut read =
+            |path: &Option<PathBuf>, role| path.as_deref().map(|it| reader(it, role)).transpose();
         let map_is_cost = legend.is_some() && options.cost.is_none();
         let role = if options.walls.is_some() || map_is_cost { Role::Walls } else { Role::Open };
         let (map, cost) = (read(&options.map, role)?, read(&options.cost, Role::Values)?);
         let (passable, cost) = if map_is_cost { (None, map) } else { (map, cost) };
-        let (height, movement) =
-            (read(&options.height, Role::Values)?, MovementFiles::read(options)?);
-        Ok(Self { passable, cost, height, legend, movement })
+        let height = read(&options.height, Role::Values)?;
+        Ok(Self { passable, cost, height, legend, movement: MovementFiles::default() })
     }
 
-    fn rasters(&self) -> Vec<&Raster> {
+    pub fn rasters(&self) -> Vec<&Raster> {
         let layers = [&self.passable, &self.cost, &self.height].into_iter().flatten();
         layers.chain(self.movement.rasters()).collect()
     }
 
     /// The map, if it is drawn in text.
-    fn text(&self) -> Option<&TextGrid> {
+    pub fn text(&self) -> Option<&TextGrid> {
         match &self.passable.as_ref().or(self.cost.as_ref())?.content {
             Content::Text(text) => Some(text),
             _ => None,
@@ -181,7 +190,7 @@ impl LayerFiles {
     }
 
     /// Makes the grid's layers, without a last column that repeats the first.
-    fn layers(&self, seam: Seam, options: &Options) -> Result<GridLayers> {
+    pub fn layers(&self, seam: Seam, options: &Options) -> Result<GridLayers> {
         let (is_whole, shape) = (!seam.is_repeated(), seam.grid_shape());
         let fitted = |layer| {
             if is_whole { Ok(Some(layer)) } else { layers::cropped(&layer, shape).map(Some) }
@@ -205,7 +214,11 @@ impl LayerFiles {
         Ok(all)
     }
 
-    fn grid(&self, mut builder: GridBuilder<'static>, layers: GridLayers) -> Result<Grid<'static>> {
+    pub fn grid(
+        &self,
+        mut builder: GridBuilder<'static>,
+        layers: GridLayers,
+    ) -> Result<Grid<'static>> {
         builder = layers.passable.into_iter().fold(builder, GridBuilder::passable);
         builder = layers.cost.into_iter().fold(builder, GridBuilder::cost);
         builder = layers.height.into_iter().fold(builder, GridBuilder::height);
@@ -226,7 +239,7 @@ impl LayerFiles {
         }
     }
 
-    fn notes(&self, map: &Map) -> Vec<Message> {
+    pub fn notes(&self, map: &Map) -> Vec<Message> {
         let (options, height) = (&map.options, self.height.as_ref());
         let legend = self.legend.as_ref().filter(|_| self.passable.is_none());
         let drawn = self.passable.as_ref().or(self.cost.as_ref());
@@ -247,7 +260,7 @@ impl LayerFiles {
 }
 
 /// Refuses options that make no sense together, before any file is read.
-fn check(options: &Options) -> Result<()> {
+pub(super) fn check(options: &Options) -> Result<()> {
     let given = options.steps.iter().map(|step| &step.1).chain(options.current.iter().flatten());
     let layers = [&options.map, &options.cost, &options.height].into_iter().flatten();
     let paths: Vec<&PathBuf> = layers.chain(given.filter_map(NumberOrFile::file)).collect();
@@ -269,7 +282,7 @@ fn check(options: &Options) -> Result<()> {
 }
 
 /// Checks that the layers cover the same cells, and returns their coordinates.
-fn agreed_coordinates<'r>(rasters: &[&'r Raster]) -> Result<Option<&'r Coordinates>> {
+pub(super) fn agreed_coordinates<'r>(rasters: &[&'r Raster]) -> Result<Option<&'r Coordinates>> {
     let mut placed: Vec<&Raster> = Vec::new();
     for raster in rasters {
         rasters[0].check_same_cells(raster)?;

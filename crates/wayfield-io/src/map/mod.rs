@@ -12,9 +12,13 @@ mod layers;
 mod legend;
 mod load;
 mod movement;
+#[cfg(feature = "bindings")]
+mod named_layers;
 mod notes;
 mod outside;
 mod presentation;
+#[cfg(feature = "bindings")]
+mod text_map;
 mod walk_table;
 mod walls;
 

@@ -45,6 +45,7 @@ impl Given {
 }
 
 /// The factors on steps and the current, as the options give them.
+#[derive(Default)]
 pub(super) struct MovementFiles {
     steps: Vec<(Compass, Given)>,
     /// Empty, or its parts toward the east and the north.

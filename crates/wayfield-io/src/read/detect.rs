@@ -32,12 +32,21 @@ impl Raster {
             #[cfg(not(feature = "images"))]
             Some(InputFormat::Image) => Err(missing_feature("images")),
             Some(_) => Err(missing_feature("gis")),
-            None if BINARY.contains(&&*extension) => Err(Error::invalid(format!(
-                "this is not a .{extension} file: its first bytes are wrong"
-            ))),
+            None if BINARY.contains(&&*extension) => Err(wrong_signature(&extension)),
             None => return Self::from_text(&input.into_text()?, path.as_deref(), role, options),
         };
         named(raster, name, path.as_deref())
+    }
+
+    /// Reads text as the content of a file called `name`.
+    #[cfg(feature = "bindings")]
+    pub fn from_string(name: &str, content: String, role: Role, options: &Options) -> Result<Self> {
+        let extension = extension(name.as_ref());
+        let text = Text::new(name.into(), content)?;
+        if BINARY.contains(&&*extension) {
+            return Err(wrong_signature(&extension).in_file(name));
+        }
+        Self::from_text(&text, None, role, options)
     }
 
     pub fn from_text(
@@ -71,6 +80,10 @@ impl Raster {
         };
         named(raster, text.name.clone(), path)
     }
+}
+
+fn wrong_signature(extension: &str) -> Error {
+    Error::invalid(format!("this is not a .{extension} file: its first bytes are wrong"))
 }
 
 /// Adds the file's name to a raster and its notes, or to the error.

@@ -1,0 +1,61 @@
+//! Reads a map from strings. It leaves out the decoders, vector files and resampling of
+//! [`Map::read`], which would double the size of a WebAssembly module.
+
+use std::path::Path;
+
+use wayfield::Grid;
+
+use super::legend::Legend;
+use super::load::{LayerFiles, agreed_coordinates, check};
+use super::{Map, defaults};
+use crate::coordinates::Seam;
+use crate::error::Result;
+use crate::options::Options;
+use crate::read::{Content, Raster, TextGrid};
+
+/// A grid that was read from text.
+pub struct TextMap {
+    /// The grid, under the rules of its formats and of the options.
+    pub grid: Grid<'static>,
+    /// The layers that were drawn in characters.
+    pub texts: Vec<TextGrid>,
+    /// What was assumed, and what the user should check.
+    pub notes: Vec<String>,
+}
+
+impl TextMap {
+    /// Reads the map, costs and heights that `options` names. `content` gives the text of a name.
+    pub fn read(
+        options: &Options,
+        mut content: impl FnMut(&Path) -> Result<String>,
+    ) -> Result<Self> {
+        check(options)?;
+        let legend = options.legend.as_deref().map(Legend::inline).transpose()?;
+        let files = LayerFiles::read_with(legend, options, |name, role| {
+            Raster::from_string(&name.to_string_lossy(), content(name)?, role, options)
+        })?;
+        let rasters = files.rasters();
+        let (coordinates, shape) = (agreed_coordinates(&rasters)?, rasters[0].shape);
+        let formats: Vec<_> = rasters.iter().map(|raster| raster.format).collect();
+        let rules = defaults::rules(&formats, shape, coordinates, options)?;
+        let seam = Seam::new(shape, false);
+        let builder = files.movement.add_to(
+            Grid::builder(),
+            (&rules, files.text()),
+            (None, seam),
+            options,
+        )?;
+        let grid = files.grid(builder.rules(rules), files.layers(seam, options)?)?;
+
+        let mut map = Map::new(grid, None);
+        map.options = options.clone();
+        for raster in rasters {
+            map.notes.extend(raster.notes.iter().cloned());
+            if let Content::Text(text) = &raster.content {
+                map.texts.push(text.clone());
+            }
+        }
+        map.notes.extend(files.notes(&map).iter().map(|note| note.worded(options.wording)));
+        Ok(Self { grid: map.grid, texts: map.texts, notes: map.notes })
+    }
+}
