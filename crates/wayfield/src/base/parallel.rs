@@ -12,6 +12,8 @@ use super::monitor::{Monitor, report};
 
 /// The least time between two calls to the caller's monitor.
 const PAUSE: Duration = Duration::from_millis(2);
+/// Bare WebAssembly has neither threads nor a clock, and asking for the time would panic.
+const HAS_OS: bool = cfg!(not(target_os = "unknown"));
 
 /// Runs `worker` on up to `threads` threads, which all draw from `items`.
 ///
@@ -49,11 +51,11 @@ pub(crate) fn for_each_parallel<I: ExactSizeIterator + Send>(
         if monitor.is_some() && !has_failed.load(Relaxed) && is_due() {
             let done = drawn.load(Relaxed).saturating_sub(1) as f64 / total as f64;
             report(monitor, weight * done).unwrap_or_else(fail);
-            *last_call.lock() = Some(Instant::now());
+            *last_call.lock() = HAS_OS.then(Instant::now);
         }
         helper_monitor(0.0)
     };
-    if threads.min(total) <= 1 {
+    if !HAS_OS || threads.min(total) <= 1 {
         work(&caller_monitor);
     } else {
         thread::scope(|scope| {

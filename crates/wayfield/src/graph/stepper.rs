@@ -181,7 +181,9 @@ impl<'g> Stepper<'g> {
         }
     }
 
-    #[inline(always)]
+    // Each inlined copy holds a branch for every type of sample, which WebAssembly cannot afford.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[cfg_attr(target_family = "wasm", inline(never))]
     pub(super) fn values(&self, cell: Cell) -> CellValues {
         let index = self.graph.shape.index(cell);
         let mut values = CellValues { cell, cost: 1.0, height: 0.0 };

@@ -8,6 +8,8 @@ mod funnel;
 mod heading;
 mod joining;
 mod nearest;
+#[cfg(feature = "packed-routes")]
+mod packed;
 mod polyline;
 mod repair;
 mod route;

@@ -1,0 +1,107 @@
+//! Solving a field, of either type, and reading from it.
+
+use js_sys::{Float64Array, Int32Array, Uint8Array, Uint32Array};
+use wasm_bindgen::prelude::*;
+
+use crate::errors::Result;
+use crate::grid::Grid;
+use crate::places::{self, Places};
+use crate::{arrays, route};
+
+#[wasm_bindgen]
+pub struct Field(Solved);
+
+enum Solved {
+    Whole(wayfield::Field<'static, u32, Vec<u32>>),
+    Real(wayfield::Field<'static, f64, Vec<f64>>),
+}
+
+/// Evaluates `$body` with `$field` bound to the engine's field inside a [`Solved`].
+macro_rules! with_field {
+    ($solved:expr, $field:ident => $body:expr) => {
+        match $solved {
+            Solved::Whole($field) => $body,
+            Solved::Real($field) => $body,
+        }
+    };
+}
+
+#[wasm_bindgen]
+impl Field {
+    /// Solves the field from, or `to`, the sources.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        grid: &Grid,
+        to: bool,
+        sources: &Places,
+        limit: f64,
+        snap: f64,
+        is_whole: bool,
+    ) -> Result<Self> {
+        let (grid, cells) = (&grid.0, grid.0.shape().cells());
+        let sources = sources.sources(grid.shape())?;
+        let query = if to { grid.field_to(sources) } else { grid.field_from(sources) };
+        let query = query.limit(limit).snap(snap);
+        let solved = match is_whole {
+            true => Solved::Whole(query.solve_into(arrays::zeros(cells)?)?),
+            false => Solved::Real(query.solve_into(arrays::zeros(cells)?)?),
+        };
+        arrays::check_room(0).map(|()| Self(solved))
+    }
+
+    /// Brings the field up to date with `grid`, and returns how many distances changed.
+    pub fn update(&mut self, grid: &Grid) -> Result<usize> {
+        Ok(with_field!(&mut self.0, field => field.update(&grid.0))?)
+    }
+
+    /// `out` is a typed array of the field's own type.
+    #[wasm_bindgen(js_name = copyDistance)]
+    pub fn copy_distance(&self, out: &JsValue) {
+        match &self.0 {
+            Solved::Whole(field) => out.unchecked_ref::<Uint32Array>().copy_from(field.distances()),
+            Solved::Real(field) => out.unchecked_ref::<Float64Array>().copy_from(field.distances()),
+        }
+    }
+
+    #[wasm_bindgen(js_name = copyDirection)]
+    pub fn copy_direction(&self, out: &Uint8Array) -> Result<()> {
+        out.copy_from(with_field!(&self.0, field => field.direction())?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = copyNearest)]
+    pub fn copy_nearest(&self, out: &Int32Array) -> Result<()> {
+        out.copy_from(with_field!(&self.0, field => field.nearest())?);
+        Ok(())
+    }
+
+    /// Each blocked source that was moved, and then the cell that it was moved to.
+    pub fn snapped(&self) -> Result<Int32Array> {
+        let snapped = with_field!(&self.0, field => field.snapped());
+        arrays::from_cells(2 * snapped.len(), snapped.iter().flat_map(|it| [it.from, it.to]))
+    }
+
+    pub fn route(&self, row: f64, col: f64) -> Result<Option<Float64Array>> {
+        let cell = places::cell(row, col, with_field!(&self.0, field => field.shape()))?;
+        route::packed(with_field!(&self.0, field => field.route(cell))?)
+    }
+
+    pub fn heading(&self, points: &Float64Array, out: &Float64Array) -> Result<()> {
+        let mut numbers = arrays::numbers(points)?;
+        for pair in numbers.as_chunks_mut().0 {
+            let [row, col] = *pair;
+            let heading = with_field!(&self.0, field => field.heading((row, col)))?;
+            *pair = [heading.row, heading.col];
+        }
+        out.copy_from(&numbers);
+        Ok(())
+    }
+
+    /// The row and the column of the next cell, or no numbers.
+    pub fn step(&self, row: f64, col: f64, avoid: &Float64Array) -> Result<Int32Array> {
+        let shape = with_field!(&self.0, field => field.shape());
+        let (cell, avoid) = (places::cell(row, col, shape)?, places::cells(avoid, shape)?);
+        let next = with_field!(&self.0, field => field.step(cell, |next| avoid.contains(&next)))?;
+        arrays::from_cells(1, next.into_iter())
+    }
+}

@@ -1,0 +1,85 @@
+// Builds dist/: compiles the crate, writes its glue, embeds the module, and compiles the TypeScript.
+
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { ROOT, TARGET, toolchain, WORK } from "./toolchain.js";
+
+const PACKAGE = join(ROOT, "js");
+const GENERATED = join(PACKAGE, "src", "generated");
+const DIST = join(PACKAGE, "dist");
+const GLUE = join(WORK, "glue");
+const env = toolchain();
+
+/**
+ * @param {string} program
+ * @param {...string} args
+ */
+async function run(program, ...args) {
+  // Standard output is left to `npm pack`, which prints the tarball's name there.
+  const [status] = await once(spawn(program, args, { env, cwd: ROOT, stdio: [0, 2, 2] }), "close");
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Runs a program of an installed npm package.
+ * @param {string} path
+ * @param {...string} args
+ */
+const runNode = (path, ...args) =>
+  run(process.execPath, join(PACKAGE, "node_modules", path), ...args);
+
+/** Compiles the crate and the glue's writer side by side, since the engine keeps only one core busy. */
+async function compile() {
+  const build = ["build", "--locked", "--quiet", "--target-dir"];
+  const crate = ["--package", "wayfield-js", "--profile", "wasm", "--target", TARGET];
+  await Promise.all([
+    run("cargo", ...build, WORK, ...crate),
+    run("cargo", ...build, join(WORK, "bindgen"), "--manifest-path", "js/bindgen/Cargo.toml"),
+  ]);
+  return join(WORK, TARGET, "wasm", "wayfield_js.wasm");
+}
+
+/**
+ * Writes the glue and the final module, unless they are up to date. Returns the module's path.
+ * @param {string} compiled
+ */
+async function bind(compiled) {
+  const [module, stamp] = [join(WORK, "wayfield.wasm"), join(GLUE, "stamp")];
+  const hash = createHash("sha256").update(readFileSync(compiled));
+  const digest = hash.update(readFileSync(new URL(import.meta.url))).digest("hex");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return module;
+  await run(join(WORK, "bindgen", "debug", "wayfield-bindgen"), compiled, GLUE);
+  const bound = join(GLUE, "native_bg.wasm");
+  // Sorting puts similar functions side by side, for gzip. Optimising again makes the gzip larger.
+  const passes = ["--reorder-functions-by-name", "--strip-debug"];
+  await runNode("binaryen/bin/wasm-opt", ...passes, bound, "-o", module);
+  writeFileSync(stamp, digest);
+  return module;
+}
+
+const module = readFileSync(await bind(await compile()));
+for (const folder of [GENERATED, DIST]) rmSync(folder, { recursive: true, force: true });
+// Users' compilers need not know `Symbol.dispose`.
+const types = readFileSync(join(GLUE, "native.d.ts"), "utf8").replace(/.*Symbol\.dispose.*\n/g, "");
+for (const folder of [GENERATED, join(DIST, "generated")]) {
+  mkdirSync(folder, { recursive: true });
+  copyFileSync(join(GLUE, "native.js"), join(folder, "native.js"));
+  writeFileSync(join(folder, "native.d.ts"), types);
+}
+writeFileSync(join(GENERATED, "wasm.d.ts"), "declare const text: string;\nexport default text;\n");
+await runNode("typescript/bin/tsc", "--project", PACKAGE);
+const { encoded } = await import("../dist/wasm-text.js");
+const embedded = `export default ${JSON.stringify(encoded(module))};\n`;
+writeFileSync(join(DIST, "generated", "wasm.js"), embedded);
+
+for (const file of ["LICENSE-MIT", "LICENSE-APACHE"]) {
+  copyFileSync(join(ROOT, file), join(PACKAGE, file));
+}
+copyFileSync(join(ROOT, "docs", "javascript.md"), join(PACKAGE, "README.md"));
+const size = (/** @type {Buffer | string} */ data) =>
+  `${Math.round(gzipSync(data).length / 1000)} kB`;
+console.error(`Built dist/. Gzipped, the .wasm is ${size(module)}, and ${size(embedded)} as text.`);

@@ -1,0 +1,207 @@
+// A field. Its arrays are copies that JavaScript owns, so they outlive any change to the module's memory.
+
+import { checkOptions, isList, optional, output, wrongType } from "./checks.js";
+import type { GridCore } from "./grid-core.js";
+import { Handle, type Kind } from "./handle.js";
+import { asLayer, checkShape, type LayerValues, type Shape } from "./layers.js";
+import * as native from "./native.js";
+import {
+  asOneCell,
+  asPlaces,
+  asSnapped,
+  type Cell,
+  type CellLike,
+  count,
+  type Places,
+  type PlacesLike,
+  pairs,
+  type Snapped,
+} from "./places.js";
+import { Route } from "./route.js";
+
+export type Distances = Float64Array | Uint32Array;
+
+export interface FieldOptions<D extends Distances = Float64Array> {
+  /** The sources' own distances: one number, one for each source, or a layer. */
+  start?: number | LayerValues;
+  /** Cells beyond this distance are left unreached, and take no time. */
+  limit?: number;
+  /** Moves a blocked source to the nearest open cell within this length. */
+  snap?: number;
+  /**
+   * An array to write the distances to, or a field whose array is reused and which is freed.
+   * A Uint32Array asks for whole numbers, which every step must then be.
+   */
+  out?: D | Field<D>;
+}
+
+const OPTIONS = ["start", "limit", "snap", "out"];
+/** About what a cell takes in the module, with its direction and its nearest source. */
+const BYTES_PER_CELL = 13;
+/** About what the smallest field takes. */
+const LEAST_BYTES = 2 << 10;
+// Solving again gives the same bits, so nothing needs saving.
+const KIND: Kind<native.Field, undefined> = { name: "field", save: () => undefined };
+
+/** The distance of every cell from, or to, its nearest source. Its arrays run row after row. */
+export class Field<D extends Distances = Float64Array> {
+  /** `[rows, cols]`. */
+  readonly shape: Shape;
+  /** Each cell's distance. Where unreached, it is Infinity, or 2³² − 1 in whole numbers. */
+  readonly distance: D;
+
+  readonly #grid: GridCore;
+  readonly #solve: () => native.Field;
+  readonly #handle: Handle<native.Field, undefined>;
+  /** The version of the grid that the distances belong to. */
+  #version: number;
+  #direction?: Uint8Array;
+  #nearest?: Int32Array;
+
+  /** @internal */
+  constructor(grid: GridCore, to: boolean, sources: PlacesLike, options: FieldOptions<D>) {
+    checkOptions(to ? "fieldTo" : "fieldFrom", options, OPTIONS);
+    const places = asPlaces("sources", sources, grid);
+    places.starts = asStarts(options.start, places, grid.shape);
+    const limit = optional("limit", options.limit, "number", Infinity);
+    const snap = optional("snap", options.snap, "number", 0);
+    const out = options.out instanceof Field ? options.out.distance : options.out;
+    const isWhole = out instanceof Uint32Array;
+    this.shape = grid.shape;
+    this.distance = output<Distances>(out, isWhole ? Uint32Array : Float64Array, grid.cells) as D;
+    this.#grid = grid;
+    this.#version = grid.version;
+    this.#solve = () => grid.use((it) => new native.Field(it, to, places, limit, snap, isWhole));
+
+    const solved = this.#solve();
+    if (options.out instanceof Field) options.out.free();
+    solved.copyDistance(this.distance);
+    const bytes = LEAST_BYTES + BYTES_PER_CELL * grid.cells + 32 * places.cells.length;
+    this.#handle = new Handle(this, KIND, solved, bytes);
+  }
+
+  /**
+   * Brings the field up to date after its grid's `set`, and returns how many distances changed.
+   * `distance` changes in place, to just what a fresh field would have. Until then it stays as it
+   * was, and all else throws. If a listed source is now blocked, this throws too.
+   */
+  update(): number {
+    const grid = this.#grid;
+    if (this.#version === grid.version) return this.#use(() => 0);
+    if (this.distance.length !== grid.cells) {
+      throw new Error(
+        "the field's distance has been transferred; send a copy, or solve a new field",
+      );
+    }
+    let changed = 0;
+    const solveAfresh = () => {
+      const [solved, before] = [this.#solve(), this.distance.slice()];
+      solved.copyDistance(this.distance);
+      for (let at = 0; at < before.length; at++) if (before[at] !== this.distance[at]) changed++;
+      return solved;
+    };
+    this.#handle.use(solveAfresh, (field) => {
+      const repaired = grid.use((it) => field.update(it));
+      if (repaired > 0) field.copyDistance(this.distance);
+      changed += repaired;
+    });
+    this.#version = grid.version;
+    this.#direction = this.#nearest = undefined;
+    return changed;
+  }
+
+  /**
+   * For each cell, the code in `STEPS` of the step toward its source, or `BY_LINK`, `AT_SOURCE` or
+   * `UNREACHED`. It is worked out when first asked for. Following it never cycles.
+   */
+  get direction(): Uint8Array {
+    return this.#use((field) => {
+      if (this.#direction) return this.#direction;
+      const direction = new Uint8Array(this.#grid.cells);
+      field.copyDirection(direction);
+      this.#direction = direction;
+      return direction;
+    });
+  }
+
+  /** For each cell, the index of its source, or -1. It is worked out when first asked for. */
+  get nearest(): Int32Array {
+    return this.#use((field) => {
+      if (this.#nearest) return this.#nearest;
+      const nearest = new Int32Array(this.#grid.cells);
+      field.copyNearest(nearest);
+      this.#nearest = nearest;
+      return nearest;
+    });
+  }
+
+  /** Each blocked source that `snap` moved. */
+  get snapped(): Snapped[] {
+    return asSnapped(this.#use((field) => field.snapped()));
+  }
+
+  /** The route between `cell` and its source, in the order of travel, or null if it is unreached. */
+  route(cell: CellLike | string): Route | null {
+    const [row, col] = asOneCell("cell", cell, this.#grid);
+    const packed = this.#use((field) => field.route(row, col));
+    return packed ? new Route(this.#grid, packed) : null;
+  }
+
+  /**
+   * The unit vector toward the source at each point, as a row part and then a column part. Points
+   * may have fractions. It is zero in a source's cell, at a link to take, and where unreached.
+   * Following it in strides of up to half a cell arrives, and enters no wall.
+   */
+  heading(points: PlacesLike, options: { out?: Float64Array } = {}): Float64Array {
+    checkOptions("heading", options, ["out"]);
+    const { cells } = asPlaces("points", points, this.#grid);
+    const out = output<Float64Array>(options.out, Float64Array, cells.length);
+    this.#use((field) => field.heading(cells, out));
+    return out;
+  }
+
+  /**
+   * The next cell from `cell` toward its source. It is null at a source, where unreached, and if
+   * every cell that is nearer is one to `avoid`.
+   */
+  step(cell: CellLike | string, options: { avoid?: PlacesLike } = {}): Cell | null {
+    checkOptions("step", options, ["avoid"]);
+    const [row, col] = asOneCell("cell", cell, this.#grid);
+    const avoid = asPlaces("avoid", options.avoid ?? [], this.#grid);
+    return pairs(this.#use((field) => field.step(row, col, avoid.cells)))[0] ?? null;
+  }
+
+  /** Frees the field's share of the module's memory at once. Arrays that were read stay valid. */
+  free(): void {
+    this.#handle.free();
+  }
+
+  #use<R>(work: (field: native.Field) => R): R {
+    this.#handle.checkNotFreed();
+    this.#grid.handle.checkNotFreed();
+    if (this.#version !== this.#grid.version) {
+      throw new Error("this field is out of date: its grid has changed, so call update()");
+    }
+    return this.#handle.use(this.#solve, work);
+  }
+}
+
+/** The distance that each of `places` starts at. */
+function asStarts(start: unknown, places: Places, shape: Shape): Float64Array | undefined {
+  if (start == null) return undefined;
+  const starts = new Float64Array(count(places));
+  if (typeof start === "number") return starts.fill(start);
+  const wanted = `a number, one for each of the ${starts.length} sources, or a layer`;
+  if (!isList(start)) throw wrongType("start", wanted, start);
+  if (!isList(start[0]) && start.length === starts.length) {
+    return starts.length > 0
+      ? new Float64Array(asLayer("start", start, [1, starts.length]).values)
+      : starts;
+  }
+  if (!isList(start[0]) && start.length !== shape[0] * shape[1])
+    throw wrongType("start", wanted, start);
+  const layer = asLayer("start", start, shape);
+  checkShape(layer, shape);
+  const { cells } = places;
+  return starts.map((_, at) => layer.values[cells[2 * at] * shape[1] + cells[2 * at + 1]]);
+}

@@ -1,0 +1,305 @@
+// The grid and its searches.
+
+import { checkOptions, optional, output, required, wrongType } from "./checks.js";
+import { asValues, type Changes } from "./edits.js";
+import { type Distances, Field, type FieldOptions } from "./field.js";
+import { build, copyData, GridCore } from "./grid-core.js";
+import { copyLayers, LAYER_OPTIONS, type LayerCopies, type Shape } from "./layers.js";
+import { type Link, unpackLinks } from "./links.js";
+import {
+  asOneCell,
+  asPlaces,
+  type Cell,
+  type CellLike,
+  count,
+  find,
+  type PlacesLike,
+  pairs,
+  toCell,
+} from "./places.js";
+import { Route } from "./route.js";
+import { asRouteRequest, type RouteOptions } from "./route-options.js";
+import { type GridOptions, pickRules, RULE_NAMES, type Rules } from "./rules.js";
+import { readText, type TextLayers, type TextOptions } from "./text.js";
+
+/** The cost of the best route through each cell. */
+export interface Corridor {
+  /** Those costs, row after row, with Infinity where there is no such route. */
+  distance: Float64Array;
+  /** The least of them: the cost of the best route of all. */
+  cost: number;
+}
+
+const OPTIONS = [...LAYER_OPTIONS, "links", ...RULE_NAMES];
+
+/**
+ * A map with its rules of movement. A step costs its length times its charge.
+ *
+ * ```js
+ * const grid = new Grid({ cost: [[1, 9, 1], [1, 1, 1]], moves: 8 });
+ * ```
+ */
+export class Grid {
+  readonly #core: GridCore;
+
+  /** Builds a grid from copies of the layers. */
+  constructor(options: GridOptions) {
+    if (options instanceof GridCore) {
+      this.#core = options;
+      return;
+    }
+    if (Array.isArray(options))
+      throw new TypeError("name the layer: { passable: rows } or { cost: rows }");
+    checkOptions("Grid", options, OPTIONS);
+    const rules = pickRules(options);
+    this.#core = new GridCore(build(options, rules), rules);
+  }
+
+  /** Reads a text map, in which "#" is a wall, as the command does. Its characters name places. */
+  static fromText(text: string | TextLayers, options: TextOptions = {}): Grid {
+    return new Grid(readText(text, options));
+  }
+
+  /** `[rows, cols]`. */
+  get shape(): Shape {
+    return this.#core.shape;
+  }
+
+  /** The rules in force, as the constructor takes them. One that is off is null. */
+  get rules(): Required<Rules> {
+    return this.#core.use((grid) => grid.rules(true)) as Required<Rules>;
+  }
+
+  /** The links, as they were given. */
+  get links(): Link<Cell>[] {
+    return unpackLinks(this.#core.use((grid) => grid.links()));
+  }
+
+  /** What `fromText` assumed, and what you should check. */
+  get notes(): readonly string[] {
+    return this.#core.notes;
+  }
+
+  /** Copies of the layers, as the constructor takes them. */
+  layers(): LayerCopies {
+    return this.#core.use(copyLayers);
+  }
+
+  /** A new grid with some layers or rules changed. Null removes one. */
+  replace(changes: Omit<GridOptions, "shape">): Grid {
+    checkOptions("replace", changes, OPTIONS.slice(1));
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+    const { rules: own, drawings } = this.#core;
+    // Any-angle moves have a charge of their own.
+    const kept = changes.moves === "any" ? { ...own, charge: null } : own;
+    const options = { ...this.#core.use(copyData), ...kept, ...Object.fromEntries(given) };
+    const rules = pickRules(options);
+    return new Grid(new GridCore(build(options, rules), rules, drawings));
+  }
+
+  /**
+   * Changes cells in place, in a time that grows with the change. A mask's cells come row by row,
+   * blocked ones included. After an error nothing has changed. Fields are out of date until their
+   * `update`.
+   */
+  set(places: PlacesLike, changes: Changes): void {
+    const core = this.#core;
+    const where = asPlaces("places", places, core);
+    const [passable, cost, height] = asValues(changes, count(where));
+    core.use((grid) => grid.set(where.cells, passable, cost, height));
+    core.version++;
+  }
+
+  /**
+   * Spends the time of a few dozen fields now, to make later routes faster. Costs stay the same,
+   * though ties may fall otherwise. `memory` is the most bytes to keep: 32 to 48 a cell by default.
+   */
+  prepare(options: { memory?: number } = {}): void {
+    checkOptions("prepare", options, ["memory"]);
+    const memory = optional("memory", options.memory, "number", undefined);
+    if (!((memory ?? 0) >= 0)) throw wrongType("memory", "a number of bytes", memory);
+    this.#core.use((grid) => grid.prepare(memory));
+    this.#core.preparation = { memory };
+  }
+
+  /** The cost of travelling from the nearest source to each cell. */
+  fieldFrom<D extends Distances = Float64Array>(
+    sources: PlacesLike,
+    options: FieldOptions<D> = {},
+  ): Field<D> {
+    return new Field(this.#core, false, sources, options);
+  }
+
+  /** The cost of travelling from each cell to the nearest source. */
+  fieldTo<D extends Distances = Float64Array>(
+    sources: PlacesLike,
+    options: FieldOptions<D> = {},
+  ): Field<D> {
+    return new Field(this.#core, true, sources, options);
+  }
+
+  /**
+   * The cheapest route, or null if there is none or an end is blocked. Given several starts or
+   * goals, it joins the best pair.
+   */
+  route(start: PlacesLike, goal: PlacesLike, options?: RouteOptions): Route | null {
+    const core = this.#core;
+    const from = toCell(start);
+    const to = toCell(goal);
+    if (from && to && options === undefined) {
+      return this.#route(core.use((grid) => grid.plainRoute(from[0], from[1], to[0], to[1])));
+    }
+    const [starts, goals] = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
+    const request = asRouteRequest("route", options ?? {}, core);
+    return this.#route(core.use((grid) => grid.route(starts, goals, request)));
+  }
+
+  /** Why `route` gives no route with these arguments, or null if it gives one. */
+  explain(start: PlacesLike, goal: PlacesLike, options: RouteOptions = {}): string | null {
+    const core = this.#core;
+    const [starts, goals] = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
+    const request = asRouteRequest("explain", options, core);
+    return core.use((grid) => grid.explain(starts, goals, request)) ?? null;
+  }
+
+  /**
+   * The route from each start to the goal of the same index. A lone start or goal serves every
+   * pair. With `each`, every start is joined to the best of all the goals.
+   */
+  routes(
+    starts: PlacesLike,
+    goals: PlacesLike,
+    options: RouteOptions & { each?: boolean } = {},
+  ): (Route | null)[] {
+    const core = this.#core;
+    const [from, to] = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
+    const request = asRouteRequest("routes", options, core, "each");
+    const each = optional("each", options.each, "boolean", false);
+    const [first, last] = [count(from), count(to)];
+    if (!each && first !== last && first !== 1 && last !== 1) {
+      const help = "give as many of each, or each: true to join every start to its best goal";
+      throw new Error(`there are ${first} starts but ${last} goals; ${help}`);
+    }
+    const found = core.use((grid) => grid.routes(from, to, each, request));
+    return found.map((it, at) => this.#route(it, at % first, each ? undefined : at % last));
+  }
+
+  /** The route from each place to each of the others, or else to each of `goals`. */
+  allRoutes(
+    places: PlacesLike,
+    goals?: PlacesLike | null,
+    options: { snap?: number } = {},
+  ): (Route | null)[] {
+    checkOptions("allRoutes", options, ["snap"]);
+    const from = asPlaces("places", places, this.#core);
+    const to = goals == null ? undefined : asPlaces("goals", goals, this.#core);
+    const snap = optional("snap", options.snap, "number", 0);
+    return this.#core.use((grid) => grid.allRoutes(from, to, snap)).map((it) => this.#route(it));
+  }
+
+  /**
+   * The cost from each source (a row) to each target (a column), or Infinity with no route.
+   * Without `targets`, the sources serve as both.
+   */
+  matrix(
+    sources: PlacesLike,
+    targets?: PlacesLike | null,
+    options: { turnCost?: number; snap?: number; out?: Float64Array } = {},
+  ): Float64Array {
+    checkOptions("matrix", options, ["turnCost", "snap", "out"]);
+    const from = asPlaces("sources", sources, this.#core);
+    const to = targets == null ? from : asPlaces("targets", targets, this.#core);
+    const turnCost = optional("turnCost", options.turnCost, "number", 0);
+    const snap = optional("snap", options.snap, "number", 0);
+    // The module counts in 32 bits.
+    if (count(from) * count(to) >= 2 ** 28) {
+      throw new RangeError(`there is not enough memory for ${count(from)} × ${count(to)} costs`);
+    }
+    const out = output<Float64Array>(options.out, Float64Array, count(from) * count(to));
+    this.#core.use((grid) => grid.matrix(from, to, turnCost, snap, out));
+    return out;
+  }
+
+  /** The cost of the best route that passes through each cell, or null if there is no route. */
+  corridor(
+    starts: PlacesLike,
+    goals: PlacesLike,
+    options: { snap?: number; out?: Float64Array } = {},
+  ): Corridor | null {
+    checkOptions("corridor", options, ["snap", "out"]);
+    const core = this.#core;
+    const [from, to] = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
+    const snap = optional("snap", options.snap, "number", 0);
+    const distance = output<Float64Array>(options.out, Float64Array, core.cells);
+    const cost = core.use((grid) => grid.corridor(from, to, snap, distance));
+    return cost === undefined ? null : { distance, cost };
+  }
+
+  /** How many of the routes pass each cell. */
+  density(routes: readonly (Route | null)[]): Uint32Array {
+    const isRoute = (it: unknown) => it === null || it instanceof Route;
+    if (!Array.isArray(routes) || !routes.every(isRoute)) {
+      throw wrongType("routes", "an array of routes", routes);
+    }
+    const packed = routes.filter((route) => route !== null).map(Route.packed);
+    const out = new Uint32Array(this.#core.cells);
+    this.#core.use((grid) => grid.density(packed, out));
+    return out;
+  }
+
+  /** Whether the straight line between two points is free. Arrays of points give 1 or 0 for each. */
+  lineOfSight(a: CellLike, b: CellLike): boolean;
+  lineOfSight(a: PlacesLike, b: PlacesLike): Uint8Array;
+  lineOfSight(a: PlacesLike, b: PlacesLike): boolean | Uint8Array {
+    const [from, to] = [asPlaces("a", a, this.#core), asPlaces("b", b, this.#core)];
+    if (count(from) !== count(to) && count(from) !== 1 && count(to) !== 1) {
+      throw new Error(
+        `a has ${count(from)} points, but b ${count(to)}; give as many of each, or one`,
+      );
+    }
+    const isFree = this.#core.use((grid) => grid.lineOfSight(from.cells, to.cells));
+    const isOne = (given: PlacesLike) => !ArrayBuffer.isView(given) && toCell(given);
+    return isOne(a) && isOne(b) ? isFree[0] === 1 : isFree;
+  }
+
+  /** Whether neither a layer nor a rule blocks `cell`. */
+  isOpen(cell: CellLike | string): boolean {
+    const [row, col] = asOneCell("cell", cell, this.#core);
+    return this.#core.use((grid) => grid.isOpen(row, col));
+  }
+
+  /** 1 for each cell that neither a layer nor a rule blocks, and 0 for the others. */
+  openCells(): Uint8Array {
+    const out = new Uint8Array(this.#core.cells);
+    this.#core.use((grid) => grid.openCells(out));
+    return out;
+  }
+
+  /** Each cell's straight-line distance to the nearest wall, or Infinity if there is none. */
+  wallDistance(): Float64Array {
+    const out = new Float64Array(this.#core.cells);
+    this.#core.use((grid) => grid.wallDistance(out));
+    return out;
+  }
+
+  /** The cell of `point` if it is open, or else the nearest open cell `within` a length, if any. */
+  snap(point: CellLike | string, within: number): Cell | null {
+    const [row, col] = asOneCell("point", point, this.#core);
+    const length = required("within", within, "number");
+    return pairs(this.#core.use((grid) => grid.snap(row, col, length)))[0] ?? null;
+  }
+
+  /** Every cell that `character` marks in a text map, in row-major order. */
+  find(character: string): Cell[] {
+    return pairs(find(required("character", character, "string"), this.#core));
+  }
+
+  /** Frees the grid's share of the module's memory, as soon as its fields are freed too. */
+  free(): void {
+    this.#core.handle.free();
+  }
+
+  #route(packed: Float64Array | undefined, startIndex?: number, goalIndex?: number): Route | null {
+    return packed ? new Route(this.#core, packed, startIndex, goalIndex) : null;
+  }
+}

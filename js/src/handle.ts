@@ -1,0 +1,106 @@
+// Owns an object in the module's memory, and frees it without the user's help.
+//
+// The garbage collector frees such objects only between tasks, so a long loop that drops them would
+// fill the memory. Therefore only the newest are sure to stay. An older one is evicted, and built
+// again if it is ever used. That shows that it is alive, so it then stays for good: each object pays
+// for at most one rebuild.
+
+interface Native {
+  free(): void;
+}
+
+/** How many bytes the objects that may be evicted can take together. */
+const BUDGET = 256 << 20;
+
+/** The handles that may be evicted, oldest first, with their sizes. */
+const evictable = new Map<Handle<Native, unknown>, number>();
+let evictableBytes = 0;
+
+/** Frees evictable objects whose owners are gone. The glue has a registry of its own for the rest. */
+const registry = new FinalizationRegistry<Handle<Native, unknown>>((handle) => handle.free());
+
+/** Evicts the oldest objects until the rest take at most `bytes`. Returns whether it evicted any. */
+function evictDownTo(bytes: number): boolean {
+  const before = evictableBytes;
+  for (const handle of evictable.keys()) {
+    if (evictableBytes <= bytes) break;
+    handle.evict();
+  }
+  return evictableBytes < before;
+}
+
+/** Runs `work`. If memory runs out, makes what room it can and tries once more. */
+export function withRoom<R>(work: () => R): R {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof RangeError && evictDownTo(0)) return work();
+    throw error;
+  }
+}
+
+/** What a handle needs to know of its kind of object. It must not refer to the handle's owner. */
+export interface Kind<T, Saved> {
+  name: string;
+  /** Copies out whatever is needed to build the object again. */
+  save(native: T): Saved;
+}
+
+export class Handle<T extends Native, Saved> {
+  readonly #kind: Kind<T, Saved>;
+  #native: T | undefined;
+  #saved: Saved | undefined;
+  #isFreed = false;
+  /** How many calls are using the object now. */
+  #users = 0;
+
+  /** Takes over `native`, of about so many `bytes`, until `owner` is collected. */
+  constructor(owner: object, kind: Kind<T, Saved>, native: T, bytes: number) {
+    this.#kind = kind;
+    this.#native = native;
+    registry.register(owner, this, this);
+    if (evictableBytes + bytes > BUDGET) evictDownTo(0.9 * BUDGET - bytes);
+    evictable.set(this, bytes);
+    evictableBytes += bytes;
+  }
+
+  /** Calls `work` with the object, which `rebuild` first brings back if it was evicted. */
+  use<R>(rebuild: (saved: Saved) => T, work: (native: T) => R): R {
+    this.checkNotFreed();
+    this.#users++;
+    try {
+      return withRoom(() => {
+        this.#native ??= rebuild(this.#saved as Saved);
+        this.#saved = undefined;
+        return work(this.#native);
+      });
+    } finally {
+      this.#users--;
+    }
+  }
+
+  checkNotFreed(): void {
+    if (this.#isFreed) throw new Error(`the ${this.#kind.name} has been freed`);
+  }
+
+  evict(): void {
+    if (this.#users > 0 || !this.#native) return;
+    this.#saved = this.#kind.save(this.#native);
+    this.#release();
+  }
+
+  free(): void {
+    this.#release();
+    this.#saved = undefined;
+    this.#isFreed = true;
+  }
+
+  #release(): void {
+    evictableBytes -= evictable.get(this) ?? 0;
+    evictable.delete(this);
+    // From here on only the owner holds the handle, so what was saved is collected with it.
+    registry.unregister(this);
+    this.#native?.free();
+    this.#native = undefined;
+  }
+}
