@@ -43,6 +43,14 @@ def island() -> None:
         file.write(island_heights().round().astype(np.int16), 1)
 
 
+def island_for_browsers() -> None:
+    """The playground's copy, whose heights are 256 × green + red. Blue marks the sea."""
+    heights = island_heights().round().astype(int)
+    land = np.where(heights == SEA, 0, heights)
+    channels = np.dstack([land % 256, land // 256, (heights == SEA) * 255]).astype(np.uint8)
+    Image.fromarray(channels).save(HERE.parent / "js/playground/src/island.png", optimize=True)
+
+
 def office() -> None:
     """24 m by 13 m at 5 cm, in the greys that ROS saves."""
     image = Image.new("L", (480, 260), UNKNOWN)
@@ -81,5 +89,6 @@ def explored() -> None:
 
 if __name__ == "__main__":
     island()
+    island_for_browsers()
     office()
     explored()

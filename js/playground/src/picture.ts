@@ -1,0 +1,122 @@
+// Paints a field pixel by pixel: its colours, its contours, and the ground under it.
+
+import { drawContours, markContours } from "./contours";
+import type { Geometry } from "./geometry";
+import { mix, PIXELS, SHADES } from "./palette";
+import { EDGE, PixelMap, STRIPE } from "./pixel-map";
+import { isSea, OPEN, type Relief, type Scene, WALL } from "./scene";
+
+/** About how many contours lie between the sources and the farthest cell. */
+const CONTOURS = 16;
+
+/** The greatest distance that is reached. */
+export function farthest(distance: Float64Array): number {
+  let most = 0;
+  for (let at = 0; at < distance.length; at++) {
+    if (distance[at] > most && distance[at] < Infinity) most = distance[at];
+  }
+  return most;
+}
+
+const hillshades = new WeakMap<Relief, Int8Array>();
+
+/** How much lighter each cell is than level ground, with the sun in the north-west. */
+function hillshade({ relief, cols, labels }: Scene): Int8Array | undefined {
+  if (!relief || labels) return undefined;
+  const { height, rules } = relief;
+  const light = (_: unknown, at: number) => {
+    const rise = height[at + cols + 1] - height[at - cols - 1];
+    return 100 * Math.tanh((0.55 * rise) / Number(rules.spacing ?? 1));
+  };
+  const shade = hillshades.get(relief) ?? Int8Array.from(height, light);
+  hillshades.set(relief, shade);
+  return shade;
+}
+
+export class Picture {
+  readonly #canvas: HTMLCanvasElement;
+  /** The latest pixel maps, by their layout and scale. */
+  readonly #maps = new Map<string, PixelMap>();
+  #colours = new Int32Array();
+  /** Scratch space for the contours. */
+  #levels = new Float32Array();
+
+  constructor(canvas: HTMLCanvasElement) {
+    this.#canvas = canvas;
+  }
+
+  /** Paints with `scale` pixels to a cell. The colours end at the distance `most`. */
+  paint(
+    scene: Scene,
+    geometry: Geometry,
+    distance: Float64Array,
+    most: number,
+    scale: number,
+  ): void {
+    const map = this.#map(geometry, scale);
+    if (this.#colours.length !== distance.length) {
+      this.#colours = new Int32Array(distance.length);
+      this.#levels = new Float32Array(distance.length);
+    }
+    const pixels = new Int32Array(map.image.data.buffer);
+    // The interval moves in steps, so that contours hold still while the farthest distance changes.
+    const interval = Math.max(2, 2 ** Math.round(Math.log2(most / CONTOURS)));
+    colourCells(scene, distance, most, this.#colours);
+    if (!scene.labels && scale === 1) markContours(distance, scene.cols, interval, this.#colours);
+    fill(map, scene.cost, this.#colours, pixels);
+    if (!scene.labels && scale > 1) drawContours(map, distance, interval, this.#levels, pixels);
+    const [canvas, { width, height }] = [this.#canvas, map.image];
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
+    canvas.getContext("2d")?.putImageData(map.image, 0, 0);
+  }
+
+  #map(geometry: Geometry, scale: number): PixelMap {
+    const key = `${geometry.key} ${scale}`;
+    const map = this.#maps.get(key) ?? new PixelMap(geometry, scale);
+    this.#maps.delete(key);
+    this.#maps.set(key, map);
+    for (const old of [...this.#maps.keys()].slice(0, -2)) this.#maps.delete(old);
+    return map;
+  }
+}
+
+function colourCells(
+  scene: Scene,
+  distance: Float64Array,
+  most: number,
+  colours: Int32Array,
+): void {
+  const { cost } = scene;
+  const { wall, sea, unreached, mud, white } = PIXELS;
+  const toShade = (SHADES.length - 1) / (most || 1);
+  const shade = hillshade(scene);
+  for (let at = 0; at < distance.length; at++) {
+    const isReached = distance[at] < Infinity;
+    let colour = isReached ? SHADES[(distance[at] * toShade) | 0] : unreached;
+    if (cost[at] === WALL) colour = wall;
+    else if (!isReached && isSea(scene, at)) colour = sea;
+    else {
+      if (cost[at] > OPEN) colour = mix(colour, mud, Math.min(200, 50 + 20 * cost[at]));
+      if (shade) colour = mix(colour, shade[at] > 0 ? white : wall, Math.abs(shade[at]));
+    }
+    colours[at] = colour;
+  }
+}
+
+/** Gives each pixel its cell's colour, with the edges of cells and the stripes of mud. */
+function fill(
+  { cells, marks }: PixelMap,
+  cost: Uint8Array,
+  colours: Int32Array,
+  pixels: Int32Array,
+): void {
+  const { wall, hatch } = PIXELS;
+  for (let at = 0; at < cells.length; at++) {
+    const cell = cells[at];
+    if (cell < 0) continue;
+    pixels[at] = colours[cell];
+    if (marks[at] === EDGE) pixels[at] = mix(colours[cell], wall, 16);
+    else if (cost[cell] > OPEN && marks[at] === STRIPE) pixels[at] = mix(colours[cell], hatch, 70);
+  }
+}

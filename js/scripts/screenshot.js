@@ -1,0 +1,13 @@
+// Takes the README's picture of the playground.
+
+import { fileURLToPath } from "node:url";
+import { launch, servePlayground } from "./browser.js";
+
+const [site, browser] = await Promise.all([servePlayground(), launch()]);
+const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+await page.goto(site.url);
+await page.locator("#examples:not([aria-busy]) canvas").last().waitFor();
+await page.screenshot({
+  path: fileURLToPath(new URL("../../docs/images/playground.png", import.meta.url)),
+});
+await Promise.all([browser.close(), site.close()]);
