@@ -16,9 +16,15 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         {
             let sides = [placed.beside(placed.step.rows, 0), placed.beside(0, placed.step.cols)];
             let sides = sides.map(|shift| self.inputs.cost.shifted(shift));
-            self.pass(plane, sides, [], move |cost: T, [one, other], []| {
+            let past = |corners, cost: T, [one, other]: [T; 2]| {
                 cost.only_if(formula::passes(corners, one < T::NEVER, other < T::NEVER))
-            });
+            };
+            // A choice inside the loop would keep it from vectorising in WebAssembly.
+            if corners == Corners::Avoid {
+                self.pass(plane, sides, [], |cost, sides, []| past(Corners::Avoid, cost, sides));
+            } else {
+                self.pass(plane, sides, [], |cost, sides, []| past(Corners::Cut, cost, sides));
+            }
         }
         if limits.limits_rise() {
             self.pass(plane, [], self.heights(placed), move |cost: T, [], [from, to]| {
@@ -41,7 +47,8 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
 
     pub fn forbid_by_factors(&self, plane: &mut [T], factors: &[f64]) {
         self.pass(plane, [], [factors], |cost: T, [], [factor]| {
-            cost.only_if(cell_cost(factor) < f64::INFINITY)
+            // A comparison with infinity would compile to scalar tests of bits in WebAssembly.
+            cost.only_if(cell_cost(factor) <= f64::MAX)
         });
     }
 
