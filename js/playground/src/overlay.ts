@@ -9,6 +9,8 @@ import type { Solution } from "./solver";
 
 /** The CSS pixels around the map, into which markers may reach. */
 export const MARGIN = 14;
+/** Legs of fewer CSS pixels than this are joined. They would not show, and each takes time to draw. */
+const SHORTEST_LEG = 5;
 const FONT = "Inter, system-ui, sans-serif";
 
 export class Overlay {
@@ -69,21 +71,21 @@ export class Overlay {
     const seam = (span: number, count: number) =>
       wraps && Math.abs(span) > count / 2 ? Math.sign(span) * count : 0;
     context.beginPath();
-    context.moveTo(...this.#at(points[0], points[1]));
+    let drawn = this.#at(points[0], points[1]);
+    context.moveTo(...drawn);
     for (let at = 2; at < points.length; at += 2) {
-      const [fromRow, fromCol, row, col] = [
-        points[at - 2],
-        points[at - 1],
-        points[at],
-        points[at + 1],
-      ];
+      const [fromRow, fromCol, row, col] = points.subarray(at - 2, at + 2);
       const [down, across] = [seam(row - fromRow, rows), seam(col - fromCol, cols)];
-      // A leg over a seam leaves by one edge, and comes in by the other.
+      const next = this.#at(row, col);
       if (down !== 0 || across !== 0) {
+        // A leg over a seam leaves by one edge, and comes in by the other.
         context.lineTo(...this.#at(row - down, col - across));
         context.moveTo(...this.#at(fromRow + down, fromCol + across));
+      } else if (Math.hypot(next[0] - drawn[0], next[1] - drawn[1]) < SHORTEST_LEG) {
+        continue;
       }
-      context.lineTo(...this.#at(row, col));
+      context.lineTo(...next);
+      drawn = next;
     }
     this.#stroke("#fff", 7);
     this.#stroke(ROUTE, 3.5);

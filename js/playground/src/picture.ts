@@ -37,9 +37,10 @@ export class Picture {
   readonly #canvas: HTMLCanvasElement;
   /** The latest pixel maps, by their layout and scale. */
   readonly #maps = new Map<string, PixelMap>();
-  #colours = new Int32Array();
+  /** One pixel for each cell. */
+  #cells = new ImageData(1, 1);
   /** Scratch space for the contours. */
-  #levels = new Float32Array();
+  #levels = new Float32Array(1);
 
   constructor(canvas: HTMLCanvasElement) {
     this.#canvas = canvas;
@@ -53,22 +54,34 @@ export class Picture {
     most: number,
     scale: number,
   ): void {
-    const map = this.#map(geometry, scale);
-    if (this.#colours.length !== distance.length) {
-      this.#colours = new Int32Array(distance.length);
+    const { rows, cols } = scene;
+    if (this.#cells.width !== cols || this.#cells.height !== rows) {
+      this.#cells = new ImageData(cols, rows);
       this.#levels = new Float32Array(distance.length);
     }
-    const pixels = new Int32Array(map.image.data.buffer);
+    const colours = new Int32Array(this.#cells.data.buffer);
+    colourCells(scene, distance, most, colours);
     // The interval moves in steps, so that contours hold still while the farthest distance changes.
     const interval = Math.max(2, 2 ** Math.round(Math.log2(most / CONTOURS)));
-    colourCells(scene, distance, most, this.#colours);
-    if (!scene.labels && scale === 1) markContours(distance, scene.cols, interval, this.#colours);
-    fill(map, scene.cost, this.#colours, pixels);
-    if (!scene.labels && scale > 1) drawContours(map, distance, interval, this.#levels, pixels);
-    const [canvas, { width, height }] = [this.#canvas, map.image];
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
-    canvas.getContext("2d")?.putImageData(map.image, 0, 0);
+    if (scale === 1) {
+      markContours(distance, cols, interval, colours);
+      this.#show(this.#cells);
+      return;
+    }
+    const map = this.#map(geometry, scale);
+    const pixels = new Int32Array(map.image.data.buffer);
+    fill(map, scene.cost, colours, pixels);
+    if (!scene.labels) drawContours(map, distance, interval, this.#levels, pixels);
+    this.#show(map.image);
+  }
+
+  #show(image: ImageData): void {
+    const canvas = this.#canvas;
+    if (canvas.width !== image.width || canvas.height !== image.height) {
+      canvas.width = image.width;
+      canvas.height = image.height;
+    }
+    canvas.getContext("2d")?.putImageData(image, 0, 0);
   }
 
   #map(geometry: Geometry, scale: number): PixelMap {
@@ -91,13 +104,16 @@ function colourCells(
   const { wall, sea, unreached, mud, white } = PIXELS;
   const toShade = (SHADES.length - 1) / (most || 1);
   const shade = hillshade(scene);
+  // Imports are copied to locals, which a loop reads faster.
+  const [shades, wallCost, openCost] = [SHADES, WALL, OPEN];
   for (let at = 0; at < distance.length; at++) {
+    const own = cost[at];
     const isReached = distance[at] < Infinity;
-    let colour = isReached ? SHADES[(distance[at] * toShade) | 0] : unreached;
-    if (cost[at] === WALL) colour = wall;
+    let colour = isReached ? shades[(distance[at] * toShade) | 0] : unreached;
+    if (own === wallCost) colour = wall;
     else if (!isReached && isSea(scene, at)) colour = sea;
     else {
-      if (cost[at] > OPEN) colour = mix(colour, mud, Math.min(200, 50 + 20 * cost[at]));
+      if (own > openCost) colour = mix(colour, mud, Math.min(200, 50 + 20 * own));
       if (shade) colour = mix(colour, shade[at] > 0 ? white : wall, Math.abs(shade[at]));
     }
     colours[at] = colour;
