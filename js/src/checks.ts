@@ -7,10 +7,12 @@ export function shown(value: unknown): string {
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value !== "object" || value === null) return String(value);
   if (isTypedArray(value)) return `${value.constructor.name}(${value.length})`;
-  if (!Array.isArray(value))
-    return `an object with { ${Object.keys(value).slice(0, 4).join(", ")} }`;
-  const items = value.slice(0, 4).map((item) => (Array.isArray(item) ? "[...]" : shown(item)));
-  return `[${items.join(", ")}${value.length > 4 ? ", ..." : ""}]`;
+  const inner = (item: unknown) =>
+    Array.isArray(item) ? "[...]" : isObject(item) ? "{...}" : shown(item);
+  const firstFew = <T>(items: T[], show: (item: T) => string) =>
+    items.slice(0, 4).map(show).join(", ") + (items.length > 4 ? ", ..." : "");
+  if (Array.isArray(value)) return `[${firstFew(value, inner)}]`;
+  return `{ ${firstFew(Object.entries(value), ([key, item]) => `${key}: ${inner(item)}`)} }`;
 }
 
 /** The error for the argument `name`, which is not what is `wanted`. */

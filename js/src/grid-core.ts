@@ -1,39 +1,50 @@
 // The module's grid behind a `Grid`, which its fields and routes share.
 
 import { Handle, type Kind, withRoom } from "./handle.js";
-import { asLayers, copyLayers, type Shape } from "./layers.js";
+import { asLayers, copyLayers, type Layer, ownLayer, type Shape } from "./layers.js";
 import { packLinks, unpackLinks } from "./links.js";
 import * as native from "./native.js";
 import type { Layout } from "./places.js";
-import { type GridOptions, type Rules, ruleValues } from "./rules.js";
+import { type GridOptions, pickRules, type Rules, ruleValues } from "./rules.js";
 
 /** About what a cell takes, with the indexes and the scratch space of searches. */
 const BYTES_PER_CELL = 32;
 /** About what the smallest grid takes. */
 const LEAST_BYTES = 16 << 10;
+/** Grids up to this size are evicted by the hundred, so each keeps a copy of its parts at hand. */
+const SMALL_CELLS = 64 * 64;
 
 /** A grid's layers and links, as its constructor takes them. */
 export function copyData(grid: native.Grid): GridOptions {
   return { ...copyLayers(grid), links: unpackLinks(grid.links()) };
 }
 
-const KIND: Kind<native.Grid, GridOptions> = { name: "grid", save: copyData };
+/** A grid's layers and links, as the module takes them. */
+interface Parts {
+  layers: Layer[];
+  links: Float64Array | undefined;
+}
 
-export function build(data: GridOptions, rules: Rules): native.Grid {
-  const [layers, links] = [asLayers(data), packLinks(data.links)];
+function asParts(data: GridOptions): Parts {
+  return { layers: asLayers(data), links: packLinks(data.links) };
+}
+
+function build({ layers, links }: Parts, rules: Rules): native.Grid {
   return withRoom(() => new native.Grid(layers, ruleValues(rules), links));
 }
 
+const KIND: Kind<native.Grid, Parts> = { name: "grid", save: (grid) => asParts(copyData(grid)) };
+
 export class GridCore implements Layout {
   readonly shape: Shape;
-  readonly handle: Handle<native.Grid, GridOptions>;
+  readonly handle: Handle<native.Grid, Parts>;
   /** Counts the edits, so that a field can tell if it is out of date. */
   version = 0;
   /** What the grid was prepared with, if it was. */
   preparation?: { memory: number | undefined };
 
-  readonly #rebuild = (data: GridOptions) => {
-    const grid = build(data, this.rules);
+  readonly #rebuild = (parts: Parts) => {
+    const grid = build(parts, this.rules);
     if (this.preparation) grid.prepare(this.preparation.memory);
     return grid;
   };
@@ -47,6 +58,21 @@ export class GridCore implements Layout {
   ) {
     this.shape = Object.freeze([grid.rows(), grid.cols()] as const);
     this.handle = new Handle(this, KIND, grid, LEAST_BYTES + BYTES_PER_CELL * this.cells);
+  }
+
+  static of(options: GridOptions, drawings?: Layout["drawings"]): GridCore {
+    const [parts, rules] = [asParts(options), pickRules(options)];
+    const core = new GridCore(build(parts, rules), rules, drawings);
+    if (core.cells <= SMALL_CELLS) {
+      core.handle.saved = { layers: parts.layers.map(ownLayer), links: parts.links };
+    }
+    return core;
+  }
+
+  /** Notes that the module's grid has been edited. */
+  changed(): void {
+    this.version++;
+    this.handle.saved = undefined;
   }
 
   get cells(): number {

@@ -3,7 +3,7 @@
 import { checkOptions, optional, output, required, wrongType } from "./checks.js";
 import { asValues, type Changes } from "./edits.js";
 import { type Distances, Field, type FieldOptions } from "./field.js";
-import { build, copyData, GridCore } from "./grid-core.js";
+import { copyData, GridCore } from "./grid-core.js";
 import { copyLayers, LAYER_OPTIONS, type LayerCopies, type Shape } from "./layers.js";
 import { type Link, unpackLinks } from "./links.js";
 import {
@@ -19,7 +19,7 @@ import {
 } from "./places.js";
 import { Route } from "./route.js";
 import { asRouteRequest, type RouteOptions } from "./route-options.js";
-import { type GridOptions, pickRules, RULE_NAMES, type Rules } from "./rules.js";
+import { type GridOptions, RULE_NAMES, type Rules } from "./rules.js";
 import { readText, type TextLayers, type TextOptions } from "./text.js";
 
 /** The cost of the best route through each cell. */
@@ -51,8 +51,7 @@ export class Grid {
     if (Array.isArray(options))
       throw new TypeError("name the layer: { passable: rows } or { cost: rows }");
     checkOptions("Grid", options, OPTIONS);
-    const rules = pickRules(options);
-    this.#core = new GridCore(build(options, rules), rules);
+    this.#core = GridCore.of(options);
   }
 
   /** Reads a text map, in which "#" is a wall, as the command does. Its characters name places. */
@@ -93,8 +92,7 @@ export class Grid {
     // Any-angle moves have a charge of their own.
     const kept = changes.moves === "any" ? { ...own, charge: null } : own;
     const options = { ...this.#core.use(copyData), ...kept, ...Object.fromEntries(given) };
-    const rules = pickRules(options);
-    return new Grid(new GridCore(build(options, rules), rules, drawings));
+    return new Grid(GridCore.of(options, drawings));
   }
 
   /**
@@ -107,7 +105,7 @@ export class Grid {
     const where = asPlaces("places", places, core);
     const [passable, cost, height] = asValues(changes, count(where));
     core.use((grid) => grid.set(where.cells, passable, cost, height));
-    core.version++;
+    core.changed();
   }
 
   /**

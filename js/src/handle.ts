@@ -49,7 +49,8 @@ export interface Kind<T, Saved> {
 export class Handle<T extends Native, Saved> {
   readonly #kind: Kind<T, Saved>;
   #native: T | undefined;
-  #saved: Saved | undefined;
+  /** What the object can be built again from, if that is at hand. Clear it when the object changes. */
+  saved: Saved | undefined;
   #isFreed = false;
   /** How many calls are using the object now. */
   #users = 0;
@@ -70,8 +71,10 @@ export class Handle<T extends Native, Saved> {
     this.#users++;
     try {
       return withRoom(() => {
-        this.#native ??= rebuild(this.#saved as Saved);
-        this.#saved = undefined;
+        if (!this.#native) {
+          this.#native = rebuild(this.saved as Saved);
+          this.saved = undefined;
+        }
         return work(this.#native);
       });
     } finally {
@@ -85,13 +88,13 @@ export class Handle<T extends Native, Saved> {
 
   evict(): void {
     if (this.#users > 0 || !this.#native) return;
-    this.#saved = this.#kind.save(this.#native);
+    this.saved ??= this.#kind.save(this.#native);
     this.#release();
   }
 
   free(): void {
     this.#release();
-    this.#saved = undefined;
+    this.saved = undefined;
     this.#isFreed = true;
   }
 

@@ -42,6 +42,15 @@ export interface Layer {
   values: ArrayLike<number> | number;
   rows: number;
   cols: number;
+  /** Whether `values` is the user's own array, which may change. */
+  isBorrowed?: boolean;
+}
+
+/** The layer, with a copy of its values if those are the user's. */
+export function ownLayer(layer: Layer): Layer {
+  if (!layer.isBorrowed) return layer;
+  // This copies any typed array. The `slice` of Node's `Buffer` would not.
+  return { ...layer, values: Uint8Array.prototype.slice.call(layer.values), isBorrowed: false };
 }
 
 /** The layers that are one array each, with the module's names for them. */
@@ -70,8 +79,9 @@ export function asLayers(given: Layers): Layer[] {
   for (const name of PLAIN_NAMES) {
     if (given[name] == null) continue;
     const layer = asLayer(name, given[name], shape);
-    layers.push({ ...layer, name: PLAIN[name] });
     if (given.shape) checkShape(layer, given.shape);
+    layer.name = PLAIN[name];
+    layers.push(layer);
     shape ??= [layer.rows, layer.cols];
   }
   const addQuantity = (name: string, value: unknown, falseValue: number) => {
@@ -117,13 +127,16 @@ export function asLayer(
 ): Layer & { values: ArrayLike<number> } {
   if (!isList(given)) throw wrongType(name, "an array of rows, or a flat array", given);
   if (given.length === 0 || isList(given[0])) return fromRows(name, given, falseValue);
+  if (typeof given[0] === "string") {
+    throw new TypeError(`${name} holds text, not numbers; read a text map with Grid.fromText`);
+  }
   if (!shape) throw new TypeError(`${name} is a flat array, so give shape: [rows, cols] too`);
   const [rows, cols] = shape;
   if (given.length !== rows * cols) {
     throw new Error(`${name} has ${given.length} values, but the grid is ${rows} × ${cols}`);
   }
   if (isTypedArray(given) && SAMPLE_TYPES.some((type) => given instanceof type)) {
-    return { name, values: given, rows, cols };
+    return { name, values: given, rows, cols, isBorrowed: true };
   }
   return { name, values: numbers(name, [given], cols, falseValue), rows, cols };
 }

@@ -17,6 +17,7 @@ const CASES = [
   [() => new Grid({ cost: [[1, "2"]] }), /cost at \(0, 1\) must be a number, not "2"/],
   [() => new Grid({ cost: [[1, -1]] }), /cost at \(0, 1\) is negative.*Infinity/],
   [() => new Grid({ passable: [[1, 2]] }), /passable is 2 at \(0, 1\)/],
+  [() => new Grid({ passable: ["..#", "..."] }), /holds text.*Grid.fromText/],
   [() => new Grid({ cost: new Uint8Array(6) }), /give shape/],
   [() => new Grid({ cost: new Uint8Array(6), shape: [2, 2] }), /6 values, but the grid is 2 × 2/],
   [() => new Grid({ cost: ROW, passable: [[1]] }), /one shape/],
@@ -30,19 +31,10 @@ const CASES = [
   [() => drawn([""]), /empty/],
   [() => grid.route([0, 0], [2, 1]), /\(2, 1\) is outside the grid.*a cell is \(row, col\)/],
   [() => grid.route([0, 0], [0.5, 1]), /\(0.5, 1\) is not a cell/],
+  [() => grid.route({ x: "1", y: 0 }, "E"), /start must be a cell.*not \{ x: "1", y: 0 \}/],
   [() => grid.route("S", "X"), /"X" marks no cell/],
   [() => grid.route("S", "E", { turnCost: -1 }), /turnCost/],
-  [
-    () =>
-      grid.routes(
-        [
-          [0, 0],
-          [0, 1],
-        ],
-        ".",
-      ),
-    /2 starts but 3 goals/,
-  ],
+  [() => grid.routes(Int32Array.of(0, 0, 0, 1), "."), /2 starts but 3 goals/],
   [() => grid.fieldFrom([0, 2]), /the source at \(0, 2\) is blocked/],
   [() => grid.fieldFrom("S", { out: new Float64Array(5) }), /out must be Float64Array\(6\)/],
   [

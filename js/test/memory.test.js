@@ -42,6 +42,18 @@ test("results and their owners outlast the growth of memory, and eviction from i
   assert.equal(stale.distance[5], Infinity);
 });
 
+test("an evicted grid comes back with its edits, and without later changes to the user's array", () => {
+  const cost = Buffer.of(1, 1, 1);
+  const [plain, edited] = [0, 1].map(() => new Grid({ cost, shape: [1, 3] }));
+  edited.set([0, 1], { cost: 5 });
+  cost.fill(9);
+  crowdOut();
+  assert.deepEqual(
+    [plain, edited].map((grid) => grid.route([0, 0], [0, 2]).cost),
+    [2, 6],
+  );
+});
+
 test("after free, arrays stay valid and methods throw", () => {
   const grid = drawn(["S.E"]);
   const [field, route] = [grid.fieldFrom("S"), grid.route("S", "E")];

@@ -1,8 +1,10 @@
 //! Routes, and the queries made of them.
 
+use std::cell::RefCell;
+
 use js_sys::{Array, Float64Array};
 use wasm_bindgen::prelude::*;
-use wayfield::{NoRoute, Routed};
+use wayfield::{NoRoute, RouteQuery, Routed, Searcher};
 
 use crate::errors::Result;
 use crate::grid::Grid;
@@ -51,6 +53,22 @@ macro_rules! with_options {
     };
 }
 
+/// Up to so many cells, setting up a searcher for a new grid takes longer than a route does.
+const SMALL_GRID_CELLS: usize = 64 * 64;
+
+thread_local! {
+    /// The searcher that small grids share. A larger grid keeps its own, which is freed with it.
+    static SEARCHER: RefCell<Searcher> = RefCell::default();
+}
+
+fn solve(grid: &wayfield::Grid, query: RouteQuery) -> Result<Routed> {
+    Ok(if grid.shape().cells() <= SMALL_GRID_CELLS {
+        SEARCHER.with_borrow_mut(|searcher| query.solve_with(searcher))?
+    } else {
+        query.solve()?
+    })
+}
+
 fn best_route(
     grid: &wayfield::Grid,
     starts: &Places,
@@ -58,7 +76,7 @@ fn best_route(
     request: &RouteRequest,
 ) -> Result<Routed> {
     let query = grid.best_route(starts.sources(grid.shape())?, goals.sources(grid.shape())?);
-    Ok(with_options!(query, request, grid.shape()).solve()?)
+    solve(grid, with_options!(query, request, grid.shape()))
 }
 
 /// Each route packed, or `undefined`.
@@ -79,7 +97,7 @@ impl Grid {
     ) -> Result<Option<Float64Array>> {
         let start = places::cell(start_row, start_col, self.0.shape())?;
         let goal = places::cell(goal_row, goal_col, self.0.shape())?;
-        route::packed(self.0.route(start, goal).solve()?.ok())
+        route::packed(solve(&self.0, self.0.route(start, goal))?.ok())
     }
 
     pub fn route(
