@@ -1,31 +1,10 @@
-// Draws the lines of equal distance: through whole cells where those are pixels, and else smoothly.
+// Draws the lines of equal distance, where a cell has several pixels.
 
 import { mix, PIXELS } from "./palette";
 import type { PixelMap } from "./pixel-map";
 
 /** Keeps contours off whole distances, where a flat of cells would lie right on one. */
-const OFFSET = 0.013;
-
-/** Lightens each cell that has a contour between it and its neighbour above or to the left. */
-export function markContours(
-  distance: Float64Array,
-  cols: number,
-  interval: number,
-  colours: Int32Array,
-): void {
-  const { white } = PIXELS;
-  const toLevel = 1 / interval;
-  const above = new Int32Array(cols).fill(-1);
-  for (let at = 0; at < distance.length; ) {
-    for (let col = 0, left = -1; col < cols; col++, at++) {
-      const level = distance[at] < Infinity ? (distance[at] * toLevel + OFFSET) | 0 : -1;
-      const isCrossed = (level !== left && left >= 0) || (level !== above[col] && above[col] >= 0);
-      if (isCrossed && level >= 0) colours[at] = mix(colours[at], white, 150);
-      left = level;
-      above[col] = level;
-    }
-  }
-}
+export const OFFSET = 0.013;
 
 /** Draws smooth lines over `pixels`. `levels` is scratch space, with a number for each cell. */
 export function drawContours(

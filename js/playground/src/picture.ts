@@ -1,6 +1,6 @@
 // Paints a field pixel by pixel: its colours, its contours, and the ground under it.
 
-import { drawContours, markContours } from "./contours";
+import { drawContours, OFFSET } from "./contours";
 import type { Geometry } from "./geometry";
 import { mix, PIXELS, SHADES } from "./palette";
 import { EDGE, PixelMap, STRIPE } from "./pixel-map";
@@ -60,11 +60,10 @@ export class Picture {
       this.#levels = new Float32Array(distance.length);
     }
     const colours = new Int32Array(this.#cells.data.buffer);
-    colourCells(scene, distance, most, colours);
     // The interval moves in steps, so that contours hold still while the farthest distance changes.
     const interval = Math.max(2, 2 ** Math.round(Math.log2(most / CONTOURS)));
+    colourCells(scene, distance, most, scale === 1 ? interval : Infinity, colours);
     if (scale === 1) {
-      markContours(distance, cols, interval, colours);
       this.#show(this.#cells);
       return;
     }
@@ -94,30 +93,46 @@ export class Picture {
   }
 }
 
+/** Also lightens each cell that has a contour between it and its neighbour above or to the left. */
 function colourCells(
   scene: Scene,
   distance: Float64Array,
   most: number,
+  interval: number,
   colours: Int32Array,
 ): void {
-  const { cost } = scene;
+  const { cost, cols } = scene;
   const { wall, sea, unreached, mud, white } = PIXELS;
   const toShade = (SHADES.length - 1) / (most || 1);
+  const toLevel = 1 / interval;
   const shade = hillshade(scene);
-  // Imports are copied to locals, which a loop reads faster.
-  const [shades, wallCost, openCost] = [SHADES, WALL, OPEN];
-  for (let at = 0; at < distance.length; at++) {
-    const own = cost[at];
-    const isReached = distance[at] < Infinity;
-    let colour = isReached ? shades[(distance[at] * toShade) | 0] : unreached;
-    if (own === wallCost) colour = wall;
-    else if (!isReached && isSea(scene, at)) colour = sea;
-    else {
-      if (own > openCost) colour = mix(colour, mud, Math.min(200, 50 + 20 * own));
+  // The levels of the neighbours, or -1 where those are unreached.
+  const above = new Int32Array(cols).fill(-1);
+  for (let at = 0; at < distance.length; ) {
+    for (let col = 0, left = -1; col < cols; col++, at++) {
+      const own = distance[at];
+      if (own === Infinity) {
+        left = above[col] = -1;
+        if (cost[at] === WALL) colours[at] = wall;
+        else if (isSea(scene, at)) colours[at] = sea;
+        else colours[at] = cost[at] > OPEN ? mix(unreached, mud, mudShare(cost[at])) : unreached;
+        continue;
+      }
+      let colour = SHADES[(own * toShade) | 0];
+      if (cost[at] > OPEN) colour = mix(colour, mud, mudShare(cost[at]));
       if (shade) colour = mix(colour, shade[at] > 0 ? white : wall, Math.abs(shade[at]));
+      const level = (own * toLevel + OFFSET) | 0;
+      if ((level !== left && left >= 0) || (level !== above[col] && above[col] >= 0)) {
+        colour = mix(colour, white, 150);
+      }
+      left = above[col] = level;
+      colours[at] = colour;
     }
-    colours[at] = colour;
   }
+}
+
+function mudShare(cost: number): number {
+  return Math.min(200, 50 + 20 * cost);
 }
 
 /** Gives each pixel its cell's colour, with the edges of cells and the stripes of mud. */
