@@ -9,32 +9,50 @@ interface Native {
   free(): void;
 }
 
-/** How many bytes the objects that may be evicted can take together. */
-const BUDGET = 256 << 20;
+/** Handles that may be evicted, whose objects take at most `budget` bytes together. */
+class Pool {
+  /** Oldest first, with their sizes. */
+  readonly #sizes = new Map<Handle<Native, unknown>, number>();
+  #bytes = 0;
 
-/** The handles that may be evicted, oldest first, with their sizes. */
-const evictable = new Map<Handle<Native, unknown>, number>();
-let evictableBytes = 0;
+  constructor(readonly budget: number) {}
+
+  add(handle: Handle<Native, unknown>, bytes: number): void {
+    if (this.#bytes + bytes > this.budget) this.evictDownTo(0.9 * this.budget - bytes);
+    this.#sizes.set(handle, bytes);
+    this.#bytes += bytes;
+  }
+
+  remove(handle: Handle<Native, unknown>): void {
+    this.#bytes -= this.#sizes.get(handle) ?? 0;
+    this.#sizes.delete(handle);
+  }
+
+  /** Evicts the oldest objects until the rest take at most `bytes`. Returns whether it evicted any. */
+  evictDownTo(bytes: number): boolean {
+    const before = this.#bytes;
+    for (const handle of this.#sizes.keys()) {
+      if (this.#bytes <= bytes) break;
+      handle.evict();
+    }
+    return this.#bytes < before;
+  }
+}
+
+/** Small objects are cheap to build again. Keeping few lets their memory be reused while it is cached. */
+const SMALL_BYTES = 160 << 10;
+const [SMALL, LARGE] = [new Pool(4 << 20), new Pool(256 << 20)];
 
 /** Frees evictable objects whose owners are gone. The glue has a registry of its own for the rest. */
 const registry = new FinalizationRegistry<Handle<Native, unknown>>((handle) => handle.free());
-
-/** Evicts the oldest objects until the rest take at most `bytes`. Returns whether it evicted any. */
-function evictDownTo(bytes: number): boolean {
-  const before = evictableBytes;
-  for (const handle of evictable.keys()) {
-    if (evictableBytes <= bytes) break;
-    handle.evict();
-  }
-  return evictableBytes < before;
-}
 
 /** Runs `work`. If memory runs out, makes what room it can and tries once more. */
 export function withRoom<R>(work: () => R): R {
   try {
     return work();
   } catch (error) {
-    if (error instanceof RangeError && evictDownTo(0)) return work();
+    if (!(error instanceof RangeError)) throw error;
+    if ([SMALL, LARGE].map((pool) => pool.evictDownTo(0)).includes(true)) return work();
     throw error;
   }
 }
@@ -48,6 +66,7 @@ export interface Kind<T, Saved> {
 
 export class Handle<T extends Native, Saved> {
   readonly #kind: Kind<T, Saved>;
+  readonly #pool: Pool;
   #native: T | undefined;
   /** What the object can be built again from, if that is at hand. Clear it when the object changes. */
   saved: Saved | undefined;
@@ -60,9 +79,8 @@ export class Handle<T extends Native, Saved> {
     this.#kind = kind;
     this.#native = native;
     registry.register(owner, this, this);
-    if (evictableBytes + bytes > BUDGET) evictDownTo(0.9 * BUDGET - bytes);
-    evictable.set(this, bytes);
-    evictableBytes += bytes;
+    this.#pool = bytes <= SMALL_BYTES ? SMALL : LARGE;
+    this.#pool.add(this, bytes);
   }
 
   /** Calls `work` with the object, which `rebuild` first brings back if it was evicted. */
@@ -99,8 +117,7 @@ export class Handle<T extends Native, Saved> {
   }
 
   #release(): void {
-    evictableBytes -= evictable.get(this) ?? 0;
-    evictable.delete(this);
+    this.#pool.remove(this);
     // From here on only the owner holds the handle, so what was saved is collected with it.
     registry.unregister(this);
     this.#native?.free();

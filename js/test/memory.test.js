@@ -17,11 +17,12 @@ function confined(megabytes, work) {
   return JSON.parse(execFileSync(process.execPath, [...flags, "--eval", script], options));
 }
 
-/** Makes enough fields to push all that is older out of the module's memory. */
+/** Makes enough large fields and small grids to push all that is older out of the module's memory. */
 function crowdOut() {
   const grid = new Grid({ cost: new Uint8Array(1 << 22).fill(1), shape: [2048, 2048] });
   const out = new Uint32Array(1 << 22);
   for (let round = 0; round < 6; round++) grid.fieldFrom([0, 0], { limit: 1, out });
+  for (let round = 0; round < 300; round++) new Grid({ cost: [[1]] });
 }
 
 test("results and their owners outlast the growth of memory, and eviction from it", () => {
