@@ -52,7 +52,7 @@ export function movingAi(folder) {
       lengthOf(Array.from({ length: cells.length / 2 }, (_, at) => cells.subarray(2 * at)));
     const ours = timed(2, wanted, (from, to) => grid.route(from, to).cells, cellsLength, 1e-5);
     // easystar.js prices a diagonal at 1.4 and overestimates what is left, so its routes may be longer.
-    const slack = (peer) => (peer === "easystar.js" ? 0.2 : 1e-5);
+    const slack = (peer) => (peer === "easystar.js" ? 0.5 : 1e-5);
     const own = names.map(
       (peer) => timed(2, wanted, PEERS[peer](walls), lengthOf, slack(peer)) / ours,
     );

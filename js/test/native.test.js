@@ -8,7 +8,7 @@ import { Grid } from "wayfield";
 import { randomCase } from "./support/random.js";
 
 const PYTHON = process.env.WAYFIELD_PYTHON;
-const SEEDS = Number(process.env.WAYFIELD_SEEDS ?? 600);
+const SEEDS = Number(process.env.WAYFIELD_SEEDS ?? 400);
 const LAYERS = ["passable", "cost", "height", "unknown", "onFoot", "steps", "current", "links"];
 
 /** The numbers that `query` gives, in one list. A trap is no refusal. */

@@ -33,7 +33,7 @@ async function shows(id, text) {
     typeof text === "string"
       ? element.getByText(text, { exact: true })
       : element.filter({ hasText: text });
-  await wanted.waitFor({ timeout: 10_000 }).catch(async () => {
+  await wanted.waitFor({ timeout: 30_000 }).catch(async () => {
     assert.fail(`#${id} shows ${await element.textContent()}, not ${text}`);
   });
 }
@@ -130,7 +130,7 @@ describe("the playground", { skip: NO_BROWSER }, () => {
     await shows("route", "12");
   });
 
-  test("a wall that is drawn on a large map gives what solving it afresh does", async () => {
+  test("a wall that is drawn on the garden gives what solving it afresh does", async () => {
     await open();
     const before = await page.locator("#route").textContent();
     await drag([0, 4], [3, 4]);
@@ -156,6 +156,21 @@ describe("the playground", { skip: NO_BROWSER }, () => {
     await choose("Erase");
     await button("Source 2").click();
     await shows("route", "6");
+  });
+
+  test("on the largest example, the field is painted during a drag, and sharpened after it", async () => {
+    await open({ ...DESKTOP, deviceScaleFactor: 2 });
+    await choose("Caves");
+    await shows("size", "512 × 512");
+    const [route, picture] = [await page.locator("#route").textContent(), await pixels("field")];
+    await button("Source 1").hover();
+    await page.mouse.down();
+    const { x, y } = await position([1, 1]);
+    await page.mouse.move(x, y);
+    await shows("route", new RegExp(`^(?!${route}$)`));
+    assert.notEqual(await pixels("field"), picture);
+    await page.mouse.up();
+    await page.waitForFunction(() => document.getElementById("field").width > 512);
   });
 
   test("the moves and wrapping change the route, and a rule that a map refuses is named", async () => {

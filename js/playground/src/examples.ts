@@ -44,7 +44,7 @@ const MAKERS: Record<string, () => Scene | Promise<Scene>> = {
 
   Caves() {
     const caption = "A quarter of a million cells, solved again as you drag.";
-    return sceneOf(caption, 512, caves(512), [[256, 256]]);
+    return sceneOf(caption, 512, caves(512), [[256, 256]], [440, 425]);
   },
 
   Dungeon() {
@@ -69,7 +69,7 @@ const MAKERS: Record<string, () => Scene | Promise<Scene>> = {
     const grid = Grid.fromText({ height: hillText }, { maxClimb: 1 });
     const height = grid.layers().height as Float64Array;
     const caption =
-      "Heights run from a to z. A step may climb one letter at most, but may drop any way.";
+      "Heights run from a to z. A step may climb one letter at most, but drop any number.";
     const cost = new Uint8Array(height.length).fill(OPEN);
     const scene = sceneOf(caption, grid.shape[1], cost, grid.find("S"), grid.find("E")[0]);
     return {
