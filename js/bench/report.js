@@ -1,8 +1,8 @@
 // A stopwatch for a noisy machine, and tables in Markdown.
 
-/** The least milliseconds of several runs: at least `runs`, and more for the first quarter second. */
+/** The least milliseconds of several runs: at least `runs`, and more for the first second. */
 export function bestOf(runs, work) {
-  const end = performance.now() + 250;
+  const end = performance.now() + 1000;
   let best = Infinity;
   for (let run = 0; run < runs || performance.now() < end; run++) {
     const began = performance.now();
