@@ -110,7 +110,7 @@ export class Grid {
 
   /**
    * Spends the time of a few dozen fields now, to make later routes faster. Costs stay the same,
-   * though ties may fall otherwise. `memory` is the most bytes to keep: 32 to 48 a cell by default.
+   * though ties may fall otherwise. `memory` is the most bytes to keep; the default suits the rules.
    */
   prepare(options: { memory?: number } = {}): void {
     checkOptions("prepare", options, ["memory"]);
