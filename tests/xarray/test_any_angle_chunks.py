@@ -106,6 +106,12 @@ def test_layers_in_memory_give_the_route_of_their_field():
     assert route.cost == pytest.approx(expected.cost, rel=1e-9)
 
 
+def test_a_route_across_chunks_says_why_it_cannot_be_saved(tmp_path):
+    route = wayfield.xarray.route((0, 0), (9, 29), cost=raster(np.ones((10, 30)), (10, 15)))
+    with pytest.raises(ValueError, match="has no grid to be saved with"):
+        route.save(tmp_path / "route.geojson")
+
+
 def test_a_route_of_steps_across_chunks_has_waypoints():
     route = wayfield.xarray.route((0, 0), (9, 29), cost=raster(np.ones((10, 30)), (10, 15)))
     assert len(route.waypoints()) == 3
