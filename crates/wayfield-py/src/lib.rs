@@ -8,6 +8,7 @@ mod allocate;
 mod attributes;
 mod cells;
 mod coordinates;
+mod coverage;
 mod edit;
 mod errors;
 mod field;
@@ -54,7 +55,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<grid::Grid>()?;
     module.add_class::<piece::Piece>()?;
     module.add_class::<route::Route>()?;
-    module.add_class::<study::Coverage>()?;
+    module.add_class::<coverage::Coverage>()?;
     module.add_function(wrap_pyfunction!(edit::prepare, module)?)?;
     module.add_function(wrap_pyfunction!(field::solve_field, module)?)?;
     module.add_function(wrap_pyfunction!(output::density, module)?)?;
@@ -77,7 +78,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(route::corridor, module)?)?;
     module.add_function(wrap_pyfunction!(route::matrix, module)?)?;
     module.add_function(wrap_pyfunction!(route::routes, module)?)?;
-    module.add_function(wrap_pyfunction!(study::coverage, module)?)?;
+    module.add_function(wrap_pyfunction!(coverage::coverage, module)?)?;
     module.add_function(wrap_pyfunction!(route::why_no_route, module)?)?;
     module.add_function(wrap_pyfunction!(run_command, module)?)?;
     Ok(())

@@ -2,6 +2,7 @@
 
 use super::formula::SlopeLimits;
 use super::grid_graph::Graph;
+use super::layer_survey;
 use super::layers::Layers;
 use super::lengths::Lengths;
 use super::links::Links;
@@ -10,7 +11,7 @@ use super::properties::GridProperties;
 use super::rules::{Charge, HasLayers, Moves, Rules};
 use super::step::{Step, StepSet};
 use super::stepper::Stepper;
-use super::survey::{self, Survey};
+use super::survey::Survey;
 use crate::base::{Result, Tuning};
 
 impl<'a> Graph<'a> {
@@ -70,11 +71,11 @@ impl<'a> Graph<'a> {
         }
         graph.derive_layers()?;
         if let Some(cost) = &graph.derived.inflated {
-            graph.survey.cells.costs = survey::cost(cost, tuning.level)?;
+            graph.survey.cells.costs = layer_survey::cost(cost, tuning.level)?;
             graph.properties =
                 GridProperties::new(&graph.layers, &graph.rules, &graph.lengths, &graph.survey)?;
         }
-        graph.links = Links::new(&Stepper::new(&graph))?;
+        graph.links = Stepper::new(&graph).usable_links()?;
         Ok(graph)
     }
 }

@@ -1,8 +1,11 @@
 //! Changing cells of a graph, in time that grows with the change and not with the grid.
 
-use super::grid_graph::Graph;
+use std::ops::Range;
+
+use super::grid_graph::{EditIndex, Graph};
 use super::layer::Layer;
-use super::links::Links;
+use super::survey::CellSurvey;
+
 use super::properties::GridProperties;
 use super::stepper::Stepper;
 use super::survey_tree::SurveyTree;
@@ -71,14 +74,6 @@ pub(super) struct Written {
     new: f64,
 }
 
-/// What a graph keeps from its first edit on, to make the next ones quick.
-#[derive(Clone)]
-pub(super) struct EditIndex {
-    surveys: SurveyTree,
-    /// The ends of all links, usable or not. They are sorted.
-    link_ends: Vec<Cell>,
-}
-
 impl<'a> Graph<'a> {
     /// Refuses an edit with a bad cell or a bad value.
     pub fn check_edit(&self, edit: &Edit) -> Result<()> {
@@ -130,7 +125,19 @@ impl<'a> Graph<'a> {
     fn new_edit_index(&self) -> Result<EditIndex> {
         let mut link_ends = collect(self.layers.links.iter().flat_map(|it| [it.from, it.to]))?;
         link_ends.sort_unstable();
-        Ok(EditIndex { surveys: SurveyTree::new(self)?, link_ends })
+        let surveys = SurveyTree::new(self.shape.cells(), |run| self.survey_run(run, true))?;
+        Ok(EditIndex { surveys, link_ends })
+    }
+
+    /// Surveys the cells from one index to another, or to the grid's end. It reads their inflated
+    /// costs only if those are up to date, as `is_inflated` tells.
+    fn survey_run(&self, run: Range<usize>, is_inflated: bool) -> Result<CellSurvey> {
+        let run = run.start..run.end.min(self.shape.cells());
+        let (layers, inflated) = (&self.layers, &self.derived.inflated);
+        let cost = inflated.as_ref().filter(|_| is_inflated).or(layers.cost.as_ref());
+        let [passable, cost, height] = [layers.passable.as_ref(), cost, layers.height.as_ref()]
+            .map(|layer| layer.map(|it| it.part(run.clone())));
+        CellSurvey::new([&passable, &cost, &height], self.tuning.level)
     }
 
     fn write_edit(
@@ -180,7 +187,7 @@ impl<'a> Graph<'a> {
         changes.cells.dedup();
         let is_link_end = |cell| index.link_ends.binary_search(cell).is_ok();
         if changes.may_reconnect && changes.cells.iter().any(is_link_end) {
-            self.links = Links::new(&Stepper::new(self))?;
+            self.links = Stepper::new(self).usable_links()?;
         }
         Ok(changes)
     }
@@ -192,7 +199,8 @@ impl<'a> Graph<'a> {
         written: &[Written],
         is_inflated: bool,
     ) -> Result<()> {
-        self.survey.cells = surveys.update(self, written.iter().map(|it| it.index), is_inflated)?;
+        let indexes = written.iter().map(|it| it.index);
+        self.survey.cells = surveys.update(indexes, |run| self.survey_run(run, is_inflated))?;
         self.properties =
             GridProperties::new(&self.layers, &self.rules, &self.lengths, &self.survey)?;
         Ok(())

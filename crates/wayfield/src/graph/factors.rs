@@ -3,10 +3,10 @@
 use fearless_simd::Level;
 
 use super::layer::PerCell;
+use super::layer_survey;
 use super::layers::Layers;
 use super::rules::{Compass, Rules};
 use super::step::{Step, StepSet};
-use super::survey;
 use crate::base::{Error, Result};
 
 const FACTORS: &str = "0 or more; to forbid a step, make its factor infinite";
@@ -28,7 +28,7 @@ impl Factors {
         let mut factors = Self { least: [1.0; 16], most: 1.0, whole: true };
         for (name, factor) in &layers.steps {
             check_name(*name, rules)?;
-            let range = survey::factor(factor, level).map_err(|error| match error {
+            let range = layer_survey::factor(factor, level).map_err(|error| match error {
                 Error::NegativeCost { cell, value } if factor.layer().is_some() => {
                     Error::BadValue { layer: format!("step {name}"), cell, value, wanted: FACTORS }
                 }

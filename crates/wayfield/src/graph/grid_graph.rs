@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 
-use super::edit::EditIndex;
 use super::formula::SlopeLimits;
 use super::kd_tree::KdTree;
 use super::layer::Layer;
@@ -13,6 +12,7 @@ use super::links::Links;
 use super::pace::Pace;
 use super::properties::GridProperties;
 use super::rules::{Corners, Knight, Rules, Wrap};
+use super::survey_tree::SurveyTree;
 
 use super::step::{Step, StepSet};
 use super::survey::Survey;
@@ -44,6 +44,14 @@ pub(crate) struct Graph<'a> {
     pub(super) snap_index: SnapIndex,
     pub(super) survey: Survey,
     pub(super) edit_index: Option<EditIndex>,
+}
+
+/// What a graph keeps from its first edit on, to make the next ones quick.
+#[derive(Clone)]
+pub(super) struct EditIndex {
+    pub surveys: SurveyTree,
+    /// The ends of all links, usable or not. They are sorted.
+    pub link_ends: Vec<Cell>,
 }
 
 impl Graph<'_> {

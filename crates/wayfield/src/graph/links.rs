@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::step::{Orientation, Step};
-use super::stepper::Stepper;
 use crate::base::{Cell, Error, Result, Shape, collect};
 
 /// The direction of a cell whose way to its source begins with a link.
@@ -71,15 +70,18 @@ struct SortedLinks {
 }
 
 impl Links {
-    pub(super) fn new(stepper: &Stepper) -> Result<Self> {
-        let graph = stepper.graph;
-        let is_usable =
-            |it: &Link| it.from != it.to && stepper.is_open(it.from) && stepper.is_open(it.to);
-        let usable = || graph.layers.links.iter().copied().filter(is_usable);
+    /// Those of the `given` links that join two open cells.
+    pub(super) fn new(
+        given: &[Link],
+        shape: Shape,
+        is_open: impl Fn(Cell) -> bool,
+    ) -> Result<Self> {
+        let is_usable = |it: &Link| it.from != it.to && is_open(it.from) && is_open(it.to);
+        let usable = || given.iter().copied().filter(is_usable);
         let sorted = |mut links: Vec<Link>| {
             links.sort_unstable_by_key(|link| (link.from, link.to, link.cost.to_bits()));
             links.dedup_by_key(|link| (link.from, link.to));
-            let rows = 0..if links.is_empty() { 0 } else { graph.shape.rows + 1 };
+            let rows = 0..if links.is_empty() { 0 } else { shape.rows + 1 };
             let rows = collect(rows.map(|row| links.partition_point(|link| link.from.row < row)))?;
             Ok::<_, Error>(SortedLinks { links, rows })
         };
@@ -127,24 +129,4 @@ impl Links {
 impl Step {
     /// Stands for a link where a step is expected.
     pub const LINK: Self = Self { code: BY_LINK, rows: 0, cols: 0 };
-}
-
-impl Stepper<'_> {
-    /// Does what [`Self::expand`] does, and then the same for each link, as [`Step::LINK`].
-    #[inline(always)]
-    pub fn expand_with_links<S: ?Sized>(
-        &self,
-        cell: Cell,
-        orientation: Orientation,
-        state: &mut S,
-        wanted: impl Fn(&S, Cell) -> bool,
-        mut visit: impl FnMut(&mut S, Step, Cell, f64),
-    ) {
-        self.expand(cell, orientation, state, &wanted, &mut visit);
-        for link in self.graph.links.at(cell, orientation) {
-            if wanted(state, link.to) {
-                visit(state, Step::LINK, link.to, link.cost);
-            }
-        }
-    }
 }

@@ -18,6 +18,7 @@ mod hex;
 mod hex_sight;
 mod kd_tree;
 mod layer;
+mod layer_survey;
 mod layers;
 mod lengths;
 mod line;

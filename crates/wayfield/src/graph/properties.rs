@@ -8,12 +8,13 @@
 
 use super::factors::Factors;
 use super::formula::SlopeLimits;
+use super::layer_survey::Costs;
 use super::layers::Layers;
 use super::lengths::Lengths;
 use super::pace::Pace;
 use super::rules::{Charge, Corners, Knight, Moves, Rules, Wrap};
 use super::step::{Step, StepSet};
-use super::survey::{CellSurvey, Costs, Survey};
+use super::survey::{CellSurvey, Survey};
 
 use crate::base::{Error, Result};
 

@@ -4,11 +4,12 @@ use super::extras::Extras;
 use super::formula::{cell_cost, or_forbidden};
 use super::grid_graph::Graph;
 use super::layer::{Layer, Reader, with_type};
+use super::links::Links;
 use super::pace::{Pace, SlopePace};
 use super::rules::Corners;
 use super::step::{Orientation, Step};
 use super::{current, formula};
-use crate::base::Cell;
+use crate::base::{Cell, Result};
 
 /// What the layers say of one cell.
 #[derive(Clone, Copy)]
@@ -179,6 +180,28 @@ impl<'g> Stepper<'g> {
                 visit(state, step, next, cost);
             }
         }
+    }
+
+    /// Does what [`Self::expand`] does, and then the same for each link, as [`Step::LINK`].
+    #[inline(always)]
+    pub fn expand_with_links<S: ?Sized>(
+        &self,
+        cell: Cell,
+        orientation: Orientation,
+        state: &mut S,
+        wanted: impl Fn(&S, Cell) -> bool,
+        mut visit: impl FnMut(&mut S, Step, Cell, f64),
+    ) {
+        self.expand(cell, orientation, state, &wanted, &mut visit);
+        for link in self.graph.links.at(cell, orientation) {
+            if wanted(state, link.to) {
+                visit(state, Step::LINK, link.to, link.cost);
+            }
+        }
+    }
+
+    pub(super) fn usable_links(&self) -> Result<Links> {
+        Links::new(&self.graph.layers.links, self.graph.shape, |cell| self.is_open(cell))
     }
 
     // Each inlined copy holds a branch for every type of sample, which WebAssembly cannot afford.

@@ -3,7 +3,8 @@
 //! An edit surveys only the runs that it touches. So the properties stay just those of a fresh
 //! grid, and a fast path that one edit ends comes back when another undoes it.
 
-use super::grid_graph::Graph;
+use std::ops::Range;
+
 use super::survey::CellSurvey;
 use crate::base::{Result, collect, filled};
 
@@ -15,11 +16,12 @@ const RUN: usize = 512;
 pub(super) struct SurveyTree(Vec<CellSurvey>);
 
 impl SurveyTree {
-    pub fn new(graph: &Graph) -> Result<Self> {
-        let leaves = graph.shape.cells().div_ceil(RUN);
+    /// The tree of so many `cells`. `survey` takes the indexes of a run, which may pass the last cell.
+    pub fn new(cells: usize, survey: impl Fn(Range<usize>) -> Result<CellSurvey>) -> Result<Self> {
+        let leaves = cells.div_ceil(RUN);
         let mut nodes = filled(CellSurvey::EMPTY, 2 * leaves)?;
         for (leaf, node) in nodes[leaves..].iter_mut().enumerate() {
-            *node = survey_leaf(graph, leaf, true)?;
+            *node = survey(run_of(leaf))?;
         }
         for node in (1..leaves).rev() {
             nodes[node] = nodes[2 * node].with(nodes[2 * node + 1]);
@@ -27,13 +29,11 @@ impl SurveyTree {
         Ok(Self(nodes))
     }
 
-    /// Surveys the cells at some indexes again, and gives the survey of the whole grid. It reads their
-    /// inflated costs only if those are up to date, as `is_inflated` tells.
+    /// Surveys the cells at some indexes again, and gives the survey of the whole grid.
     pub fn update(
         &mut self,
-        graph: &Graph,
         indexes: impl Iterator<Item = usize>,
-        is_inflated: bool,
+        survey: impl Fn(Range<usize>) -> Result<CellSurvey>,
     ) -> Result<CellSurvey> {
         let mut leaves = collect(indexes.map(|index| index / RUN))?;
         leaves.sort_unstable();
@@ -41,7 +41,7 @@ impl SurveyTree {
         let nodes = &mut self.0;
         for leaf in leaves {
             let mut node = nodes.len() / 2 + leaf;
-            nodes[node] = survey_leaf(graph, leaf, is_inflated)?;
+            nodes[node] = survey(run_of(leaf))?;
             while node > 1 {
                 node /= 2;
                 nodes[node] = nodes[2 * node].with(nodes[2 * node + 1]);
@@ -51,11 +51,6 @@ impl SurveyTree {
     }
 }
 
-fn survey_leaf(graph: &Graph, leaf: usize, is_inflated: bool) -> Result<CellSurvey> {
-    let run = leaf * RUN..graph.shape.cells().min((leaf + 1) * RUN);
-    let (layers, inflated) = (&graph.layers, &graph.derived.inflated);
-    let cost = inflated.as_ref().filter(|_| is_inflated).or(layers.cost.as_ref());
-    let [passable, cost, height] = [layers.passable.as_ref(), cost, layers.height.as_ref()]
-        .map(|layer| layer.map(|it| it.part(run.clone())));
-    CellSurvey::new([&passable, &cost, &height], graph.tuning.level)
+fn run_of(leaf: usize) -> Range<usize> {
+    leaf * RUN..(leaf + 1) * RUN
 }
