@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -465,7 +466,7 @@ class Grid(GridBase):
                 is 32 to 64 for each cell, as suits the rules.
             threads: The most threads to use. The default is one for each core.
         """
-        if memory is not None and not 0 <= memory < 2**63:
+        if memory is not None and not (isinstance(memory, Real) and 0 <= memory < 2**63):
             raise ValueError(f"memory must be a number of bytes, not {memory!r}")
         _native.prepare(self._native, None if memory is None else int(memory), as_threads(threads))
 

@@ -147,5 +147,14 @@ def test_a_prepared_grid_has_the_same_costs_before_and_after_edits():
         assert found == pytest.approx(right, rel=1e-12)
         for grid in (plain, prepared):
             grid.set([(75, col) for col in range(140)], cost=value)
-    with pytest.raises(ValueError, match="bytes"):
-        prepared.prepare(memory=-1)
+    for memory in (-1, "1MB"):
+        with pytest.raises(ValueError, match="bytes"):
+            prepared.prepare(memory=memory)
+
+
+def test_the_waypoints_of_a_route_that_an_edit_has_blocked_are_refused():
+    grid = wayfield.Grid([[1, 1, 1]])
+    route = grid.route((0, 0), (0, 2))
+    grid.set((0, 1), passable=False)
+    with pytest.raises(RuntimeError, match="search again after an edit"):
+        route.waypoints()

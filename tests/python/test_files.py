@@ -306,3 +306,10 @@ def test_no_message_that_python_can_show_is_written_with_a_flag():
 def test_a_file_named_like_a_flag_keeps_its_name():
     with pytest.raises(OSError, match="my --cost map"):
         wayfield.read("my --cost map.txt")
+
+
+@pytest.mark.parametrize("rule", [{"inflate": (3, 2)}, {"steps": {"N": 2}}])
+def test_a_rule_that_makes_steps_dearer_shows_in_the_unit(rule):
+    placed = {"transform": (10, 0, 500_000, 0, -10, 0), "crs": "EPSG:32633"}
+    assert wayfield.Grid(np.ones((4, 4)), **placed).unit == "metres"
+    assert wayfield.Grid(np.ones((4, 4)), **placed, **rule).unit == "cost × metres"

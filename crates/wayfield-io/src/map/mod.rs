@@ -130,9 +130,12 @@ impl<'a> Map<'a> {
 
     /// The unit of a distance, such as `seconds` or `cost × metres`.
     pub fn unit(&self) -> String {
+        let grid = &self.grid;
+        let is_length =
+            grid.cost().is_none() && grid.steps().is_empty() && grid.rules().inflate.is_none();
         match self.length_unit() {
             _ if self.measures_time() => "seconds".into(),
-            length if self.grid.cost().is_none() => length.into(),
+            length if is_length => length.into(),
             "cells" => "cost".into(),
             length => format!("cost × {length}"),
         }

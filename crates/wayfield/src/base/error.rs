@@ -105,7 +105,10 @@ pub enum Error {
     #[error("the search was cancelled")]
     Cancelled,
 
-    #[error("the layers no longer match the field at {cell}; leave borrowed layers unchanged")]
+    #[error(
+        "the layers no longer match the field at {cell}; leave borrowed layers unchanged, and \
+         search again after an edit"
+    )]
     #[non_exhaustive]
     LayersChanged { cell: Cell },
 
