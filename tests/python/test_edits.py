@@ -156,5 +156,5 @@ def test_the_waypoints_of_a_route_that_an_edit_has_blocked_are_refused():
     grid = wayfield.Grid([[1, 1, 1]])
     route = grid.route((0, 0), (0, 2))
     grid.set((0, 1), passable=False)
-    with pytest.raises(RuntimeError, match="search again after an edit"):
+    with pytest.raises(ValueError, match="search again after an edit"):
         route.waypoints()

@@ -185,9 +185,13 @@ impl Search<'_> {
     fn take_every_step(&mut self, cell: Cell, cost: u64) -> Result<()> {
         let mut outcome = Ok(());
         let may_fall = |search: &Self, next| search.nodes.cost(next) > cost;
+        // Only a borrowed layer that changes can pass this, and sums could then overflow.
+        let costs = self.stepper.graph.properties.costs;
+        let most = costs.most / costs.least * (1.0 + 1e-9);
         self.stepper.expand(cell, self.orientation, self, may_fall, |search, step, next, dear| {
             let plain = if step.is_diagonal() { search.bits.diagonal } else { STRAIGHT };
-            let scaled = plain as f64 * (dear / search.plain_costs[usize::from(step.code % 8)]);
+            let weight = dear / search.plain_costs[usize::from(step.code % 8)];
+            let scaled = plain as f64 * weight.min(most);
             if let Err(error) = search.reach(next, cost + (scaled + 0.5) as u64, step.code) {
                 outcome = Err(error);
             }
