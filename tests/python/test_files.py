@@ -313,3 +313,12 @@ def test_a_rule_that_makes_steps_dearer_shows_in_the_unit(rule):
     placed = {"transform": (10, 0, 500_000, 0, -10, 0), "crs": "EPSG:32633"}
     assert wayfield.Grid(np.ones((4, 4)), **placed).unit == "metres"
     assert wayfield.Grid(np.ones((4, 4)), **placed, **rule).unit == "cost × metres"
+
+
+def test_an_edge_that_runs_round_the_globe_many_times_is_refused():
+    write_tif("cost.tif", np.ones((4, 4)), (1, 0, 10, 0, -1, 50), "EPSG:4326")
+    line = {"type": "LineString", "coordinates": [[986_967, 1_992_115], [820_089, 22_555_670_223]]}
+    crs = {"type": "name", "properties": {"name": "EPSG:32660"}}
+    Path("far.geojson").write_text(json.dumps(line | {"crs": crs}))
+    with pytest.raises(ValueError, match="part of the shape has no place in"):
+        wayfield.read(cost="cost.tif", barrier="far.geojson")

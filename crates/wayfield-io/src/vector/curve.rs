@@ -17,17 +17,20 @@ pub(super) struct Curve<F> {
 
 impl<F: Fn(Coord, Option<Coord>) -> Option<Coord>> Curve<F> {
     /// An edge is halved at most so many times for its length, and as often again for its bends.
-    /// That brings a kilometre's error down to a millimetre.
+    /// That spans the globe twice over, and brings a kilometre's error down to a millimetre.
     const DEPTH: u32 = 10;
 
-    /// The converted line, or None if a point of it cannot be converted.
+    /// The converted line, or None if a point of it cannot be converted or an edge is too long.
     pub fn follow(&self, line: &[Coord]) -> Result<Option<Vec<Coord>>> {
         let mut points: Vec<Coord> = Vec::new();
         let (mut from, mut ahead) = (line.first().copied().unwrap_or_default(), Vec::new());
         for &vertex in line {
+            if length(vertex - from) > self.longest * f64::from(1 << Self::DEPTH) {
+                return Ok(None);
+            }
             // These are the ends still to be reached, nearest last, with their halvings for bends.
             ahead.push((vertex, 0));
-            let least = length(vertex - from) / f64::from(1 << Self::DEPTH);
+
             while let Some((to, depth)) = ahead.pop() {
                 let (start, middle) = (points.last().copied(), (from + to) / 2.0);
                 let Some(end) = (self.convert)(to, start) else { return Ok(None) };
@@ -35,7 +38,7 @@ impl<F: Fn(Coord, Option<Coord>) -> Option<Coord>> Curve<F> {
                     let true_middle = (self.convert)(middle, Some(start));
                     true_middle.is_none_or(|it| length(it - (start + end) / 2.0) > self.tolerance)
                 };
-                let is_long = length(to - from) > self.longest && length(to - from) > least;
+                let is_long = length(to - from) > self.longest;
                 if is_long || depth < Self::DEPTH && start.is_some_and(bends) {
                     let depth = depth + u32::from(!is_long);
                     ahead.extend([(to, depth), (middle, depth)]);
