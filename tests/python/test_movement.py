@@ -154,3 +154,13 @@ def test_the_hex_example_goes_round_the_river(capsys):
     last = capsys.readouterr().out.splitlines()[-1]
     assert last == "round the river: [[2, 3], [3, 3], [4, 4], [3, 4]]"
     assert board.route((3, 3), (3, 4)).cost == board.route((3, 4), (3, 3)).cost == 2
+
+
+@pytest.mark.parametrize("share", [0.3, 0.01, 2e-4, 3e-5])
+@pytest.mark.parametrize("spacing", [1, (3, 0.5)])
+def test_wall_distance_is_scipys_whether_walls_are_near_or_far(share, spacing):
+    is_open = np.random.default_rng(3).random((230, 411)) > share
+    is_open[100, 7] = False
+    found = wayfield.Grid(is_open, spacing=spacing).wall_distance()
+    expected = ndimage.distance_transform_edt(is_open, sampling=spacing)
+    np.testing.assert_allclose(found, expected, rtol=1e-14)

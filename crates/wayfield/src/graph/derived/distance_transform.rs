@@ -3,7 +3,7 @@
 //!
 //! One pass down and one up find each cell's gap to the nearest site in its own column. Along a
 //! row, the squared distance to each column's site is then a parabola, and the result is the lower
-//! envelope of those.
+//! envelope of those. Where sites are near, it is faster to try every nearby column, in vectors.
 
 use fearless_simd::Level;
 
@@ -39,6 +39,7 @@ pub(super) fn transform(
     }
     gaps.fill(f64::INFINITY);
     let mut envelope = filled(Parabola::default(), shape.cols)?;
+    let mut padded = filled(f64::INFINITY, shape.cols.next_multiple_of(RUN) + 2 * NEAR)?;
     for row in distances.chunks_mut(shape.cols).rev() {
         let cells = row.iter_mut().zip(&mut gaps);
         vectorized!(level, {
@@ -47,10 +48,46 @@ pub(super) fn transform(
                 *cell = metric.weights.0 * (*gap * *gap);
             }
         });
-        lower_to_envelope(row, metric.weights.1, &mut envelope);
+        padded[NEAR..][..shape.cols].copy_from_slice(row);
+        let (lowered, by_column) = (&mut *row, &padded[..]);
+        if !vectorized!(level, lower_to_nearby(lowered, by_column, metric.weights.1)) {
+            row.copy_from_slice(&padded[NEAR..][..shape.cols]);
+            lower_to_envelope(row, metric.weights.1, &mut envelope);
+        }
         vectorized!(level, row.iter_mut().for_each(|cell| *cell = metric.unit * cell.sqrt()));
     }
     Ok(distances)
+}
+
+/// The cells that [`lower_to_nearby`] takes at once, and how many columns it tries on either side.
+const RUN: usize = 16;
+const NEAR: usize = 96;
+
+/// Does what [`lower_to_envelope`] does, unless some cell has no site near, and tells whether it
+/// did. `padded` has the row from index [`NEAR`] on, between infinities.
+#[inline(always)]
+fn lower_to_nearby(row: &mut [f64], padded: &[f64], weight: f64) -> bool {
+    let lesser = |a: f64, b: f64| if a < b { a } else { b };
+    for (at, cells) in row.chunks_mut(RUN).enumerate() {
+        let around = &padded[at * RUN..][..RUN + 2 * NEAR];
+        let mut least = [0.0; RUN];
+        least[..cells.len()].copy_from_slice(cells);
+        for apart in 1.. {
+            let across = weight * (apart * apart) as f64;
+            if apart % 4 == 1 && least.iter().fold(true, |all, &it| all & (it <= across)) {
+                break;
+            }
+            if apart > NEAR {
+                return false;
+            }
+            let (left, right) = (&around[NEAR - apart..][..RUN], &around[NEAR + apart..][..RUN]);
+            for col in 0..RUN {
+                least[col] = lesser(least[col], lesser(left[col], right[col]) + across);
+            }
+        }
+        cells.copy_from_slice(&least[..cells.len()]);
+    }
+    true
 }
 
 /// The squared distance to one site, along a row.
