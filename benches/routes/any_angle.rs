@@ -26,7 +26,8 @@ pub fn any_angle(options: &Options) {
         "the field by",
     ];
     heading("Any-angle routes, one thread", &columns);
-    for scenario in each_scenario(options) {
+    // Among the corners of large random maps, the visibility graph would take too long to find.
+    for scenario in each_scenario(options).filter(|it| !it.name.starts_with("random512")) {
         let (eight, pairs) = (scenario.grid(Corners::Avoid), &scenario.pairs);
         let any = Grid::builder().passable(eight.passable().unwrap().clone());
         let any = any.rules(eight.rules().clone().moves(Moves::Any)).build().unwrap();
