@@ -463,7 +463,7 @@ class Grid(GridBase):
 
         Args:
             memory: The most bytes to keep, of which it can use 16 to 128 for each cell. The default
-                is 32 to 64 for each cell, as suits the rules.
+                is 32 or 48 for each cell, as suits the rules.
             threads: The most threads to use. The default is one for each core.
         """
         if memory is not None and not (isinstance(memory, Real) and 0 <= memory < 2**63):

@@ -38,7 +38,7 @@ impl<'a> Grid<'a> {
 
 impl Preparation<'_> {
     /// The most bytes to keep for landmarks. It uses 16 to 128 for each cell, and with less than
-    /// that it keeps none. The default is 32 to 64 for each cell, as suits the rules.
+    /// that it keeps none. The default is 32 or 48 for each cell, as suits the rules.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.memory = Some(bytes);
         self

@@ -15,12 +15,7 @@ const SAMPLES: usize = 1021;
 /// How many columns of landmarks fit in `memory` bytes, or suit the grid if that is not given.
 /// Any-angle routes use none, since their fields are only approximate.
 pub(crate) fn landmark_columns(graph: &Graph, memory: Option<usize>) -> usize {
-    let usual = match is_two_way(graph) {
-        true if graph.properties.uniform_costs.is_some() => 16,
-        true => 32,
-        // Each landmark takes two columns, and two fields to prepare.
-        false => 24,
-    };
+    let usual = if graph.properties.uniform_costs.is_some() && is_two_way(graph) { 16 } else { 24 };
     let columns = memory.map_or(usual, |bytes| bytes / size_of::<u16>() / graph.shape.cells());
     if graph.properties.any_angle.is_some() { 0 } else { columns.min(MOST_COLUMNS) / GROUP * GROUP }
 }
