@@ -1,4 +1,4 @@
-//! The tables of `docs/performance.md`, in Markdown. Times are in nanoseconds for each cell.
+//! The tables of fields, in Markdown. Times are in nanoseconds for each cell.
 
 use std::hint::black_box;
 

@@ -1,4 +1,4 @@
-//! The route tables of `docs/performance.md`, in Markdown. Times are in microseconds for a query.
+//! The tables of routes, in Markdown. Times are in microseconds for a query.
 
 use fastrand::Rng;
 use wayfield::{Cell, Corners, Grid, Layer, Moves, Rules, Shape};
