@@ -90,7 +90,7 @@ fn check_nearest(field: &Field<f64, &mut [f64]>, sources: &[Cell]) {
     }
 }
 
-/// Any-angle fields, each checked to be no higher than the field of 8 moves .
+/// Any-angle fields, each checked to be no higher than the field of 8 moves.
 pub fn any_angle(options: &Options) {
     let side = options.size.unwrap_or(2048);
     let columns = ["grid", "any angle", "with direction", "8 moves"];

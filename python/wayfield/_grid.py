@@ -69,7 +69,7 @@ class Field(FieldBase):
 
 
 class Grid(GridBase):
-    """A map with its rules of movement. It never changes; threads may share it, and it pickles.
+    """A map with its rules of movement. Only `set` changes it. Threads may share it; it pickles.
 
     It needs at least one layer. A layer is any 2-D array-like of real numbers, and a masked
     array's masked cells are blocked, as is a DataArray's nodata. A step costs its length times
