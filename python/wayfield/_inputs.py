@@ -51,8 +51,12 @@ class Inputs:
         """The same for a number, which stays as it is, a raster, or an array on the map's cells."""
         if isinstance(value, float):
             return value
-        if isinstance(value, _PATHS) or _coordinates.is_data_array(value):
-            return self.raster(name, value)
+        if isinstance(value, _PATHS):
+            return os.fspath(value)
+        if _coordinates.is_data_array(value):
+            key = self.raster(name, value)
+            _movement.check_factors(name, value.dtype, self.supplied[key][0])
+            return key
         return self._add(name, (_movement.as_quantity(name, value, copy=True), None, False, False))
 
     def vector(self, name: str, value: VectorLike) -> str:

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from . import _native
+from ._attributes import Encoding
 from ._layers import Layer, as_layer
 
 CURRENT = ("current east", "current north")
@@ -65,10 +67,43 @@ def as_quantity(name: str, value: Any, copy: bool) -> Layer | float:
     if isinstance(value, float):
         return value
     layer = as_layer(name, value, copy)
-    is_boolean = (value if hasattr(value, "dtype") else np.asarray(value)).dtype == np.bool_
-    if is_boolean and is_step(name):
+    if not is_step(name):
+        return layer
+    dtype = (value if hasattr(value, "dtype") else np.asarray(value)).dtype
+    if dtype == np.bool_:
         return Layer((layer.samples == 1).view(np.uint8), nodata=0)
+    if dtype.kind == "O" or isinstance(value, (list, tuple)):
+        # Among numbers, NumPy makes 0 of False.
+        items = np.array(value, object)
+        is_false = np.array([it is False or it is np.False_ for it in items.flat])
+        if is_false.any():
+            blocked = is_false.reshape(items.shape) | (layer.samples == layer.nodata)
+            layer = as_layer(name, np.ma.masked_array(layer.samples, blocked), copy)
+    check_factors(name, dtype, layer)
     return layer
+
+
+def check_factors(name: str, dtype: np.dtype[Any], layer: Layer) -> None:
+    """Refuses a step's layer that was given as integers, if it may be meant as a mask."""
+    if may_be_mask(name, dtype, layer):
+        _native.check_integer_layer(name, [telling_values(layer)])
+
+
+def may_be_mask(name: str, dtype: np.dtype[Any], scaling: Layer | Encoding) -> bool:
+    """Whether it is a step's layer of integers. Those that are scaled stand for floats."""
+    return is_step(name) and dtype.kind in "iu" and (scaling.scale, scaling.offset) == (1, 0)
+
+
+def telling_values(layer: Layer) -> list[float]:
+    """A layer's least and greatest sample, and one between: enough to tell whether it is a mask."""
+    samples = layer.samples
+    if layer.nodata is not None or samples.dtype.kind == "f":
+        samples = samples[(samples != layer.nodata) & ~np.isnan(samples)]
+    if not samples.size:
+        return []
+    least, greatest = samples.min(), samples.max()
+    between = samples.flat[((samples > least) & (samples < greatest)).argmax()]
+    return [float(least), float(greatest), float(between)]
 
 
 def _number_or_layer(name: str, value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Format-1 pickles open whole, and the objects in them answer as they did when they were made."""
+"""Released pickles open whole, and the objects in them answer as they did when they were made."""
 
 import json
 import pickle
@@ -69,3 +69,9 @@ def test_a_result_is_saved_with_its_coordinates(name, tmp_path):
         assert (file.crs.to_epsg(), file.bounds.left) == (32633, 500000)
         np.testing.assert_equal(file.read(1, masked=True).filled(np.inf), result.distance)
     assert result._repr_png_().startswith(b"\x89PNG")
+
+
+def test_bare_link_costs_and_starts_stay_seconds_under_a_unit_of_minutes():
+    field = load("field_with_starts_in_minutes")
+    assert field.to_xarray().values[0, [0, 5]].tolist() == [15 / 60, 27 / 60]
+    assert field.grid.replace(clearance=0).route((0, 0), (0, 5)).cost == 12

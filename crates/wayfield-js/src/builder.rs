@@ -1,6 +1,6 @@
 //! Builds a grid from typed arrays.
 
-use js_sys::{Array, Float64Array};
+use js_sys::{Array, Float32Array, Float64Array};
 use wasm_bindgen::prelude::*;
 use wayfield::{Link, Rules, Shape};
 use wayfield_io::bindings;
@@ -50,7 +50,14 @@ impl Grid {
                 None => {
                     let own = Shape::new(layer.rows(), layer.cols());
                     shape.get_or_insert(own);
-                    arrays::layer(&values, own)?.into()
+                    let copy = arrays::layer(&values, own)?;
+                    if !values.is_instance_of::<Float64Array>()
+                        && !values.is_instance_of::<Float32Array>()
+                    {
+                        let each = (0..own.cells()).map(|index| copy.value(own.cell(index)));
+                        bindings::check_integer_layer(&layer.name(), each, "{ mask }")?;
+                    }
+                    copy.into()
                 }
             };
             named.push((layer.name(), values));

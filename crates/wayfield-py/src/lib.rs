@@ -58,6 +58,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<coverage::Coverage>()?;
     module.add_function(wrap_pyfunction!(edit::prepare, module)?)?;
     module.add_function(wrap_pyfunction!(field::solve_field, module)?)?;
+    module.add_function(wrap_pyfunction!(movement::check_integer_layer, module)?)?;
     module.add_function(wrap_pyfunction!(output::density, module)?)?;
     module.add_function(wrap_pyfunction!(output::write_corridor, module)?)?;
     module.add_function(wrap_pyfunction!(output::write_routes, module)?)?;

@@ -27,3 +27,14 @@ pub(crate) fn add(
     let named = named.into_iter().map(converted).collect::<PyResult<_>>()?;
     bindings::with_layers(builder, named).map_err(errors::files)
 }
+
+/// Refuses a step's layer of integers that may be meant as a mask. `parts` gives a list of values
+/// for each part of the layer, and is read only as far as is needed.
+#[pyfunction]
+pub(crate) fn check_integer_layer(name: &str, parts: &Bound<'_, PyAny>) -> PyResult<()> {
+    let mut failure = Ok(());
+    let lists = parts.try_iter()?.map(|part| part?.extract::<Vec<f64>>());
+    let values = lists.map_while(|list| list.map_err(|error| failure = Err(error)).ok()).flatten();
+    let checked = bindings::check_integer_layer(name, values, "booleans");
+    failure.and(checked.map_err(errors::files))
+}

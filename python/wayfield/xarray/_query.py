@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _movement, _native
 from . import _tasks
 from ._dask import BlockCall, Runner, Task, dask
 from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Window
@@ -40,6 +41,7 @@ class ChunkedQuery:
         self.to, self.limit = to, limit
         inputs = raster.layers | sources.inputs | (goals.inputs if goals else {})
         self.runner = Runner(inputs, raster.is_lazy)
+        self._check_factors()
         self.overlap = _overlap(raster)
         self._depth = self.with_margin(self.overlap)
         self._border_samples: dict[Chunk, dict[str, BorderSamples]] = {}
@@ -49,6 +51,14 @@ class ChunkedQuery:
         for places in filter(None, (sources, goals)):
             places.assign_to_chunks(self.runner, reporter)
         self._least_start = min(sources.least.values(), default=0.0)
+
+    def _check_factors(self) -> None:
+        """Judges each step's layer of integers as a whole. It stops at the first other value."""
+        for name, encoding in self.raster.encodings.items():
+            if _movement.may_be_mask(name, self.raster.layers[name].dtype, encoding):
+                call = BlockCall(_tasks.telling_values, [name], name, encoding)
+                found = self.runner.each([Task(chunk, call) for chunk in self.layout.chunks()])
+                _native.check_integer_layer(name, (values for _, values in found))
 
     def window(self, chunk: Chunk) -> Window:
         """A chunk with the cells that its steps lead to."""

@@ -130,6 +130,12 @@ def read_borders(
     return {name: BorderSamples.of(values, depth) for name, values in samples.items()}
 
 
+def telling_values(blocks: Blocks, name: str, encoding: Encoding) -> list[float]:
+    """The values in a chunk of a step's layer that tell whether the layer is a mask."""
+    samples = plain_samples(name, _samples(blocks, {name: encoding})[name], copy=False)
+    return _movement.telling_values(encoded_layer(samples, encoding))
+
+
 def read_with_marks(
     blocks: Blocks,
     layout: Layout,

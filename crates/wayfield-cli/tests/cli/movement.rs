@@ -2,14 +2,27 @@ use crate::support::{folder, npy};
 
 #[test]
 fn a_step_takes_a_number_a_word_or_a_file() {
-    let folder = folder(&[("m.txt", "...\n"), ("digits.txt", "3#1\n"), ("mask.csv", "1,0,1\n")]);
+    let folder = folder(&[("m.txt", "...\n"), ("digits.txt", "3#1\n")]);
     folder.write("mask.npy", npy("|b1", "1, 3", &[1, 0, 1]));
     let field = |factor: &str| folder.field(&format!("field m.txt --from 0,0 --step E={factor}"));
     assert_eq!(field("2"), "0 2 4");
     assert_eq!(field("False"), field("inf"));
     assert_eq!(field("digits.txt"), field("mask.npy").replace('1', "3"));
-    assert_eq!(field("mask.csv"), "0 1 1");
-    folder.run("field m.txt --from 0,0 --step E=mask.csv").ends(0, &["mask.csv looks like a mask"]);
+}
+
+#[test]
+fn a_file_that_looks_like_a_mask_forbids_the_step_where_it_has_0() {
+    let masks = [("a.csv", "1,0,1\n"), ("b.csv", "1.0,0.0,nan\n"), ("c.txt", "101\n")];
+    let folder = folder(&masks);
+    folder.write("m.txt", "...\n");
+    folder.write("d.npy", npy("|u1", "1, 3", &[255, 0, 255]));
+    folder.write("factors.csv", "1,0,2\n");
+    let field = |factor: &str| folder.field(&format!("field m.txt --from 0,0 --step E={factor}"));
+    folder.write("booleans.npy", npy("|b1", "1, 3", &[1, 0, 1]));
+    for mask in ["a.csv", "b.csv", "c.txt", "d.npy"] {
+        assert_eq!(field(mask), field("booleans.npy"), "{mask}");
+    }
+    assert_eq!(field("factors.csv"), "0 1 1");
 }
 
 #[test]

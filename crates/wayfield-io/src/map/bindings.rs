@@ -11,6 +11,7 @@ use wayfield::{Cell, Grid, Layer, Rules, Shape};
 pub use super::movement::current_flips;
 pub use super::named_layers::{layers, more_layers, with_layers};
 use super::outside::Gaps;
+pub use super::step_mask::check_integer_layer;
 pub use super::text_map::TextMap;
 use super::{Map, defaults, notes};
 use crate::coordinates::{Coordinates, Seam, Unit};

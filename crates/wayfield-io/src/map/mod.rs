@@ -17,6 +17,7 @@ mod named_layers;
 mod notes;
 mod outside;
 mod presentation;
+mod step_mask;
 #[cfg(feature = "bindings")]
 mod text_map;
 mod walk_table;

@@ -2,13 +2,14 @@
 
 use wayfield::{Compass, GridBuilder, Layer, PerCell, Rules, Shape};
 
+use super::step_mask::looks_like_mask;
 use super::{arrows, layers};
 use crate::coordinates::{Coordinates, Seam};
 use crate::error::{Error, Result};
 use crate::message::message;
 use crate::number_or_file::NumberOrFile;
 use crate::options::Options;
-use crate::read::{Content, Numbers, Raster, Role, TextGrid, cells};
+use crate::read::{Content, Numbers, Raster, Role, TextGrid, cells, open_cells};
 
 /// A [`NumberOrFile`] whose file has been read.
 enum Given {
@@ -30,6 +31,21 @@ impl Given {
             raster.content = Content::Numbers(numbers);
         }
         Ok(Self::Raster(Box::new(raster)))
+    }
+
+    /// Reads the factor on a step. A file that looks like a mask is one, whatever its type, since
+    /// most formats have no booleans. An array has the type that its owner gave it.
+    fn read_factor(given: &NumberOrFile, options: &Options) -> Result<Self> {
+        let mut factor = Self::read(given, options)?;
+        if let Self::Raster(raster) = &mut factor
+            && let Content::Numbers(numbers) = &raster.content
+            && given.file().is_some_and(|path| !options.files.supplied.contains_key(path))
+            && looks_like_mask(numbers.values())
+        {
+            let is_allowed = numbers.values().map(|value| value > 0.0);
+            raster.content = Content::Open(open_cells(raster.shape, is_allowed)?);
+        }
+        Ok(factor)
     }
 
     fn per_cell(&self, seam: Seam, options: &Options) -> Result<PerCell<'static>> {
@@ -59,11 +75,7 @@ impl MovementFiles {
             if steps.iter().any(|step| step.0 == *name) {
                 return Err(Error::invalid(format!("the step {name} is given twice")));
             }
-            let mut factor = Given::read(factor, options)?;
-            if let Given::Raster(raster) = &mut factor {
-                raster.notes.extend(mask_note(raster));
-            }
-            steps.push((*name, factor));
+            steps.push((*name, Given::read_factor(factor, options)?));
         }
         let current = options.current.iter().flatten().map(|part| Given::read(part, options));
         Ok(Self { steps, current: current.collect::<Result<_>>()? })
@@ -133,16 +145,6 @@ fn is_boolean(raster: &Raster) -> bool {
         Content::Numbers(numbers) => numbers.is_boolean,
         content => matches!(content, Content::Open(_)),
     }
-}
-
-/// Notes a layer of factors that looks like a mask, whose zeros are free and not forbidden.
-fn mask_note(raster: &Raster) -> Option<String> {
-    let Content::Numbers(numbers) = &raster.content else { return None };
-    let is_mask = numbers.values().all(|value| value == 0.0 || value == 1.0 || value == 255.0);
-    (is_mask && !numbers.is_boolean && numbers.values().any(|value| value == 0.0)).then(|| {
-        let fact = "looks like a mask, but a factor of 0 makes a step free";
-        format!("{} {fact}; to forbid steps, use nodata or a boolean .npy", raster.name)
-    })
 }
 
 /// The unknown cells of the ROS map among `rasters`, if there is one.
