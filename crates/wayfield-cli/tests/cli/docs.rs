@@ -81,19 +81,13 @@ fn examples(page: &str) -> Vec<(String, Vec<String>)> {
         assert!(block.starts_with("$ "), "a console block starts with a command:\n{block}");
         for line in block.replace("\\\n", "").lines() {
             match line.strip_prefix("$ ") {
-                Some(command) => examples.push((with_built_program(command), Vec::new())),
+                Some(command) => examples.push((command.into(), Vec::new())),
                 None => examples.last_mut().unwrap().1.push(line.trim_end().into()),
             }
         }
     }
     examples.retain(|(command, _)| !NOT_RUN.iter().any(|start| command.starts_with(start)));
     examples
-}
-
-/// `cargo run ... -- ARGS` is the command that is under test.
-fn with_built_program(command: &str) -> String {
-    let arguments = command.strip_prefix("cargo run").and_then(|rest| rest.split_once(" -- "));
-    arguments.map_or(command.into(), |(_, arguments)| format!("wayfield {arguments}"))
 }
 
 fn lines_match(shown: &[String], printed: &[&str]) -> bool {
