@@ -126,6 +126,7 @@ class GridBase:
         state["rules"] |= changes | defaults
         grid = type(self).__new__(type(self))
         grid.__setstate__(state)
+        grid._native = grid._native.with_inputs_of(native)
         if grid.shape != native.shape:
             raise ValueError(f"the new layers have shape {grid.shape}, but the grid {native.shape}")
         if replaces_links and links is not None:
@@ -273,7 +274,7 @@ class GridBase:
         return coordinates
 
     def _raster_target(self, path: PathLike) -> tuple[str, str]:
-        """Where to save a raster. Warns if the file will lose something, or be misread."""
+        """Where to save a raster. Warns if the file will lose its reference system."""
         name = as_path("path", path)
         _notes.warn(self._native.output_notes(name))
         return name, ""

@@ -102,7 +102,7 @@ class Polygons:
             return import_module("geopandas").read_file(path)
 
     def save(self, path: PathLike) -> None:
-        """Writes a .gpkg or a .geojson file, or a picture as .png."""
+        """Writes a layer of a .gpkg, which "FILE:LAYER" names; a .geojson; or a picture as .png."""
         self._write((as_path("path", path), ""))
 
     def _repr_png_(self) -> bytes:

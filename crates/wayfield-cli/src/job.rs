@@ -19,9 +19,7 @@ pub struct Job {
     pub threads: usize,
     options: Options,
     snap: Option<f64>,
-    /// Every file that has been read.
-    inputs: Vec<PathBuf>,
-    /// For each table among them, whether it has a column that `--name-field` names, or why not.
+    /// For each table that has been read, whether it has a column that `--name-field` names, or why not.
     name_fields: Vec<Result<(), String>>,
 }
 
@@ -47,17 +45,8 @@ impl Job {
             false => terminal.while_busy("reading", || Map::read(&options)),
         }?;
         map.notes().iter().for_each(|note| terminal.note(note));
-        let inputs = map.files().to_vec();
         let threads = options.threads.unwrap_or(0);
-        Ok(Self {
-            map,
-            terminal,
-            threads,
-            options,
-            snap: args.snap,
-            inputs,
-            name_fields: Vec::new(),
-        })
+        Ok(Self { map, terminal, threads, options, snap: args.snap, name_fields: Vec::new() })
     }
 
     /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
@@ -70,7 +59,6 @@ impl Job {
             }?;
             self.name_fields.extend(places.name_field.take());
             places.notes.iter().for_each(|note| self.terminal.note(note));
-            self.inputs.append(&mut places.files);
             if all.is_empty() {
                 all = places.found;
             } else {
@@ -99,7 +87,6 @@ impl Job {
         let mut census =
             self.terminal.while_busy("reading", || self.map.census(population, zones))?;
         census.notes.iter().for_each(|note| self.terminal.note(note));
-        self.inputs.append(&mut census.files);
         self.name_fields.extend(census.name_field.take());
         Ok(census)
     }
@@ -112,7 +99,7 @@ impl Job {
         {
             return Err(Error::invalid(why));
         }
-        Outputs::check(outputs, &self.map, &self.inputs)?;
+        Outputs::check(outputs, &self.map)?;
         self.terminal.remark(
             "rules",
             &format!("{}; distances in {}", rules(&self.map), self.map.output_unit()),

@@ -1,13 +1,13 @@
 //! Where results go. Every destination is checked before the work, and no file is put in place
 //! until all are written.
 
-use std::fs;
 use std::io::{self, Write};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use wayfield_io::{Error, Format, Kind, Map, Product, Result, Staged};
+use wayfield_io::{Format, Kind, Map, Product, Result, Staged};
 
 use crate::args::JobArgs;
+use crate::signals;
 use crate::terminal::{self, Terminal};
 
 /// How many screens of rows are printed before a summary takes their place.
@@ -58,28 +58,13 @@ impl Outputs {
     }
 
     /// Refuses a format that does not suit the map, and a file that is an input or is named twice.
-    pub fn check(all: &[&Self], map: &Map, inputs: &[PathBuf]) -> Result<()> {
-        let mut taken: Vec<(PathBuf, &str)> =
-            inputs.iter().map(|path| (identity(path), "an input")).collect();
+    pub fn check(all: &[&Self], map: &Map) -> Result<()> {
         for outputs in all {
-            let formats = outputs.files.iter().map(|file| file.1).chain(outputs.printed);
-            formats.into_iter().try_for_each(|format| map.check_format(outputs.kind, format))?;
-            let written =
-                outputs.files.iter().map(|(path, format)| map.output_files(path, *format));
-            for path in &written.collect::<Result<Vec<_>>>()?.concat() {
-                Staged::check(path)?;
-                let own = identity(path);
-                if let Some((_, what)) = taken.iter().find(|(other, _)| *other == own) {
-                    let error = Error::invalid(format!(
-                        "writing {} would overwrite {what}",
-                        path.display()
-                    ));
-                    return Err(error.help("choose another name"));
-                }
-                taken.push((own, "another output"));
-            }
+            outputs.printed.map(|format| map.check_format(outputs.kind, format)).transpose()?;
         }
-        Ok(())
+        map.check_outputs(all.iter().flat_map(|outputs| {
+            outputs.files.iter().map(|(path, format)| (&**path, outputs.kind, *format))
+        }))
     }
 
     /// Writes each product to its destinations. `summary` stands in for what a terminal cannot show.
@@ -94,11 +79,11 @@ impl Outputs {
             .flat_map(|(outputs, product)| outputs.files.iter().map(move |file| (file, *product)));
         let notes = files.clone().flat_map(|((path, format), _)| map.output_notes(path, *format));
         notes.for_each(|note| terminal.note(&note));
-        let staged = terminal.while_busy("writing", || {
-            let stage = files.map(|((path, format), product)| map.stage(path, *format, product));
-            stage.collect::<Result<Vec<_>>>()
-        });
-        staged?.into_iter().try_for_each(Staged::commit)?;
+        let stage = files.map(|((path, format), product)| map.stage(path, *format, product));
+        terminal.while_busy("writing", || {
+            let staged: Staged = stage.collect::<Result<_>>()?;
+            signals::cancelling(|progress| staged.commit_with(progress))
+        })?;
         all.iter()
             .try_for_each(|(outputs, product)| outputs.print(map, *product, terminal, &summary))
     }
@@ -131,13 +116,4 @@ impl Outputs {
         ));
         Ok(())
     }
-}
-
-/// The canonical path of a file, which need not exist yet.
-fn identity(path: &Path) -> PathBuf {
-    let by_folder = || {
-        let path = path::absolute(path).ok()?;
-        Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
-    };
-    fs::canonicalize(path).ok().or_else(by_folder).unwrap_or_else(|| path.into())
 }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use wayfield::Layer;
 
 use crate::coordinates::Coordinates;
+use crate::input_log::InputLog;
 use crate::text::Text;
 use crate::{Error, Result};
 
@@ -32,6 +33,8 @@ pub struct Files {
     memory: Option<Arc<HashMap<PathBuf, Vec<u8>>>>,
     /// Objects of a language binding, which go by names as files do.
     pub(crate) supplied: Arc<HashMap<PathBuf, Supplied>>,
+    /// What has been read from the file system.
+    pub(crate) log: InputLog,
 }
 
 /// An object that a language binding gives in place of a file.
@@ -80,13 +83,18 @@ impl Files {
             (_, Some(Supplied::Bytes(bytes))) => {
                 Ok(((&bytes[..]).read_to_end(&mut head)? as u64, None))
             }
-            _ if is_stdin => io::stdin().read_to_end(&mut head).map(|len| (len as u64, None)),
+            _ if is_stdin => {
+                // The shell may have opened a file for it.
+                self.log.add(Path::new("/dev/stdin"), None);
+                io::stdin().read_to_end(&mut head).map(|len| (len as u64, None))
+            }
             (Some(files), _) => {
                 let mut bytes = &files.get(&key(path)).ok_or(io::ErrorKind::NotFound)?[..];
                 Ok((bytes.read_to_end(&mut head)? as u64, None))
             }
             (None, _) => {
                 let file = File::open(path)?;
+                self.log.add(path, None);
                 let metadata = file.metadata()?;
                 // A pipe has no length and cannot be read twice, so it is taken whole.
                 let wanted = if metadata.is_file() { HEAD } else { u64::MAX };
@@ -98,7 +106,8 @@ impl Files {
         if head.is_empty() {
             return Err(Error::invalid(format!("{name} is empty")));
         }
-        Ok(Input { name, path: (!is_stdin).then(|| path.into()), len, head, rest })
+        let (path, log) = ((!is_stdin).then(|| path.into()), self.log.clone());
+        Ok(Input { name, path, len, head, rest, log })
     }
 
     /// Lists files in the folder of `path`. As in GDAL, a very large folder is not listed in full.
@@ -127,6 +136,8 @@ pub(crate) struct Input {
     /// All of the content, or only its start if `rest` holds the remainder.
     pub head: Vec<u8>,
     pub rest: Option<File>,
+    /// Where a reader adds the layer that it takes from the file.
+    pub log: InputLog,
 }
 
 impl Input {
@@ -150,6 +161,14 @@ impl Input {
 /// Returns a path's extension in lower case, which is empty if it has none.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Returns the extensions that GDAL tries for a raster's world file: for `tif`, they are `tfw`, `tifw`
+/// and `wld`.
+pub(crate) fn world_file_extensions(own: &str) -> impl Iterator<Item = String> + use<> {
+    let short = String::from_iter(own.chars().take(1).chain(own.chars().last()).chain(['w']));
+    let jpeg = own.starts_with("jp").then(|| "jpw".into());
+    [short, format!("{own}w")].into_iter().chain(jpeg).chain(["wld".into()])
 }
 
 /// Returns the folder that a file is in.

@@ -40,6 +40,7 @@ mod coordinates;
 mod encoding;
 mod error;
 mod input;
+mod input_log;
 mod map;
 mod memory;
 mod message;

@@ -9,9 +9,9 @@ use pyo3::types::PyDict;
 use wayfield_io::{CoverageRow, Files, Map, Product, Reach, Values, bindings};
 
 use crate::grid::Grid;
+use crate::interrupt;
 use crate::memory::Lent;
 use crate::places::Places;
-use crate::{errors, interrupt};
 
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Coverage {
@@ -35,8 +35,8 @@ impl Coverage {
         Ok(columns)
     }
 
-    fn save(&self, path: PathBuf) -> PyResult<()> {
-        self.map.save(path, Product::Coverage(&self.table)).map_err(errors::files)
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        interrupt::run_on_files(py, || self.map.save(path, Product::Coverage(&self.table)))
     }
 }
 

@@ -114,6 +114,11 @@ impl Grid {
         Ok((Self(map), notes))
     }
 
+    /// The same grid, whose results may not be saved over anything that `origin` has read.
+    fn with_inputs_of(&self, origin: &Self) -> Self {
+        Self(bindings::with_inputs_of(self.0.clone(), &origin.0))
+    }
+
     /// The same grid with other links. `ends` has the two cells of each, one after the other.
     fn with_links(&self, ends: &Cells<'_>, costs: &Bound<'_, PyArray1<f64>>) -> PyResult<Self> {
         let (py, ends, costs) = (

@@ -128,11 +128,11 @@ fn an_asc_grid_with_no_nodata_line_has_esris_default() {
 }
 
 #[test]
-fn an_output_that_loses_its_system_or_has_an_old_file_beside_it_gets_a_note() {
-    let folder = folder(&[("a.asc", ASC), ("a.prj", "EPSG:1234"), ("d.tif.aux.xml", "<a/>")]);
+fn an_output_that_loses_its_system_gets_a_note() {
+    let folder = folder(&[("a.asc", ASC), ("a.prj", "EPSG:1234")]);
     let run = |name| folder.run(&format!("field --cost a.asc --from cell:0,0 -o {name}"));
     run("d.asc").ends(0, &["d.asc cannot keep the reference system EPSG:1234"]);
-    run("d.tif").ends(0, &["d.tif.aux.xml is left from before"]);
+    assert!(!run("d.tif").ends(0, &[]).err.contains("cannot keep"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::support::{ASC, PROGRAM, folder, npy_floats};
+use crate::support::{ASC, PROGRAM, finish, folder, npy_floats};
 
 #[test]
 fn every_raster_that_is_written_reads_back() {
@@ -60,20 +60,28 @@ fn a_bad_output_is_refused_before_any_other_is_touched() {
 
 #[cfg(unix)]
 #[test]
-fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
-    let folder = folder(&[("m.txt", &(".".repeat(5000) + "\n")), ("old.csv", "old")]);
-    // Past the limit on a file's size, a write fails if the signal is ignored, and kills otherwise.
-    for (trap, status) in [("trap '' XFSZ;", Some(2)), ("ulimit -c 0;", None)] {
-        let script = format!("{trap} ulimit -f 1; exec \"$0\" field m.txt --from 0,0 -o old.csv");
-        assert_eq!(
-            folder.command("sh").args(["-c", &script, PROGRAM]).output().unwrap().status.code(),
-            status
-        );
-        assert_eq!(folder.read("old.csv"), "old");
-        if status.is_some() || cfg!(target_os = "linux") {
-            assert_eq!(folder.names(), ["m.txt", "old.csv"]);
+fn a_full_disk_is_an_error_that_leaves_the_old_file() {
+    let folder = folder(&[("m.txt", &(".".repeat(5000) + "\n"))]);
+    let limited = |arguments: &str| {
+        let script = format!("ulimit -f 1; exec \"$0\" {arguments}");
+        finish(folder.command("sh").args(["-c", &script, PROGRAM]), b"")
+    };
+    let field = "field m.txt --from 0,0 --bands 1,2,3,4,5,6,7,8,9";
+    let route = "route m.txt --from 0,0 --to 0,4999";
+    for (job, extensions) in
+        [(field, "tif asc npy csv json txt png geojson"), (route, "geojson json csv txt png")]
+    {
+        for old in extensions.split(' ').map(|extension| format!("old.{extension}")) {
+            folder.write(&old, "old");
+            limited(&format!("{job} -o {old}")).refused(&[&old, "too large"]);
+            assert_eq!(folder.read(&old), "old");
+            assert_eq!(folder.names(), ["m.txt", &old]);
+            fs::remove_file(folder.path(&old)).unwrap();
         }
+        limited(&format!("{job} -o new.gpkg")).refused(&["new.gpkg", "too large"]);
+        assert_eq!(folder.names(), ["m.txt"]);
     }
+    limited(&format!("{field} > printed.txt")).refused(&["too large"]);
 }
 
 #[cfg(unix)]
@@ -119,8 +127,8 @@ fn a_name_stays_text_in_every_output() {
 #[test]
 fn a_prj_file_is_neither_overwritten_as_an_input_nor_left_to_mislead() {
     let folder = folder(&[("c.txt", ASC), ("c.prj", "EPSG:32631"), ("m.txt", "S.\n")]);
-    folder.run("field --cost c.txt --from cell:0,0 -o c.asc").refused(&["c.prj", "an input"]);
-    folder.run("field m.txt --from S -o c.asc").refused(&["c.prj", "does not have"]);
+    folder.run("field --cost c.txt --from cell:0,0 -o c.asc").refused(&["c.prj", "c.txt"]);
+    folder.run("field m.txt --from S -o c.asc").refused(&["share c.prj with c.txt"]);
     assert_eq!(folder.read("c.prj"), "EPSG:32631");
     assert_eq!(folder.names(), ["c.prj", "c.txt", "m.txt"]);
 }

@@ -92,9 +92,17 @@ pub fn files_with(supplied: HashMap<PathBuf, Supplied>) -> Files {
     files
 }
 
-/// The same map, which from here on reads places, zones and overlays from `files`.
-pub fn with_files(mut map: Map, files: Files) -> Map {
+/// The same map, which from here on reads places, zones and overlays from `files`. What it reads
+/// from here on is no input of the map that it was cloned from.
+pub fn with_files(mut map: Map, mut files: Files) -> Map {
+    files.log = map.options.files.log.detached();
     map.options.files = files;
+    map
+}
+
+/// The same map, which may not be saved over anything that `origin` has read.
+pub fn with_inputs_of<'a>(mut map: Map<'a>, origin: &Map) -> Map<'a> {
+    map.options.files.log = origin.options.files.log.detached();
     map
 }
 

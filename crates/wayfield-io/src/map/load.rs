@@ -13,6 +13,7 @@ use super::outside::Gaps;
 use super::{Map, defaults, layers, notes, walk_table};
 use crate::coordinates::{Coordinates, Footprint, Seam};
 use crate::error::{Error, ErrorKind, Result};
+use crate::input_log::InputLog;
 use crate::message::{Message, message};
 use crate::number::exact;
 use crate::number_or_file::NumberOrFile;
@@ -23,6 +24,7 @@ impl Map<'static> {
     /// Reads the layers that `options` names, and builds their grid.
     pub fn read(options: &Options) -> Result<Self> {
         check(options)?;
+        let options = &with_own_log(options);
         let mut files = LayerFiles::read(options)?;
         let target =
             options.align.as_deref().map(|target| files.align(target, options)).transpose()?;
@@ -257,6 +259,13 @@ impl LayerFiles {
         }
         all
     }
+}
+
+/// Returns the options with a new log of inputs, since other maps may be read with them too.
+fn with_own_log(options: &Options) -> Options {
+    let mut options = options.clone();
+    options.files.log = InputLog::default();
+    options
 }
 
 /// Refuses options that make no sense together, before any file is read.

@@ -11,7 +11,7 @@ use super::numbers::Numbers;
 use super::raster::{Content, InputFormat, Raster};
 use crate::coordinates::Crs;
 use crate::encoding::Encoding;
-use crate::input::{Input, extension};
+use crate::input::{Input, extension, world_file_extensions};
 use crate::text::Text;
 use crate::{Coordinates, ErrorKind, Options, Result, memory, number};
 
@@ -160,10 +160,7 @@ impl<'a> Metadata<'a> {
 
     /// Reads a world file, such as `.tfw`, `.tifw` or `.wld`. It places the first cell's centre.
     fn read_world_file(&mut self) -> Result<()> {
-        let own = self.path.map(extension).unwrap_or_default();
-        let short = String::from_iter(own.chars().take(1).chain(own.chars().last()).chain(['w']));
-        let jpeg = own.starts_with("jp").then(|| "jpw".into());
-        for extension in [short, format!("{own}w")].into_iter().chain(jpeg).chain(["wld".into()]) {
+        for extension in world_file_extensions(&self.path.map(extension).unwrap_or_default()) {
             let Some(text) = self.read_text(&extension)? else { continue };
             let words = text.lines().take(6).filter_map(|line| line.split_whitespace().next());
             let numbers: Option<Vec<f64>> = words.map(number::parse_any_mark).collect();

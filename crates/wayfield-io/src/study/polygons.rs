@@ -70,11 +70,7 @@ pub(crate) fn polygons(
         };
         features.push(geometry, attributes)?;
     }
-    Ok(match raster.subject {
-        Subject::Sources => features.finish("catchments"),
-        Subject::Corridor { .. } => features.finish("corridor"),
-        _ => features.finish("bands"),
-    })
+    Ok(features.finish())
 }
 
 fn source_attributes(number: u32, place: Option<&Place>) -> Vec<(&str, Attribute)> {

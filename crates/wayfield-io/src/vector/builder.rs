@@ -41,8 +41,7 @@ impl FeaturesBuilder {
         memory::push(&mut self.features.rows, Feature::new(geometry, values))
     }
 
-    /// The features, as the layer of this name.
-    pub fn finish(self, name: &str) -> Features {
-        Features { name: name.into(), ..self.features }
+    pub fn finish(self) -> Features {
+        self.features
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension};
@@ -16,10 +17,13 @@ use crate::message::listed;
 /// How many of SQLite's instructions a query may take for each byte of the file. A table needs
 /// under one, but a layer may be a view, and a view may never end.
 const STEPS_PER_BYTE: u64 = 100;
+/// Where a database's header has the version of its format, which is 2 in WAL mode.
+const FORMAT_VERSION_AT: usize = 18;
 
 /// Reads the layer of this name, or the only one.
 pub(super) fn read(input: Input, layer: Option<&str>) -> Result<Features> {
     let (name, mut budget) = (input.name.clone(), STEPS_PER_BYTE * input.len / 1000 + 10_000);
+    let (path, log) = (input.path.clone(), input.log.clone());
     let mut database = open(input)?;
     let is_spent = move || {
         budget = budget.saturating_sub(1);
@@ -27,6 +31,7 @@ pub(super) fn read(input: Input, layer: Option<&str>) -> Result<Features> {
     };
     database.progress_handler(1000, Some(is_spent))?;
     let layer = choose_layer(&database, &name, layer)?;
+    path.inspect(|path| log.add(path, Some(&layer.table)));
     let crs = reference_system(&database, layer.srs_id)?;
     Ok(Features { crs, ..rows(&database, &name, &layer)? })
 }
@@ -35,6 +40,10 @@ impl From<rusqlite::Error> for Error {
     fn from(cause: rusqlite::Error) -> Self {
         match cause.sqlite_error_code() {
             Some(ErrorCode::OutOfMemory) => wayfield::Error::out_of_memory(1 << 20).into(),
+            Some(ErrorCode::DiskFull) => io::Error::from(io::ErrorKind::StorageFull).into(),
+            Some(ErrorCode::SystemIoFailure) => {
+                Self::os("use", "the GeoPackage", &io::Error::other(cause))
+            }
             Some(ErrorCode::OperationInterrupted) => {
                 Self::invalid("the layer is a view that takes too long to read")
                     .help("save it as a table")
@@ -42,6 +51,17 @@ impl From<rusqlite::Error> for Error {
             _ => Self::invalid(format!("cannot use the GeoPackage: {cause}")),
         }
     }
+}
+
+/// The journals that lie beside a database, which hold edits that it lacks or must undo.
+pub(crate) fn journals(path: &Path) -> Vec<PathBuf> {
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let beside = ["-wal", "-journal"].map(|suffix| {
+        let mut name = path.clone().into_os_string();
+        name.push(suffix);
+        PathBuf::from(name)
+    });
+    beside.into_iter().filter(|journal| journal.exists()).collect()
 }
 
 /// A name as it is written in SQL, where no character of it can end it.
@@ -55,11 +75,10 @@ fn open(input: Input) -> Result<Connection> {
         database.deserialize_read_exact(MAIN_DB, &bytes[..], bytes.len(), true)?;
         return Ok(database);
     };
-    // A file that a GIS has open may have its latest edits in a log beside it. Any other is opened
-    // as immutable, so that SQLite takes no locks and leaves no files in its folder.
-    let mut log = path.as_os_str().to_owned();
-    log.push("-wal");
-    let query = if PathBuf::from(log).exists() { "mode=ro" } else { "immutable=1" };
+    // Reading a file in WAL mode would leave a journal in its folder. If it has none, then no program
+    // has it open, and it is read as immutable. Any other is read under SQLite's locks.
+    let is_at_rest = input.head.get(FORMAT_VERSION_AT) == Some(&2) && journals(path).is_empty();
+    let query = if is_at_rest { "immutable=1" } else { "mode=ro" };
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     Ok(Connection::open_with_flags(format!("file:{}?{query}", percent_encoded(path)), flags)?)
 }

@@ -1,15 +1,14 @@
 //! Writes an ESRI ASCII grid, with its reference system in a `.prj` file beside it.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
 use wayfield::Shape;
 
-use super::format::{Format, Kind};
+use super::format::Kind;
 use super::plain::push_row;
 use crate::number::exact;
 use crate::product::OutputRaster;
-use crate::{Coordinates, Error, Map, Result};
+use crate::{Coordinates, Error, Result};
 
 /// Refuses a map that cannot be written with north at the top.
 pub(super) fn check(coordinates: &Coordinates, kind: Kind) -> Result<()> {
@@ -41,21 +40,4 @@ pub(super) fn write(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
     raster.write_lines(out, |row, line| {
         push_row(line, &raster.row(if height > 0.0 { rows - 1 - row } else { row }), " ", &nodata)
     })
-}
-
-/// Returns the `.prj` file that goes with an output, and its text, if there is to be one.
-pub(super) fn prj(map: &Map, path: &Path, format: Format) -> Result<Option<(PathBuf, String)>> {
-    let prj = path.with_extension("prj");
-    match map.coordinates().and_then(Coordinates::reference_system).and_then(|crs| crs.wkt()) {
-        _ if format != Format::Asc || Format::of_path(path) != Some(format) => Ok(None),
-        Some(wkt) => Ok(Some((prj, wkt))),
-        // It may belong to a shapefile of the same name, so it is not ours to delete.
-        None if prj.exists() => {
-            let (prj, path) = (prj.display(), path.display());
-            let why =
-                format!("{prj} would give {path} a reference system that the map does not have");
-            Err(Error::invalid(why).help("delete it, or choose another name"))
-        }
-        None => Ok(None),
-    }
 }

@@ -3,64 +3,27 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::io::ErrorKind::{IsADirectory, NotFound, PermissionDenied};
+use std::io::ErrorKind::{AlreadyExists, IsADirectory, NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
+use super::paths::resolved;
 use crate::input::folder;
 use crate::{Error, ErrorKind, Result};
 
-/// Files that are written but not yet in place. Dropping this discards them.
-#[derive(Default)]
-#[must_use = "the files appear only on `commit`"]
-pub struct Staged(Vec<Draft>);
-
-struct Draft {
+/// A file that is not yet in place. Dropping it discards it.
+pub(super) struct Draft {
     file: File,
-    /// The path that it will have.
+    /// The path that it will have. A symbolic link stays, and its target is replaced.
     target: PathBuf,
     /// Its temporary path. On Linux it has none, so that even a killed process leaves nothing.
     temporary: Option<TempPath>,
 }
 
-impl Staged {
-    /// Refuses a path that could not be written, without touching it.
-    pub fn check(path: &Path) -> Result<()> {
-        Draft::create(path).map(drop).map_err(|cause| cannot_write(path, &cause))
-    }
-
-    /// Has `write` fill a file that will be committed to `path`.
-    pub(super) fn add(
-        &mut self,
-        path: &Path,
-        write: impl FnOnce(&File) -> Result<()>,
-    ) -> Result<()> {
-        let failed = |cause| cannot_write(path, &cause);
-        let written = match Draft::create(path).map_err(failed)? {
-            Some(draft) => write(&draft.file).map(|()| self.0.push(draft)),
-            None => write(&File::create(path).map_err(failed)?),
-        };
-        written.map_err(|error| match error.kind() {
-            ErrorKind::Os(_) => error.in_file(&path.display().to_string()),
-            _ => error,
-        })
-    }
-
-    /// Puts the files in place, over any that are there.
-    pub fn commit(self) -> Result<()> {
-        self.0.into_iter().try_for_each(|Draft { file, target, temporary }| {
-            let temporary = temporary.map_or_else(|| unnamed::link(&file, folder(&target)), Ok);
-            drop(file);
-            let renamed = temporary.and_then(|path| Ok(path.persist(&target)?));
-            renamed.map_err(|cause| cannot_write(&target, &cause))
-        })
-    }
-}
-
 impl Draft {
     /// Creates the temporary file. Returns `None` for a device or a pipe, which is written directly.
-    fn create(path: &Path) -> io::Result<Option<Self>> {
+    pub fn create(path: &Path) -> io::Result<Option<Self>> {
         let existing = match fs::metadata(path) {
             Ok(it) if it.is_dir() => return Err(IsADirectory.into()),
             Ok(it) if !it.is_file() => return Ok(None),
@@ -68,8 +31,7 @@ impl Draft {
             Err(cause) if cause.kind() != NotFound => return Err(cause),
             other => other.ok(),
         };
-        // If the path is a symbolic link, replace the file that it points to.
-        let target = if existing.is_some() { fs::canonicalize(path)? } else { path.into() };
+        let target = if path.is_symlink() { resolved(path) } else { path.into() };
         let folder = folder(&target);
         fs::metadata(folder)?;
         let (file, temporary) = unnamed::create(folder).map(|file| (file, None)).or_else(|_| {
@@ -81,6 +43,61 @@ impl Draft {
         }
         Ok(Some(Self { file, target, temporary }))
     }
+
+    /// Has `write` fill the draft for `path`, or else the device or the pipe itself.
+    pub fn write(path: &Path, write: impl FnOnce(&File) -> Result<()>) -> Result<Option<Self>> {
+        let failed = |cause| cannot_write(path, &cause);
+        let draft = Self::create(path).map_err(failed)?;
+        let written = match &draft {
+            Some(draft) => write(&draft.file),
+            None => write(&File::create(path).map_err(failed)?),
+        };
+        written.map(|()| draft).map_err(|error| in_output(error, path))
+    }
+
+    pub fn target(&self) -> &Path {
+        &self.target
+    }
+
+    /// Gives the draft a temporary name, which may fail on a full disk.
+    pub fn link(&mut self) -> Result<()> {
+        self.temporary = Some(self.take_name()?);
+        Ok(())
+    }
+
+    /// Puts the file in place, over any that is there.
+    pub fn replace(mut self) -> Result<()> {
+        let name = self.take_name()?;
+        drop(self.file);
+        name.persist(&self.target).map_err(|failure| cannot_write(&self.target, &failure.error))
+    }
+
+    /// Puts the file in place unless one is there, and tells whether it did.
+    pub fn place_if_new(mut self) -> Result<bool> {
+        let name = self.take_name()?;
+        drop(self.file);
+        let placed = match name.persist_noclobber(&self.target) {
+            Err(failure) if failure.error.kind() == AlreadyExists => return Ok(false),
+            // Some file systems can rename only over whatever is there.
+            Err(failure) => failure.path.persist(&self.target),
+            placed => placed,
+        };
+        placed.map(|()| true).map_err(|failure| cannot_write(&self.target, &failure.error))
+    }
+
+    fn take_name(&mut self) -> Result<TempPath> {
+        let link = || unnamed::link(&self.file, folder(&self.target));
+        let name = self.temporary.take().map_or_else(link, Ok);
+        name.map_err(|cause| cannot_write(&self.target, &cause))
+    }
+}
+
+/// Names the output in an error that the system gave.
+pub(super) fn in_output(error: Error, path: &Path) -> Error {
+    match error.kind() {
+        ErrorKind::Os(_) => error.in_file(&path.display().to_string()),
+        _ => error,
+    }
 }
 
 fn hidden() -> Builder<'static, 'static> {
@@ -89,7 +106,7 @@ fn hidden() -> Builder<'static, 'static> {
     builder
 }
 
-fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+pub(super) fn cannot_write(path: &Path, cause: &io::Error) -> Error {
     Error::os("write", &path.display().to_string(), cause)
 }
 

@@ -93,5 +93,5 @@ pub(super) fn of_routes(map: &Map, trips: &[Trip]) -> Result<Features> {
             facts.chain(trip.attributes().map(|(name, value)| (name, value.clone()))),
         )?;
     }
-    Ok(features.finish("routes"))
+    Ok(features.finish())
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::paths::split_layer;
 use crate::error::quoted;
 use crate::{Error, Product, Result, Values, input};
 
@@ -27,7 +28,7 @@ pub enum Format {
     Asc,
     /// A picture. It needs the cargo feature `pictures`.
     Png,
-    /// A GeoPackage with one layer. It needs the cargo feature `vectors`.
+    /// A layer of a GeoPackage. It needs the cargo feature `vectors`.
     Gpkg,
 }
 
@@ -45,9 +46,10 @@ const EXTENSIONS: [(&str, Format); 10] = [
 ];
 
 impl Format {
-    /// Returns the format that a path's extension names, in any letter case.
+    /// Returns the format that a path's extension names, in any letter case. A GeoPackage may be
+    /// `FILE.gpkg:LAYER`.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
-        input::extension(path.as_ref()).parse().ok()
+        input::extension(split_layer(path.as_ref()).0).parse().ok()
     }
 }
 

@@ -5,6 +5,7 @@ mod atomic;
 mod coverage;
 #[cfg(feature = "gis")]
 mod deflate;
+mod destination;
 mod features;
 mod format;
 mod geojson;
@@ -15,16 +16,20 @@ mod geotiff;
 mod json;
 mod matrix;
 mod npy;
+mod paths;
 mod plain;
 mod routes;
+mod sidecars;
+mod staged;
 
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wayfield::Buffer;
 
-pub use self::atomic::Staged;
+use self::destination::{Destination, LayerName};
 pub use self::format::{Format, Kind};
+pub use self::staged::Staged;
 use crate::input::missing_feature;
 use crate::message::message;
 use crate::product::OutputRaster;
@@ -34,16 +39,25 @@ use crate::{Coordinates, Error, Map, Place, Product, Result, Trip, memory};
 impl Map<'_> {
     /// Writes a file, in the format that its extension names. If this fails or is interrupted, any
     /// file that was there stays as it was.
+    ///
+    /// A GeoPackage keeps its other layers, and `FILE.gpkg:LAYER` names ours. A raster's old sidecars
+    /// are removed. A file or a layer that this map has read is refused.
     pub fn save(&self, path: impl AsRef<Path>, product: Product) -> Result<()> {
         let path = path.as_ref();
-        self.stage(path, Kind::of(product).format(path, None)?, product)?.commit()
+        self.options.progress.step("writing", Some(1), |work| work.report(0.0))?;
+        let staged = self.stage(path, Kind::of(product).format(path, None)?, product)?;
+        staged.commit_with(&self.options.progress)
     }
 
     /// Writes all of a file, but leaves putting it in place to [`Staged::commit`].
     pub fn stage(&self, path: &Path, format: Format, product: Product) -> Result<Staged> {
-        self.check_format(Kind::of(product), format)?;
-        let prj = asc::prj(self, path, format)?;
+        let destination = Destination::new(self, path, Kind::of(product), format)?;
         let mut staged = Staged::default();
+        #[cfg(feature = "vectors")]
+        if let Some(name) = destination.layer {
+            staged.add_layers(destination.file, vec![layer(self, name, product)?]);
+            return Ok(staged);
+        }
         staged.add(path, |file| match (product, format) {
             #[cfg(feature = "gis")]
             (Product::Field(values, _), Format::Tif) if file.metadata()?.is_file() => {
@@ -55,39 +69,25 @@ impl Map<'_> {
             }
             _ => self.write(format, product, file),
         })?;
-        if let Some((path, wkt)) = prj {
-            staged.add(&path, |mut file| Ok(writeln!(file, "{wkt}")?))?;
+        for (path, text) in destination.sidecars.written {
+            staged.add(&path, |mut file| Ok(file.write_all(text.as_bytes())?))?;
         }
+        staged.stale = destination.sidecars.stale;
         Ok(staged)
     }
 
-    /// Lists the files that [`Self::stage`] would write for `path`. An `.asc` grid may have a `.prj`.
-    pub fn output_files(&self, path: &Path, format: Format) -> Result<Vec<PathBuf>> {
-        let prj = asc::prj(self, path, format)?.map(|(path, _)| path);
-        Ok([path.into()].into_iter().chain(prj).collect())
-    }
-
     /// Returns what the user should know before a file is written: that it cannot keep the map's
-    /// reference system, or that a file beside it will change how it is read.
+    /// reference system.
     pub fn output_notes(&self, path: &Path, format: Format) -> Vec<String> {
-        let (name, mut notes) = (path.display(), Vec::new());
         let crs = self.coordinates().and_then(Coordinates::reference_system);
-        if let Some(crs) = crs.filter(|crs| format == Format::Asc && crs.wkt().is_none()) {
-            notes.push(format!(
-                "{name} cannot keep the reference system {}; a .tif does",
+        let lost = crs.filter(|crs| format == Format::Asc && crs.wkt().is_none());
+        Vec::from_iter(lost.map(|crs| {
+            format!(
+                "{} cannot keep the reference system {}; a .tif does",
+                path.display(),
                 crs.name()
-            ));
-        }
-        let beside = ["aux.xml", "msk"].map(|suffix| path.with_added_extension(suffix));
-        for old in
-            beside.iter().filter(|old| matches!(format, Format::Asc | Format::Tif) && old.exists())
-        {
-            notes.push(format!(
-                "{} is left from before, and will be read with {name}",
-                old.display()
-            ));
-        }
-        notes
+            )
+        }))
     }
 
     /// Writes to any stream, such as standard output or a `Vec<u8>`.
@@ -95,6 +95,11 @@ impl Map<'_> {
         self.check_format(Kind::of(product), format)?;
         let out = &mut BufWriter::with_capacity(1 << 16, out);
         match product {
+            #[cfg(feature = "vectors")]
+            _ if format == Format::Gpkg => {
+                let layer = layer(self, LayerName::new(None, Kind::of(product))?, product)?;
+                geopackage::write(&[layer], &self.options.progress, &mut *out)
+            }
             Product::Field(values, places) => {
                 write_raster(&OutputRaster::new(self, values)?, places, format, out)
             }
@@ -160,6 +165,24 @@ impl Map<'_> {
     }
 }
 
+/// Makes a product into a layer of a GeoPackage.
+#[cfg(feature = "vectors")]
+fn layer(map: &Map, name: LayerName, product: Product) -> Result<geopackage::Layer> {
+    let of_routes = |trips: &[Trip]| with_lines(map, trips, |it| features::of_routes(map, it));
+    let features = match product {
+        Product::Field(values, places) => {
+            polygons(&OutputRaster::new(map, values)?, places, Positions::Own)
+        }
+        Product::Corridor(costs, places) => {
+            polygons(&OutputRaster::of_corridor(map, costs)?, places, Positions::Own)
+        }
+        Product::Route(trip) => of_routes(&[trip]),
+        Product::Routes(trips) => of_routes(trips),
+        _ => Err(Kind::of(product).unsuited(".gpkg")),
+    };
+    geopackage::Layer::new(map, name, features?)
+}
+
 fn write_raster(
     raster: &OutputRaster,
     places: &[Place],
@@ -173,10 +196,6 @@ fn write_raster(
         Format::Asc => asc::write(raster, out),
         Format::GeoJson => {
             features::geojson(raster.map, &polygons(raster, places, Positions::LonLat)?, out)
-        }
-        #[cfg(feature = "vectors")]
-        Format::Gpkg => {
-            geopackage::write(raster.map, &polygons(raster, places, Positions::Own)?, out)
         }
         #[cfg(feature = "pictures")]
         Format::Png => crate::picture::field(raster, places, out),
@@ -223,26 +242,28 @@ fn write_routes(
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
+    with_lines(map, trips, |trips| match format {
+        Format::GeoJson => geojson::write(map, trips, out),
+        #[cfg(feature = "pictures")]
+        Format::Png => crate::picture::routes(map, trips, out),
+        Format::Tif => write_density(map, trips, format, out),
+        Format::Csv => routes::csv(map, trips, out),
+        Format::Json => routes::json(map, trips, as_list, out),
+        _ => routes::text(map, trips, as_list, out),
+    })
+}
+
+/// Passes on the trips as they are written: in the map's output unit, and each with any line.
+fn with_lines<T>(map: &Map, trips: &[Trip], take: impl FnOnce(&[Trip]) -> Result<T>) -> Result<T> {
     check_on_map(map, trips)?;
     let missing_line = |trip: &Trip| {
         trip.route.filter(|_| trip.line.is_none()).map_or(Ok(None), |route| map.line(route))
     };
     let (lines, unit) = (memory::try_collect(trips.iter().map(missing_line))?, map.output().unit);
     let whole = trips.iter().zip(&lines);
-    let trips = &memory::collect(whole.map(|(&trip, line)| Trip {
+    take(&memory::collect(whole.map(|(&trip, line)| Trip {
         unit,
         line: trip.line.or(line.as_deref()),
         ..trip
-    }))?;
-    match format {
-        Format::GeoJson => geojson::write(map, trips, out),
-        #[cfg(feature = "pictures")]
-        Format::Png => crate::picture::routes(map, trips, out),
-        #[cfg(feature = "vectors")]
-        Format::Gpkg => geopackage::write(map, &features::of_routes(map, trips)?, out),
-        Format::Tif => write_density(map, trips, format, out),
-        Format::Csv => routes::csv(map, trips, out),
-        Format::Json => routes::json(map, trips, as_list, out),
-        _ => routes::text(map, trips, as_list, out),
-    }
+    }))?)
 }

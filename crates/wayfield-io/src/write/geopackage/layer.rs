@@ -1,28 +1,21 @@
-//! Writes one layer of features as a GeoPackage. The database is built in memory, so that it can be
-//! written like any other output: to a stream, or to a file that appears only when it is whole.
+//! A layer of features, as a table of a GeoPackage.
 
 use std::collections::HashSet;
-use std::io::Write;
 
 use geo_types::Geometry;
 use geozero::{CoordDimensions, ToWkb};
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, MAIN_DB, params, params_from_iter};
+use rusqlite::{Connection, params, params_from_iter};
 
-use crate::coordinates::{Coordinates, Crs};
-use crate::error::{Error, Result};
-use crate::map::Map;
-use crate::memory;
+use super::systems::{self, System};
+use crate::coordinates::Coordinates;
 use crate::vector::geopackage::identifier;
 use crate::vector::{Attribute, Features};
+use crate::write::destination::LayerName;
+use crate::{Error, Map, Progress, Result, memory};
 
-/// The number of the standard's undefined Cartesian system.
-const NO_SYSTEM: i32 = -1;
-/// The number that a system with no EPSG code gets.
-const OWN_SYSTEM: i32 = 100_000;
-
-/// The tables that version 1.3 of the standard requires, and their required rows.
-const SCHEMA: &str = "
+/// The tables that version 1.3 of the standard requires of every GeoPackage.
+const REQUIRED_TABLES: &str = "
     PRAGMA application_id = 0x47504B47;
     PRAGMA user_version = 10300;
     CREATE TABLE gpkg_spatial_ref_sys (
@@ -34,67 +27,95 @@ const SCHEMA: &str = "
         last_change DATETIME NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%fZ','now')),
         min_x DOUBLE, min_y DOUBLE, max_x DOUBLE, max_y DOUBLE,
         srs_id INTEGER REFERENCES gpkg_spatial_ref_sys(srs_id));
-    CREATE TABLE gpkg_geometry_columns (
+";
+
+/// A GeoPackage that has only tiles may lack this one.
+const GEOMETRY_COLUMNS: &str = "
+    CREATE TABLE IF NOT EXISTS gpkg_geometry_columns (
         table_name TEXT NOT NULL UNIQUE REFERENCES gpkg_contents(table_name),
         column_name TEXT NOT NULL, geometry_type_name TEXT NOT NULL,
         srs_id INTEGER NOT NULL REFERENCES gpkg_spatial_ref_sys(srs_id),
         z TINYINT NOT NULL, m TINYINT NOT NULL, PRIMARY KEY (table_name, column_name));
-    INSERT INTO gpkg_spatial_ref_sys VALUES
-        ('Undefined Cartesian SRS', -1, 'NONE', -1, 'undefined', NULL),
-        ('Undefined geographic SRS', 0, 'NONE', 0, 'undefined', NULL);
 ";
 
-/// Writes features that are in the map's own coordinates, as the layer of their name.
-pub(super) fn write(map: &Map, features: &Features, out: &mut dyn Write) -> Result<()> {
-    let crs = map.coordinates().and_then(Coordinates::reference_system);
-    let mut database = Connection::open_in_memory()?;
-    database.execute_batch(SCHEMA)?;
-    add_system(&database, &Crs::parse("EPSG:4326"))?;
-    let srs_id = crs.map_or(Ok(NO_SYSTEM), |crs| add_system(&database, crs))?;
-    let (table, geometry_type) = (identifier(&features.name), geometry_type(features));
-    let columns = column_definitions(features);
-    database.execute_batch(&format!(
-        "CREATE TABLE {table} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {geometry_type}{columns}); BEGIN"
-    ))?;
-    let mut insert = database.prepare(&format!(
-        "INSERT INTO {table} VALUES (NULL, ?{})",
-        ", ?".repeat(features.columns.len())
-    ))?;
-    let mut extent = [f64::NAN; 4];
-    for row in &features.rows {
-        let blob = row
-            .geometry
-            .as_ref()
-            .map(|geometry| encode(geometry, srs_id, &mut extent))
-            .transpose()?;
-        let values = (0..features.columns.len()).map(|column| sql_value(row.value(column)));
-        insert.execute(params_from_iter(
-            [blob.as_deref().map_or(ValueRef::Null, ValueRef::Blob)].into_iter().chain(values),
-        ))?;
-    }
-    drop(insert);
-    let [min_x, max_x, min_y, max_y] = extent;
-    database.execute(
-        "INSERT INTO gpkg_contents (table_name, data_type, identifier, min_x, min_y, max_x, max_y, srs_id)
-         VALUES (?1, 'features', ?1, ?2, ?3, ?4, ?5, ?6)",
-        params![features.name, min_x, min_y, max_x, max_y, srs_id],
-    )?;
-    let register = "INSERT INTO gpkg_geometry_columns VALUES (?, 'geom', ?, ?, 0, 0)";
-    database.execute(register, params![features.name, geometry_type, srs_id])?;
-    database.execute_batch("COMMIT")?;
-    Ok(out.write_all(&database.serialize(MAIN_DB)?)?)
+/// Whether a database has nothing in it.
+pub(super) fn is_blank(database: &Connection) -> Result<bool> {
+    Ok(!database.prepare("SELECT 1 FROM sqlite_master")?.exists([])?)
 }
 
-/// Records a reference system, and returns its number.
-fn add_system(database: &Connection, crs: &Crs) -> Result<i32> {
-    let (organization, id) = crs.epsg.map_or(("NONE", OWN_SYSTEM), |code| ("EPSG", code as i32));
-    let wkt = crs.wkt().or_else(|| crs.epsg.map(|_| "undefined".into())).ok_or_else(|| {
-        Error::invalid(format!("a GeoPackage cannot state the reference system {}", crs.name()))
-            .help("write GeoJSON")
-    })?;
-    let insert = "INSERT OR IGNORE INTO gpkg_spatial_ref_sys VALUES (?1, ?2, ?3, ?2, ?4, NULL)";
-    database.execute(insert, params![crs.name(), id, organization, wkt])?;
-    Ok(id)
+/// Gives a GeoPackage, or a blank database, the tables that layers of features need.
+pub(super) fn create_tables(database: &Connection) -> Result<()> {
+    if is_blank(database)? {
+        database.execute_batch(REQUIRED_TABLES)?;
+        systems::add_required(database)?;
+    }
+    Ok(database.execute_batch(GEOMETRY_COLUMNS)?)
+}
+
+/// Features to write.
+pub(in crate::write) struct Layer {
+    pub(super) name: LayerName,
+    system: Option<System>,
+    features: Features,
+}
+
+impl Layer {
+    /// `features` are in the map's own coordinates.
+    pub fn new(map: &Map, name: LayerName, features: Features) -> Result<Self> {
+        let crs = map.coordinates().and_then(Coordinates::reference_system);
+        Ok(Self { name, system: crs.map(System::new).transpose()?, features })
+    }
+
+    /// Creates and fills the table called `name`, and lists it in the GeoPackage's contents.
+    pub(super) fn insert(
+        &self,
+        database: &Connection,
+        name: &str,
+        progress: &Progress,
+    ) -> Result<()> {
+        let (features, srs_id) = (&self.features, System::number(self.system.as_ref(), database)?);
+        let (table, geometry_type) = (identifier(name), geometry_type(features));
+        let columns = column_definitions(features);
+        database.execute_batch(&format!(
+        "CREATE TABLE {table} (fid INTEGER PRIMARY KEY AUTOINCREMENT NOT NULL, geom {geometry_type}{columns})"
+    ))?;
+        let mut insert = database.prepare(&format!(
+            "INSERT INTO {table} VALUES (NULL, ?{})",
+            ", ?".repeat(features.columns.len())
+        ))?;
+        let mut extent = [f64::NAN; 4];
+        progress.step("writing", Some(1), |work| {
+            for (index, row) in features.rows.iter().enumerate() {
+                work.report(index as f64 / features.rows.len() as f64)?;
+                let blob = row
+                    .geometry
+                    .as_ref()
+                    .map(|geometry| encode(geometry, srs_id, &mut extent))
+                    .transpose()?;
+                let values = (0..features.columns.len()).map(|column| sql_value(row.value(column)));
+                insert.execute(params_from_iter(
+                    [blob.as_deref().map_or(ValueRef::Null, ValueRef::Blob)]
+                        .into_iter()
+                        .chain(values),
+                ))?;
+            }
+            Ok::<_, Error>(())
+        })?;
+        let [min_x, max_x, min_y, max_y] = extent;
+        // An identifier is optional, and another layer may have this one.
+        database.execute(
+        "INSERT INTO gpkg_contents (table_name, data_type, identifier, min_x, min_y, max_x, max_y, srs_id)
+         SELECT ?1, 'features', iif(count(*), NULL, ?1), ?2, ?3, ?4, ?5, ?6
+         FROM gpkg_contents WHERE identifier = ?1",
+        params![name, min_x, min_y, max_x, max_y, srs_id],
+    )?;
+        database.execute(
+        "INSERT INTO gpkg_geometry_columns (table_name, column_name, geometry_type_name, srs_id, z, m)
+         VALUES (?, 'geom', ?, ?, 0, 0)",
+        params![name, geometry_type, srs_id],
+    )?;
+        Ok(())
+    }
 }
 
 fn geometry_type(features: &Features) -> &'static str {

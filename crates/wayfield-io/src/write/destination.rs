@@ -1,0 +1,131 @@
+//! Where an output goes, and what it may replace there.
+
+use std::path::{Path, PathBuf};
+
+use super::format::{Format, Kind};
+use super::paths::{is_same_file, split_layer};
+use super::sidecars::Sidecars;
+use super::staged::Staged;
+use crate::error::quoted;
+use crate::{Error, Map, Result};
+
+/// A file with its sidecars, or a layer of a GeoPackage.
+pub(super) struct Destination<'p> {
+    pub file: &'p Path,
+    pub layer: Option<LayerName>,
+    pub sidecars: Sidecars,
+}
+
+/// The name of a GeoPackage's layer. SQLite ignores the case of its ASCII letters.
+#[derive(Clone)]
+pub(super) struct LayerName {
+    pub text: String,
+    /// Whether the user gave no name.
+    pub is_default: bool,
+}
+
+/// A whole file, or one layer of it.
+type Part<'a> = (&'a Path, Option<&'a str>);
+
+impl Map<'_> {
+    /// Refuses outputs that cannot be written, that do not suit the map, or that would replace each
+    /// other or anything that the map has read.
+    pub fn check_outputs<'p>(
+        &self,
+        outputs: impl IntoIterator<Item = (&'p Path, Kind, Format)>,
+    ) -> Result<()> {
+        let mut earlier: Vec<Destination> = Vec::new();
+        for (path, kind, format) in outputs {
+            let new = Destination::new(self, path, kind, format)?;
+            for part in new.written() {
+                Staged::check(part.0)?;
+                if earlier.iter().flat_map(Destination::changed).any(|it| overlap(it, part)) {
+                    return Err(overwrites(part, "another output"));
+                }
+            }
+            let is_removed = |&part: &Part| new.changed().any(|it| overlap(it, part));
+            if let Some(part) = earlier.iter().flat_map(Destination::written).find(is_removed) {
+                return Err(overwrites(part, "a file that goes with another output"));
+            }
+            #[cfg(feature = "vectors")]
+            if let Some(layer) = new.layer.as_ref().filter(|_| new.file.is_file()) {
+                super::geopackage::Update::check(new.file, layer, &self.options.progress)?;
+            }
+            earlier.push(new);
+        }
+        Ok(())
+    }
+
+    /// Lists the files that [`Self::stage`] would write for `path`. An `.asc` grid may have a `.prj`.
+    pub fn output_files(&self, path: &Path, format: Format) -> Result<Vec<PathBuf>> {
+        let beside = Sidecars::of(self, path, format)?.written.into_iter().map(|(path, _)| path);
+        Ok([split_layer(path).0.into()].into_iter().chain(beside).collect())
+    }
+}
+
+impl<'p> Destination<'p> {
+    /// Refuses a format that does not suit the map, and a path that would replace one of its inputs.
+    pub fn new(map: &Map, path: &'p Path, kind: Kind, format: Format) -> Result<Self> {
+        map.check_format(kind, format)?;
+        let (file, layer) = match split_layer(path) {
+            (file, given) if format == Format::Gpkg => (file, Some(LayerName::new(given, kind)?)),
+            _ => (path, None),
+        };
+        let new = Self { file, layer, sidecars: Sidecars::of(map, file, format)? };
+        let is_input = |&(file, layer): &Part| {
+            // A GeoPackage is in the log twice: as a file, and with the layer that was read.
+            let is_hit =
+                |read: Part| layer.is_some() == read.1.is_some() && overlap((file, layer), read);
+            file.is_file() && map.options.files.log.any(|file, layer| is_hit((file, layer)))
+        };
+        let refusal = new.changed().find(is_input).map(|part| overwrites(part, "an input"));
+        refusal.map_or(Ok(new), Err)
+    }
+
+    fn written(&self) -> impl Iterator<Item = Part<'_>> {
+        let own = (self.file, self.layer.as_ref().map(|layer| &*layer.text));
+        [own].into_iter().chain(self.sidecars.written.iter().map(|(path, _)| (&**path, None)))
+    }
+
+    /// What is written or removed.
+    fn changed(&self) -> impl Iterator<Item = Part<'_>> {
+        self.written().chain(self.sidecars.stale.iter().map(|path| (&**path, None)))
+    }
+}
+
+impl LayerName {
+    /// The name that the user gave, or else the default for this kind of result.
+    pub fn new(given: Option<&str>, kind: Kind) -> Result<Self> {
+        const RESERVED: [&str; 3] = ["gpkg", "rtree_", "sqlite_"];
+        let text = given.unwrap_or(match kind {
+            Kind::Route => "routes",
+            Kind::Nearest => "catchments",
+            Kind::Corridor => "corridor",
+            _ => "bands",
+        });
+        let why = match RESERVED.iter().find(|it| text.to_ascii_lowercase().starts_with(*it)) {
+            Some(start) => format!("a GeoPackage reserves the names that start with {start}"),
+            None if text.trim().is_empty() => "it is blank".into(),
+            None if text.contains(char::is_control) => "it has a control character".into(),
+            None => return Ok(Self { text: text.into(), is_default: given.is_none() }),
+        };
+        Err(Error::invalid(format!("{} cannot name a layer: {why}", quoted(text))))
+    }
+}
+
+fn overlap(one: Part, other: Part) -> bool {
+    let layers = one.1.zip(other.1);
+    layers.is_none_or(|(one, other)| one.eq_ignore_ascii_case(other))
+        && is_same_file(one.0, other.0)
+}
+
+fn overwrites((file, layer): Part, what: &str) -> Error {
+    let file = file.display();
+    let (name, help) = match layer {
+        Some(layer) => {
+            (format!("{file}:{layer}"), format!("name another layer, as in {file}:NAME"))
+        }
+        None => (file.to_string(), "choose another name".into()),
+    };
+    Error::invalid(format!("writing {name} would overwrite {what}")).help(help)
+}
