@@ -14,4 +14,5 @@ mod real_maps;
 mod released;
 mod routes;
 mod support;
+mod tables;
 mod traps;

@@ -3,6 +3,7 @@
 mod features;
 mod links;
 mod locate;
+pub(crate) mod lonlat_columns;
 mod mask;
 mod place;
 pub(crate) mod points;

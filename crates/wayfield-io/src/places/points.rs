@@ -1,14 +1,16 @@
 //! Reads places from a CSV file: one to a row, with an optional name and start value.
 
 use super::locate::Axes;
+use super::lonlat_columns::lonlat_columns;
 use super::place::{Place, Places};
 use super::wkt_column;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::map::Map;
 use crate::memory::{self, Allowance};
+use crate::message::first_few;
 use crate::read::table::{Table, plain_name};
 use crate::text::Text;
-use crate::vector::choose_names;
+use crate::vector::{choose_names, wkt_table};
 
 /// The names that each pair of columns goes by, from the most telling pair to the least. The last
 /// two have the names that other programs export.
@@ -40,8 +42,11 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
     let has_pair = |names: &[String]| {
         COLUMNS.iter().any(|(_, first, second)| has(names, first) && has(names, second))
     };
+    let has_other = |names: &[String]| {
+        has(names, &wkt_table::COLUMNS) || !matches!(lonlat_columns(names), Ok(None))
+    };
     let table = match Table::find(text, has_pair)? {
-        None => Table::find(text, |names| has(names, &wkt_column::COLUMNS))?,
+        None => Table::find(text, has_other)?,
         found => found,
     };
     let Some(table) = table else { return Ok(None) };
@@ -64,30 +69,35 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
     let start = table.column(&["start"])?;
     let mut pairs = Vec::new();
     for (axes, first, second) in COLUMNS {
-        if let Some(columns) = table.column(first)?.zip(table.column(second)?) {
-            pairs.push((
-                axes,
-                columns,
-                format!("{} and {}", table.name(columns.0), table.name(columns.1)),
-            ));
-        }
+        pairs.extend(table.column(first)?.zip(table.column(second)?).map(|pair| (axes, pair)));
     }
-    let Some(&(axes, (first, second), ref used)) =
+    let wkt = table.column(&wkt_table::COLUMNS);
+    if pairs.is_empty() && matches!(wkt, Ok(None)) {
+        let pair = lonlat_columns(&table.names).map_err(|error| error.in_file(&text.name))?;
+        pairs.extend(pair.map(|pair| (Axes::LonLat, pair)));
+    }
+    let Some(&(axes, (first, second))) =
         pairs.iter().find(|pair| map.can_locate(pair.0)).or(pairs.first())
     else {
         let read = |column| wkt_column::places(map, table, &text.name, column, [name, start]);
-        return table.column(&wkt_column::COLUMNS)?.map(read).transpose();
+        return wkt?.map(read).transpose();
     };
     let decimal = table.decimal(&[first, second].into_iter().chain(start).collect::<Vec<_>>())?;
 
     let mut places =
         Places { found: memory::with_capacity(table.rows.len())?, ..Places::default() };
     if pairs.len() > 1 {
+        let used = format!("{} and {}", table.name(first), table.name(second));
         places.notes.push(format!("{}: took places from the columns {used}", text.name));
     }
     let (mut allowance, mut sums) = (Allowance::default(), (0.0, 0.0));
-    for row in &table.rows {
+    let mut blank = Vec::new();
+    for (index, row) in table.rows.iter().enumerate() {
         let name = name.map(|name| row.get(name)).filter(|name| !name.is_empty());
+        if row.is_blank(first) && row.is_blank(second) {
+            memory::push(&mut blank, (index, name))?;
+            continue;
+        }
         let pair = (table.number(row, first, decimal)?, table.number(row, second, decimal)?);
         // A filling station may be called Total, but it does not lie at the sum of the other places.
         let is_sum = |own: f64, sum: f64| (own - sum).abs() <= 1e-6 * sum.abs() + 0.01;
@@ -108,6 +118,14 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
             place.start = table.number(row, start, decimal)?;
         }
         places.found.push(place);
+    }
+    if let count @ 1.. = blank.len() {
+        let label = |(index, name): (usize, Option<&str>)| {
+            name.map_or_else(|| format!("row {index}"), quoted)
+        };
+        let (total, which) = (table.rows.len(), first_few(count, blank.into_iter().map(label)));
+        let note = format!("left out {count} of {total} rows, with no coordinates: {which}");
+        places.notes.push(format!("{}: {note}", text.name));
     }
     Ok(Some(places))
 }

@@ -12,6 +12,7 @@ mod lists;
 mod movingai;
 mod npy;
 mod numbers;
+mod quotes;
 mod raster;
 #[cfg(feature = "images")]
 mod ros;

@@ -1,18 +1,24 @@
 //! Reads a CSV file with named columns, as spreadsheets save it. Places and legends are such tables.
 
+use super::quotes::check_quotes;
 use crate::error::quoted;
 use crate::number::Decimal;
 use crate::text::Text;
 use crate::{Error, Result, memory};
 
 /// How many rows of titles and export details may stand above the header.
-pub(super) const TITLE_ROWS: usize = 50;
+pub(crate) const TITLE_ROWS: usize = 50;
+
+/// How R, pandas and spreadsheets write a missing value.
+const MISSING: [&str; 6] = ["", "na", "nan", "n/a", "#n/a", "null"];
 
 pub(crate) struct Table<'a> {
     text: &'a Text,
     separator: u8,
     /// The columns' names, as [`plain_name`] gives them.
     pub names: Vec<String>,
+    /// The same names as the file has them.
+    pub header: Row<'a>,
     pub rows: Vec<Row<'a>>,
 }
 
@@ -26,17 +32,24 @@ impl Row<'_> {
     pub fn get(&self, column: usize) -> &str {
         self.fields.get(column).unwrap_or_default().trim()
     }
+
+    /// Tells whether the row has this field, and it says that there is no value.
+    pub fn is_blank(&self, column: usize) -> bool {
+        column < self.fields.len() && is_missing(self.get(column))
+    }
 }
 
 impl<'a> Table<'a> {
     /// Finds the first row whose names satisfy `is_header`, under any separator.
     pub fn find(text: &'a Text, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
         let declared = text.lines().next().and_then(declared_separator);
-        for separator in declared.into_iter().chain(*b",;\t| ") {
+        let separators = declared.into_iter().chain(*b",;\t| ");
+        for separator in separators.clone() {
             let mut rows = rows(text.as_str(), separator);
-            let names = |row: Row| row.fields.iter().map(plain_name).collect::<Vec<_>>();
-            let header = rows.by_ref().take(TITLE_ROWS).map(names).find(|names| is_header(names));
-            let Some(names) = header else { continue };
+            let names = |row: &Row| row.fields.iter().map(plain_name).collect::<Vec<_>>();
+            let header = rows.by_ref().take(TITLE_ROWS).find(|row| is_header(&names(row)));
+            let Some(header) = header else { continue };
+            check_quotes(text, text.as_str(), separator)?;
             // A row takes a few small allocations beside its text, which cannot fail by themselves.
             let line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_str().as_bytes()).count();
             let (mut all, mut allowance) =
@@ -45,7 +58,7 @@ impl<'a> Table<'a> {
                 allowance.spend(256 + 2 * row.fields.as_slice().len() + 16 * row.fields.len())?;
                 all.push(row);
             }
-            let table = Self { text, separator, names, rows: all };
+            let table = Self { text, separator, names: names(&header), header, rows: all };
             let width = table.names.len();
             let overflows =
                 |row: &&Row| (width..row.fields.len()).any(|column| !row.get(column).is_empty());
@@ -56,6 +69,14 @@ impl<'a> Table<'a> {
                 return Err(table.error(row, width, why).help(help));
             }
             return Ok(Some(table));
+        }
+        // A quote that is never closed may have hidden the header.
+        for separator in separators {
+            let names =
+                |line: &str| Vec::from_iter(line.split(char::from(separator)).map(plain_name));
+            if text.lines().take(TITLE_ROWS).any(|line| is_header(&names(line))) {
+                check_quotes(text, text.as_str(), separator)?;
+            }
         }
         Ok(None)
     }
@@ -108,6 +129,11 @@ impl<'a> Table<'a> {
     pub fn locate(&self, row: &Row, column: usize, error: Error) -> Error {
         error.placed_like(self.error(row, column, ""))
     }
+}
+
+/// Tells whether a field stands for a missing value.
+pub(crate) fn is_missing(field: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(field))
 }
 
 /// Returns the separator named by Excel's `sep=;` line.

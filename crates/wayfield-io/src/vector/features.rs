@@ -18,6 +18,8 @@ pub(crate) struct Features {
     /// Whether positions with no stated system follow GeoJSON's convention: longitude and latitude
     /// on a map that has a system, and otherwise the map's own x and y.
     pub is_geojson: bool,
+    /// Whether it is WKT with no stated system, which is a guess: see [`Self::taken_as_lonlat`].
+    pub is_bare_wkt: bool,
     /// The names of the attributes.
     pub columns: Vec<String>,
     /// The rows, in the order of the file.

@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use super::features::Features;
-use super::geojson;
+use super::{geojson, wkt_table};
 use crate::coordinates::Coordinates;
 use crate::error::{Error, Result};
 use crate::input::{Files, Input, extension};
 use crate::message::message;
 use crate::options::Options;
+use crate::read::is_json;
+use crate::text::Text;
 
 /// The first bytes of an SQLite database, which a GeoPackage is.
 const GEOPACKAGE: &[u8] = b"SQLite format 3\0";
@@ -34,9 +36,9 @@ pub(crate) fn is_binary(input: &Input) -> bool {
 
 /// Whether a file holds features, as far as its first bytes and its name tell.
 pub(crate) fn is_vector(input: &Input) -> bool {
-    let is_json = input.head.trim_ascii_start().starts_with(b"{");
+    let start = Text::decode(String::new(), input.head.clone());
     is_binary(input)
-        || is_json
+        || start.is_ok_and(|start| is_json(&start) || wkt_table::recognises(&start))
         || input.path.as_deref().is_some_and(|path| extension(path).ends_with("json"))
 }
 
@@ -69,12 +71,17 @@ pub(crate) fn from_input(
                 "this is not a GeoPackage, a Shapefile or GeoJSON: its first bytes are wrong",
             ))
         }
-        _ => geojson::read(&input.into_text()?),
+        _ => match input.into_text()? {
+            text if !is_json(&text) && wkt_table::recognises(&text) => {
+                wkt_table::read(&text, options)
+            }
+            text => geojson::read(&text),
+        },
     }
     .map_err(|error| error.in_file(&name))?;
     features.name = layer.map_or(name.clone(), |layer| format!("{name}:{layer}"));
     features.files.extend(path);
-    if features.crs.is_none() && !features.is_geojson {
+    if features.crs.is_none() && !features.is_geojson && !features.is_bare_wkt {
         features.crs.clone_from(&options.vector_crs);
         if let (None, Some(system)) = (&features.crs, map.and_then(Coordinates::crs)) {
             let system = if system.starts_with("EPSG:") { system } else { "WKT" };

@@ -3,6 +3,7 @@
 //! A reader gives [`Features`] and knows nothing of any map. A [`Projector`] then brings their
 //! geometries onto a grid.
 
+mod beside;
 mod builder;
 mod clip;
 mod curve;
@@ -19,6 +20,7 @@ mod shapes;
 mod window;
 #[cfg(feature = "vectors")]
 mod wkb;
+pub(crate) mod wkt_table;
 
 pub(crate) use builder::FeaturesBuilder;
 pub use features::Attribute;

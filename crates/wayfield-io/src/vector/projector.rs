@@ -53,8 +53,10 @@ impl<'a> Projector<'a> {
         else {
             return Ok(projector);
         };
-        projector.assumes_lonlat = layer.is_geojson && layer.crs.is_none();
-        let text = layer.crs.as_deref().or(layer.is_geojson.then_some("EPSG:4326"));
+        let is_lonlat =
+            layer.is_geojson || layer.taken_as_lonlat(Some(coordinates), shape).is_some();
+        projector.assumes_lonlat = is_lonlat && layer.crs.is_none();
+        let text = layer.crs.as_deref().or(is_lonlat.then_some("EPSG:4326"));
         let Some(source) = text.map(Crs::parse) else { return Ok(projector) };
         if projector.assumes_lonlat {
             coordinates.usable_crs()?;

@@ -7,8 +7,9 @@ use wayfield_gis::{Point, Work};
 use super::features::{Features, parts};
 use super::projector::Projector;
 use crate::coordinates::Coordinates;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::memory;
+use crate::message::message;
 
 /// The parts of some geometries, in fractions of a cell.
 #[derive(Default)]
@@ -91,7 +92,12 @@ pub(crate) fn each_in_cells(
             !visited.map_err(|error| error.in_file(&format!("{name}, feature {index}")))?,
         );
     }
+    if features.is_bare_wkt && beyond > 0 && empty + beyond == count {
+        let help = message!("name their reference system with ", [vector_crs = "EPSG:n"]);
+        return Err(Error::invalid("every geometry lies beyond the map").in_file(name).help(help));
+    }
     let left_out = [(empty, "with no geometry"), (beyond, "beyond the map")];
     let note = |(some, why)| format!("{name}: left out {some} of {count} features, {why}");
-    Ok(left_out.into_iter().filter(|(some, _)| *some > 0).map(note).collect())
+    let notes = left_out.into_iter().filter(|(some, _)| *some > 0).map(note);
+    Ok(features.taken_as_lonlat(coordinates, shape).into_iter().chain(notes).collect())
 }
