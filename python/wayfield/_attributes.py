@@ -115,9 +115,21 @@ def crs(array: Any) -> str | None:
     attrs = grid_mapping(array)
     stated = attrs.get("crs_wkt") or attrs.get("spatial_ref") or array.attrs.get("crs")
     if stated := stated or _crs_from_parameters(array, attrs):
-        return str(stated)
+        return crs_text(stated)
     in_degrees = all(is_degrees(array, dim, axis) for axis, dim in enumerate(array.dims))
     return "EPSG:4326" if in_degrees else None
+
+
+def crs_text(crs: Any) -> str | None:
+    """A code, text or CRS object as the native module takes it.
+
+    An object's short name may be a near match, or of an authority other than EPSG, so WKT is used.
+    """
+    if isinstance(crs, (int, np.integer)):
+        return f"EPSG:{crs}"
+    if hasattr(crs, "to_wkt") and not str(getattr(crs, "srs", "")).upper().startswith("EPSG:"):
+        return str(crs.to_wkt()) or None
+    return None if crs is None else str(crs)
 
 
 def _crs_from_parameters(array: Any, attrs: dict[Any, Any]) -> str | None:
@@ -170,9 +182,11 @@ def grid_mapping(array: Any) -> dict[Any, Any]:
 
 
 def has_cell_size(array: Any) -> bool:
-    """Whether an array's coordinates give its cells a size, other than 1 in no unit."""
+    """Whether an array's coordinates do more than number its cells from 0 or 1."""
     axes = [array[dim] for dim in array.dims if array[dim].dtype.kind in "iuf"]
-    is_sized = (unit(it) or np.any(abs(np.diff(it.values[:2].astype(float))) != 1) for it in axes)
+    steps = (np.sort(it.values) - np.arange(it.size) for it in axes)
+    is_sized = [*map(unit, axes), *(set(it.tolist()) not in ({0}, {1}) for it in steps)]
+    is_sized.append("transform" in array.attrs)
     return any(is_sized) or crs(array) is not None or "GeoTransform" in grid_mapping(array)
 
 

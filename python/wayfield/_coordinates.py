@@ -55,8 +55,31 @@ def is_x(array: xr.DataArray, dim: Hashable) -> bool:
     return str(dim).lower() in _X_NAMES or attrs.get("axis") == "X" or is_degrees(array, dim, 1)
 
 
+def has_x_first(array: xr.DataArray) -> bool:
+    """Whether its rows run north and south."""
+    return is_x(array, array.dims[0]) and not is_x(array, array.dims[1])
+
+
+def check_y_first(name: str, array: xr.DataArray) -> None:
+    """Refuses an array whose rows run north and south."""
+    if has_x_first(array):
+        down, across = array.dims
+        raise ValueError(
+            f"{name} has {down!r} first, but rows must run along {across!r}; "
+            f"use {name}.transpose({across!r}, {down!r})"
+        )
+
+
+def georeferencing(array: xr.DataArray) -> tuple[bool, int]:
+    """How fully an array is placed. The fullest of several layers is the template for the rest."""
+    return crs(array) is not None, sum(dim in array.coords for dim in array.dims)
+
+
 def coordinates(name: str, array: xr.DataArray) -> _native.Coordinates | None:
     """The coordinates of a two-dimensional array, if it has any."""
+    if has_x_first(array) and (found := coordinates(name, array.transpose())):
+        a, b, c, d, e, f = found.transform
+        return _native.Coordinates([b, a, c, e, d, f], found.crs)
     stated = _stated_transform(array)
     centres = [_centres(array, dim) for dim in array.dims]
     if centres[0] is None and centres[1] is None:
@@ -64,14 +87,14 @@ def coordinates(name: str, array: xr.DataArray) -> _native.Coordinates | None:
             stated = _turned_transform(name, array, stated)
         return None if stated is None else _native.Coordinates(stated, crs(array))
     hints = [None, None] if stated is None else [(stated[4], stated[5]), (stated[0], stated[2])]
-    found = []
+    axes = []
     for dim, values, hint in zip(array.dims, centres, hints, strict=True):
         if values is None:
             raise ValueError(
                 f"{name} has no numbers as coordinates along {dim!r}; assign some, or give spacing"
             )
-        found.append(_edge_and_step(name, array, dim, values, hint))
-    ((top, height), (left, width)), (x, y) = found, xy_scales(array)
+        axes.append(_edge_and_step(name, array, dim, values, hint))
+    ((top, height), (left, width)), (x, y) = axes, xy_scales(array)
     return _native.Coordinates([width * x, 0, left * x, 0, height * y, top * y], crs(array))
 
 

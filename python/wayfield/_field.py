@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _notes, _pickles
 from ._arguments import Cell, PathLike
+from ._axes import as_data_array
 from ._grid_base import GridBase
 from ._inputs import Inputs, RasterLike, VectorLike, is_vector
 from ._outputs import (
@@ -19,7 +20,6 @@ from ._outputs import (
     Polygons,
     Target,
     Unit,
-    as_data_array,
     presenting,
 )
 from ._places import Places, PlacesLike, as_one_cell, as_places
@@ -202,7 +202,7 @@ class FieldBase:
         self._write(presenting(self._grid._native, options), self._grid._raster_target(path), array)
 
     def to_xarray(self, values: Values = "distance", *, unit: Unit | None = None) -> Any:
-        """One of the field's arrays as a DataArray, with coordinates that rioxarray understands.
+        """One of the field's arrays as a DataArray, with the coordinates of the grid's layers.
 
         Distances are in `unit`, or else in the one that `wayfield.read` was given, and ``inf``
         where unreached. It needs xarray.
@@ -212,10 +212,10 @@ class FieldBase:
         """
         grid, array = presenting(self._grid._native, {"unit": unit}), self._array(values)
         if values != "distance":
-            return as_data_array(grid, values, array.copy())
+            return as_data_array(grid, self._grid._axes, values, array.copy())
         name, size = grid.output_unit()
         distance = as_type(array, np.float64, None) / size
-        return as_data_array(grid, values, distance).assign_attrs(units=name)
+        return as_data_array(grid, self._grid._axes, values, distance).assign_attrs(units=name)
 
     def bands(self, ends: Iterable[Amount] | None = None, *, unit: Unit | None = None) -> Polygons:
         """The cells of each band as a multipolygon, with the attributes "from" and "to".

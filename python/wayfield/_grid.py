@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _links, _movement, _native, _notes, _placing
 from ._arguments import PathLike, as_path, as_threads
+from ._axes import own_axes
 from ._corridor import Corridor
 from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase
-from ._layers import as_layer, warn_of_labels
+from ._layers import as_layer
 from ._outputs import Amount, OutputOptions, presenting
 from ._places import Places, PlacesLike, as_places
 from ._route import Route
@@ -74,6 +75,9 @@ class Grid(GridBase):
     It needs at least one layer. A layer is any 2-D array-like of real numbers, and a masked
     array's masked cells are blocked, as is a DataArray's nodata. A step costs its length times
     its charge, or with `walk` its seconds times its charge.
+
+    Unless `spacing` is given, a DataArray's coordinates set it and `transform`, and its `units`
+    turn heights into metres.
 
     Args:
         passable: True or 1 where a cell is open, False or 0 where it is blocked.
@@ -156,35 +160,30 @@ class Grid(GridBase):
         )  # fmt: skip
         given = zip(_RULES, values, strict=True)
         rules = {name: value for (name, default), value in given if value is not default}
-        layers = self._layers = (
+        layers = [
             None if passable is None else as_layer("passable", passable, copy),
             None if cost is None else as_layer("cost", cost, copy),
             None if height is None else as_layer("height", height, copy),
-        )
+        ]
         more = None
         if not (steps is None and current is None and unknown is None and on_foot is None):
             self._more = _movement.as_layers(steps, current, on_foot, unknown, copy)
             more = list(self._more.items())
-        coordinates = None if transform is crs is None else _placing.as_coordinates(transform, crs)
-        if (
-            coordinates is not None
-            and spacing is _ONE
-            and (first := next(filter(None, layers), None))
-        ):
-            rows, cols = first.samples.shape
-            found, _, notes = _native.raster_rules((rows, cols), coordinates, False, {})
-            rules["spacing"] = found["spacing"]
-            _notes.warn(notes)
-        self._native = _native.Grid(*layers, rules, None, more)
+        arrays, coordinates = {}, None
+        if not _UNLABELLED.issuperset((type(passable), type(cost), type(height))):
+            arrays = _placing.data_arrays(passable=passable, cost=cost, height=height)
+        if arrays or not (transform is crs is None):
+            coordinates = _placing.locate(layers, arrays, transform, crs, rules)
+        self._layers = tuple(layers)
+        self._native = _native.Grid(layers[0], layers[1], layers[2], rules, None, more)
         if coordinates is not None:
             self._native = self._native.with_coordinates(coordinates)
         if links is not None:
             self._native = _links.with_links(self._native, links)
         if corners is _AVOID and moves != 4:
             self._corner_checks = _CORNER_CHECKS
-        if not _UNLABELLED.issuperset((type(passable), type(cost), type(height))):
-            has_spacing = spacing is not _ONE or coordinates is not None
-            warn_of_labels({"passable": passable, "cost": cost, "height": height}, has_spacing)
+        if arrays:
+            self._axes = own_axes(self._native, arrays.items())
 
     @classmethod
     def _of(cls, native: _native.Grid) -> Grid:

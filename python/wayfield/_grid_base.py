@@ -10,8 +10,9 @@ from typing import Any, TypeVar, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _edits, _links, _movement, _notes, _pickles
+from . import _edits, _links, _movement, _notes, _pickles, _placing
 from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
+from ._axes import Axes
 from ._layers import Layer, as_layer, packed
 from ._native import DEFAULT_RULES, RULES, Coordinates, Editor
 from ._native import Grid as NativeGrid
@@ -19,7 +20,7 @@ from ._places import PlacesLike, as_one_cell, as_one_point, as_places, file_shap
 from ._points import as_points, checked_points, flat
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
-_OWN = ("_native", "_layers", "_more", "_corner_checks", "_editor")
+_OWN = ("_native", "_axes", "_layers", "_more", "_corner_checks", "_editor")
 # The arguments that give its other layers.
 _MORE = ("steps", "current", "on_foot", "unknown")
 
@@ -37,6 +38,8 @@ class GridBase:
     _layers: tuple[Layer | None, ...] = ()
     # The same for its other layers, by name.
     _more: Mapping[str, Layer | float] = {}
+    # The coordinates of its layers, if those were DataArrays.
+    _axes: Axes | None = None
     # The kinds of query that may still warn of the corner rule. Each kind is checked only once.
     _corner_checks: frozenset[str] = frozenset()
     # What makes its edits, from the first one on.
@@ -109,6 +112,8 @@ class GridBase:
                 )
                 if layer and (shape := layer.samples.shape) != native.shape:
                     raise ValueError(f"{name} has shape {shape}, but the grid {native.shape}")
+                if layer and native.coordinates is not None:
+                    state["layers"][at] = _placing.on_grid(name, layer, values, native.coordinates)
         others = {it: changes.pop(it) for it in _MORE if it in changes}
         kept = {it: value for it, value in state["more"].items() if _argument(it) not in others}
         steps, current, on_foot, unknown = map(others.get, _MORE)
@@ -306,6 +311,7 @@ class GridBase:
             rules=native.rules(),
             links=native.links(),
             memo=native.metadata(),
+            axes=self._axes and self._axes.plain(),
             extra={name: value for name, value in vars(self).items() if name not in _OWN},
         )
 
@@ -318,6 +324,8 @@ class GridBase:
         self._native = NativeGrid(passable, cost, height, rules, metadata, more, unknown)
         if (links := state.get("links")) and len(links[1]):
             self._native = self._native.with_links(*(np.array(part) for part in links))
+        if axes := state.get("axes"):
+            self._axes = Axes(*axes)
         vars(self).update(state["extra"])
 
     def __repr__(self) -> str:

@@ -27,6 +27,8 @@ class Inputs:
 
     def __init__(self) -> None:
         self.supplied: dict[str, Any] = {}
+        # The rasters among them, each with its argument's name and with y first.
+        self.data_arrays: list[tuple[str, Any]] = []
 
     def raster(self, name: str, value: RasterLike, converts_to_metres: bool = False) -> str:
         """The path of the argument called `name`, or the name that stands for its DataArray."""
@@ -37,8 +39,9 @@ class Inputs:
             kind = type(value).__name__
             raise ValueError(f"{name} must be a path or a DataArray, not {kind}{hint}")
         array = _coordinates.as_2d(name, value)
-        if _coordinates.is_x(array, array.dims[0]) and not _coordinates.is_x(array, array.dims[1]):
+        if _coordinates.has_x_first(array):
             array = array.transpose()
+        self.data_arrays.append((name, array))
         coordinates = _coordinates.coordinates(name, array)
         _notes.warn(_coordinates.notes(name, array, coordinates, []))
         encoding = _attributes.Encoding.of(name, array)
@@ -97,7 +100,36 @@ def is_vector(value: object) -> bool:
         return False
     if isinstance(value, (list, tuple)):
         return bool(value) and all(_is_one_shape(item) for item in value)
+    if hasattr(value, "iloc"):
+        return is_row(value) or (
+            hasattr(type(value), "__geo_interface__") and hasattr(value, "geometry")
+        )
     return hasattr(type(value), "__geo_interface__") or _is_one_shape(value)
+
+
+def is_row(value: Any) -> bool:
+    """Whether a value is one row of a GeoDataFrame, which is a plain Series with no `crs`."""
+    is_series = hasattr(value, "iloc") and value.ndim == 1 and not hasattr(type(value), "crs")
+    return is_series and value.dtype == object and len(_shapes_in(value)) == 1
+
+
+def _shapes_in(row: Any) -> list[Any]:
+    """The labels of a row's geometries. Of several, the one called geometry is the active one."""
+    found = [key for key, it in row.items() if hasattr(it, "__geo_interface__")]
+    return ["geometry"] if "geometry" in found else found
+
+
+def row_as_feature(row: Any, crs: str | None = None) -> dict[str, Any]:
+    """One row of a GeoDataFrame as GeoJSON, in `crs` if that is given."""
+    (key,) = _shapes_in(row)
+    properties = {str(name): it for name, it in row.drop(key).dropna().items()}
+    feature = {"type": "Feature", "geometry": _mapping(row[key]), "properties": properties}
+    return feature | ({"id": row.name} if isinstance(row.name, str) else {}) | _crs_member(crs)
+
+
+def _crs_member(crs: Any) -> dict[str, Any]:
+    text = _attributes.crs_text(crs)
+    return {"crs": {"type": "name", "properties": {"name": text}}} if text else {}
 
 
 def _is_one_shape(value: object) -> bool:
@@ -122,6 +154,8 @@ def _is_class_or_column(pair: tuple[Any, Any]) -> bool:
 
 def _geojson(value: Any) -> bytes:
     """Features as GeoJSON, with their `crs` in the member that the 2008 standard has for it."""
+    if is_row(value):
+        value = row_as_feature(value)
     if isinstance(value, (list, tuple)):
         shapes = [_mapping(item) for item in value]
         features = [
@@ -132,9 +166,7 @@ def _geojson(value: Any) -> bytes:
         root = _mapping(value)
     if hasattr(value, "iloc") and hasattr(value, "index"):
         _drop_row_numbers(root)
-    if crs := getattr(value, "crs", None):
-        text = crs.to_string() if hasattr(crs, "to_string") else str(crs)
-        root["crs"] = {"type": "name", "properties": {"name": text}}
+    root |= _crs_member(getattr(value, "crs", None))
     try:
         return json.dumps(root, default=_plain, allow_nan=False).encode()
     except ValueError:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _attributes, _notes
+from . import _notes
 from ._arguments import with_masks
 from ._attributes import Encoding
 
@@ -55,25 +55,6 @@ def warn_of_boolean_cost(cost: object) -> None:
     """Warns of a mask that is given as costs, where its walls are free."""
     if getattr(cost, "dtype", None) == np.bool_:
         _notes.warn(["cost is boolean, so False costs 0; if it marks walls, give it as passable"])
-
-
-def warn_of_labels(layers: dict[str, Any], has_spacing: bool) -> None:
-    """Warns of the coordinates and the units of DataArrays, which `Grid` does not use."""
-    labelled = {
-        name: it for name, it in layers.items() if hasattr(it, "coords") and hasattr(it, "attrs")
-    }
-    sized = (name for name, it in labelled.items() if _attributes.has_cell_size(it))
-    if not has_spacing and (name := next(sized, None)):
-        _notes.warn([
-            f"{name} has coordinates, but Grid takes its cells to be 1 apart; give spacing, "
-            "or use wayfield.xarray, which takes the cell size from them"
-        ])  # fmt: skip
-    metres = _attributes.metres_per_height(labelled["height"]) if "height" in labelled else None
-    if metres not in (None, 1):
-        _notes.warn([
-            f"height is in a unit of {metres:g} m, but Grid converts no units, and walk needs "
-            "metres; convert it and set units='m', or use wayfield.xarray, which does"
-        ])  # fmt: skip
 
 
 def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:

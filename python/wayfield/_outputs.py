@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
 from . import _native, _notes
 from ._arguments import PathLike, as_path
@@ -128,24 +128,3 @@ class Coverage(dict[str, list[Any]]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)
-
-
-def as_data_array(grid: _native.Grid, name: str, values: NDArray[Any]) -> Any:
-    """An array of the grid's shape, with the coordinates that xarray and rioxarray expect."""
-    xr = import_module("xarray")
-    if grid.repeats_first_column:
-        values = np.column_stack([values, values[:, 0]])
-    array = xr.DataArray(values, dims=("y", "x"), name=name)
-    if grid.coordinates is None:
-        return array
-    a, b, c, d, e, f = grid.coordinates.transform
-    mapping = {"GeoTransform": " ".join(map(repr, (c, a, b, f, d, e)))}
-    if (wkt := grid.coordinates.wkt) is not None:
-        mapping |= {"crs_wkt": wkt, "spatial_ref": wkt}
-    coords: dict[str, Any] = {"spatial_ref": ((), 0, mapping)}
-    if b == d == 0:
-        rows, cols = (np.arange(size) + 0.5 for size in values.shape)
-        coords |= {"y": f + e * rows, "x": c + a * cols}
-    array = array.assign_coords(coords)
-    array.encoding["grid_mapping"] = "spatial_ref"
-    return array

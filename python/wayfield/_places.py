@@ -22,7 +22,7 @@ from ._arguments import (
     with_masks,
 )
 from ._attributes import Encoding
-from ._inputs import Inputs, is_vector
+from ._inputs import Inputs, is_row, is_vector, row_as_feature
 
 
 class GeoInterface(Protocol):
@@ -166,16 +166,36 @@ def as_one_point(
 
 def from_table(name: str, table: object, grid: _native.Grid) -> Places | None:
     """The places in a dict, a table or features, or None for any other thing."""
-    if is_vector(table) and not _tables.has_place_columns(table):
-        inputs = Inputs()
-        key = inputs.vector(name, table)
-        return _found([key], grid.with_options({}, inputs.supplied)[0])
+    # With no coordinates, a geometry could only be taken for columns and rows.
+    if is_vector(table) and (grid.coordinates or not _tables.has_cell_columns(table)):
+        return _from_row(name, table, grid) if is_row(table) else _from_features(name, table, grid)
     if (keys := _tables.column_names(table)) is None:
         return None
     cells, starts, offsets = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
     names = _tables.place_names(table, keys, len(cells))
     features = None if names is None else [(1, False, it, None) for it in names]
     return Places(_on_grid(cells, grid), starts=starts, features=features, offsets=offsets)
+
+
+def _from_features(name: str, features: object, grid: _native.Grid) -> Places:
+    inputs = Inputs()
+    key = inputs.vector(name, features)
+    return _found([key], grid.with_options({}, inputs.supplied)[0])
+
+
+def _from_row(name: str, row: object, grid: _native.Grid) -> Places:
+    """A row has lost its frame's `crs`. If it cannot be in degrees, it is in the map's system."""
+    try:
+        return _from_features(name, row, grid)
+    except (IndexError, ValueError):
+        if grid.coordinates is None or (crs := grid.coordinates.crs) is None:
+            raise
+    places = _from_features(name, row_as_feature(row, crs), grid)
+    _notes.warn([
+        f"{name} is one row, which has no crs, so it is taken to be in the map's system; "
+        "frame.iloc[[i]] keeps the crs"
+    ])  # fmt: skip
+    return places
 
 
 def file_shape(grid: _native.Grid) -> Cell:

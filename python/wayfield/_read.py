@@ -11,6 +11,8 @@ from numpy.typing import DTypeLike
 
 from . import _links, _movement, _native, _notes
 from ._arguments import PathLike, as_count
+from ._attributes import crs_text
+from ._axes import own_axes
 from ._grid import Grid
 from ._inputs import Inputs, RasterLike, VectorLike
 from ._outputs import Amount, Unit, native_options
@@ -119,13 +121,15 @@ def read(
         "links": inputs.vectors("links", None if _links.are_listed(links) else links),
         "road": inputs.roads(road),
         "name_field": [name_field] if isinstance(name_field, str) else list(name_field or ()),
-        "vector_crs": None if vector_crs is None else str(vector_crs),
+        "vector_crs": crs_text(vector_crs),
         "output": native_options(output, inputs),
         "supplied": inputs.supplied,
     }
     native, notes = _native.read(files, rules)
     _notes.warn(notes)
-    return Grid._of(_links.with_links(native, links) if _links.are_listed(links) else native)
+    grid = Grid._of(_links.with_links(native, links) if _links.are_listed(links) else native)
+    grid._axes = own_axes(native, inputs.data_arrays)
+    return grid
 
 
 def _walls(walls: str | float | Iterable[float]) -> str:

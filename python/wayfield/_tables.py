@@ -11,13 +11,6 @@ from numpy.typing import NDArray
 from . import _native, _notes
 from ._arguments import Cell, as_pairs
 
-# Columns such as POINT_X are left out: a GIS adds them once, and reprojecting outdates them.
-_BEFORE_GEOMETRY = (
-    (("lon", "longitude", "lng", "long"), ("lat", "latitude")),
-    (("x", "easting"), ("y", "northing")),
-    (("row",), ("col", "column")),
-)
-
 
 class Points(NamedTuple):
     """A table's cells, its column of starts, and how far each point is from its cell's centre."""
@@ -45,10 +38,10 @@ def column_names(table: Any) -> list[Any] | None:
     return names if is_named and np.asarray(table).dtype.kind != "b" else None
 
 
-def has_place_columns(table: Any) -> bool:
-    """Whether a table has a pair of columns that come before any geometry that it has."""
-    keys = {str(key).strip().lower() for key in column_names(table) or ()}
-    return any(all(keys.intersection(aliases) for aliases in pair) for pair in _BEFORE_GEOMETRY)
+def has_cell_columns(table: Any) -> bool:
+    """Whether a table has a column of rows and one of columns."""
+    keys = {_plain(key) for key in column_names(table) or ()}
+    return "row" in keys and not keys.isdisjoint(("col", "column"))
 
 
 def points(

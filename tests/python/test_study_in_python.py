@@ -80,14 +80,14 @@ def test_a_pickled_field_keeps_its_unit_bands_and_attributes():
         assert result(copy).__geo_interface__ == result(field).__geo_interface__
 
 
-def test_places_may_be_any_features_but_a_tables_own_columns_come_first():
+def test_places_may_be_any_features_and_a_geometry_comes_before_columns():
     grid = wayfield.read(height=DEM, walk="tobler")
     lon, lat = grid.lonlat((150, 200))
     point, frame = shapely.Point(lon, lat), gpd.GeoSeries.from_xy([lon], [lat], crs=4326)
     for place in (point, [point], point.__geo_interface__, frame, frame.to_crs(3857).to_frame()):
         assert grid.field_from(place, limit=0).distance[150, 200] == 0
     table = gpd.GeoDataFrame({"row": [140], "col": [200]}, geometry=frame)
-    assert grid.field_from(table, limit=0).distance[140, 200] == 0
+    assert grid.field_from(table, limit=0).distance[150, 200] == 0
 
 
 def test_all_routes_are_saved_with_the_attributes_of_their_ends():

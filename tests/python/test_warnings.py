@@ -20,21 +20,12 @@ def dem(**attrs):
     return xr.DataArray([[0, 30, 60]], {"y": [15], "x": [15, 45, 75]}, attrs=attrs)
 
 
-@pytest.mark.parametrize(
-    "layers",
-    [
-        {"height": dem(), "walk": "tobler"},
-        {"cost": dem()},
-        {"passable": dem().T > 0},
-        {"cost": xr.DataArray(np.ones((2, 2)), {"lat": [1, 0], "lon": [0, 1]})},
-        {"cost": xr.DataArray(np.ones((2, 2)), attrs={"crs": "EPSG:32633"})},
-    ],
-)
-def test_coordinates_that_grid_does_not_use(layers):
-    with pytest.warns(UserWarning, match="give spacing, or use wayfield.xarray") as caught:
-        wayfield.Grid(**layers)
+def test_coordinates_with_no_reference_system():
+    heights = xr.DataArray(np.zeros((2, 2)), {"y": [45, 15], "x": [15, 45]})
+    with pytest.warns(UserWarning, match="no reference system") as caught:
+        assert wayfield.Grid(height=heights, walk="tobler").rules["spacing"] == 30
     assert caught[0].filename == __file__
-    wayfield.Grid(**layers, spacing=1)
+    wayfield.Grid(height=heights, walk="tobler", spacing=30)
 
 
 def test_coordinates_that_count_cells_need_no_warning():
@@ -43,7 +34,7 @@ def test_coordinates_that_count_cells_need_no_warning():
 
 
 @pytest.mark.parametrize("attrs", [{"units": "ft"}, {"units": "cm"}, {"crs": "EPSG:2263+6360"}])
-def test_grid_converts_no_units_and_warns_of_them(attrs):
+def test_with_spacing_grid_converts_no_units_and_warns_of_them(attrs):
     with pytest.warns(UserWarning, match="Grid converts no units"):
         grid = wayfield.Grid(height=dem(**attrs), walk="tobler", spacing=30)
     assert grid.layers()["height"].tolist() == [[0, 30, 60]]

@@ -12,6 +12,7 @@ import xarray as xr
 
 from .. import _attributes, _coordinates, _movement, _native, _notes
 from .._attributes import Encoding
+from .._axes import Axes
 from .._coordinates import as_2d
 from .._layers import Layer, warn_of_boolean_cost
 from ._dask import Array, arrays
@@ -41,8 +42,7 @@ class Raster:
         named = {name: as_2d(name, array) for name, array in layers.items() if array is not None}
         if not named:
             raise ValueError("a grid needs a layer: give passable, cost or height")
-        # The first of the layers with the fullest georeferencing is the template for the others.
-        self._first = max(named, key=lambda name: _georeferencing(named[name]))
+        self._first = max(named, key=lambda name: _coordinates.georeferencing(named[name]))
         self.template = named[self._first]
         self._check_template()
         named = {name: self._lined_up(name, array) for name, array in named.items()}
@@ -108,11 +108,7 @@ class Raster:
         """A result, with the layers' columns, coordinates and reference system."""
         if self.repeats_first_column:
             array = arrays.concatenate([array, array[:, :1]], axis=1).rechunk(self.chunks)
-        result = xr.DataArray(array, self.template.coords, self.template.dims)
-        if mapping := _attributes.grid_mapping_name(self.template):
-            result.encoding["grid_mapping"] = mapping
-        if "crs" in self.template.attrs:
-            result.attrs["crs"] = self.template.attrs["crs"]
+        result: xr.DataArray = Axes.of(self.template).label(array)
         return result
 
     def _turn_current_to_rows(self) -> None:
@@ -134,14 +130,9 @@ class Raster:
         )
 
     def _check_template(self) -> None:
-        first, (down, across) = self._first, self.template.dims
         if 0 in self.shape:
-            raise ValueError(f"{first} has no cells: its shape is {self.shape}")
-        if _coordinates.is_x(self.template, down) and not _coordinates.is_x(self.template, across):
-            raise ValueError(
-                f"{first} has {down!r} first, but rows must run along {across!r}; "
-                f"use {first}.transpose({across!r}, {down!r})"
-            )
+            raise ValueError(f"{self._first} has no cells: its shape is {self.shape}")
+        _coordinates.check_y_first(self._first, self.template)
 
     def _lined_up(self, name: str, array: xr.DataArray) -> xr.DataArray:
         first, template = self._first, self.template
@@ -202,7 +193,3 @@ def native_grid(layers: dict[str, Layer | float], rules: Rules) -> _native.Grid:
 def is_raster(value: object) -> bool:
     """Whether an argument is a raster, as opposed to cells or one value for each source."""
     return isinstance(value, xr.DataArray) and value.ndim >= 2
-
-
-def _georeferencing(array: xr.DataArray) -> tuple[bool, int]:
-    return _attributes.crs(array) is not None, sum(dim in array.coords for dim in array.dims)

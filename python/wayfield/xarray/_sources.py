@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import _tables
 from .._arguments import Cell, CellsLike, as_array, as_pairs, listed
 from .._attributes import Encoding
+from .._inputs import is_row, is_vector
 from ._dask import Array, BlockCall, Runner, Task, arrays
 from ._layout import Chunk, Floats, Indices
 from ._progress import Reporter
@@ -260,8 +261,25 @@ def _checked_cells(raster: Raster, name: str, array: NDArray[Any]) -> Indices:
     return cells
 
 
+def _geometry_as_columns(raster: Raster, name: str, frame: Any) -> Any:
+    """A GeoDataFrame's points as a table of the raster's own x and y, with any starts."""
+    if (coordinates := raster.coordinates()) is None:
+        return frame
+    if is_row(frame) or (frame.crs is None and coordinates.crs is not None):
+        hint = "give frame.iloc[[i]]" if is_row(frame) else "give it one with set_crs"
+        raise ValueError(f"{name} has a geometry, but no crs; {hint}")
+    points = frame.geometry.to_crs(coordinates.crs) if coordinates.crs else frame.geometry
+    if not (points.geom_type == "Point").all():
+        raise ValueError(f"each geometry of {name} must be a point here; give areas as a mask")
+    columns = getattr(frame, "columns", ())
+    starts = {it: frame[it] for it in columns if str(it).strip().lower().startswith("start")}
+    return {"x": points.x / raster.xy_scales[0], "y": points.y / raster.xy_scales[1]} | starts
+
+
 def _cells_and_starts(raster: Raster, name: str, given: Any) -> tuple[Any, Floats | None]:
     """The cells and the starts of a dict or a table. Any other thing is passed on."""
+    if is_vector(given) and hasattr(given, "iloc"):
+        given = _geometry_as_columns(raster, name, given)
     if (keys := _tables.column_names(given)) is not None:
         try:
             coordinates = raster.coordinates()
