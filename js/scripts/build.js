@@ -1,16 +1,28 @@
-// Builds dist/: compiles the crate, writes its glue, embeds the module, and compiles the TypeScript.
+// Builds dist/: compiles the crate, writes its glue, compiles the TypeScript, embeds the module, and
+// bundles the CommonJS entry.
 
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { build as bundle } from "rolldown";
 import { ROOT, TARGET, toolchain, WORK } from "./toolchain.js";
 
 const PACKAGE = join(ROOT, "js");
 const GENERATED = join(PACKAGE, "src", "generated");
 const DIST = join(PACKAGE, "dist");
+const COMMONJS = join(DIST, "commonjs");
 const GLUE = join(WORK, "glue");
 const env = toolchain();
 
@@ -61,20 +73,51 @@ async function bind(compiled) {
   return module;
 }
 
+/**
+ * Writes the module as text, and returns that. Both entries load the one script, which has no
+ * exports: no kind of export suits `require` and a browser's `import` alike.
+ * @param {Buffer} module
+ */
+async function embed(module) {
+  const { encoded } = await import("../dist/wasm-text.js");
+  const hash = createHash("sha256").update(module).digest("hex").slice(0, 16);
+  const slot = `globalThis[Symbol.for("wayfield ${hash}")]`;
+  const script = `${slot} = ${JSON.stringify(encoded(module))};\n`;
+  writeFileSync(join(COMMONJS, "wasm.js"), script);
+  const reader = `import "../commonjs/wasm.js";\nexport default ${slot};\n`;
+  writeFileSync(join(DIST, "generated", "wasm.js"), reader);
+  return script;
+}
+
+/** Writes the entry for `require`, with its own types, which TypeScript then reads as CommonJS. */
+async function bundleCommonJs() {
+  writeFileSync(join(COMMONJS, "package.json"), '{ "type": "commonjs" }\n');
+  await bundle({
+    input: join(DIST, "index.js"),
+    external: (path) => path.endsWith("commonjs/wasm.js"),
+    output: { file: join(COMMONJS, "index.js"), format: "cjs", paths: () => "./wasm.js" },
+  });
+  for (const file of readdirSync(DIST, { recursive: true })) {
+    if (file.endsWith(".d.ts")) cpSync(join(DIST, file), join(COMMONJS, file));
+  }
+}
+
 const module = readFileSync(await bind(await compile()));
 for (const folder of [GENERATED, DIST]) rmSync(folder, { recursive: true, force: true });
 // Users' compilers need not know `Symbol.dispose`.
 const types = readFileSync(join(GLUE, "native.d.ts"), "utf8").replace(/.*Symbol\.dispose.*\n/g, "");
+const glue = `import { TextDecoder, TextEncoder } from "../utf8.js";
+${readFileSync(join(GLUE, "native.js"), "utf8")}`;
 for (const folder of [GENERATED, join(DIST, "generated")]) {
   mkdirSync(folder, { recursive: true });
-  copyFileSync(join(GLUE, "native.js"), join(folder, "native.js"));
+  writeFileSync(join(folder, "native.js"), glue);
   writeFileSync(join(folder, "native.d.ts"), types);
 }
 writeFileSync(join(GENERATED, "wasm.d.ts"), "declare const text: string;\nexport default text;\n");
 await runNode("typescript/bin/tsc", "--project", PACKAGE);
-const { encoded } = await import("../dist/wasm-text.js");
-const embedded = `export default ${JSON.stringify(encoded(module))};\n`;
-writeFileSync(join(DIST, "generated", "wasm.js"), embedded);
+mkdirSync(COMMONJS);
+const embedded = await embed(module);
+await bundleCommonJs();
 
 for (const file of ["LICENSE-MIT", "LICENSE-APACHE"]) {
   copyFileSync(join(ROOT, file), join(PACKAGE, file));

@@ -24,6 +24,11 @@ export function isTypedArray(value: unknown): value is ArrayLike<number> & Array
   return ArrayBuffer.isView(value) && "length" in value;
 }
 
+/** As `instanceof` for a typed array, but also for one from another realm, such as an iframe. */
+export function isArrayOf<T>(type: new (length: number) => T, value: unknown): value is T {
+  return isTypedArray(value) && Reflect.get(value, Symbol.toStringTag) === type.name;
+}
+
 /** Whether `value` is an array, typed or plain. */
 export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || isTypedArray(value);
@@ -72,6 +77,6 @@ export function output<T extends ArrayLike<number>>(
   length: number,
 ): T {
   if (out === undefined) return new type(length);
-  if (out instanceof type && out.length === length) return out;
+  if (isArrayOf(type, out) && out.length === length) return out;
   throw wrongType("out", `${type.name}(${length})`, out);
 }

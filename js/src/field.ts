@@ -1,6 +1,7 @@
 // A field. Its arrays are copies that JavaScript owns, so they outlive any change to the module's memory.
 
-import { checkOptions, isList, optional, output, wrongType } from "./checks.js";
+import { checkOptions, isArrayOf, isList, optional, output, wrongType } from "./checks.js";
+import { asJson, gettersOf } from "./copies.js";
 import type { GridCore } from "./grid-core.js";
 import { Handle, type Kind } from "./handle.js";
 import { asLayer, checkShape, type LayerValues, type Shape } from "./layers.js";
@@ -18,6 +19,7 @@ import {
   type Snapped,
 } from "./places.js";
 import { Route } from "./route.js";
+import { STATE, setState } from "./state.js";
 
 export type Distances = Float64Array | Uint32Array;
 
@@ -43,20 +45,29 @@ const LEAST_BYTES = 2 << 10;
 // Solving again gives the same bits, so nothing needs saving.
 const KIND: Kind<native.Field, undefined> = { name: "field", save: () => undefined };
 
-/** The distance of every cell from, or to, its nearest source. Its arrays run row after row. */
+interface State {
+  readonly grid: GridCore;
+  readonly solve: () => native.Field;
+  readonly handle: Handle<native.Field, undefined>;
+  readonly distance: Distances;
+  /** The version of the grid that the distances belong to. */
+  version: number;
+  direction?: Uint8Array;
+  nearest?: Int32Array;
+}
+
+/**
+ * The distance of every cell from, or to, its nearest source. Its arrays run row after row.
+ * A copy of it has its properties, but no methods.
+ */
 export class Field<D extends Distances = Float64Array> {
   /** `[rows, cols]`. */
   readonly shape: Shape;
   /** Each cell's distance. Where unreached, it is Infinity, or 2³² − 1 in whole numbers. */
   readonly distance: D;
 
-  readonly #grid: GridCore;
-  readonly #solve: () => native.Field;
-  readonly #handle: Handle<native.Field, undefined>;
-  /** The version of the grid that the distances belong to. */
-  #version: number;
-  #direction?: Uint8Array;
-  #nearest?: Int32Array;
+  /** @internal */
+  declare readonly [STATE]: () => State;
 
   /** @internal */
   constructor(grid: GridCore, to: boolean, sources: PlacesLike, options: FieldOptions<D>) {
@@ -65,19 +76,20 @@ export class Field<D extends Distances = Float64Array> {
     places.starts = asStarts(options.start, places, grid.shape);
     const limit = optional("limit", options.limit, "number", Infinity);
     const snap = optional("snap", options.snap, "number", 0);
-    const out = options.out instanceof Field ? options.out.distance : options.out;
-    const isWhole = out instanceof Uint32Array;
-    this.shape = grid.shape;
-    this.distance = output<Distances>(out, isWhole ? Uint32Array : Float64Array, grid.cells) as D;
-    this.#grid = grid;
-    this.#version = grid.version;
-    this.#solve = () => grid.use((it) => new native.Field(it, to, places, limit, snap, isWhole));
+    const out = options.out instanceof Field ? options.out[STATE]().distance : options.out;
+    const isWhole = isArrayOf(Uint32Array, out);
+    const distance = output<Distances>(out, isWhole ? Uint32Array : Float64Array, grid.cells);
+    const solve = () => grid.use((it) => new native.Field(it, to, places, limit, snap, isWhole));
 
-    const solved = this.#solve();
+    const solved = solve();
     if (options.out instanceof Field) options.out.free();
-    solved.copyDistance(this.distance);
+    solved.copyDistance(distance);
     const bytes = LEAST_BYTES + BYTES_PER_CELL * grid.cells + 32 * places.cells.length;
-    this.#handle = new Handle(this, KIND, solved, bytes);
+    const handle = new Handle(this, KIND, solved, bytes, grid.handle);
+    this.shape = grid.shape;
+    this.distance = distance as D;
+    setState(this, { grid, solve, handle, distance, version: grid.version } satisfies State);
+    addGetters(this);
   }
 
   /**
@@ -86,27 +98,28 @@ export class Field<D extends Distances = Float64Array> {
    * was, and all else throws. If a listed source is now blocked, this throws too.
    */
   update(): number {
-    const grid = this.#grid;
-    if (this.#version === grid.version) return this.#use(() => 0);
-    if (this.distance.length !== grid.cells) {
+    const state = this[STATE]();
+    const { grid, solve, handle, distance } = state;
+    if (state.version === grid.version) return use(state, () => 0);
+    if (distance.length !== grid.cells) {
       throw new Error(
         "the field's distance has been transferred; send a copy, or solve a new field",
       );
     }
     let changed = 0;
     const solveAfresh = () => {
-      const [solved, before] = [this.#solve(), this.distance.slice()];
-      solved.copyDistance(this.distance);
-      for (let at = 0; at < before.length; at++) if (before[at] !== this.distance[at]) changed++;
+      const [solved, before] = [solve(), distance.slice()];
+      solved.copyDistance(distance);
+      for (let at = 0; at < before.length; at++) if (before[at] !== distance[at]) changed++;
       return solved;
     };
-    this.#handle.use(solveAfresh, (field) => {
+    handle.use(solveAfresh, (field) => {
       const repaired = grid.use((it) => field.update(it));
-      if (repaired > 0) field.copyDistance(this.distance);
+      if (repaired > 0) field.copyDistance(distance);
       changed += repaired;
     });
-    this.#version = grid.version;
-    this.#direction = this.#nearest = undefined;
+    state.version = grid.version;
+    state.direction = state.nearest = undefined;
     return changed;
   }
 
@@ -115,36 +128,39 @@ export class Field<D extends Distances = Float64Array> {
    * `UNREACHED`. It is worked out when first asked for. Following it never cycles.
    */
   get direction(): Uint8Array {
-    return this.#use((field) => {
-      if (this.#direction) return this.#direction;
-      const direction = new Uint8Array(this.#grid.cells);
+    const state = this[STATE]();
+    return use(state, (field) => {
+      if (state.direction) return state.direction;
+      const direction = new Uint8Array(state.grid.cells);
       field.copyDirection(direction);
-      this.#direction = direction;
+      state.direction = direction;
       return direction;
     });
   }
 
   /** For each cell, the index of its source, or -1. It is worked out when first asked for. */
   get nearest(): Int32Array {
-    return this.#use((field) => {
-      if (this.#nearest) return this.#nearest;
-      const nearest = new Int32Array(this.#grid.cells);
+    const state = this[STATE]();
+    return use(state, (field) => {
+      if (state.nearest) return state.nearest;
+      const nearest = new Int32Array(state.grid.cells);
       field.copyNearest(nearest);
-      this.#nearest = nearest;
+      state.nearest = nearest;
       return nearest;
     });
   }
 
   /** Each blocked source that `snap` moved. */
   get snapped(): Snapped[] {
-    return asSnapped(this.#use((field) => field.snapped()));
+    return asSnapped(use(this[STATE](), (field) => field.snapped()));
   }
 
   /** The route between `cell` and its source, in the order of travel, or null if it is unreached. */
   route(cell: CellLike | string): Route | null {
-    const [row, col] = asOneCell("cell", cell, this.#grid);
-    const packed = this.#use((field) => field.route(row, col));
-    return packed ? new Route(this.#grid, packed) : null;
+    const state = this[STATE]();
+    const [row, col] = asOneCell("cell", cell, state.grid);
+    const packed = use(state, (field) => field.route(row, col));
+    return packed ? new Route(state.grid, packed) : null;
   }
 
   /**
@@ -154,9 +170,10 @@ export class Field<D extends Distances = Float64Array> {
    */
   heading(points: PlacesLike, options: { out?: Float64Array } = {}): Float64Array {
     checkOptions("heading", options, ["out"]);
-    const { cells } = asPlaces("points", points, this.#grid);
+    const state = this[STATE]();
+    const { cells } = asPlaces("points", points, state.grid);
     const out = output<Float64Array>(options.out, Float64Array, cells.length);
-    this.#use((field) => field.heading(cells, out));
+    use(state, (field) => field.heading(cells, out));
     return out;
   }
 
@@ -166,24 +183,42 @@ export class Field<D extends Distances = Float64Array> {
    */
   step(cell: CellLike | string, options: { avoid?: PlacesLike } = {}): Cell | null {
     checkOptions("step", options, ["avoid"]);
-    const [row, col] = asOneCell("cell", cell, this.#grid);
-    const avoid = asPlaces("avoid", options.avoid ?? [], this.#grid);
-    return pairs(this.#use((field) => field.step(row, col, avoid.cells)))[0] ?? null;
+    const state = this[STATE]();
+    const [row, col] = asOneCell("cell", cell, state.grid);
+    const avoid = asPlaces("avoid", options.avoid ?? [], state.grid);
+    return pairs(use(state, (field) => field.step(row, col, avoid.cells)))[0] ?? null;
   }
 
   /** Frees the field's share of the module's memory at once. Arrays that were read stay valid. */
   free(): void {
-    this.#handle.free();
+    this[STATE]().handle.free();
   }
 
-  #use<R>(work: (field: native.Field) => R): R {
-    this.#handle.checkNotFreed();
-    this.#grid.handle.checkNotFreed();
-    if (this.#version !== this.#grid.version) {
-      throw new Error("this field is out of date: its grid has changed, so call update()");
-    }
-    return this.#handle.use(this.#solve, work);
+  /** What `JSON.stringify` writes: every property, with plain arrays. Infinity becomes null. */
+  toJSON(): Record<string, unknown> {
+    return asJson(this);
   }
+
+  /**
+   * Vue's deep watchers read every property of an object that has no tag. Those of a field take time,
+   * and throw while it is out of date.
+   * @internal
+   */
+  get [Symbol.toStringTag](): string {
+    return "Field";
+  }
+}
+
+const addGetters = gettersOf(Field.prototype);
+
+/** Calls `work` with the module's field, which must be up to date. */
+function use<R>({ grid, solve, handle, version }: State, work: (field: native.Field) => R): R {
+  handle.checkNotFreed();
+  grid.handle.checkNotFreed();
+  if (version !== grid.version) {
+    throw new Error("this field is out of date: its grid has changed, so call update()");
+  }
+  return handle.use(solve, work);
 }
 
 /** The distance that each of `places` starts at. */

@@ -1,15 +1,15 @@
 // The module's grid behind a `Grid`, which its fields and routes share.
 
-import { Handle, type Kind, withRoom } from "./handle.js";
+import { Handle, type Kind, measured } from "./handle.js";
 import { asLayers, copyLayers, type Layer, ownLayer, type Shape } from "./layers.js";
 import { packLinks, unpackLinks } from "./links.js";
 import * as native from "./native.js";
 import type { Layout } from "./places.js";
 import { type GridOptions, pickRules, type Rules, ruleValues } from "./rules.js";
 
-/** About what a cell takes, with the indexes and the scratch space of searches. */
+/** A cell counts for at least this much, which leaves room for the usual indexes and searches. */
 const BYTES_PER_CELL = 32;
-/** About what the smallest grid takes. */
+/** The smallest grid counts for this much. */
 const LEAST_BYTES = 16 << 10;
 /** Grids up to this size are evicted by the hundred, so each keeps a copy of its parts at hand. */
 const SMALL_CELLS = 64 * 64;
@@ -30,7 +30,7 @@ function asParts(data: GridOptions): Parts {
 }
 
 function build({ layers, links }: Parts, rules: Rules): native.Grid {
-  return withRoom(() => new native.Grid(layers, ruleValues(rules), links));
+  return new native.Grid(layers, ruleValues(rules), links);
 }
 
 const KIND: Kind<native.Grid, Parts> = { name: "grid", save: (grid) => asParts(copyData(grid)) };
@@ -49,20 +49,25 @@ export class GridCore implements Layout {
     return grid;
   };
 
-  /** `rules` are those that were given, and `notes` those of the reader of a text map. */
+  /** `grid` takes `bytes`. `rules` are those that were given, and `notes` those of a text's reader. */
   constructor(
-    grid: native.Grid,
+    [grid, bytes]: [native.Grid, number],
     readonly rules: Rules,
     readonly drawings: Layout["drawings"] = [],
     readonly notes: readonly string[] = [],
   ) {
     this.shape = Object.freeze([grid.rows(), grid.cols()] as const);
     this.handle = new Handle(this, KIND, grid, LEAST_BYTES + BYTES_PER_CELL * this.cells);
+    this.handle.charge(bytes);
   }
 
   static of(options: GridOptions, drawings?: Layout["drawings"]): GridCore {
     const [parts, rules] = [asParts(options), pickRules(options)];
-    const core = new GridCore(build(parts, rules), rules, drawings);
+    const core = new GridCore(
+      measured(() => build(parts, rules)),
+      rules,
+      drawings,
+    );
     if (core.cells <= SMALL_CELLS) {
       core.handle.saved = { layers: parts.layers.map(ownLayer), links: parts.links };
     }

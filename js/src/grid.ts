@@ -1,6 +1,7 @@
 // The grid and its searches.
 
 import { checkOptions, optional, output, required, wrongType } from "./checks.js";
+import { asJson } from "./copies.js";
 import { asValues, type Changes } from "./edits.js";
 import { type Distances, Field, type FieldOptions } from "./field.js";
 import { copyData, GridCore } from "./grid-core.js";
@@ -20,6 +21,7 @@ import {
 import { Route } from "./route.js";
 import { asRouteRequest, type RouteOptions } from "./route-options.js";
 import { type GridOptions, RULE_NAMES, type Rules } from "./rules.js";
+import { STATE, setState } from "./state.js";
 import { readText, type TextLayers, type TextOptions } from "./text.js";
 
 /** The cost of the best route through each cell. */
@@ -40,18 +42,19 @@ const OPTIONS = [...LAYER_OPTIONS, "links", ...RULE_NAMES];
  * ```
  */
 export class Grid {
-  readonly #core: GridCore;
+  /** @internal */
+  declare readonly [STATE]: () => GridCore;
 
   /** Builds a grid from copies of the layers. */
   constructor(options: GridOptions) {
     if (options instanceof GridCore) {
-      this.#core = options;
+      setState(this, options);
       return;
     }
     if (Array.isArray(options))
       throw new TypeError("name the layer: { passable: rows } or { cost: rows }");
     checkOptions("Grid", options, OPTIONS);
-    this.#core = GridCore.of(options);
+    setState(this, GridCore.of(options));
   }
 
   /** Reads a text map, in which "#" is a wall, as the command does. Its characters name places. */
@@ -61,37 +64,38 @@ export class Grid {
 
   /** `[rows, cols]`. */
   get shape(): Shape {
-    return this.#core.shape;
+    return this[STATE]().shape;
   }
 
   /** The rules in force, as the constructor takes them. One that is off is null. */
   get rules(): Required<Rules> {
-    return this.#core.use((grid) => grid.rules(true)) as Required<Rules>;
+    return this[STATE]().use((grid) => grid.rules(true)) as Required<Rules>;
   }
 
   /** The links, as they were given. */
   get links(): Link<Cell>[] {
-    return unpackLinks(this.#core.use((grid) => grid.links()));
+    return unpackLinks(this[STATE]().use((grid) => grid.links()));
   }
 
   /** What `fromText` assumed, and what you should check. */
   get notes(): readonly string[] {
-    return this.#core.notes;
+    return this[STATE]().notes;
   }
 
   /** Copies of the layers, as the constructor takes them. */
   layers(): LayerCopies {
-    return this.#core.use(copyLayers);
+    return this[STATE]().use(copyLayers);
   }
 
   /** A new grid with some layers or rules changed. Null removes one. */
   replace(changes: Omit<GridOptions, "shape">): Grid {
     checkOptions("replace", changes, OPTIONS.slice(1));
     const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-    const { rules: own, drawings } = this.#core;
+    const core = this[STATE]();
+    const { rules: own, drawings } = core;
     // Any-angle moves have a charge of their own.
     const kept = changes.moves === "any" ? { ...own, charge: null } : own;
-    const options = { ...this.#core.use(copyData), ...kept, ...Object.fromEntries(given) };
+    const options = { ...core.use(copyData), ...kept, ...Object.fromEntries(given) };
     return new Grid(GridCore.of(options, drawings));
   }
 
@@ -101,7 +105,7 @@ export class Grid {
    * `update`.
    */
   set(places: PlacesLike, changes: Changes): void {
-    const core = this.#core;
+    const core = this[STATE]();
     const where = asPlaces("places", places, core);
     const [passable, cost, height] = asValues(changes, count(where));
     core.use((grid) => grid.set(where.cells, passable, cost, height));
@@ -116,8 +120,9 @@ export class Grid {
     checkOptions("prepare", options, ["memory"]);
     const memory = optional("memory", options.memory, "number", undefined);
     if (!((memory ?? 0) >= 0)) throw wrongType("memory", "a number of bytes", memory);
-    this.#core.use((grid) => grid.prepare(memory));
-    this.#core.preparation = { memory };
+    const core = this[STATE]();
+    core.use((grid) => grid.prepare(memory));
+    core.preparation = { memory };
   }
 
   /** The cost of travelling from the nearest source to each cell. */
@@ -125,7 +130,7 @@ export class Grid {
     sources: PlacesLike,
     options: FieldOptions<D> = {},
   ): Field<D> {
-    return new Field(this.#core, false, sources, options);
+    return new Field(this[STATE](), false, sources, options);
   }
 
   /** The cost of travelling from each cell to the nearest source. */
@@ -133,7 +138,7 @@ export class Grid {
     sources: PlacesLike,
     options: FieldOptions<D> = {},
   ): Field<D> {
-    return new Field(this.#core, true, sources, options);
+    return new Field(this[STATE](), true, sources, options);
   }
 
   /**
@@ -141,20 +146,22 @@ export class Grid {
    * goals, it joins the best pair.
    */
   route(start: PlacesLike, goal: PlacesLike, options?: RouteOptions): Route | null {
-    const core = this.#core;
+    const core = this[STATE]();
     const from = toCell(start);
     const to = toCell(goal);
     if (from && to && options === undefined) {
-      return this.#route(core.use((grid) => grid.plainRoute(from[0], from[1], to[0], to[1])));
+      const packed = core.use((grid) => grid.plainRoute(from[0], from[1], to[0], to[1]));
+      return asRoute(core, packed);
     }
     const [starts, goals] = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
     const request = asRouteRequest("route", options ?? {}, core);
-    return this.#route(core.use((grid) => grid.route(starts, goals, request)));
+    const packed = core.use((grid) => grid.route(starts, goals, request));
+    return asRoute(core, packed);
   }
 
   /** Why `route` gives no route with these arguments, or null if it gives one. */
   explain(start: PlacesLike, goal: PlacesLike, options: RouteOptions = {}): string | null {
-    const core = this.#core;
+    const core = this[STATE]();
     const [starts, goals] = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
     const request = asRouteRequest("explain", options, core);
     return core.use((grid) => grid.explain(starts, goals, request)) ?? null;
@@ -169,7 +176,7 @@ export class Grid {
     goals: PlacesLike,
     options: RouteOptions & { each?: boolean } = {},
   ): (Route | null)[] {
-    const core = this.#core;
+    const core = this[STATE]();
     const [from, to] = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
     const request = asRouteRequest("routes", options, core, "each");
     const each = optional("each", options.each, "boolean", false);
@@ -179,7 +186,7 @@ export class Grid {
       throw new Error(`there are ${first} starts but ${last} goals; ${help}`);
     }
     const found = core.use((grid) => grid.routes(from, to, each, request));
-    return found.map((it, at) => this.#route(it, at % first, each ? undefined : at % last));
+    return found.map((it, at) => asRoute(core, it, at % first, each ? undefined : at % last));
   }
 
   /** The route from each place to each of the others, or else to each of `goals`. */
@@ -189,10 +196,11 @@ export class Grid {
     options: { snap?: number } = {},
   ): (Route | null)[] {
     checkOptions("allRoutes", options, ["snap"]);
-    const from = asPlaces("places", places, this.#core);
-    const to = goals == null ? undefined : asPlaces("goals", goals, this.#core);
+    const core = this[STATE]();
+    const from = asPlaces("places", places, core);
+    const to = goals == null ? undefined : asPlaces("goals", goals, core);
     const snap = optional("snap", options.snap, "number", 0);
-    return this.#core.use((grid) => grid.allRoutes(from, to, snap)).map((it) => this.#route(it));
+    return core.use((grid) => grid.allRoutes(from, to, snap)).map((it) => asRoute(core, it));
   }
 
   /**
@@ -205,8 +213,9 @@ export class Grid {
     options: { turnCost?: number; snap?: number; out?: Float64Array } = {},
   ): Float64Array {
     checkOptions("matrix", options, ["turnCost", "snap", "out"]);
-    const from = asPlaces("sources", sources, this.#core);
-    const to = targets == null ? from : asPlaces("targets", targets, this.#core);
+    const core = this[STATE]();
+    const from = asPlaces("sources", sources, core);
+    const to = targets == null ? from : asPlaces("targets", targets, core);
     const turnCost = optional("turnCost", options.turnCost, "number", 0);
     const snap = optional("snap", options.snap, "number", 0);
     // The module counts in 32 bits.
@@ -214,7 +223,7 @@ export class Grid {
       throw new RangeError(`there is not enough memory for ${count(from)} × ${count(to)} costs`);
     }
     const out = output<Float64Array>(options.out, Float64Array, count(from) * count(to));
-    this.#core.use((grid) => grid.matrix(from, to, turnCost, snap, out));
+    core.use((grid) => grid.matrix(from, to, turnCost, snap, out));
     return out;
   }
 
@@ -225,12 +234,14 @@ export class Grid {
     options: { snap?: number; out?: Float64Array } = {},
   ): Corridor | null {
     checkOptions("corridor", options, ["snap", "out"]);
-    const core = this.#core;
+    const core = this[STATE]();
     const [from, to] = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
     const snap = optional("snap", options.snap, "number", 0);
     const distance = output<Float64Array>(options.out, Float64Array, core.cells);
     const cost = core.use((grid) => grid.corridor(from, to, snap, distance));
-    return cost === undefined ? null : { distance, cost };
+    if (cost === undefined) return null;
+    const corridor = { distance, cost };
+    return Object.defineProperty(corridor, "toJSON", { value: () => asJson(corridor) });
   }
 
   /** How many of the routes pass each cell. */
@@ -240,8 +251,9 @@ export class Grid {
       throw wrongType("routes", "an array of routes", routes);
     }
     const packed = routes.filter((route) => route !== null).map(Route.packed);
-    const out = new Uint32Array(this.#core.cells);
-    this.#core.use((grid) => grid.density(packed, out));
+    const core = this[STATE]();
+    const out = new Uint32Array(core.cells);
+    core.use((grid) => grid.density(packed, out));
     return out;
   }
 
@@ -249,55 +261,65 @@ export class Grid {
   lineOfSight(a: CellLike, b: CellLike): boolean;
   lineOfSight(a: PlacesLike, b: PlacesLike): Uint8Array;
   lineOfSight(a: PlacesLike, b: PlacesLike): boolean | Uint8Array {
-    const [from, to] = [asPlaces("a", a, this.#core), asPlaces("b", b, this.#core)];
+    const core = this[STATE]();
+    const [from, to] = [asPlaces("a", a, core), asPlaces("b", b, core)];
     if (count(from) !== count(to) && count(from) !== 1 && count(to) !== 1) {
       throw new Error(
         `a has ${count(from)} points, but b ${count(to)}; give as many of each, or one`,
       );
     }
-    const isFree = this.#core.use((grid) => grid.lineOfSight(from.cells, to.cells));
+    const isFree = core.use((grid) => grid.lineOfSight(from.cells, to.cells));
     const isOne = (given: PlacesLike) => !ArrayBuffer.isView(given) && toCell(given);
     return isOne(a) && isOne(b) ? isFree[0] === 1 : isFree;
   }
 
   /** Whether neither a layer nor a rule blocks `cell`. */
   isOpen(cell: CellLike | string): boolean {
-    const [row, col] = asOneCell("cell", cell, this.#core);
-    return this.#core.use((grid) => grid.isOpen(row, col));
+    const core = this[STATE]();
+    const [row, col] = asOneCell("cell", cell, core);
+    return core.use((grid) => grid.isOpen(row, col));
   }
 
   /** 1 for each cell that neither a layer nor a rule blocks, and 0 for the others. */
   openCells(): Uint8Array {
-    const out = new Uint8Array(this.#core.cells);
-    this.#core.use((grid) => grid.openCells(out));
+    const core = this[STATE]();
+    const out = new Uint8Array(core.cells);
+    core.use((grid) => grid.openCells(out));
     return out;
   }
 
   /** Each cell's straight-line distance to the nearest wall, or Infinity if there is none. */
   wallDistance(): Float64Array {
-    const out = new Float64Array(this.#core.cells);
-    this.#core.use((grid) => grid.wallDistance(out));
+    const core = this[STATE]();
+    const out = new Float64Array(core.cells);
+    core.use((grid) => grid.wallDistance(out));
     return out;
   }
 
   /** The cell of `point` if it is open, or else the nearest open cell `within` a length, if any. */
   snap(point: CellLike | string, within: number): Cell | null {
-    const [row, col] = asOneCell("point", point, this.#core);
+    const core = this[STATE]();
+    const [row, col] = asOneCell("point", point, core);
     const length = required("within", within, "number");
-    return pairs(this.#core.use((grid) => grid.snap(row, col, length)))[0] ?? null;
+    return pairs(core.use((grid) => grid.snap(row, col, length)))[0] ?? null;
   }
 
   /** Every cell that `character` marks in a text map, in row-major order. */
   find(character: string): Cell[] {
-    return pairs(find(required("character", character, "string"), this.#core));
+    return pairs(find(required("character", character, "string"), this[STATE]()));
   }
 
   /** Frees the grid's share of the module's memory, as soon as its fields are freed too. */
   free(): void {
-    this.#core.handle.free();
+    this[STATE]().handle.free();
   }
+}
 
-  #route(packed: Float64Array | undefined, startIndex?: number, goalIndex?: number): Route | null {
-    return packed ? new Route(this.#core, packed, startIndex, goalIndex) : null;
-  }
+function asRoute(
+  core: GridCore,
+  packed: Float64Array | undefined,
+  startIndex?: number,
+  goalIndex?: number,
+): Route | null {
+  return packed ? new Route(core, packed, startIndex, goalIndex) : null;
 }

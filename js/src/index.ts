@@ -4,7 +4,7 @@ export { AT_SOURCE, BY_LINK, STEPS, UNREACHED } from "./directions.js";
 export type { Changes } from "./edits.js";
 export { Field, type FieldOptions } from "./field.js";
 export { type Corridor, Grid } from "./grid.js";
-export type { LayerCopies, Layers, LayerValues, Shape, StepName } from "./layers.js";
+export type { LayerCopies, Layers, LayerValues, Mask, Shape, StepName } from "./layers.js";
 export type { Link } from "./links.js";
 export type { Cell, CellLike, PlacesLike, Snapped } from "./places.js";
 export { Route } from "./route.js";

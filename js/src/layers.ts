@@ -1,6 +1,6 @@
 // Converts a grid's layers to the typed arrays that the module takes, and back.
 
-import { isList, isObject, isTypedArray, wrongType } from "./checks.js";
+import { checkOptions, isArrayOf, isList, isObject, isTypedArray, wrongType } from "./checks.js";
 import type * as native from "./native.js";
 
 /** `[rows, cols]`. */
@@ -10,6 +10,11 @@ type Values = ArrayLike<number | boolean>;
 
 /** A value for each cell: an array of rows, or one flat array, row after row. */
 export type LayerValues = Values | readonly Values[];
+
+/** A layer that is read as booleans. */
+export interface Mask {
+  readonly mask: LayerValues;
+}
 
 export type StepName =
   | ("E" | "SE" | "S" | "SW" | "W" | "NW" | "N" | "NE")
@@ -29,8 +34,12 @@ export interface Layers {
   unknown?: LayerValues | null;
   /** A mask of the cells whose cost grows with the slope, by Tobler's formula. */
   onFoot?: LayerValues | null;
-  /** A factor on each named step out of a cell. False, Infinity and NaN forbid it, and 0 is free. */
-  steps?: Partial<Record<StepName, number | boolean | LayerValues>> | null;
+  /**
+   * A factor on each named step out of a cell. False, Infinity and NaN forbid it, and 0 is free.
+   * A layer of only 0 and 1 must say which it means: `{ mask }` if 0 forbids the step, or a
+   * Float32Array or Float64Array if 0 is free.
+   */
+  steps?: Partial<Record<StepName, number | boolean | LayerValues | Mask>> | null;
   /** The velocity of the water or air, for a craft with a `speed`. North is toward row 0. */
   current?: readonly [east: number | LayerValues, north: number | LayerValues] | null;
 }
@@ -65,8 +74,13 @@ const PLAIN_NAMES = Object.keys(PLAIN) as (keyof typeof PLAIN)[];
 
 export const LAYER_OPTIONS = ["shape", ...PLAIN_NAMES, "steps", "current"];
 
+interface SampleType {
+  new (length: number): ArrayLike<number>;
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): ArrayLike<number>;
+}
+
 /** The typed arrays that the module reads as they are. */
-const SAMPLE_TYPES = [
+const SAMPLE_TYPES: SampleType[] = [
   ...[Uint8Array, Float64Array, Float32Array, Uint16Array],
   ...[Int16Array, Uint32Array, Int32Array, Int8Array],
 ];
@@ -84,24 +98,48 @@ export function asLayers(given: Layers): Layer[] {
     layers.push(layer);
     shape ??= [layer.rows, layer.cols];
   }
-  const addQuantity = (name: string, value: unknown, falseValue: number) => {
-    const values = value === true ? 1 : value === false ? falseValue : value;
-    const isUniform = typeof values === "number";
-    layers.push(
-      isUniform ? { name, values, rows: 0, cols: 0 } : asLayer(name, values, shape, falseValue),
-    );
-  };
   if (steps != null) {
     if (!isObject(steps)) throw wrongType("steps", "an object such as { E: 2 }", steps);
-    for (const [name, factor] of Object.entries(steps)) addQuantity(`step ${name}`, factor, NaN);
+    for (const [name, factor] of Object.entries(steps)) {
+      layers.push(asFactors(`step ${name}`, factor, shape));
+    }
   }
   if (current != null) {
     if (!isList(current) || current.length !== 2)
       throw wrongType("current", "[east, north]", current);
-    addQuantity("current east", current[0], 0);
-    addQuantity("current north", current[1], 0);
+    layers.push(asQuantity("current east", current[0], shape, 0));
+    layers.push(asQuantity("current north", current[1], shape, 0));
   }
   return layers;
+}
+
+/** One number for all cells, or a layer. */
+function asQuantity(
+  name: string,
+  given: unknown,
+  shape: Shape | undefined,
+  falseValue: number,
+): Layer {
+  const values = given === true ? 1 : given === false ? falseValue : given;
+  return typeof values === "number"
+    ? { name, values, rows: 0, cols: 0 }
+    : asLayer(name, values, shape, falseValue);
+}
+
+/** The factors on a step. The module refuses integers that could be a mask, but never floats. */
+function asFactors(name: string, given: unknown, shape: Shape | undefined): Layer {
+  if (isObject(given)) {
+    checkOptions(name, given, ["mask"]);
+    const { values, rows, cols } = asLayer(`the mask of ${name}`, given.mask, shape);
+    const factors = new Float32Array(values).map((isAllowed) => (isAllowed ? 1 : NaN));
+    return { name, values: factors, rows, cols };
+  }
+  const isFloats = (row: unknown) => isArrayOf(Float64Array, row) || isArrayOf(Float32Array, row);
+  if (Array.isArray(given) && given.every(isFloats)) {
+    const layer = asLayer(name, given, shape);
+    return { ...layer, values: new Float64Array(layer.values) };
+  }
+  return asQuantity(name, given, shape, NaN);
 }
 
 function checkedShape(shape: unknown): Shape | undefined {
@@ -135,8 +173,11 @@ export function asLayer(
   if (given.length !== rows * cols) {
     throw new Error(`${name} has ${given.length} values, but the grid is ${rows} × ${cols}`);
   }
-  if (isTypedArray(given) && SAMPLE_TYPES.some((type) => given instanceof type)) {
-    return { name, values: given, rows, cols, isBorrowed: true };
+  const type = SAMPLE_TYPES.find((type) => isArrayOf(type, given));
+  if (type && isTypedArray(given)) {
+    // The module knows only this realm's types.
+    const values = new type(given.buffer, given.byteOffset, given.length);
+    return { name, values, rows, cols, isBorrowed: true };
   }
   return { name, values: numbers(name, [given], cols, falseValue), rows, cols };
 }

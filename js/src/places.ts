@@ -1,7 +1,7 @@
 // The forms that a cell, a point or a set of places may be given in.
 
 import { isList, isObject, isTypedArray, shown, wrongType } from "./checks.js";
-import { asLayer, checkShape, type LayerValues, type Shape } from "./layers.js";
+import { asLayer, checkShape, type Mask, type Shape } from "./layers.js";
 
 /** `[row, col]`. */
 export type Cell = [row: number, col: number];
@@ -17,11 +17,7 @@ export type CellLike =
  * blocked cells are left out; or a character of a text map.
  */
 export type PlacesLike =
-  | CellLike
-  | readonly CellLike[]
-  | (ArrayLike<number> & ArrayBufferView)
-  | { readonly mask: LayerValues }
-  | string;
+  CellLike | readonly CellLike[] | (ArrayLike<number> & ArrayBufferView) | Mask | string;
 
 /** Places as the module takes them. */
 export interface Places {

@@ -1,16 +1,29 @@
 // A route. It is plain data, in one array whose layout the engine's `Route::pack` defines.
 
+import { asJson, gettersOf } from "./copies.js";
 import type { GridCore } from "./grid-core.js";
 import { withRoom } from "./handle.js";
 import { routeJumps, routePoints, routeTurns } from "./native.js";
 import { asSnapped, type Cell, type Snapped } from "./places.js";
+import { STATE, setState } from "./state.js";
 
 const FACTS = 5;
 const [CELLS, COSTS, SNAPPED] = [0, 1, 2];
 
+interface State {
+  readonly grid: GridCore;
+  /** The version of the grid that the route was found on. */
+  readonly version: number;
+  readonly packed: Float64Array;
+  cells?: Int32Array;
+  costs?: Float64Array;
+  turns?: Int32Array;
+  points?: Float64Array;
+}
+
 /**
  * One shortest path. Its cells run in the order of travel, and include both ends. Iterating over it
- * gives each as `[row, col]`. It needs no freeing.
+ * gives each as `[row, col]`. It needs no freeing. A copy of it has its properties, but no methods.
  */
 export class Route implements Iterable<Cell> {
   /** The sum of the costs of its steps, links and turns. */
@@ -24,14 +37,8 @@ export class Route implements Iterable<Cell> {
   /** Which of the goals it leads to. */
   readonly goalIndex: number;
 
-  readonly #grid: GridCore;
-  /** The version of the grid that it was found on. */
-  readonly #version: number;
-  readonly #packed: Float64Array;
-  #cells?: Int32Array;
-  #costs?: Float64Array;
-  #turns?: Int32Array;
-  #points?: Float64Array;
+  /** @internal */
+  declare readonly [STATE]: () => State;
 
   /** @internal */
   constructor(grid: GridCore, packed: Float64Array, startIndex?: number, goalIndex?: number) {
@@ -40,66 +47,77 @@ export class Route implements Iterable<Cell> {
     this.arrived = packed[2] === 1;
     this.startIndex = startIndex ?? packed[3];
     this.goalIndex = goalIndex ?? packed[4];
-    this.#grid = grid;
-    this.#version = grid.version;
-    this.#packed = packed;
+    setState(this, { grid, version: grid.version, packed } satisfies State);
+    addGetters(this);
   }
 
   /** @internal */
   static packed(route: Route): Float64Array {
-    return route.#packed;
+    return route[STATE]().packed;
   }
 
   /** The row and the column of every cell, one after the other. */
   get cells(): Int32Array {
-    this.#cells ??= new Int32Array(this.#list(CELLS));
-    return this.#cells;
+    const state = this[STATE]();
+    state.cells ??= new Int32Array(list(state, CELLS));
+    return state.cells;
   }
 
   /** The cost so far at each cell, starting at 0. */
   get costs(): Float64Array {
-    this.#costs ??= this.#list(COSTS).slice();
-    return this.#costs;
+    const state = this[STATE]();
+    state.costs ??= list(state, COSTS).slice();
+    return state.costs;
   }
 
   /** Only the two ends and the cells where the route bends, in the form of `cells`. */
   get turns(): Int32Array {
-    this.#turns ??= withRoom(() => routeTurns(this.#packed));
-    return this.#turns;
+    const state = this[STATE]();
+    state.turns ??= withRoom(() => routeTurns(state.packed));
+    return state.turns;
   }
 
   /** The line that the route follows, with the centres of cells at whole numbers. */
   get points(): Float64Array {
-    this.#points ??= withRoom(() => routePoints(this.#packed));
-    return this.#points;
+    const state = this[STATE]();
+    state.points ??= withRoom(() => routePoints(state.packed));
+    return state.points;
   }
 
   /** Each `n` such that the route leaves its `n`th cell by a link. */
   get jumps(): Int32Array {
-    return withRoom(() => routeJumps(this.#packed));
+    return withRoom(() => routeJumps(this[STATE]().packed));
   }
 
   /** Each blocked place that `snap` moved. */
   get snapped(): Snapped[] {
-    return asSnapped(this.#list(SNAPPED));
+    return asSnapped(list(this[STATE](), SNAPPED));
   }
 
   /** Few points, in the form of `points`, to travel straight between. */
   waypoints(): Float64Array {
-    if (this.#version !== this.#grid.version) {
+    const { grid, version, packed } = this[STATE]();
+    if (version !== grid.version) {
       throw new Error("this route is out of date: its grid has changed, so find it again");
     }
-    return this.#grid.use((grid) => grid.waypoints(this.#packed));
+    return grid.use((it) => it.waypoints(packed));
+  }
+
+  /** What `JSON.stringify` writes: every property, with plain arrays. */
+  toJSON(): Record<string, unknown> {
+    return asJson(this);
   }
 
   *[Symbol.iterator](): Iterator<Cell> {
-    const cells = this.#list(CELLS);
+    const cells = list(this[STATE](), CELLS);
     for (let at = 0; at < cells.length; at += 2) yield [cells[at], cells[at + 1]];
   }
+}
 
-  #list(index: number): Float64Array {
-    let at = FACTS;
-    for (let skipped = 0; skipped < index; skipped++) at += 1 + this.#packed[at];
-    return this.#packed.subarray(at + 1, at + 1 + this.#packed[at]);
-  }
+const addGetters = gettersOf(Route.prototype);
+
+function list({ packed }: State, index: number): Float64Array {
+  let at = FACTS;
+  for (let skipped = 0; skipped < index; skipped++) at += 1 + packed[at];
+  return packed.subarray(at + 1, at + 1 + packed[at]);
 }

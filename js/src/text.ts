@@ -2,9 +2,10 @@
 
 import { checkOptions, isObject, optional, required, wrongType } from "./checks.js";
 import { GridCore } from "./grid-core.js";
-import { withRoom } from "./handle.js";
+import { measured } from "./handle.js";
 import * as native from "./native.js";
 import { pickRules, RULE_NAMES, type Rules, ruleValues } from "./rules.js";
+import { TextEncoder, wellFormed } from "./utf8.js";
 
 /** Texts of one size. Each is drawn in characters, or is a Moving AI map, CSV or an ASCII raster. */
 export interface TextLayers {
@@ -46,12 +47,12 @@ export function readText(given: string | TextLayers, options: TextOptions): Grid
   const [request, rules] = [asTextRequest(given, options), pickRules(options)];
   const notes: string[] = [];
   const drawings: string[][] = [];
-  const grid = withRoom(() => {
+  const [grid, bytes] = measured(() => {
     notes.length = drawings.length = 0;
     return native.Grid.fromText(request, ruleValues(rules), notes, drawings);
   });
   // A format may bring rules of its own: a Moving AI map has 8 moves.
-  return new GridCore(grid, { ...grid.rules(false), ...rules }, drawings, notes);
+  return new GridCore([grid, bytes], { ...grid.rules(false), ...rules }, drawings, notes);
 }
 
 function asTextRequest(given: string | TextLayers, options: TextOptions): TextRequest {
@@ -61,7 +62,7 @@ function asTextRequest(given: string | TextLayers, options: TextOptions): TextRe
   checkOptions("fromText", options, OPTIONS);
   const texts = Object.entries(layers).filter(([, text]) => text !== undefined);
   // The module asks for each text by its name, which must come back from UTF-8 as it is here.
-  const ownName = optional("name", options.name, "string", "").replace(/\p{Surrogate}/gu, "\ufffd");
+  const ownName = wellFormed(optional("name", options.name, "string", ""));
   const names = new Map<string, string>();
   const contents = new Map<string, Uint8Array>();
   for (const [layer, text] of texts) {

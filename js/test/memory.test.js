@@ -90,6 +90,43 @@ test("one long loop may drop far more grids and fields than the memory holds", (
   assert.equal(sum, 100 * 1022);
 });
 
+/** What leaves more in a grid than its cells take. Each is done to so many grids of such a side. */
+const HOARDS = {
+  "a search with a turn cost": [40, 400, (grid, far) => grid.route([0, 0], far, { turnCost: 30 })],
+  "a matrix with a turn cost": [40, 400, (grid, far) => grid.matrix([0, 0], far, { turnCost: 30 })],
+  "preparing small grids": [1500, 64, (grid) => grid.prepare()],
+  "layers of steps": [
+    40,
+    400,
+    (grid) => {
+      const names = "E SE S SW W NW N NE ESE SSE SSW WSW WNW NNW NNE ENE".split(" ");
+      const { cost } = grid.layers();
+      grid.replace({ moves: 16, steps: Object.fromEntries(names.map((name) => [name, cost])) });
+    },
+  ],
+};
+
+for (const [name, [count, side, hoard]] of Object.entries(HOARDS)) {
+  test(`the memory of ${name} counts towards the 256 MB`, () => {
+    const megabytes = confined(
+      4096,
+      `async () => {
+        const { allocated } = await import("../dist/native.js");
+        const cost = Uint8Array.from({ length: ${side} ** 2 }, (_, at) => 1 + (at ** 2 % 9973) % 9);
+        let most = 0;
+        for (let round = 0; round < ${count}; round++) {
+          const grid = new wayfield.Grid({ cost, shape: [${side}, ${side}], moves: 8 });
+          (${hoard})(grid, [${side - 1}, ${side - 1}]);
+          most = Math.max(most, allocated());
+        }
+        return most / 2 ** 20;
+      }`,
+    );
+    // The newest grid may take the memory past the mark.
+    assert.ok(megabytes > 200 && megabytes < 290, `${megabytes} MB`);
+  });
+}
+
 test("the garbage collector frees the fields that eviction has to spare", () => {
   const rounds = confined(64, async (open) => {
     const grid = open(1024);

@@ -11,6 +11,7 @@ mod edit;
 mod errors;
 mod field;
 mod grid;
+mod memory;
 mod places;
 mod queries;
 mod route;

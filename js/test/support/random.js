@@ -55,12 +55,14 @@ function randomGrid({ next, below, pick }, rows, cols) {
   return grid;
 }
 
-/** A grid, with places and options for each kind of query, and an edit. */
-export function randomCase(seed) {
+/**
+ * A grid, with places and options for each kind of query, and an edit. Each side is a little over
+ * one of `sides`, which by default lie around those of the engine's tiles.
+ */
+export function randomCase(seed, sides = [2, 6, 14, 30, 30, 62]) {
   const choices = random(seed);
   const { next, below, pick } = choices;
-  // The sides lie around those of the engine's tiles.
-  const [rows, cols] = [0, 1].map(() => pick(2, 6, 14, 30, 30, 62) + below(5));
+  const [rows, cols] = [0, 1].map(() => pick(...sides) + below(5));
   const cells = (count) => Array.from({ length: count }, () => [below(rows), below(cols)]);
   const routeOptions = [{}, {}, { closest: true }, { turnCost: 1.5 }, { ties: "fewest_turns" }];
   routeOptions.push({ blockedEnds: true }, { limit: 30 }, { via: cells(1) });
