@@ -1,0 +1,81 @@
+// More freedom never costs more, and an option that does not bind changes no cost.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Grid } from "wayfield";
+import { checkLaw, unlessRefused } from "./support/laws.js";
+import { random } from "./support/random.js";
+
+/** Ties may fall otherwise, and so sum the same steps in another order. */
+const ROUNDING = 1e-9;
+
+/** A grid of steps, and options for a route on it, each drawn independently of the others. */
+function ofSteps({ grid, edited }, seed) {
+  const { next, pick } = random(~seed);
+  const all = {
+    via: [edited[0]],
+    closest: true,
+    turnCost: pick(0.5, 30),
+    ties: pick("straight", "fewest_turns"),
+    blockedEnds: true,
+    limit: pick(3, 30),
+    snap: pick(1.5, 100),
+  };
+  const options = Object.fromEntries(Object.entries(all).filter(() => next() < 0.25));
+  return [grid.moves === "any" ? { ...grid, moves: 8 } : grid, options];
+}
+
+test("more moves, looser corners, a link or an opened cell never raise a cost", () => {
+  checkLaw(["moves", "corners", "link", "opened"], function* (given, seed) {
+    const [base, options] = ofSteps(given, seed);
+    const [start, goal] = [given.sources[0], given.goals[0]];
+    const cost = (changes) =>
+      unlessRefused(() => {
+        const grid = new Grid({ ...base, charge: "mean", ...changes });
+        if (![start, goal, ...(options.via ?? [])].every((it) => grid.isOpen(it))) return undefined;
+        return grid.route(start, goal, { ...options, closest: false })?.cost ?? Infinity;
+      });
+    const opened = base.passable.map((row) => [...row]);
+    for (const [row, col] of given.edited) opened[row][col] = true;
+    const orders = {
+      moves: [4, 8, 16].map((moves) => ({ moves, diagonal: null })),
+      corners: ["avoid", "cut", "squeeze"].map((corners) => ({ corners })),
+      link: [{}, { links: [...(base.links ?? []), [given.edited[1], given.edited[2], seed % 4]] }],
+      opened: [{}, { passable: opened }],
+    };
+    for (const [name, order] of Object.entries(orders)) {
+      const costs = order.map(cost).filter((it) => it !== undefined);
+      const falls = costs.slice(1).every((it, at) => it <= costs[at] * (1 + ROUNDING));
+      assert.ok(falls, `${name} gives ${costs} with ${JSON.stringify(options)}`);
+      if (costs.length > 1 && costs[0] < Infinity) yield name;
+    }
+  });
+});
+
+test("an option that does not bind changes no cost, beside any other", () => {
+  checkLaw(["limit", "closest", "snap", "via", "turnCost"], function* (given, seed) {
+    const [base, options] = ofSteps(given, seed);
+    const [start, goal] = [given.sources[0], given.goals[0]];
+    const grid = unlessRefused(() => new Grid(base));
+    const route = grid && unlessRefused(() => grid.route(start, goal, options));
+    if (!route) return;
+    const isOpen = (cell) => grid.isOpen(cell);
+    const stops = [...route].filter(isOpen);
+    const idle = {
+      limit: route.cost * (1 + ROUNDING) + (seed % 3) / 2,
+      closest: route.arrived ? true : undefined,
+      snap: [start, goal, ...(options.via ?? [])].every(isOpen) ? 100 : undefined,
+      via: stops.length > 0 ? [stops[seed % stops.length]] : undefined,
+      turnCost: 0,
+    };
+    for (const [name, value] of Object.entries(idle)) {
+      if (name in options || value === undefined) continue;
+      const other = unlessRefused(() => grid.route(start, goal, { ...options, [name]: value }));
+      if (other === undefined) continue;
+      const isSame = Math.abs(other?.cost - route.cost) <= ROUNDING * route.cost;
+      const what = `${name}: ${value} beside ${JSON.stringify(options)}`;
+      assert.ok(isSame, `${what} gives ${other?.cost}, not ${route.cost}`);
+      yield name;
+    }
+  });
+});
