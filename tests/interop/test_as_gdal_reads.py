@@ -75,8 +75,8 @@ def write_raster(rng, folder):
     shape = (count, rng.randint(1, 40), rng.randint(1, 40))
     transform = rasterio.Affine(30, 0, 5e5, 0, -30, 5e6)
     if suffix != "asc":
-        transform *= rasterio.Affine.rotation(rng.choice([0, 0, 0, 30]))
-        transform *= rasterio.Affine.scale(*rng.choice([(1, 1), (0.5, -2)]))
+        transform @= rasterio.Affine.rotation(rng.choice([0, 0, 0, 30]))
+        transform @= rasterio.Affine.scale(*rng.choice([(1, 1), (0.5, -2)]))
     options = tiff_options(rng, dtype) if suffix == "tif" else {}
     options |= {"count": count, "height": shape[1], "width": shape[2], "dtype": dtype}
     options |= {"crs": rng.choice(SYSTEMS), "transform": transform, "nodata": nodata}
@@ -126,7 +126,7 @@ def assert_read_as_gdal_does(path, band=1):
         assert tuple(grid.transform)[:6] == pytest.approx(tuple(transform)[:6], rel=1e-12, abs=1e-9)
     if crs is not None:
         lonlat = pytest.importorskip("rasterio.warp").transform(
-            crs, "EPSG:4326", *zip(transform * (0.5, 0.5))
+            crs, "EPSG:4326", *zip(transform @ (0.5, 0.5))
         )
         assert grid.lonlat((0, 0)) == pytest.approx(np.ravel(lonlat), abs=1e-7)
     return notes
