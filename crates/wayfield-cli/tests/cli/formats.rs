@@ -108,7 +108,7 @@ fn a_ros_map_follows_its_negate_mode_and_yaw() {
 }
 
 #[test]
-fn a_ros_threshold_that_frees_unmapped_space_gets_a_note() {
+fn a_ros_threshold_does_not_free_unmapped_space() {
     let notes = |yaml: &str, pgm: &str| {
         folder(&[("m.yaml", yaml), ("m.pgm", pgm)]).run("info m.yaml").ends(0, &[]).err
     };
@@ -116,6 +116,9 @@ fn a_ros_threshold_that_frees_unmapped_space_gets_a_note() {
     assert!(notes(&lax, PGM).contains("unmapped space"));
     assert_eq!(notes(&lax, &PGM.replace("205", "254")), "");
     assert_eq!(notes(ROS, PGM), "");
+    let folder = folder(&[("m.yaml", &lax), ("m.pgm", PGM)]);
+    assert_eq!(folder.field("field m.yaml --spacing 1 --from cell:0,0"), "0 1 # / 1 # .");
+    assert_eq!(folder.json("info m.yaml --unknown open")["blocked"], 1);
 }
 
 #[test]

@@ -20,6 +20,8 @@ const UNKNOWN: i8 = -1;
 
 /// The shade of the cells that a robot has not seen.
 const UNMAPPED: f64 = 205.0 / 255.0;
+/// In a saved map, unmapped cells outnumber those of any stray greys by at least this factor.
+const UNMAPPED_PER_STRAY: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
@@ -43,6 +45,8 @@ struct Thresholds {
     negate: bool,
     free: f64,
     occupied: f64,
+    /// Whether the shade of unmapped space is unknown, although the thresholds make it free.
+    keeps_unmapped: bool,
 }
 
 impl Thresholds {
@@ -55,10 +59,23 @@ impl Thresholds {
             Mode::Raw if grey > 100.0 => UNKNOWN,
             Mode::Raw => grey as i8,
             _ if p >= self.occupied => OCCUPIED,
+            _ if self.keeps_unmapped && self.is_unmapped(pixel) => UNKNOWN,
             _ if p <= self.free => FREE,
             Mode::Trinary => UNKNOWN,
             Mode::Scale => percent().round().clamp(1.0, 99.0) as i8,
         }
+    }
+
+    fn is_unmapped(&self, pixel: Pixel) -> bool {
+        (pixel.shade - if self.negate { 1.0 - UNMAPPED } else { UNMAPPED }).abs() < 1e-3
+    }
+
+    /// Counts the free pixels in the shade of unmapped space, and those in greys that ROS never saves.
+    fn greys(&self, pixels: &Pixels) -> (usize, usize) {
+        let is_freed = |it: Pixel| self.is_unmapped(it) && self.occupancy(it) == FREE;
+        let is_stray = |it: Pixel| (it.shade - 0.5).abs() < 0.495 && !self.is_unmapped(it);
+        let count = |test: &dyn Fn(Pixel) -> bool| pixels.map(test).filter(|&it| it).count();
+        (count(&is_freed), count(&is_stray))
     }
 }
 
@@ -69,7 +86,7 @@ pub(super) fn read(
     options: &Options,
 ) -> Result<Raster> {
     let yaml = Yaml::parse(text)?;
-    let thresholds = yaml.thresholds()?;
+    let mut thresholds = yaml.thresholds()?;
     let positive = |word: &str| number::finite(word).filter(|&size| size > 0.0);
     let resolution = yaml.get("resolution", "a number above 0", positive)?;
     let (origin, place) = yaml.list("origin")?;
@@ -81,6 +98,10 @@ pub(super) fn read(
     let image = yaml.get("image", "a file name", |it| (!it.is_empty()).then(|| folder.join(it)))?;
     let pixels = Pixels::decode(options.files.open(&image)?, options);
     let pixels = pixels.map_err(|error| error.in_file(&image.display().to_string()))?;
+
+    let (freed, strays) = if options.unknown_open { (0, 0) } else { thresholds.greys(&pixels) };
+    // Some versions of ROS save a free_thresh that frees their own unmapped space.
+    thresholds.keeps_unmapped = freed > 0 && freed / UNMAPPED_PER_STRAY >= strays;
 
     let shape = pixels.shape;
     let occupancy = pixels.map(|pixel| thresholds.occupancy(pixel));
@@ -99,13 +120,14 @@ pub(super) fn read(
         let note = message!("{fact}; ", [unknown = "open"], " frees them");
         raster.notes.push(note.worded(options.wording));
     }
-    // ROS saves unmapped space as this grey, but some versions pair it with too high a threshold.
-    let unmapped = if thresholds.negate { 1.0 - UNMAPPED } else { UNMAPPED };
-    let is_freed =
-        |it: Pixel| (it.shade - unmapped).abs() < 1e-3 && thresholds.occupancy(it) == FREE;
-    if !options.unknown_open && pixels.map(is_freed).any(|freed| freed) {
-        let fact = "grey 205, in which ROS saves unmapped space, is free under this free_thresh";
-        raster.notes.push(format!("{fact}, so routes may cross it; 0.196 makes it unknown"));
+    if thresholds.keeps_unmapped {
+        let fact =
+            "grey 205 is unmapped space, so it is unknown although free_thresh makes it free";
+        let note = message!("{fact}; ", [unknown = "open"], " frees it");
+        raster.notes.push(note.worded(options.wording));
+    } else if freed > 0 {
+        let fact = "grey 205 is one of many greys here, so it is free, and not unmapped space";
+        raster.notes.push(format!("{fact}; a free_thresh of 0.196 makes it unknown"));
     }
     // The origin is the outer corner of the image's last row.
     let (sin, cos) = (resolution * yaw.sin(), resolution * yaw.cos());
@@ -172,7 +194,7 @@ impl<'a> Yaml<'a> {
         let negate = self.get("negate", "0 or 1", |word| meaning(word, &BOOLEANS))?;
         let read_mode = |_| self.get("mode", "trinary, scale or raw", |word| meaning(word, &MODES));
         let mode = self.list("mode").map_or(Ok(Mode::Trinary), read_mode)?;
-        Ok(Thresholds { mode, negate, free, occupied })
+        Ok(Thresholds { mode, negate, free, occupied, keeps_unmapped: false })
     }
 
     fn list(&self, key: &str) -> Result<(&[String], Marker)> {
