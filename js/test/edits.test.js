@@ -12,6 +12,14 @@ test("set takes one value or one for each cell, and a mask's blocked cells too",
   assert.equal(grid.route("S", "E"), null);
 });
 
+test("a wall opens on a map with a legend, as it does without one", () => {
+  for (const wall of "#^") {
+    const grid = Grid.fromText(`S${wall}E~`, { legend: { "~": 5, "^": "wall" } });
+    grid.set([0, 1], { passable: true });
+    assert.equal(grid.route("S", "~").cost, 7);
+  }
+});
+
 test("a bad value changes nothing", () => {
   const grid = drawn(["S..E"]);
   const field = grid.fieldFrom("S");

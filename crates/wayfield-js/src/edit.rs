@@ -18,12 +18,18 @@ impl Grid {
         height: Option<Float64Array>,
     ) -> Result<()> {
         let cells = places::cells(cells, self.0.shape())?;
+        let passable = passable.map(|values| arrays::numbers(&values)).transpose()?;
+        let opens = || passable.iter().flatten().map(|&it| it != 0.0);
+        let cost = match cost {
+            Some(values) => Some(arrays::numbers(&values)?),
+            None => self.1.to_open(&self.0, &cells, opens())?,
+        };
         let mut change = self.0.set(cells);
-        if let Some(values) = passable {
-            change = change.passable_each(arrays::numbers(&values)?.iter().map(|&it| it != 0.0));
+        if passable.is_some() {
+            change = change.passable_each(opens());
         }
         if let Some(values) = cost {
-            change = change.cost_each(arrays::numbers(&values)?);
+            change = change.cost_each(values);
         }
         if let Some(values) = height {
             change = change.height_each(arrays::numbers(&values)?);

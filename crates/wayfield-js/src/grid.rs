@@ -9,11 +9,11 @@ use crate::errors::{PROPERTIES, Result};
 use crate::{arrays, places, rules};
 
 #[wasm_bindgen]
-pub struct Grid(pub(crate) wayfield::Grid<'static>);
+pub struct Grid(pub(crate) wayfield::Grid<'static>, pub(crate) bindings::MissingCosts);
 
 impl Grid {
     pub(crate) fn of(grid: wayfield::Grid<'static>) -> Result<Self> {
-        arrays::check_room(0).map(|()| Self(grid))
+        arrays::check_room(0).map(|()| Self(grid, bindings::MissingCosts::Given))
     }
 
     pub(crate) fn map(&self) -> Map<'static> {

@@ -66,6 +66,6 @@ impl Grid {
             let rows = (0..shape.rows).map(|row| JsString::from(String::from_iter(line(row))));
             drawings.push(&rows.collect::<Array>());
         }
-        Self::of(map.grid)
+        Ok(Self(Self::of(map.grid)?.0, map.missing_costs))
     }
 }

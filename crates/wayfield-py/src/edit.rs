@@ -7,7 +7,7 @@ use wayfield_io::bindings;
 
 use crate::cells::{self, Cells};
 use crate::grid::Grid;
-use crate::{allocate, interrupt};
+use crate::{allocate, errors, interrupt};
 
 /// The engine's handle that makes a grid's edits, and keeps the copies that it reuses for them.
 #[pyclass(module = "wayfield._native")]
@@ -29,10 +29,19 @@ impl Editor {
         cost: Option<PyReadonlyArray1<'_, f64>>,
         height: Option<PyReadonlyArray1<'_, f64>>,
     ) -> PyResult<Grid> {
-        let shape = self.0.shape();
-        let mut change = self.0.set(cells::many(cells, shape)?);
+        let places = cells::many(cells, self.0.shape())?;
+        let passable = passable.map(|it| allocate::collect(it.as_array().iter().copied()));
+        let (passable, missing) = (passable.transpose()?, bindings::missing_costs(&grid.0));
+        let opened = passable.as_ref().filter(|_| cost.is_none());
+        let opened =
+            opened.map(|passable| missing.to_open(&self.0, &places, passable.iter().copied()));
+        let opened = opened.transpose().map_err(errors::files)?.flatten();
+        let mut change = self.0.set(places);
         if let Some(values) = passable {
-            change = change.passable_each(allocate::collect(values.as_array().iter().copied())?);
+            change = change.passable_each(values);
+        }
+        if let Some(values) = opened {
+            change = change.cost_each(values);
         }
         if let Some(values) = cost {
             change = change.cost_each(values.as_array().iter().copied());

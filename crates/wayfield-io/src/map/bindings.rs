@@ -10,10 +10,11 @@ use wayfield::{Cell, Grid, Layer, Rules, Shape};
 
 pub use super::movement::current_flips;
 pub use super::named_layers::{layers, more_layers, with_layers};
+pub use super::opening::MissingCosts;
 use super::outside::Gaps;
 pub use super::step_mask::check_integer_layer;
 pub use super::text_map::TextMap;
-use super::{Map, defaults, notes};
+use super::{Map, defaults, notes, slopes};
 use crate::coordinates::{Coordinates, Seam, Unit};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::Files;
@@ -55,7 +56,11 @@ pub fn raster_rules(
 ) -> Result<(Rules, Vec<String>)> {
     let notes = |it| notes::georeferencing(it, shape, false, heights_lack_unit, options);
     let notes = coordinates.into_iter().flat_map(notes).map(|note| note.worded(options.wording));
-    Ok((defaults::rules(&[InputFormat::GeoTiff], shape, coordinates, options)?, notes.collect()))
+    let rules = defaults::rules(&[InputFormat::GeoTiff], shape, coordinates, options)?;
+    if let Some(coordinates) = coordinates.filter(|_| slopes::matter_to(&rules)) {
+        slopes::check(coordinates, shape, heights_lack_unit, options)?;
+    }
+    Ok((rules, notes.collect()))
 }
 
 /// The names of the columns that give places, each pair with what it means, such as `x and y`.
@@ -130,6 +135,7 @@ pub fn metadata(map: &Map) -> Result<String> {
         "repeats_first_column": map.seam.is_repeated(),
         "has_own_spacing": map.options.spacing.is_some(),
         "gaps_in_costs": matches!(map.gaps, Gaps::InCosts),
+        "walls_in_costs": map.missing_costs != MissingCosts::Given,
         "name_fields": map.options.name_fields,
         "vector_crs": map.options.vector_crs,
         "unit": map.output().unit.map(|unit| unit.to_string()),
@@ -140,6 +146,11 @@ pub fn metadata(map: &Map) -> Result<String> {
         "waypoints": map.output().waypoints,
     });
     Ok(metadata.to_string())
+}
+
+/// What the cells of a map that have no cost stand for.
+pub fn missing_costs(map: &Map) -> MissingCosts {
+    map.missing_costs
 }
 
 /// The same map with a grid that has the same shape and rules.
@@ -173,6 +184,11 @@ pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
     map.options.spacing =
         (saved["has_own_spacing"] == true).then(|| map.grid.rules().spacing.clone());
     map.gaps = if saved["gaps_in_costs"] == true { Gaps::InCosts } else { Gaps::Unknown };
+    map.missing_costs = match (saved["walls_in_costs"] == true, map.costs_are_paces) {
+        (false, _) => MissingCosts::Given,
+        (true, false) => MissingCosts::Walls,
+        (true, true) => MissingCosts::WallsAmongSpeeds,
+    };
     let list = |key: &str| saved[key].as_array().into_iter().flatten();
     map.options.name_fields =
         list("name_fields").filter_map(Value::as_str).map(Into::into).collect();

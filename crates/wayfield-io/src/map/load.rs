@@ -9,8 +9,9 @@ use super::burn::Burner;
 use super::layers::GridLayers;
 use super::legend::Legend;
 use super::movement::{MovementFiles, unknown_cells};
+use super::opening::MissingCosts;
 use super::outside::Gaps;
-use super::{Map, defaults, layers, notes, walk_table};
+use super::{Map, defaults, layers, notes, slopes, walk_table};
 use crate::coordinates::{Coordinates, Footprint, Seam};
 use crate::error::{Error, ErrorKind, Result};
 use crate::input_log::InputLog;
@@ -53,6 +54,13 @@ impl Map<'static> {
         if files.has_modes() && options.charge.is_none() {
             rules.charge = Charge::Mean;
         }
+        if let Some((coordinates, height)) = coordinates.zip(files.height.as_ref())
+            && (slopes::matter_to(&rules) || files.has_modes())
+            && !formats.contains(&InputFormat::Ros)
+        {
+            slopes::check(coordinates, shape, lacks_unit(height, options), options)
+                .map_err(|error| error.in_file(&height.name))?;
+        }
         let seam = Seam::detect(coordinates, shape, rules.wrap);
 
         let (mut layers, mut burn_notes, legend) =
@@ -70,7 +78,7 @@ impl Map<'static> {
         map.unknown = unknown;
         (map.files, map.gaps) = (read, files.gaps(options)?);
         map.options = options.clone();
-        map.seam = seam;
+        (map.seam, map.missing_costs) = (seam, files.missing_costs(options));
         map.in_metres |= formats.contains(&InputFormat::Ros);
         map.costs_are_paces = files.legend.as_ref().is_some_and(|legend| legend.is_pace);
         if map.costs_are_paces && options.speed.is_some() {
@@ -241,6 +249,17 @@ impl LayerFiles {
         }
     }
 
+    /// Whether walls were read into the costs, where they look like cells with no data.
+    pub fn missing_costs(&self, options: &Options) -> MissingCosts {
+        let has_walls = options.walls.is_some() && self.passable.is_none();
+        match (self.cost.as_ref().map(|cost| &cost.content), &self.legend) {
+            (Some(_), Some(legend)) if legend.is_pace => MissingCosts::WallsAmongSpeeds,
+            (Some(_), Some(_)) | (Some(Content::Text(_)), _) => MissingCosts::Walls,
+            (Some(_), _) if has_walls => MissingCosts::Walls,
+            _ => MissingCosts::Given,
+        }
+    }
+
     pub fn notes(&self, map: &Map) -> Vec<Message> {
         let (options, height) = (&map.options, self.height.as_ref());
         let legend = self.legend.as_ref().filter(|_| self.passable.is_none());
@@ -252,8 +271,7 @@ impl LayerFiles {
         all.extend(self.legend.as_ref().and_then(|legend| notes::modes(legend, height.is_some())));
         all.extend(height.and_then(|height| notes::converted_heights(height, options)));
         if let Some(coordinates) = map.coordinates() {
-            let factor = |height: &Raster| height.encoding.height_factor().0.or(options.z_scale);
-            let no_unit = height.is_some_and(|height| factor(height).is_none());
+            let no_unit = height.is_some_and(|height| lacks_unit(height, options));
             let shape = map.grid.shape();
             all.extend(notes::georeferencing(coordinates, shape, map.in_metres, no_unit, options));
         }
@@ -266,6 +284,11 @@ fn with_own_log(options: &Options) -> Options {
     let mut options = options.clone();
     options.files.log = InputLog::default();
     options
+}
+
+/// Whether neither their file nor the options state the unit of some heights.
+fn lacks_unit(height: &Raster, options: &Options) -> bool {
+    height.encoding.height_factor().0.or(options.z_scale).is_none()
 }
 
 /// Refuses options that make no sense together, before any file is read.

@@ -15,8 +15,10 @@ mod movement;
 #[cfg(feature = "bindings")]
 mod named_layers;
 mod notes;
+mod opening;
 mod outside;
 mod presentation;
+mod slopes;
 mod step_mask;
 #[cfg(feature = "bindings")]
 mod text_map;
@@ -27,6 +29,7 @@ use std::path::PathBuf;
 
 use wayfield::{Cell, Grid, Layer, Link, PerCell, Shape};
 
+use self::opening::MissingCosts;
 use self::outside::Gaps;
 use self::presentation::Presentation;
 use crate::coordinates::{Coordinates, Seam};
@@ -50,6 +53,7 @@ pub struct Map<'a> {
     unknown: Option<Layer<'a>>,
     seam: Seam,
     gaps: Gaps,
+    missing_costs: MissingCosts,
     pub(crate) presentation: Presentation,
     /// How masks are read and outputs are written.
     pub(crate) options: Options,
@@ -69,6 +73,7 @@ impl<'a> Map<'a> {
             costs_are_paces: false,
             unknown: None,
             gaps: Gaps::InCosts,
+            missing_costs: MissingCosts::default(),
             presentation: Presentation::default(),
             options: Options::default(),
             files: Vec::new(),

@@ -7,6 +7,7 @@ use wayfield::Grid;
 
 use super::legend::Legend;
 use super::load::{LayerFiles, agreed_coordinates, check};
+use super::opening::MissingCosts;
 use super::{Map, defaults};
 use crate::coordinates::Seam;
 use crate::error::Result;
@@ -17,6 +18,8 @@ use crate::read::{Content, Raster, TextGrid};
 pub struct TextMap {
     /// The grid, under the rules of its formats and of the options.
     pub grid: Grid<'static>,
+    /// What its cells with no cost stand for.
+    pub missing_costs: MissingCosts,
     /// The layers that were drawn in characters.
     pub texts: Vec<TextGrid>,
     /// What was assumed, and what the user should check.
@@ -56,6 +59,7 @@ impl TextMap {
             }
         }
         map.notes.extend(files.notes(&map).iter().map(|note| note.worded(options.wording)));
-        Ok(Self { grid: map.grid, texts: map.texts, notes: map.notes })
+        let missing_costs = files.missing_costs(options);
+        Ok(Self { grid: map.grid, missing_costs, texts: map.texts, notes: map.notes })
     }
 }
