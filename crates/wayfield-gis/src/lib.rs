@@ -3,7 +3,7 @@
 //! | Step | Items |
 //! | --- | --- |
 //! | Bring rasters onto one grid | [`resample`], [`regrid`] |
-//! | Burn in barriers and roads | [`Barriers`], [`Roads`], [`fill_polygon`] |
+//! | Burn in barriers and roads | [`Barriers`], [`Roads`], [`fill_polygon`], [`line_cells`] |
 //! | Turn classes of cells into polygons | [`outline`] |
 //! | Sum area and people by source, zone and band | [`Tally`] |
 //! | Count the routes through each cell | [`density`] |
@@ -28,7 +28,7 @@ pub use density::{density, density_with_jumps};
 pub use outline::{Outline, Ring, outline};
 pub use regrid::regrid;
 pub use resample::{Method, resample};
-pub use scan::{Point, clip, fill_polygon};
+pub use scan::{Point, clip, fill_polygon, line_cells};
 pub use tally::{Group, Tally, Total};
 pub use warp::Warp;
 pub use work::Work;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use wayfield::{Cell, Layer, Result, Shape};
 
-use crate::scan::{ON_EDGE, Point};
+use crate::scan::{Point, TOUCH};
 use crate::warp::{NOWHERE, Warp, convert_row};
 use crate::work::Work;
 
@@ -65,7 +65,7 @@ pub fn resample<T: Send>(
 
 #[inline]
 fn cell_under(shape: Shape, (row, col): Point) -> Option<Cell> {
-    let (row, col) = (row + ON_EDGE, col + ON_EDGE);
+    let (row, col) = (row + TOUCH, col + TOUCH);
     let is_inside =
         (0.0..shape.rows as f64).contains(&row) && (0.0..shape.cols as f64).contains(&col);
     is_inside.then(|| Cell::new(row as usize, col as usize))

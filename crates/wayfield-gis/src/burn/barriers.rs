@@ -54,8 +54,8 @@ impl Barriers {
         let Some((from, to)) = clip(self.shape, from, to) else { return Ok(()) };
         let is_off_edge = |at: f64| (at - at.round()).abs() > 2.0 * ON_EDGE;
         let counts = |(row, col): Point| !is_border || (is_off_edge(row) && is_off_edge(col));
-        for (cell, _) in trace(self.shape, from, to).filter(|&(_, middle)| counts(middle)) {
-            self.marks[self.shape.index(cell)] |= CROSSED;
+        for piece in trace(self.shape, from, to).filter(|piece| counts(piece.middle)) {
+            self.marks[self.shape.index(piece.cell)] |= CROSSED;
         }
         push(&mut self.is_border, is_border)?;
         push(&mut self.segments, (from, to))

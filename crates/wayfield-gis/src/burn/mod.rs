@@ -5,6 +5,8 @@
 //! chain of open ones.
 
 mod barriers;
+mod bridges;
+mod links;
 mod roads;
 mod segments;
 

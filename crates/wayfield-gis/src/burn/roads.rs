@@ -13,21 +13,16 @@
 //! Only banks on different sides are joined by a bridge. Stations that are on or inside a barrier
 //! have no bank, and join all the roads that share them, so a bridge may be made of many features.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use wayfield::{Buffer, Cell, Result};
 
 use super::barriers::Barriers;
-use super::segments::{SegmentIndex, TOUCH};
+use super::bridges::{Bridge, Bridges};
+use super::links::{Link, NEIGHBOURS, REACH, Station, around, banks, groups, within_reach};
+use super::segments::SegmentIndex;
 use crate::scan::{Point, centre, clip, nearest_cell, trace};
-use crate::union_find::UnionFind;
-use crate::work::{Work, filled, no_memory_for, push};
-
-/// How many cells a detour may stray from its road, and a bridge may reach from a crossing.
-const REACH: isize = 2;
-/// The steps to a cell's neighbours. The first four share a side with it.
-const NEIGHBOURS: [(isize, isize); 8] =
-    [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)];
+use crate::work::{Work, push};
 
 /// Roads that are being burnt.
 pub struct Roads<'b> {
@@ -56,22 +51,6 @@ impl BurntRoads {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Station {
-    cell: Cell,
-    point: Point,
-    /// The open cell that stands for it, which is its own cell where no barrier blocks that.
-    bank: Option<Cell>,
-}
-
-/// The stretch of a road between two consecutive stations.
-#[derive(Clone, Copy)]
-struct Link {
-    ends: [Station; 2],
-    rank: u32,
-    touches_barrier: bool,
-}
-
 impl<'b> Roads<'b> {
     /// No roads yet. A road that must leave a barrier's cells moves only to cells that
     /// `has_room` accepts.
@@ -88,7 +67,8 @@ impl<'b> Roads<'b> {
         for (from, to) in line.windows(2).filter_map(|ends| clip(shape, ends[0], ends[1])) {
             is_on_grid = true;
             let mut last = self.station(nearest_cell(shape, from), from, rank);
-            for (cell, point) in trace(shape, from, to).chain([(nearest_cell(shape, to), to)]) {
+            let pieces = trace(shape, from, to).map(|piece| (piece.cell, piece.middle));
+            for (cell, point) in pieces.chain([(nearest_cell(shape, to), to)]) {
                 let next = self.station(cell, point, rank);
                 if !last.bank.zip(next.bank).is_some_and(|(one, other)| are_joined(one, other)) {
                     let touches_barrier = self.index.touches(last.point, next.point);
@@ -102,7 +82,7 @@ impl<'b> Roads<'b> {
 
     /// Joins the roads where they meet barriers.
     pub fn finish(mut self, work: Work) -> Result<BurntRoads> {
-        let groups = groups(std::mem::take(&mut self.links))?;
+        let (groups, mut planned) = (groups(std::mem::take(&mut self.links))?, Vec::new());
         for (done, links) in groups.iter().enumerate() {
             work.report_item(done, groups.len(), 256)?;
             let banks = banks(links);
@@ -118,9 +98,23 @@ impl<'b> Roads<'b> {
                     .all(|end| is_within_reach(end.cell, banks[0]));
             let is_whole = is_stub
                 || (banks.len() > 1 && !crosses && self.detour(links, &banks))
-                || self.bridge(links)?;
+                || self.plan_bridges(links, &mut planned)?;
             if !is_whole {
                 push(&mut self.burnt.cuts, links[0].ends[1].cell)?;
+            }
+        }
+        let (bridges, mut opened) =
+            (Bridges::new(self.barriers, &self.index, &planned)?, Vec::new());
+        let is_open =
+            |cell| !self.is_barrier(cell) && ((self.has_room)(cell) || self.has_road(cell));
+        for (done, bridge) in planned.iter().enumerate() {
+            work.report_item(done, planned.len(), 256)?;
+            push(&mut opened, bridges.is_sound(bridge, is_open))?;
+        }
+        for (bridge, is_opened) in planned.iter().zip(opened) {
+            match is_opened {
+                true => bridge.cells.iter().for_each(|&(cell, rank)| self.burn(cell, rank)),
+                false => push(&mut self.burnt.cuts, bridge.links[0].ends[1].cell)?,
             }
         }
         Ok(self.burnt)
@@ -130,8 +124,7 @@ impl<'b> Roads<'b> {
     fn station(&mut self, cell: Cell, point: Point, rank: u32) -> Station {
         let bank = match self.is_barrier(cell) {
             false => Some(cell),
-            true => self
-                .around(cell, NEIGHBOURS)
+            true => around(self.barriers.shape, cell, NEIGHBOURS)
                 .find(|&bank| self.is_free(bank) && !self.index.touches(point, centre(bank))),
         };
         bank.into_iter().for_each(|bank| self.burn(bank, rank));
@@ -140,13 +133,13 @@ impl<'b> Roads<'b> {
 
     /// Joins the banks over open cells near the road, by breadth-first search, if that can be done.
     fn detour(&mut self, links: &[Link], banks: &[Cell]) -> bool {
-        let mut unvisited = self.within_reach(links.iter());
+        let mut unvisited = within_reach(self.barriers.shape, links);
         unvisited.retain(|&cell| self.is_free(cell));
         unvisited.extend(banks);
         unvisited.remove(&banks[0]);
         let (mut came_from, mut queue) = (HashMap::new(), VecDeque::from([banks[0]]));
         while let Some(cell) = queue.pop_front() {
-            for next in self.around(cell, NEIGHBOURS.into_iter().take(4)) {
+            for next in around(self.barriers.shape, cell, NEIGHBOURS.into_iter().take(4)) {
                 if unvisited.remove(&next) {
                     came_from.insert(next, cell);
                     queue.push_back(next);
@@ -166,10 +159,11 @@ impl<'b> Roads<'b> {
         true
     }
 
-    /// Opens the cells of a crossing. Stretches that merely have no room, far from any crossing,
-    /// stay blocked. Returns whether every link was opened.
-    fn bridge(&mut self, links: &[Link]) -> Result<bool> {
-        let near_crossing = self.within_reach(links.iter().filter(|link| link.touches_barrier));
+    /// Adds a bridge for each crossing. Stretches that merely have no room, far from any crossing,
+    /// get none. Returns whether every link is on a bridge.
+    fn plan_bridges(&self, links: &[Link], bridges: &mut Vec<Bridge>) -> Result<bool> {
+        let crossings = links.iter().filter(|link| link.touches_barrier);
+        let near_crossing = within_reach(self.barriers.shape, crossings);
         let may_open = |end: &Station| {
             end.bank.is_some() || near_crossing.contains(&end.cell) || self.is_in_polygon(end)
         };
@@ -181,14 +175,16 @@ impl<'b> Roads<'b> {
                 continue;
             }
             opened += span.len();
+            let mut cells = Vec::new();
             for (end, rank) in span.iter().flat_map(|link| link.ends.map(|end| (end, link.rank))) {
-                self.burn(end.cell, rank);
+                push(&mut cells, (end.cell, rank))?;
                 if let Some(bank) = end.bank.filter(|&bank| !are_joined(bank, end.cell)) {
                     let (one, other) =
                         (Cell::new(bank.row, end.cell.col), Cell::new(end.cell.row, bank.col));
-                    self.burn(if self.is_free(one) { one } else { other }, rank);
+                    push(&mut cells, (if self.is_free(one) { one } else { other }, rank))?;
                 }
             }
+            push(bridges, Bridge { links: span, cells })?;
         }
         Ok(opened == links.len())
     }
@@ -213,26 +209,8 @@ impl<'b> Roads<'b> {
         !self.is_barrier(cell) && (self.has_room)(cell)
     }
 
-    /// The cells that these steps lead to, where they stay on the grid.
-    fn around<S: IntoIterator<Item = (isize, isize)>>(
-        &self,
-        cell: Cell,
-        steps: S,
-    ) -> impl Iterator<Item = Cell> + use<S> {
-        let shape = self.barriers.shape;
-        let step = move |(rows, cols)| {
-            Cell::new(cell.row.wrapping_add_signed(rows), cell.col.wrapping_add_signed(cols))
-        };
-        steps.into_iter().map(step).filter(move |&cell| shape.contains(cell))
-    }
-
-    /// The cells within [`REACH`] of some links.
-    fn within_reach<'l>(&self, links: impl Iterator<Item = &'l Link>) -> HashSet<Cell> {
-        let square =
-            || (-REACH..=REACH).flat_map(|rows| (-REACH..=REACH).map(move |cols| (rows, cols)));
-        let mut cells: Vec<Cell> = links.flat_map(|link| link.ends).map(|end| end.cell).collect();
-        cells.dedup();
-        cells.into_iter().flat_map(|cell| self.around(cell, square())).collect()
+    fn has_road(&self, cell: Cell) -> bool {
+        self.burnt.rank(self.barriers.shape.index(cell)).is_some()
     }
 }
 
@@ -243,33 +221,4 @@ fn are_joined(one: Cell, other: Cell) -> bool {
 
 fn is_within_reach(one: Cell, other: Cell) -> bool {
     one.row.abs_diff(other.row).max(one.col.abs_diff(other.col)) <= REACH.unsigned_abs()
-}
-
-/// The different banks of some links.
-fn banks(links: &[Link]) -> Vec<Cell> {
-    let mut banks: Vec<Cell> =
-        links.iter().flat_map(|link| link.ends).filter_map(|end| end.bank).collect();
-    banks.sort_unstable();
-    banks.dedup();
-    banks
-}
-
-/// Sorts links into groups that hang together by stations that have no bank.
-fn groups(links: Vec<Link>) -> Result<Vec<Vec<Link>>> {
-    let (mut sets, mut link_at) = (UnionFind::default(), HashMap::new());
-    link_at.try_reserve(links.len()).map_err(|_| no_memory_for::<Link>(links.len()))?;
-    for link in &links {
-        let index = sets.add()?;
-        for end in link.ends.iter().filter(|end| end.bank.is_none()) {
-            let place =
-                ((end.point.0 / TOUCH).round() as i64, (end.point.1 / TOUCH).round() as i64);
-            sets.join(index, *link_at.entry(place).or_insert(index));
-        }
-    }
-    let mut groups = filled(Vec::new(), links.len())?;
-    for (index, link) in links.into_iter().enumerate() {
-        push(&mut groups[sets.root(index)], link)?;
-    }
-    groups.retain(|group| !group.is_empty());
-    Ok(groups)
 }

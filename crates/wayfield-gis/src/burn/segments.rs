@@ -2,17 +2,20 @@
 
 use wayfield::{Cell, Result, Shape};
 
-use crate::scan::{Point, between, nearest_cell, trace};
+use crate::scan::{Point, TOUCH, between, clip, nearest_cell, trace};
 use crate::work::push;
 
 /// The side of one bucket of the index, in cells.
 const BUCKET: usize = 2;
-/// Segments that come within this many cells of each other touch.
-pub(super) const TOUCH: f64 = 1e-6;
-/// A shift, far below [`TOUCH`] and in no special direction, that moves a road off the vertices
-/// and segments of a barrier. Passing through a vertex then counts as one crossing, and touching
-/// it as none or two.
-const NUDGE: Point = (0.414_213_56e-9, 0.618_033_99e-7);
+/// Two opposite shifts, below [`TOUCH`] and in no special direction, that move a road off the
+/// vertices and segments of a barrier. Passing through a vertex then counts as one crossing, and
+/// touching it as none or two.
+pub(super) const NUDGES: [Point; 2] = [
+    (0.241_421_356 * TOUCH, 0.361_803_399 * TOUCH),
+    (-0.241_421_356 * TOUCH, -0.361_803_399 * TOUCH),
+];
+/// How far beside its buckets or cells a segment may pass, where it goes through a corner.
+const MARGIN: f64 = 4.0 * TOUCH;
 
 type Segment = (Point, Point);
 
@@ -28,8 +31,8 @@ impl<'b> SegmentIndex<'b> {
         let buckets = Shape::new(shape.rows.div_ceil(BUCKET), shape.cols.div_ceil(BUCKET));
         let mut entries = Vec::new();
         for (index, &(from, to)) in segments.iter().enumerate() {
-            for (bucket, _) in trace(buckets, in_buckets(from), in_buckets(to)) {
-                push(&mut entries, (bucket, index))?;
+            for piece in trace(buckets, in_buckets(from), in_buckets(to)) {
+                push(&mut entries, (piece.cell, index))?;
             }
         }
         entries.sort_unstable();
@@ -43,21 +46,35 @@ impl<'b> SegmentIndex<'b> {
 
     /// Whether a segment crosses an odd number of those barrier segments whose index `counts`.
     pub fn changes_side(&self, from: Point, to: Point, counts: impl Fn(usize) -> bool) -> bool {
-        let [from, to] = [from, to].map(|(row, col)| (row + NUDGE.0, col + NUDGE.1));
-        let mut crossed: Vec<usize> = self
-            .near(from, to)
-            .filter(|&index| counts(index) && cross(self.segments[index], (from, to)))
-            .collect();
+        let mut crossed: Vec<usize> =
+            self.crossed(from, to, NUDGES[0]).filter(|&index| counts(index)).collect();
         crossed.sort_unstable();
         crossed.dedup();
         crossed.len() % 2 == 1
     }
 
+    /// The barrier segments that a short segment crosses once it is nudged. Some may come twice.
+    pub fn crossed(&self, from: Point, to: Point, nudge: Point) -> impl Iterator<Item = usize> {
+        let [from, to] = [from, to].map(|(row, col)| (row + nudge.0, col + nudge.1));
+        self.near(from, to).filter(move |&index| cross(self.segments[index], (from, to)))
+    }
+
+    /// The barrier segments that enter or touch a cell. Some may come twice.
+    pub fn in_cell(&self, cell: Cell) -> impl Iterator<Item = usize> {
+        let (top, left) = (cell.row as f64, cell.col as f64);
+        let scaled = |at: f64| (at + MARGIN) / (1.0 + 2.0 * MARGIN);
+        let within = move |(row, col): Point| (scaled(row - top), scaled(col - left));
+        self.near((top, left), (top + 1.0, left + 1.0)).filter(move |&index| {
+            let (from, to) = self.segments[index];
+            clip(Shape::new(1, 1), within(from), within(to)).is_some()
+        })
+    }
+
     /// The segments in the buckets around a short segment. Some may come twice.
     fn near(&self, from: Point, to: Point) -> impl Iterator<Item = usize> {
         let bucket = |point| nearest_cell(self.buckets, in_buckets(point));
-        let low = bucket((from.0.min(to.0) - TOUCH, from.1.min(to.1) - TOUCH));
-        let high = bucket((from.0.max(to.0) + TOUCH, from.1.max(to.1) + TOUCH));
+        let low = bucket((from.0.min(to.0) - MARGIN, from.1.min(to.1) - MARGIN));
+        let high = bucket((from.0.max(to.0) + MARGIN, from.1.max(to.1) + MARGIN));
         (low.row..=high.row).flat_map(move |row| {
             let first = self.entries.partition_point(|entry| entry.0 < Cell::new(row, low.col));
             let within = move |entry: &&(Cell, usize)| entry.0 <= Cell::new(row, high.col);

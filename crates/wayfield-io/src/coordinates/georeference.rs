@@ -12,6 +12,8 @@ use crate::number::{exact, with_decimals};
 /// A point within this fraction of a cell from an edge is on it. Without the margin, rounding
 /// would decide: 0.15 / 0.05 comes out just under 3.
 const ON_EDGE: f64 = 1e-9;
+/// The share of a coordinate that may be rounding. Files often keep only 15 digits.
+const ROUNDING: f64 = 1e-14;
 
 /// An affine transform and, if it is known, a coordinate reference system.
 ///
@@ -204,10 +206,20 @@ impl Coordinates {
     }
 
     /// A point's row and column, in fractions of a cell from the first cell's outer corner.
+    ///
+    /// One that misses an edge or a centre by no more than the rounding of its x and y is put on it.
     pub(crate) fn position(&self, (x, y): (f64, f64)) -> (f64, f64) {
         let [a, b, c, d, e, f] = self.transform;
+        let rounding = ROUNDING * x.abs().max(y.abs()).max(c.abs()).max(f.abs());
         let (x, y, area) = (x - c, y - f, a * e - b * d);
-        ((a * y - d * x) / area, (e * x - b * y) / area)
+        let snapped = |at: f64, side: f64| {
+            let (half, margin) = ((2.0 * at).round() / 2.0, rounding * side / area.abs());
+            if (at - half).abs() <= margin.max(ON_EDGE) { half } else { at }
+        };
+        (
+            snapped((a * y - d * x) / area, a.abs() + d.abs()),
+            snapped((e * x - b * y) / area, e.abs() + b.abs()),
+        )
     }
 
     /// Whether two layers of this shape lie on the same ground, to a hundredth of a cell.

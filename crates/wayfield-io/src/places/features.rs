@@ -5,7 +5,7 @@ use std::sync::Arc;
 use geo_types::{Coord, Geometry};
 
 use super::place::{Place, Places};
-use super::shapes::{Cover, rings};
+use super::shapes::Cover;
 use crate::error::{Error, Result, quoted};
 use crate::map::Map;
 use crate::memory::{self, Allowance};
@@ -113,19 +113,7 @@ impl Map<'_> {
                 point.get_or_insert(found);
                 return cover.add(found.cell);
             }
-            let (pieces, mut is_filled) = (projector.in_cells(part)?, false);
-            for piece in &pieces {
-                match piece {
-                    Geometry::Polygon(polygon) => is_filled |= cover.fill(polygon)?,
-                    Geometry::LineString(line) => cover.trace(line)?,
-                    _ => {}
-                }
-            }
-            // A polygon too small to hold a cell's centre takes the cells that its outline touches.
-            pieces.iter().filter(|_| !is_filled).try_for_each(|piece| match piece {
-                Geometry::Polygon(polygon) => rings(polygon).try_for_each(|ring| cover.trace(ring)),
-                _ => Ok(()),
-            })
+            cover.add_pieces(&projector.in_cells(part)?)
         })?;
         let is_points = matches!(geometry, Geometry::Point(_) | Geometry::MultiPoint(_));
         let cells = cover.into_cells()?;

@@ -1,12 +1,12 @@
-//! Finds the cells that lines and polygons cover. Here x is the column and y is the row, in
-//! fractions of a cell.
+//! Gathers the cells that points, lines and polygons cover. Here x is the column and y is the row,
+//! in fractions of a cell.
 
 use std::ops::Range;
 
-use geo_types::{Coord, LineString, Polygon};
+use geo_types::{Geometry, LineString};
 use wayfield::{Cell, Shape};
+use wayfield_gis::{Point, fill_polygon, line_cells};
 
-use crate::coordinates::cell_at;
 use crate::error::Result;
 use crate::memory::{self, push};
 
@@ -25,49 +25,38 @@ impl Cover {
         push(&mut self.runs, (row, col..col + 1))
     }
 
-    /// Adds every cell that a line passes through.
-    pub fn trace(&mut self, line: &LineString) -> Result<()> {
-        let Shape { rows, cols } = self.shape;
-        for edge in line.lines() {
-            let (from, step) = (edge.start, edge.delta());
-            // The edge is cut where it crosses the grid's lines, and each piece lies in one cell.
-            let crossings = |start: f64, step: f64, count: usize| {
-                let low = start.min(start + step).max(0.0).ceil() as usize;
-                let high = start.max(start + step).min(count as f64).floor() as usize;
-                (low..=high).map(move |line| (line as f64 - start) / step)
-            };
-            let crossed = crossings(from.y, step.y, rows).chain(crossings(from.x, step.x, cols));
-            let mut cuts =
-                memory::collect(crossed.filter(|cut| (0.0..1.0).contains(cut)).chain([0.0, 1.0]))?;
-            cuts.sort_unstable_by(f64::total_cmp);
-            for piece in cuts.windows(2).filter(|piece| piece[1] - piece[0] > 1e-12) {
-                let Coord { x, y } = from + step * ((piece[0] + piece[1]) / 2.0);
-                cell_at(self.shape, (y, x), false).map_or(Ok(()), |found| self.add(found.cell))?;
+    /// Adds each cell that a line runs through, or whose centre is inside a polygon. A polygon too
+    /// small to hold any centre takes the cells that its outline runs through.
+    pub fn add_pieces(&mut self, pieces: &[Geometry]) -> Result<()> {
+        let points = |line: &LineString| memory::collect(line.coords().map(|at| (at.y, at.x)));
+        let (shape, before, mut lines) = (self.shape, self.runs.len(), Vec::new());
+        for piece in pieces {
+            match piece {
+                Geometry::LineString(line) => push(&mut lines, points(line)?)?,
+                Geometry::Polygon(polygon) => {
+                    let rings = [polygon.exterior()].into_iter().chain(polygon.interiors());
+                    let rings = memory::try_collect(rings.map(points))?;
+                    self.fill(&rings)?;
+                    rings.into_iter().try_for_each(|ring| push(&mut lines, ring))?;
+                }
+                _ => {}
             }
         }
-        Ok(())
+        if self.runs.len() > before {
+            return Ok(());
+        }
+        lines.iter().flat_map(|line| line_cells(shape, line)).try_for_each(|cell| self.add(cell))
     }
 
-    /// Adds every cell whose centre is inside a polygon, and tells whether there was any.
-    pub fn fill(&mut self, polygon: &Polygon) -> Result<bool> {
-        let (Shape { rows, cols }, before) = (self.shape, self.runs.len());
-        // This is the first row or column whose centre is at or after a position.
-        let first = |at: f64, count: usize| ((at - 0.5).ceil() as usize).min(count);
-        let mut crossings = Vec::new();
-        for edge in rings(polygon).flat_map(LineString::lines) {
-            let (a, b) = (edge.start, edge.end);
-            for row in first(a.y.min(b.y), rows)..first(a.y.max(b.y), rows) {
-                let x = a.x + (row as f64 + 0.5 - a.y) / (b.y - a.y) * (b.x - a.x);
-                push(&mut crossings, (row, first(x, cols)))?;
+    fn fill(&mut self, rings: &[Vec<Point>]) -> Result<()> {
+        let mut added = Ok(());
+        fill_polygon(self.shape, rings, |run| {
+            let Cell { row, col } = self.shape.cell(run.start);
+            if added.is_ok() {
+                added = push(&mut self.runs, (row, col..col + run.len()));
             }
-        }
-        crossings.sort_unstable();
-        for &[(row, enter), (_, leave)] in crossings.as_chunks().0 {
-            if enter < leave {
-                push(&mut self.runs, (row, enter..leave))?;
-            }
-        }
-        Ok(self.runs.len() > before)
+        })?;
+        added
     }
 
     /// The cells in row-major order, each once.
@@ -84,9 +73,4 @@ impl Cover {
         }
         Ok(cells)
     }
-}
-
-/// A polygon's outer ring, and then its holes.
-pub(super) fn rings(polygon: &Polygon) -> impl Iterator<Item = &LineString> {
-    [polygon.exterior()].into_iter().chain(polygon.interiors())
 }
