@@ -448,6 +448,7 @@ class Grid(GridBase):
     ) -> Corridor | None:
         """The cost of the best route that passes through each cell, or None if there is none."""
         ends = self._ends("starts", starts, "goals", goals, snap, threads)
+        _native.check_corridor(self._native, *ends[:2])
         corridor = Corridor._solve(self, ends)
         if corridor is None:
             self._warn_of_corners(

@@ -7,22 +7,19 @@ use std::ops::Range;
 
 use wayfield::{Buffer, Cell, Layer, Result};
 
-use crate::scan::{ON_EDGE, Point, between, sides};
+use crate::scan::{Point, TOUCH, between, sides};
 use crate::warp::{NOWHERE, Warp, convert_row};
 use crate::work::{Work, filled};
 
-/// How many points along each side of the grid are used to find the part of the raster under it.
-const LATTICE: usize = 64;
-
-/// Calls `add(index, amount)` with each share of a count that falls on a cell of the grid.
-/// Nodata counts as 0. What falls off the grid is left out.
+/// Calls `add(from, index, amount)` with each share of the count in the raster's cell `from` that
+/// falls on a cell of the grid. Nodata counts as 0. What falls off the grid is left out.
 pub fn regrid(
     counts: &Layer,
     warp: &Warp,
     work: Work,
-    mut add: impl FnMut(usize, f64),
+    mut add: impl FnMut(Cell, usize, f64) -> Result<()>,
 ) -> Result<()> {
-    let (rows, cols) = window(warp);
+    let (rows, cols) = warp.window();
     let mut changes = Buffer::<f64>::zeroed(warp.target.cols + 1)?;
     let mut upper = filled(NOWHERE, cols.len() + 1)?;
     let mut lower = filled(NOWHERE, cols.len() + 1)?;
@@ -40,28 +37,11 @@ pub fn regrid(
             let corners = [upper[at], upper[at + 1], lower[at + 1], lower[at]];
             let centre = || (warp.to_target)((row as f64 + 0.5, col as f64 + 0.5));
             share_out(warp, corners, centre, &mut changes, |index, share| {
-                add(index, share * count)
-            });
+                add(Cell::new(row, col), index, share * count)
+            })?;
         }
     }
     Ok(())
-}
-
-/// The rows and columns of the raster that may overlap the grid.
-fn window(warp: &Warp) -> (Range<usize>, Range<usize>) {
-    let along = |count: usize| (0..=LATTICE).map(move |at| (at * count) as f64 / LATTICE as f64);
-    let lattice =
-        along(warp.target.rows).flat_map(|row| along(warp.target.cols).map(move |col| (row, col)));
-    let points: Vec<Point> = lattice.filter_map(warp.to_source).collect();
-    let range = |axis: fn(&Point) -> f64, count: usize| {
-        let low = points.iter().map(axis).fold(f64::INFINITY, f64::min);
-        let high = points.iter().map(axis).fold(f64::NEG_INFINITY, f64::max);
-        // The margin covers what bulges out between the lattice's points.
-        let margin = 2.0 + 4.0 * (high - low) / LATTICE as f64;
-        let end = ((high + margin) as usize).min(count);
-        ((low - margin) as usize).min(end)..end
-    };
-    (range(|point| point.0, warp.source.rows), range(|point| point.1, warp.source.cols))
 }
 
 /// Calls `add` with the share of one raster cell that each cell of the grid holds.
@@ -70,15 +50,15 @@ fn share_out(
     mut corners: [Point; 4],
     centre: impl Fn() -> Option<Point>,
     changes: &mut [f64],
-    mut add: impl FnMut(usize, f64),
-) {
+    mut add: impl FnMut(usize, f64) -> Result<()>,
+) -> Result<()> {
     let first = corners[0];
     if let Some(period) = warp.target_period {
         corners =
             corners.map(|(row, col)| (row, col - ((col - first.1) / period).round() * period));
     }
     // Rounding must not leave slivers in the next cell, where two grids share an edge.
-    let snap = |at: f64| if (at - at.round()).abs() < 1e3 * ON_EDGE { at.round() } else { at };
+    let snap = |at: f64| if (at - at.round()).abs() < TOUCH / 10.0 { at.round() } else { at };
     let corners = corners.map(|(row, col)| (snap(row), snap(col)));
     let cross =
         |(from, to): (Point, Point)| (to.0 - from.0) * (from.1 + to.1 - 2.0 * first.1) / 2.0;
@@ -96,17 +76,18 @@ fn share_out(
         let on_grid = centre().filter(|&(row, col)| row >= 0.0 && col >= 0.0);
         let cell = on_grid.map(|(row, col)| Cell::new(row as usize, col as usize));
         if let Some(cell) = cell.filter(|&cell| warp.target.contains(cell)) {
-            add(warp.target.index(cell), 1.0);
+            add(warp.target.index(cell), 1.0)?;
         }
-        return;
+        return Ok(());
     }
     let turns = warp.target_period.map(|period| [-period, period]);
     for turn in [0.0].into_iter().chain(turns.into_iter().flatten()) {
         if high.1 + turn > 0.0 && low.1 + turn < warp.target.cols as f64 {
             let corners = corners.map(|(row, col)| (row, col + turn));
-            overlaps(warp, &corners, changes, |index, overlap| add(index, overlap / area));
+            overlaps(warp, &corners, changes, |index, overlap| add(index, overlap / area))?;
         }
     }
+    Ok(())
 }
 
 fn bounds(corners: &[Point; 4]) -> (Point, Point) {
@@ -121,13 +102,13 @@ fn overlaps(
     warp: &Warp,
     corners: &[Point; 4],
     changes: &mut [f64],
-    mut add: impl FnMut(usize, f64),
-) {
+    mut add: impl FnMut(usize, f64) -> Result<()>,
+) -> Result<()> {
     let (low, high) = bounds(corners);
     let span = |low: f64, high: f64, count: usize| low as usize..(high.ceil() as usize).min(count);
     let cols = span(low.1, high.1, warp.target.cols);
     if cols.is_empty() {
-        return;
+        return Ok(());
     }
     for row in span(low.0, high.0, warp.target.rows) {
         for (from, to) in sides(corners) {
@@ -142,11 +123,12 @@ fn overlaps(
         for col in cols.clone() {
             overlap += std::mem::take(&mut changes[col]);
             if overlap.abs() > 1e-14 {
-                add(row * warp.target.cols + col, overlap);
+                add(row * warp.target.cols + col, overlap)?;
             }
         }
         changes[cols.end] = 0.0;
     }
+    Ok(())
 }
 
 /// Records the area to the right of a side that runs between two columns and drops by `height`.

@@ -20,6 +20,14 @@ pub enum Group {
     Unreached { zone: u32 },
 }
 
+impl Group {
+    fn in_zone(mut self, other: u32) -> Self {
+        let (Self::Reached { zone, .. } | Self::Unreached { zone }) = &mut self;
+        *zone = other;
+        self
+    }
+}
+
 /// The area and the people of one group of cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Total {
@@ -36,6 +44,7 @@ pub struct Tally {
     /// The index in `totals` of each cell's group.
     total_of_cell: Buffer<u32>,
     totals: Vec<Total>,
+    total_of_group: HashMap<Group, usize>,
 }
 
 impl Tally {
@@ -50,7 +59,7 @@ impl Tally {
         cell_area: impl Fn(usize) -> f64,
         work: Work,
     ) -> Result<Self> {
-        let (mut totals, mut known) = (Vec::new(), HashMap::new());
+        let (mut totals, mut total_of_group) = (Vec::new(), HashMap::new());
         // Neighbours mostly share a group, which saves looking it up.
         let mut last = None;
         for (row, cells) in zones.chunks_mut(shape.cols).enumerate() {
@@ -60,25 +69,26 @@ impl Tally {
                 let group = group(index, *cell);
                 let total = match last {
                     Some((same, total)) if same == group => total,
-                    _ => {
-                        known.try_reserve(1).map_err(|_| no_memory_for::<Total>(totals.len()))?;
-                        *known.entry(group).or_insert(totals.len())
-                    }
+                    _ => find(&mut totals, &mut total_of_group, group)?,
                 };
-                if total == totals.len() {
-                    push(&mut totals, Total { group, area: 0.0, people: 0.0 })?;
-                }
                 totals[total].area += area;
                 (*cell, last) = (total as u32, Some((group, total)));
             }
         }
-        Ok(Self { total_of_cell: zones, totals })
+        Ok(Self { total_of_cell: zones, totals, total_of_group })
     }
 
-    /// Adds people to the total of the cell at `index`.
+    /// Adds people to the total of the cell at `index`. If they have a `zone` of their own, it takes
+    /// the place of the cell's.
     #[inline]
-    pub fn add(&mut self, index: usize, people: f64) {
-        self.totals[self.total_of_cell[index] as usize].people += people;
+    pub fn add(&mut self, index: usize, zone: Option<u32>, people: f64) -> Result<()> {
+        let mut total = self.total_of_cell[index] as usize;
+        let own = self.totals[total].group;
+        if let Some(group) = zone.map(|zone| own.in_zone(zone)).filter(|&group| group != own) {
+            total = find(&mut self.totals, &mut self.total_of_group, group)?;
+        }
+        self.totals[total].people += people;
+        Ok(())
     }
 
     /// The totals, in the order of their groups.
@@ -86,4 +96,14 @@ impl Tally {
         self.totals.sort_unstable_by_key(|total| total.group);
         self.totals
     }
+}
+
+/// The index of a group's total, which is added if there is none.
+fn find(totals: &mut Vec<Total>, known: &mut HashMap<Group, usize>, group: Group) -> Result<usize> {
+    known.try_reserve(1).map_err(|_| no_memory_for::<Total>(totals.len()))?;
+    let total = *known.entry(group).or_insert(totals.len());
+    if total == totals.len() {
+        push(totals, Total { group, area: 0.0, people: 0.0 })?;
+    }
+    Ok(total)
 }

@@ -3,6 +3,8 @@
 //! Converting between reference systems is slow, but smooth. So a row of points is converted
 //! exactly only here and there, and interpolated in between wherever that is accurate enough.
 
+use std::ops::Range;
+
 use wayfield::Shape;
 
 use crate::scan::{Point, between};
@@ -11,6 +13,8 @@ use crate::scan::{Point, between};
 const TOLERANCE: f64 = 1e-4;
 /// The most points that are interpolated between two exact ones.
 const LONGEST_SPAN: usize = 128;
+/// How many points along each side of the grid are used to find the part of the raster under it.
+const LATTICE: usize = 64;
 /// The position of a point that has none on the other grid.
 pub(crate) const NOWHERE: Point = (f64::NAN, f64::NAN);
 
@@ -27,6 +31,44 @@ pub struct Warp<'a> {
     pub to_target: &'a (dyn Fn(Point) -> Option<Point> + Sync),
     /// How many of the grid's columns would go once round the globe, if its columns are meridians.
     pub target_period: Option<f64>,
+}
+
+impl Warp<'_> {
+    /// The rows and columns of the raster that may overlap the grid.
+    pub fn window(&self) -> (Range<usize>, Range<usize>) {
+        let points: Vec<Point> = self.lattice(LATTICE).filter_map(self.to_source).collect();
+        let range = |axis: fn(&Point) -> f64, count: usize| {
+            let low = points.iter().map(axis).fold(f64::INFINITY, f64::min);
+            let high = points.iter().map(axis).fold(f64::NEG_INFINITY, f64::max);
+            // The margin covers what bulges out between the lattice's points.
+            let margin = 2.0 + 4.0 * (high - low) / LATTICE as f64;
+            let end = ((high + margin) as usize).min(count);
+            ((low - margin) as usize).min(end)..end
+        };
+        (range(|point| point.0, self.source.rows), range(|point| point.1, self.source.cols))
+    }
+
+    /// Whether the raster's cells are smaller than the grid's, over most of the grid.
+    pub fn source_is_finer(&self) -> bool {
+        const STEP: f64 = 0.25;
+        let vote = |(row, col): Point| {
+            let [here, below, beside] =
+                [(row, col), (row + STEP, col), (row, col + STEP)].map(self.to_source);
+            let (here, below, beside) = (here?, below?, beside?);
+            let area =
+                (below.0 - here.0) * (beside.1 - here.1) - (below.1 - here.1) * (beside.0 - here.0);
+            Some(if area.abs() > 1.001 * STEP * STEP { 1 } else { -1 })
+        };
+        self.lattice(4).filter_map(vote).sum::<i32>() > 0
+    }
+
+    /// Points that divide each side of the grid into so many parts.
+    fn lattice(&self, parts: usize) -> impl Iterator<Item = Point> {
+        let along =
+            move |count: usize| (0..=parts).map(move |at| (at * count) as f64 / parts as f64);
+        let Shape { rows, cols } = self.target;
+        along(rows).flat_map(move |row| along(cols).map(move |col| (row, col)))
+    }
 }
 
 /// Converts the points `first`, and one column further for each further element of `out`.

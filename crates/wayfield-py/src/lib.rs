@@ -76,6 +76,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(read::read, module)?)?;
     module.add_function(wrap_pyfunction!(route::all_routes, module)?)?;
     module.add_function(wrap_pyfunction!(route::best_route, module)?)?;
+    module.add_function(wrap_pyfunction!(study::check_corridor, module)?)?;
     module.add_function(wrap_pyfunction!(route::corridor, module)?)?;
     module.add_function(wrap_pyfunction!(route::matrix, module)?)?;
     module.add_function(wrap_pyfunction!(route::routes, module)?)?;

@@ -1,6 +1,6 @@
 //! `wayfield corridor`: for every cell, the cost of the best route through it.
 
-use wayfield_io::{Kind, Product, Result};
+use wayfield_io::{Kind, Place, Product, Result};
 
 use crate::Outcome;
 use crate::args::CorridorArgs;
@@ -13,6 +13,7 @@ pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
     let outputs = Outputs::main(Kind::Corridor, &args.job)?;
     let mut job = Job::with_output(&args.job, terminal, |output| output.within = args.within)?;
     let (from, to) = (job.places(&args.from)?, job.places(&args.to)?);
+    Place::check_corridor(&from, &to)?;
     job.announce(&[&outputs])?;
 
     let query = job.map.grid().corridor(sources(&from)?, sources(&to)?).threads(job.threads);

@@ -31,7 +31,11 @@ fn with_warp<T>(
 fn regridded(counts: &[f64], warp: &Warp) -> Vec<f64> {
     let mut cells = vec![0.0; warp.target.cells()];
     let counts = Layer::new(warp.source.rows, warp.source.cols, counts);
-    regrid(&counts, warp, Work::default(), |index, amount| cells[index] += amount).unwrap();
+    let add = |_, index: usize, amount| {
+        cells[index] += amount;
+        Ok(())
+    };
+    regrid(&counts, warp, Work::default(), add).unwrap();
     cells
 }
 

@@ -38,7 +38,7 @@ fn totals_come_in_order_with_the_unreached_last() {
     [1.0, 10.0, 100.0, 1000.0]
         .into_iter()
         .enumerate()
-        .for_each(|(index, people)| tally.add(index, people));
+        .for_each(|(index, people)| tally.add(index, None, people).unwrap());
     let expected = [
         (reached(0), 2.0, 100.0),
         (reached(1), 3.0, 1010.0),

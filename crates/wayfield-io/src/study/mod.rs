@@ -2,8 +2,13 @@
 //!
 //! The work on cells is done by `wayfield-gis`. These modules add coordinates, names and notes.
 
+mod antimeridian;
+mod corridor;
 mod coverage;
 mod polygons;
+mod population;
+mod rings;
+mod zones;
 
 pub use coverage::{Census, Coverage, CoverageRow, Reach};
 pub(crate) use polygons::{Positions, polygons};
