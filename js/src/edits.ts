@@ -6,7 +6,7 @@ import { checkOptions, isList, wrongType } from "./checks.js";
 export interface Changes {
   /** Opens or blocks the cells. They are then no longer unknown. */
   passable?: boolean | number | ArrayLike<boolean | number>;
-  /** Their cost. Infinity and NaN block them, whatever `passable` says. */
+  /** Their cost. Infinity and NaN block them. */
   cost?: number | ArrayLike<number>;
   /** Their height, on a grid that has heights. NaN blocks them. */
   height?: number | ArrayLike<number>;
