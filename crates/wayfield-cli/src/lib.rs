@@ -30,8 +30,7 @@ const FAILURE: u8 = 2;
 
 /// Runs the command and returns its exit status. The first argument is the program's name.
 pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
-    // If this fails, the limit ends the command as it does any other.
-    let _ = signals::survive_file_size_limit();
+    signals::survive_file_size_limit();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {

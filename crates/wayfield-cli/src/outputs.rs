@@ -79,10 +79,14 @@ impl Outputs {
             .flat_map(|(outputs, product)| outputs.files.iter().map(move |file| (file, *product)));
         let notes = files.clone().flat_map(|((path, format), _)| map.output_notes(path, *format));
         notes.for_each(|note| terminal.note(&note));
+        let has_transaction = files.clone().any(|((_, format), _)| *format == Format::Gpkg);
         let stage = files.map(|((path, format), product)| map.stage(path, *format, product));
         terminal.while_busy("writing", || {
             let staged: Staged = stage.collect::<Result<_>>()?;
-            signals::cancelling(|progress| staged.commit_with(progress))
+            match has_transaction {
+                true => signals::cancelling(|progress| staged.commit_with(progress)),
+                false => staged.commit(),
+            }
         })?;
         all.iter()
             .try_for_each(|(outputs, product)| outputs.print(map, *product, terminal, &summary))
