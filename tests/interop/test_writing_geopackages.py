@@ -288,6 +288,12 @@ def test_a_file_that_is_open_in_wal_mode_stays_sound(project, save, other_progra
     assert len(gpd.read_file(project, layer="roads")) == 2
 
 
+def test_a_hard_link_to_a_file_open_in_wal_mode_is_refused(project, wayfield, other_program):
+    os.link(project, "link.gpkg")
+    other_program("PRAGMA journal_mode = WAL; DELETE FROM roads")
+    assert "in use" in wayfield(f"{FIELD} -o link.gpkg", status=2).stderr
+
+
 def test_the_latest_edits_are_read_behind_a_link(project, wayfield, other_program):
     Path("elsewhere").mkdir()
     Path("elsewhere/link.gpkg").symlink_to(project)

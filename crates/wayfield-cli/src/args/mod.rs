@@ -207,7 +207,8 @@ pub struct JobArgs {
     #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
     pub snap: Option<f64>,
     /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png, and polygons in .gpkg
-    /// or .geojson. Routes: .gpkg .geojson .json .csv .txt .png .tif. Matrices: .csv .json .npy .txt
+    /// or .geojson. Routes: .gpkg .geojson .json .csv .txt .png .tif. Matrices: .csv .json .npy .txt.
+    /// A GeoPackage keeps its other layers, and FILE.gpkg:LAYER names ours
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
     /// The format of standard output

@@ -114,10 +114,19 @@ fn lock(path: &Path) -> rusqlite::Result<Option<Connection>> {
     }
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     database.busy_timeout(ONE_TRY)?;
-    match database.execute_batch(BEGIN) {
+    // Each hard link has a journal of its own, so no other program may have such a file open.
+    let mode = if has_hard_links(path) { "EXCLUSIVE" } else { "NORMAL" };
+    match database.execute_batch(&format!("PRAGMA locking_mode = {mode}; {BEGIN}")) {
         Err(cause) if cause.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(None),
         begun => begun.map(|()| Some(database)),
     }
+}
+
+fn has_hard_links(path: &Path) -> bool {
+    #[cfg(unix)]
+    return fs::metadata(path).is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1);
+    #[cfg(not(unix))]
+    false
 }
 
 /// Locks belong to a process. So ours would not keep out another copy of SQLite in it, such as
