@@ -26,10 +26,10 @@ pub(super) struct Burner<'a> {
     pub files: &'a mut Vec<PathBuf>,
 }
 
-/// One file of roads, with the class of each of its features.
+/// One file of roads, with the class of each of its features. One beyond the map needs none.
 struct RoadFile {
     features: Features,
-    classes: Vec<Class>,
+    classes: Vec<Option<Class>>,
 }
 
 impl Burner<'_> {
@@ -116,7 +116,7 @@ impl Burner<'_> {
                 self.class(&Attribute::Text(class.into()))?,
             );
             return Ok(RoadFile {
-                classes: memory::collect(features.rows.iter().map(|_| class))?,
+                classes: memory::collect(features.rows.iter().map(|_| Some(class)))?,
                 features,
             });
         }
@@ -140,14 +140,20 @@ impl Burner<'_> {
                 .in_file(&features.name)
                 .help(help));
         };
-        let class = |(row, feature): (usize, &vector::Feature)| {
-            self.class(feature.value(index))
-                .map_err(|error| error.in_file(&format!("{}, feature {row}", features.name)))
-        };
-        Ok(RoadFile {
-            classes: memory::try_collect(features.rows.iter().enumerate().map(class))?,
-            features,
-        })
+        let class = |row: usize| self.class(features.rows[row].value(index));
+        let classes = memory::collect((0..features.rows.len()).map(|row| class(row).ok()))?;
+        if classes.iter().any(Option::is_none) {
+            let mut scratch = Barriers::new(self.shape)?;
+            vector::each_in_cells(&features, self.coordinates, self.shape, None, |row, shapes| {
+                for line in shapes.strokes().filter(|_| classes[row].is_none()) {
+                    if scratch.add_line(line)? {
+                        class(row)?;
+                    }
+                }
+                Ok(true)
+            })?;
+        }
+        Ok(RoadFile { features, classes })
     }
 
     /// The legend's class for a road's attribute. With no legend, the attribute is the cost.
@@ -185,12 +191,12 @@ impl Burner<'_> {
         let mut roads = Roads::new(barriers, &has_room)?;
         for file in files {
             self.each(&file.features, work, |row, shapes| {
+                let Some(own) = &file.classes[row] else { return Ok(false) };
                 if !shapes.points.is_empty() || !shapes.polygons.is_empty() {
                     return Err(Error::invalid("a road must be a line")
                         .help("convert polygons to their outlines or centre lines"));
                 }
-                let rank =
-                    classes.partition_point(|class| class.by_speed(&file.classes[row]).is_lt());
+                let rank = classes.partition_point(|class| class.by_speed(own).is_lt());
                 shapes.lines.iter().try_fold(false, |is_on_map, line| {
                     Ok(roads.add(line, rank as u32)? | is_on_map)
                 })
@@ -245,7 +251,8 @@ impl Burner<'_> {
 
 /// The different classes of some roads, so ordered that a class's index is its rank.
 fn slowest_first(files: &[RoadFile]) -> Result<Vec<Class>> {
-    let mut classes = memory::collect(files.iter().flat_map(|file| file.classes.iter().copied()))?;
+    let mut classes =
+        memory::collect(files.iter().flat_map(|file| file.classes.iter().flatten().copied()))?;
     classes.sort_unstable_by(Class::by_speed);
     classes.dedup_by(|one, other| one.by_speed(other).is_eq());
     Ok(classes)
