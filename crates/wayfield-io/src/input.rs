@@ -13,8 +13,8 @@ use crate::input_log::InputLog;
 use crate::text::Text;
 use crate::{Error, Result};
 
-/// This many bytes hold the signature of every format that we know.
-const HEAD: u64 = 32;
+/// This many bytes hold the signature of every format that we know, and the header of a table.
+const HEAD: u64 = 16 << 10;
 
 /// Where files are read from. The default is the file system.
 ///

@@ -38,6 +38,8 @@ macro_rules! options_with_rules {
             pub legend: Option<String>,
             /// A value that marks missing cells, besides any that a file declares.
             pub nodata: Option<f64>,
+            /// Whether CSV grids start with a header. One of words is found without this.
+            pub header: Option<bool>,
             /// The band of a GeoTIFF, from 1.
             pub band: Option<usize>,
             /// What heights are multiplied by.
@@ -66,7 +68,7 @@ macro_rules! options_with_rules {
             pub links: Vec<String>,
             /// The columns that name places and zones. Each file uses the first of them that it has.
             pub name_fields: Vec<String>,
-            /// The reference system of each GeoPackage and Shapefile that states none.
+            /// The reference system of each GeoPackage, Shapefile and CSV of WKT that states none.
             pub vector_crs: Option<String>,
             /// The walking speed at each slope, in place of [`walk`](Self::walk).
             pub walk_table: Option<WalkTable>,

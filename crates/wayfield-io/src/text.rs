@@ -3,7 +3,8 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::quoted;
 use crate::{Error, Result, memory};
@@ -17,14 +18,28 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; failing those, Windows-1252.
+    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; failing those, the likeliest encoding.
     pub fn decode(name: String, bytes: Vec<u8>) -> Result<Self> {
-        let decode = |encoding: &'static encoding_rs::Encoding, bytes: &[u8]| {
+        Self::decode_or(name, bytes, guess_encoding)
+    }
+
+    /// Does the same for a grid, but with Windows-1252 for a guess. Its symbols are in no language,
+    /// and a guess would often take two of them for one Chinese character.
+    pub fn decode_grid(name: String, bytes: Vec<u8>) -> Result<Self> {
+        Self::decode_or(name, bytes, |_| WINDOWS_1252)
+    }
+
+    fn decode_or(
+        name: String,
+        bytes: Vec<u8>,
+        guess: fn(&[u8]) -> &'static Encoding,
+    ) -> Result<Self> {
+        let decode = |encoding: &'static Encoding, bytes: &[u8]| {
             memory::check(3 * bytes.len())?;
             let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
             Ok::<_, Error>(text.map(Cow::into_owned))
         };
-        // Any bytes are valid Windows-1252, so only control codes show that a file is not text.
+        // Any bytes are valid in some encoding, so only control codes show that a file is not text.
         let is_binary = |bytes: &[u8]| bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25));
         let content = match bytes[..] {
             [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => decode(UTF_16LE, &bytes)?,
@@ -32,7 +47,7 @@ impl Text {
             _ => match String::from_utf8(bytes) {
                 Ok(text) => Some(text),
                 Err(other) if is_binary(other.as_bytes()) => None,
-                Err(other) => decode(WINDOWS_1252, other.as_bytes())?,
+                Err(other) => decode(guess(other.as_bytes()), other.as_bytes())?,
             },
         };
         let content = content.ok_or_else(|| {
@@ -64,10 +79,15 @@ impl Text {
         if self.as_str().is_ascii() || !self.as_str().contains(is_zero_width) {
             return Ok(None);
         }
-        memory::check(2 * self.content.len())?;
+        self.rewritten(|out| out.extend(visible(self.as_str()))).map(Some)
+    }
+
+    /// Returns a text with the same name and first line number, which `write` fills.
+    pub fn rewritten(&self, write: impl FnOnce(&mut String)) -> Result<Self> {
+        memory::check(3 * self.content.len())?;
         let mut content = self.content[..self.body.start].to_owned();
-        content.extend(visible(self.as_str()));
-        Ok(Some(Self { name: self.name.clone(), body: self.body.start..content.len(), content }))
+        write(&mut content);
+        Ok(Self { name: self.name.clone(), body: self.body.start..content.len(), content })
     }
 
     /// Returns the lines that hold more than spaces.
@@ -112,6 +132,18 @@ impl Text {
     pub fn error(&self, message: impl Into<String>) -> Error {
         Error::invalid(message).in_file(&self.name)
     }
+}
+
+/// Returns the encoding in which some bytes are likeliest to be words.
+pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    // Symbols that stand alone, such as a legend's keys, must read as they do in a grid.
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || !byte.is_ascii();
+    if !bytes.windows(2).any(|pair| !pair.is_ascii() && pair.iter().all(is_letter)) {
+        return WINDOWS_1252;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 /// Returns the characters that have a width. An emoji that is joined from several gives its first.

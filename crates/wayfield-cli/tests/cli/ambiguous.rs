@@ -46,7 +46,7 @@ fn pasted_lists_are_a_grid_of_numbers() {
         ("[[0 ... 1]\n [0 ... 1]]", "numpy.save"),
         ("['S.#',\n '..E']", "no brackets or quotes"),
         ("[[0, 1], [0]]", "row 1 has 1"),
-        ("[[[0], [1]], [[0], [1]]]", "between two rows"),
+        ("[[[0], [1]], [[0], [1]]]", "outside every row"),
         ("[0, 1]\n[0, 1", "no closing"),
         ("[0, 1]\n0, 1", "outside"),
     ] {

@@ -18,7 +18,7 @@ pub(super) fn rules(
     let mut rules = Rules::new();
     for format in formats {
         rules = match format {
-            InputFormat::Ros | InputFormat::GeoTiff | InputFormat::Asc => {
+            InputFormat::Ros | InputFormat::GeoTiff | InputFormat::Asc | InputFormat::Xyz => {
                 rules.moves(Moves::Eight).charge(Charge::Mean)
             }
             InputFormat::MovingAi => rules.moves(Moves::Eight),

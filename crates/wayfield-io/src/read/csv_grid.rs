@@ -1,16 +1,18 @@
 //! Reads a grid of numbers, with one row to a line and commas, semicolons, tabs or spaces between.
 
+use std::path::Path;
+
+use super::csv_line::{fields, is_bare, is_numbers, value};
 use super::numbers::Numbers;
+use super::quotes::check_quotes;
 use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use super::table::{TITLE_ROWS, declared_separator};
 use super::text_grid::size_header;
-use crate::error::quoted;
+use super::{csv_headings, xyz};
+use crate::input::extension;
 use crate::number::Decimal;
 use crate::text::{Text, end_of};
 use crate::{Options, Result, memory, parallel};
-
-/// How R, pandas and spreadsheets write a missing value, besides `nan`.
-const MISSING: [&str; 5] = ["", "na", "n/a", "#n/a", "null"];
 
 const ONLY_NUMBERS: &str =
     "a grid holds only numbers, with no thousands separators; leave a missing one empty";
@@ -19,13 +21,6 @@ const ONLY_NUMBERS: &str =
 ///
 /// A line of digits alone is a row of a text map, and a line of two numbers may be a maze's size.
 pub(super) fn recognises(text: &Text) -> bool {
-    let is_numbers = |line: &str| {
-        let words = line.split([',', ';', '\t', ' ', '"']).filter(|word| !word.is_empty());
-        // `numpy.savetxt` writes a single column as `1.000e+00`.
-        let has_exponent = line.contains("e+") || line.contains("e-");
-        (has_exponent || words.clone().nth(1).is_some())
-            && words.take(64).all(|word| value(word, Decimal::Point).is_some())
-    };
     let is_void =
         |line: &str| line.contains([',', ';']) && line.chars().all(|c| ",;#\" ".contains(c));
     let is_heading = |line: &str| !is_numbers(line) && line.contains(char::is_alphanumeric);
@@ -42,11 +37,14 @@ pub(super) fn recognises(text: &Text) -> bool {
     }
 }
 
-pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
+/// Reads the grid, or an XYZ raster if the file's name, its header or its numbers show that it is one.
+pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Result<Raster> {
     let (mut lines, separator) = lines(text)?;
+    lines.iter().try_for_each(|line| check_quotes(text, line, separator))?;
     let mut notes = Vec::new();
     take_size_line(&mut lines, separator, &mut notes);
-    let labels = usize::from(take_headings(text, &mut lines, separator, &mut notes)?);
+    let headings = csv_headings::take(text, &mut lines, separator, options, &mut notes)?;
+    let labels = usize::from(headings.has_labels);
     let filled = || lines.iter().filter(|line| !is_bare(line, separator));
     let ends_empty = |line: &&str| {
         separator != b' ' && line.trim_end_matches(' ').ends_with(char::from(separator))
@@ -88,7 +86,7 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
     } else {
         Decimal::Point
     };
-    let numbers = Numbers::build(shape, None, options, |out: &mut [f64]| {
+    let fill = |out: &mut [f64]| {
         let threads = parallel::affordable(parallel::threads(options.threads, out.len()), 0)?;
         parallel::for_each(threads, out.chunks_mut(cols).enumerate(), |(row, out)| {
             let mut fields = fields(lines[row], separator).skip(labels);
@@ -99,50 +97,23 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
             }
             if fields.all(str::is_empty) { Ok(()) } else { Err(ragged(row)) }
         })
-    })?;
-    Ok(Raster { notes, ..Raster::new(InputFormat::Csv, Content::Numbers(numbers)) })
-}
-
-/// Drops titles and a header from the lines. Tells whether each row starts with a label.
-fn take_headings(
-    text: &Text,
-    lines: &mut Vec<&str>,
-    separator: u8,
-    notes: &mut Vec<String>,
-) -> Result<bool> {
-    let has_number = |line: &&str| {
-        fields(line, separator).any(|f| !f.is_empty() && value(f, Decimal::Comma).is_some())
     };
-    let first = lines.iter().position(has_number).ok_or_else(|| {
-        let error = text.error("there are no numbers in this file");
-        error.help("a map of characters needs one in every field: put '.' in the open cells")
-    })?;
-    let width = fields(lines[first], separator).count();
-    let is_full = |line: &str| fields(line, separator).count() == width;
-    let is_row = |line: &&str| is_full(line) && is_drawn(line, separator);
-    let first = lines[..first].iter().position(is_row).unwrap_or(first);
-    let has_labels =
-        |header: usize| lines.get(header..).is_some_and(|lines| has_labels(lines, separator));
-    // The header is the first line with a number if the columns are numbered, and else the one above.
-    let header = [first, first.wrapping_sub(1)].into_iter().find(|&header| has_labels(header));
-    let titles = &lines[..header.unwrap_or(first)];
-    if let Some(last_title) = titles.iter().rposition(|line| !is_bare(line, separator)) {
-        notes.push(format!("skipped what is above the numbers, from {}", quoted(lines[0].trim())));
-        // Empty rows set a title apart, but under a name for each column they are data.
-        let title = lines[last_title];
-        let names_columns = is_full(title) && !fields(title, separator).any(str::is_empty);
-        lines.drain(..header.unwrap_or(if names_columns { last_title + 1 } else { first }));
-    } else {
-        lines.drain(..header.unwrap_or(0));
+    let axes = xyz::named_columns(headings.header.into_iter()).filter(|_| cols > 2);
+    let is_xyz = axes.is_some() || path.is_some_and(|path| extension(path) == "xyz");
+    if cols == 3 {
+        let mut points = memory::collect(std::iter::repeat_n([0.0; 3], shape.rows))?;
+        fill(points.as_flattened_mut())?;
+        if is_xyz || xyz::recognises(&points)? {
+            let [x, y] = axes.filter(|axes| axes[0].max(axes[1]) < 3).unwrap_or([0, 1]);
+            points.iter_mut().for_each(|it| *it = [it[x], it[y], it[3 - x - y]]);
+            return xyz::read(&points, path, options);
+        }
+    } else if is_xyz {
+        let error = text.error(format!("this is a list of points, with {cols} columns"));
+        return Err(error.help("as a grid, it needs just three: x, y and the value"));
     }
-    if header.is_some() {
-        notes.push("took the first row and the first column as labels".into());
-        lines.remove(0);
-    } else if fields(lines[0], separator).count() > 2 && counts_up(fields(lines[0], separator), 0) {
-        let note = "read the first row, 0, 1, 2 and so on, as values; if it is a header, delete it";
-        notes.push(note.into());
-    }
-    Ok(header.is_some())
+    let numbers = Numbers::build(shape, None, options, fill)?;
+    Ok(Raster { notes, ..Raster::new(InputFormat::Csv, Content::Numbers(numbers)) })
 }
 
 /// Returns the lines that may be rows or titles, and their separator.
@@ -177,22 +148,9 @@ fn take_size_line(lines: &mut Vec<&str>, separator: u8, notes: &mut Vec<String>)
     }
 }
 
-/// Tells whether a line is cells such as `#,#,#` or `x,x,x`. The names in a header would differ.
-fn is_drawn(line: &str, separator: u8) -> bool {
-    let first = fields(line, separator).next().unwrap_or_default();
-    let others = || fields(line, separator).skip(1);
-    others().any(|field| field == "#")
-        || (!first.is_empty() && others().next().is_some() && others().all(|field| field == first))
-}
-
 /// Tells whether a line is a comment, as `numpy.savetxt` writes its header.
 fn is_comment(line: &str) -> bool {
     line.starts_with("# ")
-}
-
-/// Tells whether a line has only separators.
-fn is_bare(line: &str, separator: u8) -> bool {
-    fields(line, separator).all(str::is_empty)
 }
 
 /// Finds the separator of a line of numbers. Commas are tried last, since they may be decimal marks.
@@ -201,47 +159,4 @@ fn separator(line: &str) -> u8 {
         line.trim_matches(' ').split('"').step_by(2).any(|part| part.as_bytes().contains(separator))
     };
     [b';', b'\t', b','].into_iter().find(outside_quotes).unwrap_or(b' ')
-}
-
-/// Tells whether the first row and column are labels around an empty corner, as pandas and R write.
-///
-/// An empty corner may also be nodata, so columns that are numbered need rows that are too.
-fn has_labels(lines: &[&str], separator: u8) -> bool {
-    let [header, rows @ ..] = lines else { return false };
-    let names = || fields(header, separator).skip(1);
-    let row_labels = || rows.iter().filter_map(|line| fields(line, separator).next());
-    let is_word = |name| value(name, Decimal::Comma).is_none();
-    fields(header, separator).next() == Some("")
-        && rows.first().is_some_and(|row| fields(row, separator).count() == names().count() + 1)
-        && (names().all(is_word)
-            || [0, 1].into_iter().any(|first| {
-                rows.len() > 1 && counts_up(names(), first) && counts_up(row_labels(), first)
-            }))
-}
-
-fn counts_up<'a>(labels: impl Iterator<Item = &'a str>, first: usize) -> bool {
-    labels.zip(first..).all(|(label, number)| label.parse() == Ok(number))
-}
-
-/// Returns a line's fields, without their quotes and spaces. A run of spaces is one separator.
-fn fields(line: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let mut rest = Some(line);
-    let all = std::iter::from_fn(move || {
-        let text = rest.take()?;
-        let mut in_quotes = false;
-        let end = text.bytes().position(|byte| {
-            in_quotes ^= byte == b'"';
-            byte == separator && !in_quotes
-        });
-        rest = end.map(|end| &text[end + 1..]);
-        Some(&text[..end.unwrap_or(text.len())])
-    });
-    all.filter(move |field| separator != b' ' || !field.trim_start().is_empty())
-        .map(|field| field.trim_matches(|c: char| c == '"' || c.is_whitespace()))
-}
-
-fn value(field: &str, decimal: Decimal) -> Option<f64> {
-    let missing =
-        || MISSING.iter().any(|word| word.eq_ignore_ascii_case(field)).then_some(f64::NAN);
-    decimal.parse(field).or_else(missing)
 }

@@ -33,7 +33,10 @@ impl Raster {
             Some(InputFormat::Image) => Err(missing_feature("images")),
             Some(_) => Err(missing_feature("gis")),
             None if BINARY.contains(&&*extension) => Err(wrong_signature(&extension)),
-            None => return Self::from_text(&input.into_text()?, path.as_deref(), role, options),
+            None => {
+                let text = Text::decode_grid(name, input.into_bytes()?)?;
+                return Self::from_text(&text, path.as_deref(), role, options);
+            }
         };
         named(raster, name, path.as_deref())
     }
@@ -71,7 +74,7 @@ impl Raster {
             None => text_format(text, path).and_then(|format| match format {
                 InputFormat::MovingAi => movingai::read(text, options),
                 InputFormat::Asc => asc::read(text, path, options),
-                InputFormat::Csv => csv_grid::read(text, options),
+                InputFormat::Csv => csv_grid::read(text, path, options),
                 InputFormat::Text => TextGrid::parse(text, is_map).map(drawn),
                 #[cfg(feature = "images")]
                 InputFormat::Ros => super::ros::read(text, path, role, options),
@@ -128,7 +131,7 @@ fn text_format(text: &Text, path: Option<&Path>) -> Result<InputFormat> {
         _ if asc::is_key(key) => InputFormat::Asc,
         _ if is_ros(text) => InputFormat::Ros,
         _ if csv_grid::recognises(text) => InputFormat::Csv,
-        "csv" | "tsv" => InputFormat::Csv,
+        "csv" | "tsv" | "xyz" => InputFormat::Csv,
         "asc" => InputFormat::Asc,
         "yaml" | "yml" => InputFormat::Ros,
         _ => InputFormat::Text,

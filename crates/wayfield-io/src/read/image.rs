@@ -43,7 +43,8 @@ impl Pixels {
         let format =
             format.ok_or_else(|| Error::invalid("this is not a PNG, PGM, BMP or JPEG image"))?;
         let bytes = input.into_bytes()?;
-        let mut reader = ImageReader::with_format(Cursor::new(&bytes[..]), format);
+        let mut file = Cursor::new(&bytes[..]);
+        let mut reader = ImageReader::with_format(&mut file, format);
         reader.limits(Limits::no_limits());
         let decoder = reader.into_decoder().map_err(broken)?;
         let (cols, rows) = decoder.dimensions();
@@ -53,6 +54,11 @@ impl Pixels {
         let needed = decoder.total_bytes().saturating_mul(if format == Jpeg { 5 } else { 1 });
         memory::check((needed as usize).saturating_add(2 * bytes.len() + 64 * shape.cols))?;
         let image = DynamicImage::from_decoder(decoder).map_err(broken)?;
+        // Only its header tells the size of a PGM, so a wrong one would shear the map or crop it.
+        let rest = bytes.get(file.position() as usize..).unwrap_or_default();
+        if format == Pnm && !rest.trim_ascii().is_empty() {
+            return Err(Error::invalid(format!("the file holds more than its {shape} pixels")));
+        }
         let white = match (format, bytes.get(24..26)) {
             (Pnm, _) => PnmDecoder::new(&bytes[..]).map_err(broken)?.header().maximal_sample(),
             (Png, Some(&[depth @ (1 | 2 | 4), 0] | &[depth @ 16, _])) => (1 << depth) - 1,

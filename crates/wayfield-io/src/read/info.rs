@@ -11,7 +11,7 @@ use crate::{Coordinates, Options, Result};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Info {
-    /// `text`, `movingai`, `csv`, `npy`, `image`, `ros`, `asc` or `geotiff`.
+    /// `text`, `movingai`, `csv`, `npy`, `image`, `ros`, `asc`, `xyz` or `geotiff`.
     pub format: &'static str,
     /// Its rows and columns.
     pub shape: Shape,
@@ -58,6 +58,7 @@ impl Info {
             InputFormat::Image => "image",
             InputFormat::Ros => "ros",
             InputFormat::Asc => "asc",
+            InputFormat::Xyz => "xyz",
             InputFormat::GeoTiff => "geotiff",
         };
         let Raster { shape, coordinates, encoding, notes, .. } = raster;

@@ -2,7 +2,6 @@
 
 use super::numbers::Numbers;
 use super::raster::{Content, InputFormat, Raster, claimed_shape};
-use crate::error::quoted;
 use crate::text::Text;
 use crate::{Options, Result, memory, number};
 
@@ -59,25 +58,35 @@ fn lists(text: &Text) -> Option<&str> {
 /// Returns what is inside each innermost pair of brackets.
 fn rows(text: &Text) -> Result<Vec<&str>> {
     let (mut rest, mut rows) = (lists(text).unwrap_or_default(), Vec::new());
-    while let Some(start) = rest.find(OPENING) {
-        let gap = rest[..start].trim_matches(is_gap);
-        if !gap.is_empty() {
-            let error = text.error_at(gap, format!("{} stands between two rows", quoted(gap)));
+    // What follows each bracket that is open, and how many were open around the first row.
+    let (mut open, mut row_depth) = (Vec::new(), None);
+    loop {
+        rest = rest.trim_start_matches(is_gap);
+        let has_ended = row_depth.is_some_and(|depth| open.len() < depth);
+        if let Some(inside) = rest.strip_prefix(OPENING).filter(|_| !has_ended) {
+            let end = inside.find(|c| OPENING.contains(&c) || CLOSING.contains(&c));
+            if let Some(end) = end.filter(|&end| inside[end..].starts_with(CLOSING)) {
+                row_depth.get_or_insert(open.len());
+                memory::push(&mut rows, &inside[..end])?;
+                rest = &inside[end + 1..];
+            } else if end.is_none() || row_depth.is_some() {
+                return Err(text.error_at(rest, "this row has no closing bracket"));
+            } else {
+                memory::push(&mut open, rest)?;
+                rest = inside;
+            }
+        } else if rest.starts_with(CLOSING) && open.pop().is_some() {
+            rest = &rest[1..];
+        } else if row_depth.is_some() && rest.starts_with("dtype") {
+            rest = &rest[rest.find([')', '\n']).unwrap_or(rest.len())..];
+        } else if !rest.is_empty() {
+            let error = text.error_at(rest, "this is outside every row of the grid");
             return Err(error.help("a grid is one list of rows, each a list of numbers"));
-        }
-        rest = &rest[start + 1..];
-        let end = rest.find(|c| OPENING.contains(&c) || CLOSING.contains(&c));
-        let end = end.ok_or_else(|| text.error_at(rest, "this row has no closing bracket"))?;
-        if rest[end..].starts_with(CLOSING) {
-            memory::push(&mut rows, &rest[..end])?;
-            rest = &rest[end + 1..];
+        } else {
+            let cut_short = |at| Err(text.error_at(at, "this bracket is never closed"));
+            return open.pop().map_or(Ok(rows), cut_short);
         }
     }
-    let tail = rest.trim_start_matches(|c| is_gap(c) || CLOSING.contains(&c));
-    if tail.is_empty() || tail.starts_with("dtype") {
-        return Ok(rows);
-    }
-    Err(text.error_at(tail, "this is outside every row").help("put each row in brackets"))
 }
 
 fn is_gap(c: char) -> bool {

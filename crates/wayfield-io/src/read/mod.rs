@@ -2,6 +2,8 @@
 
 mod asc;
 mod csv_grid;
+mod csv_headings;
+mod csv_line;
 mod detect;
 #[cfg(feature = "gis")]
 mod geotiff;
@@ -23,6 +25,7 @@ pub(crate) mod table;
 mod text_grid;
 #[cfg(feature = "gis")]
 mod tiff;
+mod xyz;
 
 pub(crate) use detect::{binary_format, is_json};
 pub use info::Info;

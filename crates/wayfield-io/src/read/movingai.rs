@@ -19,6 +19,13 @@ pub(super) fn read(text: &Text, options: &Options) -> Result<Raster> {
     let end = rows.iter().position(|row| row.cells.eq_ignore_ascii_case("map"));
     let end =
         end.ok_or_else(|| text.error("the Moving AI header does not end with the line 'map'"))?;
+    let keys = || rows[..end].iter().filter_map(|row| row.cells.split_whitespace().next());
+    let is_stray = |&(index, key): &(usize, &str)| {
+        !is_key(key) || keys().take(index).any(|above| above.eq_ignore_ascii_case(key))
+    };
+    if let Some((_, key)) = keys().enumerate().find(is_stray) {
+        return Err(text.error_at(key, "a Moving AI header has only a type, a height and a width"));
+    }
     let pairs = rows[..end].iter().filter_map(|row| row.cells.split_once(char::is_whitespace));
     let size = |key: &str| -> Result<(usize, &str)> {
         let found = pairs.clone().find(|(name, _)| name.eq_ignore_ascii_case(key));

@@ -35,6 +35,10 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
         let why = format!("{rows} × {cols} cells need {needed} bytes, and it holds {held}");
         return Err(Error::invalid(format!("the file is cut short: {why}")));
     }
+    if let extra @ 1.. = u128::from(held) - needed {
+        let why = format!("{extra} bytes follow the array's {rows} × {cols} cells");
+        return Err(Error::invalid(why).help("save each array in a file of its own"));
+    }
     let reader = &mut *reader;
     let content = match (header.kind, header.size) {
         ('b', 1) if role == Role::Open => Content::Open(open_cells(

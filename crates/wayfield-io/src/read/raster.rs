@@ -27,6 +27,7 @@ pub(crate) enum InputFormat {
     Image,
     Ros,
     Asc,
+    Xyz,
     GeoTiff,
 }
 

@@ -108,14 +108,9 @@ impl<'a> Metadata<'a> {
             return Ok(());
         };
         memory::check(64 * text.as_str().len())?;
-        let document = match Document::parse(text.as_str().trim_start()) {
-            Ok(document) => document,
-            Err(cause) => {
-                self.notes
-                    .push(format!("{} was not read: it is not valid XML ({cause})", text.name));
-                return Ok(());
-            }
-        };
+        let document = Document::parse(text.as_str().trim_start()).map_err(|cause| {
+            text.error(format!("this is not valid XML: {cause}")).help("correct it, or delete it")
+        })?;
         let (root, number) = (document.root_element(), (self.band + 1).to_string());
         let is_own =
             |node: &Node| is(*node, "PAMRasterBand") && node.attribute("band") == Some(&number);
@@ -162,8 +157,11 @@ impl<'a> Metadata<'a> {
     fn read_world_file(&mut self) -> Result<()> {
         for extension in world_file_extensions(&self.path.map(extension).unwrap_or_default()) {
             let Some(text) = self.read_text(&extension)? else { continue };
-            let words = text.lines().take(6).filter_map(|line| line.split_whitespace().next());
-            let numbers: Option<Vec<f64>> = words.map(number::parse_any_mark).collect();
+            // A line may end in a remark, and remarks may follow the numbers.
+            let words = text.lines().filter_map(|line| line.split_whitespace().next());
+            let numbers = words.map(number::parse_any_mark).enumerate();
+            let numbers = numbers.filter(|(line, number)| *line < 6 || number.is_some());
+            let numbers: Option<Vec<f64>> = numbers.take(7).map(|(_, number)| number).collect();
             let Some(&[a, d, b, e, x, y]) = numbers.as_deref() else {
                 return Err(text.error("a world file has six numbers, one to a line"));
             };

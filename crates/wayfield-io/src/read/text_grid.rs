@@ -38,7 +38,8 @@ pub(super) struct GridLine<'a> {
 impl TextGrid {
     /// Reads a file; `-` is standard input.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        let text = Files::default().open(path.as_ref())?.into_text()?;
+        let input = Files::default().open(path.as_ref())?;
+        let text = Text::decode_grid(input.name.clone(), input.into_bytes()?)?;
         Self::parse(&text.only_visible()?.unwrap_or(text), false)
     }
 
@@ -102,7 +103,7 @@ impl TextGrid {
     #[cfg(feature = "bindings")]
     pub(crate) fn from_plain(plain: &str) -> Result<Self> {
         memory::check(plain.len())?;
-        let text = Text::decode("the map".into(), plain.into())?;
+        let text = Text::new("the map".into(), plain.into())?;
         let between_bars = rows(&text).filter_map(|row| {
             Some(GridLine { cells: row.cells.strip_prefix('|')?.strip_suffix('|')?, ..row })
         });

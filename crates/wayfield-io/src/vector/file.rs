@@ -57,7 +57,9 @@ pub(crate) fn from_input(
     let (name, path) = (input.name.clone(), input.path.clone());
     let mut features = match layer {
         #[cfg(feature = "vectors")]
-        _ if input.head.starts_with(GEOPACKAGE) => super::geopackage::read(input, layer),
+        _ if input.head.starts_with(GEOPACKAGE) => {
+            super::geopackage::read(input, layer, &options.name_fields)
+        }
         Some(_) if !input.head.starts_with(GEOPACKAGE) => {
             Err(Error::invalid("only a GeoPackage has layers to choose from"))
         }

@@ -16,18 +16,28 @@ use crate::memory::{self, Allowance};
 use crate::number;
 use crate::text::Text;
 
+/// The members of the outermost object that a collection has.
+#[derive(Deserialize)]
+#[serde(expecting = "an object")]
+struct Root<'a> {
+    #[serde(borrow)]
+    features: Option<Vec<&'a RawValue>>,
+    crs: Option<&'a RawValue>,
+}
+
 /// Reads a collection of features, one feature, or a bare geometry.
 pub(crate) fn read(text: &Text) -> Result<Features> {
+    let standard = without_bare_words(text)?;
+    let text = standard.as_ref().unwrap_or(text);
     let count = |part: &str, byte| memchr::memchr_iter(byte, part.as_bytes()).count();
     memory::check(16 * count(text.as_str(), b'{'))?;
-    let root: HashMap<String, &RawValue> = parse(text, text.as_str())?;
-    let member = |key: &str| root.get(key).map(|raw| raw.get()).filter(|raw| *raw != "null");
-    let sources: Vec<&str> = match member("features") {
-        Some(list) => parse::<Vec<&RawValue>>(text, list)?.into_iter().map(RawValue::get).collect(),
+    let root: Root = parse(text, text.as_str())?;
+    let sources: Vec<&str> = match root.features {
+        Some(list) => list.into_iter().map(RawValue::get).collect(),
         None => vec![text.as_str()],
     };
-    let crs = member("crs").map(|raw| reference_system(&parse(text, raw)?)).transpose();
-    let crs = crs.map_err(|error| error.in_file(&text.name))?;
+    let crs = root.crs.map(|raw| reference_system(&parse(text, raw.get())?)).transpose();
+    let mut crs = crs.map_err(|error| error.in_file(&text.name))?;
     let (mut rows, mut columns) = (memory::with_capacity(sources.len())?, HashMap::new());
     let mut allowance = Allowance::default();
     for (index, source) in sources.into_iter().enumerate() {
@@ -37,7 +47,8 @@ pub(crate) fn read(text: &Text) -> Result<Features> {
         let mut feature: Value = parse(text, source)?;
         let shape = feature.get("geometry").unwrap_or(&feature);
         let is_absent = shape.is_null() || kind(shape) == "feature";
-        let geometry = (!is_absent).then(|| geometry(shape)).transpose();
+        let geometry = share_system(&mut crs, [&feature, shape], index == 0)
+            .and_then(|()| (!is_absent).then(|| geometry(shape)).transpose());
         let values = properties(&mut feature);
         let geometry = geometry.map_err(|error| {
             let name = values.iter().find(|(key, _)| key.eq_ignore_ascii_case("name"));
@@ -61,6 +72,43 @@ pub(crate) fn read(text: &Text) -> Result<Features> {
         rows,
         ..Features::default()
     })
+}
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks. Returns the text with null for the first
+/// and a string for the second, or `None` if it cannot have them.
+fn without_bare_words(text: &Text) -> Result<Option<Text>> {
+    const WORDS: [(&str, &str); 3] =
+        [("NaN", "null"), ("-Infinity", r#""-inf""#), ("Infinity", r#""inf""#)];
+    let rewrite = |out: &mut String| {
+        let (mut rest, mut in_string) = (text.as_str(), false);
+        while let Some(first) = rest.chars().next() {
+            let word = WORDS.iter().find(|word| !in_string && rest.starts_with(word.0));
+            let is_escape = rest.starts_with(r#"\""#) || rest.starts_with(r"\\");
+            let plain = &rest[..first.len_utf8() + usize::from(is_escape)];
+            let (old, new) = word.copied().unwrap_or((plain, plain));
+            in_string ^= first == '"';
+            out.push_str(new);
+            rest = &rest[old.len()..];
+        }
+    };
+    let has_one = WORDS.iter().any(|word| text.as_str().contains(word.0));
+    has_one.then(|| text.rewritten(rewrite)).transpose()
+}
+
+/// Takes the system that the first feature or its geometry names, as PostGIS writes it, for the
+/// whole file. Refuses any other.
+fn share_system(crs: &mut Option<String>, objects: [&Value; 2], is_first: bool) -> Result<()> {
+    for member in objects.iter().map(|object| &object["crs"]).filter(|it| !it.is_null()) {
+        match reference_system(member)? {
+            own if is_first && crs.is_none() => *crs = Some(own),
+            own if crs.as_ref() == Some(&own) => {}
+            own => {
+                let why = format!("its reference system, {}, is not the file's", quoted(&own));
+                return Err(Error::invalid(why).help("put all features in one system"));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Parses a slice of the text. An error points at its place in the file.

@@ -20,8 +20,8 @@ const STEPS_PER_BYTE: u64 = 100;
 /// Where a database's header has the version of its format, which is 2 in WAL mode.
 const FORMAT_VERSION_AT: usize = 18;
 
-/// Reads the layer of this name, or the only one.
-pub(super) fn read(input: Input, layer: Option<&str>) -> Result<Features> {
+/// Reads the layer of this name, or the only one. Its key is an attribute only if `wanted` names it.
+pub(super) fn read(input: Input, layer: Option<&str>, wanted: &[String]) -> Result<Features> {
     let (name, mut budget) = (input.name.clone(), STEPS_PER_BYTE * input.len / 1000 + 10_000);
     let (path, log) = (input.path.clone(), input.log.clone());
     let mut database = open(input)?;
@@ -33,7 +33,7 @@ pub(super) fn read(input: Input, layer: Option<&str>) -> Result<Features> {
     let layer = choose_layer(&database, &name, layer)?;
     path.inspect(|path| log.add(path, Some(&layer.table)));
     let crs = reference_system(&database, layer.srs_id)?;
-    Ok(Features { crs, ..rows(&database, &name, &layer)? })
+    Ok(Features { crs, ..rows(&database, &name, &layer, wanted)? })
 }
 
 impl From<rusqlite::Error> for Error {
@@ -141,14 +141,15 @@ fn reference_system(database: &Connection, srs_id: i64) -> Result<Option<String>
     }))
 }
 
-fn rows(database: &Connection, file: &str, layer: &Layer) -> Result<Features> {
+fn rows(database: &Connection, file: &str, layer: &Layer, wanted: &[String]) -> Result<Features> {
     let mut columns = database.prepare("SELECT name, type, pk FROM pragma_table_info(?)")?;
     let columns =
         columns.query_map([&layer.table], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
     let mut columns: Vec<(String, String, i64)> = columns.collect::<rusqlite::Result<_>>()?;
-    // The key only numbers the rows, and is no attribute.
-    columns
-        .retain(|(name, _, key)| *key == 0 && !name.eq_ignore_ascii_case(&layer.geometry_column));
+    let is_wanted = |name: &str| wanted.iter().any(|it| it.eq_ignore_ascii_case(name));
+    columns.retain(|(name, _, key)| {
+        (*key == 0 || is_wanted(name)) && !name.eq_ignore_ascii_case(&layer.geometry_column)
+    });
     let table = identifier(&layer.table);
     let selected =
         [&layer.geometry_column].into_iter().chain(columns.iter().map(|column| &column.0));

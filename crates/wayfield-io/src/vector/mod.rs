@@ -6,7 +6,11 @@
 mod beside;
 mod builder;
 mod clip;
+#[cfg(feature = "vectors")]
+mod code_page;
 mod curve;
+#[cfg(feature = "vectors")]
+mod dbf;
 mod features;
 mod file;
 pub(crate) mod geojson;
@@ -14,6 +18,8 @@ pub(crate) mod geojson;
 pub(crate) mod geopackage;
 mod names;
 mod projector;
+#[cfg(feature = "vectors")]
+mod rings;
 #[cfg(feature = "vectors")]
 mod shapefile;
 mod shapes;

@@ -57,6 +57,9 @@ pub(crate) fn layer(
     for row in &table.rows {
         let fields = (0..table.names.len()).map(|other| 64 + row.get(other).len());
         allowance.spend(512 + 32 * row.get(column).len() + fields.sum::<usize>())?;
+        if row.get(column).is_empty() && !row.is_blank(column) {
+            return Err(table.error(row, column, "this row ends before its geometry"));
+        }
         let text = row.get(column).to_ascii_uppercase();
         // PostGIS puts the code of the reference system first.
         let prefixed = text.strip_prefix("SRID=").and_then(|rest| rest.split_once(';'));

@@ -125,7 +125,11 @@ impl Query {
 
 fn query(text: &Text, number: usize, line: &str) -> Result<Query> {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let [_bucket, map @ .., width, height, start_x, start_y, goal_x, goal_y, length] = &words[..]
+    // A map's name may have spaces, but a number at its end is one field too many.
+    let is_named =
+        words.len() == 9 || words.iter().nth_back(7).is_some_and(|it| number::finite(it).is_none());
+    let ([_bucket, map @ .., width, height, start_x, start_y, goal_x, goal_y, length], true) =
+        (&words[..], is_named)
     else {
         let why = format!("a scenario row has 9 fields, but this has {}", words.len());
         let help = "they are: bucket, map, width, height, start x, start y, goal x, goal y, length";

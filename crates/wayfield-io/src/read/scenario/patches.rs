@@ -50,5 +50,7 @@ pub(super) fn read(text: &Text) -> Result<Vec<Arc<Pattern>>> {
         }
         patterns.push(Arc::new(Pattern { shape: Shape::new(rows, cols), open }));
     }
-    Ok(patterns)
+    let extra =
+        |line| Err(text.error_at(line, "this follows the last patch that the header counts"));
+    lines.next().map_or(Ok(patterns), extra)
 }
