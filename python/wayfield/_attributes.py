@@ -59,6 +59,9 @@ class Encoding(NamedTuple):
         if (scale, offset) != (1, 0):
             how = f"multiplied by {scale:g}" + f", plus {offset:g}" * (offset != 0)
             _warn_of(name, f"was {how}, by its scale_factor and add_offset")
+        if name.startswith("current ") and (size := _native.speed_factor(name, unit(array))) != 1:
+            warn_of_conversion(name, size, "to turn its stated unit into m/s")
+            scale, offset = scale * size, offset * size
         return encoding._replace(scale=scale, offset=offset)
 
     def in_metres(self, metres: float) -> Encoding:

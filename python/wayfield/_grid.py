@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _links, _movement, _native, _notes, _placing
+from . import _amounts, _links, _movement, _native, _notes, _placing
 from ._arguments import PathLike, as_path, as_threads
 from ._axes import own_axes
 from ._corridor import Corridor
@@ -17,7 +17,7 @@ from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase
 from ._layers import as_layer
 from ._outputs import Amount, OutputOptions, presenting
-from ._places import Places, PlacesLike, as_places
+from ._places import Places, PlacesLike, as_places, as_sources
 from ._route import Route
 
 if TYPE_CHECKING:
@@ -110,6 +110,7 @@ class Grid(GridBase):
         unknown: A mask of cells that are blocked, but are no walls to `clearance` or `inflate`.
         on_foot: A mask of the cells whose cost grows with the slope, by Tobler's formula.
         links: One-way jumps, each ``(a, b, cost)``: two cells, and the whole cost of the jump.
+        start_field: The column of places' starts, or "none", or several to choose from.
         transform: Where the cells lie: an Affine, or its six numbers in rasterio's order. It sets
             the default `spacing`.
         crs: The transform's reference system: an EPSG code, WKT, PROJ text or a CRS.
@@ -150,6 +151,7 @@ class Grid(GridBase):
         unknown: ArrayLike | None = None,
         on_foot: ArrayLike | None = None,
         links: _links.LinksLike | None = None,
+        start_field: _amounts.StartField = None,
         transform: Any = None,
         crs: Any = None,
         copy: bool = True,
@@ -178,6 +180,8 @@ class Grid(GridBase):
         self._native = _native.Grid(layers[0], layers[1], layers[2], rules, None, more)
         if coordinates is not None:
             self._native = self._native.with_coordinates(coordinates)
+        if start_field is not None:
+            self._native = _amounts.with_start_field(self._native, start_field)
         if links is not None:
             self._native = _links.with_links(self._native, links)
         if corners is _AVOID and moves != 4:
@@ -195,7 +199,8 @@ class Grid(GridBase):
         self,
         sources: PlacesLike,
         *,
-        start: ArrayLike | None = None,
+        start: _amounts.StartLike | None = None,
+        start_field: _amounts.StartField = None,
         limit: Amount | None = None,
         snap: float = 0,
         dtype: DTypeLike | None = None,
@@ -212,7 +217,8 @@ class Grid(GridBase):
                 gives its features, in its `crs`. A source on a blocked cell is an error, but the
                 blocked cells of a mask or an area are left out.
             start: The sources' own distances: one number, one for each source, or an array of
-                the grid's shape.
+                the grid's shape. A unit is given as in "15min" or ``(values, "min")``.
+            start_field: The column of their starts, or "none", in place of the grid's.
             limit: Cells beyond this distance are left unreached, and take no time. It may be text
                 such as "2h". A number is in any `unit` that `wayfield.read` was given.
             snap: Moves a blocked source to the nearest open cell within this length.
@@ -226,16 +232,16 @@ class Grid(GridBase):
         >>> grid.field_from([(0, 0), (0, 4)], start=[0, 1], limit=1).distance
         array([[ 0.,  1., inf, inf,  1.]])
         """
-        query = FieldRequest(
-            False, self._sources(sources, start), self._limit(limit), snap, as_threads(threads)
-        )
+        places = as_sources(sources, self._native, start, start_field)
+        query = FieldRequest(False, places, self._limit(limit), snap, as_threads(threads))
         return Field._solve(self, query, dtype, out)
 
     def field_to(
         self,
         sources: PlacesLike,
         *,
-        start: ArrayLike | None = None,
+        start: _amounts.StartLike | None = None,
+        start_field: _amounts.StartField = None,
         limit: Amount | None = None,
         snap: float = 0,
         dtype: DTypeLike | None = None,
@@ -249,9 +255,8 @@ class Grid(GridBase):
         >>> wayfield.Grid(cost=[[5, 1]]).field_to((0, 0)).distance
         array([[0., 5.]])
         """
-        query = FieldRequest(
-            True, self._sources(sources, start), self._limit(limit), snap, as_threads(threads)
-        )
+        places = as_sources(sources, self._native, start, start_field)
+        query = FieldRequest(True, places, self._limit(limit), snap, as_threads(threads))
         return Field._solve(self, query, dtype, out)
 
     def route(
@@ -486,10 +491,6 @@ class Grid(GridBase):
         if limit is None and turn_cost == 0 and ties == "straight" and not blocked_ends:
             return None
         return self._limit(turn_cost), str(ties), bool(blocked_ends), self._limit(limit)
-
-    def _sources(self, sources: PlacesLike, start: ArrayLike | None) -> Places:
-        places = as_places("sources", sources, self._native)
-        return places if start is None else places.starting_at(start, self._native)
 
     def _ends(
         self,

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _attributes, _coordinates, _movement, _notes
+from ._amounts import as_text
 from ._arguments import PathLike
 from ._layers import encoded_layer, plain_samples
 
@@ -189,4 +190,6 @@ def _drop_row_numbers(root: dict[str, Any]) -> None:
 
 def _plain(value: Any) -> Any:
     """NumPy's numbers and arrays as Python's, and anything else, such as a date, as text."""
-    return value.tolist() if isinstance(value, (np.number, np.bool_, np.ndarray)) else str(value)
+    return (
+        value.tolist() if isinstance(value, (np.number, np.bool_, np.ndarray)) else as_text(value)
+    )

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from datetime import timedelta
 from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _native
+from . import _amounts, _native
 from ._arguments import Cell
 from ._places import PlacesLike, as_one_cell
 
-LinksLike: TypeAlias = Iterable[tuple[PlacesLike, PlacesLike, float]]
+LinksLike: TypeAlias = Iterable[tuple[PlacesLike, PlacesLike, float | str | timedelta]]
 
 
 def with_links(grid: _native.Grid, links: Any) -> _native.Grid:
@@ -23,20 +24,22 @@ def with_links(grid: _native.Grid, links: Any) -> _native.Grid:
             "wayfield.read takes them from a file"
         )
     ends: list[Cell] = []
-    costs: list[float] = []
+    costs: list[object] = []
     for index, link in enumerate(links):
         try:
             a, b, cost = link
         except (TypeError, ValueError):
             raise ValueError(f"link {index} must be (a, b, cost), not {link!r}") from None
-        if not isinstance(cost, Real) or isinstance(cost, bool):
+        if not isinstance(cost, (Real, str, timedelta)) or isinstance(cost, bool):
             raise ValueError(f"the cost of link {index} must be a number, not {cost!r}")
         for end in (a, b):
             ends.append(cell := as_one_cell(f"link {index}", end, grid))
             if not (0 <= cell[0] < grid.shape[0] and 0 <= cell[1] < grid.shape[1]):
                 raise IndexError(f"link {index} has an end at {cell}, which is outside the grid")
-        costs.append(float(cost))
-    return grid.with_links(np.array(ends, np.int64).reshape(-1, 2), np.array(costs, np.float64))
+        costs.append(cost)
+    are_bare = {int, float, np.int64, np.float64}.issuperset(map(type, costs))
+    own = _amounts.distances("cost", np.array(costs, float if are_bare else object), None, grid)
+    return grid.with_links(np.array(ends, np.int64).reshape(-1, 2), own)
 
 
 def of(grid: _native.Grid) -> list[tuple[Cell, Cell, float]]:

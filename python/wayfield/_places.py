@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from . import _native, _notes, _tables
+from . import _amounts, _native, _notes, _tables
 from ._arguments import (
     Cell,
     CellsLike,
@@ -73,11 +73,10 @@ class Places(NamedTuple):
         """The label and the attributes of a place."""
         return self.label(index), self.attributes[index] if self.attributes else ()
 
-    def starting_at(self, start: ArrayLike, grid: _native.Grid) -> Places:
+    def starting_at(self, start: _amounts.StartLike, grid: _native.Grid) -> Places:
         """These places with starts: one number, one for each, or one for every cell of the grid."""
+        start, unit = _amounts.split_unit(start, grid)
         values, shape = with_masks(start), grid.shape
-        if values.dtype.kind not in "biuf":
-            raise ValueError(f"start must hold real numbers, not {values.dtype}")
         if values.shape in (shape, file_shape(grid)) and self.total == len(self.cells):
             # Cells outside the grid are refused later, by name.
             inside = self.cells if self.is_mask else self.cells.clip(0, np.subtract(shape, 1))
@@ -91,7 +90,7 @@ class Places(NamedTuple):
             raise ValueError("start is masked at a source; leave that source out")
         if (encoding := Encoding.of("start", start)) != Encoding():
             values = encoding.decoded(values)
-        return self._replace(starts=np.full(self.total, values, np.float64))
+        return self._replace(starts=np.full(self.total, _amounts.starts(values, unit, grid)))
 
     def moved(self, snapped: dict[Cell, Cell]) -> Places:
         """These places, once snapped."""
@@ -143,6 +142,19 @@ def as_places(name: str, places: object, grid: _native.Grid) -> Places:
     return Places(_on_grid(as_pairs(name, array), grid))
 
 
+def as_sources(
+    sources: object,
+    grid: _native.Grid,
+    start: _amounts.StartLike | None,
+    field: _amounts.StartField,
+) -> Places:
+    """The sources of a field, with the starts that `start` gives, or else a column."""
+    if not is_plain_cell(sources):
+        grid = _amounts.with_start_field(grid, field if start is None else "none", needed=True)
+    places = as_places("sources", sources, grid)
+    return places if start is None else places.starting_at(start, grid)
+
+
 def as_one_cell(name: str, place: PlacesLike, grid: _native.Grid) -> Cell:
     """The cell that the argument called `name` stands for."""
     return as_one_point(name, place, grid)[0]
@@ -171,7 +183,8 @@ def from_table(name: str, table: object, grid: _native.Grid) -> Places | None:
         return _from_row(name, table, grid) if is_row(table) else _from_features(name, table, grid)
     if (keys := _tables.column_names(table)) is None:
         return None
-    cells, starts, offsets = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
+    cells, offsets = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
+    starts = _tables.starts(name, table, keys, len(cells), grid, is_vector(table))
     names = _tables.place_names(table, keys, len(cells))
     features = None if names is None else [(1, False, it, None) for it in names]
     return Places(_on_grid(cells, grid), starts=starts, features=features, offsets=offsets)

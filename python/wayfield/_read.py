@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from numpy.typing import DTypeLike
 
-from . import _links, _movement, _native, _notes
+from . import _amounts, _links, _movement, _native, _notes
 from ._arguments import PathLike, as_count
 from ._attributes import crs_text
 from ._axes import own_axes
@@ -39,6 +39,7 @@ def read(
     barrier: VectorLike | Iterable[VectorLike] | None = None,
     road: Any = None,
     name_field: str | Iterable[str] | None = None,
+    start_field: _amounts.StartField = None,
     vector_crs: Any = None,
     unit: Unit | None = None,
     dtype: DTypeLike | None = None,
@@ -76,6 +77,7 @@ def read(
         road: Lines to burn in: "FILE:COLUMN", "FILE=CLASS", ``(features, "COLUMN")``,
             ``(features, 12)`` or ``(features, "=track")``; or a list of these.
         name_field: The column that names places and zones, or several to choose from.
+        start_field: The column of places' starts, or "none", or several to choose from.
         vector_crs: The reference system of each vector file that states none.
         unit: The unit of what is saved or drawn, and of bare numbers in `limit` and `bands`. The
             `distance` and `cost` attributes of results stay in `Grid.unit`.
@@ -127,6 +129,7 @@ def read(
     }
     native, notes = _native.read(files, rules)
     _notes.warn(notes)
+    native = _amounts.with_start_field(native, start_field)
     grid = Grid._of(_links.with_links(native, links) if _links.are_listed(links) else native)
     grid._axes = own_axes(native, inputs.data_arrays)
     return grid

@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _notes
-from ._arguments import Cell, as_pairs
+from . import _amounts, _native, _notes
+from ._arguments import Cell, as_pairs, with_masks
 
 
 class Points(NamedTuple):
-    """A table's cells, its column of starts, and how far each point is from its cell's centre."""
+    """A table's cells, and how far each point is from its cell's centre."""
 
     cells: NDArray[np.int64]
-    starts: NDArray[np.float64] | None
     offsets: NDArray[np.float64]
 
 
@@ -96,7 +95,29 @@ def points(
         both *= xy_scales if kind == "x and y" else 1
         both = coordinates.locate(shape, both, kind == "lon and lat")
         cells = both.round().astype(np.int64)
-    return Points(cells, _starts(name, table, keys, len(cells)), both - cells)
+    return Points(cells, both - cells)
+
+
+def starts(
+    name: str, table: Any, keys: list[Any], count: int, grid: _native.Grid, has_geometry: bool
+) -> NDArray[np.float64] | None:
+    """The starts of a table's `count` places in the grid's own unit, if it has a column of them."""
+
+    def texts(key: Any) -> list[str]:
+        values = np.ravel(np.asarray(table[key], object)) if "start" in _plain(key) else ()
+        return list(map(_amounts.as_text, values))
+
+    values = [texts(key) for key in keys] if has_geometry else None
+    found, missing = _native.start_column(grid, name, list(map(str, keys)), values)
+    _notes.warn([missing] if missing else [])
+    if found is None:
+        return None
+    key, unit = keys[found[0]], found[1]
+    column, stated = _amounts.split_unit(table[key], grid)
+    own = _amounts.distances(str(key), np.ravel(with_masks(column)), unit or stated, grid)
+    if len(own) != count and np.ndim(column):
+        raise ValueError(f"{name} has {count} places, but {len(own)} of {key}")
+    return np.full(count, own)
 
 
 def place_names(table: Any, keys: list[Any], count: int) -> list[str | None] | None:
@@ -119,15 +140,6 @@ def _as_name(value: object) -> str | None:
 
 def _plain(key: object) -> str:
     return str(key).strip().lower()
-
-
-def _starts(name: str, table: Any, keys: list[Any], count: int) -> NDArray[np.float64] | None:
-    if (key := _key(name, keys, ["start"])) is None:
-        return None
-    starts = _column(name, table, key)
-    if len(starts) != count and np.ndim(table[key]):
-        raise ValueError(f"{name} has {count} places, but {len(starts)} of {key}")
-    return np.full(count, starts)
 
 
 def _key(name: str, keys: list[Any], aliases: list[str]) -> Any:

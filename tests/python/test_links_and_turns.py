@@ -38,7 +38,7 @@ def test_links_survive_pickles_rules_and_replacing():
     ("link", "words"),
     [
         (((0, 0), (0, 1)), "link 1 must be"),
-        (((0, 0), (0, 1), "2"), "cost of link 1"),
+        (((0, 0), (0, 1), None), "cost of link 1"),
         (((0, 0), (0, 1), -1), "link 1, from .* costs -1"),
         (((0, 0), (9, 1), 1), "link 1 has an end"),
         (((0, 0.5), (0, 1), 1), "link 1 must be integers"),
@@ -57,7 +57,7 @@ FEATURE = {"type": "Feature", "geometry": LINE, "properties": {"cost": 2, "both"
     ("name", "text"),
     [
         ("links.csv", "from_row,from_col,to_row,to_col,cost,both\n0,3,2,0,2,TRUE\n"),
-        ("links.csv", "\ufeffCost (s);From;To\r\n2,0;a;b\r\n2;cell:2,0;a\r\n"),
+        ("links.csv", "\ufeffCost;From;To\r\n2,0;a;b\r\n2;cell:2,0;a\r\n"),
         ("links.geojson", json.dumps({"type": "FeatureCollection", "features": [FEATURE]})),
     ],
 )

@@ -130,7 +130,7 @@ def test_the_hint_about_corners_keeps_to_one_way_steps(recwarn):
         ({"steps": {"E": [[1, -2, 3]]}}, r"step E is -2.0 at \(0, 1\)"),
         ({"speed": 1, "current": 1}, "current must be a pair"),
         ({"current": (1, 0)}, "current needs the speed"),
-        ({"speed": "fast"}, "speed must be a number"),
+        ({"speed": "fast"}, "speed 'fast' is not a number"),
         ({"hex": "odd"}, "hex must be one of odd-r"),
         ({"inflate": 2}, "inflate must be two numbers"),
         ({"footprint": (1.5, 1)}, "footprint must be whole numbers"),

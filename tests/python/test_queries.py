@@ -92,10 +92,10 @@ def test_starts_in_every_form(start, expected):
     [
         ({"start": [1, 2]}, "one for each of the 1 sources"),
         ({"start": inf}, "finite"),
-        ({"start": "1"}, "real numbers"),
+        ({"start": "soon"}, "is not a number"),
         ({"start": np.ma.masked_all((3, 3))}, "masked"),
         ({"limit": np.nan}, "limit"),
-        ({"limit": "far"}, "is not a distance"),
+        ({"limit": "far"}, "is not a number"),
         ({"snap": None}, "snap must be a number"),
         ({"snap": True}, "snap must be a number"),
         ({"threads": 0}, "threads"),

@@ -2,9 +2,10 @@
 //!
 //! Files and Python's labelled arrays are all read by these rules, which follow GDAL's.
 
-use crate::error::quoted;
+use crate::error::{Result, quoted};
 use crate::message::{Message, message};
 use crate::number::rounded;
+use crate::unit::{Dimension, Measure};
 
 const FOOT: f64 = 0.3048;
 
@@ -74,7 +75,7 @@ impl Encoding {
     /// Returns the metres in one unit of height, if that is known, and a note if the user should
     /// hear of it.
     pub fn height_factor(&self) -> (Option<f64>, Option<Message>) {
-        let unit = self.unit.as_deref().filter(|unit| !NO_UNIT.contains(&&*plain_unit(unit)));
+        let unit = self.stated_unit();
         let metres = unit.and_then(Self::metres_per).or(self.vertical_unit);
         let factor = rounded(metres.unwrap_or(1.0));
         let name = match unit.map(|unit| (quoted(unit), Self::metres_per(unit))) {
@@ -90,6 +91,15 @@ impl Encoding {
             None => "the unit of their reference system".into(),
         };
         (metres, Some(message!("heights are in {name}, and were multiplied by {factor}")))
+    }
+
+    /// Returns the metres a second in the unit of a current, which is 1 if none is stated.
+    pub fn speed_factor(&self) -> Result<f64> {
+        self.stated_unit().map_or(Ok(1.0), |it| Ok(Measure::parse(it, &[Dimension::Speed])?.size))
+    }
+
+    fn stated_unit(&self) -> Option<&str> {
+        self.unit.as_deref().filter(|unit| !NO_UNIT.contains(&&*plain_unit(unit)))
     }
 
     /// Returns the length in metres of a unit such as `km`, `Foot_US` or `metres above sea level`.

@@ -39,6 +39,7 @@
 mod coordinates;
 mod encoding;
 mod error;
+mod heading;
 mod input;
 mod input_log;
 mod map;
@@ -56,7 +57,6 @@ mod product;
 mod progress;
 mod read;
 mod rule_value;
-mod speed;
 mod study;
 mod text;
 mod unit;

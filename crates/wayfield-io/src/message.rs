@@ -91,7 +91,7 @@ pub fn first_few(count: usize, items: impl IntoIterator<Item = String>) -> Strin
 }
 
 /// Lists the names that a user may choose from, in quotes.
-pub(crate) fn listed<'n>(names: impl IntoIterator<Item = &'n String>) -> String {
+pub(crate) fn listed(names: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     const SHOWN: usize = 30;
     let mut names = names.into_iter().map(|name| format!("'{name}'"));
     let shown = names.by_ref().take(SHOWN).collect::<Vec<_>>().join(", ");

@@ -24,6 +24,7 @@ impl Decimal {
     ) -> Result<Self> {
         let (mut comma, mut point, mut settled) = (None, false, separator == b';');
         for (number, place) in numbers {
+            let (number, _) = split_unit(number);
             point |= number.contains('.');
             if let Some((whole, fraction)) = number.split_once(',') {
                 comma.get_or_insert((number, place));
@@ -61,6 +62,22 @@ pub(crate) fn parse_any_mark(number: &str) -> Option<f64> {
 /// Parses a finite number, which may have spaces around it.
 pub(crate) fn finite(number: &str) -> Option<f64> {
     parse(number.trim()).filter(|value| value.is_finite())
+}
+
+/// Splits text such as `1.5e3 km` into its number and its unit. Either may be empty.
+pub(crate) fn split_unit(text: &str) -> (&str, &str) {
+    let is_digit_or_sign = |c: char| c.is_ascii_digit() || "+-−".contains(c);
+    let is_in_number = |&(at, c): &(usize, char)| match c {
+        'e' | 'E' => text[at + 1..].starts_with(is_digit_or_sign),
+        _ => is_digit_or_sign(c) || c.is_whitespace() || c == '.' || c == ',',
+    };
+    let end = text.char_indices().find(|it| !is_in_number(it)).map_or(text.len(), |it| it.0);
+    (text[..end].trim(), text[end..].trim())
+}
+
+/// Rounds to 15 significant digits, which undoes the rounding error of a conversion.
+pub(crate) fn without_noise(value: f64) -> f64 {
+    format!("{value:.14e}").parse().unwrap_or(value)
 }
 
 /// Converts a number to a count or an index, which a spreadsheet may have saved as `12.0`.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::speed;
+use crate::unit::Amount;
 
 /// One number for all cells, or a raster with a number for each.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,6 @@ impl NumberOrFile {
 
     /// Reads a part of a current: a number, a speed such as `2kn`, or else a path.
     pub fn speed(text: &str) -> Self {
-        speed::parse(text).map_or_else(|| Self::File(text.into()), Self::Number)
+        Amount::speed(text).map_or_else(|_| Self::File(text.into()), Self::Number)
     }
 }

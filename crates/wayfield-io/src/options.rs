@@ -14,7 +14,7 @@ use crate::number_or_file::NumberOrFile;
 use crate::output_options::OutputOptions;
 use crate::progress::Progress;
 use crate::rule_value::{RuleType, RuleValue};
-use crate::speed;
+use crate::unit::Amount;
 
 /// Defines [`Options`], with a field that overrides each listed rule.
 macro_rules! options_with_rules {
@@ -48,7 +48,7 @@ macro_rules! options_with_rules {
             pub unknown_open: bool,
             /// Whether they are blocked, but are no walls to clearance or inflation.
             pub unknown_avoid: bool,
-            /// The factors on the costs of steps. In a boolean file, false forbids the step.
+            /// The factors on the costs of steps. A file of only 0 and 1 is a mask, whose 0 forbids.
             pub steps: Vec<(Compass, NumberOrFile)>,
             /// Whether no step may enter or leave a `<`, `>`, `^` or `v` of a text map against it.
             pub arrows: bool,
@@ -68,6 +68,10 @@ macro_rules! options_with_rules {
             pub links: Vec<String>,
             /// The columns that name places and zones. Each file uses the first of them that it has.
             pub name_fields: Vec<String>,
+            /// The same for the starts of places. With `none` among them, a file needs none.
+            pub start_fields: Vec<String>,
+            /// Whether a file that has none of them is refused. Otherwise it gets a note.
+            pub(crate) needs_start_field: bool,
             /// The reference system of each GeoPackage, Shapefile and CSV of WKT that states none.
             pub vector_crs: Option<String>,
             /// The walking speed at each slope, in place of [`walk`](Self::walk).
@@ -93,7 +97,7 @@ macro_rules! options_with_rules {
             /// Overrides the rule called `name`. Its range is checked when the grid is built.
             pub fn set(&mut self, name: &str, value: RuleValue) -> Result<()> {
                 let value = match value {
-                    RuleValue::Word(text) if name == "speed" => RuleValue::Number(speed::parse_rule(&text)?),
+                    RuleValue::Word(text) if name == "speed" => RuleValue::Number(Amount::speed(&text)?),
                     value => value,
                 };
                 match name {

@@ -5,6 +5,7 @@
 //! `python/wayfield/_native.pyi` lists what it offers.
 
 mod allocate;
+mod amounts;
 mod attributes;
 mod cells;
 mod coordinates;
@@ -56,6 +57,11 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<piece::Piece>()?;
     module.add_class::<route::Route>()?;
     module.add_class::<coverage::Coverage>()?;
+    module.add_function(wrap_pyfunction!(amounts::speed_factor, module)?)?;
+    module.add_function(wrap_pyfunction!(amounts::start_column, module)?)?;
+    module.add_function(wrap_pyfunction!(amounts::stated_distance, module)?)?;
+    module.add_function(wrap_pyfunction!(amounts::with_limit, module)?)?;
+    module.add_function(wrap_pyfunction!(amounts::with_start_fields, module)?)?;
     module.add_function(wrap_pyfunction!(edit::prepare, module)?)?;
     module.add_function(wrap_pyfunction!(field::solve_field, module)?)?;
     module.add_function(wrap_pyfunction!(movement::check_integer_layer, module)?)?;

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import xarray as xr
 
-from .. import _attributes, _coordinates, _movement, _native, _notes
+from .. import _amounts, _attributes, _coordinates, _movement, _native, _notes
 from .._attributes import Encoding
 from .._axes import Axes
 from .._coordinates import as_2d
@@ -34,6 +34,8 @@ class Raster:
         for name in ("links", "turn_cost", "ties", "blocked_ends"):
             if given.pop(name, None) is not None:
                 raise ValueError(f"wayfield.xarray does not take {name}; use a wayfield.Grid")
+        # The column of a table's starts.
+        self.start_field: _amounts.StartField = given.pop("start_field", None)
         more = _movement.flattened(given.pop("steps", None), given.pop("current", None))
         more |= {name: given.pop(name) for name in _movement.MASKS if name in given}
         # The factors and the parts of the current that are the same everywhere.
@@ -164,7 +166,9 @@ class Raster:
         )
         # The engine checks the rules on a strip of the raster's height, and of its width's parity.
         strip = Layer(np.ones((self.shape[0], 2 - (self.shape[1] - repeats) % 2), np.uint8))
-        native_grid(dict.fromkeys(self.encodings, strip) | self.uniform, rules | given)
+        grid = native_grid(dict.fromkeys(self.encodings, strip) | self.uniform, rules | given)
+        # Its distances have the raster's unit, so it converts the starts.
+        self.strip = grid if coordinates is None else grid.with_coordinates(coordinates)
         if "spacing" not in given:
             notes = _coordinates.notes(self._first, self.template, coordinates, notes)
         _notes.warn(notes)

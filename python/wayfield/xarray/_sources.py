@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _tables
+from .. import _amounts, _tables
 from .._arguments import Cell, CellsLike, as_array, as_pairs, listed
 from .._attributes import Encoding
 from .._inputs import is_row, is_vector
@@ -100,7 +100,7 @@ class Sources:
 
         mask = raster.others.get(name)
         if mask is None:
-            cells, starts = _cells_and_starts(raster, name, given)
+            cells, starts = _cells_and_starts(raster, name, given, start is None)
             if starts is not None and not strict and starts.any():
                 raise ValueError(f"a route across chunks takes no starts; drop them from {name}")
             start = starts if start is None else start
@@ -120,18 +120,20 @@ class Sources:
             self._group_listed(runner)
 
     def _as_start(self, start: Any) -> Floats | Encoding:
-        raster = self._raster
-        if is_raster(start):
+        raster, grid = self._raster, self._raster.strip
+        start, unit = _amounts.split_unit(start, grid)
+        if "start" in raster.others and is_raster(start):
             layer = raster.others["start"]
         else:
             values = np.asanyarray(0.0 if start is None else start)
+            if values.ndim < 2:
+                return _amounts.distances("start", values, unit, grid)
             if values.dtype.kind not in "biuf":
                 raise ValueError(f"start must hold real numbers, not {values.dtype}")
-            if values.ndim < 2:
-                return np.ma.filled(values.astype(np.float64), np.nan)
             layer = _like(raster, "start", values)
         self.inputs["start"] = raster.cropped(raster.chunked(layer))
-        return Encoding.of("start", layer)
+        encoding, size = Encoding.of("start", layer), _amounts.unit_size("start", unit, grid)
+        return encoding._replace(scale=encoding.scale * size, offset=encoding.offset * size)
 
     def _check_start_count(self) -> None:
         if not isinstance(self._start, Encoding) and self._start.shape not in ((), (self.count,)):
@@ -262,7 +264,7 @@ def _checked_cells(raster: Raster, name: str, array: NDArray[Any]) -> Indices:
 
 
 def _geometry_as_columns(raster: Raster, name: str, frame: Any) -> Any:
-    """A GeoDataFrame's points as a table of the raster's own x and y, with any starts."""
+    """A GeoDataFrame's points as a table of the raster's own x and y."""
     if (coordinates := raster.coordinates()) is None:
         return frame
     if is_row(frame) or (frame.crs is None and coordinates.crs is not None):
@@ -271,16 +273,16 @@ def _geometry_as_columns(raster: Raster, name: str, frame: Any) -> Any:
     points = frame.geometry.to_crs(coordinates.crs) if coordinates.crs else frame.geometry
     if not (points.geom_type == "Point").all():
         raise ValueError(f"each geometry of {name} must be a point here; give areas as a mask")
-    columns = getattr(frame, "columns", ())
-    starts = {it: frame[it] for it in columns if str(it).strip().lower().startswith("start")}
-    return {"x": points.x / raster.xy_scales[0], "y": points.y / raster.xy_scales[1]} | starts
+    return {"x": points.x / raster.xy_scales[0], "y": points.y / raster.xy_scales[1]}
 
 
-def _cells_and_starts(raster: Raster, name: str, given: Any) -> tuple[Any, Floats | None]:
+def _cells_and_starts(
+    raster: Raster, name: str, given: Any, needs_starts: bool
+) -> tuple[Any, Floats | None]:
     """The cells and the starts of a dict or a table. Any other thing is passed on."""
-    if is_vector(given) and hasattr(given, "iloc"):
-        given = _geometry_as_columns(raster, name, given)
-    if (keys := _tables.column_names(given)) is not None:
+    has_geometry = is_vector(given) and hasattr(given, "iloc")
+    table = _geometry_as_columns(raster, name, given) if has_geometry else given
+    if (keys := _tables.column_names(table)) is not None:
         try:
             coordinates = raster.coordinates()
         except ValueError:
@@ -289,7 +291,11 @@ def _cells_and_starts(raster: Raster, name: str, given: Any) -> tuple[Any, Float
                 raise
             coordinates = None
         dims, scales = raster.template.dims, raster.xy_scales
-        return _tables.points(name, given, keys, coordinates, raster.shape, dims, scales)[:2]
+        cells = _tables.points(name, table, keys, coordinates, raster.shape, dims, scales).cells
+        field = raster.start_field if needs_starts else "none"
+        grid = _amounts.with_start_field(raster.strip, field, needed=True)
+        columns = list(getattr(given, "columns", ())) if has_geometry else keys
+        return cells, _tables.starts(name, given, columns, len(cells), grid, has_geometry)
     given = listed(given)
     first = given[0] if isinstance(given, (list, tuple)) and given else given
     if isinstance(first, (str, os.PathLike)):

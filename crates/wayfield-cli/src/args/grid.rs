@@ -37,7 +37,7 @@ struct LayerArgs {
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     walls: Option<String>,
     /// The cost of each class of --cost, or else of MAP: '~=5,^=wall', or a CSV file with the
-    /// columns class and either cost or speed (km/h). With --height, a column mode makes the
+    /// columns class and either cost or speed (km/h, or as in 'speed (mph)'). With --height, a column mode makes the
     /// speeds of 'walking' classes depend on the slope
     #[arg(long, value_name = "KEY=COST,...|FILE", allow_hyphen_values = true)]
     legend: Option<String>,
@@ -65,6 +65,9 @@ struct VectorArgs {
     /// The column that names places and zones; repeatable [default: name]
     #[arg(long, value_name = "COLUMN")]
     name_field: Vec<String>,
+    /// The column of the distances that places start at, or none; repeatable [default: start, in CSV]
+    #[arg(long, value_name = "COLUMN|none")]
+    start_field: Vec<String>,
     /// The reference system of each vector file that states none, such as EPSG:4326
     #[arg(long, value_name = "CRS")]
     vector_crs: Option<String>,
@@ -135,9 +138,11 @@ impl GridArgs {
         let LayerArgs { cost, height, walls, legend, z_scale, align } = self.layers.clone();
         (options.map, options.cost, options.height) = (self.map.clone(), cost, height);
         (options.walls, options.legend, options.z_scale) = (walls, legend, z_scale);
-        let VectorArgs { barrier, road, links, name_field, vector_crs } = self.vectors.clone();
+        let VectorArgs { barrier, road, links, name_field, start_field, vector_crs } =
+            self.vectors.clone();
         (options.align, options.barriers, options.roads) = (align, barrier, road);
         (options.links, options.name_fields, options.vector_crs) = (links, name_field, vector_crs);
+        options.start_fields = start_field;
         let DirectionArgs { step, arrows, current } = self.directions.clone();
         (options.steps, options.arrows, options.current) = (step, arrows, current);
         self.rules

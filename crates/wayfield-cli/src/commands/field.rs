@@ -22,6 +22,7 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     let mut job =
         Job::with_output(&args.job, terminal, |output| output.bands.clone_from(&args.bands))?;
     let limit = args.limit.map_or(Ok(f64::INFINITY), |limit| job.map.distance(limit))?;
+    job.map = job.map.with_limit(limit)?;
     let places = job.places(if args.to.is_empty() { &args.from } else { &args.to })?;
     check_open(&job, &places)?;
     let census = args

@@ -16,3 +16,4 @@ mod routes;
 mod support;
 mod tables;
 mod traps;
+mod units;

@@ -63,7 +63,7 @@ fn bad_movement_is_refused_by_name() {
         ("m.txt --step E=2 --step e=3", &["the step E is given twice"]),
         ("m.txt --step E=bad.csv", &["step E is -2.0 at (0, 1)"]),
         ("m.txt --step E=short.csv", &["short.csv has 1 rows and 2 columns"]),
-        ("m.txt --speed 12furlongs", &["speed must be", "12kn"]),
+        ("m.txt --speed 12furlongs", &["'furlongs' is not known", "kn"]),
         ("m.txt --current 1,0", &["current needs the speed"]),
         ("m.txt --hex odd-r --moves 8", &["hex has six steps"]),
         ("m.txt --unknown avoid", &["--unknown avoid needs a ROS map"]),

@@ -14,6 +14,7 @@ pub use super::opening::MissingCosts;
 use super::outside::Gaps;
 pub use super::step_mask::check_integer_layer;
 pub use super::text_map::TextMap;
+pub use super::unit_bindings::{StartColumn, start_column, stated_distance, with_start_fields};
 use super::{Map, defaults, notes, slopes};
 use crate::coordinates::{Coordinates, Seam, Unit};
 use crate::error::{Error, ErrorKind, Result};
@@ -137,6 +138,7 @@ pub fn metadata(map: &Map) -> Result<String> {
         "gaps_in_costs": matches!(map.gaps, Gaps::InCosts),
         "walls_in_costs": map.missing_costs != MissingCosts::Given,
         "name_fields": map.options.name_fields,
+        "start_fields": map.options.start_fields,
         "vector_crs": map.options.vector_crs,
         "unit": map.output().unit.map(|unit| unit.to_string()),
         "float32": map.output().float32,
@@ -190,8 +192,9 @@ pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
         (true, true) => MissingCosts::WallsAmongSpeeds,
     };
     let list = |key: &str| saved[key].as_array().into_iter().flatten();
-    map.options.name_fields =
-        list("name_fields").filter_map(Value::as_str).map(Into::into).collect();
+    let words = |key: &str| list(key).filter_map(Value::as_str).map(Into::into).collect();
+    map.options.name_fields = words("name_fields");
+    map.options.start_fields = words("start_fields");
     map.options.vector_crs = saved["vector_crs"].as_str().map(Into::into);
     map.with_output(OutputOptions {
         unit: saved["unit"].as_str().map(str::parse).transpose()?,

@@ -12,9 +12,9 @@ use crate::number;
 use crate::read::table::Table;
 use crate::rule_value::KMH;
 use crate::text::visible;
+use crate::unit::{Amount, KILOMETRES_PER_HOUR};
 
 const KEY_COLUMNS: [&str; 2] = ["value", "class"];
-const AMOUNT_COLUMNS: [&str; 3] = ["cost", "speed_kmh", "speed"];
 const WALL_WORDS: [&str; 2] = ["wall", "blocked"];
 /// An upper bound on the memory that doubling the entries takes, for each one that is there.
 const BYTES_PER_ENTRY: usize = 512;
@@ -92,27 +92,32 @@ impl Legend {
         let text = files.open(path)?.into_text()?;
         let missing = || {
             text.error("a legend needs a column 'value', and one of 'cost' and 'speed_kmh'")
-                .help("'class' may stand for 'value', and 'speed' for 'speed_kmh'")
+                .help("'class' may stand for 'value', and a speed may be as in 'speed (mph)'")
         };
-        let has = |names: &[String], any: &[&str]| names.iter().any(|own| any.contains(&&**own));
         let table = Table::find(&text, |names| {
-            has(names, &KEY_COLUMNS)
-                && has(names, &AMOUNT_COLUMNS)
-                && !(has(names, &["cost"]) && has(names, &["speed_kmh"]))
+            names.iter().any(|name| KEY_COLUMNS.contains(&&**name))
+                && names.iter().any(|name| name.starts_with("cost") || name.starts_with("speed"))
         })?;
         let table = table.ok_or_else(missing)?;
         let key = table.column(&KEY_COLUMNS)?.ok_or_else(missing)?;
-        let amount = table.column(&AMOUNT_COLUMNS)?.ok_or_else(missing)?;
-        let is_pace = table.column(&["cost"])?.is_none();
+        let (amount, is_pace) = match (table.amounts("cost", &[])?, table.speeds()?) {
+            (Some(cost), speed) if speed.as_ref().is_none_or(|it| it.unit.is_none()) => {
+                (cost, false)
+            }
+            (None, Some(speed)) => (speed, true),
+            _ => return Err(missing()),
+        };
         let (label, mode) =
             (table.column(&["label"])?, table.column(&["mode"])?.filter(|_| is_pace));
-        let decimal = table.decimal(&[amount])?;
+        let decimal = table.decimal(&[amount.index])?;
         let mut legend =
             Self { is_pace, has_modes: mode.is_some(), file: Some(path.into()), ..Self::default() };
+        // A cost has no unit, so it stays as it is.
+        let in_kmh = |amount: Amount| Ok(amount.in_unit(KILOMETRES_PER_HOUR));
         for row in &table.rows {
-            let cost = match is_wall(row.get(amount)) {
+            let cost = match is_wall(row.get(amount.index)) {
                 true => f64::NAN,
-                false => match table.number(row, amount, decimal)? {
+                false => match table.amount(row, &amount, decimal, in_kmh)? {
                     0.0 if is_pace => f64::NAN,
                     speed if is_pace => KMH / speed,
                     cost => cost,

@@ -22,6 +22,8 @@ mod slopes;
 mod step_mask;
 #[cfg(feature = "bindings")]
 mod text_map;
+#[cfg(feature = "bindings")]
+mod unit_bindings;
 mod walk_table;
 mod walls;
 

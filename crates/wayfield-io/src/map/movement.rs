@@ -7,6 +7,7 @@ use super::{arrows, layers};
 use crate::coordinates::{Coordinates, Seam};
 use crate::error::{Error, Result};
 use crate::message::message;
+use crate::number::rounded;
 use crate::number_or_file::NumberOrFile;
 use crate::options::Options;
 use crate::read::{Content, Numbers, Raster, Role, TextGrid, cells, open_cells};
@@ -48,6 +49,26 @@ impl Given {
         Ok(factor)
     }
 
+    /// Reads a part of the current, in metres a second if its file states a unit.
+    fn read_speed(given: &NumberOrFile, options: &Options) -> Result<Self> {
+        let mut raster = match Self::read(given, options)? {
+            Self::Raster(raster) => raster,
+            number => return Ok(number),
+        };
+        let factor = raster.encoding.speed_factor().map_err(|it| it.in_file(&raster.name))?;
+        raster.content = match raster.content {
+            Content::Numbers(numbers) if factor != 1.0 => {
+                let (name, shown) = (&raster.name, rounded(factor));
+                raster.notes.push(format!("{name} was multiplied by {shown}, to give m/s"));
+                raster.encoding.scale *= factor;
+                raster.encoding.offset *= factor;
+                Content::Numbers(numbers.scaled(&raster.encoding))
+            }
+            content => content,
+        };
+        Ok(Self::Raster(raster))
+    }
+
     fn per_cell(&self, seam: Seam, options: &Options) -> Result<PerCell<'static>> {
         let raster = match self {
             Self::Number(number) => return Ok(PerCell::Uniform(*number)),
@@ -77,7 +98,7 @@ impl MovementFiles {
             }
             steps.push((*name, Given::read_factor(factor, options)?));
         }
-        let current = options.current.iter().flatten().map(|part| Given::read(part, options));
+        let current = options.current.iter().flatten().map(|part| Given::read_speed(part, options));
         Ok(Self { steps, current: current.collect::<Result<_>>()? })
     }
 

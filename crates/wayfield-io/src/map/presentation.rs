@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::Map;
 use crate::error::{Error, Result};
 use crate::message::message;
+use crate::number;
 use crate::output_options::{Margin, OutputOptions};
-use crate::unit::{Amount, Unit};
+use crate::unit::{Amount, Dimension, Measure, Unit};
 use crate::vector::{self, Shapes};
 
 /// What the writers need besides the options themselves.
@@ -15,6 +16,10 @@ use crate::vector::{self, Shapes};
 pub(crate) struct Presentation {
     /// The upper ends of the bands, in the unit of the outputs.
     pub bands: Vec<f64>,
+    /// The limit of the field's search, in the grid's own unit.
+    limit: Option<f64>,
+    /// Whether the last band ends at that limit, and so holds every distance beyond the others.
+    ends_at_limit: bool,
     /// The name and the shapes of each overlay.
     pub overlays: Arc<[(String, Shapes)]>,
 }
@@ -24,7 +29,8 @@ impl Presentation {
     /// band, that is the number of bands.
     #[inline]
     pub fn band(&self, distance: f64) -> usize {
-        self.bands.partition_point(|&end| end < distance)
+        let ends = &self.bands[..self.bands.len() - usize::from(self.ends_at_limit)];
+        ends.partition_point(|&end| end < distance)
     }
 }
 
@@ -39,7 +45,7 @@ impl Map<'_> {
         let has_new_overlays = output.overlays != self.options.output.overlays
             || output.overlays.len() != self.presentation.overlays.len();
         self.options.output = output;
-        self.output().unit.map(|unit| self.check_unit(unit)).transpose()?;
+        self.output().unit.map(|unit| self.check_unit(unit.measure())).transpose()?;
         if let Some(Margin::Distance(margin)) = self.output().within {
             self.in_output_unit(margin)?;
         }
@@ -51,12 +57,31 @@ impl Map<'_> {
             return Err(Error::invalid(message!([bands], " must be finite, from 0, and rising")));
         }
         self.presentation.bands = bands;
+        self.end_bands_at_limit();
         if has_new_overlays {
             let sources = self.output().overlays.clone();
             self.presentation.overlays =
                 sources.iter().map(|source| self.overlay(source)).collect::<Result<_>>()?;
         }
         Ok(self)
+    }
+
+    /// The same map, for the results of a field that was searched up to `limit`, in the grid's own
+    /// unit. No band then ends beyond the limit, and with no bands, the limit is the only one.
+    pub fn with_limit(mut self, limit: f64) -> Result<Self> {
+        self.presentation.limit = Some(limit).filter(|limit| limit.is_finite());
+        let output = self.output().clone();
+        self.with_output(output)
+    }
+
+    fn end_bands_at_limit(&mut self) {
+        let size = self.output_unit_size();
+        let Presentation { bands, limit, ends_at_limit, .. } = &mut self.presentation;
+        let end = limit.map(|limit| number::without_noise(limit / size));
+        let end = end.filter(|end| bands.last().is_none_or(|last| last >= end));
+        *ends_at_limit = end.is_some();
+        bands.retain(|&own| end.is_none_or(|end| own < end));
+        bands.extend(end);
     }
 
     fn overlay(&mut self, source: &str) -> Result<(String, Shapes)> {
@@ -98,7 +123,24 @@ impl Map<'_> {
     /// Converts a distance that a user gave, such as a limit, to the grid's own unit.
     pub fn distance(&self, amount: Amount) -> Result<f64> {
         amount.unit.map(|unit| self.check_unit(unit)).transpose()?;
-        Ok(amount.number * amount.unit.map_or(self.output_unit_size(), Unit::size))
+        Ok(amount.number * amount.unit.map_or(self.output_unit_size(), |unit| unit.size))
+    }
+
+    /// The same for a distance that is part of the data, such as a start, which is called `name`.
+    /// A bare one may have been written for the grid or for the outputs, so those must agree.
+    pub(crate) fn stated_distance(&self, name: &str, amount: Amount) -> Result<f64> {
+        let is_in_doubt = amount.unit.is_none() && amount.number != 0.0;
+        let Some(unit) = self.output().unit.filter(|unit| is_in_doubt && unit.size() != 1.0) else {
+            return self.distance(amount);
+        };
+        self.check_unit(unit.measure())?;
+        let (own, asked) = (self.unit(), self.output_unit());
+        let cause = message!(
+            "the {name} has no unit: it could be in {own}, as the grid is, or in {asked}, by ",
+            [unit = unit]
+        );
+        let help = format!("give each value its unit, as in 15{unit}, or call its column");
+        Err(Error::invalid(cause).help(format!("{help} '{name} ({unit})' or {name}_{unit}")))
     }
 
     /// The greatest cost within the margin of a corridor whose least cost is given. Both are in
@@ -119,8 +161,8 @@ impl Map<'_> {
         }
     }
 
-    fn check_unit(&self, unit: Unit) -> Result<()> {
-        let help = match (unit.is_time(), self.measures_time()) {
+    fn check_unit(&self, unit: Measure) -> Result<()> {
+        let help = match (unit.dimension == Dimension::Time, self.measures_time()) {
             (true, true) => return Ok(()),
             (false, false) if self.in_metres => return Ok(()),
             (true, false) => message!("for times, add ", [walk], ", or a ", [legend], " of speeds"),

@@ -4,28 +4,31 @@ use std::path::Path;
 
 use wayfield::WalkTable;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::Files;
 use crate::memory;
 use crate::read::table::Table;
 use crate::rule_value::{RuleType, RuleValue};
-
-const SPEED_COLUMNS: [&str; 2] = ["speed_kmh", "speed"];
+use crate::unit::{Amount, Dimension, KILOMETRES_PER_HOUR, RISE_OVER_RUN};
 
 pub(super) fn read(path: &Path, files: &Files) -> Result<WalkTable> {
     let text = files.open(path)?.into_text()?;
     let missing =
         || text.error("a table of walking speeds needs the columns 'slope' and 'speed_kmh'");
-    let has = |names: &[String], any: &[&str]| names.iter().any(|own| any.contains(&&**own));
-    let table = Table::find(&text, |names| has(names, &["slope"]) && has(names, &SPEED_COLUMNS))?;
+    let has = |names: &[String], wanted: &str| names.iter().any(|name| name.starts_with(wanted));
+    let table = Table::find(&text, |names| has(names, "slope") && has(names, "speed"))?;
     let table = table.ok_or_else(missing)?;
     let (slope, speed) =
-        table.column(&["slope"])?.zip(table.column(&SPEED_COLUMNS)?).ok_or_else(missing)?;
-    let decimal = table.decimal(&[slope, speed])?;
-    let rows = table
-        .rows
-        .iter()
-        .map(|row| Ok((table.number(row, slope, decimal)?, table.number(row, speed, decimal)?)));
+        table.amounts("slope", &[Dimension::Slope])?.zip(table.speeds()?).ok_or_else(missing)?;
+    let decimal = table.decimal(&[slope.index, speed.index])?;
+    let rise = |slope: Amount| match slope.in_unit(RISE_OVER_RUN) {
+        rise if rise.is_nan() => Err(Error::invalid("a slope must be less steep than 90°")),
+        rise => Ok(rise),
+    };
+    let kmh = |speed: Amount| Ok(speed.in_unit(KILOMETRES_PER_HOUR));
+    let rows = table.rows.iter().map(|row| {
+        Ok((table.amount(row, &slope, decimal, rise)?, table.amount(row, &speed, decimal, kmh)?))
+    });
     WalkTable::from_value("walk", RuleValue::ByRow(memory::try_collect(rows)?))
         .map_err(|error| error.in_file(&text.name))
 }

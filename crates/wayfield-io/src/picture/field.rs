@@ -43,7 +43,7 @@ impl Shading {
                     (colorous::INFERNO, 0.72, 0.05),
                 ))
             }
-            _ if !bands.is_empty() => {
+            _ if !map.output().bands.is_empty() => {
                 Self::Classes(Classes::new(format!("{what} ({unit})"), bands, bands, ""))
             }
             Subject::Corridor { least, limit } if least > 0.0 && limit > least * 1.000_001 => {

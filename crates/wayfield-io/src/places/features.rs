@@ -6,7 +6,8 @@ use geo_types::{Coord, Geometry};
 
 use super::place::{Place, Places};
 use super::shapes::Cover;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
+use crate::heading::Column;
 use crate::map::Map;
 use crate::memory::{self, Allowance};
 use crate::message::first_few;
@@ -15,10 +16,26 @@ use crate::vector::{Attribute, Feature, Features, Part, Projector, parts};
 impl Map<'_> {
     /// The places of a layer. Features with no geometry or beyond the map are left out, with a note.
     pub(crate) fn places_of(&self, layer: &Features) -> Result<Places> {
+        let starts = self.starts_in_layer(layer)?;
+        let start = |feature: &Feature| {
+            let found = Column::of_feature(&starts.columns, feature)?;
+            found.map(|(column, amount)| self.stated_distance(&column.name, amount)).transpose()
+        };
+        let columns: Vec<usize> = starts.columns.iter().map(|column| column.index).collect();
+        let places = self.places_starting_at(layer, &columns, start)?;
+        Ok(starts.reported(places))
+    }
+
+    /// The same, where `start` reads a feature's start from the columns `starts`.
+    pub(super) fn places_starting_at(
+        &self,
+        layer: &Features,
+        starts: &[usize],
+        start: impl Fn(&Feature) -> Result<Option<f64>>,
+    ) -> Result<Places> {
         let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
         let projector = projector.map_err(|error| error.in_file(&layer.name))?;
         let (names, choice) = layer.name_columns(&self.options);
-        let starts = layer.columns_named("start");
         let columns: Vec<Arc<str>> =
             memory::collect(layer.columns.iter().map(|name| name.as_str().into()))?;
         let first = |feature: &Feature, columns: &[usize]| {
@@ -57,11 +74,7 @@ impl Map<'_> {
                 memory::push(&mut beyond, index)?;
                 continue;
             };
-            if let Some(start) = first(feature, &starts) {
-                let why = || format!("the start {} is not a number", quoted(&start.to_string()));
-                place.start =
-                    start.number().ok_or_else(|| located(Error::invalid(why()), index))?;
-            }
+            place.start = start(feature).map_err(|error| located(error, index))?.unwrap_or(0.0);
             let others = feature
                 .values()
                 .iter()
@@ -100,7 +113,7 @@ impl Map<'_> {
             }
         }
         let name_field = choice.report(&mut notes);
-        Ok(Places { found, files: layer.files.clone(), notes, name_field })
+        Ok(Places { found, files: layer.files.clone(), notes, name_field, start_field: None })
     }
 
     /// The place that a geometry makes, or None if it covers no cell.

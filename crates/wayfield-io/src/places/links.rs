@@ -8,11 +8,13 @@ use wayfield::{Cell, Link};
 use super::locate::Axes;
 use super::points::COLUMNS;
 use crate::error::{Error, Result, quoted};
+use crate::heading::{Column, Heading};
 use crate::map::Map;
 use crate::memory;
 use crate::message::first_few;
 use crate::read::table::{Row, Table};
 use crate::text::Text;
+use crate::unit::{Amount, DISTANCE};
 use crate::vector::{self, Attribute, Feature, Features, Projector};
 
 const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost; x and y or lon \
@@ -75,13 +77,13 @@ impl Map<'_> {
         let ends = [self.end_columns(&table, "from")?, self.end_columns(&table, "to")?];
         let [Some(from), Some(to)] = ends else { return Err(no_header()) };
         let no_cost = || text.error("the links have no column called cost").help(CSV_HELP);
-        let (cost, both) =
-            (table.column(&["cost"])?.ok_or_else(no_cost)?, table.column(&["both"])?);
+        let cost = table.amounts("cost", DISTANCE)?.ok_or_else(no_cost)?;
+        let both = table.column(&["both"])?;
         let numbers = [from, to].into_iter().flat_map(|end| match end {
             EndColumns::Numbers(_, columns) => columns.to_vec(),
             EndColumns::Place(_) => Vec::new(),
         });
-        let decimal = table.decimal(&numbers.chain([cost]).collect::<Vec<_>>())?;
+        let decimal = table.decimal(&numbers.chain([cost.index]).collect::<Vec<_>>())?;
         let cell = |row: &Row, end| match end {
             EndColumns::Numbers(axes, [first, second]) => {
                 let pair =
@@ -93,14 +95,21 @@ impl Map<'_> {
             }
         };
         for row in &table.rows {
-            let amount = checked_cost(table.number(row, cost, decimal)?);
-            let amount = amount.map_err(|error| table.locate(row, cost, error))?;
+            let amount = table.amount(row, &cost, decimal, |amount| self.link_cost(amount))?;
             let is_both =
                 both.map(|at| is_true(row.get(at)).map_err(|it| table.locate(row, at, it)));
             let link = Link::new(cell(row, from)?, cell(row, to)?, amount);
             add(links, link, is_both.transpose()? == Some(true))?;
         }
         Ok(())
+    }
+
+    /// A link's cost in the grid's own unit.
+    fn link_cost(&self, amount: Amount) -> Result<f64> {
+        match self.stated_distance("cost", amount)? {
+            cost if (0.0..f64::INFINITY).contains(&cost) => Ok(cost),
+            _ => Err(Error::invalid(format!("a link's cost must be 0 or more, not {amount}"))),
+        }
     }
 
     /// The columns that give the end called `end`. Of several, those that the map can use come first.
@@ -114,6 +123,7 @@ impl Map<'_> {
             pairs.extend(column(first)?.zip(column(second)?).map(|it| (axes, it.into())));
         }
         let pair = pairs.iter().find(|pair| self.can_locate(pair.0)).or(pairs.first());
+        pair.map(|&(axes, columns)| self.check_axis_units(table, axes, columns)).transpose()?;
         let numbers = pair.map(|&(axes, columns)| EndColumns::Numbers(axes, columns));
         Ok(numbers.or(table.column(&[end])?.map(EndColumns::Place)))
     }
@@ -134,20 +144,21 @@ impl Map<'_> {
     fn links_in_layer(&self, layer: &Features, found: &mut LinkFile) -> Result<()> {
         let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
         let projector = projector.map_err(|error| error.in_file(&layer.name))?;
-        let [cost, both] = ["cost", "both"].map(|name| layer.columns_named(name));
+        let headings = layer.columns.iter().map(|name| Heading::new(name)).enumerate();
+        let cost = headings.filter(|it| it.1.name == "cost").map(|it| it.1.column(it.0, DISTANCE));
+        let cost = cost.collect::<Result<Vec<_>>>().map_err(|it| it.in_file(&layer.name))?;
+        let both = layer.columns_named("both");
         let (mut left_out, label) = (Vec::new(), |index| Feature::label(index, None));
         for (index, feature) in layer.rows.iter().enumerate() {
-            let value = |columns: &[usize]| {
-                columns.iter().map(|&at| feature.value(at)).find(|it| **it != Attribute::Null)
-            };
+            let both = both.iter().map(|&at| feature.value(at)).find(|it| **it != Attribute::Null);
             let mut read = || {
                 let Some(geometry) = &feature.geometry else { return Ok(false) };
                 let [from, to] = line_ends(geometry)?.map(|end| projector.locate(end));
                 let (Ok(from), Ok(to)) = (from, to) else { return Ok(false) };
                 let no_cost = || Error::invalid("a link needs a number in a column called cost");
-                let amount =
-                    checked_cost(value(&cost).and_then(Attribute::number).ok_or_else(no_cost)?)?;
-                let is_both = value(&both).map_or(Ok(false), |it| is_true(&it.to_string()))?;
+                let (_, amount) = Column::of_feature(&cost, feature)?.ok_or_else(no_cost)?;
+                let amount = self.link_cost(amount)?;
+                let is_both = both.map_or(Ok(false), |it| is_true(&it.to_string()))?;
                 add(&mut found.links, Link::new(from.cell, to.cell, amount), is_both).map(|()| true)
             };
             if !read()
@@ -191,13 +202,6 @@ fn line_ends(geometry: &Geometry) -> Result<[Coord; 2]> {
         parts.first().and_then(|it| it.0.first()).zip(parts.last().and_then(|it| it.0.last()));
     let ends = ends.filter(|_| is_whole).map(|(&first, &last)| [first, last]);
     ends.ok_or_else(|| Error::invalid("a link must be one unbroken line"))
-}
-
-fn checked_cost(cost: f64) -> Result<f64> {
-    match (0.0..f64::INFINITY).contains(&cost) {
-        true => Ok(cost),
-        false => Err(Error::invalid(format!("a link's cost must be 0 or more, not {cost}"))),
-    }
 }
 
 fn is_true(text: &str) -> Result<bool> {

@@ -2,10 +2,13 @@
 
 use wayfield::{Cell, Shape};
 
-use crate::coordinates::{Coordinates, Located};
-use crate::error::{Error, ErrorKind, Result};
+use crate::coordinates::{Coordinates, Located, Unit};
+use crate::encoding::Encoding;
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::heading::Heading;
 use crate::map::Map;
-use crate::number::exact;
+use crate::number::{exact, rounded};
+use crate::read::table::Table;
 
 /// What a pair of numbers means.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +35,41 @@ impl Map<'_> {
             Axes::Xy => self.coordinates().is_some(),
             Axes::RowCol => true,
         }
+    }
+
+    /// Refuses columns of coordinates whose headings state another unit than the map's. Brackets
+    /// there often hold other remarks, as in `X (UTM)`.
+    pub(super) fn check_axis_units(
+        &self,
+        table: &Table,
+        axes: Axes,
+        columns: [usize; 2],
+    ) -> Result<()> {
+        let own = match (axes, self.coordinates().map(Coordinates::unit)) {
+            (Axes::RowCol, _) | (_, None) => return Ok(()),
+            (Axes::Xy, Some(Unit::Length(metres))) => Some(metres),
+            (Axes::Xy, _) if self.length_unit() != "metres" => return Ok(()),
+            (Axes::LonLat, _) | (_, Some(Unit::Angle(_))) => None,
+            _ => Some(1.0),
+        };
+        // `ft` may be either kind of foot.
+        let differs = |metres: f64| own.is_none_or(|own| (metres / own - 1.0).abs() > 1e-5);
+        let is_other = |unit: &&str| match Encoding::metres_per(unit) {
+            Some(metres) => differs(metres),
+            None => ["rad", "radians"].iter().any(|word| word.eq_ignore_ascii_case(unit)),
+        };
+        for column in columns {
+            if let Some(unit) =
+                Heading::new(table.header.get(column)).units.into_iter().find(is_other)
+            {
+                let own =
+                    own.map_or("degrees".into(), |own| format!("units of {} m", rounded(own)));
+                let cause =
+                    format!("these coordinates are in {}, but must be in {own}", quoted(unit));
+                return Err(table.error(&table.header, column, cause).help("convert them"));
+            }
+        }
+        Ok(())
     }
 
     fn needed_coordinates(&self) -> Result<&Coordinates> {

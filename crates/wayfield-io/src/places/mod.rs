@@ -8,6 +8,7 @@ mod mask;
 mod place;
 pub(crate) mod points;
 mod shapes;
+pub(crate) mod starts;
 mod wkt_column;
 
 use std::path::Path;

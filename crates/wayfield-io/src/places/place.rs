@@ -41,6 +41,9 @@ pub struct Places {
     /// Whether their file has one of the [chosen columns](crate::Options::name_fields) of names, or
     /// else the note that says so. It is `None` if none were chosen, or the file is no table.
     pub name_field: Option<Result<(), String>>,
+    /// The column that gave their starts, if any did, or else the note that their file has none of
+    /// the [chosen ones](crate::Options::start_fields).
+    pub start_field: Option<Result<String, String>>,
 }
 
 impl Place {

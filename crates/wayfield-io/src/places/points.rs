@@ -8,7 +8,7 @@ use crate::error::{Error, Result, quoted};
 use crate::map::Map;
 use crate::memory::{self, Allowance};
 use crate::message::first_few;
-use crate::read::table::{Table, plain_name};
+use crate::read::table::{Row, Table, plain_name};
 use crate::text::Text;
 use crate::vector::{choose_names, wkt_table};
 
@@ -66,7 +66,15 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
 
 /// The places of a table, with their names in the column `name`.
 fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Result<Option<Places>> {
-    let start = table.column(&["start"])?;
+    let starts = map.starts_in_table(&text.name, &Vec::from_iter(table.headings()))?;
+    let start = starts.columns.first().map(|it| table.with_units(it.clone())).transpose()?;
+    let start_of = |row: &Row, decimal| match &start {
+        Some(start) if !row.get(start.index).is_empty() => {
+            table.amount(row, start, decimal, |amount| map.stated_distance(&start.name, amount))
+        }
+        _ => Ok(0.0),
+    };
+    let start = start.as_ref().map(|start| start.index);
     let mut pairs = Vec::new();
     for (axes, first, second) in COLUMNS {
         pairs.extend(table.column(first)?.zip(table.column(second)?).map(|pair| (axes, pair)));
@@ -79,9 +87,13 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
     let Some(&(axes, (first, second))) =
         pairs.iter().find(|pair| map.can_locate(pair.0)).or(pairs.first())
     else {
-        let read = |column| wkt_column::places(map, table, &text.name, column, [name, start]);
-        return wkt?.map(read).transpose();
+        let Some(column) = wkt? else { return Ok(None) };
+        let decimal = table.decimal(start.as_slice())?;
+        let start = |row: &Row| start_of(row, decimal);
+        let places = wkt_column::places(map, table, &text.name, (column, name), start)?;
+        return Ok(Some(starts.reported(places)));
     };
+    map.check_axis_units(table, axes, [first, second])?;
     let decimal = table.decimal(&[first, second].into_iter().chain(start).collect::<Vec<_>>())?;
 
     let mut places =
@@ -114,9 +126,7 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
         let found = map.locate(axes, pair).map_err(|error| table.locate(row, first, error))?;
         let mut place = Place::located(found);
         place.name = name.map(str::to_owned);
-        if let Some(start) = start.filter(|&start| !row.get(start).is_empty()) {
-            place.start = table.number(row, start, decimal)?;
-        }
+        place.start = start_of(row, decimal)?;
         places.found.push(place);
     }
     if let count @ 1.. = blank.len() {
@@ -127,7 +137,7 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
         let note = format!("left out {count} of {total} rows, with no coordinates: {which}");
         places.notes.push(format!("{}: {note}", text.name));
     }
-    Ok(Some(places))
+    Ok(Some(starts.reported(places)))
 }
 
 /// The error for text that is neither a table of places nor a mask.

@@ -48,7 +48,10 @@ impl<'a> Table<'a> {
             let mut rows = rows(text.as_str(), separator);
             let names = |row: &Row| row.fields.iter().map(plain_name).collect::<Vec<_>>();
             let header = rows.by_ref().take(TITLE_ROWS).find(|row| is_header(&names(row)));
-            let Some(header) = header else { continue };
+            let Some(mut header) = header else { continue };
+            if separator == b' ' {
+                header.fields = with_units_joined(&header.fields);
+            }
             check_quotes(text, text.as_str(), separator)?;
             // A row takes a few small allocations beside its text, which cannot fail by themselves.
             let line_ends = memchr::memchr2_iter(b'\n', b'\r', text.as_str().as_bytes()).count();
@@ -142,6 +145,19 @@ pub(super) fn declared_separator(line: &str) -> Option<u8> {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator] => Some(*separator),
         _ => None,
     }
+}
+
+/// Joins each unit in brackets to its name, in a header that was split at blanks.
+fn with_units_joined(fields: &csv::StringRecord) -> csv::StringRecord {
+    let (mut joined, mut is_open) = (Vec::<String>::new(), false);
+    for field in fields {
+        match joined.last_mut().filter(|_| is_open || field.starts_with(['(', '['])) {
+            Some(name) => name.extend([" ", field]),
+            None => joined.push(field.into()),
+        }
+        is_open = (is_open || field.contains(['(', '['])) && !field.contains([')', ']']);
+    }
+    joined.into()
 }
 
 /// Returns the rows that are not empty.

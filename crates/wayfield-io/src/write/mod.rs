@@ -144,7 +144,8 @@ impl Map<'_> {
             (Format::Png, _) if cfg!(not(feature = "pictures")) => Err(missing_feature("pictures")),
             (Format::Tif, _) if cfg!(not(feature = "gis")) => Err(missing_feature("gis")),
             (Format::Gpkg, _) if cfg!(not(feature = "vectors")) => Err(missing_feature("vectors")),
-            (Format::Gpkg | Format::GeoJson, _) if self.output().bands.is_empty() => match kind {
+            (Format::Gpkg | Format::GeoJson, _) if self.presentation.bands.is_empty() => match kind
+            {
                 Kind::Field => {
                     Err(kind.unsuited(format!(".{format} without bands")).help(message!(
                         "for polygons, add ",
