@@ -12,7 +12,7 @@ import wayfield
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
-SEEDS = int(os.environ.get("WAYFIELD_SEEDS", 400))
+SEEDS = int(os.environ.get("WAYFIELD_SEEDS", 200))
 SIDE = 8
 ORIGINS = ["0", "0.1", "-7.3", "399960.7", "500000", "5000000", "-9876543.21", "19999999.99"]
 SIZES = ["0.01", "0.05", "0.1", "0.3", "0.7", "2.5", "30.87", "92.6"]

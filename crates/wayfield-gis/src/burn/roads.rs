@@ -21,7 +21,7 @@ use super::barriers::Barriers;
 use super::bridges::{Bridge, Bridges};
 use super::links::{Link, NEIGHBOURS, REACH, Station, around, banks, groups, within_reach};
 use super::segments::SegmentIndex;
-use crate::scan::{Point, centre, clip, nearest_cell, trace};
+use crate::scan::{Piece, Point, TOUCH, centre, clip, nearest_cell, trace};
 use crate::work::{Work, push};
 
 /// Roads that are being burnt.
@@ -66,10 +66,11 @@ impl<'b> Roads<'b> {
         let (shape, mut is_on_grid) = (self.barriers.shape, false);
         for (from, to) in line.windows(2).filter_map(|ends| clip(shape, ends[0], ends[1])) {
             is_on_grid = true;
-            let mut last = self.station(nearest_cell(shape, from), from, rank);
-            let pieces = trace(shape, from, to).map(|piece| (piece.cell, piece.middle));
-            for (cell, point) in pieces.chain([(nearest_cell(shape, to), to)]) {
-                let next = self.station(cell, point, rank);
+            let end =
+                |point| Piece { cell: nearest_cell(shape, point), middle: point, length: 0.0 };
+            let mut last = self.station(end(from), rank);
+            for piece in trace(shape, from, to).chain([end(to)]) {
+                let next = self.station(piece, rank);
                 if !last.bank.zip(next.bank).is_some_and(|(one, other)| are_joined(one, other)) {
                     let touches_barrier = self.index.touches(last.point, next.point);
                     push(&mut self.links, Link { ends: [last, next], rank, touches_barrier })?;
@@ -121,8 +122,10 @@ impl<'b> Roads<'b> {
     }
 
     /// Finds a station's bank, and burns it.
-    fn station(&mut self, cell: Cell, point: Point, rank: u32) -> Station {
+    fn station(&mut self, Piece { cell, middle: point, length }: Piece, rank: u32) -> Station {
         let bank = match self.is_barrier(cell) {
+            // A cell that the road only touches, at a point on a barrier, may be on the far side.
+            false if length < TOUCH && self.index.touches(point, point) => None,
             false => Some(cell),
             true => around(self.barriers.shape, cell, NEIGHBOURS)
                 .find(|&bank| self.is_free(bank) && !self.index.touches(point, centre(bank))),

@@ -1,6 +1,7 @@
 //! Tests of the raster operations, mostly on seeded random input.
 
 mod aligning;
+mod bridging;
 mod burning;
 mod outlining;
 mod summing;
