@@ -15,6 +15,7 @@ mod movement;
 #[cfg(feature = "bindings")]
 mod named_layers;
 mod notes;
+#[cfg_attr(not(feature = "bindings"), allow(dead_code))]
 mod opening;
 mod outside;
 mod presentation;
@@ -55,6 +56,7 @@ pub struct Map<'a> {
     unknown: Option<Layer<'a>>,
     seam: Seam,
     gaps: Gaps,
+    #[cfg_attr(not(feature = "bindings"), allow(dead_code))]
     missing_costs: MissingCosts,
     pub(crate) presentation: Presentation,
     /// How masks are read and outputs are written.
