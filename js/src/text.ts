@@ -24,6 +24,8 @@ export interface TextOptions extends Rules {
   legend?: Readonly<Record<string, number | "wall">>;
   /** A number that marks blocked cells. */
   nodata?: number;
+  /** Whether the first row of a CSV grid is a header, such as pandas' `0,1,2`. */
+  header?: boolean | "yes" | "no";
   /** Whether no step may enter or leave a `<`, `>`, `^` or `v` against its arrow. */
   arrows?: boolean;
   /** What messages call the text, such as the name of its file. */
@@ -37,11 +39,12 @@ export interface TextRequest {
   walls: string | undefined;
   legend: string | undefined;
   nodata: number | undefined;
+  header: boolean | undefined;
   arrows: boolean;
 }
 
 const LAYERS = ["map", "cost", "height"];
-const OPTIONS = ["walls", "legend", "nodata", "arrows", "name", ...RULE_NAMES];
+const OPTIONS = ["walls", "legend", "nodata", "header", "arrows", "name", ...RULE_NAMES];
 
 export function readText(given: string | TextLayers, options: TextOptions): GridCore {
   const [request, rules] = [asTextRequest(given, options), pickRules(options)];
@@ -77,8 +80,14 @@ function asTextRequest(given: string | TextLayers, options: TextOptions): TextRe
     walls: optional("walls", options.walls, "string", undefined),
     legend: inlineLegend(options.legend),
     nodata: optional("nodata", options.nodata, "number", undefined),
+    header: asHeader(options.header),
     arrows: optional("arrows", options.arrows, "boolean", false),
   };
+}
+
+function asHeader(header: unknown): boolean | undefined {
+  if (header === "yes" || header === "no") return header === "yes";
+  return optional("header", header, "boolean", undefined);
 }
 
 /** The legend as the command takes it. */

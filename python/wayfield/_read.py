@@ -26,6 +26,7 @@ def read(
     walls: str | float | Iterable[float] | None = None,
     legend: Mapping[Any, float | Literal["wall"]] | PathLike | None = None,
     nodata: float | None = None,
+    header: bool | Literal["yes", "no"] | None = None,
     band: int | None = None,
     z_scale: float | None = None,
     unknown: Literal["blocked", "open", "avoid"] = "blocked",
@@ -61,6 +62,7 @@ def read(
         legend: The cost of each character or class of `cost`, or else of `map`; ``"wall"`` or inf
             blocks it. It may be a CSV file with the columns class and either cost or speed.
         nodata: A value that marks missing cells, besides any that a file declares.
+        header: Whether the first row of each CSV grid is a header, such as pandas' 0,1,2.
         band: The band of a GeoTIFF, from 1.
         z_scale: What heights are multiplied by.
         unknown: What the unknown cells of a ROS map are. "avoid" blocks them, but they are no
@@ -94,6 +96,9 @@ def read(
     """
     if unknown not in ("blocked", "open", "avoid"):
         raise ValueError(f"unknown must be one of blocked, open, avoid, not {unknown!r}")
+    # pandas' header=0 means that there is one, so 0 must not pass for False.
+    if not isinstance(header, bool) and header not in (None, "yes", "no"):
+        raise ValueError(f'header must be True, False, "yes" or "no", not {header!r}')
     inputs, walk, walk_file = Inputs(), rules.get("walk"), None
     if isinstance(walk, os.PathLike) or (isinstance(walk, str) and {".", "/"} & set(walk)):
         walk_file = os.fspath(rules.pop("walk"))
@@ -114,6 +119,7 @@ def read(
         "walls": None if walls is None else _walls(walls),
         "legend": None if legend is None else _legend(legend),
         "nodata": nodata,
+        "header": None if header is None else header is True or header == "yes",
         "z_scale": z_scale,
         "unknown_open": unknown == "open",
         "walk_file": walk_file,

@@ -63,6 +63,8 @@ def points(
         pair = tuple(_key(name, keys, each) for each in aliases)
         if None not in pair and pair not in pairs.values():
             pairs.setdefault(kind, pair)
+    if not pairs and (found := _native.lonlat_columns([_plain(key) for key in keys])):
+        pairs["lon and lat"] = tuple(keys[at] for at in found)
     if not pairs:
         raise ValueError(
             f"{name} must name x and y, lon and lat, or row and col, but it has {keys[:8]}; "

@@ -20,9 +20,14 @@ def write_shapes(path, kind, contents):
         return struct.pack(">7i", 9994, *[0] * 5, size // 2) + struct.pack("<2i64x", 1000, kind)
 
     records = [struct.pack(">2i", 1, 2 + len(it) // 2) for it in contents]
-    records = [start + struct.pack("<i", kind) + it for start, it in zip(records, contents)]
+    records = [
+        start + struct.pack("<i", kind) + it for start, it in zip(records, contents, strict=True)
+    ]
     starts = itertools.accumulate(map(len, records), initial=100)
-    index = [struct.pack(">2i", at // 2, len(it) // 2 - 4) for at, it in zip(starts, records)]
+    index = [
+        struct.pack(">2i", at // 2, len(it) // 2 - 4)
+        for at, it in zip(starts, records, strict=False)
+    ]
     for suffix, parts in [(".shp", records), (".shx", index)]:
         body = b"".join(parts)
         path.with_suffix(suffix).write_bytes(header(100 + len(body)) + body)
@@ -98,7 +103,7 @@ def test_utf8_that_is_cut_at_the_end_of_its_field_is_still_utf8(names, tmp_path)
 
 def square(low, high, clockwise, east=0):
     ring = np.array([(low, low), (low, high), (high, high), (high, low), (low, low)]) - 0.5
-    return (ring + [east, 0])[:: 1 if clockwise else -1]
+    return (ring + np.array([east, 0]))[:: 1 if clockwise else -1]
 
 
 def write_polygon(path, rings):
@@ -159,3 +164,9 @@ def test_an_xyz_file_is_the_raster_that_gdal_wrote(wayfield, tmp_path, name, ste
         grid = wf.Grid(cost=heights, moves=8, charge="mean", spacing=(30.1, 29.7))
         expected = grid.field_from((0, 0)).distance
         np.testing.assert_allclose(field.read(1), expected, rtol=1e-6)
+
+
+def test_a_table_in_python_may_have_longer_names_for_longitudes(write_tif, tmp_path):
+    write_tif("c.tif", np.ones((3, 3)), crs="EPSG:4326", transform=rasterio.Affine.scale(2, -2))
+    field = wf.read(cost=tmp_path / "c.tif").field_from({"GPS_lat": [-3.0], "GPS_lon": [5.0]})
+    assert field.distance[1, 2] == 0

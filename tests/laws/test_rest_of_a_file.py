@@ -65,13 +65,13 @@ SIZED = ["extra row", "missing row", "twice over"]
 
 
 def text_map(rng, rows, cols):
-    cells = [["."] + rng.choices(".#", k=cols - 1) for _ in range(rows)]
+    cells = [[".", *rng.choices(".#", k=cols - 1)] for _ in range(rows)]
     head = rng.choice([[], [f"{cols} {rows}"]])
     return "f.txt", {"map": "f.txt"}, harmed_rows(rng, cells, "", head, SIZED if head else [])
 
 
 def moving_ai(rng, rows, cols):
-    cells = [["."] + rng.choices(".@T", k=cols - 1) for _ in range(rows)]
+    cells = [[".", *rng.choices(".@T", k=cols - 1)] for _ in range(rows)]
     head = ["type octile", f"height {rows}", f"width {cols}", "map"]
     return "f.map", {"map": "f.map"}, harmed_rows(rng, cells, "", head, SIZED)
 
@@ -109,7 +109,7 @@ def pgm(rng, rows, cols):
     if rng.random() < 0.5:
         grid = harmed_rows(rng, greys, " ", ["P2", f"{cols} {rows}", "255"], SIZED)
     else:
-        grid = harmed_bytes(rng, f"P5 {cols} {rows} 255\n{''.join(sum(greys, []))}".encode())
+        grid = harmed_bytes(rng, f"P5 {cols} {rows} 255\n{''.join(np.ravel(greys))}".encode())
     return "f.pgm", {"cost": "f.pgm"}, grid
 
 

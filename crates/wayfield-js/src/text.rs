@@ -33,6 +33,9 @@ extern "C" {
     fn nodata(this: &TextRequest) -> Option<f64>;
 
     #[wasm_bindgen(method, getter)]
+    fn header(this: &TextRequest) -> Option<bool>;
+
+    #[wasm_bindgen(method, getter)]
     fn arrows(this: &TextRequest) -> bool;
 }
 
@@ -50,6 +53,7 @@ impl Grid {
         [options.map, options.cost, options.height] =
             ["map", "cost", "height"].map(|layer| request.name_of(layer).map(Into::into));
         (options.walls, options.legend) = (request.walls(), request.legend());
+        options.header = request.header();
         (options.nodata, options.arrows) = (request.nodata(), request.arrows());
         let map = bindings::TextMap::read(&options, |name| {
             let content = request.content(&name.to_string_lossy());

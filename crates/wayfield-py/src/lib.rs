@@ -77,6 +77,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(raster::current_flips, module)?)?;
     module.add_function(wrap_pyfunction!(raster::metres_per, module)?)?;
     module.add_function(wrap_pyfunction!(raster::metres_per_height, module)?)?;
+    module.add_function(wrap_pyfunction!(raster::lonlat_columns, module)?)?;
     module.add_function(wrap_pyfunction!(raster::nodata_ranges, module)?)?;
     module.add_function(wrap_pyfunction!(raster::raster_rules, module)?)?;
     module.add_function(wrap_pyfunction!(read::read, module)?)?;

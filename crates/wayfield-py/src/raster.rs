@@ -32,6 +32,12 @@ pub(crate) fn current_flips(coordinates: Option<&Coordinates>) -> PyResult<[bool
     bindings::current_flips(coordinates.map(|it| &it.0)).map_err(errors::files)
 }
 
+/// Which two of a table's columns hold longitudes and latitudes under longer names, if any do.
+#[pyfunction]
+pub(crate) fn lonlat_columns(names: Vec<String>) -> PyResult<Option<(usize, usize)>> {
+    wayfield_io::bindings::lonlat_columns(&names).map_err(crate::errors::files)
+}
+
 /// The inclusive ranges of the samples of a NumPy type that these nodata values block.
 #[pyfunction]
 pub(crate) fn nodata_ranges(nodata: Vec<f64>, dtype: &str) -> Vec<(f64, f64)> {

@@ -110,6 +110,9 @@ pub struct ReadArgs {
     /// A value that marks missing cells, besides any that the file declares
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     nodata: Option<f64>,
+    /// Whether the first row of each CSV grid is a header, such as pandas' 0,1,2
+    #[arg(long, value_parser = ["yes", "no"])]
+    header: Option<String>,
     /// The band of a GeoTIFF, from 1
     #[arg(long, value_name = "N")]
     band: Option<usize>,
@@ -127,6 +130,7 @@ impl ReadArgs {
         (options.nodata, options.band, options.max_cells) =
             (self.nodata, self.band, self.max_cells);
         options.unknown_open = self.unknown == "open";
+        options.header = self.header.as_ref().map(|answer| answer == "yes");
         options.unknown_avoid = self.unknown == "avoid";
         options
     }

@@ -1,7 +1,9 @@
 //! The command, run as a user runs it.
 
 mod ambiguous;
+mod csv_grids;
 mod docs;
+mod encodings;
 mod fields;
 mod formats;
 mod lines;
@@ -17,3 +19,4 @@ mod support;
 mod tables;
 mod traps;
 mod units;
+mod vector_attributes;

@@ -23,6 +23,7 @@ pub use crate::input::Supplied;
 use crate::memory;
 use crate::options::Options;
 use crate::output_options::OutputOptions;
+pub use crate::places::lonlat_columns::lonlat_columns;
 use crate::places::points::{self, COLUMNS};
 use crate::read::{InputFormat, TextGrid};
 

@@ -9,7 +9,6 @@ use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use super::table::{TITLE_ROWS, declared_separator};
 use super::text_grid::size_header;
 use super::{csv_headings, xyz};
-use crate::input::extension;
 use crate::number::Decimal;
 use crate::text::{Text, end_of};
 use crate::{Options, Result, memory, parallel};
@@ -80,16 +79,22 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
         return Err(ragged(row));
     }
 
+    let xyz_columns = xyz::columns(&headings.header, cols, path)?;
+    let is_used = |col: usize| xyz_columns.is_none_or(|used| used.contains(&col));
+    let used = |row: usize| {
+        let all = fields(lines[row], separator).skip(labels).enumerate();
+        all.filter(|&(col, _)| col >= cols || is_used(col)).map(|(_, field)| field)
+    };
     let decimal = if text.as_str().contains(if separator == b',' { '"' } else { ',' }) {
-        let all = lines.iter().flat_map(|line| fields(line, separator));
-        Decimal::detect(text, separator, all.map(|field| (field, field)))?
+        Decimal::detect(text, separator, (0..shape.rows).flat_map(used).map(|it| (it, it)))?
     } else {
         Decimal::Point
     };
     let fill = |out: &mut [f64]| {
         let threads = parallel::affordable(parallel::threads(options.threads, out.len()), 0)?;
-        parallel::for_each(threads, out.chunks_mut(cols).enumerate(), |(row, out)| {
-            let mut fields = fields(lines[row], separator).skip(labels);
+        let rows = out.chunks_mut(out.len() / shape.rows).enumerate();
+        parallel::for_each(threads, rows, |(row, out)| {
+            let mut fields = used(row);
             for out in out {
                 let field = fields.next().ok_or_else(|| ragged(row))?;
                 *out = value(field, decimal)
@@ -98,19 +103,16 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
             if fields.all(str::is_empty) { Ok(()) } else { Err(ragged(row)) }
         })
     };
-    let axes = xyz::named_columns(headings.header.into_iter()).filter(|_| cols > 2);
-    let is_xyz = axes.is_some() || path.is_some_and(|path| extension(path) == "xyz");
-    if cols == 3 {
+    if xyz_columns.is_some() || cols == 3 {
         let mut points = memory::collect(std::iter::repeat_n([0.0; 3], shape.rows))?;
         fill(points.as_flattened_mut())?;
-        if is_xyz || xyz::recognises(&points)? {
-            let [x, y] = axes.filter(|axes| axes[0].max(axes[1]) < 3).unwrap_or([0, 1]);
-            points.iter_mut().for_each(|it| *it = [it[x], it[y], it[3 - x - y]]);
+        if let Some(columns) = xyz_columns {
+            let order = columns.map(|own| columns.iter().filter(|&&other| other < own).count());
+            points.iter_mut().for_each(|point| *point = order.map(|at| point[at]));
+        }
+        if xyz_columns.is_some() || xyz::recognises(&points)? {
             return xyz::read(&points, path, options);
         }
-    } else if is_xyz {
-        let error = text.error(format!("this is a list of points, with {cols} columns"));
-        return Err(error.help("as a grid, it needs just three: x, y and the value"));
     }
     let numbers = Numbers::build(shape, None, options, fill)?;
     Ok(Raster { notes, ..Raster::new(InputFormat::Csv, Content::Numbers(numbers)) })

@@ -7,6 +7,7 @@ use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use super::sidecars::Metadata;
 use super::table::plain_name;
 use crate::error::{Error, Result};
+use crate::input::extension;
 use crate::number::exact;
 use crate::{Options, memory};
 
@@ -19,14 +20,27 @@ const SPARSEST: usize = 1000;
 
 const HELP: &str = "an XYZ file has x, y and a value for the centre of each cell of a regular grid";
 
-/// Finds the columns of x and y in a header.
-pub(super) fn named_columns<'a>(header: impl Iterator<Item = &'a str>) -> Option<[usize; 2]> {
-    let names: Vec<String> = header.map(plain_name).collect();
-    let find = |letter: &str, starts: [&str; 2]| {
+/// Finds the columns of x, y and the value among `count`, if a file's header or name says it is XYZ.
+pub(super) fn columns(
+    header: &[&str],
+    count: usize,
+    path: Option<&Path>,
+) -> Result<Option<[usize; 3]>> {
+    let names: Vec<String> = header.iter().map(|name| plain_name(name)).collect();
+    let find = |letter: &str, starts: &[&str]| {
         let is_own = |name: &String| name == letter || starts.iter().any(|it| name.starts_with(it));
-        names.iter().position(is_own)
+        names.iter().take(count).position(is_own)
     };
-    Some([find("x", ["lon", "easting"])?, find("y", ["lat", "northing"])?])
+    let axes = find("x", &["lon", "easting"]).zip(find("y", &["lat", "northing"]));
+    // A wide grid may have the whole alphabet for a header.
+    match (axes.filter(|_| (3..26).contains(&names.len())), find("z", &[]), count) {
+        (Some((x, y)), Some(z), _) => Ok(Some([x, y, z])),
+        (Some((x, y)), None, 3) => Ok(Some([x, y, 3 - x - y])),
+        (None, ..) if path.is_none_or(|path| extension(path) != "xyz") => Ok(None),
+        (.., 3) => Ok(Some([0, 1, 2])),
+        _ => Err(Error::invalid(format!("this is a list of points, with {count} columns"))
+            .help("as a grid it needs just three, or a header that names x, y and z")),
+    }
 }
 
 /// Tells whether rows of three numbers, with no header to say so, are the cells of a raster.
