@@ -294,6 +294,17 @@ def test_a_hard_link_to_a_file_open_in_wal_mode_is_refused(project, wayfield, ot
     assert "in use" in wayfield(f"{FIELD} -o link.gpkg", status=2).stderr
 
 
+def test_a_change_that_was_cut_short_is_not_read(project, wayfield, other_program):
+    rows = "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 999) SELECT"
+    other_program(
+        f"PRAGMA cache_size = 1; BEGIN; CREATE TABLE large AS {rows} zeroblob(999) FROM n"
+    )
+    for ending in ("gpkg", "gpkg-journal"):
+        Path(f"cut.{ending}").write_bytes(Path(f"project.{ending}").read_bytes())
+    refusal = wayfield("field --cost cost.tif --from cut.gpkg:clinics", status=2)
+    assert "was stopped while" in refusal.stderr
+
+
 def test_the_latest_edits_are_read_behind_a_link(project, wayfield, other_program):
     Path("elsewhere").mkdir()
     Path("elsewhere/link.gpkg").symlink_to(project)

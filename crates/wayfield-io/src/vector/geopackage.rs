@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension, ffi};
 
 use super::features::{Attribute, Feature, Features};
 use super::wkb;
@@ -47,6 +47,10 @@ impl From<rusqlite::Error> for Error {
             Some(ErrorCode::OperationInterrupted) => {
                 Self::invalid("the layer is a view that takes too long to read")
                     .help("save it as a table")
+            }
+            _ if cause.sqlite_extended_error_code() == Some(ffi::SQLITE_READONLY_ROLLBACK) => {
+                Self::invalid("a program was stopped while it was changing the GeoPackage")
+                    .help("open it for editing once, which undoes that change")
             }
             _ => Self::invalid(format!("cannot use the GeoPackage: {cause}")),
         }
