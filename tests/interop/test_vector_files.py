@@ -170,3 +170,14 @@ def test_a_table_in_python_may_have_longer_names_for_longitudes(write_tif, tmp_p
     write_tif("c.tif", np.ones((3, 3)), crs="EPSG:4326", transform=rasterio.Affine.scale(2, -2))
     field = wf.read(cost=tmp_path / "c.tif").field_from({"GPS_lat": [-3.0], "GPS_lon": [5.0]})
     assert field.distance[1, 2] == 0
+
+
+def test_python_settles_a_header_of_numbers_by_keyword(tmp_path):
+    path = tmp_path / "cost.csv"
+    path.write_text("0,1,2,3,4,5,6,7\n" + "5,5,5,5,5,5,5,5\n" * 2)
+    with pytest.raises(ValueError, match='header="yes" or header="no"'):
+        wf.read(cost=path)
+    rows = [wf.read(cost=path, header=it).shape[0] for it in ["yes", True, "no", False]]
+    assert rows == [2, 2, 3, 3]
+    with pytest.raises(ValueError, match="header must be"):
+        wf.read(cost=path, header=0)

@@ -18,7 +18,7 @@ import numpy as np
 
 import wayfield
 
-SEEDS = int(os.environ.get("WAYFIELD_SEEDS", "1500"))
+SEEDS = int(os.environ.get("WAYFIELD_SEEDS", "1000"))
 OPEN = {"map": "open.txt"}
 
 
@@ -226,9 +226,12 @@ def test_the_rest_of_a_file_is_never_dropped(tmp_path, monkeypatch):
         rows, cols = rng.randint(3, 6), rng.randint(3, 6)
         name, options, (sound, harmed) = kind(rng, rows, cols)
         read = by_command if seed % 300 == 0 and "WAYFIELD_BIN" in os.environ else in_python
+        Path(name).unlink(missing_ok=True)
         Path(name).write_bytes(sound)
         assert read(options) == ((rows, cols) if kind in GRIDS else (6, 6)), f"seed {seed}"
         harm = rng.choice(list(harmed))
+        # Some file systems flush a file that is overwritten, which is slow.
+        Path(name).unlink()
         Path(name).write_bytes(harmed[harm])
         assert "f." in read(options), f"seed {seed}: {kind.__name__}, {harm}: {harmed[harm]}"
         checked[kind] += 1

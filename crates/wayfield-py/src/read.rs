@@ -33,6 +33,7 @@ pub(crate) fn read(
                 options.legend = Some(value.extract()?);
             }
             "nodata" => options.nodata = Some(number("nodata", &value)?),
+            "header" => options.header = Some(value.extract()?),
             "band" => options.band = Some(value.extract()?),
             "z_scale" => options.z_scale = Some(number("z_scale", &value)?),
             "unknown_open" => options.unknown_open = value.extract()?,
