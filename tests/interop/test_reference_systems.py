@@ -32,6 +32,7 @@ AWKWARD = {
     "oblique": 3375,
     "oblique from grads": 29702,
     "Equal Earth": 8857,
+    "a shift that only the list has": 21781,
     "a recent code": 9377,
 }
 
@@ -109,8 +110,105 @@ def test_awkward_systems_are_placed_in_every_form(outcome, code):
         assert outcome(name, text, crs, centre_of(crs)) == "placed", name
 
 
-def test_a_place_beyond_every_shift_of_its_datum_gets_a_note(outcome):
-    assert outcome("a.tif", "EPSG:4267", pyproj.CRS(4267), (170, 53)) == "noted"
+@pytest.mark.parametrize(
+    ("code", "inside", "beyond"),
+    [
+        (4267, (-100, 40), (170, 53)),
+        (4806, (9, 40), (18.9, 34.8)),
+        (4818, (15, 50), (22.5, 51)),
+        (4270, (54, 24), (50.6, 22.7)),
+        (4270, (54, 24), (50.62, 27.01)),
+    ],
+)
+def test_a_place_with_no_sure_shift_is_refused(outcome, code, inside, beyond):
+    assert outcome("a.tif", f"EPSG:{code}", pyproj.CRS(code), inside) == "placed"
+    assert outcome("a.tif", f"EPSG:{code}", pyproj.CRS(code), beyond) == "refused"
+
+
+@pytest.mark.parametrize("code", ["EPSG:4600", "EPSG:4317", "ESRI:37218", "ESRI:102096"])
+def test_a_datum_whose_shift_only_proj_has_is_refused(outcome, code):
+    crs = pyproj.CRS(code)
+    assert outcome("a.asc", crs.to_wkt(), crs, centre_of(crs)) == "refused"
+
+
+def test_features_and_rasters_are_not_shifted_by_guess(wayfield, write_tif, tmp_path):
+    place = {"transform": rasterio.Affine(0.01, 0, 22.4, 0, -0.01, 51.03), "crs": 4326}
+    write_tif("map.tif", np.ones((3, 3)), **place)
+    old = {"transform": rasterio.Affine(0.01, 0, 40, 0, -0.01, 51.1), "crs": 4818}
+    write_tif("old.tif", np.ones((20, 20)), **old)
+    (tmp_path / "old.csv").write_text('WKT\n"SRID=4818;POINT(40.08 51.02)"\n')
+    for flags in ("--from old.csv", "--height old.tif --walk tobler --align cost --from cell:0,0"):
+        assert "no sure shift" in wayfield(f"field --cost map.tif {flags}", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "text", ["EPSG:4087", "EPSG:32662", "ESRI:54001", "ESRI:54002", "+proj=eqc +datum=WGS84"]
+)
+def test_an_equidistant_cylindrical_projection_of_an_ellipsoid_is_refused(outcome, text):
+    crs = pyproj.CRS(text)
+    for form in (crs.to_wkt(), crs.to_wkt("WKT1_ESRI"), text):
+        assert outcome("a.asc", form, crs, (20, 60)) == "refused"
+
+
+@pytest.mark.parametrize("code", ["ESRI:53001", "ESRI:54003", "ESRI:54009", "ESRI:54017"])
+def test_world_projections_of_esri_are_placed(outcome, code):
+    crs = pyproj.CRS(code)
+    for form in ("WKT2_2019", "WKT1_ESRI"):
+        assert outcome("a.asc", crs.to_wkt(form), crs, (20, 60)) == "placed"
+
+
+@pytest.mark.parametrize("code", [8044, 8045])
+def test_an_esri_prj_that_leaves_out_unusual_axes_is_refused(outcome, code):
+    crs = pyproj.CRS(code)
+    assert outcome("a.asc", crs.to_wkt("WKT1_ESRI"), crs, centre_of(crs)) == "refused"
+
+
+@pytest.mark.parametrize(
+    ("form", "old", "new"),
+    [
+        ("WKT2_2019", 'natural origin",15', 'natural origin",16'),
+        ("WKT1_ESRI", '"False_Northing",0.0', '"False_Northing",500000.0'),
+        ("WKT1_GDAL", '"Greenwich",0,AUTHORITY["EPSG","8901"]', '"mine",2'),
+    ],
+)
+def test_an_edited_system_is_placed_and_written_as_edited(
+    outcome, wayfield, tmp_path, form, old, new
+):
+    text = pyproj.CRS(32633).to_wkt(form)
+    assert old in text
+    edited = text.replace(old, new)
+    crs = pyproj.CRS(without_identity(edited))
+    assert outcome("a.asc", edited, crs, (15, 45)) == "placed"
+    wayfield("field --cost a.asc --from cell:0,0 -o out.tif")
+    assert (
+        outcome("b.asc", rasterio.open(tmp_path / "out.tif").crs.to_wkt(), crs, (15, 45))
+        == "placed"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        (pyproj.CRS(32633).to_wkt("WKT1_ESRI").replace("False_Northing", "Y_Shift"), "Y_Shift"),
+        (
+            pyproj.CRS(32633).to_wkt().replace("Scale factor at natural origin", "Azimuth"),
+            "Azimuth",
+        ),
+        ("+proj=utm +zone=33 +datum=WGS84 +y_shift=5", "y_shift"),
+    ],
+)
+def test_a_parameter_that_is_not_understood_is_named(wayfield, tmp_path, text, name):
+    write_cell(tmp_path / "a.asc", text, (5e5, 5e6), 30)
+    assert f"'{name}'" in wayfield("field --cost a.asc --from lonlat:15,45", status=2).stderr
+
+
+def test_a_shift_in_the_text_counts_and_not_the_code_beside_it(outcome):
+    def shifted(code):
+        text = pyproj.CRS(code).to_wkt("WKT1_GDAL")
+        return re.sub(r'("70\d\d"\]\])', r"\1,TOWGS84[300,200,100,0,0,0,0]", text)
+
+    assert outcome("a.asc", shifted(23033), pyproj.CRS(shifted(23033)), (15, 45)) == "placed"
+    assert outcome("a.asc", shifted(32633), pyproj.CRS(32633), (15, 45)) == "refused"
 
 
 def test_edited_parameters_count_and_not_the_code_beside_them(outcome):
@@ -182,4 +280,4 @@ def test_an_output_keeps_its_system(wayfield, tmp_path, text, lonlat):
         with rasterio.open(tmp_path / name) as file:
             back = pyproj.Transformer.from_crs(file.crs, 4326, always_xy=True).transform(*xy)
         assert GEOD.inv(*lonlat, *back)[2] < 50, name
-        wayfield(f"field --cost {name} --height in.asc --walk tobler --from cell:0,0")
+        wayfield(f"field --cost {name} --height in.asc --z-scale 1 --walk tobler --from cell:0,0")

@@ -4,11 +4,14 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use super::arc_info::ArcInfo;
-use super::datums::{self, Direction, Shifts, WGS84_DATUM};
+use super::datums::{Direction, Shifts, WGS84_DATUM};
 use super::keys::GeoKeys;
+use super::proj_text::Refusal;
 use super::projection::Projection;
-use super::units::{Pair, Unit, WGS84, wrapped};
-use super::{epsg, methods, proj_text, wkt};
+use super::units::{self, Pair, Unit, WGS84, wrapped};
+use super::wkt::{self, Node};
+use super::wkt_system::{self, System};
+use super::{epsg, methods, proj_text, projjson};
 use crate::error::{Error, Result, quoted};
 
 /// A reference system. One that cannot be converted still keeps its definition and its unit.
@@ -26,9 +29,11 @@ pub(crate) struct Crs {
     pub(super) keys: Option<GeoKeys>,
     /// The WKT that it was read from, without any vertical part.
     source_wkt: Option<String>,
-    projection: Option<Projection>,
+    projection: std::result::Result<Projection, Refusal>,
     /// The datum's EPSG code, unless the definition brings its own shift.
     pub(super) datum: Option<u32>,
+    /// What WKT calls the datum, or nothing.
+    datum_name: String,
     /// These are found only when a longitude and latitude is first needed.
     shifts: OnceLock<Shifts>,
 }
@@ -48,12 +53,12 @@ impl Crs {
             Self::from_proj_text(text, proj_text::unit(text), None)
         } else if let Some(file) = ArcInfo::recognise(text) {
             Self { height_unit: file.height_unit(), ..Self::from_arc_info(&file, text) }
-        } else if text.starts_with('{') {
-            Self::unknown(text, Unit::Unknown).or_defined_by_proj_wkt(text)
         } else {
-            let whole = wkt::normalised(text);
-            let crs = Self::from_wkt(wkt::horizontal(&whole), text);
-            Self { height_unit: wkt::height_unit(&whole).or(crs.height_unit), ..crs }
+            let converted = text.starts_with('{').then(|| projjson::to_wkt(text)).flatten();
+            let wkt = converted.as_deref().unwrap_or(text).trim_end_matches('\0');
+            let Some(root) = Node::parse(wkt) else { return Self::unknown(text, Unit::Unknown) };
+            let crs = Self::from_wkt(System::of(&root), text);
+            Self { height_unit: wkt_system::height_unit(&root).or(crs.height_unit), ..crs }
         }
     }
 
@@ -65,11 +70,15 @@ impl Crs {
         }
         let mut crs = Self::unknown(&definition, Unit::Unknown);
         if let Some(listed) = epsg::listed(code) {
-            let description = wkt::horizontal(listed.wkt);
-            let text = wkt::with_axes(listed.proj4.into(), description);
+            let root = Node::parse(listed.wkt);
+            let system = root.as_ref().map(System::of);
+            let text = system.map_or(listed.proj4.into(), |it| it.with_axes(listed.proj4.into()));
+            // The list's PROJ text has an outdated meridian of Madrid, 50 m from EPSG's.
+            let text = text.replace("+pm=madrid", "+pm=-3.687375");
             let is_wgs84 = code == epsg::WEB_MERCATOR || text.contains("+datum=WGS84");
-            let datum = if is_wgs84 { Some(WGS84_DATUM) } else { epsg::datum_in(description) };
-            crs = Self::from_proj_text(&text, wkt::unit(description), datum);
+            let datum =
+                if is_wgs84 { Some(WGS84_DATUM) } else { system.and_then(epsg::stated_datum) };
+            crs = Self::from_proj_text(&text, system.map_or(Unit::Unknown, System::unit), datum);
         }
         if (crs.datum.is_none() || !crs.is_usable())
             && let Some(system) = proj_core::lookup_epsg(code)
@@ -77,6 +86,9 @@ impl Crs {
             crs.datum = proj_core::lookup_datum_code_for_crs(code);
             if !crs.is_usable() && epsg::counts_from_greenwich(&system) {
                 crs.projection = Projection::from_definition(&system);
+                if let Some(projected) = system.as_projected() {
+                    crs.declared_unit = Unit::Length(projected.linear_unit_to_meter());
+                }
             }
         }
         Self { definition, epsg: Some(code), ..crs }
@@ -111,8 +123,9 @@ impl Crs {
             declared_unit,
             keys: None,
             source_wkt: None,
-            projection: None,
+            projection: Err("its definition is not known".into()),
             datum: None,
+            datum_name: String::new(),
             shifts: OnceLock::new(),
         }
     }
@@ -124,44 +137,28 @@ impl Crs {
         code.map_or_else(|| crs.defined_in_full(), Self::from_epsg)
     }
 
-    /// The system in `wkt`, which is the horizontal part of `original`.
-    fn from_wkt(wkt: &str, original: &str) -> Self {
-        let unit = wkt::unit(wkt);
-        if !wkt.contains('[') || !wkt::is_shallow(wkt) {
-            return Self::unknown(original, unit);
-        }
-        let by_code = |code| Some(Self::from_epsg(code)).filter(Self::is_usable);
-        let spelt_out = || {
-            let datum = epsg::datum_in(wkt).filter(|&datum| !epsg::overrides_shift(wkt, datum));
-            let crs = match wkt::to_proj(wkt) {
-                Some(text) => Self::from_proj_text(&text, unit, datum),
-                None => Self { datum, ..Self::unknown(original, unit) },
-            };
-            Self { definition: original.into(), ..crs.or_defined_by_proj_wkt(wkt) }
+    /// The horizontal part of the definition `original`.
+    fn from_wkt(system: System, original: &str) -> Self {
+        let (unit, has_own_shift) = (system.unit(), epsg::overrides_shift(system));
+        let spelt_out = |text: &str| {
+            let crs = Self::from_proj_text(text, unit, None);
+            let datum = system.datum().filter(|_| !has_own_shift).or(crs.datum);
+            Self { definition: original.into(), datum, datum_name: system.datum_name(), ..crs }
         };
-        let crs = epsg::identify(wkt).and_then(by_code).unwrap_or_else(spelt_out);
-        Self { declared_unit: unit, source_wkt: Some(wkt.into()), ..crs }
-    }
-
-    /// Tries the second reader of definitions, if the system cannot be converted yet.
-    fn or_defined_by_proj_wkt(self, text: &str) -> Self {
-        let is_wanted = !self.is_usable() && wkt::is_shallow(text);
-        let Some(system) = is_wanted.then(|| proj_wkt::parse_crs(text).ok()).flatten() else {
-            return self;
-        };
-        let shift = system.datum().helmert_to_wgs84().filter(|_| system.datum().declares_shift());
-        let shift = shift.map(|it| {
-            let terms = [it.dx(), it.dy(), it.dz(), it.rx(), it.ry(), it.rz(), it.ds()];
-            format!("+towgs84={}", terms.map(|term| term.to_string()).join(","))
+        let read = system.to_proj().and_then(|text| {
+            let code = epsg::identify(system, &text)?;
+            Ok(code
+                .map(Self::from_epsg)
+                .filter(Self::is_usable)
+                .unwrap_or_else(|| spelt_out(&text)))
         });
-        let datum = Some(system.datum().epsg()).filter(|&code| code != 0).or(self.datum);
-        Self {
-            projection: Projection::from_definition(&system),
-            source_wkt: proj_wkt::to_wkt(&system).ok(),
-            datum: datum.filter(|_| shift.is_none()),
-            proj_text: shift,
-            ..self
-        }
+        let crs = read
+            .unwrap_or_else(|why| Self { projection: Err(why), ..Self::unknown(original, unit) });
+        // An edited system must not pass its old code on to an output, for a reader to trust.
+        let source = system.whole.clone();
+        let is_edited = crs.epsg.is_none() && crs.is_usable();
+        let source = if is_edited { source.without("AUTHORITY ID") } else { source };
+        Self { declared_unit: unit, source_wkt: Some(source.to_string()), ..crs }
     }
 
     /// Something short to call it in a message.
@@ -174,7 +171,12 @@ impl Crs {
 
     /// Whether it can be converted to and from longitude and latitude.
     pub fn is_usable(&self) -> bool {
-        self.projection.is_some()
+        self.projection.is_ok()
+    }
+
+    /// Why it cannot be converted, if it cannot.
+    pub fn refusal(&self) -> Option<&str> {
+        self.projection.as_ref().err().map(String::as_str)
     }
 
     /// Whether its x and y are a longitude and a latitude.
@@ -201,15 +203,16 @@ impl Crs {
         let (major, minor) = self.axes();
         let terms = self.proj_text.as_deref().and_then(|it| proj_text::parameter(it, "towgs84"));
         let is_far = |term: &str| term.parse::<f64>().is_ok_and(|metres| metres.abs() > 10.0);
-        let is_local = major != minor && !datums::is_global((major, minor))
+        let is_local = major != minor && !units::is_global((major, minor))
             || terms.is_some_and(|terms| terms.split(',').any(is_far));
         is_local && self.inverse(xy).is_some_and(|point| !self.shifts().cover(point))
     }
 
     /// WKT for a `.prj` file. Every system that can be converted has some.
     pub fn wkt(&self) -> Option<String> {
-        let spelt_out =
-            || methods::to_wkt(self.proj_text.as_deref()?, self.projection.as_ref()?, self.datum);
+        let spelt_out = || {
+            methods::to_wkt(self.proj_text.as_deref()?, self.projection.as_ref().ok()?, self.datum)
+        };
         self.source_wkt.clone().or_else(|| epsg::to_wkt(self.epsg?)).or_else(spelt_out)
     }
 
@@ -217,6 +220,7 @@ impl Crs {
     pub fn project(&self, (lon, lat): Pair) -> Result<Pair> {
         let shifted = (lat.abs() <= 90.0 && lon.abs() <= 360.0)
             .then(|| self.shifts().apply(Direction::FromWgs84, (lon, lat)));
+        shifted.flatten().map_or(Ok(()), |point| self.check_shift(point))?;
         shifted.flatten().and_then(|point| self.forward(point)).ok_or_else(|| {
             Error::invalid(format!(
                 "longitude {lon}, latitude {lat} has no place in {}",
@@ -227,34 +231,60 @@ impl Crs {
 
     /// Converts a point of this system into degrees on WGS 84, with longitudes from -180 to 180.
     pub fn unproject(&self, (x, y): Pair) -> Result<Pair> {
-        let lonlat =
-            self.inverse((x, y)).and_then(|it| self.shifts().apply(Direction::ToWgs84, it));
+        let own = self.inverse((x, y));
+        own.map_or(Ok(()), |point| self.check_shift(point))?;
+        let lonlat = own.and_then(|it| self.shifts().apply(Direction::ToWgs84, it));
         lonlat.map(|(lon, lat)| (wrapped(lon), lat)).ok_or_else(|| {
             Error::invalid(format!("x {x}, y {y} in {} has no longitude and latitude", self.name()))
         })
     }
 
+    /// Refuses a point on its datum for which no shift to another datum is meant.
+    pub fn check_shift(&self, point @ (lon, lat): Pair) -> Result<()> {
+        if !self.shifts().is_in_doubt(point) {
+            return Ok(());
+        }
+        let error = Error::invalid(format!(
+            "cannot use longitude and latitude: the datum of {} has no sure shift to WGS 84 at \
+             longitude {lon:.3}, latitude {lat:.3}",
+            self.name()
+        ));
+        Err(error.help("keep to the map's own x and y, as a .gpkg file does, or warp the map"))
+    }
+
     /// Converts degrees from Greenwich on the system's own datum into x and y.
     pub fn forward(&self, lonlat: Pair) -> Option<Pair> {
-        self.projection.as_ref()?.forward(lonlat)
+        self.projection.as_ref().ok()?.forward(lonlat)
     }
 
     /// Converts x and y into degrees from Greenwich on the system's own datum.
     pub fn inverse(&self, xy: Pair) -> Option<Pair> {
-        self.projection.as_ref()?.inverse(xy)
+        self.projection.as_ref().ok()?.inverse(xy)
     }
 
     /// Converts degrees on this system's datum into degrees on the datum of another.
     pub fn shift_to(&self, other: &Self, lonlat: Pair) -> Option<Pair> {
-        if self.datum.is_some() && self.datum == other.datum {
+        if self.has_datum_of(other) {
             return Some(lonlat);
         }
         other.shifts().apply(Direction::FromWgs84, self.shifts().apply(Direction::ToWgs84, lonlat)?)
     }
 
+    /// Whether both systems are known to be on one datum.
+    pub fn has_datum_of(&self, other: &Self) -> bool {
+        let shift =
+            |it: &Self| Some(proj_text::parameter(it.proj_text.as_deref()?, "towgs84")?.to_owned());
+        let by_name = || {
+            !self.datum_name.is_empty()
+                && (&self.datum_name, self.axes(), shift(self))
+                    == (&other.datum_name, other.axes(), shift(other))
+        };
+        self.datum == other.datum && (self.datum.is_some() || by_name())
+    }
+
     fn shifts(&self) -> &Shifts {
         let text = self.proj_text.as_deref().unwrap_or_default();
-        self.shifts.get_or_init(|| Shifts::new(self.datum, text, self.axes()))
+        self.shifts.get_or_init(|| Shifts::new(self.datum, &self.datum_name, text, self.axes()))
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wayfield::{Cell, Point, Shape};
 
 use super::crs::Crs;
+use super::transformer::Transformer;
 use super::units::{Pair, Unit, WGS84};
 use crate::error::{Error, ErrorKind, Result};
 use crate::number::{exact, with_decimals};
@@ -152,7 +153,13 @@ impl Coordinates {
     }
 
     pub(crate) fn locate_lonlat(&self, shape: Shape, lonlat: Pair) -> Result<Located> {
-        self.usable_crs()?;
+        let crs = self.usable_crs()?;
+        // A place that is far off the map is better told so.
+        let is_near = || {
+            crs.forward(lonlat).and_then(|xy| self.locate(shape, xy)).is_some()
+                || crs.unproject(self.middle(shape)).is_err()
+        };
+        crs.check_shift(lonlat).or_else(|error| if is_near() { Err(error) } else { Ok(()) })?;
         self.lonlat_cell(shape, lonlat).ok_or_else(|| self.lonlat_outside(shape, lonlat))
     }
 
@@ -193,10 +200,10 @@ impl Coordinates {
     }
 
     pub(crate) fn usable_crs(&self) -> Result<&Crs> {
-        let why = match self.crs.as_deref() {
-            Some(crs) if crs.is_usable() => return Ok(crs),
-            Some(crs) => format!(
-                "the map's reference system, {}, is not one that wayfield knows",
+        let why = match self.crs.as_deref().map(|crs| (crs, crs.refusal())) {
+            Some((crs, None)) => return Ok(crs),
+            Some((crs, Some(why))) => format!(
+                "the map's reference system, {}, is not one that wayfield knows: {why}",
                 crs.name()
             ),
             None => "the map has no coordinate reference system".into(),
@@ -237,11 +244,9 @@ impl Coordinates {
                         && own.is_usable()
                         && theirs.is_usable() =>
                 {
-                    let centre = self.xy(Cell::new(shape.rows / 2, shape.cols / 2));
-                    theirs
-                        .unproject(centre)
-                        .and_then(|lonlat| own.project(lonlat))
-                        .is_ok_and(|xy| same(xy, centre, 0.5))
+                    let centre = self.middle(shape);
+                    let moved = Transformer::new(theirs, own).ok().and_then(|it| it.apply(centre));
+                    moved.is_some_and(|xy| same(xy, centre, 0.5))
                 }
                 _ => true,
             }
@@ -259,6 +264,11 @@ impl Coordinates {
     pub(crate) fn point(&self, row: f64, col: f64) -> (f64, f64) {
         let [a, b, c, d, e, f] = self.transform;
         (a * col + b * row + c, d * col + e * row + f)
+    }
+
+    /// The centre of the middle cell.
+    pub(crate) fn middle(&self, shape: Shape) -> Pair {
+        self.xy(Cell::new(shape.rows / 2, shape.cols / 2))
     }
 
     fn corners(&self, shape: Shape) -> [(f64, f64); 4] {

@@ -100,12 +100,11 @@ impl Coordinates {
     /// The most that a projection stretches or shrinks a step at the grid's centre, as a fraction.
     pub(crate) fn distortion(&self, shape: Shape) -> Option<f64> {
         let Unit::Length(metres) = self.unit() else { return None };
-        let (crs, (x, y)) =
-            (self.reference_system()?, self.xy(Cell::new(shape.rows / 2, shape.cols / 2)));
-        let (lon, lat) = crs.unproject((x, y)).ok()?;
+        let (crs, (x, y)) = (self.reference_system()?, self.middle(shape));
+        let (lon, lat) = crs.inverse((x, y))?;
         let (north, east) = radii(WGS84, lat.to_radians());
         let error = |to| {
-            let (next_lon, next_lat) = crs.unproject(to).ok()?;
+            let (next_lon, next_lat) = crs.inverse(to)?;
             let ground =
                 (north * (next_lat - lat).to_radians()).hypot(east * (next_lon - lon).to_radians());
             (lat.abs() < 89.9 && (next_lon - lon).abs() < 180.0)

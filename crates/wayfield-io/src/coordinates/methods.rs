@@ -8,7 +8,8 @@ use super::keys::GeoKeys;
 use super::proj_text::{number, parameter, without};
 use super::projection::Projection;
 use super::units::Unit;
-use super::{epsg, wkt};
+use super::wkt::Node;
+use super::{epsg, wkt_system};
 
 const PRIME_MERIDIAN: u16 = 2051;
 const ELLIPSOID: u16 = 2056;
@@ -135,7 +136,7 @@ fn datum_text(keys: &GeoKeys) -> Option<String> {
     let mut text = listed.or_else(|| ellipsoid_text(keys))?;
     let meridian = match keys.code(PRIME_MERIDIAN) {
         Some(GREENWICH) => Some(0.0),
-        Some(code) => Some(wkt::value(epsg::listed_node("PRIMEM", code)?)?),
+        Some(code) => Some(epsg::listed_node("PRIMEM", code)?.number(1)?),
         None => keys.number(PRIME_MERIDIAN_LONGITUDE).map(|longitude| longitude * keys.degrees()),
     };
     if let Some(degrees) = meridian.filter(|&degrees| degrees != 0.0 && !text.contains("+pm=")) {
@@ -152,11 +153,7 @@ fn ellipsoid_text(keys: &GeoKeys) -> Option<String> {
     } else if let Some(datum) = datum(keys).and_then(proj_core::lookup_datum_epsg) {
         (datum.ellipsoid().semi_major_axis(), datum.ellipsoid().b())
     } else {
-        let node = epsg::listed_node("SPHEROID", keys.code(ELLIPSOID)?)?;
-        let inverse_flattening: f64 =
-            node.rsplit_once(",AUTHORITY")?.0.rsplit(',').next()?.parse().ok()?;
-        let major = wkt::value(node)?;
-        (major, if inverse_flattening == 0.0 { major } else { major - major / inverse_flattening })
+        wkt_system::semi_axes(&epsg::listed_node("SPHEROID", keys.code(ELLIPSOID)?)?)?
     };
     let shift = keys.0.get_double(TO_WGS84).map_or(String::new(), |terms| {
         format!(" +towgs84={}", terms.iter().map(f64::to_string).collect::<Vec<_>>().join(","))
@@ -169,9 +166,9 @@ pub(super) fn to_wkt(text: &str, projection: &Projection, datum: Option<u32>) ->
     let (major, minor) = projection.axes;
     let flattening = if major == minor { 0.0 } else { major / (major - minor) };
     let shift = parameter(text, "towgs84").map_or(String::new(), |it| format!(",TOWGS84[{it}]"));
-    let listed = datum.and_then(epsg::geographic_on).and_then(|it| wkt::node(it.wkt, &["DATUM"]));
+    let listed = datum.and_then(epsg::geographic_on).and_then(|it| Node::parse(it.wkt));
     let own = format!("DATUM[\"unknown\",SPHEROID[\"unknown\",{major},{flattening}]{shift}]");
-    let datum = listed.unwrap_or(&own);
+    let datum = listed.as_ref().and_then(|it| it.child("DATUM")).map_or(own, Node::to_string);
     let meridian = projection.prime_meridian;
     let meridian_name = if meridian == 0.0 { "Greenwich" } else { "unknown" };
     let geographic = |degrees: f64| {

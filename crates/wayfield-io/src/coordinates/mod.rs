@@ -1,6 +1,6 @@
 //! Where a grid lies: cells to and from map coordinates, and the length of a step on the ground.
 //!
-//! [`Coordinates`] is an affine transform with an optional [`Crs`]. The modules `proj_text`, `wkt`,
+//! [`Coordinates`] is an affine transform with an optional [`Crs`]. The modules `proj_text`, `wkt*`,
 //! `arc_info`, `keys` and `methods` read the ways of writing a reference system down, and `epsg`
 //! looks up codes and names. `crs` makes a working system from any of them: a `projection`, and the
 //! shifts of its datum from `datums`.
@@ -31,7 +31,13 @@ mod proj_text;
 #[cfg(feature = "gis")]
 mod projection;
 #[cfg(feature = "gis")]
+mod projjson;
+#[cfg(feature = "gis")]
 mod wkt;
+#[cfg(feature = "gis")]
+mod wkt_projection;
+#[cfg(feature = "gis")]
+mod wkt_system;
 
 pub(crate) use crs::Crs;
 pub use georeference::Coordinates;

@@ -18,6 +18,7 @@ impl Crs {
     pub fn parse(text: &str) -> Self { Self { definition: text.into(), epsg: None, height_unit: None } }
     pub fn name(&self) -> String { self.definition.clone() }
     pub fn is_usable(&self) -> bool { false }
+    pub fn refusal(&self) -> Option<&str> { Some("the cargo feature gis is off") }
     pub fn lacks_datum_shift(&self, _: Pair) -> bool { false }
     pub fn is_geographic(&self) -> bool { false }
     pub fn unit(&self) -> Unit { Unit::Unknown }
@@ -26,6 +27,8 @@ impl Crs {
     pub fn forward(&self, _: Pair) -> Option<Pair> { None }
     pub fn inverse(&self, _: Pair) -> Option<Pair> { None }
     pub fn shift_to(&self, _: &Self, _: Pair) -> Option<Pair> { None }
+    pub fn has_datum_of(&self, _: &Self) -> bool { false }
+    pub fn check_shift(&self, _: Pair) -> Result<()> { Ok(()) }
     pub fn wkt(&self) -> Option<String> { None }
     pub fn project(&self, _: Pair) -> Result<Pair> { Err(missing_feature("gis")) }
     pub fn unproject(&self, _: Pair) -> Result<Pair> { Err(missing_feature("gis")) }

@@ -3,12 +3,23 @@
 //! Longitudes here are always degrees from Greenwich. The step from a datum to WGS 84 is separate,
 //! in `datums`, so that every projection gets the same shifts whichever library computes it.
 
-use proj_core::{CrsDef, Datum, DatumToWgs84, GeographicCrsDef, ProjectedCrsDef, Transform};
+use proj_core::{
+    CrsDef, Datum, DatumToWgs84, Ellipsoid, GeographicCrsDef, LinearUnit, ProjectedCrsDef,
+    ProjectionMethod, Transform,
+};
 use proj4rs::Proj;
 use proj4rs::adaptors::transform_xy;
 
-use super::proj_text::{self, number, parameter};
+use super::proj_text::{self, Refusal, number, parameter};
 use super::units::{Pair, Unit, WGS84, wrapped};
+use crate::error::quoted;
+
+const NOT_KNOWN: &str = "its projection is not known";
+/// The two readings are up to 25 km apart, and a file does not say which its writer used.
+const AMBIGUOUS: &str = "PROJ reads an equidistant cylindrical projection of an ellipsoid in one \
+    way up to version 9.7, and in another since";
+/// The azimuth of Krovak's cone and its pseudo standard parallel, which PROJ does not let vary.
+const KROVAK: [(&str, f64); 2] = [("alpha", 30.288_139_75), ("lat_ts", 78.5)];
 
 pub(super) struct Projection {
     pub unit: Unit,
@@ -32,18 +43,48 @@ enum Method {
 
 impl Projection {
     /// The projection in PROJ text. That has no unit of angle, so `declared` may give one.
-    pub fn from_proj_text(text: &str, declared: Unit) -> Option<Self> {
+    pub fn from_proj_text(text: &str, declared: Unit) -> Result<Self, Refusal> {
+        let name = parameter(text, "proj").unwrap_or_default();
+        let is_varied = |&&(key, fixed): &&(&str, f64)| {
+            name.ends_with("krovak")
+                && number(text, key).is_some_and(|it| (it - fixed).abs() > 1e-6)
+        };
+        if let Some(key) =
+            proj_text::unknown_name(text).or(KROVAK.iter().find(is_varied).map(|it| it.0))
+        {
+            return Err(format!("its parameter {} is not understood", quoted(key)));
+        }
         let mut bare = proj_text::without(text, &["towgs84", "nadgrids", "geoidgrids"]);
         if parameter(text, "datum") == Some("NAD27") {
             // `proj4rs` would look for this datum's grid files.
             bare = proj_text::without(&bare, &["datum"]) + " +ellps=clrk66";
         }
-        let own = Proj::from_proj_string(&bare).ok()?;
+        // Some projections put a sphere in the ellipsoid's place, but the datum keeps its own.
+        let kept: Vec<_> =
+            proj_text::ELLIPSOID.into_iter().chain(["pm", "units", "to_meter"]).collect();
+        let is_dropped = |key: &&str| !kept.contains(key) || *key == "f" && name == "ortho";
+        let dropped: Vec<_> = proj_text::names(&bare).filter(is_dropped).collect();
+        let plain = format!("+proj=longlat {}", proj_text::without(&bare, &dropped));
+        let plain =
+            Proj::from_proj_string(&plain).map_err(|_| "its ellipsoid or unit is not known")?;
+        let (axes, prime_meridian) =
+            (plain.ellipse_parameters(), plain.from_greenwich().to_degrees());
+        if name == "eqc" && axes.0 != axes.1 {
+            return Err(AMBIGUOUS.into());
+        }
+        match core_method(text, prime_meridian) {
+            Some(method) => Self::from_method(method, axes, plain.to_meter()),
+            None => Self::from_proj4rs(&bare, declared, axes, prime_meridian),
+        }
+        .ok_or(NOT_KNOWN.into())
+    }
+
+    fn from_proj4rs(text: &str, declared: Unit, axes: Pair, prime_meridian: f64) -> Option<Self> {
+        let own = Proj::from_proj_string(text).ok()?;
         if own.is_geocent() || !own.has_inverse() || !own.has_forward() {
             return None;
         }
-        let axes @ (major, minor) = own.ellipse_parameters();
-        let prime_meridian = own.from_greenwich().to_degrees();
+        let (major, minor) = axes;
         if own.is_latlong() {
             let degrees = if let Unit::Angle(degrees) = declared { degrees } else { 1.0 };
             let (unit, method) = (Unit::Angle(degrees), Method::Geographic(degrees));
@@ -55,11 +96,10 @@ impl Projection {
                 method,
             });
         }
-        let is_plain = |(name, plain)| number(text, name).is_none_or(|value| value == plain);
-        let is_web_mercator = matches!(parameter(text, "proj"), Some("merc"))
-            && (axes, own.to_meter()) == ((WGS84.0, WGS84.0), 1.0)
-            && [("lat_ts", 0.0), ("y_0", 0.0), ("k", 1.0)].into_iter().all(is_plain)
-            || parameter(text, "proj") == Some("webmerc");
+        let is_spherical = parameter(text, "proj") == Some("webmerc") || major == minor;
+        let is_web_mercator = is_spherical
+            && (major, own.to_meter()) == (WGS84.0, 1.0)
+            && proj_text::is_plain_mercator(&proj_text::without(text, &["lon_0", "x_0", "pm"]));
         let unit = if is_web_mercator { Unit::WebMercator } else { Unit::Length(own.to_meter()) };
         // With no datum on this side, `proj4rs` shifts nothing.
         let geographic = Proj::from_proj_string(&format!("+proj=longlat +a={major} +b={minor}"));
@@ -70,31 +110,41 @@ impl Projection {
     }
 
     /// The projection of a system that `proj-core` defines.
-    pub fn from_definition(system: &CrsDef) -> Option<Self> {
+    pub fn from_definition(system: &CrsDef) -> Result<Self, Refusal> {
         let ellipsoid = system.datum().ellipsoid();
         let axes = (ellipsoid.semi_major_axis(), ellipsoid.b());
-        let Some(projected) = system.as_projected() else {
-            let (unit, method) = (Unit::DEGREES, Method::Geographic(1.0));
-            return system.as_geographic().map(|_| Self {
-                unit,
+        let found = match system.as_projected().map(|it| (it.method(), it.linear_unit_to_meter())) {
+            Some((ProjectionMethod::EquidistantCylindrical { .. }, _)) if axes.0 != axes.1 => {
+                return Err(AMBIGUOUS.into());
+            }
+            Some((method, metres)) => Self::from_method(method, axes, metres),
+            None => system.as_geographic().map(|_| Self {
+                unit: Unit::DEGREES,
                 axes,
                 central_meridian: 0.0,
                 prime_meridian: 0.0,
-                method,
-            });
+                method: Method::Geographic(1.0),
+            }),
+        };
+        found.ok_or(NOT_KNOWN.into())
+    }
+
+    fn from_method(method: ProjectionMethod, axes: Pair, metres: f64) -> Option<Self> {
+        let ellipsoid = match 1.0 - axes.1 / axes.0 {
+            0.0 => Ellipsoid::sphere(axes.0),
+            flattening => Ellipsoid::from_a_f(axes.0, flattening),
         };
         // Both ends get one nameless datum, so that `proj-core` shifts nothing.
-        let datum = Datum::new(ellipsoid, DatumToWgs84::Identity).ok()?;
-        let own =
-            ProjectedCrsDef::new(0, datum.clone(), projected.method(), projected.linear_unit(), "");
+        let datum = Datum::new(ellipsoid.ok()?, DatumToWgs84::Identity).ok()?;
+        let unit = LinearUnit::from_meters_per_unit(metres).ok()?;
+        let own = CrsDef::Projected(ProjectedCrsDef::new(0, datum.clone(), method, unit, ""));
         let geographic = CrsDef::Geographic(GeographicCrsDef::new(0, datum, ""));
-        let own = CrsDef::Projected(own);
         let forward = Transform::from_crs_defs(&geographic, &own).ok()?;
         let inverse = forward.inverse().ok()?;
         Some(Self {
-            unit: Unit::Length(projected.linear_unit_to_meter()),
+            unit: Unit::Length(metres),
             axes,
-            central_meridian: central_meridian(projected.method()),
+            central_meridian: central_meridian(method),
             prime_meridian: 0.0,
             method: Method::Core(Box::new([forward, inverse])),
         })
@@ -125,12 +175,38 @@ impl Projection {
     }
 }
 
+/// The method in PROJ text, if it is one that only `proj-core` has.
+fn core_method(text: &str, prime_meridian: f64) -> Option<ProjectionMethod> {
+    use ProjectionMethod::*;
+    let get = |name| parameter(text, name).map_or(Some(0.0), |it| it.parse::<f64>().ok());
+    let (lon0, lat0) = (get("lon_0")? + prime_meridian, get("lat_0")?);
+    let (false_easting, false_northing) = (get("x_0")?, get("y_0")?);
+    let k0 = number(text, "k").or(number(text, "k_0")).unwrap_or(1.0);
+    Some(match parameter(text, "proj").filter(|_| parameter(text, "axis").is_none())? {
+        "col_urban" => ColombiaUrban { lon0, lat0, h0: get("h_0")?, false_easting, false_northing },
+        "labrd" => {
+            let azimuth = get("azi")?;
+            LabordeObliqueMercator { lon0, lat0, azimuth, k0, false_easting, false_northing }
+        }
+        "mod_krovak" => KrovakModifiedNorthOrientated {
+            lon0,
+            lat0,
+            co_latitude_cone_axis: KROVAK[0].1,
+            lat_pseudo_standard_parallel: KROVAK[1].1,
+            k0,
+            false_easting,
+            false_northing,
+        },
+        _ => return None,
+    })
+}
+
 fn finite(point: Pair) -> Option<Pair> {
     (point.0.is_finite() && point.1.is_finite()).then_some(point)
 }
 
-fn central_meridian(method: proj_core::ProjectionMethod) -> f64 {
-    use proj_core::ProjectionMethod::*;
+fn central_meridian(method: ProjectionMethod) -> f64 {
+    use ProjectionMethod::*;
     match method {
         WebMercator => 0.0,
         HotineObliqueMercator { lonc, .. } => lonc,

@@ -17,12 +17,20 @@ impl<'a> Transformer<'a> {
         if from.definition == to.definition || from.epsg.is_some() && from.epsg == to.epsg {
             return Ok(Self { ends: None });
         }
-        match [from, to].into_iter().find(|crs| !crs.is_usable()) {
-            Some(crs) => {
-                Err(Error::invalid(format!("the reference system {} is not known", crs.name())))
+        match [from, to].into_iter().find_map(|crs| Some((crs.name(), crs.refusal()?))) {
+            Some((name, why)) => {
+                Err(Error::invalid(format!("the reference system {name} is not known: {why}")))
             }
             None => Ok(Self { ends: Some((from, to)) }),
         }
+    }
+
+    /// Refuses a point at which the shift between the two datums is in doubt.
+    pub fn check(self, point: Pair) -> Result<()> {
+        let Some((from, to)) = self.ends.filter(|ends| !ends.0.has_datum_of(ends.1)) else {
+            return Ok(());
+        };
+        from.inverse(point).map_or(Ok(()), |it| from.check_shift(it).and(to.check_shift(it)))
     }
 
     /// Whether it leaves every point as it is.

@@ -38,6 +38,12 @@ pub(super) fn degrees(radians: f64) -> f64 {
     [1.0, 0.9, 1.0 / 60.0, 1.0 / 3600.0].into_iter().find(is_meant).unwrap_or(radians.to_degrees())
 }
 
+/// Whether these are the semi-axes of WGS 84 or GRS 80.
+#[cfg(feature = "gis")]
+pub(super) fn is_global((major, minor): (f64, f64)) -> bool {
+    (major - WGS84.0).abs() + (minor - WGS84.1).abs() < 0.01
+}
+
 /// A longitude in degrees, brought within 180° of 0.
 pub(crate) fn wrapped(longitude: f64) -> f64 {
     if longitude.abs() > 180.0 { (longitude + 180.0).rem_euclid(360.0) - 180.0 } else { longitude }

@@ -18,6 +18,7 @@ impl Footprint<'_> {
     /// Calls `run` with the warp from these cells onto those of `target`. If either has no
     /// reference system, both are taken to have the same.
     pub fn onto<T>(self, target: Self, run: impl FnOnce(&Warp) -> Result<T>) -> Result<T> {
+        self.check_shift(target).or_else(|_| target.check_shift(self))?;
         let (to_source, to_target) = (target.converter(self)?, self.converter(target)?);
         let [a, b, _, d, ..] = target.coordinates.transform();
         let target_period = target
@@ -32,6 +33,13 @@ impl Footprint<'_> {
             to_target: &to_target,
             target_period,
         })
+    }
+
+    /// Fails if the shift to the other's datum is in doubt at the middle of these cells.
+    fn check_shift(self, other: Self) -> Result<()> {
+        let systems = self.coordinates.reference_system().zip(other.coordinates.reference_system());
+        let Some((from, to)) = systems else { return Ok(()) };
+        Transformer::new(from, to)?.check(self.coordinates.middle(self.shape))
     }
 
     /// Makes the function from a point of these cells to the same point of the other's.

@@ -1,142 +1,151 @@
-//! Reads well-known text (WKT): what `proj4wkt` makes of it, and the parts that it leaves out.
+//! Parses well-known text (WKT) into a tree. `wkt_system` says what the tree means.
 
-use super::proj_text::{parameter, without};
-use super::units::{self, Unit};
+use std::fmt;
 
-/// No real definition nests deeper. The parsers recurse, so their depth must be bounded.
+/// No real definition nests deeper. Parsers recurse, so their depth must be bounded.
 const MAX_DEPTH: usize = 16;
-/// The meridian of Paris, as the few programs that follow the standard write it.
-const PARIS_IN_GRADS: f64 = 2.596_921_3;
 
-/// Whether the text is safe to give to a parser.
-pub(super) fn is_shallow(wkt: &str) -> bool {
-    let mut depth = 0usize;
-    wkt.bytes().all(|byte| {
-        depth += usize::from(b"[({".contains(&byte));
-        depth = depth.saturating_sub(usize::from(b"])}".contains(&byte)));
-        depth <= MAX_DEPTH
-    })
+/// `KEYWORD[item, item, ...]`, with its keyword in upper case.
+#[derive(Clone)]
+pub(super) struct Node<'a> {
+    pub keyword: String,
+    items: Vec<Item<'a>>,
 }
 
-/// The same text with no space outside quotes, with keywords in upper case, and square brackets.
-pub(super) fn normalised(wkt: &str) -> String {
-    let mut in_quotes = false;
-    let normal = |c: char| {
-        in_quotes ^= c == '"';
-        match c {
-            _ if in_quotes => Some(c),
-            '(' => Some('['),
-            ')' => Some(']'),
-            _ => (!c.is_whitespace()).then(|| c.to_ascii_uppercase()),
+#[derive(Clone)]
+enum Item<'a> {
+    /// A number, a bare word, or text with its quotes.
+    Value(&'a str),
+    Node(Node<'a>),
+}
+
+impl<'a> Node<'a> {
+    /// Parses the whole text. Esri lists the parts of a compound system with no node around them.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut rest = text;
+        let list = Self { keyword: "COMPD_CS".into(), items: items(&mut rest, 0)? };
+        match &list.items[..] {
+            _ if !rest.is_empty() || list.value(0).is_some() => None,
+            [Item::Node(only)] => Some(only.clone()),
+            _ => Some(list),
         }
-    };
-    wkt.chars().filter_map(normal).collect()
+    }
+
+    /// Whether its keyword is one of these, which are separated by spaces.
+    pub fn is(&self, keywords: &str) -> bool {
+        keywords.split(' ').any(|keyword| keyword == self.keyword)
+    }
+
+    pub fn children(&self) -> impl Iterator<Item = &Self> {
+        self.items.iter().filter_map(|it| if let Item::Node(node) = it { Some(node) } else { None })
+    }
+
+    /// The first child with one of these keywords.
+    pub fn child(&self, keywords: &str) -> Option<&Self> {
+        self.children().find(|child| child.is(keywords))
+    }
+
+    /// This node or the first below it that is wanted.
+    pub fn find(&self, is_wanted: &impl Fn(&Self) -> bool) -> Option<&Self> {
+        if is_wanted(self) { Some(self) } else { self.children().find_map(|it| it.find(is_wanted)) }
+    }
+
+    /// Its items that are not nodes, without quotes.
+    pub fn values(&self) -> impl Iterator<Item = &'a str> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Value(text) => Some(text.trim_matches('"')),
+            Item::Node(_) => None,
+        })
+    }
+
+    pub fn value(&self, index: usize) -> Option<&'a str> {
+        self.values().nth(index)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.value(0).unwrap_or_default()
+    }
+
+    pub fn number(&self, index: usize) -> Option<f64> {
+        self.value(index)?.parse().ok().filter(|number: &f64| number.is_finite())
+    }
+
+    /// The size of the unit that it or its first axis gives, in metres or radians.
+    pub fn unit_size(&self) -> Option<f64> {
+        const UNIT: &str = "UNIT LENGTHUNIT ANGLEUNIT SCALEUNIT";
+        let unit = self.child(UNIT).or_else(|| self.child("AXIS")?.child(UNIT))?;
+        unit.number(1).filter(|size| size.is_normal() && *size > 0.0)
+    }
+
+    /// The EPSG code that it gives itself.
+    pub fn code(&self) -> Option<u32> {
+        let is_epsg = |id: &&Self| id.is("AUTHORITY ID") && id.name().eq_ignore_ascii_case("EPSG");
+        self.children().find(is_epsg)?.value(1)?.parse().ok()
+    }
+
+    /// Removes the nodes that have these keywords, at any depth.
+    pub fn prune(&mut self, keywords: &str) {
+        self.items.retain_mut(|item| {
+            let Item::Node(node) = item else { return true };
+            node.prune(keywords);
+            !node.is(keywords)
+        });
+    }
+
+    /// The same node without its children that have these keywords.
+    pub fn without(mut self, keywords: &str) -> Self {
+        self.items.retain(|item| !matches!(item, Item::Node(node) if node.is(keywords)));
+        self
+    }
 }
 
-/// The first node with one of these keywords, from the keyword to its closing bracket.
-pub(super) fn node<'a>(wkt: &'a str, keywords: &[&str]) -> Option<&'a str> {
-    let starts = wkt.match_indices('[').filter_map(|(at, _)| {
-        let start = wkt[..at].trim_end_matches(|c: char| c.is_ascii_uppercase() || c == '_').len();
-        keywords.contains(&&wkt[start..at]).then_some(start)
-    });
-    let rest = &wkt[starts.into_iter().next()?..];
-    let (mut depth, mut in_quotes) = (0, false);
-    let end = rest.find(|c| {
-        in_quotes ^= c == '"';
-        depth += i32::from(!in_quotes && c == '[') - i32::from(!in_quotes && c == ']');
-        depth == 0 && c == ']'
-    })?;
-    Some(&rest[..=end])
+/// Takes a list of items from the start of `rest`.
+fn items<'a>(rest: &mut &'a str, depth: usize) -> Option<Vec<Item<'a>>> {
+    let mut found = Vec::new();
+    loop {
+        let (mut in_quotes, text) = (false, *rest);
+        let is_end = |c| {
+            in_quotes ^= c == '"';
+            !in_quotes && "[](),".contains(c)
+        };
+        let (word, after) = text.split_at(text.find(is_end).unwrap_or(text.len()));
+        *rest = after;
+        found.push(match after.strip_prefix(['[', '(']) {
+            Some(_) if depth == MAX_DEPTH => return None,
+            Some(inside) => {
+                *rest = inside;
+                let items = items(rest, depth + 1)?;
+                *rest = rest.strip_prefix([']', ')'])?.trim_start();
+                Item::Node(Node { keyword: word.trim().to_ascii_uppercase(), items })
+            }
+            None => Item::Value(word.trim()),
+        });
+        let Some(next) = rest.strip_prefix(',') else { return Some(found) };
+        *rest = next;
+    }
 }
 
-/// The part of a compound system that gives x and y, or else the whole text.
-pub(super) fn horizontal(wkt: &str) -> &str {
-    let systems = ["PROJCS", "GEOGCS", "PROJCRS", "GEOGCRS", "GEODCRS", "BOUNDCRS", "LOCAL_CS"];
-    node(wkt, &systems).unwrap_or(wkt)
+/// The node on one line.
+impl fmt::Display for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.keyword)?;
+        for (at, item) in self.items.iter().enumerate() {
+            f.write_str(if at == 0 { "[" } else { "," })?;
+            match item {
+                Item::Value(text) => f.write_str(text)?,
+                Item::Node(node) => node.fmt(f)?,
+            }
+        }
+        f.write_str("]")
+    }
 }
 
-/// The unit of heights in metres, if the text has a vertical system.
-pub(super) fn height_unit(wkt: &str) -> Option<f64> {
-    last_unit(node(wkt, &["VERT_CS", "VERTCS", "VERTCRS", "VERTICALCRS"])?, "UNIT[")
-}
-
-/// The name of the outermost node.
+/// The name of the outermost node, found without parsing.
 pub(super) fn name(wkt: &str) -> Option<&str> {
     wkt.split_once('[')?.1.split('"').nth(1)
 }
 
-/// The EPSG code that the outermost node gives itself.
-pub(super) fn code(wkt: &str) -> Option<u32> {
-    ["AUTHORITY[\"EPSG\",", "ID[\"EPSG\","].into_iter().find_map(|marker| {
-        wkt.rsplit_once(marker)?.1.strip_suffix("]]")?.trim_matches('"').parse().ok()
-    })
-}
-
-/// The number in `"name",1.5]`.
-pub(super) fn value(node: &str) -> Option<f64> {
-    node.splitn(3, '"').nth(2)?.split([',', ']']).nth(1)?.trim().parse().ok()
-}
-
-/// The unit of x and y in a horizontal system.
-pub(super) fn unit(wkt: &str) -> Unit {
-    let wkt = node(wkt, &["SOURCECRS"]).map_or(wkt, |source| &source["SOURCECRS[".len()..]);
-    if wkt.starts_with("GEOG") || wkt.starts_with("GEODCRS") && wkt.contains("CS[ELLIPSOIDAL") {
-        let radians = last_unit(wkt, "ANGLEUNIT[").or_else(|| last_unit(wkt, ",UNIT["));
-        return Unit::Angle(radians.map_or(1.0, units::degrees));
-    }
-    let is_flat = ["PROJ", "LOCAL_CS", "ENGCRS"].iter().any(|keyword| wkt.starts_with(keyword));
-    last_unit(wkt, "UNIT[").filter(|_| is_flat).map_or(Unit::Unknown, Unit::Length)
-}
-
-fn last_unit(wkt: &str, keyword: &str) -> Option<f64> {
-    value(wkt.rsplit_once(keyword)?.1).filter(|size| size.is_normal() && *size > 0.0)
-}
-
-/// A horizontal system as PROJ text.
-pub(super) fn to_proj(wkt: &str) -> Option<String> {
-    // GDAL adds PROJ text where WKT 1 cannot say it all, and that text then rules.
-    if let Some(text) =
-        node(wkt, &["EXTENSION"]).and_then(|it| it.strip_prefix("EXTENSION[\"PROJ4\",\""))
-    {
-        return Some(text.trim_end_matches(['"', ']']).into());
-    }
-    let mut text = proj4wkt::wkt_to_projstring(wkt).ok()?;
-    // In WKT 1, GDAL and Esri give the prime meridian in degrees, even where the unit is the grad.
-    let meridian = node(wkt, &["PRIMEM"]).filter(|_| wkt.contains("GEOGCS[")).and_then(value);
-    if let Some(degrees) = meridian.filter(|&it| it != 0.0 && (it - PARIS_IN_GRADS).abs() > 1e-6) {
-        text = format!("{} +pm={degrees}", without(&text, &["pm"]));
-    }
-    Some(with_axes(text, wkt))
-}
-
-/// PROJ text with the directions of the axes in `wkt`, if it gives none of its own.
-pub(super) fn with_axes(proj_text: String, wkt: &str) -> String {
-    match axes(wkt).filter(|_| parameter(&proj_text, "axis").is_none()) {
-        Some(axes) => format!("{proj_text} +axis={axes}"),
-        None => proj_text,
-    }
-}
-
-/// PROJ's letters for the axes, if one of them runs west or south.
-///
-/// As in GDAL, x is the easting where the axes are north and east in either order. The axes of a
-/// polar system both run north or both south, and are the usual ones too.
-pub(super) fn axes(wkt: &str) -> Option<String> {
-    let direction = |axis: &str| axis.split_once("\",")?.1.chars().next();
-    let mut directions = wkt.rsplit("AXIS[").take(wkt.matches("AXIS[").count()).map(direction);
-    let (second, first) = (directions.next()??, directions.next()??);
-    let is_unusual = first != second && [first, second].iter().any(|c| "WS".contains(*c));
-    is_unusual.then(|| format!("{first}{second}u").to_lowercase())
-}
-
-/// Whether two projections have the same parameters, in any order.
-pub(super) fn same_numbers(wkt: &str, other: &str) -> bool {
-    let numbers = |wkt: &str| {
-        wkt.split("PARAMETER[").skip(1).filter_map(value).filter(|&v| v != 0.0).collect::<Vec<_>>()
-    };
-    let (own, other) = (numbers(wkt), numbers(other));
-    let within = |these: &[f64], those: &[f64]| {
-        these.iter().all(|a| those.iter().any(|b| (a / b - 1.0).abs() < 1e-9))
-    };
-    within(&own, &other) && within(&other, &own)
+/// A name's letters and digits in lower case, which all dialects spell alike.
+pub(super) fn plain(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }

@@ -165,7 +165,8 @@ impl<'a> Metadata<'a> {
             let Some(&[a, d, b, e, x, y]) = numbers.as_deref() else {
                 return Err(text.error("a world file has six numbers, one to a line"));
             };
-            self.transform = Some([a, b, x - (a + b) / 2.0, d, e, y - (d + e) / 2.0]);
+            // In GDAL's order, so that the corner is the same to the last bit.
+            self.transform = Some([a, b, x - a / 2.0 - b / 2.0, d, e, y - d / 2.0 - e / 2.0]);
             break;
         }
         Ok(())

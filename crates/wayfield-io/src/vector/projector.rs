@@ -62,6 +62,7 @@ impl<'a> Projector<'a> {
             coordinates.usable_crs()?;
         }
         if !Transformer::new(&source, target)?.is_identity() {
+            Transformer::new(target, &source)?.check(coordinates.middle(shape))?;
             (projector.source, projector.window) =
                 (Some(source), window(coordinates, target, shape));
         }
@@ -83,7 +84,11 @@ impl<'a> Projector<'a> {
             Some((source, target)) => Transformer::new(source, target)?.apply((x, y)),
             None => Some((x, y)),
         };
-        converted.and_then(|xy| coordinates.locate(self.shape, xy)).ok_or_else(|| {
+        let located = converted.and_then(|xy| coordinates.locate(self.shape, xy));
+        if let Some((source, target)) = self.systems().filter(|_| located.is_some()) {
+            Transformer::new(source, target)?.check((x, y))?;
+        }
+        located.ok_or_else(|| {
             let source = self
                 .source
                 .as_ref()
