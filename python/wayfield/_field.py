@@ -243,14 +243,15 @@ class FieldBase:
         Args:
             population: A raster of the people in each cell, on any grid.
             zones: Polygons, or a raster of whole numbers from 1.
-            bands: The upper ends of the bands, as `bands` takes them.
+            bands: The upper ends of the bands, as `bands` takes them. With none, the field's
+                limit is the only one.
             unit: Their unit.
         """
         inputs = Inputs()
         people = None if population is None else inputs.raster("population", population)
         add_zones = inputs.vector if is_vector(zones) else inputs.raster
         areas = None if zones is None else add_zones("zones", zones)
-        grid = presenting(self._grid._native, {"bands": bands, "unit": unit}, inputs)
+        grid = self._limited(presenting(self._grid._native, {"bands": bands, "unit": unit}, inputs))
         nearest, sources = self._current().native.nearest(), self._request.sources
         native, notes = _native.coverage(grid, self.distance, nearest, sources, people, areas)
         _notes.warn(notes)
@@ -265,13 +266,18 @@ class FieldBase:
         array: NDArray[Any] = getattr(self, values)
         return array
 
+    def _limited(self, grid: _native.Grid) -> _native.Grid:
+        """The same grid, whose bands end at this field's limit."""
+        limit = self._request.limit
+        return grid if limit is None else _native.with_limit(grid, limit)
+
     def _write(self, grid: _native.Grid, target: Target, values: NDArray[Any]) -> bytes:
         marks = self._request.sources.moved(self.snapped)
         if marks.is_mask and marks.starts is not None:
             # Only the cells that keep their own start are marked: in a flee map, the refuges.
             kept = self.distance[tuple(marks.cells.T)] == marks.starts
             marks = marks._replace(cells=marks.cells[kept], starts=None)
-        return _native.write_values(grid, target, values, [marks])
+        return _native.write_values(self._limited(grid), target, values, [marks])
 
     def _repr_png_(self) -> bytes | None:
         if self._solved is None or not self._solved.native.is_up_to_date(self._grid._native):

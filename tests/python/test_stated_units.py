@@ -148,3 +148,14 @@ def test_a_current_is_read_in_its_unit():
     assert [float(field.distance[0, 1]) for field in fields] == pytest.approx([500] * 4)
     with pytest.raises(ValueError, match="'furlongs' is not known"):
         wayfield.read(cost=placed(), speed=1, current=(placed(units="furlongs"), 0))
+
+
+def test_no_band_ends_beyond_the_limit():
+    field = in_minutes().field_from((0, 0), limit=1.5)
+    assert field.coverage()["up_to"] == [1.5, "unreached"]
+    assert field.coverage(unit="s")["up_to"] == [90, "unreached"]
+    assert field.coverage(bands=[0.5, 30])["up_to"] == [0.5, 1.5, "unreached"]
+    assert pickle.loads(pickle.dumps(field)).coverage()["up_to"] == [1.5, "unreached"]
+    (band,) = field.bands().__geo_interface__["features"]
+    assert band["properties"] == {"from": 0, "to": 1.5}
+    assert field.grid.field_from((0, 0)).coverage()["up_to"] == ["beyond"]

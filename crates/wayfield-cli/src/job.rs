@@ -1,5 +1,6 @@
 //! What the searching commands share: reading the map and the places, and describing them.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use wayfield::{Cell, Grid, Moves, Rules, Source};
@@ -21,6 +22,10 @@ pub struct Job {
     snap: Option<f64>,
     /// For each table that has been read, whether it has a column that `--name-field` names, or why not.
     name_fields: Vec<Result<(), String>>,
+    /// The same for `--start-field`, with the name of each column that gave starts.
+    start_fields: Vec<Result<String, String>>,
+    /// Whether the places' starts bear on the result.
+    pub uses_starts: bool,
 }
 
 impl Job {
@@ -46,7 +51,17 @@ impl Job {
         }?;
         map.notes().iter().for_each(|note| terminal.note(note));
         let threads = options.threads.unwrap_or(0);
-        Ok(Self { map, terminal, threads, options, snap: args.snap, name_fields: Vec::new() })
+        let (name_fields, start_fields) = Default::default();
+        Ok(Self {
+            map,
+            terminal,
+            threads,
+            options,
+            snap: args.snap,
+            name_fields,
+            start_fields,
+            uses_starts: true,
+        })
     }
 
     /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
@@ -58,6 +73,7 @@ impl Job {
                 false => self.terminal.while_busy("reading", || self.map.places(argument)),
             }?;
             self.name_fields.extend(places.name_field.take());
+            self.start_fields.extend(places.start_field.take());
             places.notes.iter().for_each(|note| self.terminal.note(note));
             if all.is_empty() {
                 all = places.found;
@@ -93,16 +109,16 @@ impl Job {
 
     /// Checks the outputs against the map, and prints the rules in force.
     pub fn announce(&self, outputs: &[&Outputs]) -> Result<()> {
-        // The column may be meant for only some of the files, but it must be in one.
-        if let Some(Err(why)) =
-            self.name_fields.first().filter(|_| self.name_fields.iter().all(Result::is_err))
-        {
-            return Err(Error::invalid(why));
-        }
+        in_some_file(&self.name_fields)?;
+        in_some_file(&self.start_fields)?;
         Outputs::check(outputs, &self.map)?;
+        let columns: BTreeSet<&String> =
+            self.start_fields.iter().flatten().filter(|_| self.uses_starts).collect();
+        let starts = columns.into_iter().map(|column| format!(", starts from '{column}'"));
+        let starts: String = starts.collect();
         self.terminal.remark(
             "rules",
-            &format!("{}; distances in {}", rules(&self.map), self.map.output_unit()),
+            &format!("{}{starts}; distances in {}", rules(&self.map), self.map.output_unit()),
         );
         Ok(())
     }
@@ -212,6 +228,14 @@ impl Job {
         let (shape, unit) = (self.map.grid().shape(), self.map.output_unit());
         let farthest = farthest / self.map.output_unit_size();
         format!("{shape} cells, {count} reached, the farthest at {} {unit}", rounded(farthest))
+    }
+}
+
+/// A chosen column may be meant for only some of the files, but it must be in one.
+fn in_some_file<T>(found: &[Result<T, String>]) -> Result<()> {
+    match found.first() {
+        Some(Err(why)) if found.iter().all(Result::is_err) => Err(Error::invalid(why)),
+        _ => Ok(()),
     }
 }
 

@@ -94,6 +94,11 @@ impl Column {
     /// Reads one value of the column.
     fn amount(&self, text: &str, decimal: Decimal) -> Result<Amount> {
         let amount = Amount::parse(&self.name, text, decimal, self.wanted)?;
+        if amount.unit.zip(self.unit).is_some_and(|(a, b)| a.dimension != b.dimension) {
+            let cause =
+                format!("the unit of {} is of another kind than its column's", quoted(text));
+            return Err(Error::invalid(cause));
+        }
         Ok(Amount { unit: amount.unit.or(self.unit), ..amount })
     }
 

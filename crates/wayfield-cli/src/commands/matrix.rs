@@ -13,6 +13,7 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     let outputs = Outputs::main(Kind::Matrix, &args.job)?;
     let mut job = Job::start(&args.job, terminal)?;
     let (from, to) = (job.places(&args.from)?, job.places(&args.to)?);
+    job.uses_starts = false;
     job.announce(&[&outputs])?;
     for places in [&from, &to] {
         job.note_blocked(places, "has no routes");

@@ -129,7 +129,10 @@ fn numbers_called_start_in_a_vector_file_are_refused_until_a_flag_settles_them()
     {
         assert_eq!(folder.field(&format!("{line} --start-field {field}")), seconds);
     }
-    assert_eq!(folder.field(&format!("{line} --from q.csv --start-field delay")), "2 0");
+    folder.run(&format!("{line} --start-field START")).ends(0, &["starts from 'START'; distances"]);
+    assert_eq!(folder.field(&format!("{line} --from q.csv --start-field delay")), "1 0");
+    let misspelt = folder.run("field m.txt --from q.csv --start-field dealy");
+    misspelt.refused(&["q.csv has no column 'dealy'"]);
     for text in ["1998-03-01", "1 March 1998", "08:00", "soon"] {
         folder.write("p.geojson", points(&format!(r#""START": "{text}""#)));
         assert_eq!(folder.field(line), "0 1");

@@ -70,9 +70,9 @@ impl Map<'_> {
     }
 
     fn links_in_table(&self, text: &Text, links: &mut Vec<Link>) -> Result<()> {
-        let is_end = |name: &String| name == "from" || name.starts_with("from_");
+        let has = |names: &[String], end| names.iter().any(|it| it.split('_').next() == Some(end));
         let no_header = || text.error("no header names the columns of the links").help(CSV_HELP);
-        let table = Table::find(text, |names| names.len() > 1 && names.iter().any(is_end))?;
+        let table = Table::find(text, |names| has(names, "from") && has(names, "to"))?;
         let table = table.ok_or_else(no_header)?;
         let ends = [self.end_columns(&table, "from")?, self.end_columns(&table, "to")?];
         let [Some(from), Some(to)] = ends else { return Err(no_header()) };
