@@ -9,9 +9,10 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _pickles
 from ._arguments import Cell, PathLike
+from ._axes import as_data_array
 from ._field import as_type
 from ._grid_base import GridBase
-from ._outputs import Amount, OutputOptions, Polygons, Target, presenting
+from ._outputs import Amount, OutputOptions, Polygons, Target, Unit, presenting
 from ._places import Places
 
 if TYPE_CHECKING:
@@ -71,6 +72,13 @@ class Corridor:
         ``within="5%"``, or a distance, keeps only the cells within that margin of `cost`.
         """
         self._write(presenting(self._grid._native, options), self._grid._raster_target(path))
+
+    def to_xarray(self, *, unit: Unit | None = None) -> Any:
+        """`distance` as a DataArray, as `Field.to_xarray` gives a field's."""
+        grid = presenting(self._grid._native, {"unit": unit})
+        name, size = grid.output_unit()
+        array = as_data_array(grid, self._grid._axes, "distance", self._distance / size)
+        return array.assign_attrs(units=name)
 
     def polygons(self, within: Amount) -> Polygons:
         """The cells within a margin of `cost`, such as "5%" or "10min", as one multipolygon."""
