@@ -154,7 +154,7 @@ class GridBase:
         Args:
             places: Cells, a mask or areas, blocked cells included. A mask's come row by row.
             passable: Opens or blocks the cells. They are then no longer unknown.
-            cost: Their cost. inf and NaN block them, whatever `passable` says.
+            cost: Their cost. inf and NaN block them.
             height: Their height, on a grid that has heights. NaN blocks them.
 
         >>> grid = wayfield.Grid([[1, 1, 1]])

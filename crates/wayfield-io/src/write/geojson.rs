@@ -16,6 +16,8 @@ type Position = (f64, f64);
 
 /// How many cells a line in degrees may stray from a leg that is straight on the grid.
 const MOST_STRAY: f64 = 0.01;
+/// A step that spans fewer degrees of longitude than this strays less. Only near a pole is any wider.
+const STRAIGHT_STEP: f64 = 4.0;
 
 #[derive(Serialize)]
 #[serde(tag = "type")]
@@ -66,8 +68,8 @@ fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
     for (piece, part) in walks {
         // A link leaves a gap.
         last = last.filter(|_| piece > 0);
-        let part = match degrees.filter(|_| trip.line.is_some()) {
-            Some(coordinates) => with_bends(coordinates, &part)?,
+        let part = match degrees.filter(|it| trip.line.is_some() || it.period().is_none()) {
+            Some(coordinates) => with_bends(coordinates, &part, trip.line.is_none())?,
             None => part,
         };
         for (index, point) in part.into_iter().enumerate() {
@@ -102,7 +104,7 @@ fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
 }
 
 /// Adds points to a line wherever a leg that is straight on the grid is not so in degrees.
-fn with_bends(coordinates: &Coordinates, line: &[Point]) -> Result<Vec<Point>> {
+fn with_bends(coordinates: &Coordinates, line: &[Point], has_steps: bool) -> Result<Vec<Point>> {
     let is_straight = |from: Point, to: Point| -> Result<bool> {
         let (span, start) = (to - from, coordinates.lonlat_at(from)?);
         let offset = |share: f64| -> Result<Position> {
@@ -110,13 +112,18 @@ fn with_bends(coordinates: &Coordinates, line: &[Point]) -> Result<Vec<Point>> {
             Ok(((lon - start.0 + 180.0).rem_euclid(360.0) - 180.0, lat - start.1))
         };
         let (whole, cells) = (offset(1.0)?, span.row.hypot(span.col));
+        if has_steps && whole.0.abs() < STRAIGHT_STEP {
+            return Ok(true);
+        }
+        let width = (start.1 + whole.1 / 2.0).to_radians().cos();
+        let on_ground = |lon: f64, lat: f64| (lon * width).hypot(lat);
         // A leg may bend one way and then back, so two points of it are tried.
         let mut strays = [1.0 / 3.0, 2.0 / 3.0].into_iter().map(|share| {
-            offset(share).map(|it| (it.0 - share * whole.0).hypot(it.1 - share * whole.1))
+            offset(share).map(|it| on_ground(it.0 - share * whole.0, it.1 - share * whole.1))
         });
         let stray = strays.try_fold(0.0, |most, stray| stray.map(|it| it.max(most)))?;
-        Ok(cells <= 0.25
-            || (whole.0.abs() < 90.0 && stray * cells <= MOST_STRAY * whole.0.hypot(whole.1)))
+        Ok(cells <= MOST_STRAY
+            || (whole.0.abs() < 90.0 && stray * cells <= MOST_STRAY * on_ground(whole.0, whole.1)))
     };
     let (mut points, mut ahead) = (Vec::new(), memory::collect(line.iter().rev().copied())?);
     while let Some(&to) = ahead.last() {
