@@ -43,6 +43,7 @@ class Axes(NamedTuple):
         mapping = {"GeoTransform": " ".join(map(repr, (c, a, b, f, d, e)))} | _system(coordinates)
         x, y = a * 0.5 + b * 0.5 + c, d * 0.5 + e * 0.5 + f
         rows, cols = map(np.arange, shape)
+        coords: dict[str, Any]
         # Unequal terms that are mere noise are no turn to rioxarray.
         if b == d == 0 or (b != d and max(abs(b), abs(d)) < 1e-9 * min(abs(a), abs(e))):
             coords = {"y": ("y", rows * e + y), "x": ("x", cols * a + x)}

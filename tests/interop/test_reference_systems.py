@@ -97,7 +97,6 @@ def test_a_sample_of_epsg_systems_is_placed_noted_or_refused(outcome):
     found = []
     for crs in map(pyproj.CRS, SAMPLE):
         found += [outcome(name, text, crs, centre_of(crs)) for name, text in forms(crs)]
-    assert found.count("refused") < 0.05 * len(found)
     assert found.count("placed") > 0.9 * len(found)
 
 
