@@ -93,13 +93,7 @@ pub(crate) struct Column {
 impl Column {
     /// Reads one value of the column.
     fn amount(&self, text: &str, decimal: Decimal) -> Result<Amount> {
-        let amount = Amount::parse(&self.name, text, decimal, self.wanted)?;
-        if amount.unit.zip(self.unit).is_some_and(|(a, b)| a.dimension != b.dimension) {
-            let cause =
-                format!("the unit of {} is of another kind than its column's", quoted(text));
-            return Err(Error::invalid(cause));
-        }
-        Ok(Amount { unit: amount.unit.or(self.unit), ..amount })
+        Amount::parse(&self.name, text, decimal, self.wanted)?.in_column(self.unit)
     }
 
     /// The amount that a feature has in one of `columns`, if any, with that column.

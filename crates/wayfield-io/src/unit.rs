@@ -197,6 +197,14 @@ impl Amount {
         Ok(Self { number, unit })
     }
 
+    /// The amount under a heading that states `unit`. A unit of its own must be of the same kind.
+    pub(crate) fn in_column(self, unit: Option<Measure>) -> Result<Self> {
+        if self.unit.zip(unit).is_some_and(|(own, other)| own.dimension != other.dimension) {
+            return Err(Error::invalid(format!("{self} does not fit the unit of its column")));
+        }
+        Ok(Self { unit: self.unit.or(unit), ..self })
+    }
+
     /// Reads a speed, in metres a second if it has a unit.
     pub(crate) fn speed(text: &str) -> Result<f64> {
         let Self { number, unit } = Self::parse("speed", text, Decimal::Point, &[Speed])?;

@@ -11,7 +11,7 @@ use crate::vector::Attribute;
 pub fn stated_distance(map: &Map, name: &str, text: &str, unit: Option<&str>) -> Result<f64> {
     let unit = unit.map(|unit| Measure::parse(unit, DISTANCE)).transpose()?;
     let amount = Amount::parse(name, text, Decimal::Point, DISTANCE)?;
-    map.stated_distance(name, Amount { unit: amount.unit.or(unit), ..amount })
+    map.stated_distance(name, amount.in_column(unit)?)
 }
 
 /// The starts of a table.
