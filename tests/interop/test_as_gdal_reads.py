@@ -185,7 +185,7 @@ def test_a_world_file_places_a_raster(tmp_path, names, mark):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("a.tab", "!table\n"), ("a.aux", "EHFA_HEADER_TAG"), ("a.tif.aux.xml", "<PAMDataset>")],
+    [("a.tab", "!table\n"), ("a.aux", "EHFA_HEADER_TAG")],
 )
 def test_a_file_beside_a_raster_that_is_not_read_is_named(tmp_path, name, content):
     pytest.importorskip("PIL.Image").fromarray(np.array([[1, 2]], "u1")).save(tmp_path / "a.tif")

@@ -96,3 +96,13 @@ fn wkt_is_in_the_system_of_its_prj_file_or_else_one_that_puts_it_on_the_map() {
     folder.write("t.prj", "EPSG:3857");
     assert_eq!(run(mercator, "").ok(), blocked);
 }
+
+#[test]
+fn links_may_be_wkt_but_the_columns_of_their_ends_come_first() {
+    let field = |table| {
+        folder(&[("m.txt", "S.#.E\n"), ("t.csv", table)])
+            .field("field m.txt --from S --links t.csv")
+    };
+    assert_eq!(field("cost,WKT\n7,\"LINESTRING (0 0, 3 0)\"\n"), "0 1 # 7 8");
+    assert_eq!(field("from,to,cost,WKT\nS,E,7,\"LINESTRING (0 0, 3 0)\"\n"), "0 1 # 8 7");
+}

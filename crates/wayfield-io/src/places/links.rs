@@ -12,7 +12,8 @@ use crate::heading::{Column, Heading};
 use crate::map::Map;
 use crate::memory;
 use crate::message::first_few;
-use crate::read::table::{Row, Table};
+use crate::read::is_json;
+use crate::read::table::{Row, Table, may_have_column};
 use crate::text::Text;
 use crate::unit::{Amount, DISTANCE};
 use crate::vector::{self, Attribute, Feature, Features, Projector};
@@ -47,7 +48,11 @@ impl Map<'_> {
         let (path, layer) = vector::split_layer(source, &self.options.files);
         let input = self.options.files.open(Path::new(path))?;
         let (name, mut found) = (input.name.clone(), LinkFile::default());
-        if layer.is_some() || vector::is_vector(&input) {
+        // A table that has the columns of the ends may have geometries too.
+        let is_end = |name: &str| name == "from" || name.starts_with("from_");
+        let start = Text::decode(String::new(), input.head.clone());
+        let has_ends = start.is_ok_and(|start| !is_json(&start) && may_have_column(&start, is_end));
+        if layer.is_some() || (vector::is_vector(&input) && !has_ends) {
             let layer = vector::from_input(input, layer, self.coordinates(), &self.options)?;
             self.links_in_layer(&layer, &mut found)?;
         } else {
@@ -168,6 +173,7 @@ impl Map<'_> {
             }
         }
         (found.files, found.notes) = (layer.files.clone(), layer.notes.clone());
+        found.notes.extend(layer.taken_as_lonlat(self.coordinates(), self.grid().shape()));
         if let count @ 1.. = left_out.len() {
             let which = first_few(count, left_out.into_iter().map(label));
             let (name, total) = (&layer.name, layer.rows.len());

@@ -7,7 +7,7 @@ use crate::text::Text;
 use crate::{Error, Result, memory};
 
 /// How many rows of titles and export details may stand above the header.
-pub(crate) const TITLE_ROWS: usize = 50;
+pub(super) const TITLE_ROWS: usize = 50;
 
 /// How R, pandas and spreadsheets write a missing value.
 const MISSING: [&str; 6] = ["", "na", "nan", "n/a", "#n/a", "null"];
@@ -132,6 +132,12 @@ impl<'a> Table<'a> {
     pub fn locate(&self, row: &Row, column: usize, error: Error) -> Error {
         error.placed_like(self.error(row, column, ""))
     }
+}
+
+/// Tells whether one of the first lines has a field that is `wanted` as the name of a column.
+pub(crate) fn may_have_column(text: &Text, wanted: impl Fn(&str) -> bool) -> bool {
+    let mut fields = text.lines().take(TITLE_ROWS).flat_map(|it| it.split([',', ';', '\t', '|']));
+    fields.any(|field| wanted(&plain_name(field)))
 }
 
 /// Tells whether a field stands for a missing value.

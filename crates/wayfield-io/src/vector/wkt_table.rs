@@ -12,7 +12,7 @@ use crate::coordinates::Coordinates;
 use crate::error::{Result, quoted};
 use crate::memory::{self, Allowance};
 use crate::options::Options;
-use crate::read::table::{Row, TITLE_ROWS, Table, is_missing, plain_name};
+use crate::read::table::{Row, Table, is_missing, may_have_column};
 use crate::text::Text;
 
 /// What GDAL, QGIS, GeoPandas and PostGIS call such a column.
@@ -23,8 +23,7 @@ const MAX_COLLECTIONS: usize = 32;
 
 /// Whether one of the first lines of a text names a column of geometries.
 pub(super) fn recognises(text: &Text) -> bool {
-    let mut fields = text.lines().take(TITLE_ROWS).flat_map(|it| it.split([',', ';', '\t', '|']));
-    fields.any(|field| COLUMNS.contains(&&*plain_name(field)))
+    may_have_column(text, |name| COLUMNS.contains(&name))
 }
 
 /// Reads a table, whose other columns are the attributes.
