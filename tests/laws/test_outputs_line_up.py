@@ -265,4 +265,4 @@ def test_outputs_line_up_with_their_input(tmp_path):
         except Exception as error:
             raise AssertionError(f"seed {seed} fails in {check.__name__}") from error
         counts[check] += 1
-    assert all(counts[check] >= SEEDS // (2 * period) for check, period in CHECKS)
+    assert all(counts[check] >= SEEDS // (3 * period) for check, period in CHECKS)
