@@ -40,6 +40,7 @@ class Corridor:
 
     @classmethod
     def _solve(cls, grid: GridBase, ends: tuple[Places, Places, float, int]) -> Corridor | None:
+        grid = grid._as_it_is_now()
         found = _native.corridor(grid._native, ends)
         if found is None:
             return None

@@ -224,11 +224,22 @@ class FieldBase:
         what `wayfield.read` was given.
         """
         grid = presenting(self._grid._native, {"bands": ends, "unit": unit})
-        return Polygons._of(lambda target: self._write(grid, target, self.distance))
+        return self._polygons(grid, "distance")
 
     def catchments(self) -> Polygons:
         """The cells nearest to each source as a multipolygon, with its name and attributes."""
-        return Polygons._of(lambda target: self._write(self._grid._native, target, self.nearest))
+        return self._polygons(self._grid._native, "nearest")
+
+    def _polygons(self, grid: _native.Grid, values: Values) -> Polygons:
+        """Polygons are outlined when they are used, so the field must not have changed by then."""
+        self._current()
+
+        def write(target: Target) -> bytes:
+            if not self._current().native.is_up_to_date(grid):
+                raise ValueError("these polygons are out of date: their grid has changed")
+            return self._write(grid, target, self._array(values))
+
+        return Polygons._of(write)
 
     def coverage(
         self,

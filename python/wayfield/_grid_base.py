@@ -171,6 +171,12 @@ class GridBase:
             self._editor = self._editor or Editor(self._native)
             self._native = self._editor.set(self._native, cells, *values)
 
+    def _as_it_is_now(self: G) -> G:
+        """A copy to read from, which shares the map, and which later edits do not change."""
+        copy = type(self).__new__(type(self))
+        vars(copy).update(vars(self))
+        return copy
+
     def wall_distance(self) -> NDArray[np.float64]:
         """Each cell's straight-line distance to the nearest wall, or inf if there is none.
 

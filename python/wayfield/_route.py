@@ -94,7 +94,7 @@ class Route:
 
         The legs cross no blocked cell and no forbidden slope, and cost no more than the line
         through the centres of `cells`. Under rules about whole steps, such as `max_climb`, they
-        are `turns`.
+        are `turns`. After `Grid.set` the route is out of date, and this raises ValueError.
 
         >>> wayfield.Grid([[1, 1, 1], [0, 0, 1]]).route((0, 0), (1, 2)).waypoints().tolist()
         [[0.0, 0.0], [0.5, 1.5], [1.0, 2.0]]
@@ -149,7 +149,10 @@ class Route:
         return self._native, [starts.described(self.start_index), goals.described(self.goal_index)]
 
     def _repr_png_(self) -> bytes | None:
-        return None if self._grid is None else self._write((None, "png"))
+        # A route that is pickled or out of date has no map to be shown on.
+        with suppress(ValueError):
+            return self._write((None, "png"))
+        return None
 
     def __getstate__(self) -> dict[str, Any]:
         names = (*_FACTS, "cells", "turns", "costs", "jumps", "snapped")

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use wayfield::{Cell, Grid, Moves, Rules, Source};
+use wayfield::{Blockage, Grid, Moves, Rules, Source};
 use wayfield_io::{
     Amount, Census, Error, Map, Options, OutputOptions, Place, Result, RuleValue, first_few,
     rounded,
@@ -143,10 +143,9 @@ impl Job {
     }
 
     pub fn why_blocked(&self, place: &Place) -> String {
-        let by_clearance = |&cell: &Cell| !self.map.is_wall(cell);
-        let why =
-            if place.cells.iter().any(by_clearance) { " by the clearance of a wall" } else { "" };
-        format!("{} is blocked{why}", self.describe(place))
+        let by_rule = place.cells.iter().find(|&&cell| !self.map.is_wall(cell));
+        let blockage = by_rule.and_then(|&cell| self.map.grid().blockage(cell));
+        format!("{} is {}", self.describe(place), blockage.unwrap_or(Blockage::Layer))
     }
 
     /// Says which of these places are blocked: a count and the first few, if there are several.

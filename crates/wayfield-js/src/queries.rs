@@ -133,9 +133,6 @@ impl Grid {
                     _ => why,
                 }
             }
-            NoRoute::Blocked { cell, .. } if !self.map().is_wall(cell) => {
-                format!("{reason} by a rule, though it is no wall")
-            }
             _ => reason.to_string(),
         }))
     }

@@ -32,6 +32,7 @@ impl Route {
     }
 
     fn waypoints<'py>(&self, py: Python<'py>, grid: &Grid) -> PyResult<Points<'py>> {
+        self.0.check_up_to_date(grid.engine()).map_err(errors::engine)?;
         points::to_array(py, &interrupt::run(py, || self.0.waypoints(grid.engine()))?)
     }
 
@@ -128,9 +129,6 @@ pub(crate) fn why_no_route(
 ) -> PyResult<Option<(String, Option<usize>)>> {
     Ok(solve_best(py, grid, ends, via, false, options)?.err().map(|reason| match reason {
         NoRoute::NotConnected { leg, .. } => (reason.to_string(), Some(leg)),
-        NoRoute::Blocked { cell, .. } if !grid.0.is_wall(cell) => {
-            (format!("{reason} by a rule, though it is no wall"), None)
-        }
         _ => (reason.to_string(), None),
     }))
 }

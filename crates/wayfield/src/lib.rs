@@ -35,7 +35,7 @@ mod query;
 
 #[cfg(feature = "testing")]
 pub use base::Tuning;
-pub use base::{Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
+pub use base::{Blockage, Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
 pub use graph::{
     BY_LINK, Charge, Compass, Corners, Hex, Knight, Layer, Link, Moves, PerCell, Rules, STEPS,
     Sample, Snapped, Source, Spacing, Ties, Walk, WalkTable, Wrap,

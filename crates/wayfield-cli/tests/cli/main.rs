@@ -8,6 +8,7 @@ mod fields;
 mod formats;
 mod lines;
 mod movement;
+mod options_that_meet;
 mod outputs;
 mod places;
 mod puzzles;

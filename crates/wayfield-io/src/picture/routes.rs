@@ -17,6 +17,7 @@ use crate::product::Trip;
 use crate::read::cells;
 
 pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
+    map.check_up_to_date(trips)?;
     let (grid, view) = (map.grid(), View::new(map));
     let height_unit = if map.length_unit() == "metres" { "m" } else { "" };
     let (browns, greens) =

@@ -11,10 +11,18 @@ impl Map<'_> {
     /// The line that outputs give in place of a route's cells: its waypoints if the output options
     /// ask for them, and otherwise the polyline of an any-angle route.
     pub fn line(&self, route: &Route) -> Result<Option<Vec<Point>>> {
-        if self.output().waypoints {
-            return Ok(Some(route.waypoints(self.grid())?));
+        let (grid, wants_waypoints) = (self.grid(), self.output().waypoints);
+        if !wants_waypoints && grid.rules().moves != Moves::Any {
+            return Ok(None);
         }
-        Ok((self.grid().rules().moves == Moves::Any).then(|| route.points()))
+        route.check_up_to_date(grid)?;
+        Ok(Some(if wants_waypoints { route.waypoints(grid)? } else { route.points() }))
+    }
+
+    /// Refuses to show routes on a map that has been edited since they were found.
+    pub(crate) fn check_up_to_date(&self, trips: &[Trip]) -> Result<()> {
+        let mut routes = trips.iter().filter_map(|trip| trip.route);
+        Ok(routes.try_for_each(|route| route.check_up_to_date(self.grid()))?)
     }
 
     /// The pieces of a route's line between its links and the seams that it crosses. A line at any

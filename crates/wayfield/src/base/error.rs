@@ -1,5 +1,6 @@
 //! The errors of the engine. Each message names the cell or the rule at fault, and what to do.
 
+use super::blockage::Blockage;
 use super::cell::{Cell, Shape};
 use super::no_route::NoRoute;
 use super::point::Point;
@@ -82,9 +83,9 @@ pub enum Error {
     PointOutside { point: Point, shape: Shape },
 
     /// `index` counts the sources as they were given.
-    #[error("the source at {cell} is blocked; move it, or let snap find an open cell nearby")]
+    #[error("the source at {cell} is {blockage}; move it, or let snap find an open cell nearby")]
     #[non_exhaustive]
-    BlockedSource { cell: Cell, index: usize },
+    BlockedSource { cell: Cell, index: usize, blockage: Blockage },
 
     #[error("the source at {cell} starts at {start}, but a start must be a finite number")]
     #[non_exhaustive]
@@ -111,6 +112,9 @@ pub enum Error {
     )]
     #[non_exhaustive]
     LayersChanged { cell: Cell },
+
+    #[error("this route is out of date: its grid has changed, so search again after an edit")]
+    GridChanged,
 
     /// Only [`RouteQuery::find`](crate::RouteQuery::find) reports a missing route as an error.
     #[error(transparent)]

@@ -1,5 +1,6 @@
 //! What every other layer builds on: cells, errors, memory, threads and the choice of SIMD level.
 
+mod blockage;
 mod buffer;
 mod cell;
 mod debug;
@@ -10,7 +11,9 @@ mod no_route;
 mod parallel;
 mod point;
 mod tuning;
+mod version;
 
+pub use blockage::Blockage;
 pub use buffer::Buffer;
 pub(crate) use buffer::{collect, filled, push, reserve};
 pub(crate) use cell::on_axis;
@@ -26,3 +29,4 @@ pub use point::Point;
 pub(crate) use point::Unwrapped;
 pub use tuning::Tuning;
 pub(crate) use tuning::{thread_count, vectorized, with_level};
+pub(crate) use version::{FoundOn, Version};

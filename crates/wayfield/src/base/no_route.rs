@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::blockage::Blockage;
 use super::cell::Cell;
 
 /// The part that a place plays in a route.
@@ -20,7 +21,7 @@ pub enum Role {
 #[non_exhaustive]
 pub enum NoRoute {
     /// Every start is blocked, or every goal, or one place on the way.
-    #[error("the {role} at {cell} is blocked")]
+    #[error("the {role} at {cell} is {blockage}")]
     #[non_exhaustive]
     Blocked {
         /// Which of those it is.
@@ -29,6 +30,8 @@ pub enum NoRoute {
         index: usize,
         /// That place's first cell.
         cell: Cell,
+        /// What blocks that cell.
+        blockage: Blockage,
     },
 
     /// No place was given, or only areas of no cells.

@@ -82,9 +82,11 @@ impl Endpoints {
     }
 
     /// Why no route can use these places in `role`, if none can.
-    pub fn why_unusable(&self, role: Role) -> Option<NoRoute> {
+    pub fn why_unusable(&self, stepper: &Stepper, role: Role) -> Option<NoRoute> {
         self.open.is_empty().then(|| match self.blocked.first() {
-            Some(seed) => NoRoute::Blocked { role, index: seed.source, cell: seed.cell },
+            Some(&Seed { cell, source: index, .. }) => {
+                NoRoute::Blocked { role, index, cell, blockage: stepper.blockage(cell) }
+            }
             None => NoRoute::Empty { role },
         })
     }

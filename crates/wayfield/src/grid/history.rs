@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use crate::base::Version;
 use crate::graph::{Changes, Edit};
 
 /// What a record counts for besides its cells.
@@ -13,17 +13,6 @@ const LEAST_ROOM: usize = 1 << 12;
 /// A grid keeps a weight of 1 for every so many of its cells. After more changes than that,
 /// catching up is slower than starting afresh.
 const CELLS_PER_WEIGHT: usize = 64;
-
-/// Names one state of one map. No two in a process have the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Version(u64);
-
-impl Default for Version {
-    fn default() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Relaxed))
-    }
-}
 
 /// One edit, which led from the version `before` to `after`.
 pub(crate) struct Record {
@@ -49,7 +38,7 @@ pub(crate) struct History {
 impl History {
     /// Adds a new edit of a grid with so many `cells`.
     pub fn add(&mut self, edit: Edit, changes: Changes, cells: usize) {
-        let (before, after) = (self.version, Version::default());
+        let (before, after) = (self.version, self.version.edited());
         self.repeat(Arc::new(Record { before, after, edit, changes }), cells);
     }
 
@@ -67,7 +56,7 @@ impl History {
     /// The edits that lead here from `version`, if they are all known.
     pub fn since(&self, version: Version) -> Option<impl Iterator<Item = &Arc<Record>>> {
         // Versions rise along the records.
-        let found = self.records.binary_search_by_key(&version.0, |record| record.before.0).ok();
+        let found = self.records.binary_search_by_key(&version, |record| record.before).ok();
         let first = found.or((version == self.version).then_some(self.records.len()))?;
         Some(self.records.range(first..))
     }

@@ -10,7 +10,7 @@ pub use change::Change;
 use history::History;
 
 use crate::base::{
-    Buffer, Cell, Error, Monitor, Point, Result, Shape, Tuning, brief_debug, collect,
+    Blockage, Buffer, Cell, Error, Monitor, Point, Result, Shape, Tuning, brief_debug, collect,
 };
 use crate::graph::{Compass, Graph, Layer, Layers, Link, PerCell, Rules, Snap, Stepper};
 use crate::index::Indexes;
@@ -118,6 +118,12 @@ impl<'a> Grid<'a> {
     pub fn is_open(&self, cell: impl Into<Cell>) -> bool {
         let cell = cell.into();
         self.shape().contains(cell) && self.stepper().is_open(cell)
+    }
+
+    /// What blocks `cell`, if it lies on the grid and is not open.
+    pub fn blockage(&self, cell: impl Into<Cell>) -> Option<Blockage> {
+        let cell = cell.into();
+        (self.shape().contains(cell) && !self.is_open(cell)).then(|| self.stepper().blockage(cell))
     }
 
     /// `cell` if it is open, or else the nearest open cell within the length `within`, if any.

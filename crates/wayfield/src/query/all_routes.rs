@@ -69,6 +69,7 @@ impl AllRoutesQuery<'_> {
                 goals.as_deref().map_or([&starts[..index], &starts[index + 1..]], |all| [all, &[]]);
             from_one_start(router, start, before.iter().chain(after), routes)
         })?;
+        routes.iter_mut().flatten().for_each(|route| route.belong_to(self.grid));
         Ok(routes)
     }
 }
@@ -93,7 +94,7 @@ fn from_one_start<'e>(
         let itinerary = Itinerary { starts, via: &[], goals, closest: false };
         if !by_field {
             *route = itinerary.solve(router)?;
-        } else if let Some(reason) = itinerary.why_unusable() {
+        } else if let Some(reason) = itinerary.why_unusable(router.stepper) {
             *route = Err(reason);
         } else if let Some(ends) =
             leg::read_best(router, Orientation::Forward, &starts.open, &goals.open)?

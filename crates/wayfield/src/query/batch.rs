@@ -52,6 +52,12 @@ impl BatchQuery<'_> {
 
     /// Finds the routes. A place outside the grid fails the whole batch, before any search.
     pub fn solve(self) -> Result<Vec<Routed>> {
+        let mut routes = self.find_all()?;
+        routes.iter_mut().flatten().for_each(|route| route.belong_to(self.grid));
+        Ok(routes)
+    }
+
+    fn find_all(&self) -> Result<Vec<Routed>> {
         self.options.check_for_routes(self.grid)?;
         let stepper = self.grid.stepper();
         for place in self.starts.iter().chain(&self.goals) {
@@ -61,7 +67,7 @@ impl BatchQuery<'_> {
         if self.is_pairwise {
             return self.pairwise(&via);
         }
-        let Self { grid, options, .. } = &self;
+        let Self { grid, options, .. } = self;
         let starts = options.each_endpoints(&stepper, &self.starts)?;
         let goals = &options.endpoints(&stepper, &self.goals, 0)?;
         if !options.is_plain() {

@@ -63,10 +63,7 @@ impl Approach {
 
     /// The cheapest leg to a reachable cell that is nearest to a goal.
     pub fn leg(&self, router: &mut Router, starts: &[Seed]) -> Result<Option<LegEnds>> {
-        let mut labels = Vec::new();
-        router.regions()?.labels_of(starts, &mut labels)?;
-        let group_of = |label| labels.binary_search(&label).ok().map(|_| 0);
-        let ends = self.ends(&self.nearest_in_regions(router, 1, group_of)?)?;
+        let ends = self.ends(&self.nearest_in_regions_of(router, starts)?)?;
         match leg::find(router, starts, &ends)? {
             Some(ends) => Ok(Some(ends)),
             None => self.leg_by_field(router, starts),
@@ -75,8 +72,46 @@ impl Approach {
 
     /// The same where one-way steps lead to only part of a region. It takes a field to tell which.
     pub fn leg_by_field(&self, router: &mut Router, starts: &[Seed]) -> Result<Option<LegEnds>> {
+        let nearest = self.nearest_by_field(router, starts)?;
+        leg::read_best(router, Orientation::Forward, starts, &self.ends(&nearest)?)
+    }
+
+    /// The nearest cells that `starts` lead to within the router's limit. Some others that are as
+    /// near may come with them.
+    pub fn nearest_reached(&self, router: &mut Router, starts: &[Seed]) -> Result<Nearest> {
+        if starts.is_empty() {
+            return Ok(Nearest::NONE);
+        }
+        if router.limit == f64::INFINITY {
+            let mut nearest = self.nearest_in_regions_of(router, starts)?;
+            if leg::find(router, starts, &self.ends(&nearest)?)?.is_some() {
+                return Ok(nearest.remove(0));
+            }
+        }
+        Ok(self.nearest_by_field(router, starts)?.remove(0))
+    }
+
+    /// The nearest of `cells`, which may be blocked.
+    pub fn nearest_of(&self, router: &mut Router, cells: &[Seed]) -> Result<Nearest> {
+        let (graph, mut best) = (router.stepper.graph, Nearest::NONE);
+        for &Seed { cell: Cell { row, col }, .. } in cells {
+            router.count_work(1)?;
+            self.tree.search(&mut RunSearch { graph, row, cols: col..col + 1, best: &mut best })?;
+        }
+        Ok(best)
+    }
+
+    /// The nearest cells in the regions of `starts`, as one group.
+    fn nearest_in_regions_of(&self, router: &mut Router, starts: &[Seed]) -> Result<Vec<Nearest>> {
+        let mut labels = Vec::new();
+        router.regions()?.labels_of(starts, &mut labels)?;
+        self.nearest_in_regions(router, 1, |label| labels.binary_search(&label).ok().map(|_| 0))
+    }
+
+    /// The nearest cells that a field from `starts` reaches, as one group.
+    fn nearest_by_field(&self, router: &mut Router, starts: &[Seed]) -> Result<Vec<Nearest>> {
         router.solve_field(Orientation::Forward, starts, Goals::Everywhere, None)?;
-        let nearest = self.nearest(router, 1, |router, row, runs| {
+        self.nearest(router, 1, |router, row, runs| {
             for col in 0..router.stepper.graph.shape.cols {
                 match runs.last_mut() {
                     _ if router.distance(Cell::new(row, col)).is_infinite() => {}
@@ -85,8 +120,7 @@ impl Approach {
                 }
             }
             Ok(())
-        })?;
-        leg::read_best(router, Orientation::Forward, starts, &self.ends(&nearest)?)
+        })
     }
 
     /// The nearest cells in each of so many `groups` of regions. `group_of` takes a region's label.

@@ -50,7 +50,10 @@ impl CorridorQuery<'_> {
         let (stepper, shape, snap) = (self.grid.stepper(), self.grid.shape(), self.options.snap());
         let starts = Endpoints::new(&stepper, &self.starts, 0, snap)?;
         let goals = Endpoints::new(&stepper, &self.goals, 0, snap)?;
-        if let Some(reason) = starts.why_unusable(Role::Start).or(goals.why_unusable(Role::Goal)) {
+        let why_unusable = |ends: &Endpoints, role| ends.why_unusable(&stepper, role);
+        if let Some(reason) =
+            why_unusable(&starts, Role::Start).or(why_unusable(&goals, Role::Goal))
+        {
             return Ok(Err(reason));
         }
         let mut costs = self.field(Orientation::Forward, &starts, 0.0)?;

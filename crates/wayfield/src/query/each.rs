@@ -36,8 +36,10 @@ impl Each<'_> {
     pub fn solve(&self, router: &mut Router, starts: &[Endpoints]) -> Result<Vec<Routed>> {
         let Self { grid, options, via, goals } = *self;
         let itinerary = |starts| Itinerary { starts, via, goals, closest: options.closest };
-        let usable =
-            |start| if itinerary(start).why_unusable().is_none() { &start.open[..] } else { &[] };
+        let stepper = router.stepper;
+        let usable = |start| {
+            if itinerary(start).why_unusable(stepper).is_none() { &start.open[..] } else { &[] }
+        };
         let mut routes = filled(Err(NoRoute::NotConnected { leg: 0 }), starts.len())?;
         let mut so_far = filled(None::<Leg>, starts.len())?;
         let (places, has_areas) = self.places_to_pass(router)?;

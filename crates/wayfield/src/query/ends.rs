@@ -3,6 +3,7 @@
 //! Searches only ever visit open cells. So a blocked end is replaced by its open neighbours, each of
 //! which has the cost of the step between the two as its start value.
 
+use super::covering;
 use crate::base::{Cell, Error, Result, collect, push};
 use crate::graph::{Endpoints, Orientation, Seed, Step, Stepper, seed_at};
 use crate::solve::{LegEnds, Terminal};
@@ -10,7 +11,7 @@ use crate::trace::Route;
 
 /// One way to start or end a route.
 pub(super) struct End {
-    /// The place's own cell, with its start value.
+    /// The route's first or last cell, with its place's start value.
     pub place: Seed,
     /// The open cell that a search starts or ends at.
     pub terminal: Terminal,
@@ -22,9 +23,12 @@ pub(super) struct End {
 pub(super) struct Ends {
     /// They are sorted by their open cells, and then by their start values there.
     pub all: Vec<End>,
-    /// The places' blocked cells, sorted likewise.
+    /// The places' own blocked cells, sorted, if ends may be blocked.
+    pub own_blocked: Vec<Seed>,
+    /// The blocked cells where a route may start or end, sorted. Without a footprint they are the same.
     blocked: Vec<Seed>,
-    may_be_blocked: bool,
+    /// The first blocked cell as given, to name if there is no way at all.
+    first_blocked: Option<Seed>,
 }
 
 impl Ends {
@@ -41,9 +45,10 @@ impl Ends {
         ])
     }
 
-    /// The one way to end at an open cell.
-    pub fn only(seed: Seed) -> Self {
-        Self { all: vec![End::open(seed)], blocked: Vec::new(), may_be_blocked: false }
+    /// The ways to end at open `cells`, which are sorted.
+    pub fn open(cells: &[Seed]) -> Result<Self> {
+        let all = collect(cells.iter().copied().map(End::open))?;
+        Ok(Self { all, own_blocked: Vec::new(), blocked: Vec::new(), first_blocked: None })
     }
 
     fn new(
@@ -55,15 +60,21 @@ impl Ends {
         let graph = stepper.graph;
         // Start values count from the least of all the cells that may be used.
         let usable = places.blocked.iter().filter(|_| may_be_blocked);
-        let least = usable.map(|seed| seed.start).fold(places.shift, f64::min);
+        let least = usable.clone().map(|seed| seed.start).fold(places.shift, f64::min);
         let shifted = |seed: &Seed, from: f64| Seed {
             start: (seed.start + (from - least)).clamp(0.0, f64::MAX),
             ..*seed
         };
         let mut all =
             collect(places.open.iter().map(|seed| End::open(shifted(seed, places.shift))))?;
-        let mut blocked = collect(places.blocked.iter().map(|seed| shifted(seed, 0.0)))?;
-        for &place in blocked.iter().filter(|_| may_be_blocked) {
+        let own_blocked = each_once(collect(usable.map(|seed| shifted(seed, 0.0)))?);
+        let mut blocked = Vec::new();
+        for place in each_once(covering::positions(stepper, &own_blocked, orientation)?) {
+            if stepper.is_open(place.cell) {
+                push(&mut all, End::open(place))?;
+                continue;
+            }
+            push(&mut blocked, place)?;
             for step in graph.steps.iter() {
                 let Some(cell) = graph.neighbour(place.cell, step) else { continue };
                 let (from, step) = match orientation {
@@ -78,19 +89,40 @@ impl Ends {
                 }
             }
         }
-        let order = |seed: &Seed| (seed.cell, seed.start.to_bits(), seed.source);
-        all.sort_unstable_by_key(|end| (order(&end.terminal.seed), end.place.cell));
-        if may_be_blocked {
-            blocked.sort_unstable_by_key(order);
-            blocked.dedup_by_key(|seed| seed.cell);
+        all.sort_unstable_by_key(End::order);
+        Ok(Self { all, own_blocked, blocked, first_blocked: places.blocked.first().copied() })
+    }
+
+    /// If `place` is blocked, but a route may start or end on it, drops all other ways, and is true.
+    pub fn narrow_to(&mut self, place: &Endpoints) -> Result<bool> {
+        if !place.open.is_empty() {
+            return Ok(false);
         }
-        Ok(Self { all, blocked, may_be_blocked })
+        let cells = each_once(collect(place.blocked.iter().copied())?);
+        let is_on_it = |seed: &Seed| seed_at(&cells, seed.cell).is_some();
+        let meets = self.blocked.iter().any(is_on_it);
+        if meets {
+            self.all.retain(|end| is_on_it(&end.place));
+            self.own_blocked.retain(is_on_it);
+            self.blocked.retain(is_on_it);
+        }
+        Ok(meets)
+    }
+
+    /// Lowers each place's start value by a `share` of itself.
+    pub fn discount(&mut self, share: f64) {
+        for End { place, terminal, .. } in &mut self.all {
+            terminal.seed.start -= place.start * share;
+            place.start -= place.start * share;
+        }
+        self.blocked.iter_mut().for_each(|seed| seed.start -= seed.start * share);
+        self.all.sort_unstable_by_key(End::order);
     }
 
     /// The open cells, for a search that does not count turns.
     pub fn endpoints(&self) -> Result<Endpoints> {
         let open = collect(self.all.iter().map(|end| end.terminal.seed))?;
-        let blocked = collect(self.blocked.first().copied())?;
+        let blocked = collect(self.first_blocked)?;
         let mut endpoints = Endpoints { open, blocked, ..Endpoints::default() };
         endpoints.normalise();
         Ok(endpoints)
@@ -117,7 +149,7 @@ impl Ends {
         goals: &Self,
     ) -> Result<Option<(Route, LegEnds)>> {
         let (graph, mut best, mut least) = (stepper.graph, None, f64::INFINITY);
-        for &start in self.blocked.iter().filter(|_| self.may_be_blocked) {
+        for &start in &self.blocked {
             for step in std::iter::once(None).chain(graph.steps.iter().map(Some)) {
                 let cell = step.map_or(Some(start.cell), |step| graph.neighbour(start.cell, step));
                 let Some(goal) = cell.and_then(|cell| seed_at(&goals.blocked, cell)) else {
@@ -143,4 +175,19 @@ impl End {
     fn open(seed: Seed) -> Self {
         Self { place: seed, terminal: Terminal { seed, heading: None }, step: None }
     }
+
+    fn order(&self) -> impl Ord + use<> {
+        (order(&self.terminal.seed), self.place.cell)
+    }
+}
+
+fn order(seed: &Seed) -> (Cell, u64, usize) {
+    (seed.cell, seed.start.to_bits(), seed.source)
+}
+
+/// Sorts `seeds`, and keeps the one with the least start value for each cell.
+fn each_once(mut seeds: Vec<Seed>) -> Vec<Seed> {
+    seeds.sort_unstable_by_key(order);
+    seeds.dedup_by_key(|seed| seed.cell);
+    seeds
 }

@@ -120,7 +120,9 @@ impl<'a> FieldInputs<'a> {
         let mut sources = Endpoints::new(&grid.stepper(), &places, 0, options.snap())?;
         let blocked = std::mem::take(&mut sources.blocked);
         match blocked.iter().find(|seed| places[seed.source].point().is_some()) {
-            Some(seed) => Err(Error::BlockedSource { cell: seed.cell, index: seed.source }),
+            Some(&Seed { cell, source: index, .. }) => {
+                Err(Error::BlockedSource { cell, index, blockage: grid.stepper().blockage(cell) })
+            }
             None => Ok(Self { grid: grid.clone(), places, sources, options, ..*self }),
         }
     }

@@ -26,7 +26,9 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
             let router = &mut inputs.options.router(grid, &stepper, &mut searcher.0.scratch);
             let (field, walks) = (self.solved(), self.descend(router, cell)?);
             let walks = refine(router, walks, inputs.orientation, |cell| field.at(cell))?;
-            Route::of_walks(&stepper, &walks).map(Some)
+            let mut route = Route::of_walks(&stepper, &walks)?;
+            route.belong_to(grid);
+            Ok(Some(route))
         })
     }
 

@@ -3,7 +3,7 @@
 use super::closest::Approach;
 use super::leg;
 use crate::base::{Error, NoRoute, Result, Role, collect, push};
-use crate::graph::{Endpoints, Orientation, Seed, shift_to_zero};
+use crate::graph::{Endpoints, Orientation, Seed, Stepper, shift_to_zero};
 use crate::solve::{LegEnds, Router};
 use crate::trace::{Route, Routed};
 
@@ -17,7 +17,7 @@ pub(super) struct Itinerary<'t> {
 
 impl Itinerary<'_> {
     pub fn solve(&self, router: &mut Router) -> Result<Routed> {
-        if let Some(reason) = self.why_unusable() {
+        if let Some(reason) = self.why_unusable(router.stepper) {
             return Ok(Err(reason));
         }
         if !self.via.is_empty() {
@@ -30,11 +30,11 @@ impl Itinerary<'_> {
     }
 
     /// Why there is no route, if the starts, a place to pass or the goals have no cell to offer.
-    pub fn why_unusable(&self) -> Option<NoRoute> {
+    pub fn why_unusable(&self, stepper: &Stepper) -> Option<NoRoute> {
         let can_approach = self.closest && !self.goals.blocked.is_empty();
-        (self.starts.why_unusable(Role::Start))
-            .or_else(|| self.via.iter().find_map(|place| place.why_unusable(Role::Via)))
-            .or_else(|| self.goals.why_unusable(Role::Goal).filter(|_| !can_approach))
+        (self.starts.why_unusable(stepper, Role::Start))
+            .or_else(|| self.via.iter().find_map(|place| place.why_unusable(stepper, Role::Via)))
+            .or_else(|| self.goals.why_unusable(stepper, Role::Goal).filter(|_| !can_approach))
     }
 
     /// Tells `route` which places it joins, and how those were moved.

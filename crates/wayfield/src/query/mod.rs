@@ -11,6 +11,7 @@ mod batch;
 pub mod chunks;
 mod closest;
 mod corridor;
+mod covering;
 mod descent;
 mod each;
 mod ends;
@@ -30,6 +31,7 @@ mod options;
 mod plan;
 mod prepare;
 mod route;
+mod route_grid;
 
 pub use all_routes::AllRoutesQuery;
 pub use batch::BatchQuery;

@@ -79,7 +79,8 @@ macro_rules! setters {
         }
 
         /// Lets the start and the goal be blocked. Such a cell costs 1 in the one step that leaves or
-        /// enters it, and stays blocked to all other steps.
+        /// enters it, and stays blocked to all other steps. A footprint enters a wall as soon as it
+        /// covers it.
         pub fn blocked_ends(mut self, blocked_ends: bool) -> Self {
             self.options.blocked_ends = blocked_ends;
             self

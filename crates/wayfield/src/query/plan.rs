@@ -1,18 +1,19 @@
 //! Routes under the options that change what is searched for: turns, blocked ends and a limit.
 
-use super::closest::Approach;
+use super::closest::{Approach, Nearest};
 use super::ends::{End, Ends};
-use super::itinerary::Itinerary;
-use super::leg;
+use super::itinerary::{Itinerary, reached};
 use super::options::Options;
 use crate::base::{Error, NoRoute, Result, Role, collect};
-use crate::graph::{Endpoints, Seed, with_slack};
+use crate::graph::{Endpoints, Orientation, Seed, seed_at, with_slack};
 use crate::solve::{LegEnds, Router, Terminal, TurnSearch};
 use crate::trace::{Route, Routed};
 
 /// To settle ties, a turn costs this share of the whole route. That is well above the rounding of
 /// its sum, and well below the 1e-9 to which costs agree.
 const TIE_BREAKING_TURN: f64 = 2e-11;
+/// To settle ties between pairs for the cheaper route, start values count less by this share.
+const TIE_BREAKING_DISCOUNT: f64 = 5e-10;
 /// An any-angle route is found from steps, which cost at most this many times as much.
 const ANY_ANGLE_EXCESS: f64 = 1.5;
 
@@ -31,41 +32,86 @@ impl Plan<'_> {
         if options.is_plain() {
             return itinerary.solve(router);
         }
-        let [starts, goals] = Ends::both(router.stepper, starts, goals, options.blocked_ends)?;
+        let [mut starts, mut goals] =
+            Ends::both(router.stepper, starts, goals, options.blocked_ends)?;
         let limit = options.limit.map_or(f64::INFINITY, with_slack);
-        let values = starts.highest_value() + goals.highest_value();
-        if options.closest && limit.is_finite() && values > 0.0 {
+        let has_values = starts.highest_value() + goals.highest_value() > 0.0;
+        if options.closest && limit.is_finite() && has_values {
             return Err(Error::bad_rule("limit", "does not go with both closest and start values"));
         }
+        // A blocked place can be passed only by starting or ending on it.
+        let (mut inner, mut closest) = (via, options.closest);
+        while let [first, rest @ ..] = inner
+            && starts.narrow_to(first)?
+        {
+            inner = rest;
+        }
+        let first_leg = via.len() - inner.len();
+        while let [rest @ .., last] = inner
+            && goals.narrow_to(last)?
+        {
+            (inner, closest) = (rest, false);
+        }
+
+        let plan = Plan { via: inner, ..*self };
+        let mut found = plan.join_within(router, &starts, &goals, limit)?;
+        if has_values && matches!(found, Err(NoRoute::BeyondLimit)) {
+            // Another pair may be as good, by a cheaper route and higher start values.
+            [&mut starts, &mut goals].into_iter().for_each(|it| it.discount(TIE_BREAKING_DISCOUNT));
+            found = plan.join_within(router, &starts, &goals, limit)?;
+        }
+        if closest
+            && found.as_ref().is_err_and(|&reason| plan.fails_at_last_leg(reason))
+            && let Some(near) = plan.approach(router, &starts, limit)?
+        {
+            found = near;
+        }
+        Ok(match found {
+            Ok((route, ends)) => {
+                let arrived = route.arrived;
+                Ok(itinerary.describe(route, ends, arrived)?)
+            }
+            Err(NoRoute::NotConnected { .. }) if limit.is_finite() => Err(NoRoute::BeyondLimit),
+            Err(NoRoute::NotConnected { leg }) => {
+                Err(NoRoute::NotConnected { leg: first_leg + leg })
+            }
+            Err(reason) => Err(reason),
+        })
+    }
+
+    /// Whether there are goals, and only the way to them is missing.
+    fn fails_at_last_leg(&self, reason: NoRoute) -> bool {
+        let has_goals = !(self.goals.open.is_empty() && self.goals.blocked.is_empty());
+        has_goals
+            && match reason {
+                NoRoute::NotConnected { leg } => leg == self.via.len(),
+                NoRoute::Blocked { role, .. } => role == Role::Goal,
+                NoRoute::Empty { .. } => false,
+                NoRoute::BeyondLimit => true,
+            }
+    }
+
+    /// The best route from a start to a goal, if it costs no more than `limit`.
+    fn join_within(
+        &self,
+        router: &mut Router,
+        starts: &Ends,
+        goals: &Ends,
+        limit: f64,
+    ) -> Result<Found> {
         let is_any_angle = router.stepper.graph.properties.any_angle.is_some();
+        let values = with_slack(starts.highest_value() + goals.highest_value());
         router.limit = limit * if is_any_angle { ANY_ANGLE_EXCESS } else { 1.0 } + values;
-        let found = self.join(router, &starts, &goals);
+        let found = self.join(router, starts, goals);
         router.limit = f64::INFINITY;
 
-        let mut found = found?.and_then(|it| match it.0.cost() <= limit {
+        let found = found?.and_then(|it| match it.0.cost() <= limit {
             true => Ok(it),
             false => Err(NoRoute::BeyondLimit),
         });
-        if via.is_empty()
-            && let Some(direct) = starts.direct_route(router.stepper, &goals)?
-            && direct.0.cost() <= limit
-            && !found.as_ref().is_ok_and(|it| it.0.arrived && total(it) < total(&direct))
-        {
-            found = Ok(direct);
-        }
-        if matches!(found, Err(NoRoute::NotConnected { .. } | NoRoute::BeyondLimit))
-            && limit.is_finite()
-        {
-            found = match options.closest {
-                true => self.approach(router, &starts, limit)?,
-                false => Err(NoRoute::BeyondLimit),
-            };
-        }
-        let describe = |(route, ends): (Route, LegEnds)| {
-            let arrived = route.arrived;
-            itinerary.describe(route, ends, arrived).map(Ok)
-        };
-        found.map_or_else(|reason| Ok(Err(reason)), describe)
+        let direct =
+            if self.via.is_empty() { starts.direct_route(router.stepper, goals)? } else { None };
+        Ok(cheaper(direct.filter(|it| it.0.cost() <= limit), found))
     }
 
     /// The best route from a start to a goal, with those two at their own start values.
@@ -81,35 +127,25 @@ impl Plan<'_> {
             return Ok(Ok(found));
         }
         let (from, to) = (&starts.endpoints()?, &goals.endpoints()?);
-        let closest = options.closest && options.limit.is_none();
-        let mut found = Itinerary { starts: from, via, goals: to, closest: false }.solve(router)?;
-        let is_last_leg = |reason| match reason {
-            NoRoute::NotConnected { leg } => leg == via.len(),
-            NoRoute::Blocked { role, .. } | NoRoute::Empty { role } => role == Role::Goal,
-            NoRoute::BeyondLimit => false,
-        };
-        if closest && found.as_ref().is_err_and(|&reason| is_last_leg(reason)) {
-            found = Itinerary { starts: from, via, goals: self.goals, closest }.solve(router)?;
-        }
-        let route = match found {
-            Ok(route) => route,
-            Err(reason) => return Ok(Err(self.explain(reason))),
-        };
+        let route =
+            match (Itinerary { starts: from, via, goals: to, closest: false }).solve(router)? {
+                Ok(route) => route,
+                Err(reason) => return Ok(Err(self.explain(reason))),
+            };
         let (first, last) = (route.cells()[0], route.cells()[route.cells().len() - 1]);
-        let short = Seed { cell: last, start: 0.0, source: route.goal_index };
-        let (arrived, short) = (route.arrived, Ends::only(short));
-        let goals = if arrived { goals } else { &short };
         let mut found = finish(router, route, starts.best_at(first)?, goals.best_at(last)?)?;
         if turn_cost > 0.0 || options.fewest_turns {
             let scale = total(&found).abs().max(found.0.cost() + turn_cost);
             let tie =
                 if options.fewest_turns { (scale * TIE_BREAKING_TURN).max(1e-300) } else { 0.0 };
+            // What settles ties is no part of a cost, so it must not count toward the limit.
+            router.limit +=
+                tie * router.stepper.graph.shape.cells() as f64 * (via.len() + 1) as f64;
             match self.with_turns(router, starts, goals, turn_cost + tie)? {
                 Some(better) => found = better,
                 None => return Ok(Err(NoRoute::BeyondLimit)),
             }
         }
-        found.0.arrived = arrived;
         Ok(Ok(found))
     }
 
@@ -141,19 +177,49 @@ impl Plan<'_> {
         Ok(Some(found))
     }
 
-    /// The route to the cell nearest to a goal, among those within `limit` of a start.
-    fn approach(&self, router: &mut Router, starts: &Ends, limit: f64) -> Result<Found> {
-        let from = starts.endpoints()?;
+    /// The best route to a cell that is nearest to a goal, among those within `limit` of a start, if
+    /// there are any. A blocked start is such a cell too.
+    fn approach(&self, router: &mut Router, starts: &Ends, limit: f64) -> Result<Option<Found>> {
+        let approach = Approach::new(router, self.goals)?;
+        let Endpoints { open: mut from, shift, .. } = starts.endpoints()?;
+        for Endpoints { open, .. } in self.via {
+            let is_choice = open.len() > 1 && !from.is_empty();
+            from = if is_choice {
+                reached(router, Orientation::Forward, &from, open)?
+            } else {
+                vec![]
+            };
+            if from.is_empty() {
+                from = collect(open.iter().copied())?;
+            }
+        }
         // The endpoints count from the cheapest step out of a blocked start.
-        router.limit = limit - from.shift;
-        let leg = Approach::new(router, self.goals)
-            .and_then(|approach| approach.leg_by_field(router, &from.open));
+        router.limit = limit - shift;
+        let moving = approach.nearest_reached(router, &from);
         router.limit = f64::INFINITY;
-        let Some(ends) = leg? else { return Ok(Err(NoRoute::BeyondLimit)) };
-        let (route, goal) = (leg::route(router, ends)?, Ends::only(ends.goal));
-        let mut found = finish(router, route, starts.best_at(ends.start.cell)?, &goal.all[0])?;
-        found.0.arrived = false;
-        Ok(Ok(found))
+        let may_stay = self.via.is_empty() && limit >= 0.0;
+        let blocked = if may_stay { &starts.own_blocked[..] } else { &[] };
+        let groups = [moving?, approach.nearest_of(router, blocked)?];
+        let is_nearest = Nearest::tie_among(groups.iter());
+        let [moving, staying] = groups.each_ref().map(|group| match is_nearest(group) {
+            true => approach.ends(std::slice::from_ref(group)),
+            false => Ok(Vec::new()),
+        });
+        let (moving, staying) = (moving?, staying?);
+        if moving.is_empty() && staying.is_empty() {
+            return Ok(None);
+        }
+
+        let stay = |&goal: &Seed| Some(LegEnds { start: seed_at(blocked, goal.cell)?, goal });
+        let stay =
+            staying.iter().filter_map(stay).min_by(|a, b| a.start.start.total_cmp(&b.start.start));
+        let stay = stay
+            .map(|ends| Route::along(router.stepper, ends.start.cell, &[]).map(|it| (it, ends)));
+        // The cells were found within the limit, though a route to them may add up differently.
+        let moved = self.join_within(router, starts, &Ends::open(&moving)?, with_slack(limit))?;
+        let mut found = cheaper(stay.transpose()?, moved);
+        found.iter_mut().for_each(|it| it.0.arrived = false);
+        Ok(Some(found))
     }
 }
 
@@ -163,6 +229,14 @@ type Found = Result<(Route, LegEnds), NoRoute>;
 /// A route's cost with the start values of its ends.
 fn total((route, ends): &(Route, LegEnds)) -> f64 {
     route.cost() + ends.start.start + ends.goal.start
+}
+
+/// `short`, unless there is none or `found` has a lower total.
+fn cheaper(short: Option<(Route, LegEnds)>, found: Found) -> Found {
+    match short {
+        Some(short) if !found.as_ref().is_ok_and(|it| total(it) < total(&short)) => Ok(short),
+        _ => found,
+    }
 }
 
 /// Adds to `route` the steps out of a blocked start and into a blocked goal.

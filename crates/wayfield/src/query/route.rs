@@ -83,7 +83,10 @@ impl RouteQuery<'_> {
             ends.normalise();
         }
         let via = &options.each_endpoints(&stepper, &options.via)?;
-        Plan { options, starts, via, goals }.solve(&mut options.router(grid, &stepper, scratch))
+        let router = &mut options.router(grid, &stepper, scratch);
+        let mut routed = Plan { options, starts, via, goals }.solve(router)?;
+        routed.iter_mut().for_each(|route| route.belong_to(grid));
+        Ok(routed)
     }
 }
 

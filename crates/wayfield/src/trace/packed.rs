@@ -4,7 +4,7 @@
 //! after its count of numbers: cells, costs, snapped cells, and then those that only the engine reads.
 
 use super::route::Route;
-use crate::base::{Cell, Point, Result, collect, reserve};
+use crate::base::{Cell, FoundOn, Point, Result, collect, reserve};
 
 const FACTS: usize = 5;
 
@@ -55,6 +55,7 @@ impl Route {
             start_index: facts[3] as usize,
             goal_index: facts[4] as usize,
             snapped: Vec::new(),
+            found_on: FoundOn::default(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::polyline::{cells_along, wrapped_line};
 use super::waypoints::leg_waypoints;
-use crate::base::{Cell, Error, NoRoute, Point, Result, Role, collect, filled, reserve};
+use crate::base::{Cell, Error, FoundOn, NoRoute, Point, Result, Role, collect, filled, reserve};
 use crate::graph::{BY_LINK, Hex, STEPS, Snapped, Step, Stepper};
 use crate::index::BitGrid;
 use crate::solve::overflow_error;
@@ -29,6 +29,7 @@ pub struct Route {
     pub(crate) start_index: usize,
     pub(crate) goal_index: usize,
     pub(crate) snapped: Vec<(Role, Snapped)>,
+    pub(crate) found_on: FoundOn,
 }
 
 impl Route {
@@ -101,6 +102,7 @@ impl Route {
             start_index,
             goal_index,
             snapped,
+            found_on: FoundOn::default(),
         }
     }
 

@@ -13,6 +13,7 @@ mod layers;
 mod lines;
 mod links;
 mod movement;
+mod options_that_meet;
 mod route_options;
 mod routes;
 mod routes_against_oracle;

@@ -5,6 +5,7 @@
 //! only the cells within the rule's reach of that area.
 
 mod area;
+mod blockage;
 mod clearance;
 mod distance_transform;
 mod footprint;
