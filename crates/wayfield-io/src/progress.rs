@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use wayfield_gis::Work;
 
-use crate::parallel;
+use crate::{Result, parallel};
 
 type Listener = dyn Fn(&'static str, f64) -> ControlFlow<()> + Send + Sync;
 
@@ -23,6 +23,16 @@ impl Progress {
         listener: impl Fn(&'static str, f64) -> ControlFlow<()> + Send + Sync + 'static,
     ) -> Self {
         Self(Some(Arc::new(listener)))
+    }
+
+    /// Tells that so many of the `total` parts of a file are written, and fails if told to stop.
+    pub(crate) fn written(&self, parts: usize, total: usize) -> Result<()> {
+        match &self.0 {
+            Some(listener) if listener("writing", parts as f64 / total as f64).is_break() => {
+                Err(wayfield::Error::Cancelled.into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Runs one step, on at most so many threads, or on all cores.

@@ -74,6 +74,8 @@ impl Grid {
     ) -> PyResult<Self> {
         let mut builder =
             wayfield::Grid::builder().rules(rules::options(rules)?.applied_to(Rules::new()));
+        let cells =
+            [&passable, &cost, &height].into_iter().flatten().next().map_or(0, LayerArray::cells);
         if let Some(given) = passable {
             builder = builder.passable(given.layer()?);
         }
@@ -84,7 +86,7 @@ impl Grid {
             builder = builder.height(given.layer()?);
         }
         builder = movement::add(builder, more.unwrap_or_default())?;
-        let grid = interrupt::run(rules.py(), || builder.build())?;
+        let grid = interrupt::run_over(rules.py(), cells, || builder.build())?;
         let map = match metadata {
             Some(metadata) => bindings::with_metadata(grid, metadata).map_err(errors::files)?,
             None => Map::new(grid, None),
@@ -129,7 +131,10 @@ impl Grid {
         let cell = |row: i64, col: i64| Cell::new(row as usize, col as usize);
         let links = ends.as_ref().as_chunks().0.iter().zip(costs);
         let links = links.map(|(&[a, b, c, d], cost)| Link::new(cell(a, b), cell(c, d), cost));
-        interrupt::run_on_files(py, || self.0.clone().with_links(links)).map(Self)
+        let (map, links) = (self.0.clone(), allocate::collect(links)?);
+        let cells = self.engine().shape().cells();
+        let linked = interrupt::run_over(py, cells, move || Ok(map.with_links(links)))?;
+        linked.map(Self).map_err(errors::files)
     }
 
     /// The ends and the costs of its links, as [`Self::with_links`] takes them.
@@ -235,7 +240,9 @@ impl Grid {
     }
 
     fn wall_distance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
-        let distances = interrupt::run(py, || self.engine().wall_distance())?;
+        let grid = self.engine().clone();
+        let distances =
+            interrupt::run_over(py, grid.shape().cells(), move || grid.wall_distance())?;
         let owner = Bound::new(py, Distances(distances))?;
         crate::memory::view(&owner, self.engine().shape(), |owner| Ok(&*owner.0))
     }
@@ -273,8 +280,10 @@ impl Grid {
     }
 
     /// The same grid with `corners="squeeze"` and the hint that suggests it, if that may help.
-    fn squeezing(&self, py: Python<'_>) -> Option<(Self, String)> {
-        py.detach(|| self.0.squeezing()).map(|(grid, hint)| (Self(Map::new(grid, None)), hint))
+    fn squeezing(&self, py: Python<'_>) -> PyResult<Option<(Self, String)>> {
+        let (map, cells) = (self.0.clone(), self.engine().shape().cells());
+        let found = interrupt::run_over(py, cells, move || Ok(map.squeezing()))?;
+        Ok(found.map(|(grid, hint)| (Self(Map::new(grid, None)), hint)))
     }
 
     fn snap(

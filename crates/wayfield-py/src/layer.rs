@@ -14,6 +14,10 @@ use crate::memory::Lent;
 pub(crate) struct LayerArray<'py>(Bound<'py, PyUntypedArray>, Option<f64>, f64, f64);
 
 impl LayerArray<'_> {
+    pub fn cells(&self) -> usize {
+        self.0.len()
+    }
+
     /// The layer that borrows these samples.
     pub fn layer(&self) -> PyResult<Layer<'static>> {
         let Self(samples, nodata, scale, offset) = self;

@@ -7,7 +7,7 @@ use wayfield_io::{Files, Map, NumberOrFile, bindings};
 
 use crate::grid::Grid;
 use crate::rules::{self, number};
-use crate::{interrupt, study};
+use crate::{errors, interrupt, study};
 
 fn number_or_file(value: &Bound<'_, PyAny>) -> PyResult<NumberOrFile> {
     value.extract().map(NumberOrFile::Number).or_else(|_| value.extract().map(NumberOrFile::File))
@@ -41,7 +41,7 @@ pub(crate) fn read(
             "arrows" => options.arrows = value.extract()?,
             "steps" => {
                 for (step, factor) in value.cast::<PyDict>()? {
-                    let step = step.extract::<&str>()?.parse().map_err(crate::errors::engine)?;
+                    let step = step.extract::<&str>()?.parse().map_err(errors::engine)?;
                     options.steps.push((step, number_or_file(&factor)?));
                 }
             }
@@ -64,7 +64,8 @@ pub(crate) fn read(
         }
     }
     options.progress = interrupt::progress();
-    let map = interrupt::run_on_files(files.py(), || Map::read(&options))?;
+    let map =
+        interrupt::run_apart(files.py(), move || Map::read(&options))?.map_err(errors::files)?;
     let notes = map.notes().to_vec();
     Ok((Grid(bindings::with_files(map, Files::default())), notes))
 }

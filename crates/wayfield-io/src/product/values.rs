@@ -215,7 +215,10 @@ impl<'a> OutputRaster<'a> {
             }
             text
         };
-        let write = |_, text: String| Ok(out.write_all(text.as_bytes())?);
+        let write = |index, text: String| {
+            self.map.options.progress.written(index * batch, rows)?;
+            Ok(out.write_all(text.as_bytes())?)
+        };
         parallel::in_order(self.threads, rows.div_ceil(batch), lines, write)
     }
 }

@@ -48,7 +48,8 @@ enum Geometry {
 }
 
 pub(super) fn write(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
-    let features = memory::try_collect(trips.iter().map(|trip| {
+    let features = memory::try_collect(trips.iter().enumerate().map(|(index, trip)| {
+        map.options.progress.written(index, trips.len())?;
         Ok(Feature { properties: RouteProperties::of(trip), geometry: line(map, trip)? })
     }))?;
     // Readers assume longitude and latitude, so a system that we cannot convert must be named.

@@ -55,7 +55,9 @@ pub(super) fn write(raster: &OutputRaster, out: impl Write + Seek) -> Result<()>
     let encode = |index: usize| {
         deflate::compress(&tile(raster, index / across * TILE, index % across * TILE, nodata), TILE)
     };
-    parallel::in_order(raster.threads, rows.div_ceil(TILE) * across, encode, |index, bytes| {
+    let tiles = rows.div_ceil(TILE) * across;
+    parallel::in_order(raster.threads, tiles, encode, |index, bytes| {
+        raster.map.options.progress.written(index, tiles)?;
         writer.write_block_raw(&image, index, &bytes?).map_err(failed)
     })?;
     writer.finish().map(drop).map_err(failed)

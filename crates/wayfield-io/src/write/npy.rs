@@ -9,6 +9,8 @@ use crate::{Result, Values};
 
 /// The samples start at a multiple of this.
 const ALIGNMENT: usize = 64;
+/// How many values are written between two reports of progress.
+const CHUNK: usize = 1 << 20;
 
 pub(super) fn field(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
     match raster.values {
@@ -16,7 +18,11 @@ pub(super) fn field(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
             rows(raster, "f4", |value| (value as f32).to_ne_bytes(), out)
         }
         Values::Distance(all) if all.len() == raster.shape.cells() && raster.is_verbatim() => {
-            floats(raster.shape, all, out)
+            header(raster.shape, "f8", out)?;
+            all.chunks(CHUNK).enumerate().try_for_each(|(index, values)| {
+                raster.map.options.progress.written(index * CHUNK, all.len())?;
+                Ok(out.write_all(bytemuck::cast_slice(values))?)
+            })
         }
         Values::Distance(_) | Values::WholeDistance(_) => rows(raster, "f8", f64::to_ne_bytes, out),
         Values::Nearest(_) => rows(raster, "i4", |value| (value as i32).to_ne_bytes(), out),
@@ -37,7 +43,10 @@ fn rows<const N: usize>(
 ) -> Result<()> {
     header(raster.shape, dtype, out)?;
     let line = |row| raster.row(row).iter().copied().map(&bytes).collect::<Vec<_>>();
-    (0..raster.shape.rows).try_for_each(|row| Ok(out.write_all(line(row).as_flattened())?))
+    (0..raster.shape.rows).try_for_each(|row| {
+        raster.map.options.progress.written(row, raster.shape.rows)?;
+        Ok(out.write_all(line(row).as_flattened())?)
+    })
 }
 
 fn header(Shape { rows, cols }: Shape, dtype: &str, out: &mut dyn Write) -> Result<()> {

@@ -26,7 +26,8 @@ struct JsonRoute<'a> {
 }
 
 pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write) -> Result<()> {
-    let routes = memory::try_collect(trips.iter().map(|trip| {
+    let routes = memory::try_collect(trips.iter().enumerate().map(|(index, trip)| {
+        map.options.progress.written(index, trips.len())?;
         let (cells, line) = (trip.cells().iter(), points(trip)?);
         let xy = map.coordinates().map(|it| line.iter().map(|&point| xy(it, point)));
         let pairs = |line: &[Point]| memory::collect(line.iter().map(|it| [it.row, it.col]));
@@ -60,6 +61,7 @@ fn xy(coordinates: &Coordinates, point: Point) -> [f64; 2] {
 pub(super) fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     writeln!(out, "route,row,col,x,y,cost")?;
     for (index, trip) in trips.iter().enumerate() {
+        map.options.progress.written(index, trips.len())?;
         let Some(route) = trip.route else { continue };
         let along = trip.line.map(|line| route.costs_along(map.grid(), line)).transpose()?;
         for (point, &cost) in
@@ -79,6 +81,7 @@ pub(super) fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> 
 /// The map is its own text, or else `#` and `.`. The end of a route keeps its character if that is
 /// a capital letter or the name of the place. Otherwise it is drawn as `S` or `E`.
 pub(super) fn text(map: &Map, trips: &[Trip], named: bool, out: &mut dyn Write) -> Result<()> {
+    map.check_up_to_date(trips)?;
     for trip in trips {
         writeln!(out, "{}", trip.summary(named))?;
         if let Some(line) = trip.line {
