@@ -9,6 +9,7 @@ mod edits_against_fresh;
 mod errors;
 mod fields;
 mod interface;
+mod laws;
 mod layers;
 mod lines;
 mod links;

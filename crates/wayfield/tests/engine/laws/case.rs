@@ -1,0 +1,239 @@
+//! A random query of any kind, with random options, on a small random world.
+
+use std::sync::Arc;
+
+use wayfield::{
+    Cell, Error, Grid, Monitor, Moves, Result, Route, Routed, Shape, Source, Ties, Tuning,
+};
+use wayfield_testkit::{Rng, World, pick, random_cell, random_world_of, with_links};
+
+use super::MOVES;
+use crate::tunings;
+
+pub const INF: f64 = f64::INFINITY;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    FieldFrom,
+    FieldTo,
+    Route,
+    Routes,
+    RouteEach,
+    AllRoutes,
+    Matrix,
+    Corridor,
+}
+
+impl Kind {
+    pub const ALL: [Self; 8] = [
+        Self::FieldFrom,
+        Self::FieldTo,
+        Self::Route,
+        Self::Routes,
+        Self::RouteEach,
+        Self::AllRoutes,
+        Self::Matrix,
+        Self::Corridor,
+    ];
+
+    pub fn is_field(self) -> bool {
+        matches!(self, Self::FieldFrom | Self::FieldTo)
+    }
+
+    pub fn takes_route_options(self) -> bool {
+        matches!(self, Self::Route | Self::Routes | Self::RouteEach)
+    }
+}
+
+/// One cell, or an area of several, with its start value.
+#[derive(Clone, Debug)]
+pub struct Place(pub Vec<Cell>, pub f64);
+
+impl From<Place> for Source {
+    fn from(Place(cells, start): Place) -> Self {
+        if let [cell] = cells[..] { Self::from(cell) } else { Self::area(cells) }.start(start)
+    }
+}
+
+/// A query. It ignores the options that its kind does not take.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub world: World,
+    pub tuning: Tuning,
+    pub kind: Kind,
+    pub starts: Vec<Place>,
+    pub goals: Vec<Place>,
+    pub via: Vec<Place>,
+    pub closest: bool,
+    pub blocked_ends: bool,
+    pub turn_cost: f64,
+    pub ties: Ties,
+    pub limit: f64,
+    pub snap: f64,
+}
+
+/// One of the numbers that a query gives.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// The cost, with the start values that took part in choosing it. Unlike a route's own cost,
+    /// that is the same whichever way a tie falls.
+    pub total: f64,
+    pub route: Option<Route>,
+}
+
+impl Case {
+    /// A query with no places or options yet.
+    pub fn plain(world: World, kind: Kind) -> Self {
+        let (tuning, starts, goals, via, ties) = Default::default();
+        let (closest, blocked_ends, turn_cost, limit, snap) = (false, false, 0.0, INF, 0.0);
+        Self {
+            world,
+            tuning,
+            kind,
+            starts,
+            goals,
+            via,
+            closest,
+            blocked_ends,
+            turn_cost,
+            ties,
+            limit,
+            snap,
+        }
+    }
+
+    /// Most grids are tiny, and a few span several tiles.
+    pub fn random(rng: &mut Rng) -> Self {
+        let most = if rng.u8(..50) == 0 { 70 } else { 10 };
+        let mut world = random_world_of(Shape::new(rng.usize(1..most), rng.usize(2..most)), rng);
+        if rng.u8(..4) == 0 {
+            world = with_links(world, rng);
+        }
+        if pick(rng, MOVES) == Moves::Any {
+            world = world.at_any_angle();
+        }
+        let kind = if rng.u8(..3) == 0 { Kind::Route } else { pick(rng, &Kind::ALL) };
+        let (grid, has_values, seeks_open) = (world.grid(), rng.u8(..4) == 0, rng.bool());
+        let mut case = Self::plain(world, kind);
+        case.tuning = pick(rng, &tunings::for_routes(rng.clone().u64(..)));
+        case.tuning.eager_threads = false;
+        let mut places = |counts: &[usize]| -> Vec<Place> {
+            let count = pick(rng, counts);
+            (0..count).map(|_| random_place(&grid, seeks_open, has_values, rng)).collect()
+        };
+        (case.starts, case.goals) = (places(&[1, 1, 2, 4]), places(&[1, 1, 2, 4]));
+        case.via = places(&[0, 0, 0, 0, 1, 2]);
+        (case.closest, case.blocked_ends) = (rng.u8(..3) == 0, rng.u8(..3) == 0);
+        case.snap = pick(rng, &[0.0, 0.0, 0.0, 1.5, 100.0]);
+        case.limit = pick(rng, &[INF, INF, INF, INF, 0.0, 3.0, 20.0]);
+        if !case.is_any_angle() {
+            case.turn_cost = pick(rng, &[0.0, 0.0, 0.0, 0.3, 2.0]);
+            case.ties = if rng.u8(..5) == 0 { Ties::FewestTurns } else { Ties::default() };
+        }
+        case
+    }
+
+    pub fn is_any_angle(&self) -> bool {
+        self.world.rules.moves == Moves::Any
+    }
+
+    pub fn places(&mut self) -> impl Iterator<Item = &mut Place> {
+        self.starts.iter_mut().chain(&mut self.via).chain(&mut self.goals)
+    }
+
+    /// The size of the start values, which rounding is relative to.
+    pub fn values(&self) -> f64 {
+        self.starts.iter().chain(&self.goals).map(|place| place.1.abs()).sum()
+    }
+
+    pub fn grid(&self) -> Result<Grid<'static>> {
+        self.world.builder().tuning(self.tuning).build()
+    }
+
+    /// The answers, unless the manual says that the query is refused.
+    pub fn answers(&self) -> Result<Option<Vec<Answer>>, String> {
+        match self.grid().and_then(|grid| self.solve(&grid, None)) {
+            Ok(answers) => Ok(Some(answers)),
+            Err(error) if self.may_be_refused(&error) => Ok(None),
+            Err(error) => Err(format!("{error}, for {self:?}")),
+        }
+    }
+
+    pub fn may_be_refused(&self, error: &Error) -> bool {
+        let has_turns = self.turn_cost > 0.0 || self.ties == Ties::FewestTurns;
+        let is_more = has_turns || !self.via.is_empty() || self.values() > 0.0;
+        match error {
+            Error::BlockedSource { .. } => self.kind.is_field(),
+            Error::BadRule { rule: "limit", .. } => {
+                self.closest && (is_more || self.is_any_angle())
+            }
+            _ => false,
+        }
+    }
+
+    pub fn solve(&self, grid: &Grid, monitor: Option<Arc<dyn Monitor>>) -> Result<Vec<Answer>> {
+        let Self { starts, goals, limit, .. } = self;
+        macro_rules! solve {
+            (routes $query:expr) => {{
+                let query = $query.via(&self.via).closest(self.closest).limit(*limit);
+                solve!(
+                    query.blocked_ends(self.blocked_ends).turn_cost(self.turn_cost).ties(self.ties)
+                )
+            }};
+            ($query:expr) => {
+                match ($query.snap(self.snap).threads(1), monitor) {
+                    (query, Some(monitor)) => query.monitor(monitor).solve()?,
+                    (query, None) => query.solve()?,
+                }
+            };
+        }
+        let numbers =
+            |all: &[f64]| all.iter().map(|&total| Answer { total, route: None }).collect();
+        let answers = |all: Vec<Routed>| all.into_iter().map(|it| self.answer(it)).collect();
+        Ok(match self.kind {
+            Kind::FieldFrom => numbers(solve!(grid.field_from(starts).limit(*limit)).distances()),
+            Kind::FieldTo => numbers(solve!(grid.field_to(starts).limit(*limit)).distances()),
+            Kind::Route => answers(vec![solve!(routes grid.best_route(starts, goals))]),
+            Kind::Routes => answers(solve!(routes grid.routes(starts.iter().zip(goals)))),
+            Kind::RouteEach => answers(solve!(routes grid.route_each(starts, goals))),
+            Kind::AllRoutes => answers(solve!(grid.all_routes(starts).to(goals))),
+            Kind::Matrix => {
+                numbers(solve!(grid.matrix(starts, goals).turn_cost(self.turn_cost)).costs())
+            }
+            Kind::Corridor => match solve!(grid.corridor(starts, goals)) {
+                Ok(corridor) => numbers(corridor.costs()),
+                Err(_) => numbers(&vec![INF; grid.shape().cells()]),
+            },
+        })
+    }
+
+    fn answer(&self, routed: Routed) -> Answer {
+        let total = routed.as_ref().map_or(INF, |route| {
+            let goal = || if route.arrived() { self.goals[route.goal_index()].1 } else { 0.0 };
+            match self.kind {
+                Kind::Route => self.starts[route.start_index()].1 + route.cost() + goal(),
+                Kind::RouteEach => route.cost() + goal(),
+                _ => route.cost(),
+            }
+        });
+        Answer { total, route: routed.ok() }
+    }
+
+    /// Whether `low` is no more than `high`, but for rounding.
+    pub fn is_at_most(&self, low: f64, high: f64) -> bool {
+        low <= high + 1e-9 * (high.abs() + self.values())
+    }
+
+    pub fn is_same(&self, one: f64, other: f64) -> bool {
+        self.is_at_most(one, other) && self.is_at_most(other, one)
+    }
+}
+
+fn random_place(grid: &Grid, seeks_open: bool, has_value: bool, rng: &mut Rng) -> Place {
+    let (count, value) = (pick(rng, &[1, 1, 1, 3]), pick(rng, &[0.0, 1.0, 2.0, -3.0, 0.7, 1e6]));
+    let mut cell = || {
+        let tries = [(); 4].map(|()| random_cell(grid.shape(), rng));
+        tries.into_iter().find(|&cell| seeks_open && grid.is_open(cell)).unwrap_or(tries[0])
+    };
+    Place((0..count).map(|_| cell()).collect(), if has_value { value } else { 0.0 })
+}
