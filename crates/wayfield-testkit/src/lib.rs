@@ -12,6 +12,7 @@ pub use oracle::{Directions, Oracle, Way};
 pub use random::edges::{edge_case, edge_world};
 pub use random::fields::FieldCase;
 pub use random::links::with_links;
+pub use random::rough::rough_world;
 pub use random::uniform::{dead_end_world, hall_world, uniform_world};
 pub use random::worlds::{plain_world_of, random_cell, random_world, random_world_of};
 pub use storage::{SAMPLE_TYPES, Storage};

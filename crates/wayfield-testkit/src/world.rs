@@ -99,12 +99,18 @@ impl World {
         rules.max_climb.or(rules.max_drop).is_none() && rules.hex.is_none() && self.steps.is_empty()
     }
 
-    /// The world whose steps are those of this one's any-angle moves.
-    pub fn with_eight_moves(&self) -> Self {
-        let corners =
-            if self.rules.corners == Corners::Squeeze { Corners::Squeeze } else { Corners::Cut };
-        let rules = self.rules.clone().moves(Moves::Eight).charge(Charge::Mean).corners(corners);
-        Self { rules, ..self.clone() }
+    /// The same world with 8 or 16 `moves`, charged as lines are.
+    pub fn with_moves(&self, moves: Moves) -> Self {
+        Self { rules: self.rules.clone().moves(moves).charge(Charge::Mean), ..self.clone() }
+    }
+
+    /// The world that has all the steps of this one's any-angle moves. Those may touch a corner.
+    pub fn with_any_angle_steps(&self) -> Self {
+        let mut world = self.with_moves(Moves::Eight);
+        if world.rules.corners == Corners::Avoid && world.rules.clearance == 0.0 {
+            world.rules.corners = Corners::Cut;
+        }
+        world
     }
 
     /// A builder that holds this world.

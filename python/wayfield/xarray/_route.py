@@ -37,8 +37,8 @@ def route(
 
     It follows the ``direction`` of ``grid.field_from(start)``, so it costs what that field's
     ``route(goal)`` does, but may settle ties otherwise. With any-angle moves it follows the
-    headings, and its line is straightened within each chunk. Layers are read only in the chunks
-    that are no further from the start than the goal, and in their neighbours.
+    field's lines within each chunk, unless the route of 8 moves is cheaper. Layers are read only
+    in the chunks that are no further from the start than the goal, and in their neighbours.
 
     Args:
         start: A place, in any form that `field_from` takes.
@@ -52,6 +52,20 @@ def route(
     [[0, 0], [1, 0], [1, 2], [0, 2]]
     """
     layers = {"passable": passable, "cost": cost, "height": height}
+    found = _traced(start, goal, layers, progress, rules)
+    if found is None or rules.get("moves") != "any":
+        return found
+    by_steps = _traced(start, goal, layers, progress, rules | {"moves": 8, "charge": "mean"})
+    return by_steps if by_steps is not None and by_steps.cost < found.cost else found
+
+
+def _traced(
+    start: SourcesLike,
+    goal: SourcesLike,
+    layers: dict[str, xr.DataArray | None],
+    progress: ProgressLike,
+    rules: dict[str, Any],
+) -> Route | None:
     raster = Raster(layers, {"start": start, "goal": goal}, rules)
     starts = Sources(raster, "start", start, strict=False)
     goals = Sources(raster, "goal", goal, strict=False)

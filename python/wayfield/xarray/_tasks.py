@@ -315,10 +315,16 @@ def _window_grid(blocks: Blocks, job: ChunkJob, window: Window) -> _native.Grid:
     encodings = encodings | {"passable": Encoding()}
     if (costs := grid.inflated_costs()) is not None:
         samples["cost"], encodings["cost"] = costs[inside], Encoding()
-    rules = rules | {"clearance": 0, "inflate": None, "footprint": None}
+    rules = rules | {"clearance": _clearance_of_lines(rules), "inflate": None, "footprint": None}
     if isinstance(rules["spacing"], list):
         rules["spacing"] = rules["spacing"][inside[0]]
     return _grid(samples, encodings, job.uniform, _rules_from(window.corner, rules))
+
+
+def _clearance_of_lines(rules: Rules) -> float:
+    """A clearance that blocks no more cells, but keeps lines as far from those that are blocked."""
+    clearance, cell = rules.get("clearance") or 0.0, np.min(rules["spacing"])
+    return float(clearance if clearance <= cell else cell / 2)
 
 
 def _rules_from(corner: Cell, rules: Rules) -> Rules:

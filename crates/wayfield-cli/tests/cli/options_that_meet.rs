@@ -33,7 +33,10 @@ fn a_footprint_comes_up_to_a_blocked_goal() {
 
 #[test]
 fn a_blocked_place_names_the_rule_that_blocks_it() {
-    let folder = folder(&[("open.txt", "E..\n...\nS..\n"), ("wall.txt", "E....\n.....\n.....\n..S.#\n.....\n")]);
+    let folder = folder(&[
+        ("open.txt", "E..\n...\nS..\n"),
+        ("wall.txt", "E....\n.....\n.....\n..S.#\n.....\n"),
+    ]);
     let why = ["blocked because the footprint does not fit there"];
     folder.run("route open.txt --from S --to E --footprint 2,2").ends(1, &why);
     folder.run("field open.txt --from S --footprint 2,2").refused(&why);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use wayfield::{Cell, Point, Walk};
+use wayfield::{Cell, Corners, Point, Walk};
 
 use super::lines::Lines;
 use crate::{Oracle, Way, World};
@@ -14,12 +14,29 @@ const AROUND: [Offset; 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1),
 
 /// The distance of every cell of an any-angle `world` from or to `sources`.
 pub fn any_angle_field(world: &World, sources: &[(Cell, f64)], way: Way) -> Vec<f64> {
-    let steps = world.with_eight_moves();
+    let steps = world.with_any_angle_steps();
     let mut solver = Solver { world, way, lines: Lines::new(world), step_costs: Vec::new() };
     let oracle = Oracle::new(&steps);
+    // Where corners are to be avoided, a step touches one only if two straight steps lead round it.
+    let out_of = |cell: Cell, code: usize| {
+        let cost = |cell, code: usize| oracle.step_cost(cell, code as u8 % 8);
+        let side = |code: usize| solver.moved(cell, AROUND[code % 8]);
+        let is_open =
+            |code| side(code).is_some_and(|it| solver.lines.cost_at(it.into()).is_finite());
+        let leads_round = |first, second| {
+            side(first).is_some_and(|it| (cost(cell, first) + cost(it, second)).is_finite())
+        };
+        let (one, other) = (code + 1, code + 7);
+        let is_allowed = code.is_multiple_of(2)
+            || world.rules.corners != Corners::Avoid
+            || (is_open(one) && is_open(other))
+            || leads_round(one, other)
+            || leads_round(other, one);
+        if is_allowed { cost(cell, code) } else { f64::INFINITY }
+    };
     let step_cost = |cell: Cell, code: usize| match (way, solver.moved(cell, AROUND[code])) {
-        (Way::From, Some(other)) => oracle.step_cost(other, (code as u8 + 4) % 8),
-        _ => oracle.step_cost(cell, code as u8),
+        (Way::From, Some(other)) => out_of(other, (code + 4) % 8),
+        _ => out_of(cell, code),
     };
     solver.step_costs =
         world.cells().map(|cell| std::array::from_fn(|code| step_cost(cell, code))).collect();
@@ -102,7 +119,10 @@ impl Solver<'_> {
                     && ring(next) < ring(offset)
                     && found.get(&next).is_some_and(|&it| it < distance)
             });
-            if leads_down && costs.iter().all(|cost| distance + cost > distance) {
+            if leads_down
+                && self.lines.keeps_clearance(centre, end)
+                && costs.iter().all(|cost| distance + cost > distance)
+            {
                 found.insert(offset, distance);
             }
         }
@@ -129,7 +149,7 @@ impl Solver<'_> {
                 best =
                     best.min(match self.world.height.is_some() || self.world.current.is_some() {
                         false => isotropic(sides, ends, costs),
-                        true => self.sampled(cell, [AROUND[a], AROUND[b]], sides, ends),
+                        true => self.sampled(cell, [AROUND[a], AROUND[b]], sides, ends, costs),
                     });
             }
         }
@@ -143,6 +163,7 @@ impl Solver<'_> {
         steps: [Offset; 2],
         (ahead, aside): (f64, f64),
         ends: [f64; 2],
+        [straight, diagonal]: [f64; 2],
     ) -> f64 {
         let centre = Point::from(cell);
         let [a, b] = steps.map(|it| centre + Point::new(it.0 as f64, it.1 as f64));
@@ -178,12 +199,18 @@ impl Solver<'_> {
                 Point::new(offset.row * size.0, offset.col * size.1),
                 charges,
             );
-            mix(ends.map(|end| end.max(ends[0].max(ends[1]) - 5.0 * cost)), t) + cost
+            if straight.max(diagonal) <= 64.0 * cost { mix(ends, t) + cost } else { f64::INFINITY }
         };
         let all = even
             .into_iter()
             .chain(slopes.into_iter().map(|slope| newton(slope, newton(slope, 0.5))));
-        all.map(line).filter(|&it| it > ends[0].min(ends[1])).fold(f64::INFINITY, f64::min)
+        let (least, unit) =
+            (all.map(line).fold(f64::INFINITY, f64::min), straight.min(diagonal) / 2048.0);
+        if unit > 0.0 {
+            ((least / unit).round() * unit).max(ends[0].min(ends[1]))
+        } else {
+            f64::INFINITY
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a straight line costs, and the shortest line among walls.
 
-use wayfield::{Cell, Corners, Moves, Point};
+use wayfield::{Cell, Corners, Moves, Point, Route};
 
 use crate::World;
 use crate::oracle::times;
@@ -104,6 +104,36 @@ impl<'w> Lines<'w> {
                 || (is_wall(0.0, 1.0) && is_wall(1.0, 0.0)))
     }
 
+    /// Whether a line stays outside the steps round each blocked cell, as clearance asks.
+    pub fn keeps_clearance(&self, a: Point, b: Point) -> bool {
+        let rules = &self.world.rules;
+        let Some((y, x)) = rules.spacing.uniform().filter(|_| rules.clearance > 0.0) else {
+            return true;
+        };
+        let slant = match rules.corners {
+            Corners::Cut | Corners::Squeeze => 1.0,
+            _ if (0.93..=1.0).contains(&(rules.clearance / y.min(x))) => 0.0,
+            _ => 0.5,
+        };
+        let is_clear_of = |centre: Point| {
+            // It is 1 on the margin, and convex along the line.
+            let gauge = |share: f64| {
+                let Point { row, col } = a + (b - a) * share - centre;
+                row.abs().max(col.abs()) + slant * row.abs().min(col.abs())
+            };
+            let (low, _) = (0..70).fold((0.0, 1.0), |(low, high), _| {
+                let (one, other) = ((2.0 * low + high) / 3.0, (low + 2.0 * high) / 3.0);
+                if gauge(one) < gauge(other) { (low, other) } else { (one, high) }
+            });
+            gauge(low) > 1.0 - 1e-7
+        };
+        let span =
+            |a: f64, b: f64| (a.min(b).floor() as i64..=a.max(b).ceil() as i64).map(|it| it as f64);
+        let near = span(a.row, b.row)
+            .flat_map(|row| span(a.col, b.col).map(move |col| Point::new(row, col)));
+        near.filter(|it| self.cell_cost(it.row, it.col).is_infinite()).all(is_clear_of)
+    }
+
     /// The cost and the length of a line.
     pub fn price(&self, a: Point, b: Point) -> (f64, f64) {
         let is_steep = (b.row - a.row).abs() >= (b.col - a.col).abs();
@@ -128,6 +158,31 @@ impl<'w> Lines<'w> {
         let legs =
             points.windows(2).map(|leg| self.price(leg[0], self.nearest_copy(leg[1], leg[0])));
         legs.fold((0.0, 0.0), |sum, leg| (sum.0 + leg.0, sum.1 + leg.1))
+    }
+
+    /// What a route of steps costs as a line through its centres, with its links. It is infinite if that
+    /// line is forbidden, or if a grid wraps so soon that the centres do not tell where it runs.
+    pub fn cost_of_steps(&self, route: &Route) -> f64 {
+        let (points, jumps) = (route.points(), route.jumps().collect::<Vec<_>>());
+        let far = Point::new(2.5, 2.5);
+        let leg = |at: usize| {
+            let (from, to) = (points[at], self.nearest_copy(points[at + 1], points[at]));
+            if jumps.contains(&at) {
+                let links = self
+                    .world
+                    .links
+                    .iter()
+                    .filter(|it| [it.from, it.to] == route.cells()[at..=at + 1]);
+                links.map(|link| link.cost).fold(f64::INFINITY, f64::min)
+            } else if self.keeps_clearance(from, to)
+                && self.nearest_copy(far, Point::default()) == far
+            {
+                self.price(from, to).0
+            } else {
+                f64::INFINITY
+            }
+        };
+        (0..points.len() - 1).map(leg).sum()
     }
 
     /// The copy of `point` across the seams that is nearest to `near`.

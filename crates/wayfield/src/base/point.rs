@@ -24,6 +24,11 @@ impl Point {
         Self::new(row as f64, col as f64)
     }
 
+    /// The cell that it lies in, which may be past a seam.
+    pub(crate) fn nearest_centre(self) -> Unwrapped {
+        ((self.row + 0.5).floor() as isize, (self.col + 0.5).floor() as isize)
+    }
+
     /// Its length as a vector, in cells.
     pub(crate) fn norm(self) -> f64 {
         (self.row * self.row + self.col * self.col).sqrt()

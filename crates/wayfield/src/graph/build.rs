@@ -8,11 +8,11 @@ use super::lengths::Lengths;
 use super::links::Links;
 use super::pace::Pace;
 use super::properties::GridProperties;
-use super::rules::{Charge, HasLayers, Moves, Rules};
+use super::rules::{Charge, HasLayers, Moves, Rules, Wrap};
 use super::step::{Step, StepSet};
 use super::stepper::Stepper;
 use super::survey::Survey;
-use crate::base::{Result, Tuning};
+use crate::base::{Result, Shape, Tuning};
 
 impl<'a> Graph<'a> {
     pub fn new(layers: Layers<'a>, mut rules: Rules, tuning: Tuning) -> Result<Self> {
@@ -30,10 +30,6 @@ impl<'a> Graph<'a> {
         }
         layers.links.iter().enumerate().try_for_each(|(index, link)| link.check(index, shape))?;
         let (steps, wrap) = (StepSet::of(&rules), rules.wrap);
-        let fits = |span: i8, len: usize, wraps| wraps || usize::from(span.unsigned_abs()) < len;
-        let fitting = steps.iter().filter(|step| {
-            fits(step.rows, shape.rows, wrap.y()) && fits(step.cols, shape.cols, wrap.x())
-        });
         let lengths = Lengths::new(&rules, shape)?;
         let pace = Pace::new(&layers, &rules);
         let even_efforts = match pace {
@@ -48,7 +44,7 @@ impl<'a> Graph<'a> {
             wrap,
             steps,
             corners: rules.corners_in_effect(),
-            fitting_steps: fitting.collect(),
+            fitting_steps: fitting_steps(steps, shape, wrap),
             properties: GridProperties::new(&layers, &rules, &lengths, &survey)?,
             survey,
             edit_index: None,
@@ -78,4 +74,34 @@ impl<'a> Graph<'a> {
         graph.links = Stepper::new(&graph).usable_links()?;
         Ok(graph)
     }
+
+    /// The graph with other `moves` on the same cells. It shares this one's layers, and is not for editing.
+    pub fn with_moves(&self, moves: Moves) -> Result<Self> {
+        let rules = self.rules.clone().moves(moves);
+        let steps = StepSet::of(&rules);
+        Ok(Self {
+            steps,
+            corners: rules.corners_in_effect(),
+            fitting_steps: fitting_steps(steps, self.shape, self.wrap),
+            properties: GridProperties::new(&self.layers, &rules, &self.lengths, &self.survey)?,
+            rules,
+            layers: self.layers.clone(),
+            links: self.links.clone(),
+            derived: self.derived.clone(),
+            pace: self.pace.clone(),
+            lengths: self.lengths.clone(),
+            snap_index: Default::default(),
+            edit_index: None,
+            ..*self
+        })
+    }
+}
+
+/// Those of the `steps` that are not longer than the grid.
+fn fitting_steps(steps: StepSet, shape: Shape, wrap: Wrap) -> Box<[Step]> {
+    let fits = |span: i8, len: usize, wraps| wraps || usize::from(span.unsigned_abs()) < len;
+    let is_fitting = |step: &Step| {
+        fits(step.rows, shape.rows, wrap.y()) && fits(step.cols, shape.cols, wrap.x())
+    };
+    steps.iter().filter(is_fitting).collect()
 }

@@ -22,6 +22,7 @@ mod layer_survey;
 mod layers;
 mod lengths;
 mod line;
+mod line_clearance;
 mod links;
 mod neighbour_costs;
 mod pace;
@@ -50,7 +51,7 @@ pub(crate) use layers::Layers;
 pub(crate) use line::Line;
 pub use links::{BY_LINK, Link};
 pub(crate) use neighbour_costs::NeighbourCosts;
-pub(crate) use planes::{Layout, Planes, SweepWedges};
+pub(crate) use planes::{Layout, Planes, RowFactors, SweepSamples};
 pub(crate) use properties::{LinePricing, Scheme};
 pub use rules::{
     Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Ties, Walk, WalkTable, Wrap,
@@ -60,4 +61,4 @@ pub use source::{Snapped, Source};
 pub use step::STEPS;
 pub(crate) use step::{Orientation, Step, reverse_steps};
 pub(crate) use stepper::Stepper;
-pub(crate) use wedge::{LEAST_GAIN, MOST_SPREAD, Wedge};
+pub(crate) use wedge::{LEAST_GAIN, MOST_CONTRAST, QUANTUM, ROUNDER, Wedge};

@@ -77,7 +77,8 @@ impl Graph<'_> {
         cost[0]
     }
 
-    /// The slopes at which the pace bends sharply, so that fast routes tend to follow them.
+    /// The slopes at which the pace bends sharply, so that fast routes tend to follow them. Lines in
+    /// fixed directions would miss them. There are at most two.
     pub(super) fn favoured_slopes(&self) -> impl Iterator<Item = f64> {
         let (listed, fastest) = match &self.pace {
             Pace::Slope(SlopePace::Walk(walk)) => (formula::favoured_slopes(*walk), None),

@@ -70,6 +70,7 @@ impl FastPaths {
             (max_climb.is_some() && max_drop.is_some(),      [N, N, N, Y, N, Y, N]),
             (max_slope.is_some() && limits.limits_slope(),   [N, N, N, Y, N, Y, N]),
             (walk.is_some(),                                 [N, N, N, N, N, N, Y]),
+            (clearance > 0.0 && moves == Moves::Any,         [N, N, N, N, Y, Y, Y]),
             (clearance > 0.0,                                [Y, Y, Y, Y, Y, Y, Y]),
             (knight != Knight::Halves,                       [Y, Y, Y, Y, Y, Y, Y]),
             (walk_table.is_some(),                           [N, N, N, N, N, N, Y]),
@@ -105,7 +106,7 @@ pub(crate) enum Scheme {
 pub(crate) enum LinePricing {
     /// Its length alone, unless a blocked cell is in the way.
     Length,
-    /// Its length and the costs of the cells that it crosses.
+    /// Its length, the costs of the cells that it crosses, and the clearance that it must keep.
     Costs,
     /// Also where it runs and which way, so it is priced piece by piece.
     Pieces,
@@ -146,6 +147,9 @@ pub(crate) struct GridProperties {
     pub uniform_costs: Option<[f64; 8]>,
     /// How diagonal steps treat the corners of walls, if there are such steps.
     pub corners: Option<Corners>,
+    /// Whether a diagonal step may touch a corner only where steps lead round it too. Any-angle
+    /// moves then reach just the cells that 8 moves do.
+    pub(super) checks_way_round: bool,
     /// Whether two straight steps at a right angle can be a shortest route on open ground.
     pub has_staircases: bool,
     /// Whether some steps may cost nothing, or next to nothing compared with others.
@@ -240,9 +244,11 @@ impl GridProperties {
                 LinePricing::None
             }
             (false, _) => LinePricing::Pieces,
-            (true, false) => LinePricing::Costs,
-            (true, true) => LinePricing::Length,
+            (true, true) if rules.clearance == 0.0 => LinePricing::Length,
+            (true, _) => LinePricing::Costs,
         };
+        let has_blocked = has_walls || costs.has_blocked || has_height_gaps || blocks_more;
+        let may_forbid = pace.may_forbid() || SlopeLimits::new(rules).limits_slope();
         Ok(Self {
             any_angle,
             lines,
@@ -252,7 +258,11 @@ impl GridProperties {
             has_height_gaps,
             has_current_gaps,
             factors,
-            has_blocked: has_walls || costs.has_blocked || has_height_gaps || blocks_more,
+            has_blocked,
+            checks_way_round: has_blocked
+                && may_forbid
+                && any_angle.is_some()
+                && corners != rules.corners,
             charge,
             least_pace: pace.least(most_current) * any_angle.map_or(1.0, |_| line_share),
             max_step_cost: if is_even_pace { max_step_cost } else { f64::INFINITY },

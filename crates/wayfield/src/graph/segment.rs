@@ -16,15 +16,19 @@ use crate::base::{Point, Unwrapped};
 impl Stepper<'_> {
     /// Whether the line from `a` to `b` crosses no blocked cell.
     pub fn is_in_line_of_sight(&self, a: Point, b: Point) -> bool {
-        let nearest = |point: Point| (floor(point.row + 0.5), floor(point.col + 0.5));
         match self.graph.hex() {
-            Some(hex) => self.is_in_hex_sight(hex, nearest(a), nearest(b)),
+            Some(hex) => self.is_in_hex_sight(hex, a.nearest_centre(), b.nearest_centre()),
             None => self.cross(a, b, |_, _| {}),
         }
     }
 
     /// The cost of travelling straight from `a` to `b`, which is infinite if that is forbidden.
     pub fn line_cost(&self, a: Point, b: Point) -> f64 {
+        if self.keeps_clearance(a, b) { self.cost_without_clearance(a, b) } else { f64::INFINITY }
+    }
+
+    /// The same, however near to the walls the line runs.
+    pub fn cost_without_clearance(&self, a: Point, b: Point) -> f64 {
         let mut sum = 0.0;
         self.price_line(a, b, |_, cost| sum += cost).map_or(f64::INFINITY, |_| sum)
     }
@@ -199,13 +203,16 @@ impl Stepper<'_> {
 
     #[inline]
     fn station(&self, point: Point) -> Station {
-        let height =
-            self.height.as_ref().map_or(0.0, |it| self.interpolate(point, |at| it.value(at)));
         let parts = self.extras.as_ref().and_then(|it| it.current.as_ref());
         let current = parts.map_or([0.0; 2], |parts| {
             parts.each_ref().map(|it| self.interpolate(point, |at| it.value(at)))
         });
-        Station { point, height, current }
+        Station { point, height: self.height_at(point), current }
+    }
+
+    #[inline]
+    pub(super) fn height_at(&self, point: Point) -> f64 {
+        self.height.as_ref().map_or(0.0, |it| self.interpolate(point, |at| it.value(at)))
     }
 
     /// A layer's value at `point`, from those of the four centres around it that have one.

@@ -387,8 +387,27 @@ impl<'g> Stepper<'g> {
         if step.is_diagonal() && graph.properties.has_blocked && corners != Corners::Squeeze {
             let one = self.is_open(Cell::new(from.cell.row, to.cell.col));
             let other = self.is_open(Cell::new(to.cell.row, from.cell.col));
+            if one != other && graph.properties.checks_way_round {
+                return self.has_way_round(from, step, to, one);
+            }
             return formula::passes(corners, one, other);
         }
         true
+    }
+
+    /// Whether the two straight steps round a wall's corner are allowed, in place of a diagonal `step`.
+    #[inline(never)]
+    fn has_way_round(
+        &self,
+        from: &CellValues,
+        step: Step,
+        to: &CellValues,
+        is_row_open: bool,
+    ) -> bool {
+        let (along_row, along_col) = (Step::by(0, step.cols), Step::by(step.rows, 0));
+        let (first, second) =
+            if is_row_open { (along_row, along_col) } else { (along_col, along_row) };
+        let between = self.values_beside(from, first.rows, first.cols);
+        self.allows_leg(from, first, &between) && self.allows_leg(&between, second, to)
     }
 }

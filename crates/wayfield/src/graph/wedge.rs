@@ -14,6 +14,12 @@
 //! At t = 0 and t = 1 the line is one of the 8 steps, so a field is never above theirs. A wedge is
 //! used only if both steps are allowed, and B's cost counts in proportion to `t`. So no line slips
 //! past a blocked or dear cell.
+//!
+//! Where the cost depends on the direction, B may be further than C, and two cells may each depend
+//! on the other. Two rules make such cycles settle after a bounded number of updates, whatever the
+//! size of the values. A line gains at most [`MOST_CONTRAST`] times its own cost over a step, and
+//! its result is rounded to a [`QUANTUM`] of that step. Both are monotone in a and b, so every order
+//! of updates ends at the same field.
 
 use super::current::EastNorth;
 use super::grid_graph::Graph;
@@ -27,13 +33,19 @@ use crate::base::{Cell, Point};
 /// errors, which would otherwise spread through the field again and again.
 pub(crate) const LEAST_GAIN: f64 = 4e-15;
 /// The values of `t` that split a wedge into equal angles. Walks add their own.
-const EVEN_SAMPLES: usize = 3;
+pub(super) const EVEN_SAMPLES: usize = 3;
+/// The steps of Newton's method that find the line with some slope, from the one halfway.
+pub(super) const NEWTON_STEPS: usize = 2;
 /// The least weight that a sample gives either neighbour. A weight of 0 would make NaN of infinity.
 const LEAST_WEIGHT: f64 = 1.0 / 64.0;
-/// A sampled line counts its nearer neighbour as at most this many times its own cost nearer than
-/// the other. Two cells may each depend on the other, and this makes such a cycle settle quickly.
-/// Walks on slopes of under about 1 in 3 never reach it.
-pub(crate) const MOST_SPREAD: f64 = 5.0;
+/// A sampled line is used only if neither step of its wedge costs more than this many times as much.
+/// A greater contrast means a cliff within the wedge, which the field would otherwise climb by
+/// switchbacks finer than a cell.
+pub(crate) const MOST_CONTRAST: f64 = 64.0;
+/// The distance that a sampled line gives is a multiple of this share of the wedge's cheaper step.
+pub(crate) const QUANTUM: f64 = 1.0 / 2048.0;
+/// Adding this and taking it away again rounds to a whole number.
+pub(crate) const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64;
 
 /// The steps from a cell to the two neighbours of one of its wedges.
 #[derive(Clone, Copy)]
@@ -60,9 +72,9 @@ impl Wedge {
 #[derive(Clone, Copy)]
 pub(super) struct WedgeShape {
     /// From C to A.
-    ahead: f64,
+    pub ahead: f64,
     /// From A to B.
-    aside: f64,
+    pub aside: f64,
 }
 
 impl WedgeShape {
@@ -73,7 +85,7 @@ impl WedgeShape {
     }
 
     #[inline(always)]
-    fn length(self, t: f64) -> f64 {
+    pub fn length(self, t: f64) -> f64 {
         (self.ahead * self.ahead + (t * self.aside) * (t * self.aside)).sqrt()
     }
 
@@ -88,7 +100,7 @@ impl WedgeShape {
     }
 
     /// The `t` at a quarter, a half and three quarters of the wedge's angle.
-    fn even_samples(self) -> [f64; EVEN_SAMPLES] {
+    pub fn even_samples(self) -> [f64; EVEN_SAMPLES] {
         let bisect = |one: f64, other: f64| {
             let (first, second) = (self.length(one), self.length(other));
             within_weights((one * second + other * first) / (first + second))
@@ -97,18 +109,26 @@ impl WedgeShape {
         [bisect(0.0, middle), middle, bisect(middle, 1.0)]
     }
 
-    /// The `t` of the line with this `slope`, where the two steps have these `rises`. It takes two
-    /// steps of Newton's method.
+    /// One step of Newton's method towards the line with this `slope`, from the line at `t`, which has
+    /// this `length`. The lines to A and B have these `rises`. They start `skew` times AB to the side
+    /// of C, away from B.
     #[inline(always)]
-    fn at_slope(self, slope: f64, [straight, diagonal]: [f64; 2]) -> f64 {
-        let mut t = 0.5;
-        for _ in 0..2 {
-            let length = self.length(t);
-            let excess = straight + t * (diagonal - straight) - slope * length;
-            let growth = (diagonal - straight) * length - slope * t * self.aside * self.aside;
-            t = within_weights(t - excess * length / growth);
-        }
-        t
+    pub fn towards_slope(
+        self,
+        slope: f64,
+        [straight, diagonal]: [f64; 2],
+        skew: f64,
+        (t, length): (f64, f64),
+    ) -> f64 {
+        let excess = straight + t * (diagonal - straight) - slope * length;
+        let growth = (diagonal - straight) * length - slope * (t + skew) * self.aside * self.aside;
+        within_weights(t - excess * length / growth)
+    }
+
+    /// The `t` of the line with about this `slope`, after so many `steps`.
+    fn at_slope(self, slope: f64, rises: [f64; 2], skew: f64, steps: usize) -> f64 {
+        let step = |t, _| self.towards_slope(slope, rises, skew, (t, self.length(t + skew)));
+        (0..steps).fold(0.5, step)
     }
 }
 
@@ -119,22 +139,12 @@ fn within_weights(t: f64) -> f64 {
     if t < 1.0 - LEAST_WEIGHT { t } else { 1.0 - LEAST_WEIGHT }
 }
 
-/// Which line through a wedge is tried.
-#[derive(Clone, Copy)]
-pub(super) enum WedgeSample {
-    /// The one at this `t`.
-    At(f64),
-    /// The one with this slope. A walk's pace has a sharp minimum at some slopes, which fixed
-    /// directions would miss.
-    Slope(f64),
-}
-
-impl Graph<'_> {
-    /// The lines to try through a wedge of this shape.
-    pub(super) fn wedge_samples(&self, shape: WedgeShape) -> impl Iterator<Item = WedgeSample> {
-        let even = shape.even_samples().into_iter().map(WedgeSample::At);
-        even.chain(self.favoured_slopes().map(WedgeSample::Slope))
-    }
+/// The `cost` of a sampled line, or infinity if that is too far below the costs of its wedge's `steps`.
+#[inline(always)]
+pub(super) fn unless_at_cliff(cost: f64, steps: [f64; 2]) -> f64 {
+    let dearer = if steps[0] > steps[1] { steps[0] } else { steps[1] };
+    // Choosing between the two would compile to a masked store, which is slow.
+    cost + if cost * MOST_CONTRAST >= dearer { 0.0 } else { f64::INFINITY }
 }
 
 /// What the layers say of one cell, for pricing lines.
@@ -147,41 +157,42 @@ pub(super) struct Terrain {
     pub current: EastNorth,
 }
 
-/// One wedge with its shape, as a search in one orientation crosses it.
+/// One wedge, as a search in one orientation crosses it.
 #[derive(Clone, Copy)]
 pub(super) struct Crossing {
-    pub shape: WedgeShape,
     /// 1 if travel leads from C into the wedge, and -1 if it leads to C.
     sign: f64,
-    /// The vectors from C to A and from A to B on the map, times `sign`.
+    /// The unit vectors from C to A and from A to B on the map, times `sign`.
     sides: [EastNorth; 2],
 }
 
 impl Crossing {
-    pub fn new(graph: &Graph, row: usize, wedge: Wedge, orientation: Orientation) -> Self {
-        let shape = WedgeShape::new(graph, row, wedge.straight.cols == 0);
+    pub fn new(wedge: Wedge, orientation: Orientation) -> Self {
         let sign = if orientation == Orientation::Forward { -1.0 } else { 1.0 };
-        let sides = [
-            wedge.vector(0.0) * shape.ahead,
-            (wedge.vector(1.0) - wedge.vector(0.0)) * shape.aside,
-        ];
-        Self { shape, sign, sides: sides.map(|side| [sign * side.col, -sign * side.row]) }
+        let sides = [wedge.vector(0.0), wedge.vector(1.0) - wedge.vector(0.0)];
+        Self { sign, sides: sides.map(|side| [sign * side.col, -sign * side.row]) }
     }
 
-    /// The `t` of the line with this `slope`, given the heights of C, A and B.
+    /// The rises of the two steps, given the heights of C, A and B.
     #[inline(always)]
-    pub fn at_slope(self, slope: f64, [c, a, b]: [f64; 3]) -> f64 {
-        self.shape.at_slope(slope, [self.sign * (a - c), self.sign * (b - c)])
+    pub fn rises(self, [c, a, b]: [f64; 3]) -> [f64; 2] {
+        [self.sign * (a - c), self.sign * (b - c)]
     }
 
-    /// The line at `t`, given the cells C, A and B.
+    /// The line at `t`, which has this `length`, given the cells C, A and B.
     #[inline(always)]
-    pub fn piece(self, t: f64, [c, a, b]: [Terrain; 3]) -> Piece {
-        let (length, [ahead, aside]) = (self.shape.length(t), self.sides);
+    pub fn piece(
+        self,
+        shape: WedgeShape,
+        (t, length): (f64, f64),
+        [c, a, b]: [Terrain; 3],
+    ) -> Piece {
+        let [ahead, aside] = self.sides;
+        let part = |at: usize| (ahead[at] * shape.ahead + t * (aside[at] * shape.aside)) / length;
         Piece {
             length,
             rise: self.sign * ((1.0 - t) * (a.height - c.height) + t * (b.height - c.height)),
-            course: [(ahead[0] + t * aside[0]) / length, (ahead[1] + t * aside[1]) / length],
+            course: [part(0), part(1)],
             current: [
                 mean_along(t, c.current[0], a.current[0], b.current[0]),
                 mean_along(t, c.current[1], a.current[1], b.current[1]),
@@ -207,38 +218,59 @@ impl Stepper<'_> {
         &self,
         (cell, wedge): (Cell, Wedge),
         orientation: Orientation,
-        distances @ [a, b]: [f64; 2],
+        [a, b]: [f64; 2],
         costs: [f64; 2],
     ) -> Option<(f64, f64)> {
         let (straight, diagonal) = (a + costs[0], b + costs[1]);
         if !(straight + diagonal).is_finite() {
             return None;
         }
-        let crossing = Crossing::new(self.graph, cell.row, wedge, orientation);
-        let best = if self.graph.properties.any_angle == Some(Scheme::Isotropic) {
-            let [cos, excess, cot, sin] = crossing.shape.factors();
+        let shape = WedgeShape::new(self.graph, cell.row, wedge.straight.cols == 0);
+        if self.graph.properties.any_angle == Some(Scheme::Isotropic) {
+            let [cos, excess, cot, sin] = shape.factors();
             let s = costs[0].min(costs[1] * cos);
             let x = ((s * excess + (straight - diagonal)) * cot).max(0.0).min(s * sin);
             let root = (s * s - x * x).sqrt();
-            Some(((straight - s) + root, (cot * x / root).min(1.0))).filter(|_| x > 0.0)
-        } else {
-            let neighbour = |step| self.graph.neighbour(cell, step).unwrap_or(cell);
-            let cells = [cell, neighbour(wedge.straight), neighbour(wedge.diagonal)];
-            let terrain = cells.map(|cell| self.terrain(cell));
-            let lines = self.graph.wedge_samples(crossing.shape).map(|sample| {
-                let t = match sample {
-                    WedgeSample::At(t) => t,
-                    WedgeSample::Slope(slope) => {
-                        crossing.at_slope(slope, terrain.map(|it| it.height))
-                    }
-                };
-                let cost = self.graph.price_piece(crossing.piece(t, terrain));
-                let floor = a.max(b) - MOST_SPREAD * cost;
-                ((1.0 - t) * a.max(floor) + t * b.max(floor) + cost, t)
-            });
-            lines.min_by(|one, other| one.0.total_cmp(&other.0))
-        };
-        best.filter(|&(distance, _)| distance > distances[0].min(distances[1]))
+            let distance = (straight - s) + root;
+            return (x > 0.0 && distance > a.min(b)).then(|| (distance, (cot * x / root).min(1.0)));
+        }
+        let neighbour = |step| self.graph.neighbour(cell, step).unwrap_or(cell);
+        let cells = [cell, neighbour(wedge.straight), neighbour(wedge.diagonal)];
+        let terrain = cells.map(|cell| self.terrain(cell));
+        let (crossing, heights) = (Crossing::new(wedge, orientation), terrain.map(|it| it.height));
+        let at_slope = |slope| shape.at_slope(slope, crossing.rises(heights), 0.0, NEWTON_STEPS);
+        let samples =
+            shape.even_samples().into_iter().chain(self.graph.favoured_slopes().map(at_slope));
+        let lines = samples.map(|t| {
+            let cost = self.graph.price_piece(crossing.piece(shape, (t, shape.length(t)), terrain));
+            (t * (b - a) + unless_at_cliff(cost, costs), t)
+        });
+        let (above_a, t) = lines.min_by(|one, other| one.0.total_cmp(&other.0))?;
+        let (quantum, nearer) = (costs[0].min(costs[1]) * QUANTUM, a.min(b));
+        let rounded = (((a + above_a) / quantum + ROUNDER) - ROUNDER) * quantum;
+        rounded.is_finite().then(|| (rounded.max(nearer + nearer.abs() * LEAST_GAIN), t))
+    }
+
+    /// The values of `t` to try in a wedge of the cell with this `centre`, for a traveller who is
+    /// at `point` in that cell. They are about those that a field tries from the centre.
+    pub fn samples_from(
+        &self,
+        (point, centre): (Point, Point),
+        wedge: Wedge,
+        orientation: Orientation,
+    ) -> impl Iterator<Item = f64> {
+        let [a, b] = [0.0, 1.0].map(|t| centre + wedge.vector(t));
+        let rises =
+            Crossing::new(wedge, orientation).rises([point, a, b].map(|it| self.height_at(it)));
+        let (to_a, side) = (self.graph.on_map(point, a), self.graph.on_map(a, b));
+        let shape =
+            WedgeShape { ahead: (to_a.cross(side) / side.norm()).abs(), aside: side.norm() };
+        let skew = to_a.dot(side) / side.dot(side);
+        let favoured = self
+            .graph
+            .favoured_slopes()
+            .map(move |it| shape.at_slope(it, rises, skew, 2 * NEWTON_STEPS));
+        [0.25, 0.5, 0.75].into_iter().chain(favoured)
     }
 
     fn terrain(&self, cell: Cell) -> Terrain {

@@ -12,7 +12,7 @@ use history::History;
 use crate::base::{
     Blockage, Buffer, Cell, Error, Monitor, Point, Result, Shape, Tuning, brief_debug, collect,
 };
-use crate::graph::{Compass, Graph, Layer, Layers, Link, PerCell, Rules, Snap, Stepper};
+use crate::graph::{Compass, Graph, Layer, Layers, Link, Moves, PerCell, Rules, Snap, Stepper};
 use crate::index::Indexes;
 use crate::solve::SearcherPool;
 
@@ -151,6 +151,13 @@ impl<'a> Grid<'a> {
     ) -> Result<Option<Cell>> {
         let snap = Snap { within, monitor: Some(monitor) };
         self.stepper().snap(self.0.graph.cell_at(point)?, point, snap)
+    }
+
+    /// This any-angle grid with 8 or 16 `moves`, for one query.
+    pub(crate) fn with_moves(&self, moves: Moves) -> Result<Self> {
+        let (graph, indexes) = (self.0.graph.with_moves(moves)?, self.0.indexes.for_other_moves());
+        let (searchers, history) = (self.0.searchers.clone(), History::default());
+        Ok(Self(Arc::new(Shared { graph, indexes, searchers, history }), Vec::new()))
     }
 
     #[inline]

@@ -1,8 +1,8 @@
 //! The indexes of one grid. Each is built when a route first needs it, and kept until an edit
 //! spoils it.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::bit_grid::BitGrid;
 use super::dead_ends::DeadEnds;
@@ -19,7 +19,7 @@ pub(crate) struct Indexes {
     dead_ends: OnceLock<Option<DeadEnds>>,
     /// How many jump points searches have expanded while there were no dead ends to skip.
     jump_points: AtomicUsize,
-    regions: OnceLock<Regions>,
+    regions: OnceLock<Arc<Regions>>,
     heuristic: OnceLock<Heuristic>,
     building: BuildLock,
 }
@@ -40,6 +40,11 @@ impl Indexes {
             self.landmarks.spoil();
         }
         self.heuristic.take();
+    }
+
+    /// The indexes for other moves that join the same cells.
+    pub fn for_other_moves(&self) -> Self {
+        Self { regions: self.regions.clone(), ..Self::default() }
     }
 
     /// The grid as bits, if jump point search suits it.
@@ -92,12 +97,13 @@ impl Indexes {
     }
 
     pub fn regions(&self, stepper: &Stepper, monitor: Option<&dyn Monitor>) -> Result<&Regions> {
-        self.building.get_or_build(&self.regions, monitor, || Regions::label(stepper, monitor))
+        let label = || Regions::label(stepper, monitor).map(Arc::new);
+        Ok(self.building.get_or_build(&self.regions, monitor, label)?)
     }
 
     /// The regions, if they have been labelled already.
     pub fn known_regions(&self) -> Option<&Regions> {
-        self.regions.get()
+        self.regions.get().map(|it| &**it)
     }
 
     pub fn heuristic(&self, graph: &Graph) -> Heuristic {

@@ -3,6 +3,7 @@
 use super::itinerary::Itinerary;
 use super::leg;
 use super::options::{Options, setters};
+use super::step_bound::bounded_by_steps;
 use crate::base::{NoRoute, Result, brief_debug, filled};
 use crate::graph::{Endpoints, Orientation, Source};
 use crate::grid::Grid;
@@ -53,7 +54,11 @@ impl AllRoutesQuery<'_> {
     /// Finds the routes.
     pub fn solve(self) -> Result<Vec<Routed>> {
         self.options.check()?;
-        let stepper = self.grid.stepper();
+        bounded_by_steps(self.grid, &self.options, |grid, _| self.solve_on(grid))
+    }
+
+    fn solve_on(&self, grid: &Grid) -> Result<Vec<Routed>> {
+        let stepper = grid.stepper();
         let starts = self.options.each_endpoints(&stepper, &self.starts)?;
         let goals = self
             .goals
@@ -64,12 +69,11 @@ impl AllRoutesQuery<'_> {
         let mut routes =
             filled(Err(NoRoute::NotConnected { leg: 0 }), starts.len().saturating_mul(per_start))?;
         let rows = starts.iter().enumerate().zip(routes.chunks_mut(per_start.max(1)));
-        self.options.for_each(self.grid, rows, |router, ((index, start), routes)| {
+        self.options.for_each(grid, rows, |router, ((index, start), routes)| {
             let [before, after] =
                 goals.as_deref().map_or([&starts[..index], &starts[index + 1..]], |all| [all, &[]]);
             from_one_start(router, start, before.iter().chain(after), routes)
         })?;
-        routes.iter_mut().flatten().for_each(|route| route.belong_to(self.grid));
         Ok(routes)
     }
 }

@@ -10,7 +10,7 @@ use crate::base::{Cell, Result, Unwrapped, collect, push};
 use crate::graph::{Orientation, Seed, Step, seed_at, with_slack};
 use crate::grid::Grid;
 use crate::solve::{Either, FieldSearch, LINE_RADIUS, for_each_line_start};
-use crate::trace::{Route, follow_headings, line_down_field};
+use crate::trace::{LineField, Route};
 
 /// The rows and columns around a source within which layers and other sources affect its lines.
 pub const LINE_REACH: usize = 2 * LINE_RADIUS as usize;
@@ -85,8 +85,10 @@ pub fn route_along_headings<B: AsRef<[f64]>>(
     let (solved, roots, stepper) = (field.solved(), field.roots()?, field.grid().stepper());
     let FieldSearch { graph, orientation, monitor, .. } = solved.search;
     let (top, distance) = ((cell.row as isize, cell.col as isize), |cell| solved.at(cell));
-    let is_root = |at| graph.wrapped(at).is_some_and(|cell| seed_at(roots, cell).is_some());
-    let Some((mut cells, _)) = follow_headings(&stepper, orientation, distance, top, is_root)?
+    let is_root = |cell| seed_at(roots, cell).is_some();
+    let lines = LineField { stepper: &stepper, orientation, distance: &distance, monitor };
+    let Some((mut cells, _)) =
+        lines.follow_headings(top, |at| graph.wrapped(at).is_some_and(is_root))?
     else {
         return field.route(cell);
     };
@@ -97,6 +99,6 @@ pub fn route_along_headings<B: AsRef<[f64]>>(
         |it: &[Unwrapped]| Step::by((it[1].0 - it[0].0) as i8, (it[1].1 - it[0].1) as i8).code;
     let (start, codes) =
         (graph.wrapped(cells[0]).unwrap_or(cell), collect(cells.windows(2).map(code))?);
-    let line = line_down_field((&stepper, orientation, monitor), distance, (start, &codes))?;
+    let line = lines.line((start, &codes), &is_root)?;
     Route::through(&stepper, &line).map(Some)
 }

@@ -3,6 +3,7 @@
 use super::each::Each;
 use super::options::{Options, setters};
 use super::plan::Plan;
+use super::step_bound::bounded_by_steps;
 use crate::base::{NoRoute, Result, brief_debug, filled, push};
 use crate::graph::{Endpoints, Source};
 use crate::grid::Grid;
@@ -52,22 +53,20 @@ impl BatchQuery<'_> {
 
     /// Finds the routes. A place outside the grid fails the whole batch, before any search.
     pub fn solve(self) -> Result<Vec<Routed>> {
-        let mut routes = self.find_all()?;
-        routes.iter_mut().flatten().for_each(|route| route.belong_to(self.grid));
-        Ok(routes)
-    }
-
-    fn find_all(&self) -> Result<Vec<Routed>> {
         self.options.check_for_routes(self.grid)?;
         let stepper = self.grid.stepper();
         for place in self.starts.iter().chain(&self.goals) {
             place.for_each_cell(stepper.graph, |cell| place.start_at(cell).map(drop))?;
         }
-        let via = self.options.each_endpoints(&stepper, &self.options.via)?;
+        bounded_by_steps(self.grid, &self.options, |grid, options| self.solve_on(grid, options))
+    }
+
+    fn solve_on(&self, grid: &Grid, options: &Options) -> Result<Vec<Routed>> {
+        let stepper = grid.stepper();
+        let via = options.each_endpoints(&stepper, &options.via)?;
         if self.is_pairwise {
-            return self.pairwise(&via);
+            return self.pairwise(grid, options, &via);
         }
-        let Self { grid, options, .. } = self;
         let starts = options.each_endpoints(&stepper, &self.starts)?;
         let goals = &options.endpoints(&stepper, &self.goals, 0)?;
         if !options.is_plain() {
@@ -84,8 +83,7 @@ impl BatchQuery<'_> {
         })
     }
 
-    fn pairwise(&self, via: &[Endpoints]) -> Result<Vec<Routed>> {
-        let Self { grid, options, .. } = self;
+    fn pairwise(&self, grid: &Grid, options: &Options, via: &[Endpoints]) -> Result<Vec<Routed>> {
         let mut routes = filled(Err(NoRoute::NotConnected { leg: 0 }), self.starts.len())?;
         let pairs = self.starts.chunks(1).zip(self.goals.chunks(1)).zip(&mut routes);
         options.for_each(grid, pairs, |router, ((start, goal), route)| {

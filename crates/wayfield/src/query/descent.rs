@@ -5,13 +5,13 @@ use crate::graph::{Orientation, Seed, seed_at};
 use crate::index::GoalHeuristic;
 use crate::solve::{LegEnds, Router, Scratch, SearchResult, Walk};
 use crate::trace::{
-    Directions, TieSearch, end_of, follow, is_tight, line_down_field, step_down, straighten_by_cost,
+    Directions, LineField, TieSearch, end_of, follow, is_tight, step_down, straighten_by_cost,
 };
 
 /// Reads the ways down from any cells to the seeds that the distances were found from.
 pub(super) struct Descent<'d> {
-    orientation: Orientation,
-    seeds: &'d [Seed],
+    pub orientation: Orientation,
+    pub seeds: &'d [Seed],
     guide: Option<GoalHeuristic>,
     /// The cells that searches across free ground may yet expand. Beyond that, the ways from all
     /// cells are worked out at once.
@@ -84,9 +84,14 @@ impl<'d> Descent<'d> {
         let tops = reached.filter(is_best).map(|end| end.cell);
         let walks = walks.map_or_else(|| self.shortest(router, tops, is_root, &distance), Ok)?;
 
-        let pair = seed_at(ends, walks[0].first).zip(seed_at(seeds, end_of(&walks)));
+        let walks = refine(router, walks, self.orientation, &distance, &is_root)?;
+        let (mut top, mut root) = (walks[0].first, end_of(&walks));
+        if self.orientation == Orientation::Forward {
+            (top, root) = (root, top);
+        }
+        let pair = seed_at(ends, top).zip(seed_at(seeds, root));
         let (top, root) = pair.ok_or(Error::LayersChanged { cell: best.cell })?;
-        router.scratch.walks = refine(router, walks, self.orientation, distance)?;
+        router.scratch.walks = walks;
         Ok(Some(match self.orientation {
             Orientation::Forward => LegEnds { start: root, goal: top },
             Orientation::Backward => LegEnds { start: top, goal: root },
@@ -140,7 +145,6 @@ impl<'d> Descent<'d> {
         let Scratch { nodes, queue, .. } = &mut *router.scratch;
         let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
         let way_down = |cell| step_down(stepper, (orientation, false), cell, distance);
-        let is_shore = |cell| is_root(cell) || way_down(cell).is_some();
         let (mut walks, mut budget) = (vec![Walk::at(top)], usize::MAX);
         for _ in 0..=stepper.graph.shape.cells() {
             let cell = end_of(&walks);
@@ -155,9 +159,15 @@ impl<'d> Descent<'d> {
                     next.get().is_none()
                 }
             };
+            // Steps that tie only by rounding may lead uphill, and from there back to this flat.
+            let leaves_flat = |other| {
+                distance(other) <= distance(cell) && (is_root(other) || way_down(other).is_some())
+            };
             let found = match way_down(cell) {
                 Some(_) => follow(stepper.graph, cell, is_stop, |_| Ok(next.get()))?,
-                None => search.descend([cell].into_iter(), (is_shore, guide), &mut budget)?.found(),
+                None => {
+                    search.descend([cell].into_iter(), (leaves_flat, guide), &mut budget)?.found()
+                }
             };
             let Some(more) = found else { break };
             // The first of them goes on where the last walk ended.
@@ -177,21 +187,26 @@ impl<'d> Descent<'d> {
 }
 
 /// Puts `walks` that lead down a field in the order of travel, and straightens each. With any-angle
-/// moves, it gives each its polyline.
+/// moves, it gives each its polyline, and the lowest may then end at another cell that `is_root`.
 pub(super) fn refine(
     router: &mut Router,
     mut walks: Vec<Walk>,
     orientation: Orientation,
-    distance: impl Fn(Cell) -> f64,
+    distance: &dyn Fn(Cell) -> f64,
+    is_root: &dyn Fn(Cell) -> bool,
 ) -> Result<Vec<Walk>> {
+    let (stepper, mut lowest) = (router.stepper, walks.len() - 1);
     if orientation == Orientation::Forward {
         Walk::reverse_all(&mut walks);
+        lowest = 0;
     }
-    for walk in &mut walks {
+    for (at, walk) in walks.iter_mut().enumerate() {
         router.count_work(walk.codes.len())?;
-        if router.stepper.graph.properties.any_angle.is_some() {
-            let field = (router.stepper, orientation, router.monitor);
-            walk.points = line_down_field(field, &distance, (walk.first, &walk.codes))?;
+        if stepper.graph.properties.any_angle.is_some() {
+            let field = LineField { stepper, orientation, distance, monitor: router.monitor };
+            let line =
+                field.line((walk.first, &walk.codes), &|cell| at == lowest && is_root(cell))?;
+            *walk = Walk::along(stepper.graph, line);
         } else {
             std::mem::swap(&mut walk.codes, &mut router.scratch.steps);
             straighten_by_cost(router, walk.first)?;

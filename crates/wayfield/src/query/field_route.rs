@@ -2,6 +2,7 @@
 
 use super::descent::refine;
 use super::field::Field;
+use super::step_bound::bound_field_route;
 use crate::base::{Cell, Error, Result, collect, get_or_try_init};
 use crate::graph::{Seed, seed_at};
 use crate::solve::{Distance, Router, Scratch, SearchResult, Walk};
@@ -21,15 +22,22 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         if self.distance(cell).is_none() {
             return Ok(None);
         }
-        grid.0.searchers.lend(|searcher| {
-            let stepper = grid.stepper();
+        let (roots, stepper) = (self.roots()?, grid.stepper());
+        let (mut route, source) = grid.0.searchers.lend(|searcher| {
             let router = &mut inputs.options.router(grid, &stepper, &mut searcher.0.scratch);
             let (field, walks) = (self.solved(), self.descend(router, cell)?);
-            let walks = refine(router, walks, inputs.orientation, |cell| field.at(cell))?;
-            let mut route = Route::of_walks(&stepper, &walks)?;
-            route.belong_to(grid);
-            Ok(Some(route))
-        })
+            let source = seed_at(roots, end_of(&walks)).map(|seed| seed.source);
+            let is_own = |cell| seed_at(roots, cell).is_some_and(|it| Some(it.source) == source);
+            let walks = refine(router, walks, inputs.orientation, &|cell| field.at(cell), &is_own)?;
+            Ok::<_, Error>((Route::of_walks(&stepper, &walks)?, source))
+        })?;
+        if stepper.graph.properties.any_angle.is_some() {
+            let own = collect(roots.iter().filter(|seed| Some(seed.source) == source).copied())?;
+            route =
+                bound_field_route(grid, &inputs.options, (inputs.orientation, &own, cell), route)?;
+        }
+        route.belong_to(grid);
+        Ok(Some(route))
     }
 
     /// The field's [roots](crate::trace::SolvedField::roots), sorted, with one for each cell.

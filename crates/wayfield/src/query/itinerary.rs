@@ -40,7 +40,7 @@ impl Itinerary<'_> {
     /// Tells `route` which places it joins, and how those were moved.
     pub fn describe(&self, mut route: Route, ends: LegEnds, arrived: bool) -> Result<Route> {
         (route.start_index, route.goal_index) = (ends.start.source, ends.goal.source);
-        route.arrived = arrived;
+        (route.arrived, route.end_values) = (arrived, ends.start.start + ends.goal.start);
         let via = self.via.iter().flat_map(|place| &place.snapped);
         let start = self.starts.snap_of(ends.start.source).map(|it| (Role::Start, it));
         let goal = self.goals.snap_of(ends.goal.source).map(|it| (Role::Goal, it));

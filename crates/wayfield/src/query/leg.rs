@@ -11,10 +11,10 @@
 //! Each function that finds a leg leaves its steps or its walks in the router's scratch space.
 
 use super::descent::Descent;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, push};
 use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
-use crate::solve::{LegEnds, Router, SearchResult, astar, jps, visibility};
+use crate::solve::{LegEnds, Router, SearchResult, Walk, astar, jps, visibility};
 use crate::trace::{Route, cells_along, pull_taut, straighten, straighten_by_cost};
 
 /// Start values this many times a leg's cost may have rounded some of that cost away.
@@ -38,8 +38,7 @@ pub(super) fn find(
         return Ok(None);
     }
     let (fewer, more) = (starts.len().min(goals.len()), starts.len().max(goals.len()));
-    // Among several ends, the best by 8 moves need not be the best at any angle.
-    let most = if is_any_angle(router) { 1 } else { jps::most_starts(router.stepper.graph) };
+    let most = jps::most_starts(router.stepper.graph);
     let suits_jps = fewer == 1 && more <= most && all_zero(starts) && all_zero(goals);
     let found = if suits_jps && let Some(bits) = router.indexes.bits(router.stepper)? {
         by_jps(router, bits, starts, goals)?
@@ -65,12 +64,9 @@ pub(super) fn find(
 
 /// The route along the last leg that was found.
 pub(super) fn route(router: &Router, ends: LegEnds) -> Result<Route> {
-    match is_any_angle(router) {
-        _ if !router.scratch.walks.is_empty() => {
-            Route::of_walks(router.stepper, &router.scratch.walks)
-        }
-        true => Route::through(router.stepper, &router.scratch.points),
-        false => Route::along(router.stepper, ends.start.cell, &router.scratch.steps),
+    match &router.scratch.walks[..] {
+        [] => Route::along(router.stepper, ends.start.cell, &router.scratch.steps),
+        walks => Route::of_walks(router.stepper, walks),
     }
 }
 
@@ -94,7 +90,20 @@ pub(super) fn read(
     descent: &mut Descent,
     ends: &[Seed],
 ) -> Result<Option<LegEnds>> {
-    descent.in_field(router, ends)?.map(|ends| finish(router, ends)).transpose()
+    let Some(mut found) = descent.in_field(router, ends)? else { return Ok(None) };
+    if is_any_angle(router)
+        && let Some(bits) = router.indexes.bits(router.stepper)?
+    {
+        found = match descent.orientation {
+            Orientation::Forward => {
+                visibility::shorten(router, bits, [descent.seeds, ends], found)?
+            }
+            Orientation::Backward => {
+                visibility::shorten(router, bits, [ends, descent.seeds], found)?
+            }
+        };
+    }
+    finish(router, found).map(Some)
 }
 
 /// Replaces the leg that A* has found across free ground by the shortest one that is as cheap.
@@ -136,12 +145,12 @@ fn by_jps(
     let ends = in_order_of_travel(router, first, one, is_reversed);
     if is_any_angle(router) {
         let cells = cells_along(ends.start.cell, &router.scratch.steps)?;
-        router.scratch.points = pull_taut(router.stepper, Some(bits), &cells)?;
-        visibility::shorten(router, bits)?;
-    } else {
-        let fits = |cell, _: &[u8], line| bits.is_clear(cell, line);
-        straighten(graph, ends.start.cell, &mut router.scratch.steps, fits);
+        let line = pull_taut(router.stepper, Some(bits), &cells)?;
+        push(&mut router.scratch.walks, Walk::along(graph, line))?;
+        return visibility::shorten(router, bits, [starts, goals], ends).map(Some);
     }
+    let fits = |cell, _: &[u8], line| bits.is_clear(cell, line);
+    straighten(graph, ends.start.cell, &mut router.scratch.steps, fits);
     Ok(Some(ends))
 }
 

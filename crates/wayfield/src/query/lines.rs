@@ -44,7 +44,7 @@ impl Route {
                 costs[before] + (self.costs()[step + 1] - self.costs()[step])
             } else if at > 0 {
                 let end = graph.unwrapped_point(point, line[before]);
-                costs[before] + stepper.line_cost(line[before], end)
+                costs[before] + stepper.cost_without_clearance(line[before], end)
             } else {
                 0.0
             };

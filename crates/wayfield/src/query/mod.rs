@@ -32,6 +32,7 @@ mod plan;
 mod prepare;
 mod route;
 mod route_grid;
+mod step_bound;
 
 pub use all_routes::AllRoutesQuery;
 pub use batch::BatchQuery;

@@ -15,6 +15,9 @@ pub(super) struct Options {
     pub fewest_turns: bool,
     pub blocked_ends: bool,
     pub limit: Option<f64>,
+    /// A limit that refuses only the places that even a straight line over the cheapest ground
+    /// would not join within it.
+    pub line_limit: Option<f64>,
     pub snap: f64,
     pub threads: usize,
     pub monitor: Option<Arc<dyn Monitor>>,

@@ -14,7 +14,7 @@ use crate::trace::{Route, Routed};
 const TIE_BREAKING_TURN: f64 = 2e-11;
 /// To settle ties between pairs for the cheaper route, start values count less by this share.
 const TIE_BREAKING_DISCOUNT: f64 = 5e-10;
-/// An any-angle route is found from steps, which cost at most this many times as much.
+/// On uniform ground an any-angle route is found from steps, which cost at most so many times as much.
 const ANY_ANGLE_EXCESS: f64 = 1.5;
 
 /// One route to find. The endpoints are [normalised](Endpoints::normalise).
@@ -29,6 +29,9 @@ impl Plan<'_> {
     pub fn solve(&self, router: &mut Router) -> Result<Routed> {
         let Self { options, starts, via, goals } = *self;
         let itinerary = Itinerary { starts, via, goals, closest: options.closest };
+        if options.line_limit.is_some_and(|limit| self.least_cost(router) > with_slack(limit)) {
+            return Ok(Err(NoRoute::BeyondLimit));
+        }
         if options.is_plain() {
             return itinerary.solve(router);
         }
@@ -77,6 +80,16 @@ impl Plan<'_> {
             }
             Err(reason) => Err(reason),
         })
+    }
+
+    /// A lower bound on the route's cost. It is 0 unless the starts and the goals are all open.
+    fn least_cost(&self, router: &Router) -> f64 {
+        let Self { starts, goals, .. } = self;
+        if [starts, goals].iter().any(|it| it.open.is_empty() || !it.blocked.is_empty()) {
+            return 0.0;
+        }
+        let bound = router.heuristic_to(&goals.open, Orientation::Forward).without_start_values();
+        starts.open.iter().map(|start| bound.at(start.cell)).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether there are goals, and only the way to them is missing.

@@ -2,6 +2,7 @@
 
 use super::options::{Options, setters};
 use super::plan::Plan;
+use super::step_bound::bounded_by_steps;
 use crate::base::{Result, brief_debug};
 use crate::graph::Source;
 use crate::grid::Grid;
@@ -74,8 +75,13 @@ impl RouteQuery<'_> {
 
     /// Finds the same route, with the caller's scratch space.
     pub fn solve_with(self, searcher: &mut Searcher) -> Result<Routed> {
-        let Self { grid, options, .. } = &self;
-        options.check_for_routes(grid)?;
+        self.options.check_for_routes(self.grid)?;
+        let solve = |grid: &Grid, options: &Options| Ok([self.solve_on(grid, options, searcher)?]);
+        let [routed] = bounded_by_steps(self.grid, &self.options, solve)?;
+        Ok(routed)
+    }
+
+    fn solve_on(&self, grid: &Grid, options: &Options, searcher: &mut Searcher) -> Result<Routed> {
         let SearcherMemory { scratch, starts, goals } = &mut *searcher.0;
         let stepper = grid.stepper();
         for (ends, places) in [(&mut *starts, &self.starts), (&mut *goals, &self.goals)] {
@@ -83,10 +89,7 @@ impl RouteQuery<'_> {
             ends.normalise();
         }
         let via = &options.each_endpoints(&stepper, &options.via)?;
-        let router = &mut options.router(grid, &stepper, scratch);
-        let mut routed = Plan { options, starts, via, goals }.solve(router)?;
-        routed.iter_mut().for_each(|route| route.belong_to(grid));
-        Ok(routed)
+        Plan { options, starts, via, goals }.solve(&mut options.router(grid, &stepper, scratch))
     }
 }
 

@@ -152,10 +152,8 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
                     costs.reverse();
                 }
                 let line = self.stepper.cross_wedge((next, wedge), orientation, distances, costs);
-                best = line
-                    .map(|it| it.0)
-                    .filter(|&it| it < best - best.abs() * LEAST_GAIN)
-                    .unwrap_or(best);
+                let least_gain = if is_causal { best.abs() * LEAST_GAIN } else { 0.0 };
+                best = line.map(|it| it.0).filter(|&it| it < best - least_gain).unwrap_or(best);
             }
             if best < old && best <= limit {
                 self.reached += usize::from(old == f64::INFINITY);

@@ -12,7 +12,7 @@ use super::stop_condition::StopCondition;
 use super::tiled::{Budget, TileQueue, Tiling, visit_tiles};
 use super::{flood, overflow};
 use crate::base::{Cell, Result, for_each_parallel, push};
-use crate::graph::Seed;
+use crate::graph::{Scheme, Seed};
 use crate::tile::Lane;
 
 /// The sides of tiles, with `u16` lanes and with `f64` lanes.
@@ -56,7 +56,7 @@ impl FieldSearch<'_> {
         } else {
             self.solve_tiled::<D, f64, REAL_SIDE>(field, &mut stop)?;
         }
-        if stop.limit > self.limit {
+        if self.graph.properties.any_angle == Some(Scheme::Sampled) && self.limit.is_finite() {
             field
                 .iter_mut()
                 .filter(|it| it.to_f64() > self.limit)
@@ -148,8 +148,11 @@ impl FieldSearch<'_> {
         let per_cell = match (can_flood, T::WHOLE) {
             (true, _) => 1.3,
             (false, true) => 10.0,
-            (false, false) if self.graph.properties.any_angle.is_some() => 12.0,
-            (false, false) => 8.0,
+            (false, false) => match self.graph.properties.any_angle {
+                Some(Scheme::Sampled) => 100.0,
+                Some(Scheme::Isotropic) => 12.0,
+                None => 8.0,
+            },
         };
         // Enough to get under way, and to outweigh a flood's pass over the whole grid.
         let head_start = if can_flood { 16 * N } else { 64 * N };

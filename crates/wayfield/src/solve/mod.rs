@@ -27,8 +27,9 @@ pub(crate) mod visibility;
 pub use distance::Distance;
 pub(crate) use distance::Either;
 pub(crate) use landmarks::landmark_columns;
+pub(crate) use line_starts::LINE_RADIUS;
 #[cfg(feature = "chunks")]
-pub(crate) use line_starts::{LINE_RADIUS, for_each_line_start};
+pub(crate) use line_starts::for_each_line_start;
 pub(crate) use overflow::overflow_error;
 pub(crate) use router::{LegEnds, Router, SearchResult};
 pub(crate) use scratch::{BucketQueue, NodePool, Scratch, Walk};

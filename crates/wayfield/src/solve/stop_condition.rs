@@ -39,7 +39,8 @@ impl<'j> StopCondition<'j> {
         let (goals, monitor, cells) = (search.goals, search.monitor, search.graph.shape.cells());
         let graph = search.graph;
         let (mut overshoot, mut least_start) = ((0.0, 0.0), 0.0);
-        if graph.properties.any_angle == Some(Scheme::Sampled) {
+        // A route to the nearest goal is priced by its own line, so its field need not be final.
+        if graph.properties.any_angle == Some(Scheme::Sampled) && !matches!(goals, Goals::Any(_)) {
             least_start = search.seeds.iter().map(|seed| seed.start).fold(f64::MAX, f64::min);
             overshoot = (OVERSHOOT_SHARE, OVERSHOOT_STEPS * graph.least_cost(Step::by(1, 1)));
         }

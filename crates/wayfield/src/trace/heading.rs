@@ -34,8 +34,8 @@ impl<'s> Surroundings<'s> {
         let (graph, here) = (stepper.graph, distance(cell));
         let (mut distances, mut costs) = ([f64::INFINITY; 8], [f64::INFINITY; 8]);
         // A sampled line may pass between a nearer neighbour and a further one.
-        let most =
-            if graph.properties.any_angle == Some(Scheme::Sampled) { f64::MAX } else { here };
+        let is_sampled = graph.properties.any_angle == Some(Scheme::Sampled);
+        let most = if is_sampled { f64::INFINITY } else { here };
         let is_wanted = |_: &(), next| distance(next) <= most;
         stepper.expand(cell, orientation.reversed(), &mut (), is_wanted, |_, step, next, cost| {
             if !step.is_knight() {
@@ -82,7 +82,9 @@ impl<'s> Surroundings<'s> {
                 (least, line) = (distance, wedge.vector(t));
             }
         }
-        (!is_on_flat || least <= self.here + 2.0 * tie).then_some(line)
+        // The best line may have passed a neighbour that a limit has since left unreached.
+        let is_cut = |at: usize| self.distances[at].is_infinite() && self.costs[at].is_finite();
+        (!is_on_flat || (0..8).any(is_cut) || least <= self.here + 2.0 * tie).then_some(line)
     }
 
     /// With any-angle moves, the step that gets nearer and is closest to the best line. One that

@@ -1,7 +1,8 @@
 //! Routes that are made of parts: legs between places, walks between links, and steps at blocked ends.
 
-use super::route::Route;
-use crate::base::{Cell, Error, Point, Result, push, reserve};
+use super::polyline::{cells_along, polyline_cost};
+use super::route::{Part, Route};
+use crate::base::{Cell, Error, Point, Result, Unwrapped, collect, push, reserve};
 use crate::graph::{BY_LINK, Graph, Step, Stepper};
 use crate::solve::{Walk, overflow_error};
 
@@ -17,6 +18,41 @@ impl Route {
             push(&mut parts, part)?;
         }
         Self::joined(stepper, parts)
+    }
+
+    /// This route of steps as a route of the any-angle graph of `stepper`. `draw` gives the line for
+    /// the cells of each part. It is `None` if such a line is forbidden.
+    pub(crate) fn as_line(
+        &self,
+        stepper: &Stepper,
+        draw: impl Fn(&[Unwrapped]) -> Result<Vec<Point>>,
+    ) -> Result<Option<Self>> {
+        let mut parts = Vec::new();
+        for Part { ends, codes, .. } in self.parts().filter(|part| part.codes != [BY_LINK]) {
+            let part = match codes {
+                &[code] if !ends.iter().all(|&end| stepper.is_open(end)) => {
+                    Self::of_blocked_step(stepper, ends[0], Step::of(code))?
+                }
+                _ => {
+                    let line = draw(&cells_along(ends[0], codes)?)?;
+                    if polyline_cost(stepper, &line).is_infinite() {
+                        return Ok(None);
+                    }
+                    Self::through(stepper, &line)?
+                }
+            };
+            push(&mut parts, part)?;
+        }
+        let Self { arrived, start_index, goal_index, end_values, .. } = *self;
+        let snapped = collect(self.snapped.iter().copied())?;
+        Ok(Some(Self {
+            arrived,
+            start_index,
+            goal_index,
+            end_values,
+            snapped,
+            ..Self::joined(stepper, parts)?
+        }))
     }
 
     /// The one step out of `from`, which is taken as if its two cells were open.

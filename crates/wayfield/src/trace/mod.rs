@@ -1,8 +1,10 @@
 //! Reading results out of a finished search: directions, nearest sources and routes.
 
+mod beam;
 mod descent;
 mod directions;
 mod downhill;
+mod field_line;
 mod flats;
 mod funnel;
 mod heading;
@@ -15,20 +17,18 @@ mod repair;
 mod route;
 mod solved;
 mod straighten;
-mod switchbacks;
 mod ties;
 mod waypoints;
 
 pub(crate) use descent::{Move, end_of, follow, step_down};
 pub(crate) use directions::Directions;
 pub(crate) use downhill::downhill_directions;
+pub(crate) use field_line::LineField;
 pub(crate) use flats::cross_flats;
 pub(crate) use funnel::pull_taut;
 pub(crate) use heading::{Course, Surroundings};
 pub(crate) use nearest::nearest_sources;
-#[cfg(feature = "chunks")]
-pub(crate) use polyline::follow_headings;
-pub(crate) use polyline::{cells_along, line_down_field};
+pub(crate) use polyline::{cells_along, improved, shortened};
 pub(crate) use repair::repair_directions;
 pub use route::{Route, Routed};
 pub(crate) use solved::SolvedField;

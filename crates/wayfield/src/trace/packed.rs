@@ -54,6 +54,7 @@ impl Route {
             arrived: facts[2] == 1.0,
             start_index: facts[3] as usize,
             goal_index: facts[4] as usize,
+            end_values: 0.0,
             snapped: Vec::new(),
             found_on: FoundOn::default(),
         })

@@ -1,21 +1,20 @@
-//! The polyline of an any-angle route, from the field that leads along it.
+//! Polylines: their cost, and making them cheaper.
 //!
-//! A field gives two first guesses: the centres along its directions, and the path that follows its
-//! headings. Each is then made cheaper. Among walls alone it is pulled taut. Otherwise straight legs
-//! replace the stretches that cost no less, and the bends are moved for as long as that pays. A walk
-//! gets switchbacks too.
+//! Among walls alone a line is pulled taut. Otherwise straight legs replace the stretches that cost
+//! no less, and the bends are moved for as long as that pays.
 
-use super::funnel::{add_point, pull_taut};
-use super::heading::{Course, Surroundings};
+use super::funnel::pull_taut;
 use super::straighten::longest;
-use super::switchbacks::add_switchbacks;
 use crate::base::{Cell, Monitor, Point, Result, Unwrapped, filled, push, report};
-use crate::graph::{Graph, LinePricing, Orientation, STEPS, Scheme, Step, Stepper};
+use crate::graph::{Graph, LinePricing, STEPS, Scheme, Step, Stepper};
 
 /// Two sums of the same costs in different orders are within this ratio.
-const TIE: f64 = 1.0 + 1e-12;
+pub(super) const TIE: f64 = 1.0 + 1e-12;
 /// The rounds of moving bends. More than these gain under 0.1% on real terrain.
 const ROUNDS: usize = 3;
+/// On slopes and in currents, a bend is moved only if its neighbours are so many cells apart. Closer
+/// ones follow the ground cell by cell, and were placed by a search already.
+const LEAST_MOVED_SPAN: f64 = 6.0;
 
 /// The cells that the steps `codes` lead through from `start`.
 pub(crate) fn cells_along(start: Cell, codes: &[u8]) -> Result<Vec<Unwrapped>> {
@@ -27,101 +26,51 @@ pub(crate) fn cells_along(start: Cell, codes: &[u8]) -> Result<Vec<Unwrapped>> {
     Ok(cells)
 }
 
-/// The centres of `cells`.
-pub(super) fn centres(cells: &[Unwrapped]) -> Result<Vec<Point>> {
-    let mut points = filled(Point::default(), cells.len())?;
-    points.iter_mut().zip(cells).for_each(|(point, &cell)| *point = Point::centre(cell));
+/// The centres of `cells`. A knight's step whose line is forbidden becomes the two steps that it
+/// stands for.
+pub(super) fn centre_line(stepper: &Stepper, cells: &[Unwrapped]) -> Result<Vec<Point>> {
+    let mut points = vec![Point::centre(cells[0])];
+    for pair in cells.windows(2) {
+        let step = Step::by((pair[1].0 - pair[0].0) as i8, (pair[1].1 - pair[0].1) as i8);
+        let (from, to) = (Point::centre(pair[0]), Point::centre(pair[1]));
+        if step.is_knight() && stepper.line_cost(from, to).is_infinite() {
+            let (straight, diagonal) = step.legs();
+            let [one, other] = [straight, diagonal].map(|leg| from + leg.vector());
+            let cost = |between| polyline_cost(stepper, &[from, between, to]);
+            push(&mut points, if cost(other) < cost(one) { other } else { one })?;
+        }
+        push(&mut points, to)?;
+    }
     Ok(points)
 }
 
-/// A cheap line between the ends of the steps `codes` from `start`, in the order of travel. The
-/// steps follow the directions of a field with these distances.
-pub(crate) fn line_down_field(
-    (stepper, orientation, monitor): (&Stepper, Orientation, Option<&dyn Monitor>),
-    distance: impl Fn(Cell) -> f64,
-    (start, codes): (Cell, &[u8]),
-) -> Result<Vec<Point>> {
-    let by_steps = cells_along(start, codes)?;
-    let (first, last) = (by_steps[0], by_steps[codes.len()]);
-    let by_headings = match orientation {
-        Orientation::Backward => {
-            follow_headings(stepper, orientation, distance, first, |at| at == last)?
-        }
-        Orientation::Forward => {
-            follow_headings(stepper, orientation, distance, last, |at| at == first)?.map(
-                |(mut cells, mut points)| {
-                    cells.reverse();
-                    points.reverse();
-                    (cells, points)
-                },
-            )
-        }
-    };
-    let cost = |points: &[Point]| {
-        points.windows(2).map(|leg| stepper.line_cost(leg[0], leg[1])).sum::<f64>()
-    };
-    let improve = |cells: &[Unwrapped], mut points: Vec<Point>| {
-        if stepper.graph.properties.lines == LinePricing::Length {
-            return pull_taut(stepper, None, cells);
-        }
-        for round in 0..ROUNDS {
-            points = take_short_cuts(stepper, &points, TIE)?;
-            if round > 0 && stepper.graph.properties.any_angle == Some(Scheme::Sampled) {
-                points = add_switchbacks(stepper, &points, monitor)?;
-            }
-            move_bends(stepper, &mut points, monitor)?;
-        }
-        take_short_cuts(stepper, &points, TIE)
-    };
-    let line = improve(&by_steps, centres(&by_steps)?)?;
-    let other = by_headings.map(|(cells, points)| improve(&cells, points)).transpose()?;
-    Ok(other.filter(|other| cost(other) * TIE < cost(&line)).unwrap_or(line))
+/// The cost of a polyline, which is infinite if it is forbidden.
+pub(super) fn polyline_cost(stepper: &Stepper, points: &[Point]) -> f64 {
+    points.windows(2).map(|leg| stepper.line_cost(leg[0], leg[1])).sum()
 }
 
-/// The cells and the points on the way down a field's headings from one cell, if that leads to an
-/// end without crossing a flat.
-pub(crate) fn follow_headings(
-    stepper: &Stepper,
-    orientation: Orientation,
-    distance: impl Fn(Cell) -> f64,
-    mut at: Unwrapped,
-    is_end: impl Fn(Unwrapped) -> bool,
-) -> Result<Option<(Vec<Unwrapped>, Vec<Point>)>> {
-    let (mut cells, mut points) = (vec![at], vec![Point::centre(at)]);
-    while !is_end(at) {
-        let Some(cell) = stepper.graph.wrapped(at) else { return Ok(None) };
-        let around = Surroundings::new(stepper, orientation, cell, &distance);
-        let Some(direction) = around.closest_step() else { return Ok(None) };
-        let (centre, offset) = (Point::centre(at), points[points.len() - 1] - Point::centre(at));
-        let (exit, step) = match around.course(direction) {
-            Course::Along(line) => {
-                // How far along the line the cell's edges are.
-                let to_edge = |at: f64, by: f64| {
-                    if by == 0.0 { f64::INFINITY } else { (0.5_f64.copysign(by) - at) / by }
-                };
-                let (rows, cols) = (to_edge(offset.row, line.row), to_edge(offset.col, line.col));
-                let crossed = |to_edge: f64, by: f64| {
-                    if to_edge <= rows.min(cols) + 1e-6 { by.signum() as i8 } else { 0 }
-                };
-                let step = Step::by(crossed(rows, line.row), crossed(cols, line.col));
-                let exit = if step.is_diagonal() {
-                    step.vector() * 0.5
-                } else {
-                    offset + line * rows.min(cols)
-                };
-                (exit, step)
-            }
-            Course::Into(step) => {
-                add_point(&mut points, centre)?;
-                (step.vector(), step)
-            }
-        };
-        at = (at.0 + isize::from(step.rows), at.1 + isize::from(step.cols));
-        push(&mut cells, at)?;
-        add_point(&mut points, centre + exit)?;
+/// A line that costs no more than that through the centres of `cells`, and is quick to find.
+pub(crate) fn shortened(stepper: &Stepper, cells: &[Unwrapped]) -> Result<Vec<Point>> {
+    match stepper.graph.properties.lines {
+        LinePricing::Length => pull_taut(stepper, None, cells),
+        _ => take_short_cuts(stepper, &centre_line(stepper, cells)?, TIE),
     }
-    add_point(&mut points, Point::centre(at))?;
-    Ok(Some((cells, points)))
+}
+
+/// `points` with fewer and better bends, at no greater cost.
+pub(crate) fn improved(
+    stepper: &Stepper,
+    mut points: Vec<Point>,
+    monitor: Option<&dyn Monitor>,
+) -> Result<Vec<Point>> {
+    if stepper.graph.properties.lines == LinePricing::Length {
+        return Ok(points);
+    }
+    for _ in 0..ROUNDS {
+        points = take_short_cuts(stepper, &points, TIE)?;
+        move_bends(stepper, &mut points, monitor)?;
+    }
+    take_short_cuts(stepper, &points, TIE)
 }
 
 /// Some of `points`, joined by legs that are each about as long as can be while they cost at most
@@ -156,11 +105,19 @@ fn move_bends(
     points: &mut [Point],
     monitor: Option<&dyn Monitor>,
 ) -> Result<()> {
+    let is_sampled = stepper.graph.properties.any_angle == Some(Scheme::Sampled);
+    let mut since_report = 0.0;
     for at in 1..points.len().saturating_sub(1) {
-        if at.is_multiple_of(256) {
+        let (before, after) = (points[at - 1], points[at + 1]);
+        let span = (after - before).norm();
+        if is_sampled && span < LEAST_MOVED_SPAN {
+            continue;
+        }
+        since_report += span + 1.0;
+        if since_report > 256.0 {
+            since_report = 0.0;
             report(monitor, 1.0)?;
         }
-        let (before, after) = (points[at - 1], points[at + 1]);
         let cost = |bend| stepper.line_cost(before, bend) + stepper.line_cost(bend, after);
         let mut best = (cost(points[at]), points[at]);
         let mut try_at = |place: &dyn Fn(Point) -> Point| {
@@ -168,7 +125,7 @@ fn move_bends(
             best = if moved.0 * TIE < best.0 { moved } else { best };
         };
         try_at(&|bend| Point::new(bend.row.floor() + 0.5, bend.col.floor() + 0.5));
-        let reach = (after - before).norm() / 4.0;
+        let reach = span / 4.0;
         for amount in
             [4.0, 2.0, 1.0, 0.5, 0.25, 0.125, 0.0625].into_iter().filter(|&it| it <= reach.max(0.5))
         {

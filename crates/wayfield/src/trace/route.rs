@@ -28,8 +28,18 @@ pub struct Route {
     pub(crate) arrived: bool,
     pub(crate) start_index: usize,
     pub(crate) goal_index: usize,
+    /// The start values of its two ends, beyond the least that the query's places have.
+    pub(crate) end_values: f64,
     pub(crate) snapped: Vec<(Role, Snapped)>,
     pub(crate) found_on: FoundOn,
+}
+
+/// A stretch of a route: a link, a step at a blocked end, or the way between those and its places.
+pub(super) struct Part<'r> {
+    pub ends: [Cell; 2],
+    pub codes: &'r [u8],
+    /// It is empty for steps.
+    pub line: &'r [Point],
 }
 
 impl Route {
@@ -101,6 +111,7 @@ impl Route {
             arrived: true,
             start_index,
             goal_index,
+            end_values: 0.0,
             snapped,
             found_on: FoundOn::default(),
         }
@@ -145,15 +156,12 @@ impl Route {
         stepper: &Stepper,
         bits: Option<&BitGrid>,
     ) -> Result<Vec<Point>> {
-        let (graph, mut waypoints, mut from) = (stepper.graph, Vec::new(), (0, 0));
-        let last = (self.codes.len(), self.line.len());
-        for &to in self.part_ends.iter().chain([&last]) {
-            let (ends, codes) = ([self.cells[from.0], self.cells[to.0]], &self.codes[from.0..to.0]);
+        let (graph, mut waypoints) = (stepper.graph, Vec::new());
+        for Part { ends, codes, line } in self.parts() {
             let points = if codes == [BY_LINK] || !ends.iter().all(|&end| stepper.is_open(end)) {
                 ends.iter().take(codes.len() + 1).map(|&end| end.into()).collect()
             } else {
-                let line = Some(collect(self.line[from.1..to.1].iter().copied())?)
-                    .filter(|it| !it.is_empty());
+                let line = Some(collect(line.iter().copied())?).filter(|it| !it.is_empty());
                 wrapped_line(
                     graph,
                     &leg_waypoints(stepper, bits, &cells_along(ends[0], codes)?, line)?,
@@ -162,9 +170,17 @@ impl Route {
             waypoints.pop();
             reserve(&mut waypoints, points.len())?;
             waypoints.extend(points);
-            from = to;
         }
         Ok(waypoints)
+    }
+
+    pub(super) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let ends = self.part_ends.iter().copied().chain([(self.codes.len(), self.line.len())]);
+        [(0, 0)].into_iter().chain(ends.clone()).zip(ends).map(|(from, to)| Part {
+            ends: [self.cells[from.0], self.cells[to.0]],
+            codes: &self.codes[from.0..to.0],
+            line: &self.line[from.1..to.1],
+        })
     }
 
     /// The line that the route follows, with the centres of cells at whole numbers. With any-angle

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use super::funnel::pull_taut;
-use super::polyline::{centres, take_short_cuts};
+use super::polyline::{TIE, centre_line, polyline_cost, take_short_cuts};
 use crate::base::{Point, Result, Unwrapped};
 use crate::graph::{LinePricing, Stepper};
 use crate::index::BitGrid;
@@ -34,16 +34,14 @@ pub(super) fn leg_waypoints(
         };
         return Ok(merge_bends(stepper, taut, cells.windows(2).map(length).sum()));
     }
-    let centres = centres(cells)?;
-    let cost = |points: &[Point]| {
-        points.windows(2).map(|leg| stepper.line_cost(leg[0], leg[1])).sum::<f64>()
-    };
+    let centres = centre_line(stepper, cells)?;
+    let cost = |points: &[Point]| polyline_cost(stepper, points);
     match line {
         Some(line) if cost(&line) <= cost(&centres) => {
             let ratio = (1.0 + ANY_ANGLE_SLACK).min(cost(&centres) / cost(&line));
             take_short_cuts(stepper, &line, ratio)
         }
-        _ => take_short_cuts(stepper, &centres, 1.0 + 1e-12),
+        _ => take_short_cuts(stepper, &centres, TIE),
     }
 }
 

@@ -1,15 +1,21 @@
 //! Any-angle fields and routes on random worlds, against the plain references.
 
-use wayfield::{AT_SOURCE, Cell, Field, Moves, Point, Route, STEPS, Shape, UNREACHED};
+use wayfield::{
+    AT_SOURCE, Cell, Field, Moves, Point, Route, Routed, STEPS, Shape, Source, UNREACHED,
+};
 use wayfield_testkit::{
     FieldCase, Lines, Oracle, Rng, Way, World, any_angle_field, pick, random_cell, random_world,
-    seeds,
+    rough_world, seeds,
 };
 
 use crate::tunings;
 
 fn random_case(seed: u64) -> FieldCase {
     let rng = &mut Rng::with_seed(seed);
+    if seed % 3 == 2 {
+        let shape = pick(rng, &[Shape::new(3, 20), Shape::new(9, 9), Shape::new(40, 36)]);
+        return FieldCase::random(World { links: Vec::new(), ..rough_world(shape, rng) }, rng);
+    }
     FieldCase::random(random_world(rng).at_any_angle(), rng)
 }
 
@@ -23,7 +29,7 @@ fn fields_equal_the_plain_solver_on_every_path_and_are_never_above_eight_moves()
         let case = random_case(seed);
 
         let right = any_angle_field(&case.world, &case.sources, case.way);
-        let steps = Oracle::new(&case.world.with_eight_moves()).field(
+        let steps = Oracle::new(&case.world.with_moves(Moves::Eight)).field(
             &case.sources,
             case.way,
             f64::INFINITY,
@@ -55,7 +61,7 @@ fn fields_equal_the_plain_solver_on_every_path_and_are_never_above_eight_moves()
 fn directions_take_allowed_steps_down_to_the_nearest_source() {
     for seed in seeds(150) {
         let case = random_case(seed);
-        let (grid, steps) = (case.world.grid(), case.world.with_eight_moves());
+        let (grid, steps) = (case.world.grid(), case.world.with_any_angle_steps());
         let (field, oracle, lines) =
             (case.query(&grid).solve().unwrap(), Oracle::new(&steps), Lines::new(&case.world));
         let (codes, nearest) = (field.direction().unwrap(), field.nearest().unwrap());
@@ -160,30 +166,36 @@ fn every_kind_of_route_costs_what_its_line_does() {
     }
 }
 
+fn random_walls(rng: &mut Rng) -> World {
+    let shape =
+        pick(rng, &[Shape::new(12, 12), Shape::new(20, 16), Shape::new(5, 130), Shape::new(70, 4)]);
+    let corners = pick(rng, &[wayfield::Corners::Avoid, wayfield::Corners::Squeeze]);
+    let mut open = vec![true; shape.cells()];
+    let longest = pick(rng, &[1, 1, 3, 6]);
+    for _ in 0..rng.usize(..shape.cells() / 3 / longest) {
+        let (at, stride) = (rng.usize(..shape.cells()), pick(rng, &[1, shape.cols]));
+        open[at..]
+            .iter_mut()
+            .step_by(stride)
+            .take(rng.usize(1..=longest))
+            .for_each(|it| *it = false);
+    }
+    let rules = wayfield::Rules::new().moves(Moves::Any).corners(corners);
+    World { passable: Some(open), ..World::bare(shape, rules) }
+}
+
 #[test]
 fn routes_among_walls_equal_those_of_a_visibility_graph() {
     for seed in seeds(400) {
         let rng = &mut Rng::with_seed(seed);
-        let shape = pick(
-            rng,
-            &[Shape::new(12, 12), Shape::new(20, 16), Shape::new(5, 130), Shape::new(70, 4)],
-        );
-        let corners = pick(rng, &[wayfield::Corners::Avoid, wayfield::Corners::Squeeze]);
-        let mut open = vec![true; shape.cells()];
-        let longest = pick(rng, &[1, 1, 3, 6]);
-        for _ in 0..rng.usize(..shape.cells() / 3 / longest) {
-            let (at, stride) = (rng.usize(..shape.cells()), pick(rng, &[1, shape.cols]));
-            open[at..]
-                .iter_mut()
-                .step_by(stride)
-                .take(rng.usize(1..=longest))
-                .for_each(|it| *it = false);
-        }
-        let rules = wayfield::Rules::new().moves(Moves::Any).corners(corners);
-        let world = World { passable: Some(open), ..World::bare(shape, rules) };
+        let world = random_walls(rng);
+        let shape = world.shape;
         let (grid, lines) = (world.grid(), Lines::new(&world));
         let [start, goal] = [(); 2].map(|()| random_cell(shape, rng));
-        if let Ok(route) = grid.route(start, goal).solve().unwrap() {
+        let routed = grid.route(start, goal).solve().unwrap();
+        let is_joined = grid.is_open(start) && lines.by_visibility_graph(start, goal).is_finite();
+        assert_eq!(routed.is_ok(), is_joined, "seed {seed}");
+        if let Ok(route) = routed {
             check_route(&lines, &route, seed);
             // This grid knows its dead ends from the first route on.
             let eager = world.builder().tuning(tunings::for_routes(seed)[2]).build().unwrap();
@@ -199,4 +211,57 @@ fn routes_among_walls_equal_those_of_a_visibility_graph() {
             assert!(distance >= 0.99 * shortest, "seed {seed}: {distance} is under {shortest}");
         }
     }
+}
+
+#[test]
+fn among_walls_the_best_of_several_places_is_exact_for_every_kind_of_query() {
+    let mut found = 0;
+    for seed in seeds(25) {
+        let rng = &mut Rng::with_seed(seed);
+        let world = random_walls(rng);
+        let (grid, lines) = (world.grid(), Lines::new(&world));
+        let open: Vec<Cell> = world.cells().filter(|&cell| grid.is_open(cell)).collect();
+        let most_value = pick(rng, &[0.0, 0.0, 4.0]);
+        let mut places = |counts: &[usize]| -> Vec<(Cell, f64)> {
+            (0..pick(rng, counts)).map(|_| (pick(rng, &open), most_value * rng.f64())).collect()
+        };
+        let (starts, goals) = (places(&[1, 1, 3]), places(&[1, 2, 12]));
+        let exact: Vec<Vec<f64>> = (starts.iter())
+            .map(|start| {
+                goals.iter().map(|goal| lines.by_visibility_graph(start.0, goal.0)).collect()
+            })
+            .collect();
+        let least = |totals: &mut dyn Iterator<Item = f64>| totals.fold(f64::INFINITY, f64::min);
+        let best_from = |start: usize| {
+            least(&mut exact[start].iter().zip(&goals).map(|(cost, goal)| cost + goal.1))
+        };
+        let sources = |all: &[(Cell, f64)]| -> Vec<_> {
+            all.iter().map(|it| Source::from(it.0).start(it.1)).collect()
+        };
+        let onward = |routed: &Routed| {
+            routed.as_ref().map_or(f64::INFINITY, |route| {
+                check_route(&lines, route, seed);
+                assert_eq!(route.cells().last(), Some(&goals[route.goal_index()].0), "seed {seed}");
+                route.cost() + goals[route.goal_index()].1
+            })
+        };
+
+        let routed = grid.best_route(sources(&starts), sources(&goals)).solve().unwrap();
+        let total = onward(&routed) + routed.as_ref().map_or(0.0, |it| starts[it.start_index()].1);
+        let best = least(&mut (0..starts.len()).map(|at| starts[at].1 + best_from(at)));
+        assert!(is_close(total, best), "seed {seed}: {total}, not {best}");
+        found += u64::from(routed.is_ok());
+        let each = grid.route_each(sources(&starts), sources(&goals)).solve().unwrap();
+        for (start, routed) in each.iter().enumerate() {
+            assert!(is_close(onward(routed), best_from(start)), "seed {seed}: from start {start}");
+        }
+        let all = grid.all_routes(sources(&starts)).to(sources(&goals)).solve().unwrap();
+        for (routed, &exact) in all.iter().zip(exact.iter().flatten()) {
+            assert!(
+                is_close(routed.as_ref().map_or(f64::INFINITY, Route::cost), exact),
+                "seed {seed}"
+            );
+        }
+    }
+    assert!(found > seeds(25).end / 2);
 }

@@ -63,7 +63,7 @@ fn any_angle_fields_and_routes_take_links() {
         let rng = &mut Rng::with_seed(seed);
         let case = FieldCase::random(with_links(random_world(rng).at_any_angle(), rng), rng);
         let case = FieldCase { limit: f64::INFINITY, ..case };
-        let (steps, lines) = (case.world.with_eight_moves(), Lines::new(&case.world));
+        let (steps, lines) = (case.world.with_moves(Moves::Eight), Lines::new(&case.world));
         let by_steps = Oracle::new(&steps).field(&case.sources, case.way, case.limit);
         let grid = case.world.grid();
         let field = case.query(&grid).solve().unwrap();

@@ -3,6 +3,7 @@
 mod against_oracle;
 mod any_angle_against_oracle;
 mod any_angle_closed_forms;
+mod any_angle_on_rough_ground;
 mod chunks;
 mod edits;
 mod edits_against_fresh;

@@ -4,6 +4,7 @@ use super::passes::{PassBuffers, Passes, PlacedStep};
 use crate::graph::formula;
 use crate::graph::formula::cell_cost;
 use crate::graph::rules::Corners;
+use crate::graph::step::Step;
 use crate::tile::{Lane, TileBuffer};
 
 impl<T: Lane, const N: usize> Passes<'_, T, N> {
@@ -82,6 +83,34 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
                 self.forbid_leg(other, leg, part, reals);
             }
             self.pass(plane, [other], [], |one: T, [other], []| one.lesser(other));
+        }
+    }
+
+    /// Forbids a diagonal step that touches a wall's corner, unless the two straight steps round
+    /// that corner are allowed.
+    pub fn forbid_without_way_round(
+        &self,
+        plane: &mut [T],
+        placed: PlacedStep,
+        spare: &mut PassBuffers<T, N>,
+    ) {
+        let PassBuffers { plane: round, part, reals } = spare;
+        let (along_row, along_col) = (Step::by(0, placed.step.cols), Step::by(placed.step.rows, 0));
+        for (first, second) in [(along_row, along_col), (along_col, along_row)] {
+            let round = round.cells_mut();
+            round.copy_from_slice(plane);
+            for leg in placed.via(first, second) {
+                self.forbid_leg(round, leg, part, reals);
+            }
+            let opposite = self.inputs.cost.shifted(placed.beside(second.rows, second.cols));
+            self.pass(
+                plane,
+                [opposite, round],
+                [],
+                |cost: T, [opposite, round], []| {
+                    if opposite < T::NEVER { cost } else { round }
+                },
+            );
         }
     }
 

@@ -82,12 +82,20 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
         }
     }
 
-    /// Only costs and heights are transposed. Planes that need more are transposed themselves.
+    /// The factors on steps are not transposed. Planes that need those are transposed themselves.
     pub fn load_transposed(&mut self, stepper: &Stepper, upright: &Self) {
-        let level = stepper.graph.tuning.level;
+        let (level, layers) = (stepper.graph.tuning.level, &stepper.graph.layers);
         transpose_all(level, upright.cost.rows(), self.cost.rows_mut());
-        if stepper.height.is_some() {
+        if layers.height.is_some() {
             transpose_all(level, upright.height.rows(), self.height.rows_mut());
+        }
+        if layers.on_foot.is_some() {
+            transpose_all(level, upright.on_foot.rows(), self.on_foot.rows_mut());
+        }
+        for (from, to) in
+            upright.current.iter().zip(&mut self.current).filter(|_| layers.current.is_some())
+        {
+            transpose_all(level, from.rows(), to.rows_mut());
         }
     }
 }

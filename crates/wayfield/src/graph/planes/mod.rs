@@ -10,19 +10,25 @@ mod forbidden;
 mod inputs;
 mod passes;
 mod recipe;
+mod samples;
 mod wedges;
+
+use std::cell::RefCell;
 
 use inputs::TileInputs;
 pub(crate) use passes::Layout;
 use passes::{PassBuffers, Passes, PlacedStep, on_grid};
-pub(crate) use wedges::SweepWedges;
-use wedges::WedgePlanes;
+use samples::SamplePlanes;
+pub(crate) use samples::SweepSamples;
+use wedges::ByShape;
+pub(crate) use wedges::RowFactors;
 
 use super::grid_graph::Graph;
 use super::layer::with_type;
 use super::properties::Scheme;
 use super::step::{Orientation, Step};
 use super::stepper::Stepper;
+use super::wedge::WedgeShape;
 use crate::base::Shape;
 use crate::tile::{Address, Lane, Prefetcher, TileBuffer, Window, as_rows, transpose_all};
 
@@ -34,7 +40,9 @@ pub(crate) struct Planes<'g, T, const N: usize> {
     inputs: [TileInputs<T, N>; 2],
     planes: [[TileBuffer<T, N>; 16]; 2],
     spare: PassBuffers<T, N>,
-    wedges: WedgePlanes<N>,
+    /// For the isotropic scheme of any-angle moves, and for the sampled one.
+    factors: ByShape<4, N>,
+    samples: RefCell<SamplePlanes<N>>,
     /// For each layout, a bit for each plane that is filled, and [`INPUTS`].
     ready: [u32; 2],
     /// A bit for each step whose plane is just the cells' costs.
@@ -72,7 +80,8 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             inputs: [const { TileInputs::new() }; 2],
             planes: [const { [const { TileBuffer::new() }; 16] }; 2],
             spare: PassBuffers::new(),
-            wedges: WedgePlanes::default(),
+            factors: ByShape::default(),
+            samples: RefCell::default(),
             ready: [0; 2],
             bare,
         }
@@ -86,7 +95,12 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
     pub fn open(&mut self, window: &Window) {
         self.window = window.clone();
         self.ready = [0; 2];
-        self.wedges.ready = [[false; 2]; 2];
+        let graph = self.graph();
+        match graph.properties.any_angle {
+            Some(Scheme::Isotropic) => self.factors.fill(graph, window, WedgeShape::factors),
+            Some(Scheme::Sampled) => self.samples.get_mut().open(graph, window),
+            None => {}
+        }
     }
 
     /// Fills the plane of `step` if need be, so that [`Self::get`] can return it.
@@ -110,24 +124,31 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         }
     }
 
-    /// Fills the wedges of one any-angle sweep if need be. Its steps must be prepared first.
-    #[inline(never)]
-    pub fn prepare_wedges(&mut self, layout: Layout, is_up: bool) {
-        let graph = self.graph();
-        if graph.properties.any_angle == Some(Scheme::Isotropic) {
-            self.wedges.fill_factors(graph, &self.window);
-        } else if !std::mem::replace(
-            &mut self.wedges.ready[layout as usize][usize::from(is_up)],
-            true,
-        ) {
-            let tile = (graph, &self.window, &self.inputs[0]);
-            self.wedges.fill_samples(tile, self.orientation, (layout, is_up));
-        }
+    /// The factors of the isotropic scheme: one entry for each row, or one for them all.
+    #[inline(always)]
+    pub fn factors(&self, layout: Layout) -> &[RowFactors<N>] {
+        self.factors.get(layout)
     }
 
-    #[inline(always)]
-    pub fn wedges(&self, layout: Layout, is_up: bool) -> SweepWedges<'_, N> {
-        self.wedges.get(layout, is_up)
+    /// The samples of one sweep, after [`Self::prepare_inputs`].
+    pub fn samples(&self, layout: Layout, is_up: bool) -> SweepSamples<'_, T, N> {
+        let (planes, inputs) = (self.samples.borrow_mut(), &self.inputs[layout as usize]);
+        let (graph, orientation) = (self.graph(), self.orientation);
+        SweepSamples { planes, graph, inputs, orientation, layout, is_up }
+    }
+
+    /// Loads the tile's layers in this layout if need be.
+    #[inline(never)]
+    pub fn prepare_inputs(&mut self, layout: Layout) {
+        let [upright, transposed] = &mut self.inputs;
+        if self.ready[0] & INPUTS == 0 {
+            upright.load(&self.stepper, &self.window);
+            self.ready[0] = INPUTS | self.bare[0];
+        }
+        if layout == Layout::Transposed && self.ready[1] & INPUTS == 0 {
+            transposed.load_transposed(&self.stepper, upright);
+            self.ready[1] |= INPUTS | self.bare[1];
+        }
     }
 
     /// Whether the plane of `step` is that of the opposite step, shifted. That holds for half of
@@ -139,34 +160,22 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
 
     /// Whether costs or walls change every few cells, to judge by the middle row.
     pub fn is_rough(&mut self) -> bool {
-        self.load_inputs();
+        self.prepare_inputs(Layout::Upright);
         let Window { rows, cols, .. } = &self.window;
         let costs = &self.inputs[0].cost.rows()[rows.start.midpoint(rows.end)];
         let changes = costs.iter().zip(&costs[1..]).filter(|(left, right)| left != right).count();
         changes > 2 + cols.len() / 6
     }
 
-    fn load_inputs(&mut self) {
-        if self.ready[0] & INPUTS == 0 {
-            self.inputs[0].load(&self.stepper, &self.window);
-            self.ready[0] = INPUTS | self.bare[0];
-        }
-    }
-
     #[inline(never)]
     fn fill(&mut self, layout: Layout, step: Step) {
-        self.load_inputs();
-        self.prefetcher.advance();
-        let [upright, transposed] = &mut self.inputs;
         let graph = self.stepper.graph;
         // With heights or extras, transposing the upright plane is faster than working this one out.
         let is_copy = layout == Layout::Transposed
             && (graph.layers.height.is_some() || self.stepper.extras.is_some())
             && !graph.properties.fast.symmetric;
-        if layout == Layout::Transposed && !is_copy && self.ready[1] & INPUTS == 0 {
-            transposed.load_transposed(&self.stepper, upright);
-            self.ready[1] = INPUTS | self.bare[1];
-        }
+        self.prepare_inputs(if is_copy { Layout::Upright } else { layout });
+        self.prefetcher.advance();
         if self.ready[layout as usize] & (1 << step.code) != 0 {
             return;
         }

@@ -25,6 +25,9 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         if !T::WHOLE && placed.step.is_knight() {
             self.forbid_knight(plane, placed, spare);
         }
+        if !T::WHOLE && placed.step.is_diagonal() && self.graph.properties.checks_way_round {
+            self.forbid_without_way_round(plane, placed, spare);
+        }
         match self.factors(placed, &mut spare.reals[0]) {
             // In whole lanes, a factor only allows or forbids.
             Some(factors) if T::WHOLE => self.forbid_by_factors(plane, factors),

@@ -51,7 +51,7 @@ impl Rules {
     /// The rule for corners that steps obey. A line at any angle may touch the corner of a wall.
     pub(crate) fn corners_in_effect(&self) -> Corners {
         match (self.moves, self.corners) {
-            (Moves::Any, Corners::Avoid) => Corners::Cut,
+            (Moves::Any, Corners::Avoid) if self.clearance == 0.0 => Corners::Cut,
             (_, corners) => corners,
         }
     }

@@ -42,9 +42,9 @@ impl FieldSearch<'_> {
         field: Either<&mut [u32], &mut [f64]>,
     ) -> Result<Option<(Vec<Cell>, usize)>> {
         let graph = self.graph;
-        // Such a field has dropped the higher distances that those near its limit depend on.
-        let is_cut = graph.properties.any_angle == Some(Scheme::Sampled) && self.limit.is_finite();
-        if is_cut || graph.shape.rows.min(graph.shape.cols) < LEAST_SIDE {
+        // Its cells may hold each other below what a fresh search rounds them to.
+        let has_cycles = graph.properties.any_angle == Some(Scheme::Sampled);
+        if has_cycles || graph.shape.rows.min(graph.shape.cols) < LEAST_SIDE {
             return Ok(None);
         }
         let starts = self.starts()?;

@@ -212,7 +212,8 @@ impl<'g> Raiser<'g> {
             .window(corner, Shape::new(area.rows.len() + 2 * reach, area.cols.len() + 2 * reach));
         let is_whole_halo = self.load(repair, &area, &window)?;
         self.planes.open(&window);
-        let all = Dirty { rows: [u32::MAX.into(); 2], cols: [u32::MAX.into(); 2] };
+        let lines = [u32::MAX.into(); 2];
+        let all = Dirty { rows: lines, cols: lines, fallen: lines };
         let work = 2 * SIDE
             + relax(&mut self.solved, &mut self.spare, &mut self.planes, all).swept as usize;
 

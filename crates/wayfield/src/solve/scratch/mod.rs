@@ -8,10 +8,10 @@ mod walk;
 
 pub(crate) use bucket_queue::{BucketQueue, TIE};
 pub(crate) use field::ScratchField;
-pub(crate) use node_pool::NodePool;
+pub(crate) use node_pool::{Node, NodePool};
 pub(crate) use walk::Walk;
 
-use crate::base::{Cell, Point};
+use crate::base::Cell;
 
 /// The most scratch memory that a grid keeps between queries.
 pub(crate) const MOST_IDLE_BYTES: usize = 128 << 20;
@@ -20,9 +20,7 @@ pub(crate) const MOST_IDLE_BYTES: usize = 128 << 20;
 pub(crate) struct Scratch {
     /// The direction codes of the last leg that was found.
     pub steps: Vec<u8>,
-    /// With any-angle moves, that leg's polyline. Its points may lie past seams.
-    pub points: Vec<Point>,
-    /// The last leg, in place of `steps`, if it was read from a field or has turns to pay for.
+    /// The last leg, in place of `steps`, if it is a line, was read from a field or has turns to pay for.
     pub walks: Vec<Walk>,
     pub nodes: NodePool,
     /// For a search that reads the nodes of the one before it.

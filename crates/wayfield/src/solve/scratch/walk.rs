@@ -1,7 +1,7 @@
 //! The stretches of a route between its links.
 
 use crate::base::{Cell, Point, Result, push};
-use crate::graph::{Step, reverse_steps};
+use crate::graph::{Graph, Step, reverse_steps};
 
 /// Steps with no link among them. Where a walk does not start at the end of the one before it, a
 /// link joins the two.
@@ -9,7 +9,7 @@ pub(crate) struct Walk {
     pub first: Cell,
     pub last: Cell,
     pub codes: Vec<u8>,
-    /// Its polyline, with any-angle moves.
+    /// Its polyline in place of the steps, with any-angle moves. The points may lie past seams.
     pub points: Vec<Point>,
 }
 
@@ -17,6 +17,12 @@ impl Walk {
     /// A walk of no steps.
     pub fn at(cell: Cell) -> Self {
         Self { first: cell, last: cell, codes: Vec::new(), points: Vec::new() }
+    }
+
+    /// The walk along a polyline from one centre to another.
+    pub fn along(graph: &Graph, points: Vec<Point>) -> Self {
+        let cell = |at: usize| graph.wrapped(points[at].nearest_centre()).unwrap_or_default();
+        Self { first: cell(0), last: cell(points.len() - 1), codes: Vec::new(), points }
     }
 
     /// Adds a `step` that leads to `next`.

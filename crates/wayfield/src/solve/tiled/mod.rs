@@ -5,6 +5,7 @@
 //! [`sweep`] kernel on it, merges it back, and queues the neighbours whose borders changed.
 
 mod queue;
+mod sampled;
 mod scheduler;
 mod shared_field;
 mod sweep;

@@ -19,6 +19,7 @@
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 
+use super::sampled::{FallenCells, cross_row};
 use super::update::{Isotropic, Sampled, Sidestepping, Steps, Update, WedgeVectors};
 use crate::graph::{Layout, Planes, Scheme, Step};
 use crate::tile::{Lane, TileBuffer, transpose};
@@ -30,6 +31,8 @@ pub(crate) struct Dirty {
     pub rows: [u64; 2],
     /// For the sweeps right and left.
     pub cols: [u64; 2],
+    /// The rows and the columns that hold all the cells that have fallen, for sampled lines.
+    pub fallen: [u64; 2],
 }
 
 /// What [`relax`] did.
@@ -94,14 +97,15 @@ fn rounds<S: Simd, T: Lane, const N: usize, U: Update>(
     let mut layout = Layout::Upright;
     // The part of `here` that has changed since it was last copied to `there`.
     let mut unshared = Changed { rows: u64::MAX, cols: u64::MAX };
+    let mut fallen = U::HAS_SAMPLES.then(|| FallenCells::new(dirty.fallen[0], dirty.fallen[1]));
     loop {
-        let swept = &mut relaxed.swept;
-        let down = sweep::<S, T, N, U, false>(simd, here, planes, layout, due[0], swept);
+        let (swept, fallen) = (&mut relaxed.swept, &mut fallen);
+        let down = sweep::<S, T, N, U, false>(simd, here, planes, layout, (due[0], fallen), swept);
         // If the step straight back is the only one in the opposite sweep, it cannot improve the
         // cell that it came from.
         let may_return = U::STEP_COUNT > 1 || U::HAS_SIDESTEPS;
         due[1] |= if may_return { down.rows } else { 0 };
-        let up = sweep::<S, T, N, U, true>(simd, here, planes, layout, due[1], swept);
+        let up = sweep::<S, T, N, U, true>(simd, here, planes, layout, (due[1], fallen), swept);
         due = [if may_return { up.rows } else { 0 }, 0];
         planes.prefetcher.advance();
 
@@ -131,7 +135,7 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
     tile: &mut [[T; N]; N],
     planes: &mut Planes<T, N>,
     layout: Layout,
-    due: u64,
+    (due, fallen): (u64, &mut Option<FallenCells<N>>),
     swept: &mut u32,
 ) -> Changed {
     let lanes = T::Vector::<S>::LEN;
@@ -147,8 +151,8 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
     for at in 0..U::STEP_COUNT {
         planes.prepare(layout, step(at));
     }
-    if U::HAS_WEDGES {
-        planes.prepare_wedges(layout, UP);
+    if U::HAS_SAMPLES {
+        planes.prepare_inputs(layout);
     }
     let sideways = SIDEWAYS.map(|(rows, cols)| Step::by(rows, cols));
     if U::HAS_SIDESTEPS {
@@ -156,7 +160,9 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
     }
     let sideways =
         sideways.map(|it| planes.get(layout, if U::HAS_SIDESTEPS { it } else { step(0) }));
-    let wedges = planes.wedges(layout, UP);
+    let factors = planes.factors(layout);
+    let mut sampled =
+        fallen.as_mut().filter(|_| U::HAS_SAMPLES).map(|it| (it, planes.samples(layout, UP)));
     let mut costs = [planes.get(layout, step(0)); DOWNWARD.len()];
     for (at, plane) in costs.iter_mut().enumerate().take(U::STEP_COUNT).skip(1) {
         *plane = planes.get(layout, step(at));
@@ -195,14 +201,15 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
                     for (side, b) in [(0, left), (1, right)] {
                         let distances = [a, T::to_reals(b)];
                         let costs = [straight, T::to_reals(load(simd, &costs[1 + side][row], at))];
-                        let wedge = WedgeVectors { simd, wedges, side, row, col, distances, costs };
+                        let factors = &factors[row & (factors.len() - 1)];
+                        let wedge = WedgeVectors { simd, factors, col, distances, costs };
                         best = T::from_reals(U::cross_wedge(wedge, T::to_reals(best)));
                     }
                 }
                 passed[pair] = from[at];
             }
             (before_last[at], last[at]) = (last[at], best);
-            if !U::HAS_SIDESTEPS {
+            if !U::HAS_SIDESTEPS && !U::HAS_SAMPLES {
                 all_kept &= store(simd, best, &mut tile[place(row)], at, &mut kept[at]);
             }
         }
@@ -211,6 +218,20 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
             for at in 0..vectors {
                 all_kept &= store(simd, last[at], &mut tile[place(row)], at, &mut kept[at]);
             }
+        }
+        if let Some((fallen, samples)) = &mut sampled {
+            let (before, row, mut kept_cols) = (place(row - 1), place(row), 0);
+            let from = (&tile[before], fallen.take(layout, UP, before));
+            if from.1 != 0 {
+                let steps = [&costs[0][row], &costs[1][row], &costs[2][row]];
+                cross_row(simd, samples, from, (row, &mut last[..vectors]), steps);
+            }
+            for at in 0..vectors {
+                let same = store(simd, last[at], &mut tile[row], at, &mut kept[at]);
+                all_kept &= same;
+                kept_cols |= same.to_bitmask() << (at * lanes);
+            }
+            fallen.add(layout, row, !kept_cols & (u64::MAX >> (64 - N)));
         }
         history = 2 * history + u64::from(all_kept.any_false());
     }

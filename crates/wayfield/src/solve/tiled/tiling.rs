@@ -1,6 +1,7 @@
 //! How a grid is cut into tiles.
 //!
-//! Neighbouring tiles share their border cells: one row or column, or two with knight's steps. So
+//! Neighbouring tiles share their border cells: one row or column, or two with knight's steps or
+//! sampled lines. So
 //! every step lies wholly inside some tile, and a tile can be solved as a small closed grid. Where
 //! the grid wraps, the last tile on an axis shares its end with the start of the first.
 //!
@@ -13,7 +14,7 @@
 use std::ops::Range;
 
 use crate::base::{Cell, Shape, on_axis};
-use crate::graph::{Graph, Link, Orientation};
+use crate::graph::{Graph, Link, Orientation, Scheme};
 use crate::tile::Window;
 
 /// The tiles along one axis.
@@ -79,7 +80,9 @@ pub(crate) struct Tiling {
 impl Tiling {
     /// Tiles of `side` × `side`, on a grid at least twice as long each way as its steps.
     pub fn new(graph: &Graph, side: usize) -> Self {
-        let (wrap, shared) = (graph.wrap, graph.steps.reach());
+        // Two cells that depend on each other would otherwise take many visits to both of two tiles.
+        let has_cycles = graph.properties.any_angle == Some(Scheme::Sampled);
+        let (wrap, shared) = (graph.wrap, if has_cycles { 2 } else { graph.steps.reach() });
         let down = Axis::new(graph.shape.rows, wrap.y(), side, shared);
         Self { down, across: Axis::new(graph.shape.cols, wrap.x(), side, shared), shared }
     }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::graph::{LEAST_GAIN, MOST_SPREAD, SweepWedges};
+use crate::graph::{LEAST_GAIN, RowFactors};
 
 /// What a sweep does for each cell.
 pub(super) trait Update {
@@ -10,6 +10,8 @@ pub(super) trait Update {
     const STEP_COUNT: usize;
     /// Whether it also tries the lines between the straight step and each diagonal one.
     const HAS_WEDGES: bool = true;
+    /// Whether it then tries the [sampled lines](super::sampled) into the row.
+    const HAS_SAMPLES: bool = false;
     /// Whether it then tries a step along the row, each way.
     const HAS_SIDESTEPS: bool = false;
 
@@ -23,11 +25,8 @@ pub(super) trait Update {
 /// One wedge of each cell in a vector.
 pub(super) struct WedgeVectors<'w, S: Simd, const N: usize> {
     pub simd: S,
-    pub wedges: SweepWedges<'w, N>,
-    /// 0 if the diagonal neighbour is on the left, and 1 if on the right.
-    pub side: usize,
-    /// Where the vector starts in the tile.
-    pub row: usize,
+    pub factors: &'w RowFactors<N>,
+    /// Where the vector starts in its row.
     pub col: usize,
     /// The distances of the straight and the diagonal neighbour.
     pub distances: [S::f64s; 2],
@@ -72,8 +71,8 @@ impl Update for Isotropic {
 
     #[inline(always)]
     fn cross_wedge<S: Simd, const N: usize>(it: WedgeVectors<S, N>, best: S::f64s) -> S::f64s {
-        let ([a, b], [straight, diagonal], factors) = (it.distances, it.costs, it.wedges.factors);
-        let [cos, excess, cot, sin] = &factors[it.row & (factors.len() - 1)];
+        let ([a, b], [straight, diagonal], [cos, excess, cot, sin]) =
+            (it.distances, it.costs, it.factors);
         let (u, v) = (a + straight, b + diagonal);
         let s = straight.min(diagonal * it.load(cos));
         let x = ((s * it.load(excess) + (u - v)) * it.load(cot)).max(0.0).min(s * it.load(sin));
@@ -88,27 +87,11 @@ impl Update for Isotropic {
     }
 }
 
-/// Any angle, where the cost depends on the direction. It tries a few lines through each wedge.
+/// Any angle, where the cost depends on the direction.
 pub(super) struct Sampled;
 
 impl Update for Sampled {
     const STEP_COUNT: usize = 3;
-
-    #[inline(always)]
-    fn cross_wedge<S: Simd, const N: usize>(it: WedgeVectors<S, N>, best: S::f64s) -> S::f64s {
-        let ([a, b], mut lower) = (it.distances, best);
-        let is_open = (it.costs[0] + it.costs[1] + a.max(b)).simd_lt(f64::INFINITY);
-        if !(is_open & a.min(b).simd_lt(best)).any_true() {
-            return best;
-        }
-        for sample in it.wedges.samples[it.side] {
-            let (t, cost) =
-                (it.load(&sample.t.rows()[it.row]), it.load(&sample.cost.rows()[it.row]));
-            let floor = a.max(b) - (cost * MOST_SPREAD).min(f64::MAX);
-            let weighted = (S::f64s::splat(it.simd, 1.0) - t) * a.max(floor) + t * b.max(floor);
-            lower = lower.min(weighted + cost);
-        }
-        let pays = lower.simd_lt(best - best.abs() * LEAST_GAIN) & lower.simd_gt(a.min(b));
-        (is_open & pays).select(lower, best)
-    }
+    const HAS_WEDGES: bool = false;
+    const HAS_SAMPLES: bool = true;
 }

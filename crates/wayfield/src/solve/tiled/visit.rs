@@ -8,7 +8,7 @@ use super::shared_field::SharedField;
 use super::sweep::{Dirty, relax};
 use super::tiling::{Tile, Tiling};
 use crate::base::{Error, Result, push, vectorized};
-use crate::graph::{Orientation, Planes};
+use crate::graph::{Orientation, Planes, Scheme};
 use crate::index::LandmarkBound;
 use crate::solve::distance::Distance;
 use crate::solve::search::FieldSearch;
@@ -85,6 +85,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         // higher distance too, and a free step passes it on, so it is never stored.
         let top = T::NEVER.into() - 1.0;
         let far = if T::WHOLE { top - graph.properties.max_step_cost } else { 0.0 };
+        // A distance within the limit may rest on one past it, which routes must find as it was.
+        let limit =
+            if graph.properties.any_angle == Some(Scheme::Sampled) { f64::MAX } else { limit };
         let highest =
             T::from_f64(if T::WHOLE { (limit - base).floor().min(top - 1.0) } else { limit });
         let (tile, fallen) = (self.tile.rows(), self.fallen.rows_mut());
@@ -187,16 +190,15 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let shared = self.tiling.shared;
         let line =
             |side, first: usize| if sides.has(side) { ((1 << shared) - 1) << first } else { 0 };
-        let mut dirty = Dirty {
-            rows: [line(Sides::TOP, 0), line(Sides::BOTTOM, rows - shared)],
-            cols: [line(Sides::LEFT, 0), line(Sides::RIGHT, cols - shared)],
-        };
+        let mut lines = [
+            [line(Sides::TOP, 0), line(Sides::BOTTOM, rows - shared)],
+            [line(Sides::LEFT, 0), line(Sides::RIGHT, cols - shared)],
+        ];
+        let all = [rows, cols].map(|count| [u64::MAX >> (64 - count); 2]);
+        lines = if sides.has(Sides::ANYWHERE) { all } else { lines };
         let has_wedges = self.planes.graph().properties.any_angle.is_some();
-        if sides.has(Sides::ANYWHERE) || shared > 1 || has_wedges {
-            dirty =
-                Dirty { rows: [u64::MAX >> (64 - rows); 2], cols: [u64::MAX >> (64 - cols); 2] };
-        }
-        dirty
+        let [rows, cols] = if shared > 1 || has_wedges { all } else { lines };
+        Dirty { rows, cols, fallen: lines.map(|[first, last]| first | last) }
     }
 
     /// The least sum of a distance that fell and the bound on the rest of the way, among the cells

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wayfield::{
     Cell, Error, Grid, Monitor, Moves, Result, Route, Routed, Shape, Source, Ties, Tuning,
 };
-use wayfield_testkit::{Rng, World, pick, random_cell, random_world_of, with_links};
+use wayfield_testkit::{Rng, World, pick, random_cell, random_world_of, rough_world, with_links};
 
 use super::MOVES;
 use crate::tunings;
@@ -110,7 +110,7 @@ impl Case {
             world = with_links(world, rng);
         }
         if pick(rng, MOVES) == Moves::Any {
-            world = world.at_any_angle();
+            world = if rng.bool() { world.at_any_angle() } else { rough_world(world.shape, rng) };
         }
         let kind = if rng.u8(..3) == 0 { Kind::Route } else { pick(rng, &Kind::ALL) };
         let (grid, has_values, seeks_open) = (world.grid(), rng.u8(..4) == 0, rng.bool());

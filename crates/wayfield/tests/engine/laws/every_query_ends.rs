@@ -85,6 +85,8 @@ fn costs_in_another_unit_give_the_same_answers_in_that_unit() {
         // A blocked end costs 1 in any unit.
         let (case, scale) = (Case { blocked_ends: false, ..Case::random(rng) }, pick(rng, &SCALES));
         let Some(before) = case.answers()? else { return Ok(()) };
+        // Rounding decides between any-angle lines that tie, and a power of two rounds alike.
+        let scale = if case.is_any_angle() { scale.log2().round().exp2() } else { scale };
         let other = scaled(case.clone(), scale);
         let after =
             solve_within(&other, MOST_CALLS).0.map_err(|it| format!("{it}, for {other:?}"))?;

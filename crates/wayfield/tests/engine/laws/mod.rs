@@ -11,7 +11,7 @@ use wayfield::Moves;
 use wayfield_testkit::{Rng, seeds};
 
 /// The moves that the laws are tried with.
-const MOVES: &[Moves] = &[Moves::Four, Moves::Eight, Moves::Sixteen];
+const MOVES: &[Moves] = &[Moves::Four, Moves::Eight, Moves::Sixteen, Moves::Any];
 
 /// How many cases of each sort a law has really checked.
 #[derive(Default)]

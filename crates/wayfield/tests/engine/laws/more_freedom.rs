@@ -1,10 +1,10 @@
 //! More freedom never costs more, between the same open ends and without `closest`.
 
 use wayfield::{Corners, Moves};
-use wayfield_testkit::{Rng, World, pick, random_cell, with_links};
+use wayfield_testkit::{Lines, Rng, World, pick, random_cell, with_links};
 
 use super::case::{Case, INF, Kind};
-use super::{MOVES, Tally, for_seeds};
+use super::{Tally, for_seeds};
 
 #[derive(Clone, Copy, Debug)]
 enum Freedom {
@@ -69,8 +69,7 @@ fn open_case(rng: &mut Rng) -> Option<Case> {
 #[test]
 fn more_freedom_never_costs_more() {
     let freedoms = [Freedom::Moves, Freedom::Corners, Freedom::Links, Freedom::OpenedCell];
-    let sorts = freedoms.len() + Kind::ALL.len() + usize::from(MOVES.contains(&Moves::Any));
-    for_seeds(sorts, |rng, tally| {
+    for_seeds(freedoms.len() + Kind::ALL.len() + 1, |rng, tally| {
         let Some(case) = open_case(rng) else { return Ok(()) };
         if case.is_any_angle() {
             return beats_the_line_of_sixteen_moves(&case, tally);
@@ -98,17 +97,14 @@ fn more_freedom_never_costs_more() {
 
 /// The one bound that an any-angle route obeys.
 fn beats_the_line_of_sixteen_moves(case: &Case, tally: &mut Tally) -> Result<(), String> {
-    let mut by_steps = case.world.clone();
-    by_steps.rules = by_steps.rules.moves(Moves::Sixteen).charge(wayfield::Charge::Mean);
+    let by_steps = case.world.with_moves(Moves::Sixteen);
     let (grid, start, goal) = (case.world.grid(), case.starts[0].0[0], case.goals[0].0[0]);
     let Ok(steps) = by_steps.grid().route(start, goal).find() else { return Ok(()) };
-    let line = steps.costs_along(&grid, &steps.points()).unwrap();
+    let line = Lines::new(&case.world).cost_of_steps(&steps);
     let found = grid.route(start, goal).solve().unwrap().map_or(INF, |route| route.cost());
     tally.count(Moves::Any);
-    match found <= line[line.len() - 1] * (1.0 + 1e-9) {
+    match found <= line * (1.0 + 1e-9) {
         true => Ok(()),
-        false => {
-            Err(format!("{start} to {goal} costs {found}, but by steps {line:?}, in {case:?}"))
-        }
+        false => Err(format!("{start} to {goal} costs {found}, but by steps {line}, in {case:?}")),
     }
 }
