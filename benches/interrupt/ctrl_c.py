@@ -48,6 +48,10 @@ class Scene:
     def field(self) -> wayfield.Field:
         return self.grid.field_from(self.starts)
 
+    def on_slopes(self) -> wayfield.Grid:
+        height = np.minimum(self.cost, 100) / 50
+        return wayfield.Grid(height=height, walk="tobler", moves="any")
+
     def edited_field(self) -> wayfield.Field:
         grid = wayfield.Grid(cost=self.cost, moves=16, corners="avoid")
         field = grid.field_from((0, 0), threads=1)
@@ -72,6 +76,8 @@ CALLS: dict[str, Callable[[Scene], Call]] = {
     "route, closest": lambda it: on_one_thread(
         it.grid.route, (0, 0), it.shut_in, closest=True, limit=1e9
     ),
+    "field, any angle": lambda it: on_one_thread(it.on_slopes().field_from, it.starts),
+    "route, any angle": lambda it: on_one_thread(it.on_slopes().route, *it.ends),
     "routes": lambda it: functools.partial(it.grid.routes, it.starts, it.goals),
     "routes, each": lambda it: on_one_thread(it.grid.routes, it.starts, it.goals, each=True),
     "all routes": lambda it: functools.partial(it.grid.all_routes, it.starts, it.goals),

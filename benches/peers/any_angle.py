@@ -1,12 +1,13 @@
-"""Compares any-angle fields with scikit-fmm's of order 2, and prints Markdown tables.
+"""Compares any-angle fields with those of scikit-fmm and eikonalfm, both of order 2, in Markdown.
 
     python benches/peers/any_angle.py                  all three tables, at 2048 x 2048
     python benches/peers/any_angle.py speed --grid open --seeds 1
 
 speed   A call turns a NumPy grid and one source into a whole field, on one thread. A figure is the
-        median over the seeds, of wayfield's best of three calls and of scikit-fmm's one call. The
+        median over the seeds, of wayfield's best of three calls and of each peer's one call. The
         last column is the median over cells of wayfield's distance over scikit-fmm's. The exit
-        status is 1 if the two do not reach the same cells.
+        status is 1 if the two do not reach the same cells. eikonalfm has no walls, so it is given
+        slow cells in their place.
 error   The worst error against a closed form, around a point source.
 globe   The worst error against the geodesic on WGS 84, among the cells up to 70° of latitude that
         are 500 km away or more.
@@ -19,6 +20,7 @@ import sys
 from functools import partial
 from typing import Any
 
+import eikonalfm
 import numpy as np
 import pyproj
 import skfmm
@@ -49,6 +51,12 @@ def fast_marching(work: Workload) -> partial[Any]:
     return partial(skfmm.distance, masked, order=2)
 
 
+def with_eikonalfm(work: Workload) -> partial[Any]:
+    """eikonalfm's call, with its input in the form that it prefers."""
+    speed = np.where(work.grid, 1, 1e-9) if work.is_maze else 1 / work.grid.astype(np.float64)
+    return partial(eikonalfm.fast_marching, speed, work.source, (1, 1), 2)
+
+
 def print_head(*names: str) -> None:
     print()
     print_row(list(names))
@@ -57,27 +65,29 @@ def print_head(*names: str) -> None:
 
 def speed_table(names: list[str], size: int, seeds: int) -> bool:
     """Returns whether both libraries reached the same cells on every grid."""
-    print_head("ns per cell", "scikit-fmm", "wayfield", "lead", "distances")
+    print_head("ns per cell", "scikit-fmm", "eikonalfm", "wayfield", "leads", "distances")
     do_agree = True
     for name in names:
         rows = []
         for seed in range(1, seeds + 1):
             work = Workload.make(name, size, seed)
             their_time, theirs = best_time(fast_marching(work), 1, 0)
+            other_time, _ = best_time(with_eikonalfm(work), 1, 0)
             our_time, ours = best_time(partial(with_wayfield, work), 3, 0)
             theirs = np.ma.filled(theirs, np.inf)
             do_agree &= np.array_equal(np.isfinite(ours), np.isfinite(theirs))
             both = np.isfinite(ours + theirs) & (theirs > 0)
             ratio = np.median(ours[both] / theirs[both])
-            rows.append((their_time, our_time, their_time / our_time, ratio))
-        *times, lead, ratio = np.median(rows, axis=0)
+            leads = their_time / our_time, other_time / our_time
+            rows.append((their_time, other_time, our_time, *leads, ratio))
+        *times, lead, other_lead, ratio = np.median(rows, axis=0)
         per_cell = (f"{time * 1e9 / size**2:.1f}" for time in times)
-        print_row([name, *per_cell, f"{lead:.1f}×", f"{ratio:.3f}"])
+        print_row([name, *per_cell, f"{lead:.1f}×, {other_lead:.1f}×", f"{ratio:.3f}"])
     return do_agree
 
 
 def error_table(size: int) -> None:
-    print_head("worst error", "beyond", "scikit-fmm", "wayfield")
+    print_head("worst error", "beyond", "scikit-fmm", "eikonalfm", "wayfield")
     middle, (rows, cols) = size // 2, np.indices((size, size))
     away = np.hypot(rows - middle, cols - middle)
     # The speed doubles from the first row to the last, and so the fastest lines are arcs.
@@ -86,7 +96,7 @@ def error_table(size: int) -> None:
     times = np.arccosh(1 + (gradient * away) ** 2 / (2 * speed * speed[middle, middle])) / gradient
     for name, grid, exact in [("open", rows >= 0, away), ("speed gradient", 1 / speed, times)]:
         work = Workload(name, grid, (middle, middle))
-        fields = fast_marching(work)(), with_wayfield(work)
+        fields = fast_marching(work)(), with_eikonalfm(work)(), with_wayfield(work)
         for least in (10, 100):
             # Nearer to the edges, an arc might have to leave the grid.
             counts = (away > least) & (away < 0.45 * size)

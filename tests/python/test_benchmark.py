@@ -33,6 +33,14 @@ def test_any_angle_fields_are_no_further_off_than_fast_marching(compare, capsys,
     monkeypatch.setattr(sys, "argv", ["any_angle.py", "--size=240", "--seeds=1", "--degrees=2"])
     assert importlib.import_module("any_angle").main() == 0
     rows = [line.split("|") for line in capsys.readouterr().out.splitlines() if " cells |" in line]
-    errors = [[float(cell.strip(" %")) for cell in row[3:5]] for row in rows]
+    errors = [[float(cell.strip(" %")) for cell in row[3:6]] for row in rows]
     assert len(errors) == 4
-    assert all(ours <= theirs for theirs, ours in errors)
+    assert all(ours <= min(theirs) for *theirs, ours in errors)
+
+
+def test_routes_in_a_town_keep_their_bound(compare, capsys, monkeypatch):
+    slopes = importlib.import_module("slopes")
+    monkeypatch.setattr(slopes.town, "__defaults__", (120,))
+    monkeypatch.setattr(sys, "argv", ["slopes.py", "town", "--pairs=10"])
+    assert slopes.main() == 0
+    assert capsys.readouterr().out.count("| town, ") == 2

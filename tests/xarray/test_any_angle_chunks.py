@@ -116,3 +116,11 @@ def test_a_route_of_steps_across_chunks_has_waypoints():
     route = wayfield.xarray.route((0, 0), (9, 29), cost=raster(np.ones((10, 30)), (10, 15)))
     assert len(route.waypoints()) == 3
     assert np.array_equal(route.points, route.cells)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_route_across_chunks_of_cliffs_is_no_dearer_than_eight_moves(seed):
+    height = np.random.default_rng(seed).choice([0, 0.3, 1, 6], (24, 30))
+    ends, rules = [(2, 3), (20, 27)], {"height": raster(height, (12, 10)), "walk": "tobler"}
+    free, steps = (wayfield.xarray.route(*ends, moves=it, **rules) for it in ("any", 8))
+    assert free.cost <= steps.cost
