@@ -10,6 +10,7 @@ use super::piece::Piece;
 use super::points::floor;
 use super::properties::LinePricing;
 use super::rules::Corners;
+use super::step::Step;
 use super::stepper::Stepper;
 use crate::base::{Point, Unwrapped};
 
@@ -87,7 +88,7 @@ impl Stepper<'_> {
             Point::new(0.0, (to.point.col - from.point.col).signum())
         };
         let (course, current) = ([unit.col, -unit.row], current::mean(from.current, to.current));
-        let piece = Piece {
+        let mut piece = Piece {
             length,
             rise: to.height - from.height,
             course,
@@ -95,7 +96,12 @@ impl Stepper<'_> {
             charge: 1.0,
             on_foot: 0.0,
         };
-        let effort = Some(graph.price_piece(piece)).filter(|it| it.is_finite())?;
+        let mut effort = graph.price_piece(piece);
+        if effort.is_infinite() {
+            // At the very edge of a rule, rounding must not forbid the line of a step that is allowed.
+            piece = self.measured_as_step(piece, from.point, to.point)?;
+            effort = Some(graph.price_piece(piece)).filter(|it| it.is_finite())?;
+        }
         let on_foot = graph
             .layers
             .on_foot
@@ -106,6 +112,18 @@ impl Stepper<'_> {
             pay(cell, cost * on_foot.filter(|_| is_on_foot(cell)).unwrap_or(effort))
         };
         self.cross(from.point, to.point, visit).then_some(length)
+    }
+
+    /// `piece` with the very length and course of a step, if it joins the centres of two neighbours.
+    #[cold]
+    fn measured_as_step(&self, piece: Piece, from: Point, to: Point) -> Option<Piece> {
+        let (first, last) = (from.nearest_centre(), to.nearest_centre());
+        let are_centres = [from, to] == [first, last].map(Point::centre) && first != last;
+        let row = self.graph.wrapped(first).filter(|_| are_centres)?.row;
+        let step = Step::by((last.0 - first.0) as i8, (last.1 - first.1) as i8);
+        let (length, course) =
+            (self.graph.step_length(step, row), self.graph.course(step, row as isize));
+        Some(Piece { length, course, ..piece })
     }
 
     /// Calls `visit` with each cell that the line crosses, and the cell's cost times its share of

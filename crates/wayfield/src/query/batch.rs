@@ -69,6 +69,10 @@ impl BatchQuery<'_> {
         }
         let starts = options.each_endpoints(&stepper, &self.starts)?;
         let goals = &options.endpoints(&stepper, &self.goals, 0)?;
+        // The same routes must come with `blocked_ends` if no end is blocked.
+        let has_blocked = starts.iter().chain([goals]).any(|ends| !ends.blocked.is_empty());
+        let options =
+            &Options { blocked_ends: options.blocked_ends && has_blocked, ..options.clone() };
         if !options.is_plain() {
             let mut routes = filled(Err(NoRoute::NotConnected { leg: 0 }), starts.len())?;
             options.for_each(grid, starts.iter().zip(&mut routes), |router, (starts, route)| {

@@ -7,7 +7,7 @@
 use super::dijkstra::Dijkstra;
 use super::distance::{Distance, Either};
 use super::line_starts::for_each_line_start;
-use super::search::FieldSearch;
+use super::search::{FieldSearch, Goals};
 use super::stop_condition::StopCondition;
 use super::tiled::{Budget, TileQueue, Tiling, visit_tiles};
 use super::{flood, overflow};
@@ -45,7 +45,13 @@ impl FieldSearch<'_> {
             self.clear(field)?;
         }
         let mut stop = StopCondition::new(self, self.limit.min(D::MOST));
+        let is_sampled = self.graph.properties.any_angle == Some(Scheme::Sampled);
         if self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE {
+            if is_sampled {
+                // A distance may rest on a far higher one beside it, which only a tile would settle.
+                stop =
+                    StopCondition::new(&FieldSearch { goals: Goals::Everywhere, ..*self }, D::MOST);
+            }
             let mut starts = Vec::new();
             self.write_seeds(field, stop.limit, |cell, start| push(&mut starts, (cell, start)))?;
             let mut dijkstra = Dijkstra::new(self, field);
@@ -56,7 +62,7 @@ impl FieldSearch<'_> {
         } else {
             self.solve_tiled::<D, f64, REAL_SIDE>(field, &mut stop)?;
         }
-        if self.graph.properties.any_angle == Some(Scheme::Sampled) && self.limit.is_finite() {
+        if is_sampled && self.limit.is_finite() {
             field
                 .iter_mut()
                 .filter(|it| it.to_f64() > self.limit)
@@ -145,14 +151,13 @@ impl FieldSearch<'_> {
     /// The budget of the sweeps. They may spend on each cell about what the queue that would
     /// replace them takes.
     fn budget<T: Lane, const N: usize>(&self, can_flood: bool, seeded_tiles: usize) -> Budget {
-        let per_cell = match (can_flood, T::WHOLE) {
-            (true, _) => 1.3,
-            (false, true) => 10.0,
-            (false, false) => match self.graph.properties.any_angle {
-                Some(Scheme::Sampled) => 100.0,
-                Some(Scheme::Isotropic) => 12.0,
-                None => 8.0,
-            },
+        let per_cell = match (can_flood, T::WHOLE, self.graph.properties.any_angle) {
+            (true, ..) => 1.3,
+            (false, true, _) => 10.0,
+            (.., None) => 8.0,
+            (.., Some(Scheme::Isotropic)) => 12.0,
+            // A queue would price each line anew for every update, so it never pays.
+            (.., Some(Scheme::Sampled)) => return Budget { credit: f64::INFINITY, per_cell: 0.0 },
         };
         // Enough to get under way, and to outweigh a flood's pass over the whole grid.
         let head_start = if can_flood { 16 * N } else { 64 * N };

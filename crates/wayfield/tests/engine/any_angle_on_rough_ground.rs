@@ -1,6 +1,8 @@
 //! Any-angle moves where they are hardest: on cliffs, in towns, on extreme costs and near walls.
 
-use wayfield::{Cell, Corners, Grid, Moves, NoRoute, Point, Routed, Rules, Shape, Source, Walk};
+use wayfield::{
+    Cell, Corners, Grid, Moves, NoRoute, Point, Routed, Rules, Shape, Source, Spacing, Walk,
+};
 use wayfield_testkit::{Lines, Rng, World, pick, random_cell, random_world_of, rough_world, seeds};
 
 fn any() -> Rules {
@@ -163,4 +165,14 @@ fn no_route_is_dearer_than_the_line_of_the_route_of_steps() {
         }
     }
     assert!(found > 5 * seeds(200).end);
+}
+
+#[test]
+fn a_route_takes_a_step_on_which_the_craft_only_just_holds_its_course() {
+    let rules = any().corners(Corners::Squeeze).spacing(Spacing::new(3.0, 4.0)).speed(0.7);
+    let world =
+        World { current: Some([vec![0.5; 4], vec![0.5; 4]]), ..World::drawn(&[".#", "#."], rules) };
+    let (grid, distance) = (world.grid(), field(&world, (1, 1))[0]);
+    assert!((distance - 50.0).abs() < 1e-4);
+    assert_eq!(grid.route((0, 0), (1, 1)).find().unwrap().cost(), distance);
 }

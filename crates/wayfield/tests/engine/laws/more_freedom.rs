@@ -101,7 +101,9 @@ fn beats_the_line_of_sixteen_moves(case: &Case, tally: &mut Tally) -> Result<(),
     let (grid, start, goal) = (case.world.grid(), case.starts[0].0[0], case.goals[0].0[0]);
     let Ok(steps) = by_steps.grid().route(start, goal).find() else { return Ok(()) };
     let line = Lines::new(&case.world).cost_of_steps(&steps);
-    let found = grid.route(start, goal).solve().unwrap().map_or(INF, |route| route.cost());
+    let routed =
+        grid.route(start, goal).solve().map_err(|error| format!("{error}, in {case:?}"))?;
+    let found = routed.map_or(INF, |route| route.cost());
     tally.count(Moves::Any);
     match found <= line * (1.0 + 1e-9) {
         true => Ok(()),
