@@ -45,6 +45,17 @@ fn a_scaled_layer_with_nodata_takes_any_value() {
 }
 
 #[test]
+fn a_field_is_repaired_when_the_last_fractions_leave_its_grid() {
+    let mut costs = [1.0; 16];
+    (costs[1], costs[4]) = (1.5, 1.5);
+    let mut grid = Grid::builder().cost(Layer::new(4, 4, costs)).build().unwrap();
+    let mut field = grid.field_from([(0, 0)]).solve().unwrap();
+    grid.set([(0, 1), (1, 0)]).cost(1.0).apply().unwrap();
+    field.update(&grid).unwrap();
+    assert_eq!(field.distances(), from_corner(&open(4, 4)));
+}
+
+#[test]
 fn a_bad_change_changes_nothing() {
     let mut grid = open(1, 3);
     let both = [(0, 1), (0, 2)];

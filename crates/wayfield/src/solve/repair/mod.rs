@@ -57,9 +57,15 @@ impl FieldSearch<'_> {
                 links.iter().try_for_each(|link| push(&mut suspects, link.to))?;
             }
         }
+        // The old distances are read into the lanes too, so they must be whole as well.
+        let side = if self.fits_whole_lanes() && before.fits_whole_lanes() {
+            WHOLE_SIDE
+        } else {
+            REAL_SIDE
+        };
         let changed = match field {
-            Either::Whole(field) => self.repair_as(field, &starts, &suspects)?,
-            Either::Real(field) => self.repair_as(field, &starts, &suspects)?,
+            Either::Whole(field) => self.repair_as(field, side, &starts, &suspects)?,
+            Either::Real(field) => self.repair_as(field, side, &starts, &suspects)?,
         };
         let Some(mut changed) = changed else { return Ok(None) };
         let count = changed.len();
@@ -95,11 +101,11 @@ impl FieldSearch<'_> {
     fn repair_as<D: Distance>(
         &self,
         field: &mut [D],
+        side: usize,
         starts: &Starts,
         suspects: &[Cell],
     ) -> Result<Option<Vec<Cell>>> {
         overflow::check_before::<D>(self)?;
-        let side = if self.fits_whole_lanes() { WHOLE_SIDE } else { REAL_SIDE };
         let mut repair = Repair {
             search: self,
             limit: self.limit.min(D::MOST),
