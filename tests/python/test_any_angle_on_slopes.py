@@ -64,12 +64,12 @@ def test_a_route_is_found_among_huge_costs():
 
 def test_a_field_reaches_the_cells_that_eight_moves_do():
     passable, height = np.array([[1, 1, 0], [0, 1, 1]], bool), [[0, 1, 2], [1, 1, 2]]
-    grid = wayfield.Grid(passable, height=height, max_slope=40, moves="any")
+    grid = wayfield.Grid(passable, height=height, max_slope=40, moves="any", corners="avoid")
     assert np.isfinite(grid.field_to((0, 0)).distance).sum() == 1
 
 
 @pytest.mark.parametrize("moves", [8, "any"])
-@pytest.mark.parametrize("chunks", [None, (5, 4)])
+@pytest.mark.parametrize("chunks", [None, {"x": 4}])
 def test_lines_keep_their_clearance(moves, chunks):
     passable, rules = np.ones((5, 7), bool), {"clearance": 2, "moves": moves, "corners": "avoid"}
     passable[2, 3] = False

@@ -32,7 +32,6 @@ impl Route {
     }
 
     fn waypoints<'py>(&self, py: Python<'py>, grid: &Grid) -> PyResult<Points<'py>> {
-        self.0.check_up_to_date(grid.engine()).map_err(errors::engine)?;
         points::to_array(py, &interrupt::run(py, || self.0.waypoints(grid.engine()))?)
     }
 

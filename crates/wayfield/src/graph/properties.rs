@@ -106,7 +106,9 @@ pub(crate) enum Scheme {
 pub(crate) enum LinePricing {
     /// Its length alone, unless a blocked cell is in the way.
     Length,
-    /// Its length, the costs of the cells that it crosses, and the clearance that it must keep.
+    /// Its length alone, unless it comes nearer to a blocked cell than clearance allows.
+    Clearance,
+    /// Its length and the costs of the cells that it crosses.
     Costs,
     /// Also where it runs and which way, so it is priced piece by piece.
     Pieces,
@@ -245,7 +247,8 @@ impl GridProperties {
             }
             (false, _) => LinePricing::Pieces,
             (true, true) if rules.clearance == 0.0 => LinePricing::Length,
-            (true, _) => LinePricing::Costs,
+            (true, true) => LinePricing::Clearance,
+            (true, false) => LinePricing::Costs,
         };
         let has_blocked = has_walls || costs.has_blocked || has_height_gaps || blocks_more;
         let may_forbid = pace.may_forbid() || SlopeLimits::new(rules).limits_slope();

@@ -23,6 +23,7 @@ impl Route {
     /// [`waypoints`](Self::waypoints) on `grid`. Each leg is priced as an any-angle line is, unless
     /// the rules are about whole steps.
     pub fn costs_along(&self, grid: &Grid, line: &[Point]) -> Result<Vec<f64>> {
+        self.check_up_to_date(grid)?;
         let (stepper, mut costs) = (grid.stepper(), filled(0.0, line.len())?);
         let mut centres = self.cells().iter().map(|&cell| Point::from(cell)).zip(self.costs());
         // Links, and steps at blocked ends, are no lines to price.
@@ -60,6 +61,7 @@ impl Route {
     /// as any-angle lines are. Places to pass and the ends of links are kept. Under rules that are
     /// about whole steps, such as `max_climb`, the waypoints are the route's [`turns`](Self::turns).
     pub fn waypoints(&self, grid: &Grid) -> Result<Vec<Point>> {
+        self.check_up_to_date(grid)?;
         let (stepper, bits) = (grid.stepper(), grid.0.indexes.known_bits());
         let is_open =
             |cell| bits.map_or_else(|| stepper.is_open(cell), |it| it.is_open(it.position(cell)));

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use super::funnel::pull_taut;
-use super::polyline::{TIE, centre_line, polyline_cost, take_short_cuts};
+use super::polyline::{TIE, centre_line, polyline_cost, shortened, take_short_cuts};
 use crate::base::{Point, Result, Unwrapped};
 use crate::graph::{LinePricing, Stepper};
 use crate::index::BitGrid;
@@ -24,8 +24,12 @@ pub(super) fn leg_waypoints(
     line: Option<Vec<Point>>,
 ) -> Result<Vec<Point>> {
     let graph = stepper.graph;
-    if graph.properties.lines == LinePricing::Length {
-        let taut = line.map_or_else(|| pull_taut(stepper, bits, cells), Ok)?;
+    if let pricing @ (LinePricing::Length | LinePricing::Clearance) = graph.properties.lines {
+        let taut = match line {
+            Some(line) => line,
+            None if pricing == LinePricing::Length => pull_taut(stepper, bits, cells)?,
+            None => take_short_cuts(stepper, &shortened(stepper, cells)?, TIE)?,
+        };
         let lengths: [[f64; 3]; 3] = from_fn(|rows| {
             from_fn(|cols| graph.line_length(Point::default(), (rows, cols).into()))
         });
@@ -66,8 +70,7 @@ fn merge_bends(stepper: &Stepper, mut points: Vec<Point>, most: f64) -> Vec<Poin
             }
             let bend = b + inward * (middle.cross(outward) / turn);
             let extra = length(b, bend) + length(bend, c) - length(b, c);
-            let is_free =
-                || stepper.is_in_line_of_sight(b, bend) && stepper.is_in_line_of_sight(bend, c);
+            let is_free = || polyline_cost(stepper, &[b, bend, c]).is_finite();
             if extra <= slack * share && is_free() {
                 (points[kept - 3], points[kept - 2], kept, slack) =
                     (bend, d, kept - 1, slack - extra);

@@ -169,7 +169,8 @@ fn a_route_knows_that_its_grid_has_changed() {
     let before = grid.clone();
     grid.set([(1, 0)]).cost(5.0).apply().unwrap();
     for route in routes.map(Result::unwrap) {
-        assert_eq!(route.check_up_to_date(&grid), Err(Error::GridChanged));
+        assert_eq!(route.waypoints(&grid), Err(Error::GridChanged));
+        assert_eq!(route.costs_along(&grid, &route.points()), Err(Error::GridChanged));
         assert_eq!(route.check_up_to_date(&before), Ok(()));
         assert_eq!(route.waypoints(&before), route.waypoints(&build()));
     }
