@@ -21,6 +21,8 @@ mod base;
 
 mod tile;
 
+mod kernel;
+
 mod graph;
 
 mod index;
@@ -41,11 +43,21 @@ pub use graph::{
     Sample, Snapped, Source, Spacing, Ties, Walk, WalkTable, Wrap,
 };
 pub use grid::{Change, Grid, GridBuilder};
+pub use kernel::Distance;
 #[cfg(feature = "chunks")]
 pub use query::chunks;
 pub use query::{
     AllRoutesQuery, BatchQuery, Corridor, CorridorQuery, Field, FieldQuery, Matrix, MatrixQuery,
     Preparation, RouteQuery,
 };
-pub use solve::{Distance, Searcher};
+pub use solve::Searcher;
 pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};
+
+/// Memory and threads for wayfield's other crates. It is no stable interface.
+#[doc(hidden)]
+pub mod support {
+    pub use crate::base::{
+        check_memory, collect, filled, for_each_parallel, push, report, reserve, thread_count,
+        try_collect, with_capacity,
+    };
+}

@@ -7,6 +7,7 @@ use memmap2::MmapMut;
 
 use super::debug::brief_debug;
 use super::error::{Error, Result};
+use super::vectors::filled;
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -87,33 +88,8 @@ impl<T: Pod> AsMut<[T]> for Buffer<T> {
 
 brief_debug!([T: Pod] Buffer<T>, |it| len: it.len());
 
-/// `vec![value; len]`, or an error.
-pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|_| Error::no_memory_for::<T>(len))?;
-    values.resize(len, value);
-    Ok(values)
-}
-
-/// `values.reserve(more)`, or an error.
-#[inline]
-pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
-    values.try_reserve(more).map_err(|_| Error::no_memory_for::<T>(more.max(values.len())))
-}
-
-/// `values.push(value)`, or an error.
-#[inline]
-pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
-    reserve(values, 1)?;
-    values.push(value);
-    Ok(())
-}
-
-/// `items.collect()`, or an error.
-pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
-    let (mut items, mut values) = (items.into_iter(), Vec::new());
-    let len = items.size_hint().0;
-    values.try_reserve_exact(len).map_err(|_| Error::no_memory_for::<T>(len))?;
-    items.try_for_each(|item| push(&mut values, item))?;
-    Ok(values)
+/// Checks that so many `bytes` can be had. Call it before code that aborts when memory runs out.
+pub fn check_memory(bytes: usize) -> Result<()> {
+    // A buffer of this size is mapped and never touched, so the check takes only microseconds.
+    Buffer::<u8>::zeroed(bytes.saturating_add(HUGE_PAGE)).map(drop)
 }

@@ -25,7 +25,7 @@ impl<F: Fn(f64) -> ControlFlow<()> + Send + Sync> Monitor for F {
 }
 
 /// Tells a monitor how much is done, and fails if it says stop.
-pub(crate) fn report(monitor: Option<&dyn Monitor>, done: f64) -> Result<()> {
+pub fn report(monitor: Option<&dyn Monitor>, done: f64) -> Result<()> {
     let stop = monitor.is_some_and(|monitor| monitor.progress(done.min(1.0)).is_break());
     if stop { Err(Error::Cancelled) } else { Ok(()) }
 }

@@ -20,7 +20,7 @@ const HAS_OS: bool = cfg!(not(target_os = "unknown"));
 /// Each worker gets a monitor to pass to long searches. When any worker fails, or `monitor`
 /// cancels, those monitors cancel too and the items end early. Only the calling thread calls
 /// `monitor`, with the share of the items that were drawn times `weight`.
-pub(crate) fn for_each_parallel<I: ExactSizeIterator + Send>(
+pub fn for_each_parallel<I: ExactSizeIterator + Send>(
     items: I,
     threads: usize,
     (monitor, weight): (Option<&dyn Monitor>, f64),

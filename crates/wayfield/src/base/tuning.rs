@@ -74,7 +74,7 @@ pub(crate) fn with_level<R>(level: Level, work: impl FnOnce() -> R) -> R {
 }
 
 /// How many threads `wanted` means, where 0 is one for each core.
-pub(crate) fn thread_count(wanted: usize) -> usize {
+pub fn thread_count(wanted: usize) -> usize {
     static CORES: OnceLock<usize> = OnceLock::new();
     match wanted {
         0 => *CORES.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from)),

@@ -32,9 +32,9 @@ impl<'a> Graph<'a> {
         let (steps, wrap) = (StepSet::of(&rules), rules.wrap);
         let lengths = Lengths::new(&rules, shape)?;
         let pace = Pace::new(&layers, &rules);
-        let even_efforts = match pace {
-            Pace::Even(speed) if rules.spacing.uniform().is_some() => {
-                Some(std::array::from_fn(|code| lengths.of(Step::of(code as u8), 0) / speed))
+        let step_times = match pace {
+            Pace::Even(even) if rules.spacing.uniform().is_some() => {
+                Some(std::array::from_fn(|code| lengths.of(Step::of(code as u8), 0) / even.0))
             }
             _ => None,
         };
@@ -51,7 +51,7 @@ impl<'a> Graph<'a> {
             limits: SlopeLimits::new(&rules),
             derived: Default::default(),
             pace,
-            even_efforts,
+            step_times,
             links: Links::default(),
             snap_index: Default::default(),
             layers,

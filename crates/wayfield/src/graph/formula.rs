@@ -4,7 +4,7 @@
 //! agree bit for bit. Each is free of branches and of fused multiply-adds, so that it vectorises
 //! and rounds alike on every CPU. A blocked cell has an infinite cost.
 
-use super::rules::{Charge, Corners, Rules, SLACK, Walk};
+use super::rules::{Charge, Corners, Rules, SLACK};
 
 /// The greatest value that counts as within `threshold`.
 pub(crate) fn with_slack(threshold: f64) -> f64 {
@@ -100,47 +100,6 @@ impl SlopeLimits {
     }
 }
 
-/// Tobler's pace on his fastest slope, in seconds for each metre.
-const TOBLER_PACE: f64 = 0.6;
-/// Langmuir's pace on level ground, in seconds for each metre.
-const LANGMUIR_PACE: f64 = 0.72;
-/// The seconds that Langmuir adds for each metre of ascent.
-const LANGMUIR_ASCENT: f64 = 6.0;
-/// The seconds that each metre of descent saves on a gentle slope, and adds on a steep one.
-const LANGMUIR_DESCENT: f64 = 1.9998;
-/// The steepest descent that counts as gentle.
-const LANGMUIR_GENTLE: f64 = 0.2125;
-
-/// The fewest seconds that a metre takes on any slope.
-pub(crate) fn least_pace(walk: Walk) -> f64 {
-    match walk {
-        Walk::Tobler => TOBLER_PACE,
-        Walk::Langmuir => LANGMUIR_PACE - LANGMUIR_DESCENT * LANGMUIR_GENTLE,
-    }
-}
-
-/// The slopes at which a walk's pace bends sharply, so that fast routes tend to follow them.
-pub(crate) fn favoured_slopes(walk: Walk) -> &'static [f64] {
-    match walk {
-        Walk::Tobler => &[-0.05],
-        // Just inside the gentle range, since the pace jumps at its end.
-        Walk::Langmuir => &[0.0, 1e-3 - LANGMUIR_GENTLE],
-    }
-}
-
-/// The time that a step takes on foot. It is infinite or NaN on a cliff beyond the range of `f64`.
-#[inline(always)]
-pub(crate) fn seconds(walk: Walk, length: f64, rise: f64) -> f64 {
-    match walk {
-        Walk::Tobler => tobler(length, tobler_exponent(length, rise)),
-        Walk::Langmuir => {
-            let is_gentle = rise / length >= -LANGMUIR_GENTLE;
-            let downhill = if is_gentle { LANGMUIR_DESCENT } else { -LANGMUIR_DESCENT };
-            LANGMUIR_PACE * length + if rise >= 0.0 { LANGMUIR_ASCENT } else { downhill } * rise
-        }
-    }
-}
-
 /// Rise over run. It is 0 on level ground, even for a step of no length.
 #[inline(always)]
 pub(crate) fn slope(length: f64, rise: f64) -> f64 {
@@ -151,78 +110,4 @@ pub(crate) fn slope(length: f64, rise: f64) -> f64 {
 #[inline(always)]
 pub(crate) fn middle(one: f64, other: f64) -> f64 {
     (one + other) * 0.5
-}
-
-/// `charge` times the seconds that `length` takes at `speed`, or infinity if that is 0.
-#[inline(always)]
-pub(crate) fn at_speed(charge: f64, length: f64, speed: f64) -> f64 {
-    if speed > 0.0 { or_forbidden(charge * (length / speed)) } else { f64::INFINITY }
-}
-
-/// The exponent in Tobler's formula, less what it is on level ground.
-#[inline(always)]
-pub(crate) fn on_foot_exponent(length: f64, rise: f64) -> f64 {
-    let exponent = 3.5 * ((slope(length, rise) + 0.05).abs() - 0.05);
-    if exponent < OVERFLOWING { exponent } else { OVERFLOWING }
-}
-
-/// The cost of the part of a step that is walked, from its charge and the exponent of its slope.
-/// With no charge, nothing is walked and no slope is too steep.
-#[inline(always)]
-pub(crate) fn on_foot(charge: f64, length: f64, exponent: f64) -> f64 {
-    if charge == 0.0 { 0.0 } else { or_forbidden(charge * (length * exp(exponent))) }
-}
-
-/// The least that [`on_foot`] multiplies a length by.
-pub(crate) fn least_on_foot() -> f64 {
-    exp(on_foot_exponent(1.0, -0.05))
-}
-
-/// The exponent in Tobler's formula.
-#[inline(always)]
-pub(crate) fn tobler_exponent(length: f64, rise: f64) -> f64 {
-    let exponent = 3.5 * (slope(length, rise) + 0.05).abs();
-    if exponent < OVERFLOWING { exponent } else { OVERFLOWING }
-}
-
-/// The seconds of Tobler's formula, from its exponent.
-#[inline(always)]
-pub(crate) fn tobler(length: f64, exponent: f64) -> f64 {
-    TOBLER_PACE * length * exp(exponent)
-}
-
-/// An exponent whose power is too large for `f64`.
-const OVERFLOWING: f64 = 710.0;
-
-/// e to the power of `x`, for `x` from −1 to [`OVERFLOWING`], within a few units in the last place.
-///
-/// With x = k ln 2 + r and |r| ≤ ½ ln 2, it is 2^k times the (5, 5) Padé approximant of e^r.
-#[inline(always)]
-fn exp(x: f64) -> f64 {
-    // Adding this rounds to a whole number, and leaves that number, biased as a float's exponent
-    // is, in the low bits.
-    const ROUNDER: f64 = 1.5 * (1_u64 << 52) as f64 + 1023.0;
-    // ln 2 in two parts, the first short enough that its product with k is exact.
-    const LN_2_HIGH: f64 = 0.693_145_751_953_125;
-    const LN_2_LOW: f64 = 1.428_606_820_309_417_3e-6;
-    let rounded = x * std::f64::consts::LOG2_E + ROUNDER;
-    let k = rounded - ROUNDER;
-    let r = (x - k * LN_2_HIGH) - k * LN_2_LOW;
-    let square = r * r;
-    let even = 30240.0 + square * (3360.0 + square * 30.0);
-    let odd = r * (15120.0 + square * (420.0 + square));
-    (even + odd) / (even - odd) * f64::from_bits(rounded.to_bits() << 52)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{OVERFLOWING, exp};
-
-    #[test]
-    fn exp_agrees_with_the_standard_library() {
-        for x in (-100..70_900).map(|n| f64::from(n) / 100.0) {
-            assert!((exp(x) / x.exp() - 1.0).abs() < 2e-15, "{x}");
-        }
-        assert_eq!(exp(OVERFLOWING), f64::INFINITY);
-    }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Graph<'a> {
     pub(super) derived: Derived<'a>,
     pub(super) pace: Pace,
     /// What each step's charge is multiplied by, if that is the same everywhere.
-    pub(super) even_efforts: Option<[f64; 16]>,
+    pub(super) step_times: Option<[f64; 16]>,
     pub(super) lengths: Lengths,
     pub(super) limits: SlopeLimits,
     pub(super) snap_index: SnapIndex,

@@ -15,8 +15,8 @@
 
 use std::ops::Range;
 
-use super::current::EastNorth;
 use super::grid_graph::Graph;
+use super::pace::EastNorth;
 use super::rules::{Compass, Hex, Wrap};
 use super::step::Step;
 use crate::base::{Cell, Error, Point, Result, Unwrapped};

@@ -18,6 +18,11 @@ pub(crate) struct Costs {
 }
 
 impl Costs {
+    /// How many times the dearest cell costs what the cheapest does.
+    pub fn spread(self) -> f64 {
+        if self.most > self.least { self.most / self.least } else { 1.0 }
+    }
+
     /// The costs of a grid with no cost layer.
     pub const UNIT: Self = Self { least: 1.0, most: 1.0, whole: true, has_blocked: false };
 

@@ -6,11 +6,9 @@
 
 mod build;
 mod crossings;
-mod current;
 mod derived;
 mod edit;
 mod endpoints;
-mod extras;
 mod factors;
 mod formula;
 mod grid_graph;
@@ -23,10 +21,11 @@ mod layers;
 mod lengths;
 mod line;
 mod line_clearance;
+mod line_part;
 mod links;
 mod neighbour_costs;
+mod optional_layers;
 mod pace;
-mod piece;
 mod planes;
 mod points;
 mod properties;
@@ -51,7 +50,7 @@ pub(crate) use layers::Layers;
 pub(crate) use line::Line;
 pub use links::{BY_LINK, Link};
 pub(crate) use neighbour_costs::NeighbourCosts;
-pub(crate) use planes::{Layout, Planes, RowFactors, SweepSamples};
+pub(crate) use planes::{Planes, SweepSamples};
 pub(crate) use properties::{LinePricing, Scheme};
 pub use rules::{
     Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Ties, Walk, WalkTable, Wrap,

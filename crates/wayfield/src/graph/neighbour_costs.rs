@@ -12,7 +12,7 @@ use crate::base::Cell;
 pub(crate) struct NeighbourCosts<'g> {
     stepper: &'g Stepper<'g>,
     /// What each step's charge is multiplied by, if the grid's rules allow this short cut.
-    efforts: Option<&'g [f64; 16]>,
+    times: Option<&'g [f64; 16]>,
 }
 
 impl<'g> NeighbourCosts<'g> {
@@ -20,7 +20,7 @@ impl<'g> NeighbourCosts<'g> {
         let graph = stepper.graph;
         Self {
             stepper,
-            efforts: graph.even_efforts.as_ref().filter(|_| graph.properties.fast.neighbours),
+            times: graph.step_times.as_ref().filter(|_| graph.properties.fast.neighbours),
         }
     }
 
@@ -29,7 +29,7 @@ impl<'g> NeighbourCosts<'g> {
     /// edge, and where the rules allow no such short cut.
     #[inline(always)]
     pub fn costs(&self, cell: Cell) -> Option<[f64; 8]> {
-        let (graph, efforts) = (self.stepper.graph, self.efforts?);
+        let (graph, times) = (self.stepper.graph, self.times?);
         let is_inner = |at: usize, len: usize| at > 0 && at + 1 < len;
         if !is_inner(cell.row, graph.shape.rows) || !is_inner(cell.col, graph.shape.cols) {
             return None;
@@ -43,7 +43,7 @@ impl<'g> NeighbourCosts<'g> {
             let (one, other) = (beside(code + 7) < f64::INFINITY, beside(code + 1) < f64::INFINITY);
             let is_allowed = code % 2 == 0 || passes(graph.corners, one, other);
             let there = if is_allowed { beside(code) } else { f64::INFINITY };
-            *cost = charged(graph.properties.charge, square[1][1], there, efforts[code]);
+            *cost = charged(graph.properties.charge, square[1][1], there, times[code]);
         }
         Some(costs)
     }

@@ -1,6 +1,8 @@
 //! Points on a grid: wrapping them round its seams, and the lengths between them.
 
 use super::grid_graph::Graph;
+use super::pace::EastNorth;
+use super::step::Step;
 use crate::base::{Cell, Error, Point, Result, Shape, Unwrapped, on_axis};
 
 impl Graph<'_> {
@@ -44,6 +46,26 @@ impl Graph<'_> {
         let problem =
             format!("({row}, {col}) is outside the grid, which has {rows} rows and {cols} columns");
         Err(Error::bad_rule("the point", problem))
+    }
+
+    /// The unit vector of `step` on the map, out of a cell in this [line](Graph::line_of).
+    pub(super) fn course(&self, step: Step, line: isize) -> EastNorth {
+        if let Some(hex) = self.rules.hex {
+            return hex.course(step, line);
+        }
+        let (east, north) = (f64::from(step.cols), -f64::from(step.rows));
+        if step.rows == 0 || step.cols == 0 {
+            return [east, north];
+        }
+        let (row_step, col_step) = self.rules.spacing.uniform().unwrap_or_else(|| {
+            let size =
+                |row: isize| self.cell_size(row.rem_euclid(self.shape.rows as isize) as usize);
+            let (here, there) = (size(line), size(line + isize::from(step.rows)));
+            ((here.0 + there.0) / 2.0, (here.1 + there.1) / 2.0)
+        });
+        let (east, north) = (east * col_step, north * row_step);
+        let length = (north * north + east * east).sqrt();
+        [east / length, north / length]
     }
 
     /// The length of a line, by the size of the cells at its middle.

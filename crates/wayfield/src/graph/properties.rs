@@ -110,8 +110,8 @@ pub(crate) enum LinePricing {
     Clearance,
     /// Its length and the costs of the cells that it crosses.
     Costs,
-    /// Also where it runs and which way, so it is priced piece by piece.
-    Pieces,
+    /// Also where it runs and which way, so it is priced part by part.
+    Parts,
     /// A line has no cost, because some rule is about whole steps.
     None,
 }
@@ -245,7 +245,7 @@ impl GridProperties {
             _ if rules.rule_about_whole_steps(!layers.steps.is_empty()).is_some() => {
                 LinePricing::None
             }
-            (false, _) => LinePricing::Pieces,
+            (false, _) => LinePricing::Parts,
             (true, true) if rules.clearance == 0.0 => LinePricing::Length,
             (true, true) => LinePricing::Clearance,
             (true, false) => LinePricing::Costs,

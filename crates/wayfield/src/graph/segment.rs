@@ -5,8 +5,8 @@
 //! corners may be squeezed. Points may lie past the seams of a grid that wraps.
 
 use super::crossings::{Crossings, TOUCH};
-use super::current::{self, EastNorth};
-use super::piece::Piece;
+use super::line_part::LinePart;
+use super::pace::{EastNorth, Stretch, mean_current};
 use super::points::floor;
 use super::properties::LinePricing;
 use super::rules::Corners;
@@ -38,7 +38,7 @@ impl Stepper<'_> {
     /// may come twice in a row. It returns the line's length, unless the line is forbidden.
     ///
     /// Where slopes or the sizes of cells matter, the line is cut wherever it crosses a row of
-    /// centres, or a column if it runs more across than down. Each piece is then priced as a step
+    /// centres, or a column if it runs more across than down. Each part is then priced as a step
     /// is, so a line between two neighbours' centres costs just what their step does.
     #[inline(always)]
     pub fn price_line(
@@ -48,15 +48,15 @@ impl Stepper<'_> {
         mut pay: impl FnMut(Unwrapped, f64),
     ) -> Option<f64> {
         let graph = self.graph;
-        if graph.properties.lines != LinePricing::Pieces {
+        if graph.properties.lines != LinePricing::Parts {
             let length = graph.line_length(a, b);
-            let effort = length / graph.rules.speed.unwrap_or(1.0);
-            return self.cross(a, b, |cell, cost| pay(cell, cost * effort)).then_some(length);
+            let time = length / graph.rules.speed.unwrap_or(1.0);
+            return self.cross(a, b, |cell, cost| pay(cell, cost * time)).then_some(length);
         }
         let is_steep = (b.row - a.row).abs() >= (b.col - a.col).abs();
         let (first, last) = if is_steep { (a.row, b.row) } else { (a.col, b.col) };
         let sign = (last - first).signum();
-        // No piece is so short that its slope would be mostly rounding.
+        // No part is so short that its slope would be mostly rounding.
         let (mut cut, end) = ((sign * first + 1e-4).floor() + 1.0, sign * last - 1e-4);
         let (mut from, mut total) = (self.station(a), 0.0);
         loop {
@@ -71,7 +71,7 @@ impl Stepper<'_> {
         }
     }
 
-    /// Prices one piece of a line as [`Self::price_line`] does.
+    /// Prices one part of a line as [`Self::price_line`] does.
     #[inline(always)]
     fn price_between(
         &self,
@@ -80,50 +80,40 @@ impl Stepper<'_> {
         pay: &mut impl FnMut(Unwrapped, f64),
     ) -> Option<f64> {
         let (graph, span) = (self.graph, self.graph.on_map(from.point, to.point));
-        // At a pole a piece may have no length, and it then runs along its row.
+        // At a pole a part may have no length, and it then runs along its row.
         let length = span.norm();
         let unit = if length > 0.0 {
             span * (1.0 / length)
         } else {
             Point::new(0.0, (to.point.col - from.point.col).signum())
         };
-        let (course, current) = ([unit.col, -unit.row], current::mean(from.current, to.current));
-        let mut piece = Piece {
-            length,
-            rise: to.height - from.height,
-            course,
-            current,
-            charge: 1.0,
-            on_foot: 0.0,
-        };
-        let mut effort = graph.price_piece(piece);
-        if effort.is_infinite() {
+        let (course, current) = ([unit.col, -unit.row], mean_current(from.current, to.current));
+        let mut stretch = Stretch { length, rise: to.height - from.height, course, current };
+        let price = |stretch, on_foot| graph.price_part(LinePart { stretch, charge: 1.0, on_foot });
+        let mut time = price(stretch, 0.0);
+        if time.is_infinite() {
             // At the very edge of a rule, rounding must not forbid the line of a step that is allowed.
-            piece = self.measured_as_step(piece, from.point, to.point)?;
-            effort = Some(graph.price_piece(piece)).filter(|it| it.is_finite())?;
+            stretch = self.measured_as_step(stretch, from.point, to.point)?;
+            time = Some(price(stretch, 0.0)).filter(|it| it.is_finite())?;
         }
-        let on_foot = graph
-            .layers
-            .on_foot
-            .as_ref()
-            .map(|_| graph.price_piece(Piece { on_foot: 1.0, ..piece }).min(f64::MAX));
+        let on_foot = graph.layers.on_foot.as_ref().map(|_| price(stretch, 1.0).min(f64::MAX));
         let is_on_foot = |cell| graph.wrapped(cell).is_some_and(|cell| self.is_on_foot(cell));
         let visit = |cell, cost: f64| {
-            pay(cell, cost * on_foot.filter(|_| is_on_foot(cell)).unwrap_or(effort))
+            pay(cell, cost * on_foot.filter(|_| is_on_foot(cell)).unwrap_or(time))
         };
         self.cross(from.point, to.point, visit).then_some(length)
     }
 
-    /// `piece` with the very length and course of a step, if it joins the centres of two neighbours.
+    /// `stretch` with the very length and course of a step, if it joins the centres of two neighbours.
     #[cold]
-    fn measured_as_step(&self, piece: Piece, from: Point, to: Point) -> Option<Piece> {
+    fn measured_as_step(&self, stretch: Stretch, from: Point, to: Point) -> Option<Stretch> {
         let (first, last) = (from.nearest_centre(), to.nearest_centre());
         let are_centres = [from, to] == [first, last].map(Point::centre) && first != last;
         let row = self.graph.wrapped(first).filter(|_| are_centres)?.row;
         let step = Step::by((last.0 - first.0) as i8, (last.1 - first.1) as i8);
         let (length, course) =
             (self.graph.step_length(step, row), self.graph.course(step, row as isize));
-        Some(Piece { length, course, ..piece })
+        Some(Stretch { length, course, ..stretch })
     }
 
     /// Calls `visit` with each cell that the line crosses, and the cell's cost times its share of
@@ -221,7 +211,7 @@ impl Stepper<'_> {
 
     #[inline]
     fn station(&self, point: Point) -> Station {
-        let parts = self.extras.as_ref().and_then(|it| it.current.as_ref());
+        let parts = self.optional_layers.as_ref().and_then(|it| it.current.as_ref());
         let current = parts.map_or([0.0; 2], |parts| {
             parts.each_ref().map(|it| self.interpolate(point, |at| it.value(at)))
         });
@@ -247,7 +237,7 @@ impl Stepper<'_> {
     }
 }
 
-/// An end of a piece of a line.
+/// An end of a part of a line.
 #[derive(Clone, Copy)]
 struct Station {
     point: Point,

@@ -1,14 +1,14 @@
 //! The cost of one step at a time, for the searches that go cell by cell.
 
-use super::extras::Extras;
+use super::formula;
 use super::formula::{cell_cost, or_forbidden};
 use super::grid_graph::Graph;
 use super::layer::{Layer, Reader, with_type};
 use super::links::Links;
-use super::pace::{Pace, SlopePace};
+use super::optional_layers::OptionalLayers;
+use super::pace::{Pace, Stretch, mean_current};
 use super::rules::Corners;
 use super::step::{Orientation, Step};
-use super::{current, formula};
 use crate::base::{Cell, Result};
 
 /// What the layers say of one cell.
@@ -34,7 +34,7 @@ pub(crate) struct Stepper<'g> {
     pub(super) walls: Option<Reader<'g>>,
     pub(super) cost: Option<Reader<'g>>,
     pub(super) height: Option<Reader<'g>>,
-    pub(super) extras: Option<Box<Extras<'g>>>,
+    pub(super) optional_layers: Option<Box<OptionalLayers<'g>>>,
 }
 
 impl<'g> Stepper<'g> {
@@ -47,7 +47,7 @@ impl<'g> Stepper<'g> {
             walls: derived.open.as_ref().or(derived.passable.as_ref()).or(walls).map(Layer::reader),
             cost: derived.inflated.as_ref().or(layers.cost.as_ref()).map(Layer::reader),
             height: layers.height.as_ref().map(Layer::reader),
-            extras: Extras::of(layers),
+            optional_layers: OptionalLayers::of(layers),
         }
     }
 
@@ -235,10 +235,10 @@ impl<'g> Stepper<'g> {
         if !self.allows(from, step, to) {
             return f64::INFINITY;
         }
-        match &self.graph.even_efforts {
-            Some(efforts) if !step.is_knight() && self.extras.is_none() => {
-                let effort = efforts[usize::from(step.code % 16)];
-                formula::charged(self.graph.properties.charge, from.cost, to.cost, effort)
+        match &self.graph.step_times {
+            Some(times) if !step.is_knight() && self.optional_layers.is_none() => {
+                let time = times[usize::from(step.code % 16)];
+                formula::charged(self.graph.properties.charge, from.cost, to.cost, time)
             }
             _ => self.under_any_rules(from, step, to),
         }
@@ -252,7 +252,11 @@ impl<'g> Stepper<'g> {
             true => self.knight(from, step, to),
             false => self.priced(from, step, to, None),
         };
-        if self.extras.is_some() { or_forbidden(cost * self.factor(from, step)) } else { cost }
+        if self.optional_layers.is_some() {
+            or_forbidden(cost * self.factor(from, step))
+        } else {
+            cost
+        }
     }
 
     /// The factor on `step` out of a cell that has that step.
@@ -260,7 +264,10 @@ impl<'g> Stepper<'g> {
     fn factor(&self, from: &CellValues, step: Step) -> f64 {
         let (graph, index) = (self.graph, self.graph.shape.index(from.cell));
         let name = graph.name_of(step, graph.line_of(from.cell));
-        self.extras.as_ref().zip(name).map_or(1.0, |(extras, name)| extras.factor(name, index))
+        self.optional_layers
+            .as_ref()
+            .zip(name)
+            .map_or(1.0, |(optional_layers, name)| optional_layers.factor(name, index))
     }
 
     /// The cost of a step before its factor. A knight's step comes with the cells that it crosses.
@@ -274,57 +281,53 @@ impl<'g> Stepper<'g> {
     ) -> f64 {
         let (graph, charge) = (self.graph, self.graph.properties.charge);
 
-        let charged_by = |cost: [f64; 4], effort| match crossed {
-            Some(_) => formula::charged_knight(charge, cost[0], cost[1], cost[2] + cost[3], effort),
-            None => formula::charged(charge, cost[0], cost[1], effort),
+        let charged_by = |cost: [f64; 4], time| match crossed {
+            Some(_) => formula::charged_knight(charge, cost[0], cost[1], cost[2] + cost[3], time),
+            None => formula::charged(charge, cost[0], cost[1], time),
         };
         let cells = crossed.map_or([from, to, from, to], |[a, b]| [from, to, a, b]);
-        let charged = |effort| charged_by(cells.map(|it| it.cost), effort);
-        if let Some(efforts) = &graph.even_efforts {
-            return charged(efforts[usize::from(step.code % 16)]);
+        let charged = |time| charged_by(cells.map(|it| it.cost), time);
+        if let Some(times) = &graph.step_times {
+            return charged(times[usize::from(step.code % 16)]);
         }
-        let length = graph.lengths.of(step, from.cell.row as isize);
-        let on_slope = |pace: &SlopePace, charge| match crossed.filter(|_| graph.is_halved(step)) {
+        let whole = self.stretch(from, step, to);
+        let timed = |charge| match crossed
+            .filter(|_| graph.is_halved(step) && graph.pace.is_by_slope())
+        {
             Some([a, b]) => {
-                let (half, middle) = (0.5 * length, formula::middle(a.height, b.height));
-                pace.cost(charge, half, middle - from.height)
-                    + pace.cost(charge, half, to.height - middle)
+                let (length, middle) = (0.5 * whole.length, formula::middle(a.height, b.height));
+                let half = |rise| graph.pace.cost(charge, Stretch { length, rise, ..whole });
+                half(middle - from.height) + half(to.height - middle)
             }
-            None => pace.cost(charge, length, to.height - from.height),
+            None => graph.pace.cost(charge, whole),
         };
-        match &graph.pace {
-            Pace::Even(speed) => or_forbidden(charged(1.0) * (length / speed)),
-            Pace::Current(speed) => {
-                or_forbidden(charged(1.0) * self.afloat(*speed, from, step, to))
-            }
-            Pace::Slope(pace @ SlopePace::OnFoot) => {
-                let part = |on_foot: bool| {
-                    charged_by(
-                        cells.map(
-                            |it| if self.is_on_foot(it.cell) == on_foot { it.cost } else { 0.0 },
-                        ),
-                        1.0,
-                    )
-                };
-                on_slope(pace, part(true)) + or_forbidden(part(false) * length)
-            }
-            Pace::Slope(pace) => on_slope(pace, charged(1.0)),
+        if !matches!(graph.pace, Pace::OnFoot(_)) {
+            return timed(charged(1.0));
         }
+        let part = |on_foot: bool| {
+            charged_by(
+                cells.map(|it| if self.is_on_foot(it.cell) == on_foot { it.cost } else { 0.0 }),
+                1.0,
+            )
+        };
+        timed(part(true)) + or_forbidden(part(false) * whole.length)
     }
 
     pub(super) fn is_on_foot(&self, cell: Cell) -> bool {
-        self.extras.as_ref().is_some_and(|it| it.is_on_foot(self.graph.shape.index(cell)))
+        self.optional_layers.as_ref().is_some_and(|it| it.is_on_foot(self.graph.shape.index(cell)))
     }
 
-    /// The seconds that a craft of `speed` takes for a step, or infinity.
-    fn afloat(&self, speed: f64, from: &CellValues, step: Step, to: &CellValues) -> f64 {
-        let graph = self.graph;
-        let [here, there] = [from, to].map(|values| {
-            self.extras.as_ref().map_or([0.0; 2], |it| it.current(graph.shape.index(values.cell)))
-        });
-        let course = graph.course(step, graph.line_of(from.cell));
-        let length = graph.lengths.of(step, from.cell.row as isize);
-        current::seconds(speed, length, course, current::mean(here, there))
+    #[inline(always)]
+    fn stretch(&self, from: &CellValues, step: Step, to: &CellValues) -> Stretch {
+        let (graph, rise) = (self.graph, to.height - from.height);
+        let mut stretch =
+            Stretch { length: graph.step_length(step, from.cell.row), rise, ..Stretch::default() };
+        if let Some(layers) = self.optional_layers.as_ref().filter(|it| it.current.is_some()) {
+            let [here, there] = [from, to].map(|it| layers.current(graph.shape.index(it.cell)));
+            (stretch.course, stretch.current) =
+                (graph.course(step, graph.line_of(from.cell)), mean_current(here, there));
+        }
+        stretch
     }
 
     /// The cost of a knight's step before its factor, or infinity.
@@ -353,17 +356,10 @@ impl<'g> Stepper<'g> {
     /// Whether no rule forbids one of the two steps that a knight's step stands for.
     #[inline(always)]
     fn allows_leg(&self, from: &CellValues, step: Step, to: &CellValues) -> bool {
-        let takes_time = || match &self.graph.pace {
-            Pace::Even(_) => 0.0,
-            Pace::Current(speed) => self.afloat(*speed, from, step, to),
-            Pace::Slope(pace) => {
-                let length = self.graph.lengths.of(step, from.cell.row as isize);
-                pace.cost(1.0, length, to.height - from.height)
-            }
-        };
+        let takes_time = || self.graph.pace.cost(1.0, self.stretch(from, step, to));
         self.allows(from, step, to)
             && (!self.graph.pace.may_forbid() || takes_time() < f64::INFINITY)
-            && (self.extras.is_none() || self.factor(from, step) < f64::INFINITY)
+            && (self.optional_layers.is_none() || self.factor(from, step) < f64::INFINITY)
     }
 
     /// Whether the cell has this step, and corners and heights allow it.

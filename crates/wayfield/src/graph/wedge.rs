@@ -21,9 +21,9 @@
 //! its result is rounded to a [`QUANTUM`] of that step. Both are monotone in a and b, so every order
 //! of updates ends at the same field.
 
-use super::current::EastNorth;
 use super::grid_graph::Graph;
-use super::piece::Piece;
+use super::line_part::LinePart;
+use super::pace::{EastNorth, Stretch};
 use super::properties::Scheme;
 use super::step::{Orientation, Step};
 use super::stepper::Stepper;
@@ -181,15 +181,15 @@ impl Crossing {
 
     /// The line at `t`, which has this `length`, given the cells C, A and B.
     #[inline(always)]
-    pub fn piece(
+    pub fn line(
         self,
         shape: WedgeShape,
         (t, length): (f64, f64),
         [c, a, b]: [Terrain; 3],
-    ) -> Piece {
+    ) -> LinePart {
         let [ahead, aside] = self.sides;
         let part = |at: usize| (ahead[at] * shape.ahead + t * (aside[at] * shape.aside)) / length;
-        Piece {
+        let stretch = Stretch {
             length,
             rise: self.sign * ((1.0 - t) * (a.height - c.height) + t * (b.height - c.height)),
             course: [part(0), part(1)],
@@ -197,6 +197,9 @@ impl Crossing {
                 mean_along(t, c.current[0], a.current[0], b.current[0]),
                 mean_along(t, c.current[1], a.current[1], b.current[1]),
             ],
+        };
+        LinePart {
+            stretch,
             charge: mean_along(t, c.cost, a.cost, b.cost),
             on_foot: mean_along(t, c.on_foot, a.on_foot, b.on_foot),
         }
@@ -240,9 +243,9 @@ impl Stepper<'_> {
         let (crossing, heights) = (Crossing::new(wedge, orientation), terrain.map(|it| it.height));
         let at_slope = |slope| shape.at_slope(slope, crossing.rises(heights), 0.0, NEWTON_STEPS);
         let samples =
-            shape.even_samples().into_iter().chain(self.graph.favoured_slopes().map(at_slope));
+            shape.even_samples().into_iter().chain(self.graph.pace.favoured_slopes().map(at_slope));
         let lines = samples.map(|t| {
-            let cost = self.graph.price_piece(crossing.piece(shape, (t, shape.length(t)), terrain));
+            let cost = self.graph.price_part(crossing.line(shape, (t, shape.length(t)), terrain));
             (t * (b - a) + unless_at_cliff(cost, costs), t)
         });
         let (above_a, t) = lines.min_by(|one, other| one.0.total_cmp(&other.0))?;
@@ -268,6 +271,7 @@ impl Stepper<'_> {
         let skew = to_a.dot(side) / side.dot(side);
         let favoured = self
             .graph
+            .pace
             .favoured_slopes()
             .map(move |it| shape.at_slope(it, rises, skew, 2 * NEWTON_STEPS));
         [0.25, 0.5, 0.75].into_iter().chain(favoured)
@@ -276,7 +280,7 @@ impl Stepper<'_> {
     fn terrain(&self, cell: Cell) -> Terrain {
         let (values, index) = (self.values(cell), self.graph.shape.index(cell));
         let on_foot = if self.is_on_foot(cell) { values.cost } else { 0.0 };
-        let current = self.extras.as_ref().map_or([0.0; 2], |it| it.current(index));
+        let current = self.optional_layers.as_ref().map_or([0.0; 2], |it| it.current(index));
         Terrain { cost: values.cost, on_foot, height: values.height, current }
     }
 }

@@ -8,9 +8,10 @@ use super::bit_grid::BitGrid;
 use super::dead_ends::DeadEnds;
 use super::heuristic::Heuristic;
 use super::landmark_slot::LandmarkSlot;
+use super::landmarks::LandmarkBound;
 use super::regions::Regions;
 use crate::base::{BuildLock, Monitor, Result};
-use crate::graph::{Changes, Graph, Stepper};
+use crate::graph::{Changes, Graph, Orientation, Seed, Stepper};
 
 #[derive(Default)]
 pub(crate) struct Indexes {
@@ -104,6 +105,11 @@ impl Indexes {
     /// The regions, if they have been labelled already.
     pub fn known_regions(&self) -> Option<&Regions> {
         self.regions.get().map(|it| &**it)
+    }
+
+    /// The bound that the grid's landmarks give, if it has any, on the cost from any cell to `goals`.
+    pub fn landmarks_to(&self, goals: &[Seed], orientation: Orientation) -> Option<LandmarkBound> {
+        self.landmarks.get().map(|it| LandmarkBound::new(it, goals, orientation))
     }
 
     pub fn heuristic(&self, graph: &Graph) -> Heuristic {

@@ -9,7 +9,8 @@ use super::field_query::FieldQuery;
 use crate::base::{Cell, Result, Unwrapped, collect, push};
 use crate::graph::{Orientation, Seed, Step, seed_at, with_slack};
 use crate::grid::Grid;
-use crate::solve::{Either, FieldSearch, LINE_RADIUS, for_each_line_start};
+use crate::kernel::Either;
+use crate::solve::{FieldSearch, LINE_RADIUS, for_each_line_start};
 use crate::trace::{LineField, Route};
 
 /// The rows and columns around a source within which layers and other sources affect its lines.

@@ -15,7 +15,8 @@ pub use super::field_arrays::{SharedArray, shared_direction, shared_nearest};
 use crate::base::{Buffer, Cell, Error, Result, collect, filled};
 use crate::graph::{Layer, Orientation, Stepper};
 use crate::grid::Grid;
-use crate::solve::{Distance, FieldSearch, Walk};
+use crate::kernel::Distance;
+use crate::solve::{FieldSearch, StepRun};
 use crate::trace::{Route, cross_flats, downhill_directions};
 
 /// The costs of a grid under the rule `inflate`, if that is set. A chunk takes them from a wider
@@ -79,9 +80,9 @@ pub fn route_along_directions<D: Distance, B: AsRef<[D]>>(
     if field.distance(stepper.graph.check(cell)?).is_none() {
         return Ok(None);
     }
-    let mut walks = field.directions()?.follow(stepper.graph, cell)?;
+    let mut runs = field.directions()?.follow(stepper.graph, cell)?;
     if field.inputs.orientation == Orientation::Forward {
-        Walk::reverse_all(&mut walks);
+        StepRun::reverse_all(&mut runs);
     }
-    Route::of_walks(&stepper, &walks).map(Some)
+    Route::of_runs(&stepper, &runs).map(Some)
 }

@@ -6,7 +6,8 @@ use super::options::{Options, setters};
 use crate::base::{Buffer, NoRoute, Result, Role, Shape, brief_debug, collect, thread_count};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
-use crate::solve::{Either, FieldSearch};
+use crate::kernel::Either;
+use crate::solve::FieldSearch;
 
 /// A corridor that is yet to be solved.
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use crate::base::{Cell, Error, Result, push, reserve};
 use crate::graph::{Orientation, Seed, seed_at};
 use crate::index::GoalHeuristic;
-use crate::solve::{LegEnds, Router, Scratch, SearchResult, Walk};
+use crate::solve::{LegEnds, Router, Scratch, SearchResult, StepRun};
 use crate::trace::{
     Directions, LineField, TieSearch, end_of, follow, is_tight, step_down, straighten_by_cost,
 };
@@ -32,7 +32,7 @@ impl<'d> Descent<'d> {
     }
 
     /// Reads from the router's last field the leg between a seed and the best of `ends`, and leaves
-    /// its walks in the scratch space.
+    /// its runs in the scratch space.
     pub fn in_field(&mut self, router: &mut Router, ends: &[Seed]) -> Result<Option<LegEnds>> {
         let (shape, Some(field)) = (router.stepper.graph.shape, router.scratch.field.take()) else {
             return Ok(None);
@@ -73,7 +73,7 @@ impl<'d> Descent<'d> {
         };
         let is_root = |cell| seed_at(seeds, cell).is_some_and(|seed| seed.start == distance(cell));
         let way = (self.orientation, graph.properties.has_zigzags);
-        let walks = match graph.properties.any_angle {
+        let runs = match graph.properties.any_angle {
             Some(_) => Some(self.at_any_angle(router, best.cell, is_root, &distance)?),
             None if graph.properties.has_free_cells => None,
             None => {
@@ -81,31 +81,31 @@ impl<'d> Descent<'d> {
             }
         };
         let is_best = |end: &&Seed| total(end) == total(best) || is_tight(total(end), total(best));
-        let tops = reached.filter(is_best).map(|end| end.cell);
-        let walks = walks.map_or_else(|| self.shortest(router, tops, is_root, &distance), Ok)?;
+        let far_ends = reached.filter(is_best).map(|end| end.cell);
+        let runs = runs.map_or_else(|| self.shortest(router, far_ends, is_root, &distance), Ok)?;
 
-        let walks = refine(router, walks, self.orientation, &distance, &is_root)?;
-        let (mut top, mut root) = (walks[0].first, end_of(&walks));
+        let runs = refine(router, runs, self.orientation, &distance, &is_root)?;
+        let (mut top, mut root) = (runs[0].first, end_of(&runs));
         if self.orientation == Orientation::Forward {
             (top, root) = (root, top);
         }
         let pair = seed_at(ends, top).zip(seed_at(seeds, root));
         let (top, root) = pair.ok_or(Error::LayersChanged { cell: best.cell })?;
-        router.scratch.walks = walks;
+        router.scratch.runs = runs;
         Ok(Some(match self.orientation {
             Orientation::Forward => LegEnds { start: root, goal: top },
             Orientation::Backward => LegEnds { start: top, goal: root },
         }))
     }
 
-    /// The shortest of the cheapest ways down from any of `tops`, of which there is at least one.
+    /// The shortest of the cheapest ways down from any of `far_ends`, of which there is at least one.
     fn shortest(
         &mut self,
         router: &mut Router,
-        tops: impl Iterator<Item = Cell> + Clone,
+        far_ends: impl Iterator<Item = Cell> + Clone,
         is_root: impl Fn(Cell) -> bool,
         distance: &dyn Fn(Cell) -> f64,
-    ) -> Result<Vec<Walk>> {
+    ) -> Result<Vec<StepRun>> {
         let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
         let guide = self.guide.get_or_insert_with(|| router.length_to(self.seeds));
         let Scratch { nodes, queue, .. } = &mut *router.scratch;
@@ -113,25 +113,26 @@ impl<'d> Descent<'d> {
         let directions = match &mut self.directions {
             Some(known) => known,
             unknown => {
-                let found = search.descend(tops.clone(), (&is_root, guide), &mut self.budget)?;
-                if let SearchResult::Found(walks) = found {
-                    return Ok(walks);
+                let found =
+                    search.descend(far_ends.clone(), (&is_root, guide), &mut self.budget)?;
+                if let SearchResult::Found(runs) = found {
+                    return Ok(runs);
                 }
                 let roots = self.seeds.iter().map(|seed| seed.cell).filter(|&cell| is_root(cell));
                 unknown.insert(search.directions(roots, |_, _| true)?)
             }
         };
         let (graph, mut shortest) = (stepper.graph, (f64::INFINITY, Vec::new()));
-        for top in tops {
-            let walks = directions.follow(graph, top)?;
+        for top in far_ends {
+            let runs = directions.follow(graph, top)?;
             let length =
-                walks.iter().map(|it| graph.length_of(it.first, it.codes.iter().copied())).sum();
-            shortest = if length < shortest.0 { (length, walks) } else { shortest };
+                runs.iter().map(|it| graph.length_of(it.first, it.codes.iter().copied())).sum();
+            shortest = if length < shortest.0 { (length, runs) } else { shortest };
         }
         Ok(shortest.1)
     }
 
-    /// The walks down an any-angle field from `top`. Only on flats are the steps tight, so only those
+    /// The runs down an any-angle field from `top`. Only on flats are the steps tight, so only those
     /// are searched.
     fn at_any_angle(
         &mut self,
@@ -139,17 +140,17 @@ impl<'d> Descent<'d> {
         top: Cell,
         is_root: impl Fn(Cell) -> bool,
         distance: &dyn Fn(Cell) -> f64,
-    ) -> Result<Vec<Walk>> {
+    ) -> Result<Vec<StepRun>> {
         let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
         let guide = self.guide.get_or_insert_with(|| router.length_to(self.seeds));
         let Scratch { nodes, queue, .. } = &mut *router.scratch;
         let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
         let way_down = |cell| step_down(stepper, (orientation, false), cell, distance);
-        let (mut walks, mut budget) = (vec![Walk::at(top)], usize::MAX);
+        let (mut runs, mut budget) = (vec![StepRun::at(top)], usize::MAX);
         for _ in 0..=stepper.graph.shape.cells() {
-            let cell = end_of(&walks);
+            let cell = end_of(&runs);
             if is_root(cell) {
-                return Ok(walks);
+                return Ok(runs);
             }
             // Asking whether a cell is on a flat finds its move too.
             let next = std::cell::Cell::new(None);
@@ -170,15 +171,15 @@ impl<'d> Descent<'d> {
                 }
             };
             let Some(more) = found else { break };
-            // The first of them goes on where the last walk ended.
-            for (at, walk) in more.into_iter().enumerate() {
-                match walks.last_mut().filter(|_| at == 0) {
+            // The first of them goes on where the last run ended.
+            for (at, run) in more.into_iter().enumerate() {
+                match runs.last_mut().filter(|_| at == 0) {
                     Some(last) => {
-                        reserve(&mut last.codes, walk.codes.len())?;
-                        last.codes.extend(walk.codes);
-                        last.last = walk.last;
+                        reserve(&mut last.codes, run.codes.len())?;
+                        last.codes.extend(run.codes);
+                        last.last = run.last;
                     }
-                    None => push(&mut walks, walk)?,
+                    None => push(&mut runs, run)?,
                 }
             }
         }
@@ -186,32 +187,32 @@ impl<'d> Descent<'d> {
     }
 }
 
-/// Puts `walks` that lead down a field in the order of travel, and straightens each. With any-angle
+/// Puts `runs` that lead down a field in the order of travel, and straightens each. With any-angle
 /// moves, it gives each its polyline, and the lowest may then end at another cell that `is_root`.
 pub(super) fn refine(
     router: &mut Router,
-    mut walks: Vec<Walk>,
+    mut runs: Vec<StepRun>,
     orientation: Orientation,
     distance: &dyn Fn(Cell) -> f64,
     is_root: &dyn Fn(Cell) -> bool,
-) -> Result<Vec<Walk>> {
-    let (stepper, mut lowest) = (router.stepper, walks.len() - 1);
+) -> Result<Vec<StepRun>> {
+    let (stepper, mut lowest) = (router.stepper, runs.len() - 1);
     if orientation == Orientation::Forward {
-        Walk::reverse_all(&mut walks);
+        StepRun::reverse_all(&mut runs);
         lowest = 0;
     }
-    for (at, walk) in walks.iter_mut().enumerate() {
-        router.count_work(walk.codes.len())?;
+    for (at, run) in runs.iter_mut().enumerate() {
+        router.count_work(run.codes.len())?;
         if stepper.graph.properties.any_angle.is_some() {
             let field = LineField { stepper, orientation, distance, monitor: router.monitor };
             let line =
-                field.line((walk.first, &walk.codes), &|cell| at == lowest && is_root(cell))?;
-            *walk = Walk::along(stepper.graph, line);
+                field.line((run.first, &run.codes), &|cell| at == lowest && is_root(cell))?;
+            *run = StepRun::along(stepper.graph, line);
         } else {
-            std::mem::swap(&mut walk.codes, &mut router.scratch.steps);
-            straighten_by_cost(router, walk.first)?;
-            std::mem::swap(&mut walk.codes, &mut router.scratch.steps);
+            std::mem::swap(&mut run.codes, &mut router.scratch.steps);
+            straighten_by_cost(router, run.first)?;
+            std::mem::swap(&mut run.codes, &mut router.scratch.steps);
         }
     }
-    Ok(walks)
+    Ok(runs)
 }

@@ -7,7 +7,8 @@ use super::options::Options;
 use crate::base::{Buffer, Cell, Error, Result, Shape, brief_debug, get_or_try_init, thread_count};
 use crate::graph::{Endpoints, Orientation, Seed, Snapped, Source};
 use crate::grid::Grid;
-use crate::solve::{Distance, FieldSearch};
+use crate::kernel::Distance;
+use crate::solve::FieldSearch;
 use crate::trace::{Directions, SolvedField, cross_flats, downhill_directions, nearest_sources};
 
 /// The distance of every cell from, or to, its nearest source, as `D` in the buffer `B`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::field::Field;
 use crate::base::Result;
-use crate::solve::Distance;
+use crate::kernel::Distance;
 
 /// Values that never change, for as long as anything holds them.
 pub type SharedArray<T> = Arc<dyn AsRef<[T]> + Send + Sync>;

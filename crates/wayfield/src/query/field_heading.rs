@@ -3,7 +3,7 @@
 use super::field::Field;
 use crate::base::{Cell, Point, Result};
 use crate::graph::{Step, Stepper};
-use crate::solve::Distance;
+use crate::kernel::Distance;
 use crate::trace::{Course, Surroundings};
 
 impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {

@@ -5,7 +5,7 @@ use super::options::{Options, setters};
 use crate::base::{Buffer, Error, Result, brief_debug};
 use crate::graph::{Endpoints, Orientation, Source, with_slack};
 use crate::grid::Grid;
-use crate::solve::Distance;
+use crate::kernel::Distance;
 
 /// A field that is yet to be solved.
 ///

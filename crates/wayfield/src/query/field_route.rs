@@ -5,7 +5,8 @@ use super::field::Field;
 use super::step_bound::bound_field_route;
 use crate::base::{Cell, Error, Result, collect, get_or_try_init};
 use crate::graph::{Seed, seed_at};
-use crate::solve::{Distance, Router, Scratch, SearchResult, Walk};
+use crate::kernel::Distance;
+use crate::solve::{Router, Scratch, SearchResult, StepRun};
 use crate::trace::{Route, TieSearch, end_of, follow, step_down};
 
 /// A search across free ground may expand one in so many of the grid's cells. Beyond that, the
@@ -25,11 +26,11 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         let (roots, stepper) = (self.roots()?, grid.stepper());
         let (mut route, source) = grid.0.searchers.lend(|searcher| {
             let router = &mut inputs.options.router(grid, &stepper, &mut searcher.0.scratch);
-            let (field, walks) = (self.solved(), self.descend(router, cell)?);
-            let source = seed_at(roots, end_of(&walks)).map(|seed| seed.source);
+            let (field, runs) = (self.solved(), self.descend(router, cell)?);
+            let source = seed_at(roots, end_of(&runs)).map(|seed| seed.source);
             let is_own = |cell| seed_at(roots, cell).is_some_and(|it| Some(it.source) == source);
-            let walks = refine(router, walks, inputs.orientation, &|cell| field.at(cell), &is_own)?;
-            Ok::<_, Error>((Route::of_walks(&stepper, &walks)?, source))
+            let runs = refine(router, runs, inputs.orientation, &|cell| field.at(cell), &is_own)?;
+            Ok::<_, Error>((Route::of_runs(&stepper, &runs)?, source))
         })?;
         if stepper.graph.properties.any_angle.is_some() {
             let own = collect(roots.iter().filter(|seed| Some(seed.source) == source).copied())?;
@@ -51,8 +52,8 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         Ok(get_or_try_init(&self.derived.roots, list)?)
     }
 
-    /// The walks from `top` down to its nearest source.
-    fn descend(&self, router: &mut Router, top: Cell) -> Result<Vec<Walk>> {
+    /// The runs from `top` down to its nearest source.
+    fn descend(&self, router: &mut Router, top: Cell) -> Result<Vec<StepRun>> {
         let (field, roots, stepper) = (self.solved(), self.roots()?, router.stepper);
         let (graph, orientation) = (stepper.graph, self.inputs.orientation);
         let source_at = |cell| seed_at(roots, cell).map(|seed| seed.source);
@@ -61,17 +62,18 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
                 |cell| Ok(step_down(stepper, (orientation, straight_first), cell, distance));
             follow(graph, top, |cell| source_at(cell).is_some(), onward)
         };
-        let Some(walks) = go_down(false, &|cell| field.at(cell))? else {
+        let Some(runs) = go_down(false, &|cell| field.at(cell))? else {
             return match graph.properties.any_angle {
                 None => self.descend_across_flats(router, top),
                 Some(_) => self.directions()?.follow(graph, top),
             };
         };
         if !graph.properties.has_zigzags {
-            return Ok(walks);
+            return Ok(runs);
         }
         // Straight steps may lead to another source that is as near. Only then are labels needed.
-        let ends_alike = |other: &Vec<Walk>| source_at(end_of(other)) == source_at(end_of(&walks));
+        let ends_alike =
+            |other: &Vec<StepRun>| source_at(end_of(other)) == source_at(end_of(&runs));
         if let Some(straight) = go_down(true, &|cell| field.at(cell))?.filter(ends_alike) {
             return Ok(straight);
         }
@@ -79,11 +81,11 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         let is_own = |cell| labels[graph.shape.index(cell)] == labels[graph.shape.index(top)];
         let straight =
             go_down(true, &|cell| if is_own(cell) { field.at(cell) } else { f64::INFINITY })?;
-        Ok(straight.unwrap_or(walks))
+        Ok(straight.unwrap_or(runs))
     }
 
     /// The same, by the shortest of the cheapest ways, for a cell whose way crosses free ground.
-    fn descend_across_flats(&self, router: &mut Router, top: Cell) -> Result<Vec<Walk>> {
+    fn descend_across_flats(&self, router: &mut Router, top: Cell) -> Result<Vec<StepRun>> {
         let (field, roots, stepper) = (self.solved(), self.roots()?, router.stepper);
         let (graph, seeds) = (stepper.graph, &self.inputs.sources.open);
         let is_single = seeds[0].source == seeds[seeds.len() - 1].source;
@@ -101,10 +103,10 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
         let share = graph.shape.cells() / SEARCHED_SHARE + 4096;
         let budget = &mut ((share as f64 * graph.tuning.budget_scale) as usize);
-        if let SearchResult::Found(walks) =
+        if let SearchResult::Found(runs) =
             search.descend([top].into_iter(), (is_root, &guide), budget)?
         {
-            return Ok(walks);
+            return Ok(runs);
         }
         let directions = get_or_try_init(&self.derived.shortest, || {
             let roots = roots.iter().map(|seed| seed.cell);

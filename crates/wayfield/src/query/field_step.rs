@@ -3,7 +3,7 @@
 use super::field::Field;
 use crate::base::{Cell, Result};
 use crate::graph::{Stepper, seed_at};
-use crate::solve::Distance;
+use crate::kernel::Distance;
 use crate::trace::{Move, step_down};
 
 impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::field::{Derived, Field, FieldInputs};
 use crate::base::{Buffer, Cell, Error, Monitor, Result, push};
 use crate::grid::Grid;
-use crate::solve::Distance;
+use crate::kernel::Distance;
 use crate::trace::{Directions, SolvedField, repair_directions};
 
 impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {

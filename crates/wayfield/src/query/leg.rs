@@ -8,13 +8,13 @@
 //! With any-angle moves, the steps that a search finds are only the first guess at a polyline. On a
 //! uniform grid, a search over the corners of walls then makes that exactly shortest.
 //!
-//! Each function that finds a leg leaves its steps or its walks in the router's scratch space.
+//! Each function that finds a leg leaves its steps or its runs in the router's scratch space.
 
 use super::descent::Descent;
 use crate::base::{Error, Result, push};
 use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
-use crate::solve::{LegEnds, Router, SearchResult, Walk, astar, jps, visibility};
+use crate::solve::{LegEnds, Router, SearchResult, StepRun, astar, jps, visibility};
 use crate::trace::{Route, cells_along, pull_taut, straighten, straighten_by_cost};
 
 /// Start values this many times a leg's cost may have rounded some of that cost away.
@@ -33,7 +33,7 @@ pub(super) fn find(
     starts: &[Seed],
     goals: &[Seed],
 ) -> Result<Option<LegEnds>> {
-    router.scratch.walks.clear();
+    router.scratch.runs.clear();
     if starts.is_empty() || goals.is_empty() || router.are_known_apart(starts, goals)? {
         return Ok(None);
     }
@@ -64,9 +64,9 @@ pub(super) fn find(
 
 /// The route along the last leg that was found.
 pub(super) fn route(router: &Router, ends: LegEnds) -> Result<Route> {
-    match &router.scratch.walks[..] {
+    match &router.scratch.runs[..] {
         [] => Route::along(router.stepper, ends.start.cell, &router.scratch.steps),
-        walks => Route::of_walks(router.stepper, walks),
+        runs => Route::of_runs(router.stepper, runs),
     }
 }
 
@@ -146,7 +146,7 @@ fn by_jps(
     if is_any_angle(router) {
         let cells = cells_along(ends.start.cell, &router.scratch.steps)?;
         let line = pull_taut(router.stepper, Some(bits), &cells)?;
-        push(&mut router.scratch.walks, Walk::along(graph, line))?;
+        push(&mut router.scratch.runs, StepRun::along(graph, line))?;
         return visibility::shorten(router, bits, [starts, goals], ends).map(Some);
     }
     let fits = |cell, _: &[u8], line| bits.is_clear(cell, line);

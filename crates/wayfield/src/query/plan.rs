@@ -184,7 +184,7 @@ impl Plan<'_> {
         let (from, to) = (&terminals(starts)?, &terminals(goals)?);
         let search = TurnSearch { starts: from, via: self.via, goals: to, turn_cost: weight };
         let Some((start, goal)) = search.solve(router)? else { return Ok(None) };
-        let route = Route::of_walks(router.stepper, &router.scratch.walks)?;
+        let route = Route::of_runs(router.stepper, &router.scratch.runs)?;
         let mut found = finish(router, route, &starts.all[start], &goals.all[goal])?;
         found.0.charge_turns(self.options.turn_cost.unwrap_or(0.0));
         Ok(Some(found))

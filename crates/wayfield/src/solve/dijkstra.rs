@@ -6,13 +6,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::distance::Distance;
-use super::heap_entry::HeapEntry;
 use super::search::FieldSearch;
 use super::stop_condition::StopCondition;
-use super::tiled::TileQueue;
 use crate::base::{Cell, Error, Result};
 use crate::graph::{LEAST_GAIN, Orientation, Scheme, Stepper, Wedge};
+use crate::kernel::{Distance, HeapEntry, TileQueue, Tiling};
 
 /// How many cells are taken between two checks of the stop condition.
 const CHUNK: usize = 256;
@@ -44,12 +42,13 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
     /// how many cells it looked at.
     pub fn take_over(
         &mut self,
+        tiling: &Tiling,
         tile_queue: &mut TileQueue,
         stop: &mut StopCondition,
     ) -> Result<usize> {
         let mut cells = 0;
         while let Some(pending) = tile_queue.pop_least(stop.limit) {
-            let window = tile_queue.tiling.window(self.stepper.graph, pending.tile);
+            let window = tiling.window(pending.tile);
             let size = window.rows.len() * window.cols.len();
             self.reserve(size * MOST_STEPS)?;
             for cell in window.cells() {
@@ -83,10 +82,10 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
     }
 
     /// Queues the tiles of the cells that are still in the heap.
-    pub fn hand_back(self, tile_queue: &mut TileQueue) -> Result<()> {
+    pub fn hand_back(self, tiling: &Tiling, tile_queue: &mut TileQueue) -> Result<()> {
         let entries = self.heap.iter().map(|entry| entry.0);
         let mut fresh = entries.filter(|entry| entry.key() == self.distance(entry.cell()));
-        fresh.try_for_each(|entry| tile_queue.wake_cell(entry.cell(), entry.key()))
+        fresh.try_for_each(|entry| tiling.wake_cell(tile_queue, entry.cell(), entry.key()))
     }
 
     #[inline(always)]

@@ -5,14 +5,16 @@
 //! gives, bit for bit, in whatever order and on however many threads they ran.
 
 use super::dijkstra::Dijkstra;
-use super::distance::{Distance, Either};
 use super::line_starts::for_each_line_start;
 use super::search::{FieldSearch, Goals};
 use super::stop_condition::StopCondition;
-use super::tiled::{Budget, TileQueue, Tiling, visit_tiles};
+use super::tiled::{FieldVisitor, Visitor, tile_queue, tiling};
 use super::{flood, overflow};
 use crate::base::{Cell, Result, for_each_parallel, push};
 use crate::graph::{Scheme, Seed};
+use crate::kernel::{
+    Budget, Distance, Either, SharedField, Threads, TileQueue, Tiling, Visit, visit_tiles,
+};
 use crate::tile::Lane;
 
 /// The sides of tiles, with `u16` lanes and with `f64` lanes.
@@ -126,12 +128,15 @@ impl FieldSearch<'_> {
         let heuristic = self.heuristic.filter(|_| flood_step.is_none());
         let search =
             &FieldSearch { landmarks: self.landmarks.filter(|_| flood_step.is_none()), ..*self };
-        let mut tile_queue = TileQueue::new(Tiling::new(self.graph, N), self.threads, heuristic)?;
-        self.write_seeds(field, stop.limit, |cell, start| tile_queue.wake_cell(cell, start))?;
+        let tiling = tiling(self.graph, N);
+        let mut tile_queue = tile_queue(tiling, self.threads, heuristic)?;
+        self.write_seeds(field, stop.limit, |cell, start| {
+            tiling.wake_cell(&mut tile_queue, cell, start)
+        })?;
         let budget = self.budget::<T, N>(flood_step.is_some(), tile_queue.len());
         let mut quota = if self.graph.tuning.budget_scale < 1.0 { 1 } else { 1 << 16 };
         loop {
-            visit_tiles::<D, T, N>(search, field, &mut tile_queue, budget, stop)?;
+            search.sweep::<D, T, N>(field, (tiling, &mut tile_queue), budget, stop)?;
             let Some((settled, _)) = tile_queue.least().filter(|&(key, _)| key <= stop.limit)
             else {
                 return Ok(());
@@ -140,12 +145,34 @@ impl FieldSearch<'_> {
                 return flood::finish(self, field, (settled, step), stop);
             }
             let mut dijkstra = Dijkstra::new(self, field);
-            let looked_at = dijkstra.take_over(&mut tile_queue, stop)?;
+            let looked_at = dijkstra.take_over(&tiling, &mut tile_queue, stop)?;
             quota =
                 (2 * quota).max((4.0 * self.graph.tuning.budget_scale * looked_at as f64) as usize);
             dijkstra.run(quota, stop)?;
-            dijkstra.hand_back(&mut tile_queue)?;
+            dijkstra.hand_back(&tiling, &mut tile_queue)?;
         }
+    }
+
+    /// Visits tiles until none within the limit is waiting, or the budget is spent.
+    fn sweep<D: Distance, T: Lane, const N: usize>(
+        &self,
+        field: &mut [D],
+        (tiling, queue): (Tiling, &mut TileQueue),
+        budget: Budget,
+        stop: &mut StopCondition,
+    ) -> Result<()> {
+        let (field, limit) =
+            (&SharedField::new(field, tiling.down, self.graph.shape.cols)?, stop.limit);
+        let new_visitor = &|| -> Box<dyn Visit> {
+            Box::new(FieldVisitor(Visitor::<T, N>::new(self, tiling), field))
+        };
+        let threads =
+            Threads { most: self.threads, are_eager: self.graph.tuning.eager_threads, new_visitor };
+        // Sweeping a row takes about as long as a queue takes for a quarter of a cell.
+        let progress = &mut |rows, reached| {
+            stop.note(rows / 4, reached, |cell| field.get(cell).to_f64()).map(|()| stop.limit)
+        };
+        visit_tiles(threads, queue, budget, (limit, progress))
     }
 
     /// The budget of the sweeps. They may spend on each cell about what the queue that would

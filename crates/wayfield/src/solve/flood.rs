@@ -5,11 +5,11 @@
 //! queue, and advances the queue's end by as many as are real. The byte is then cleared, so a cell
 //! that was queued twice leads nowhere the second time.
 
-use super::distance::Distance;
 use super::search::FieldSearch;
 use super::stop_condition::StopCondition;
 use crate::base::{Buffer, Result, filled, push, reserve, vectorized};
 use crate::graph::{Graph, Seed, Stepper};
+use crate::kernel::Distance;
 
 /// A mark's bits for the neighbours above, below, left and right that are worth a step.
 const WAYS: u8 = 15;

@@ -4,15 +4,15 @@ use super::scratch::MOST_IDLE_BYTES;
 use crate::graph::Graph;
 
 /// The work that A* does before its progress is judged.
-const TRIAL: f64 = 128.0;
+const WORK_BEFORE_JUDGING: f64 = 128.0;
 /// The work of the shortest tiled search.
-const START: f64 = 448.0;
+const LEAST_TILED_WORK: f64 = 448.0;
 /// The cells of a reused field that the tiled search sets up for one unit of work.
-const KEPT: f64 = 65_536.0;
+const REUSED_CELLS_PER_WORK: f64 = 65_536.0;
 /// The cells of a fresh field that it clears for one unit of work.
-const CLEARED: f64 = 256.0;
+const CLEARED_CELLS_PER_WORK: f64 = 256.0;
 /// The cells that it settles for one unit of work.
-const SETTLED: f64 = 12.0;
+const SETTLED_CELLS_PER_WORK: f64 = 12.0;
 
 pub(super) struct Handover {
     cells: f64,
@@ -24,13 +24,13 @@ impl Handover {
     pub fn new(graph: &Graph) -> Self {
         let is_kept = graph.shape.cells() < MOST_IDLE_BYTES / size_of::<f64>();
         let cells = graph.shape.cells() as f64;
-        let set_up = cells / if is_kept { KEPT } else { CLEARED };
+        let set_up = cells / if is_kept { REUSED_CELLS_PER_WORK } else { CLEARED_CELLS_PER_WORK };
         Self { cells, set_up, budget_scale: graph.tuning.budget_scale }
     }
 
     /// Whether just queueing so many starts and goals would take A* too long.
     pub fn is_due_for(&self, ends: usize) -> bool {
-        ends as f64 > self.budget_scale * (self.set_up + START)
+        ends as f64 > self.budget_scale * (self.set_up + LEAST_TILED_WORK)
     }
 
     /// Whether A* should give up after so many cells `expanded`, having covered the share `done` of
@@ -38,11 +38,12 @@ impl Handover {
     pub fn is_due(&self, expanded: usize, span: usize, done: f64) -> bool {
         let spent = expanded as f64 / self.budget_scale;
         let area = (2.0 * span as f64 * span as f64).min(self.cells);
-        let by_tiles = self.set_up + START + area / SETTLED;
+        let by_tiles = self.set_up + LEAST_TILED_WORK + area / SETTLED_CELLS_PER_WORK;
         // The ground covered grows about as the square of the way made.
         let share = done * done;
         let is_losing = spent * (1.0 - share) > by_tiles * share;
         // A goal that seems near may lie behind a wall.
-        (is_losing && spent > self.set_up + TRIAL) || spent > by_tiles + START
+        (is_losing && spent > self.set_up + WORK_BEFORE_JUDGING)
+            || spent > by_tiles + LEAST_TILED_WORK
     }
 }

@@ -119,8 +119,7 @@ pub(crate) fn search(
         search.expand(cell, cost, code)?;
         expanded += 1;
         if expanded == BEFORE_LANDMARKS && plain_costs[0] > 0.0 {
-            let landmarks = router.indexes.landmarks.get();
-            search.landmarks = landmarks.map(|it| LandmarkBound::new(it, &[end], orientation));
+            search.landmarks = router.indexes.landmarks_to(&[end], orientation);
         }
         if expanded == budget {
             return Ok(SearchResult::GaveUp);
@@ -186,8 +185,7 @@ impl Search<'_> {
         let mut outcome = Ok(());
         let may_fall = |search: &Self, next| search.nodes.cost(next) > cost;
         // Only a borrowed layer that changes can pass this, and sums could then overflow.
-        let costs = self.stepper.graph.properties.costs;
-        let most = costs.most / costs.least * (1.0 + 1e-9);
+        let most = self.stepper.graph.properties.costs.spread() * (1.0 + 1e-9);
         self.stepper.expand(cell, self.orientation, self, may_fall, |search, step, next, dear| {
             let plain = if step.is_diagonal() { search.bits.diagonal } else { STRAIGHT };
             let weight = dear / search.plain_costs[usize::from(step.code % 8)];

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::distance::Either;
 use super::router::Router;
 use super::search::FieldSearch;
 use crate::base::{Buffer, Cell, Result, report, vectorized};
 use crate::graph::{Graph, Orientation, Seed};
 use crate::index::{GROUP, Landmarks, LandmarksBuilder, Levels, MOST_COLUMNS};
+use crate::kernel::Either;
 
 /// The cells that are looked at to find the largest region, and the range of the distances.
 const SAMPLES: usize = 1021;

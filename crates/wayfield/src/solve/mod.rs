@@ -5,11 +5,9 @@
 
 pub(crate) mod astar;
 mod dijkstra;
-mod distance;
 mod field;
 mod flood;
 mod handover;
-mod heap_entry;
 pub(crate) mod jps;
 mod landmarks;
 mod line_starts;
@@ -24,15 +22,13 @@ mod tiled;
 mod turns;
 pub(crate) mod visibility;
 
-pub use distance::Distance;
-pub(crate) use distance::Either;
 pub(crate) use landmarks::landmark_columns;
 pub(crate) use line_starts::LINE_RADIUS;
 #[cfg(feature = "chunks")]
 pub(crate) use line_starts::for_each_line_start;
 pub(crate) use overflow::overflow_error;
 pub(crate) use router::{LegEnds, Router, SearchResult};
-pub(crate) use scratch::{BucketQueue, NodePool, Scratch, Walk};
+pub(crate) use scratch::{BucketQueue, NodePool, Scratch, StepRun};
 pub(crate) use search::{FieldSearch, Goals};
 pub use searcher::Searcher;
 pub(crate) use searcher::{SearcherMemory, SearcherPool};

@@ -3,10 +3,10 @@
 //! Searches leave out whatever does not fit, so both look unreached. They differ in that a step
 //! leads from a reached cell to the first kind.
 
-use super::distance::Distance;
 use super::search::FieldSearch;
 use crate::base::{Cell, Error, Result};
 use crate::graph::Stepper;
+use crate::kernel::Distance;
 
 /// Refuses starts and steps that the output type cannot hold.
 pub(super) fn check_before<D: Distance>(search: &FieldSearch) -> Result<()> {

@@ -1,12 +1,12 @@
 //! What the searches for one route share: the grid, its indexes, and scratch space with the last
 //! field and the last steps that were found.
 
-use super::distance::Either;
 use super::scratch::{Scratch, ScratchField};
 use super::search::{FieldSearch, Goals};
 use crate::base::{Cell, Monitor, REPORT_EVERY, Result, push, report};
 use crate::graph::{Orientation, Seed, Stepper};
 use crate::index::{GoalHeuristic, Heuristic, Indexes, LandmarkBound, Regions};
+use crate::kernel::Either;
 
 /// The start and the goal that one leg of a route joins.
 #[derive(Clone, Copy)]
@@ -60,11 +60,6 @@ impl<'r> Router<'r> {
             .with_links(graph, orientation)
     }
 
-    /// The bound that the grid's landmarks give, if it has any, on the cost from any cell to `goals`.
-    pub fn landmarks_to(&self, goals: &[Seed], orientation: Orientation) -> Option<LandmarkBound> {
-        self.indexes.landmarks.get().map(|it| LandmarkBound::new(it, goals, orientation))
-    }
-
     /// A lower bound on the length from any cell to `goals`, of which there is at least one.
     pub fn length_to(&self, goals: &[Seed]) -> GoalHeuristic {
         let graph = self.stepper.graph;
@@ -104,7 +99,7 @@ impl<'r> Router<'r> {
         ends.iter().try_for_each(|end| push(&mut cells, end.cell))?;
         // An infinite bound would hide a cost that overflows.
         let is_finite = self.stepper.graph.properties.costs.most < 1e200;
-        let landmarks = self.landmarks_to(ends, orientation);
+        let landmarks = self.indexes.landmarks_to(ends, orientation);
         let heuristic = Some(self.heuristic_to(ends, orientation))
             .filter(|it| is_finite && (landmarks.is_some() || !it.heuristic.is_zero()));
         let guide = heuristic.map(|heuristic| (heuristic, landmarks.as_ref()));

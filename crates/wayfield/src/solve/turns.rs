@@ -9,7 +9,7 @@
 //! which leaves only the turns to estimate.
 
 use super::router::{Router, SearchResult};
-use super::scratch::{BucketQueue, NodePool, Scratch, TIE, Walk};
+use super::scratch::{BucketQueue, NodePool, Scratch, StepRun, TIE};
 use crate::base::{Cell, Error, Monitor, REPORT_EVERY, Result, Shape, collect, push, report};
 use crate::graph::{Endpoints, Orientation, Seed, Step, Stepper};
 
@@ -54,7 +54,7 @@ mod came {
 }
 
 impl TurnSearch<'_> {
-    /// Finds the best route, leaves its walks in the router's scratch space, and returns the numbers
+    /// Finds the best route, leaves its runs in the router's scratch space, and returns the numbers
     /// of its start and its goal.
     pub fn solve(&self, router: &mut Router) -> Result<Option<(usize, usize)>> {
         let seeds = |terminals: &[Terminal]| collect(terminals.iter().map(|it| it.seed));
@@ -100,7 +100,7 @@ impl TurnSearch<'_> {
         budget: usize,
     ) -> Result<SearchResult<(usize, usize)>> {
         let (stepper, Shape { rows, cols }) = (router.stepper, router.stepper.graph.shape);
-        let Scratch { nodes, queue, walks, .. } = &mut *router.scratch;
+        let Scratch { nodes, queue, runs, .. } = &mut *router.scratch;
         let (mut headings, mut free) = ([Step::LINK; 16], 0);
         for step in stepper.graph.steps.iter() {
             (headings[usize::from(free)], free) = (step, free + 1);
@@ -119,7 +119,7 @@ impl TurnSearch<'_> {
         }
         Ok(match states.search(budget, router.limit, router.monitor)? {
             SearchResult::Found((last, goal)) => {
-                SearchResult::Found((states.trace(last, walks)?, goal))
+                SearchResult::Found((states.trace(last, runs)?, goal))
             }
             SearchResult::NotConnected => SearchResult::NotConnected,
             SearchResult::GaveUp => SearchResult::GaveUp,
@@ -247,11 +247,11 @@ impl<E: Fn(usize, Cell) -> f64> States<'_, E> {
         lower(free, turned, (came::BY_TURN | state.slot, 0))
     }
 
-    /// Lists the `walks` that led to `state`, and returns the number of their start.
-    fn trace(&mut self, mut state: State, walks: &mut Vec<Walk>) -> Result<usize> {
+    /// Lists the `runs` that led to `state`, and returns the number of their start.
+    fn trace(&mut self, mut state: State, runs: &mut Vec<StepRun>) -> Result<usize> {
         let graph = self.stepper.graph;
-        let mut walk = Walk::at(state.cell);
-        walks.clear();
+        let mut run = StepRun::at(state.cell);
+        runs.clear();
         let start = loop {
             let (node, cell) = (*self.nodes.at(self.key(state))?, state.cell);
             let (way, slot) = (node.code & !came::SLOT, node.code & came::SLOT);
@@ -262,7 +262,7 @@ impl<E: Fn(usize, Cell) -> f64> States<'_, E> {
                         graph.step_toward(cell, self.headings[usize::from(state.slot)].reversed());
                     state.cell =
                         graph.neighbour(cell, back).ok_or(Error::LayersChanged { cell })?;
-                    walk.take(back, state.cell)?;
+                    run.take(back, state.cell)?;
                 }
                 came::BY_LINK => {
                     state.cell = graph.links.at(cell, Orientation::Backward)[node.link as usize].to;
@@ -271,12 +271,12 @@ impl<E: Fn(usize, Cell) -> f64> States<'_, E> {
                 _ => {}
             }
             if matches!(way, came::BY_LINK | came::BY_PASSING) {
-                push(walks, std::mem::replace(&mut walk, Walk::at(state.cell)))?;
+                push(runs, std::mem::replace(&mut run, StepRun::at(state.cell)))?;
             }
             state.slot = slot;
         };
-        push(walks, walk)?;
-        Walk::reverse_all(walks);
+        push(runs, run)?;
+        StepRun::reverse_all(runs);
         Ok(start)
     }
 

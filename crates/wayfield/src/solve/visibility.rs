@@ -16,7 +16,7 @@
 //! odd. Slopes are quotients of such integers, so equal slopes are equal floats.
 
 use super::router::{LegEnds, Router};
-use super::scratch::{BucketQueue, Node, NodePool, Scratch, Walk};
+use super::scratch::{BucketQueue, Node, NodePool, Scratch, StepRun};
 use crate::base::{Cell, Point, Result, Shape, Unwrapped, push, report};
 use crate::graph::{Corners, Seed, Stepper};
 use crate::index::{BitGrid, Passage};
@@ -30,13 +30,13 @@ pub(crate) fn shorten(
     ends: LegEnds,
 ) -> Result<LegEnds> {
     let (stepper, graph) = (router.stepper, router.stepper.graph);
-    let Scratch { nodes, queue, walks, .. } = &mut *router.scratch;
+    let Scratch { nodes, queue, runs, .. } = &mut *router.scratch;
     let Some(half_cell) =
         graph.properties.uniform_costs.map(|it| it[0] / 2.0).filter(|&it| it > 0.0)
     else {
         return Ok(ends);
     };
-    let length: f64 = walks[0].points.windows(2).map(|leg| 2.0 * (leg[1] - leg[0]).norm()).sum();
+    let length: f64 = runs[0].points.windows(2).map(|leg| 2.0 * (leg[1] - leg[0]).norm()).sum();
     let bound = (length + (ends.start.start + ends.goal.start) / half_cell) * (1.0 - 1e-12);
     // Each origin takes a sweep of its own, so the search runs from the side with fewer cells.
     let is_reversed = starts.len() > goals.len();
@@ -117,7 +117,7 @@ pub(crate) fn shorten(
     if !is_reversed {
         points.reverse();
     }
-    walks[0] = Walk::along(graph, points);
+    runs[0] = StepRun::along(graph, points);
     let (start, goal) = if is_reversed { (target, origin) } else { (origin, target) };
     Ok(LegEnds { start, goal })
 }

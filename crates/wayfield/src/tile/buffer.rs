@@ -2,7 +2,7 @@
 
 use super::lane::Lane;
 
-const CACHE_LINE: usize = 64;
+pub(super) const CACHE_LINE: usize = 64;
 
 /// N × N values, aligned to a cache line, with margins so that they can be read shifted.
 ///

@@ -6,6 +6,7 @@
 
 use fearless_simd::Level;
 
+use super::buffer::CACHE_LINE;
 use super::window::Window;
 
 /// Where an array lies in memory. It is only used as a hint and never read, so it borrows nothing.
@@ -26,7 +27,6 @@ impl Address {
 const PARTS: usize = 16;
 /// A grid of fewer cells stays in the cache.
 const LEAST_CELLS: usize = 1 << 18;
-const CACHE_LINE: usize = 64;
 
 /// Brings one tile's part of a grid's layers, and of a field, into the cache.
 pub(crate) struct Prefetcher {

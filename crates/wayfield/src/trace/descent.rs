@@ -3,7 +3,7 @@
 use super::heading::Surroundings;
 use crate::base::{Cell, Error, Result, push};
 use crate::graph::{Graph, Orientation, Step, Stepper};
-use crate::solve::Walk;
+use crate::solve::StepRun;
 
 /// A step or a [link](Step::LINK), and the cell that it leads to.
 pub(crate) type Move = (Step, Cell);
@@ -50,31 +50,31 @@ pub(super) fn link_down(
     nearer.find(|link| distance(link.to) + link.cost == distance(cell)).map(|link| link.to)
 }
 
-/// The walks from `cell` to a cell that `is_end`, by the move that `onward` gives at each. It is
+/// The runs from `cell` to a cell that `is_end`, by the move that `onward` gives at each. It is
 /// `None` if a cell on the way has no move.
 pub(crate) fn follow(
     graph: &Graph,
     cell: Cell,
     is_end: impl Fn(Cell) -> bool,
     mut onward: impl FnMut(Cell) -> Result<Option<Move>>,
-) -> Result<Option<Vec<Walk>>> {
-    let (mut walks, mut walk) = (Vec::new(), Walk::at(cell));
+) -> Result<Option<Vec<StepRun>>> {
+    let (mut runs, mut run) = (Vec::new(), StepRun::at(cell));
     for _ in 0..graph.shape.cells() {
-        if is_end(walk.last) {
-            return push(&mut walks, walk).map(|()| Some(walks));
+        if is_end(run.last) {
+            return push(&mut runs, run).map(|()| Some(runs));
         }
-        match onward(walk.last)? {
+        match onward(run.last)? {
             None => return Ok(None),
             Some((Step::LINK, next)) => {
-                push(&mut walks, std::mem::replace(&mut walk, Walk::at(next)))?
+                push(&mut runs, std::mem::replace(&mut run, StepRun::at(next)))?
             }
-            Some((step, next)) => walk.take(step, next)?,
+            Some((step, next)) => run.take(step, next)?,
         }
     }
     Err(Error::LayersChanged { cell })
 }
 
-/// The cell where some walks end. There is at least one.
-pub(crate) fn end_of(walks: &[Walk]) -> Cell {
-    walks[walks.len() - 1].last
+/// The cell where some runs end. There is at least one.
+pub(crate) fn end_of(runs: &[StepRun]) -> Cell {
+    runs[runs.len() - 1].last
 }

@@ -4,7 +4,7 @@ use super::descent::{Move, follow};
 use super::solved::AT_SOURCE;
 use crate::base::{Buffer, Cell, Error, Result, collect, push};
 use crate::graph::{BY_LINK, Graph, Step};
-use crate::solve::Walk;
+use crate::solve::StepRun;
 
 /// A direction code for each cell, with the links that the codes [`BY_LINK`] stand for.
 #[derive(Clone)]
@@ -41,11 +41,11 @@ impl Directions {
         }
     }
 
-    /// The walks from `cell`, which is reached, to its source.
-    pub fn follow(&self, graph: &Graph, cell: Cell) -> Result<Vec<Walk>> {
+    /// The runs from `cell`, which is reached, to its source.
+    pub fn follow(&self, graph: &Graph, cell: Cell) -> Result<Vec<StepRun>> {
         let is_source = |cell| self.codes[graph.shape.index(cell)] == AT_SOURCE;
-        let walks = follow(graph, cell, is_source, |cell| Ok(self.onward(graph, cell)))?;
-        walks.ok_or(Error::LayersChanged { cell })
+        let runs = follow(graph, cell, is_source, |cell| Ok(self.onward(graph, cell)))?;
+        runs.ok_or(Error::LayersChanged { cell })
     }
 }
 

@@ -13,8 +13,9 @@ use super::directions::Directions;
 use super::flats::PENDING;
 use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
 use crate::base::{Buffer, Cell, Result, Shape, for_each_parallel, vectorized};
-use crate::graph::{BY_LINK, Graph, Layout, Orientation, Planes, Step, Stepper};
-use crate::solve::{Distance, Either, FieldSearch};
+use crate::graph::{BY_LINK, Graph, Orientation, Planes, Step, Stepper};
+use crate::kernel::{Distance, Either, Layout};
+use crate::solve::FieldSearch;
 use crate::tile::{Address, TileBuffer, Window, whole_part};
 
 /// The side of a tile, including the rim of neighbours that its inner cells read.

@@ -1,19 +1,19 @@
-//! Routes that are made of parts: legs between places, walks between links, and steps at blocked ends.
+//! Routes that are made of parts: legs between places, runs between links, and steps at blocked ends.
 
 use super::polyline::{cells_along, polyline_cost};
 use super::route::{Part, Route};
 use crate::base::{Cell, Error, Point, Result, Unwrapped, collect, push, reserve};
 use crate::graph::{BY_LINK, Graph, Step, Stepper};
-use crate::solve::{Walk, overflow_error};
+use crate::solve::{StepRun, overflow_error};
 
 impl Route {
-    /// The route along `walks`, of which there is at least one.
-    pub(crate) fn of_walks(stepper: &Stepper, walks: &[Walk]) -> Result<Self> {
+    /// The route along `runs`, of which there is at least one.
+    pub(crate) fn of_runs(stepper: &Stepper, runs: &[StepRun]) -> Result<Self> {
         let mut parts = Vec::new();
-        for walk in walks {
-            let part = match walk.points.is_empty() {
-                true => Self::along(stepper, walk.first, &walk.codes)?,
-                false => Self::through(stepper, &walk.points)?,
+        for run in runs {
+            let part = match run.points.is_empty() {
+                true => Self::along(stepper, run.first, &run.codes)?,
+                false => Self::through(stepper, &run.points)?,
             };
             push(&mut parts, part)?;
         }

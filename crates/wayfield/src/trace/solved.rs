@@ -2,7 +2,8 @@
 
 use crate::base::Cell;
 use crate::graph::Seed;
-use crate::solve::{Either, FieldSearch};
+use crate::kernel::Either;
+use crate::solve::FieldSearch;
 
 /// The direction of a source whose own start stands.
 pub const AT_SOURCE: u8 = 254;

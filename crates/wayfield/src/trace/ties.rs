@@ -10,7 +10,7 @@ use super::solved::{AT_SOURCE, UNREACHED};
 use crate::base::{Buffer, Cell, Error, Monitor, REPORT_EVERY, Result, report};
 use crate::graph::{BY_LINK, Orientation, Step, Stepper};
 use crate::index::GoalHeuristic;
-use crate::solve::{BucketQueue, NodePool, SearchResult, Walk};
+use crate::solve::{BucketQueue, NodePool, SearchResult, StepRun};
 
 /// Sums that differ by no more than this share differ only by rounding.
 const ROUNDING: f64 = 1e-13;
@@ -32,17 +32,17 @@ pub(crate) struct TieSearch<'t> {
 }
 
 impl TieSearch<'_> {
-    /// Finds the shortest way down the field from any of `tops` to a cell that `is_root`. `guide`
+    /// Finds the shortest way down the field from any of `far_ends` to a cell that `is_root`. `guide`
     /// bounds the length that is left. Each cell that it expands uses up one of `budget`.
     pub fn descend(
         &mut self,
-        tops: impl Iterator<Item = Cell>,
+        far_ends: impl Iterator<Item = Cell>,
         (is_root, guide): (impl Fn(Cell) -> bool, &GoalHeuristic),
         budget: &mut usize,
-    ) -> Result<SearchResult<Vec<Walk>>> {
+    ) -> Result<SearchResult<Vec<StepRun>>> {
         let distance = self.distance;
         let leads_down = |here, next, cost| is_tight(distance(next) + cost, distance(here));
-        self.start(tops, |cell| guide.at(cell))?;
+        self.start(far_ends, |cell| guide.at(cell))?;
         while let Some(root) = self.next_cell()? {
             if is_root(root) {
                 return self.trace(root).map(SearchResult::Found);
@@ -167,16 +167,16 @@ impl TieSearch<'_> {
         })
     }
 
-    /// The walks from the top that the search came down from to `root`.
-    fn trace(&mut self, root: Cell) -> Result<Vec<Walk>> {
+    /// The runs from the top that the search came down from to `root`.
+    fn trace(&mut self, root: Cell) -> Result<Vec<StepRun>> {
         let (graph, way) = (self.stepper.graph, self.orientation.reversed());
         let (mut top, lost) = (root, Error::LayersChanged { cell: root });
         while let Some((_, before)) = self.way_back(top, way)? {
             top = before;
         }
-        let walks = follow(graph, root, |cell| cell == top, |cell| self.way_back(cell, way))?;
-        let mut walks = walks.ok_or(lost)?;
-        Walk::reverse_all(&mut walks);
-        Ok(walks)
+        let runs = follow(graph, root, |cell| cell == top, |cell| self.way_back(cell, way))?;
+        let mut runs = runs.ok_or(lost)?;
+        StepRun::reverse_all(&mut runs);
+        Ok(runs)
     }
 }

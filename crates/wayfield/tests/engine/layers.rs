@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// Each layer may use those before it.
-const LAYERS: [&str; 8] = ["base", "tile", "graph", "index", "solve", "trace", "grid", "query"];
+const LAYERS: [&str; 9] =
+    ["base", "tile", "kernel", "graph", "index", "solve", "trace", "grid", "query"];
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {

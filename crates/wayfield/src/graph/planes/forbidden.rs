@@ -126,7 +126,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         if self.graph.pace.may_forbid() {
             let seconds = seconds.cells_mut();
             seconds.fill(T::from(1));
-            self.times_whole_effort(seconds, leg, reals);
+            self.multiply_by_whole_time(seconds, leg, reals);
             self.pass(plane, [seconds], [], |cost: T, [seconds], []| {
                 cost.only_if(seconds < T::NEVER)
             });

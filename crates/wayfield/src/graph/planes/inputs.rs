@@ -3,9 +3,9 @@
 use fearless_simd::Level;
 
 use crate::base::vectorized;
-use crate::graph::extras::Extras;
 use crate::graph::formula::cell_cost;
 use crate::graph::layer::{Number, PerCellReader, Scale, Typed, with_type};
+use crate::graph::optional_layers::OptionalLayers;
 use crate::graph::stepper::Stepper;
 use crate::tile::{Lane, TileBuffer, Window, transpose_all};
 
@@ -58,13 +58,13 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
             }
         }
         window.pad(cost, T::NEVER);
-        if let Some(extras) = &stepper.extras {
-            self.load_extras(extras, &source);
+        if let Some(optional_layers) = &stepper.optional_layers {
+            self.load_optional_layers(optional_layers, &source);
         }
     }
 
-    fn load_extras(&mut self, extras: &Extras, source: &Rows) {
-        if let Some(layer) = &extras.on_foot {
+    fn load_optional_layers(&mut self, optional_layers: &OptionalLayers, source: &Rows) {
+        if let Some(layer) = &optional_layers.on_foot {
             for (part, on_foot) in [(&mut self.on_foot, true), (&mut self.not_on_foot, false)] {
                 let part = part.rows_mut();
                 *part = *self.cost.rows();
@@ -74,10 +74,10 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
                 source.window.pad(part, T::NEVER);
             }
         }
-        for (part, tile) in extras.current.iter().flatten().zip(&mut self.current) {
+        for (part, tile) in optional_layers.current.iter().flatten().zip(&mut self.current) {
             source.quantity(part, tile);
         }
-        for (factor, tile) in extras.factors.iter().zip(&mut self.factors) {
+        for (factor, tile) in optional_layers.factors.iter().zip(&mut self.factors) {
             factor.iter().for_each(|factor| source.quantity(factor, tile));
         }
     }

@@ -5,23 +5,21 @@
 //! and [`recipe`] turns those into a plane. A plane is filled on first use, and only if no other
 //! buffer can stand in for it.
 
-mod efforts;
 mod forbidden;
 mod inputs;
 mod passes;
 mod recipe;
 mod samples;
+mod times;
 mod wedges;
 
 use std::cell::RefCell;
 
 use inputs::TileInputs;
-pub(crate) use passes::Layout;
 use passes::{PassBuffers, Passes, PlacedStep, on_grid};
 use samples::SamplePlanes;
 pub(crate) use samples::SweepSamples;
-use wedges::ByShape;
-pub(crate) use wedges::RowFactors;
+use wedges::{ByShape, RowFactors};
 
 use super::grid_graph::Graph;
 use super::layer::with_type;
@@ -30,6 +28,7 @@ use super::step::{Orientation, Step};
 use super::stepper::Stepper;
 use super::wedge::WedgeShape;
 use crate::base::Shape;
+use crate::kernel::{Layout, StepCosts};
 use crate::tile::{Address, Lane, Prefetcher, TileBuffer, Window, as_rows, transpose_all};
 
 /// The step costs of one tile at a time. Steps are given as they look in their [`Layout`].
@@ -68,9 +67,10 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             steps.map(|step| 1 << step.code).sum()
         });
         let stepper = Stepper::new(graph);
-        let Stepper { walls, cost, height, extras, .. } = &stepper;
-        let extras = extras.iter().flat_map(|extras| extras.layers());
-        let layers = [walls, cost, height].into_iter().flatten().chain(extras);
+        let Stepper { walls, cost, height, optional_layers, .. } = &stepper;
+        let optional_layers =
+            optional_layers.iter().flat_map(|optional_layers| optional_layers.layers());
+        let layers = [walls, cost, height].into_iter().flatten().chain(optional_layers);
         let layers = layers.map(|it| with_type!(&it.view, typed => Address::of(typed.values)));
         Self {
             prefetcher: Prefetcher::new(graph.tuning.level, layers.collect()),
@@ -159,7 +159,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
     }
 
     /// Whether costs or walls change every few cells, to judge by the middle row.
-    pub fn is_rough(&mut self) -> bool {
+    pub fn changes_often(&mut self) -> bool {
         self.prepare_inputs(Layout::Upright);
         let Window { rows, cols, .. } = &self.window;
         let costs = &self.inputs[0].cost.rows()[rows.start.midpoint(rows.end)];
@@ -170,9 +170,9 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
     #[inline(never)]
     fn fill(&mut self, layout: Layout, step: Step) {
         let graph = self.stepper.graph;
-        // With heights or extras, transposing the upright plane is faster than working this one out.
+        // With heights or optional layers, transposing the upright plane is faster than working this one out.
         let is_copy = layout == Layout::Transposed
-            && (graph.layers.height.is_some() || self.stepper.extras.is_some())
+            && (graph.layers.height.is_some() || self.stepper.optional_layers.is_some())
             && !graph.properties.fast.symmetric;
         self.prepare_inputs(if is_copy { Layout::Upright } else { layout });
         self.prefetcher.advance();
@@ -200,5 +200,22 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         };
         let plane = self.planes[layout as usize][usize::from(step.code)].cells_mut();
         passes.fill(plane, placed, &mut self.spare);
+    }
+}
+
+impl<T: Lane, const N: usize> StepCosts<T, N> for Planes<'_, T, N> {
+    #[inline(always)]
+    fn prepare_plane(&mut self, layout: Layout, (rows, cols): (i8, i8)) {
+        self.prepare(layout, Step::by(rows, cols));
+    }
+
+    #[inline(always)]
+    fn plane(&self, layout: Layout, (rows, cols): (i8, i8)) -> &[[T; N]; N] {
+        self.get(layout, Step::by(rows, cols))
+    }
+
+    #[inline(always)]
+    fn prefetch(&mut self) {
+        self.prefetcher.advance();
     }
 }

@@ -7,15 +7,8 @@ use crate::graph::formula::or_forbidden;
 use crate::graph::grid_graph::Graph;
 use crate::graph::rules::Hex;
 use crate::graph::step::Step;
+use crate::kernel::Layout;
 use crate::tile::{Lane, TileBuffer};
-
-/// How a tile is laid out in scratch space.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
-    Upright,
-    /// Transposed, so that a sweep down runs east.
-    Transposed,
-}
 
 /// The step on the grid that `step` stands for in a tile with this `layout`.
 pub(super) fn on_grid(step: Step, layout: Layout) -> Step {

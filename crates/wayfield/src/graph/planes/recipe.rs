@@ -4,7 +4,7 @@
 use super::passes::{PassBuffers, Passes, PlacedStep, on_grid, times};
 use crate::graph::formula;
 use crate::graph::formula::cell_cost;
-use crate::graph::pace::{Pace, SlopePace};
+use crate::graph::pace::Pace;
 use crate::graph::rules::{Charge, Compass};
 use crate::tile::{Lane, TileBuffer};
 
@@ -12,13 +12,13 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
     /// Writes the cost of the step `placed` for each cell of `plane`.
     pub fn fill(&self, plane: &mut [T], placed: PlacedStep, spare: &mut PassBuffers<T, N>) {
         let code = usize::from(on_grid(placed.step, self.layout).code);
-        let effort = self.graph.even_efforts.as_ref().map(|efforts| efforts[code]);
-        if !T::WHOLE && matches!(self.graph.pace, Pace::Slope(SlopePace::OnFoot)) {
+        let time = self.graph.step_times.as_ref().map(|times| times[code]);
+        if !T::WHOLE && matches!(self.graph.pace, Pace::OnFoot(_)) {
             self.partly_on_foot(plane, placed, spare);
         } else {
-            self.charge(plane, &self.inputs.cost, placed, effort.unwrap_or(1.0));
-            if !T::WHOLE && effort.is_none() {
-                self.times_effort(plane, placed, &mut spare.part, &mut spare.reals);
+            self.charge(plane, &self.inputs.cost, placed, time.unwrap_or(1.0));
+            if !T::WHOLE && time.is_none() {
+                self.multiply_by_time(plane, placed, &mut spare.part, &mut spare.reals);
             }
         }
         self.forbid(plane, placed, &mut spare.reals[0]);
@@ -41,7 +41,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
     /// Writes the sum of what the cells that are crossed on foot cost, and what the others do.
     fn partly_on_foot(&self, plane: &mut [T], placed: PlacedStep, spare: &mut PassBuffers<T, N>) {
         self.charge(plane, &self.inputs.on_foot, placed, 1.0);
-        self.times_effort(plane, placed, &mut spare.part, &mut spare.reals);
+        self.multiply_by_time(plane, placed, &mut spare.part, &mut spare.reals);
         let others = spare.plane.cells_mut();
         self.charge(others, &self.inputs.not_on_foot, placed, 1.0);
         let lengths = self.lengths(placed, 1.0, &mut spare.reals[0]);
@@ -50,22 +50,22 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         });
     }
 
-    /// Writes `effort × charge`, for cells with these `costs`.
-    fn charge(&self, plane: &mut [T], costs: &TileBuffer<T, N>, placed: PlacedStep, effort: f64) {
+    /// Writes `time × charge`, for cells with these `costs`.
+    fn charge(&self, plane: &mut [T], costs: &TileBuffer<T, N>, placed: PlacedStep, time: f64) {
         use Charge::{Enter, Mean};
         let ends @ [from, to] = [costs.shifted(placed.from), costs.shifted(placed.to())];
         if T::WHOLE {
-            let effort = T::from_f64(effort);
+            let time = T::from_f64(time);
             return self.pass(plane, ends, [], move |_, [from, to], []| {
-                if from == T::NEVER { from } else { to.times(effort) }
+                if from == T::NEVER { from } else { to.times(time) }
             });
         }
         let plain = move |charge, [from, to]: [T; 2]| {
-            T::from_f64(formula::charged(charge, from.into(), to.into(), effort))
+            T::from_f64(formula::charged(charge, from.into(), to.into(), time))
         };
         let knight = move |charge, cells: [T; 4]| {
             let [from, to, ahead, aside] = cells.map(T::into);
-            T::from_f64(formula::charged_knight(charge, from, to, ahead + aside, effort))
+            T::from_f64(formula::charged_knight(charge, from, to, ahead + aside, time))
         };
         let [ahead, aside] = placed.crossed().map(|shift| costs.shifted(shift));
         let four = [from, to, ahead, aside];

@@ -6,7 +6,7 @@
 use std::cell::RefMut;
 
 use super::inputs::TileInputs;
-use super::passes::{Layout, on_grid};
+use super::passes::on_grid;
 use super::wedges::ByShape;
 use crate::base::vectorized;
 use crate::graph::grid_graph::Graph;
@@ -15,9 +15,10 @@ use crate::graph::step::{Orientation, Step};
 use crate::graph::wedge::{
     Crossing, EVEN_SAMPLES, NEWTON_STEPS, Terrain, Wedge, WedgeShape, unless_at_cliff,
 };
+use crate::kernel::Layout;
 use crate::tile::{Lane, TileBuffer, Window, as_rows};
 
-/// The most [favoured slopes](Graph::favoured_slopes).
+/// The most slopes that a pace favours.
 const MOST_SLOPES: usize = 2;
 /// The numbers that [`geometry`] gives.
 const GEOMETRY: usize = 2 * EVEN_SAMPLES + 3;
@@ -53,7 +54,7 @@ impl<const N: usize> SamplePlanes<N> {
     pub fn open(&mut self, graph: &Graph, window: &Window) {
         if self.rows.is_empty() {
             self.rows = vec![PricedRow { costs: [[0.0; N]; _], at_slopes: [[0.0; N]; _] }; 8 * N];
-            self.slopes = graph.favoured_slopes().collect();
+            self.slopes = graph.pace.favoured_slopes().collect();
         }
         self.geometry.fill(graph, window, geometry);
         self.ready = [0; 8];
@@ -143,7 +144,7 @@ impl<T: Lane, const N: usize> SweepSamples<'_, T, N> {
                     at_slopes[at] = t;
                 }
                 let mut line_costs = [0.0; N];
-                graph.price_pieces(
+                graph.price_parts(
                     &mut line_costs,
                     #[inline(always)]
                     |col| {
@@ -153,7 +154,7 @@ impl<T: Lane, const N: usize> SweepSamples<'_, T, N> {
                             height: height[at][col],
                             current: [east[at][col], north[at][col]],
                         };
-                        crossing.piece(
+                        crossing.line(
                             shape(col),
                             (t[col], length[col]),
                             [terrain(0), terrain(1), terrain(2)],

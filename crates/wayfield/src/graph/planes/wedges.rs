@@ -1,8 +1,8 @@
 //! The factors of the closed form for the [wedges](crate::graph::wedge) of a whole tile.
 
-use super::passes::Layout;
 use crate::graph::grid_graph::Graph;
 use crate::graph::wedge::WedgeShape;
+use crate::kernel::Layout;
 use crate::tile::Window;
 
 /// The [factors](WedgeShape::factors) of the closed form, for each cell of a row of a tile.

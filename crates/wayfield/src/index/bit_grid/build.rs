@@ -13,10 +13,8 @@ const MOST_CELLS: f64 = (1_u64 << 31) as f64;
 impl BitGrid {
     /// Whether jump point search can search the grid, unless too many of its cells are dear.
     pub fn may_suit(graph: &Graph) -> bool {
-        let costs = graph.properties.costs;
-        let weight = if costs.most > costs.least { costs.most / costs.least } else { 1.0 };
         graph.properties.plain_costs.is_some()
-            && padded(graph.shape).cells() as f64 * weight <= MOST_CELLS
+            && padded(graph.shape).cells() as f64 * graph.properties.costs.spread() <= MOST_CELLS
     }
 
     /// The bits of a grid that [may suit](Self::may_suit) them, if it does.

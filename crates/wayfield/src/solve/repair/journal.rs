@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::base::{Cell, Result, Shape, filled, push, reserve};
-use crate::solve::distance::Distance;
+use crate::kernel::Distance;
 use crate::tile::Window;
 
 /// The side of the squares that are copied.

@@ -8,14 +8,14 @@
 mod journal;
 mod raise;
 
-use super::distance::{Distance, Either};
 use super::field::{LEAST_SIDE, REAL_SIDE, WHOLE_SIDE};
 use super::line_starts::for_each_line_start;
 use super::overflow;
 use super::search::FieldSearch;
-use super::tiled::{PendingTile, SharedField, TileQueue, Tiling, VisitResults, Visitor};
+use super::tiled::{Visitor, links_in, tile_queue, tiling};
 use crate::base::{Buffer, Cell, Result, collect, push, report};
 use crate::graph::{Orientation, Scheme};
+use crate::kernel::{Distance, Either, PendingTile, SharedField, VisitResults};
 use crate::tile::Lane;
 use journal::Journal;
 use raise::{Damage, Raiser};
@@ -195,8 +195,8 @@ impl<D: Distance> Repair<'_, D> {
     /// Visits tiles until no step lowers any distance. It tells whether the budget sufficed.
     fn lower<T: Lane, const N: usize>(&mut self, damage: &[Damage]) -> Result<bool> {
         let FieldSearch { graph, orientation, .. } = *self.search;
-        let tiling = Tiling::new(graph, N);
-        let mut queue = TileQueue::new(tiling, 1, None)?;
+        let tiling = tiling(graph, N);
+        let mut queue = tile_queue(tiling, 1, None)?;
         for &Damage { ref area, key } in damage {
             for tile in tiling.covering(&area.rows, &area.cols).filter(|_| key.is_finite()) {
                 queue.wake(PendingTile::anywhere(tile, key))?;
@@ -204,15 +204,15 @@ impl<D: Distance> Repair<'_, D> {
             for (cell, offer, _) in self.offers(area)? {
                 if offer < self.distance(cell) && offer <= self.limit {
                     self.journal.set(cell, D::from_f64(offer))?;
-                    queue.wake_cell(cell, offer)?;
+                    tiling.wake_cell(&mut queue, cell, offer)?;
                 }
             }
         }
         let mut visitor = Visitor::<T, N>::new(self.search, tiling);
         let mut results = VisitResults::default();
         while let Some(pending) = queue.pop_least(self.limit) {
-            self.journal.keep_window(&tiling.window(graph, pending.tile))?;
-            for link in tiling.links_in(graph, pending.tile, orientation) {
+            self.journal.keep_window(&tiling.window(pending.tile))?;
+            for link in links_in(graph, &tiling, pending.tile, orientation) {
                 self.journal.keep(link.to)?;
             }
             let field = SharedField::new(self.journal.field, tiling.down, graph.shape.cols)?;

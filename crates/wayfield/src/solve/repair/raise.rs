@@ -15,10 +15,9 @@ use std::ops::Range;
 use super::Repair;
 use crate::base::{Cell, Result, Shape, filled, on_axis, push, vectorized};
 use crate::graph::{Graph, Planes, Stepper};
-use crate::solve::distance::Distance;
+use crate::kernel::{Dirty, Distance, HeapEntry};
 use crate::solve::field::REAL_SIDE as SIDE;
-use crate::solve::heap_entry::HeapEntry;
-use crate::solve::tiled::{Dirty, relax};
+use crate::solve::tiled::relax_tile;
 use crate::tile::{TileBuffer, Window};
 
 /// Any-angle distances vary in their last digits with the order of the sweeps. They count as equal
@@ -213,9 +212,9 @@ impl<'g> Raiser<'g> {
         let is_whole_halo = self.load(repair, &area, &window)?;
         self.planes.open(&window);
         let lines = [u32::MAX.into(); 2];
-        let all = Dirty { rows: lines, cols: lines, fallen: lines };
+        let all = (Dirty { rows: lines, cols: lines }, lines);
         let work = 2 * SIDE
-            + relax(&mut self.solved, &mut self.spare, &mut self.planes, all).swept as usize;
+            + relax_tile([&mut self.solved, &mut self.spare], &mut self.planes, all).swept as usize;
 
         let (risen, differing) = self.compare(&area, repair.limit);
         let links_from =

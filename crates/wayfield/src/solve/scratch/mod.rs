@@ -4,12 +4,12 @@
 mod bucket_queue;
 mod field;
 mod node_pool;
-mod walk;
+mod step_run;
 
 pub(crate) use bucket_queue::{BucketQueue, TIE};
 pub(crate) use field::ScratchField;
 pub(crate) use node_pool::{Node, NodePool};
-pub(crate) use walk::Walk;
+pub(crate) use step_run::StepRun;
 
 use crate::base::Cell;
 
@@ -21,7 +21,7 @@ pub(crate) struct Scratch {
     /// The direction codes of the last leg that was found.
     pub steps: Vec<u8>,
     /// The last leg, in place of `steps`, if it is a line, was read from a field or has turns to pay for.
-    pub walks: Vec<Walk>,
+    pub runs: Vec<StepRun>,
     pub nodes: NodePool,
     /// For a search that reads the nodes of the one before it.
     pub spare_nodes: NodePool,

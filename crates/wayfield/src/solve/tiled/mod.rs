@@ -1,23 +1,10 @@
-//! Solving a field tile by tile.
-//!
-//! The grid is cut into tiles ([`tiling`]), which wait in a priority [`queue`]. A [`scheduler`]
-//! hands them to [`workers`]. Each [`visit`] copies a tile out of the [`shared_field`], runs the
-//! [`sweep`] kernel on it, merges it back, and queues the neighbours whose borders changed.
+//! A graph's part in the [kernel](crate::kernel): its tiles, the [`visit`] to one, and the updates of
+//! any-angle moves, which are [`isotropic`] or [`sampled`].
 
-mod queue;
+mod isotropic;
 mod sampled;
-mod scheduler;
-mod shared_field;
-mod sweep;
-mod tiling;
-mod update;
+mod tiles;
 mod visit;
-mod workers;
 
-pub(crate) use queue::{PendingTile, TileQueue};
-pub(crate) use scheduler::Budget;
-pub(super) use shared_field::SharedField;
-pub(super) use sweep::{Dirty, relax};
-pub(crate) use tiling::Tiling;
-pub(super) use visit::{VisitResults, Visitor};
-pub(crate) use workers::visit_tiles;
+pub(super) use tiles::{links_in, relax_tile, tile_queue, tiling};
+pub(super) use visit::{FieldVisitor, Visitor};

@@ -6,34 +6,62 @@
 
 use fearless_simd::prelude::*;
 
-use crate::graph::{LEAST_GAIN, Layout, MOST_CONTRAST, QUANTUM, ROUNDER, SweepSamples};
+use crate::graph::{LEAST_GAIN, MOST_CONTRAST, Planes, QUANTUM, ROUNDER, SweepSamples};
+use crate::kernel::{Layout, RowPlace, StepCosts, Update};
 use crate::tile::Lane;
 
-/// For each layout, each of its two sweeps and each row, a bit for each cell that has fallen.
-pub(super) struct FallenCells<const N: usize>([[[u64; N]; 2]; 2]);
+pub(super) struct Sampled<const N: usize> {
+    /// For each layout, each of its two sweeps and each row, a bit for each cell that has fallen.
+    fallen: [[[u64; N]; 2]; 2],
+}
 
-impl<const N: usize> FallenCells<N> {
-    /// Starts with the cells in these `rows` and `cols`.
-    pub fn new(rows: u64, cols: u64) -> Self {
+impl<const N: usize> Sampled<N> {
+    /// The cells in these `rows` and `cols` have fallen.
+    pub fn new([rows, cols]: [u64; 2]) -> Self {
         let layout = |rows: u64, cols| {
             std::array::from_fn(|row| if rows >> row & 1 != 0 { u64::MAX } else { cols })
         };
-        Self([[layout(rows, cols); 2], [layout(cols, rows); 2]])
+        Self { fallen: [[layout(rows, cols); 2], [layout(cols, rows); 2]] }
+    }
+}
+
+impl<T: Lane, const N: usize> Update<T, N, Planes<'_, T, N>> for Sampled<N> {
+    const HAS_ROWS: bool = true;
+
+    fn prepare(&mut self, planes: &mut Planes<T, N>, layout: Layout) {
+        planes.prepare_inputs(layout);
     }
 
-    /// The fallen cells of a row, which this sweep now deals with.
     #[inline(always)]
-    pub fn take(&mut self, layout: Layout, is_up: bool, row: usize) -> u64 {
-        std::mem::take(&mut self.0[layout as usize][usize::from(is_up)][row])
+    fn cross_row<S: Simd>(
+        &mut self,
+        simd: S,
+        (planes, place): (&Planes<T, N>, RowPlace),
+        before: &[T; N],
+        vectors: &mut [T::Vector<S>],
+    ) {
+        let RowPlace { layout, is_up, row } = place;
+        let (down, sweep) =
+            (if is_up { -1 } else { 1 }, &mut self.fallen[layout as usize][usize::from(is_up)]);
+        let fallen = std::mem::take(&mut sweep[if is_up { row + 1 } else { row - 1 }]);
+        if fallen != 0 {
+            let step = |cols| &planes.plane(layout, (down, cols))[row];
+            cross(
+                simd,
+                &mut planes.samples(layout, is_up),
+                (before, fallen),
+                (row, vectors),
+                [step(0), step(1), step(-1)],
+            );
+        }
     }
 
-    /// Tells all four sweeps that the cells in these `cols` of a row have fallen.
     #[inline(always)]
-    pub fn add(&mut self, layout: Layout, row: usize, mut cols: u64) {
-        self.0[layout as usize].iter_mut().for_each(|sweep| sweep[row] |= cols);
+    fn note_fallen(&mut self, RowPlace { layout, row, .. }: RowPlace, mut cols: u64) {
+        self.fallen[layout as usize].iter_mut().for_each(|sweep| sweep[row] |= cols);
         while cols != 0 {
             let col = cols.trailing_zeros() as usize % N;
-            self.0[1 - layout as usize].iter_mut().for_each(|sweep| sweep[col] |= 1 << row);
+            self.fallen[1 - layout as usize].iter_mut().for_each(|sweep| sweep[col] |= 1 << row);
             cols &= cols - 1;
         }
     }
@@ -44,7 +72,7 @@ impl<const N: usize> FallenCells<N> {
 ///
 /// This is the vector twin of `Stepper::cross_wedge`.
 #[inline(always)]
-pub(super) fn cross_row<S: Simd, T: Lane, const N: usize>(
+fn cross<S: Simd, T: Lane, const N: usize>(
     simd: S,
     samples: &mut SweepSamples<T, N>,
     (before, fallen): (&[T; N], u64),

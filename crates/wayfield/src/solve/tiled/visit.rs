@@ -3,27 +3,26 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::queue::{PendingTile, Sides};
-use super::shared_field::SharedField;
-use super::sweep::{Dirty, relax};
-use super::tiling::{Tile, Tiling};
-use crate::base::{Error, Result, push, vectorized};
+use super::tiles::{links_in, relax_tile};
+use crate::base::{Result, push, vectorized};
 use crate::graph::{Orientation, Planes, Scheme};
 use crate::index::LandmarkBound;
-use crate::solve::distance::Distance;
+use crate::kernel::{
+    Dirty, Distance, PendingTile, SharedField, Sides, Tile, Tiling, Visit, VisitResults,
+};
 use crate::solve::search::FieldSearch;
 use crate::tile::{Lane, TileBuffer, Window};
 
-/// What came of some visits.
-#[derive(Default)]
-pub(crate) struct VisitResults {
-    /// The tiles that now need a visit.
-    pub woken: Vec<PendingTile>,
-    /// The work done, in rows swept or copied.
-    pub rows: usize,
-    /// How many cells got their first distance.
-    pub reached: usize,
-    pub failure: Option<Error>,
+/// A visitor with the field that it works on.
+pub(crate) struct FieldVisitor<'g, D, T, const N: usize>(
+    pub Visitor<'g, T, N>,
+    pub &'g SharedField<'g, D>,
+);
+
+impl<D: Distance, T: Lane, const N: usize> Visit for FieldVisitor<'_, D, T, N> {
+    fn visit(&mut self, tiles: (PendingTile, Option<Tile>), limit: f64, out: &mut VisitResults) {
+        self.0.visit(self.1, tiles, limit, out);
+    }
 }
 
 /// One thread's scratch space.
@@ -68,16 +67,16 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         out: &mut VisitResults,
     ) {
         let graph = self.planes.graph();
-        let window = self.tiling.window(graph, pending.tile);
+        let window = self.tiling.window(pending.tile);
         let base = if T::WHOLE { pending.key } else { 0.0 };
         self.load(field, pending.tile, &window, D::from_f64(base));
         self.planes.open(&window);
         if let Some(next) = next.filter(|&next| self.prefetched.replace(next) != Some(next)) {
-            self.planes.prefetcher.open(&self.tiling.window(graph, next), field.address);
+            self.planes.prefetcher.open(&self.tiling.window(next), field.address);
         }
         self.planes.prefetcher.advance();
         let dirty = self.dirty(pending.sides, &window);
-        let relaxed = relax(&mut self.tile, &mut self.spare, &mut self.planes, dirty);
+        let relaxed = relax_tile([&mut self.tile, &mut self.spare], &mut self.planes, dirty);
         out.rows += 2 * N + relaxed.swept as usize;
 
         // `u16` lanes have a limited range: from `far` on, a sum may have saturated. Such cells are
@@ -120,7 +119,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         limit: f64,
         out: &mut VisitResults,
     ) -> Result<()> {
-        for link in self.tiling.links_in(self.planes.graph(), tile, self.orientation) {
+        for link in links_in(self.planes.graph(), &self.tiling, tile, self.orientation) {
             let key = field.get(link.from).to_f64() + link.cost;
             if key <= limit
                 && let old = field.lower(link.to, D::from_f64(key)).to_f64()
@@ -182,10 +181,12 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         });
     }
 
-    /// The rows and columns that each sweep must start from. The neighbour that changed a border
+    /// The rows and columns that each sweep must start from, and those that have fallen.
+    ///
+    /// The neighbour that changed a border
     /// has relaxed the steps along it, so only those that lead inward are left. A knight's step or
     /// a wedge may lead inward in any sweep.
-    fn dirty(&self, sides: Sides, window: &Window) -> Dirty {
+    fn dirty(&self, sides: Sides, window: &Window) -> (Dirty, [u64; 2]) {
         let (rows, cols) = (window.rows.end, window.cols.end);
         let shared = self.tiling.shared;
         let line =
@@ -198,7 +199,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         lines = if sides.has(Sides::ANYWHERE) { all } else { lines };
         let has_wedges = self.planes.graph().properties.any_angle.is_some();
         let [rows, cols] = if shared > 1 || has_wedges { all } else { lines };
-        Dirty { rows, cols, fallen: lines.map(|[first, last]| first | last) }
+        (Dirty { rows, cols }, lines.map(|[first, last]| first | last))
     }
 
     /// The least sum of a distance that fell and the bound on the rest of the way, among the cells

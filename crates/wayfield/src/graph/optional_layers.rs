@@ -1,22 +1,22 @@
 //! Readers for the layers that few grids have.
 
-use super::current::EastNorth;
 use super::formula::cell_cost;
 use super::layer::{Layer, PerCell, PerCellReader, Reader};
 use super::layers::Layers;
+use super::pace::EastNorth;
 use super::rules::Compass;
 
 /// The layers of `on_foot`, `current` and `steps`. They are kept out of the
 /// [`Stepper`](super::Stepper) itself, which every query makes, so that it stays small.
 #[derive(Clone)]
-pub(super) struct Extras<'g> {
+pub(super) struct OptionalLayers<'g> {
     pub on_foot: Option<Reader<'g>>,
     pub current: Option<[PerCellReader<'g>; 2]>,
     /// By the step's name.
     pub factors: [Option<PerCellReader<'g>>; 16],
 }
 
-impl<'g> Extras<'g> {
+impl<'g> OptionalLayers<'g> {
     /// The readers, if the grid has any of these layers.
     #[inline]
     pub fn of(layers: &'g Layers) -> Option<Box<Self>> {

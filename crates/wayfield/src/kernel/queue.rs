@@ -12,10 +12,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::tiling::{Tile, Tiling};
-use crate::base::{Cell, Error, Result, filled};
-use crate::index::GoalHeuristic;
-use crate::solve::heap_entry::HeapEntry;
+use super::heap_entry::HeapEntry;
+use crate::base::{Cell, Error, Result, Shape, filled};
+
+/// A tile, by its row and column among the tiles.
+pub(crate) type Tile = Cell;
+
+/// A lower bound on the cost from any cell of a tile to the goal.
+pub(crate) type Estimate = Box<dyn Fn(Tile) -> f64 + Send>;
 
 /// The sides of a tile on which distances have fallen.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,8 +58,8 @@ impl PendingTile {
 }
 
 pub(crate) struct TileQueue {
-    heuristic: Option<GoalHeuristic>,
-    pub tiling: Tiling,
+    estimate: Option<Estimate>,
+    tiles: Shape,
     /// Each tile's key and rank, which are infinite while it is not queued.
     keys: Vec<f64>,
     ranks: Vec<f64>,
@@ -76,28 +80,13 @@ const STRIPE: usize = 4;
 const ROUNDING: f64 = 1.0 - 1e-9;
 
 impl TileQueue {
-    /// An empty queue, with the stripes of the grid dealt to so many `shards` in turn.
-    pub fn new(tiling: Tiling, shards: usize, heuristic: Option<GoalHeuristic>) -> Result<Self> {
-        let tiles = tiling.shape().cells();
-        let (keys, sides) = (filled(f64::INFINITY, tiles)?, filled(Sides::NONE, tiles)?);
-        Ok(Self {
-            heuristic,
-            tiling,
-            keys,
-            ranks: filled(f64::INFINITY, tiles)?,
-            sides,
-            shards: filled(Shard::default(), shards)?,
-            waiting: 0,
-        })
-    }
-
-    /// A tile's rank with this key, by the heuristic.
-    #[inline]
-    fn rank(&self, tile: Tile, key: f64) -> f64 {
-        self.heuristic.as_ref().map_or(key, |heuristic| {
-            let (middle, reach) = self.tiling.middle(tile);
-            (key + heuristic.around(middle, reach)).min(f64::MAX) * ROUNDING
-        })
+    /// An empty queue of so many `tiles`, whose stripes are dealt to so many `shards` in turn.
+    pub fn new(tiles: Shape, shards: usize, estimate: Option<Estimate>) -> Result<Self> {
+        let (keys, ranks) =
+            (filled(f64::INFINITY, tiles.cells())?, filled(f64::INFINITY, tiles.cells())?);
+        let (sides, shards) =
+            (filled(Sides::NONE, tiles.cells())?, filled(Shard::default(), shards)?);
+        Ok(Self { estimate, tiles, keys, ranks, sides, shards, waiting: 0 })
     }
 
     /// How many tiles are waiting.
@@ -108,12 +97,13 @@ impl TileQueue {
     /// Queues a tile, or lowers its key and adds to its sides if it is queued already.
     #[inline]
     pub fn wake(&mut self, PendingTile { tile, key, sides, rank }: PendingTile) -> Result<()> {
-        let at = self.tiling.shape().index(tile);
+        let at = self.tiles.index(tile);
         self.waiting += usize::from(self.sides[at] == Sides::NONE);
         self.sides[at].0 |= sides.0;
         self.keys[at] = self.keys[at].min(key);
-        let rank =
-            if self.heuristic.is_some() { self.rank(tile, key).max(rank * ROUNDING) } else { key };
+        let guided =
+            |estimate: &Estimate| (key + estimate(tile)).min(f64::MAX).max(rank) * ROUNDING;
+        let rank = self.estimate.as_ref().map_or(key, guided);
         if rank < self.ranks[at] {
             self.ranks[at] = rank;
             let shard = (tile.row / STRIPE) as u32 % self.shards.len() as u32;
@@ -122,12 +112,6 @@ impl TileQueue {
             heap.push(Reverse(HeapEntry::new(rank, tile)));
         }
         Ok(())
-    }
-
-    /// Queues the tiles that contain `cell`, whose distance has fallen to `key`.
-    pub fn wake_cell(&mut self, cell: Cell, key: f64) -> Result<()> {
-        let mut tiles = self.tiling.holding(cell);
-        tiles.try_for_each(|tile| self.wake(PendingTile::anywhere(tile, key)))
     }
 
     /// The least rank, and the shard that has it.
@@ -141,7 +125,7 @@ impl TileQueue {
     #[inline]
     pub fn peek(&mut self, shard: usize) -> Option<HeapEntry> {
         while let Some(&Reverse(entry)) = self.shards[shard].0.peek() {
-            if self.ranks[self.tiling.shape().index(entry.cell())] == entry.key() {
+            if self.ranks[self.tiles.index(entry.cell())] == entry.key() {
                 return Some(entry);
             }
             self.shards[shard].0.pop();
@@ -153,7 +137,7 @@ impl TileQueue {
     #[inline]
     pub fn pop(&mut self, shard: usize, limit: f64) -> Option<PendingTile> {
         let tile = self.peek(shard).filter(|entry| entry.key() <= limit)?.cell();
-        let at = self.tiling.shape().index(tile);
+        let at = self.tiles.index(tile);
         self.shards[shard].0.pop();
         let [key, rank] = [&mut self.keys, &mut self.ranks]
             .map(|it| std::mem::replace(&mut it[at], f64::INFINITY));

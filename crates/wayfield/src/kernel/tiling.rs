@@ -1,7 +1,6 @@
 //! How a grid is cut into tiles.
 //!
-//! Neighbouring tiles share their border cells: one row or column, or two with knight's steps or
-//! sampled lines. So
+//! Neighbouring tiles share their border cells: as many rows or columns as a step spans. So
 //! every step lies wholly inside some tile, and a tile can be solved as a small closed grid. Where
 //! the grid wraps, the last tile on an axis shares its end with the start of the first.
 //!
@@ -13,8 +12,8 @@
 
 use std::ops::Range;
 
-use crate::base::{Cell, Shape, on_axis};
-use crate::graph::{Graph, Link, Orientation, Scheme};
+use super::queue::{PendingTile, Tile, TileQueue};
+use crate::base::{Cell, Result, Shape, on_axis};
 use crate::tile::Window;
 
 /// The tiles along one axis.
@@ -45,6 +44,11 @@ impl Axis {
         self.start(tile + 1) - self.start(tile) + self.shared
     }
 
+    /// The cells of a tile, which may run past a seam.
+    pub fn span(&self, tile: usize) -> Range<usize> {
+        self.start(tile)..self.start(tile + 1) + self.shared
+    }
+
     /// The tile before (-1) or after (1) `tile`, or itself (0).
     #[inline]
     pub fn beside(&self, tile: usize, side: isize) -> Option<usize> {
@@ -66,11 +70,9 @@ impl Axis {
     }
 }
 
-/// A tile, by its row and column among the tiles.
-pub(crate) type Tile = Cell;
-
 #[derive(Clone, Copy)]
 pub(crate) struct Tiling {
+    grid: Shape,
     pub down: Axis,
     pub across: Axis,
     /// How many rows or columns neighbours share.
@@ -78,13 +80,10 @@ pub(crate) struct Tiling {
 }
 
 impl Tiling {
-    /// Tiles of `side` × `side`, on a grid at least twice as long each way as its steps.
-    pub fn new(graph: &Graph, side: usize) -> Self {
-        // Two cells that depend on each other would otherwise take many visits to both of two tiles.
-        let has_cycles = graph.properties.any_angle == Some(Scheme::Sampled);
-        let (wrap, shared) = (graph.wrap, if has_cycles { 2 } else { graph.steps.reach() });
-        let down = Axis::new(graph.shape.rows, wrap.y(), side, shared);
-        Self { down, across: Axis::new(graph.shape.cols, wrap.x(), side, shared), shared }
+    /// Tiles of `side` × `side`, on a `grid` at least twice as long each way as they overlap.
+    pub fn new(grid: Shape, wraps: [bool; 2], side: usize, shared: usize) -> Self {
+        let down = Axis::new(grid.rows, wraps[0], side, shared);
+        Self { grid, down, across: Axis::new(grid.cols, wraps[1], side, shared), shared }
     }
 
     #[inline]
@@ -93,9 +92,10 @@ impl Tiling {
     }
 
     #[inline]
-    pub fn window(&self, graph: &Graph, tile: Tile) -> Window {
+    pub fn window(&self, tile: Tile) -> Window {
         let origin = (self.down.start(tile.row) as isize, self.across.start(tile.col) as isize);
-        graph.window(origin, Shape::new(self.down.len(tile.row), self.across.len(tile.col)))
+        let extent = Shape::new(self.down.len(tile.row), self.across.len(tile.col));
+        Window::new(self.grid, [self.down.wraps, self.across.wraps], origin, extent)
     }
 
     #[inline]
@@ -111,21 +111,9 @@ impl Tiling {
         (Cell::new(top + rows, left + cols), (rows, cols))
     }
 
-    /// The links that a search may go on by from the cells of `tile`.
-    pub fn links_in<'g>(
-        &self,
-        graph: &'g Graph,
-        tile: Tile,
-        orientation: Orientation,
-    ) -> impl Iterator<Item = &'g Link> {
-        let (Shape { rows, cols }, links) = (graph.shape, &graph.links);
-        let (top, left) = (self.down.start(tile.row), self.across.start(tile.col));
-        let right = left + self.across.len(tile.col);
-        (top..top + self.down.len(tile.row)).flat_map(move |row| {
-            let row = if row < rows { row } else { row - rows };
-            let past_seam = links.in_row(row, 0..right.saturating_sub(cols), orientation);
-            links.in_row(row, left..right, orientation).iter().chain(past_seam)
-        })
+    /// Queues the tiles that contain `cell`, whose distance has fallen to `key`.
+    pub fn wake_cell(&self, queue: &mut TileQueue, cell: Cell, key: f64) -> Result<()> {
+        self.holding(cell).try_for_each(|tile| queue.wake(PendingTile::anywhere(tile, key)))
     }
 
     /// The tiles that contain some cell of a rectangle, which is not empty. Some may come twice.

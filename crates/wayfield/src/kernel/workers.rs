@@ -6,15 +6,9 @@
 use std::thread::{self, Scope};
 use std::time::Duration;
 
-use super::queue::TileQueue;
-use super::scheduler::{Batch, Budget, Scheduler};
-use super::shared_field::SharedField;
-use super::visit::Visitor;
+use super::queue::{PendingTile, Tile, TileQueue};
+use super::scheduler::{Batch, Budget, Scheduler, VisitResults};
 use crate::base::{Lock, Result};
-use crate::solve::distance::Distance;
-use crate::solve::search::FieldSearch;
-use crate::solve::stop_condition::StopCondition;
-use crate::tile::Lane;
 
 /// Waiting tiles for each thread, below which more threads would only repeat each other's work.
 const TILES_PER_THREAD: usize = 12;
@@ -23,47 +17,59 @@ const MOST_BATCH: usize = 8;
 /// How long a thread with too little to do sleeps.
 const IDLE_SLEEP: Duration = Duration::from_micros(200);
 
-struct Workers<'a, D> {
-    search: &'a FieldSearch<'a>,
-    field: SharedField<'a, D>,
-    scheduler: Lock<Scheduler<'a>>,
+/// One thread's means of visiting tiles.
+pub(crate) trait Visit {
+    /// Visits a tile, leaving out distances past `limit`. The second tile is likely to be the next.
+    fn visit(&mut self, tiles: (PendingTile, Option<Tile>), limit: f64, out: &mut VisitResults);
+}
+
+/// The threads of a search.
+#[derive(Clone, Copy)]
+pub(crate) struct Threads<'a> {
+    /// At least 1.
+    pub most: usize,
+    /// Whether they start even with too few tiles for them, as tests need.
+    pub are_eager: bool,
+    pub new_visitor: &'a (dyn Fn() -> Box<dyn Visit + 'a> + Sync),
+}
+
+struct Workers<'a, 'q> {
+    threads: Threads<'a>,
+    scheduler: Lock<Scheduler<'q>>,
     tiles_per_thread: usize,
 }
 
+/// Hears how many rows were swept and how many cells were reached, and gives the limit from then on.
+type Progress<'p> = &'p mut dyn FnMut(usize, usize) -> Result<f64>;
+
 /// Visits tiles until none within the limit is waiting, or the budget is spent.
-pub(crate) fn visit_tiles<D: Distance, T: Lane, const N: usize>(
-    search: &FieldSearch,
-    field: &mut [D],
-    tile_queue: &mut TileQueue,
+pub(crate) fn visit_tiles(
+    threads: Threads,
+    queue: &mut TileQueue,
     budget: Budget,
-    stop: &mut StopCondition,
+    (limit, progress): (f64, Progress),
 ) -> Result<()> {
-    let field = SharedField::new(field, tile_queue.tiling.down, search.graph.shape.cols)?;
-    let scheduler = Lock::new(Scheduler::new(tile_queue, budget, stop.limit));
-    let tiles_per_thread = if search.graph.tuning.eager_threads { 0 } else { TILES_PER_THREAD };
-    let workers = Workers { search, field, scheduler, tiles_per_thread };
-    thread::scope(|scope| workers.lead::<T, N>(scope, stop));
+    let scheduler = Lock::new(Scheduler::new(queue, budget, limit));
+    let tiles_per_thread = if threads.are_eager { 0 } else { TILES_PER_THREAD };
+    let workers = Workers { threads, scheduler, tiles_per_thread };
+    thread::scope(|scope| workers.lead(scope, limit, progress));
     workers.scheduler.lock().failure.take().map_or(Ok(()), Err)
 }
 
-impl<D: Distance> Workers<'_, D> {
-    /// The calling thread's loop. It visits tiles too, and it alone checks the stop condition and
-    /// starts the other threads.
-    fn lead<'s, T: Lane, const N: usize>(
-        &'s self,
-        scope: &'s Scope<'s, '_>,
-        stop: &mut StopCondition,
-    ) {
-        let mut worker = Worker::<D, T, N>::new(self, 0);
+impl Workers<'_, '_> {
+    /// The calling thread's loop. It visits tiles too, and it alone reports progress and starts the
+    /// other threads.
+    fn lead<'s>(&'s self, scope: &'s Scope<'s, '_>, mut limit: f64, progress: Progress) {
+        let mut worker = Worker::new(self, 0);
         let mut helpers = Vec::new();
-        let mut most_helpers = self.search.threads - 1;
+        let mut most_helpers = self.threads.most - 1;
         loop {
             let mut scheduler = self.scheduler.lock();
             scheduler.collect(&mut worker.batch);
             if scheduler.is_over {
                 break;
             }
-            scheduler.limit = stop.limit;
+            scheduler.limit = limit;
             let waiting = scheduler.tile_queue.len();
             let size = if helpers.is_empty() { 1 } else { self.batch_size(waiting).max(1) };
             scheduler.assign(&mut worker.batch, size);
@@ -76,9 +82,7 @@ impl<D: Distance> Workers<'_, D> {
                 (has_work && helpers.len() < most_helpers).then(|| scheduler.add_worker());
             drop(scheduler);
             if let Some(worker_id) = worker_id {
-                match thread::Builder::new()
-                    .spawn_scoped(scope, move || self.help::<T, N>(worker_id))
-                {
+                match thread::Builder::new().spawn_scoped(scope, move || self.help(worker_id)) {
                     Ok(helper) => helpers.push(helper),
                     Err(_) => most_helpers = helpers.len(),
                 }
@@ -87,9 +91,9 @@ impl<D: Distance> Workers<'_, D> {
                 thread::yield_now();
             }
             worker.visit();
-            // Sweeping a row takes about as long as a queue takes for a quarter of a cell.
-            if let Err(error) = stop.note(rows / 4, reached, |cell| self.field.get(cell).to_f64()) {
-                self.scheduler.lock().fail(error);
+            match progress(rows, reached) {
+                Ok(new) => limit = new,
+                Err(error) => self.scheduler.lock().fail(error),
             }
         }
         drop(worker);
@@ -97,8 +101,8 @@ impl<D: Distance> Workers<'_, D> {
     }
 
     /// The loop of every other thread.
-    fn help<T: Lane, const N: usize>(&self, worker_id: usize) {
-        let mut worker = Worker::<D, T, N>::new(self, worker_id);
+    fn help(&self, worker_id: usize) {
+        let mut worker = Worker::new(self, worker_id);
         loop {
             let mut scheduler = self.scheduler.lock();
             scheduler.collect(&mut worker.batch);
@@ -123,16 +127,15 @@ impl<D: Distance> Workers<'_, D> {
 }
 
 /// One thread's state. When any worker is dropped, even by a panic, the others end too.
-struct Worker<'c, 'a, D, T, const N: usize> {
-    workers: &'c Workers<'a, D>,
-    visitor: Visitor<'a, T, N>,
+struct Worker<'c, 'a, 'q> {
+    workers: &'c Workers<'a, 'q>,
+    visitor: Box<dyn Visit + 'a>,
     batch: Batch,
 }
 
-impl<'c, 'a, D: Distance, T: Lane, const N: usize> Worker<'c, 'a, D, T, N> {
-    fn new(workers: &'c Workers<'a, D>, worker_id: usize) -> Self {
-        let tiling = workers.scheduler.lock().tile_queue.tiling;
-        let visitor = Visitor::new(workers.search, tiling);
+impl<'c, 'a, 'q> Worker<'c, 'a, 'q> {
+    fn new(workers: &'c Workers<'a, 'q>, worker_id: usize) -> Self {
+        let visitor = (workers.threads.new_visitor)();
         Self { workers, visitor, batch: Batch { worker_id, ..Batch::default() } }
     }
 
@@ -140,12 +143,12 @@ impl<'c, 'a, D: Distance, T: Lane, const N: usize> Worker<'c, 'a, D, T, N> {
         let Batch { tiles, likely_next, limit, outcome, .. } = &mut self.batch;
         for (at, &pending) in tiles.iter().enumerate() {
             let next = tiles.get(at + 1).map(|pending| pending.tile).or(*likely_next);
-            self.visitor.visit(&self.workers.field, (pending, next), *limit, outcome);
+            self.visitor.visit((pending, next), *limit, outcome);
         }
     }
 }
 
-impl<D, T, const N: usize> Drop for Worker<'_, '_, D, T, N> {
+impl Drop for Worker<'_, '_, '_> {
     fn drop(&mut self) {
         self.workers.scheduler.lock().is_over = true;
     }

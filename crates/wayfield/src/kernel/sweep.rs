@@ -13,15 +13,13 @@
 //! has yet to relax from, starts at the first of them, and stops when the rows stop changing. The
 //! columns that it changes are the rows of the two sweeps at right angles to it.
 //!
-//! With 4 moves, each bend in a route would take a sweep of its own. So on rough ground, where
+//! With 4 moves, each bend in a route would take a sweep of its own. So on ground where
 //! routes bend all the time, a sweep also relaxes a *sidestep* along each row.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 
-use super::sampled::{FallenCells, cross_row};
-use super::update::{Isotropic, Sampled, Sidestepping, Steps, Update, WedgeVectors};
-use crate::graph::{Layout, Planes, Scheme, Step};
+use super::update::{Layout, RowPlace, StepCosts, Update, WedgeVectors};
 use crate::tile::{Lane, TileBuffer, transpose};
 
 /// For each of the four sweeps, a bit for each row or column that it must relax from.
@@ -31,8 +29,6 @@ pub(crate) struct Dirty {
     pub rows: [u64; 2],
     /// For the sweeps right and left.
     pub cols: [u64; 2],
-    /// The rows and the columns that hold all the cells that have fallen, for sampled lines.
-    pub fallen: [u64; 2],
 }
 
 /// What [`relax`] did.
@@ -45,27 +41,15 @@ pub(crate) struct Relaxed {
 }
 
 /// Lowers the distances in `tile` until no step inside it improves any. `spare` is scratch space.
-pub(crate) fn relax<T: Lane, const N: usize>(
-    tile: &mut TileBuffer<T, N>,
-    spare: &mut TileBuffer<T, N>,
-    planes: &mut Planes<T, N>,
+pub(crate) fn relax<T: Lane, const N: usize, C: StepCosts<T, N>>(
+    level: Level,
+    [tile, spare]: [&mut TileBuffer<T, N>; 2],
+    planes: &mut C,
+    mut update: impl Update<T, N, C>,
     dirty: Dirty,
 ) -> Relaxed {
-    let graph = planes.graph();
-    let tiles = [tile.rows_mut(), spare.rows_mut()];
-    let level = graph.tuning.level;
-    macro_rules! run {
-        ($update:ty) => { dispatch!(level, simd => rounds::<_, T, N, $update>(simd, tiles, planes, dirty)) };
-    }
-    match (graph.steps.has_diagonals(), graph.steps.reach(), graph.properties.any_angle) {
-        (false, ..) if planes.is_rough() => run!(Sidestepping),
-        (false, ..) => run!(Steps<1>),
-        (_, 1, None) => run!(Steps<3>),
-        _ if T::WHOLE => unreachable!("only straight and diagonal steps can be whole numbers long"),
-        (.., None) => run!(Steps<5>),
-        (.., Some(Scheme::Isotropic)) => run!(Isotropic),
-        (.., Some(Scheme::Sampled)) => run!(Sampled),
-    }
+    let (tiles, update) = ([tile.rows_mut(), spare.rows_mut()], &mut update);
+    dispatch!(level, simd => rounds(simd, tiles, planes, update, dirty))
 }
 
 /// The steps of a sweep down, of which 4, 8 and 16 moves use the first 1, 3 and 5. Diagonals are in
@@ -85,10 +69,11 @@ struct Changed {
 
 /// Sweeps in all four directions until nothing changes.
 #[inline(always)]
-fn rounds<S: Simd, T: Lane, const N: usize, U: Update>(
+fn rounds<S: Simd, T: Lane, const N: usize, C: StepCosts<T, N>, U: Update<T, N, C>>(
     simd: S,
     tiles: [&mut [[T; N]; N]; 2],
-    planes: &mut Planes<T, N>,
+    planes: &mut C,
+    update: &mut U,
     dirty: Dirty,
 ) -> Relaxed {
     let mut relaxed = Relaxed::default();
@@ -97,17 +82,16 @@ fn rounds<S: Simd, T: Lane, const N: usize, U: Update>(
     let mut layout = Layout::Upright;
     // The part of `here` that has changed since it was last copied to `there`.
     let mut unshared = Changed { rows: u64::MAX, cols: u64::MAX };
-    let mut fallen = U::HAS_SAMPLES.then(|| FallenCells::new(dirty.fallen[0], dirty.fallen[1]));
     loop {
-        let (swept, fallen) = (&mut relaxed.swept, &mut fallen);
-        let down = sweep::<S, T, N, U, false>(simd, here, planes, layout, (due[0], fallen), swept);
+        let swept = &mut relaxed.swept;
+        let down = sweep::<S, T, N, C, U, false>(simd, here, planes, update, layout, due[0], swept);
         // If the step straight back is the only one in the opposite sweep, it cannot improve the
         // cell that it came from.
         let may_return = U::STEP_COUNT > 1 || U::HAS_SIDESTEPS;
         due[1] |= if may_return { down.rows } else { 0 };
-        let up = sweep::<S, T, N, U, true>(simd, here, planes, layout, (due[1], fallen), swept);
+        let up = sweep::<S, T, N, C, U, true>(simd, here, planes, update, layout, due[1], swept);
         due = [if may_return { up.rows } else { 0 }, 0];
-        planes.prefetcher.advance();
+        planes.prefetch();
 
         let changed = Changed { rows: down.rows | up.rows, cols: down.cols | up.cols };
         due_there = due_there.map(|due| due | changed.cols);
@@ -118,7 +102,7 @@ fn rounds<S: Simd, T: Lane, const N: usize, U: Update>(
             return relaxed;
         }
         transpose(simd, here, there, unshared.rows, unshared.cols);
-        planes.prefetcher.advance();
+        planes.prefetch();
         unshared = Changed::default();
         (here, there, due, due_there) = (there, here, due_there, due);
         layout = if layout == Layout::Upright { Layout::Transposed } else { Layout::Upright };
@@ -130,12 +114,20 @@ const MOST_VECTORS: usize = 16;
 
 /// One sweep, down or up, from the rows in `due`.
 #[inline(always)]
-fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
+fn sweep<
+    S: Simd,
+    T: Lane,
+    const N: usize,
+    C: StepCosts<T, N>,
+    U: Update<T, N, C>,
+    const UP: bool,
+>(
     simd: S,
     tile: &mut [[T; N]; N],
-    planes: &mut Planes<T, N>,
+    planes: &mut C,
+    update: &mut U,
     layout: Layout,
-    (due, fallen): (u64, &mut Option<FallenCells<N>>),
+    due: u64,
     swept: &mut u32,
 ) -> Changed {
     let lanes = T::Vector::<S>::LEN;
@@ -147,25 +139,20 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
     if due == 0 {
         return Changed::default();
     }
-    let step = |at: usize| Step::by(DOWNWARD[at].0 * if UP { -1 } else { 1 }, DOWNWARD[at].1);
+    let step = |at: usize| (DOWNWARD[at].0 * if UP { -1 } else { 1 }, DOWNWARD[at].1);
     for at in 0..U::STEP_COUNT {
-        planes.prepare(layout, step(at));
+        planes.prepare_plane(layout, step(at));
     }
-    if U::HAS_SAMPLES {
-        planes.prepare_inputs(layout);
-    }
-    let sideways = SIDEWAYS.map(|(rows, cols)| Step::by(rows, cols));
     if U::HAS_SIDESTEPS {
-        sideways.iter().for_each(|&step| planes.prepare(layout, step));
+        SIDEWAYS.into_iter().for_each(|step| planes.prepare_plane(layout, step));
     }
+    update.prepare(planes, layout);
+    let planes = &*planes;
     let sideways =
-        sideways.map(|it| planes.get(layout, if U::HAS_SIDESTEPS { it } else { step(0) }));
-    let factors = planes.factors(layout);
-    let mut sampled =
-        fallen.as_mut().filter(|_| U::HAS_SAMPLES).map(|it| (it, planes.samples(layout, UP)));
-    let mut costs = [planes.get(layout, step(0)); DOWNWARD.len()];
+        SIDEWAYS.map(|it| planes.plane(layout, if U::HAS_SIDESTEPS { it } else { step(0) }));
+    let mut costs = [planes.plane(layout, step(0)); DOWNWARD.len()];
     for (at, plane) in costs.iter_mut().enumerate().take(U::STEP_COUNT).skip(1) {
-        *plane = planes.get(layout, step(at));
+        *plane = planes.plane(layout, step(at));
     }
 
     let never = T::Vector::<S>::splat(simd, T::NEVER);
@@ -180,6 +167,7 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
     let (last_due, reach) = (due.ilog2() as usize, if U::STEP_COUNT > 3 { 2 } else { 1 });
     while row + 1 < N && (row < last_due + reach || history & ((1 << reach) - 1) != 0) {
         row += 1;
+        let here = RowPlace { layout, is_up: UP, row: place(row) };
         let mut all_kept = never.simd_eq(never);
         // The rows before are replaced as this one goes by, so their old values are carried along.
         let mut passed = [never; 2];
@@ -201,37 +189,31 @@ fn sweep<S: Simd, T: Lane, const N: usize, U: Update, const UP: bool>(
                     for (side, b) in [(0, left), (1, right)] {
                         let distances = [a, T::to_reals(b)];
                         let costs = [straight, T::to_reals(load(simd, &costs[1 + side][row], at))];
-                        let factors = &factors[row & (factors.len() - 1)];
-                        let wedge = WedgeVectors { simd, factors, col, distances, costs };
-                        best = T::from_reals(U::cross_wedge(wedge, T::to_reals(best)));
+                        let wedge = WedgeVectors { simd, place: here, col, distances, costs };
+                        best = T::from_reals(U::cross_wedge(planes, wedge, T::to_reals(best)));
                     }
                 }
                 passed[pair] = from[at];
             }
             (before_last[at], last[at]) = (last[at], best);
-            if !U::HAS_SIDESTEPS && !U::HAS_SAMPLES {
+            if !U::HAS_SIDESTEPS && !U::HAS_ROWS {
                 all_kept &= store(simd, best, &mut tile[place(row)], at, &mut kept[at]);
             }
         }
         if U::HAS_SIDESTEPS {
             sidestep(simd, &mut last[..vectors], sideways.map(|plane| &plane[place(row)]));
-            for at in 0..vectors {
-                all_kept &= store(simd, last[at], &mut tile[place(row)], at, &mut kept[at]);
-            }
         }
-        if let Some((fallen, samples)) = &mut sampled {
-            let (before, row, mut kept_cols) = (place(row - 1), place(row), 0);
-            let from = (&tile[before], fallen.take(layout, UP, before));
-            if from.1 != 0 {
-                let steps = [&costs[0][row], &costs[1][row], &costs[2][row]];
-                cross_row(simd, samples, from, (row, &mut last[..vectors]), steps);
-            }
+        if U::HAS_ROWS {
+            update.cross_row(simd, (planes, here), &tile[place(row - 1)], &mut last[..vectors]);
+        }
+        if U::HAS_SIDESTEPS || U::HAS_ROWS {
+            let mut kept_cols = 0;
             for at in 0..vectors {
-                let same = store(simd, last[at], &mut tile[row], at, &mut kept[at]);
+                let same = store(simd, last[at], &mut tile[place(row)], at, &mut kept[at]);
                 all_kept &= same;
-                kept_cols |= same.to_bitmask() << (at * lanes);
+                kept_cols |= if U::HAS_ROWS { same.to_bitmask() << (at * lanes) } else { 0 };
             }
-            fallen.add(layout, row, !kept_cols & (u64::MAX >> (64 - N)));
+            update.note_fallen(here, !kept_cols & (u64::MAX >> (64 - N)));
         }
         history = 2 * history + u64::from(all_kept.any_false());
     }

@@ -5,9 +5,10 @@
 
 use std::ops::Range;
 
-use super::tiling::{Axis, Tile};
+use super::distance::Distance;
+use super::queue::Tile;
+use super::tiling::Axis;
 use crate::base::{Cell, Error, Lock, Result};
-use crate::solve::distance::Distance;
 use crate::tile::Address;
 
 pub(crate) struct SharedField<'f, D> {

@@ -5,9 +5,7 @@
 //! has risen over the last few dozen visits. Within that, each prefers the tiles of its own
 //! stripes, whose cells are in its own cache.
 
-use super::queue::{PendingTile, TileQueue};
-use super::tiling::Tile;
-use super::visit::VisitResults;
+use super::queue::{PendingTile, Tile, TileQueue};
 use crate::base::Error;
 
 /// Workers may run ahead by as much as the least key rose over this many visits for each worker.
@@ -19,6 +17,18 @@ pub(crate) struct Budget {
     pub credit: f64,
     /// What each newly reached cell adds to the credit.
     pub per_cell: f64,
+}
+
+/// What came of some visits.
+#[derive(Default)]
+pub(crate) struct VisitResults {
+    /// The tiles that now need a visit.
+    pub woken: Vec<PendingTile>,
+    /// The work done, in rows swept or copied.
+    pub rows: usize,
+    /// How many cells got their first distance.
+    pub reached: usize,
+    pub failure: Option<Error>,
 }
 
 /// The state that the workers share, under one lock. Workers are numbered from 0.
