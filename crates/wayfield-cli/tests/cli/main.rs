@@ -13,8 +13,6 @@ mod outputs;
 mod places;
 mod puzzles;
 mod real_maps;
-#[path = "../../../../tests/released/rust/mod.rs"]
-mod released;
 mod routes;
 mod support;
 mod tables;
