@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use wayfield::support::{reserve, try_collect};
 use wayfield::{Blockage, Grid, Moves, Rules, Source};
 use wayfield_io::{
     Amount, Census, Error, Map, Options, OutputOptions, Place, Result, RuleValue, first_few,
@@ -245,18 +246,7 @@ pub fn finite(costs: &[f64]) -> usize {
 
 /// The places as the engine takes them.
 pub fn sources(places: &[Place]) -> wayfield::Result<Vec<Source>> {
-    let mut sources = Vec::new();
-    reserve(&mut sources, places.len())?;
-    for place in places {
-        sources.push(place.try_source()?);
-    }
-    Ok(sources)
-}
-
-fn reserve<T>(values: &mut Vec<T>, more: usize) -> wayfield::Result<()> {
-    values
-        .try_reserve_exact(more)
-        .map_err(|_| wayfield::Error::out_of_memory(more * size_of::<T>()))
+    try_collect(places.iter().map(Place::try_source))
 }
 
 /// Lists the rules that make a difference on this map, by the names of their flags.

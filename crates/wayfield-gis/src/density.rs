@@ -1,8 +1,9 @@
 //! Counts the routes that pass each cell.
 
+use wayfield::support::push;
 use wayfield::{Buffer, Cell, Result, Shape};
 
-use crate::work::{Work, push};
+use crate::work::Work;
 
 /// How many of the routes pass each cell. A route counts once in a cell, however often it comes
 /// by, and a knight's step counts in the two cells that it crosses.

@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
+use wayfield::support::filled;
 use wayfield::{Buffer, Cell, Layer, Result};
 
 use crate::scan::{Point, TOUCH, between, sides};
 use crate::warp::{NOWHERE, Warp, convert_row};
-use crate::work::{Work, filled};
+use crate::work::Work;
 
 /// Calls `add(from, index, amount)` with each share of the count in the raster's cell `from` that
 /// falls on a cell of the grid. Nodata counts as 0. What falls off the grid is left out.

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use wayfield::support::push;
 use wayfield::{Cell, Result, Shape};
-
-use crate::work::push;
 
 /// A row and a column, in fractions of a cell from the first cell's outer corner.
 pub type Point = (f64, f64);

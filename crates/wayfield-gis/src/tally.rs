@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 
+use wayfield::support::push;
 use wayfield::{Buffer, Result, Shape};
 
-use crate::work::{Work, no_memory_for, push};
+use crate::work::{Work, no_memory_for};
 
 /// What the cells of one total have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,8 +1,7 @@
 //! Disjoint sets of the numbers from 0, in which a set's root is its least member.
 
 use wayfield::Result;
-
-use crate::work::push;
+use wayfield::support::push;
 
 #[derive(Default)]
 pub(crate) struct UnionFind {

@@ -1,9 +1,6 @@
-//! What every long operation needs: progress, cancelling, threads, and memory that may run out.
+//! What every long operation needs: progress, cancelling and threads.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
-use std::thread;
-
+use wayfield::support::{for_each_parallel, report};
 use wayfield::{Error, Monitor, Result};
 
 /// About how many cells are worked on between two reports to the monitor.
@@ -21,10 +18,7 @@ pub struct Work<'m> {
 impl Work<'_> {
     /// Tells the monitor the share that is done, and fails if it cancels.
     pub fn report(&self, done: f64) -> Result<()> {
-        match self.monitor {
-            Some(monitor) if monitor.progress(done.min(1.0)).is_break() => Err(Error::Cancelled),
-            _ => Ok(()),
-        }
+        report(self.monitor, done)
     }
 
     /// Reports at every so many items of a loop, where each item is about `cells` cells' work.
@@ -44,23 +38,8 @@ impl Work<'_> {
     ) -> Result<()> {
         let rows_per_block = CELLS_PER_REPORT.div_ceil(cols);
         let blocks = out.chunks_mut(rows_per_block * cols).enumerate();
-        let (count, blocks, cancelled) = (blocks.len(), Mutex::new(blocks), AtomicBool::new(false));
-        let fill_next = || {
-            let next = blocks.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let (index, block) = next.filter(|_| !cancelled.load(Relaxed))?;
-            fill(index * rows_per_block, block);
-            Some(index)
-        };
-        thread::scope(|scope| {
-            for _ in 1..self.threads.min(count) {
-                // If a thread cannot be started, the others do its share.
-                let _ =
-                    thread::Builder::new().spawn_scoped(scope, || while fill_next().is_some() {});
-            }
-            while let Some(index) = fill_next() {
-                self.report(index as f64 / count as f64)
-                    .inspect_err(|_| cancelled.store(true, Relaxed))?;
-            }
+        for_each_parallel(blocks, self.threads, (self.monitor, 1.0), |blocks, _| {
+            blocks.for_each(|(index, block)| fill(index * rows_per_block, block));
             Ok(())
         })
     }
@@ -69,20 +48,4 @@ impl Work<'_> {
 /// The error for a collection of `len` values of `T` that could not grow.
 pub(crate) fn no_memory_for<T>(len: usize) -> Error {
     Error::out_of_memory(len.saturating_mul(size_of::<T>()))
-}
-
-/// Appends a value, or fails if there is no memory for it.
-#[inline]
-pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
-    values.try_reserve(1).map_err(|_| no_memory_for::<T>(values.len()))?;
-    values.push(value);
-    Ok(())
-}
-
-/// Makes `len` copies of a value, or fails if there is no memory for them.
-pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(len).map_err(|_| no_memory_for::<T>(len))?;
-    values.resize(len, value);
-    Ok(values)
 }

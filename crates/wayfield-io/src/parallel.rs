@@ -3,6 +3,8 @@
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
+use wayfield::support::{for_each_parallel, thread_count};
+
 use crate::{Result, memory};
 
 /// Below this many cells, starting threads takes longer than the work.
@@ -10,11 +12,7 @@ const SMALL: usize = 1 << 16;
 
 /// Returns how many threads to use on so many cells. The caller wants `wanted`, or else all.
 pub(crate) fn threads(wanted: Option<usize>, cells: usize) -> usize {
-    if cells < SMALL {
-        return 1;
-    }
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    wanted.filter(|&wanted| wanted > 0).map_or(cores, |wanted| wanted.min(cores))
+    if cells < SMALL { 1 } else { thread_count(wanted.unwrap_or(0)).min(thread_count(0)) }
 }
 
 /// Returns how many of `threads` there is memory for, if each needs so many bytes. It is an error
@@ -25,32 +23,28 @@ pub(crate) fn affordable(threads: usize, bytes: usize) -> Result<usize> {
     let fits = |&count: &usize| {
         memory::check(bytes.saturating_add(OVERHEAD).saturating_mul(count)).is_ok()
     };
-    (2..=threads).rev().find(fits).map_or_else(|| memory::check(bytes).map(|()| 1), Ok)
+    let most = (2..=threads).rev().find(fits);
+    Ok(most.map_or_else(|| memory::check(bytes).map(|()| 1), Ok)?)
 }
 
 /// Does `work` on every job. The error returned is that of the earliest job that fails.
 pub(crate) fn for_each<J>(
     threads: usize,
-    jobs: impl Iterator<Item = J> + Send,
+    jobs: impl ExactSizeIterator<Item = J> + Send,
     work: impl Fn(J) -> Result<()> + Sync,
 ) -> Result<()> {
-    let jobs = Mutex::new(jobs.enumerate());
     let errors = Mutex::new(Vec::new());
-    let next = || errors.lock().ok()?.is_empty().then(|| jobs.lock().ok()?.next())?;
-    let worker = || {
-        while let Some((index, job)) = next() {
-            if let Err(error) = work(job) {
-                errors.lock().unwrap_or_else(PoisonError::into_inner).push((index, error));
-            }
+    let errors = || errors.lock().unwrap_or_else(PoisonError::into_inner);
+    // Every job that is drawn is done, so that no earlier error is missed.
+    for_each_parallel(jobs.enumerate(), threads, (None, 0.0), |jobs, _| {
+        while errors().is_empty()
+            && let Some((index, job)) = jobs.next()
+        {
+            work(job).unwrap_or_else(|error| errors().push((index, error)));
         }
-    };
-    thread::scope(|scope| {
-        // If the system refuses a thread, the others take its share.
-        (1..threads).for_each(|_| drop(thread::Builder::new().spawn_scoped(scope, worker)));
-        worker();
-    });
-    let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
-    errors.into_iter().min_by_key(|(index, _)| *index).map_or(Ok(()), |(_, error)| Err(error))
+        Ok(())
+    })?;
+    errors().drain(..).min_by_key(|(index, _)| *index).map_or(Ok(()), |(_, error)| Err(error))
 }
 
 /// Makes `count` parts in parallel and hands them to `take` in order, holding only a few at a time.

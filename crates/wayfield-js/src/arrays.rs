@@ -5,7 +5,7 @@ use std::hint::black_box;
 use js_sys::{Float32Array, Float64Array, Int16Array, Int32Array};
 use js_sys::{Int8Array, Uint8Array, Uint16Array, Uint32Array};
 use wasm_bindgen::{JsCast, JsValue};
-use wayfield::{Cell, Layer, Point, Shape};
+use wayfield::{Cell, Layer, Point, Shape, support};
 
 use crate::errors::{Error, Result};
 
@@ -14,17 +14,14 @@ const HEADROOM: usize = 1 << 20;
 
 /// `Vec::with_capacity`, or an error.
 pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>> {
-    let (mut values, bytes) = (Vec::new(), len.saturating_mul(size_of::<T>()));
-    values.try_reserve_exact(len).map_err(|_| wayfield::Error::out_of_memory(bytes))?;
+    let values = support::with_capacity(len)?;
     check_room(0)?;
     Ok(values)
 }
 
 /// Checks that `bytes` can be had, with some to spare.
 pub(crate) fn check_room(bytes: usize) -> Result<()> {
-    let (mut probe, bytes) = (Vec::<u8>::new(), bytes.saturating_add(HEADROOM));
-    probe.try_reserve_exact(bytes).map_err(|_| wayfield::Error::out_of_memory(bytes))?;
-    black_box(probe);
+    black_box(support::with_capacity::<u8>(bytes.saturating_add(HEADROOM))?);
     Ok(())
 }
 

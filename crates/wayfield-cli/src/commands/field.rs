@@ -94,9 +94,5 @@ fn labelled<'a>(nearest: &'a [i32], places: &[Place]) -> Result<Cow<'a, [i32]>> 
     let label = |&index: &i32| {
         usize::try_from(index).ok().and_then(|index| places[index].value).unwrap_or(index)
     };
-    let mut labels = Vec::new();
-    let no_memory = |_| wayfield::Error::out_of_memory(size_of_val(nearest));
-    labels.try_reserve_exact(nearest.len()).map_err(no_memory)?;
-    labels.extend(nearest.iter().map(label));
-    Ok(labels.into())
+    Ok(wayfield::support::collect(nearest.iter().map(label))?.into())
 }

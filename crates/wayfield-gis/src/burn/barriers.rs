@@ -1,9 +1,9 @@
 //! The cells that lines and polygons block.
 
+use wayfield::support::push;
 use wayfield::{Buffer, Result, Shape};
 
 use crate::scan::{ON_EDGE, Point, clip, fill_polygon, sides, trace};
-use crate::work::push;
 
 /// The mark of a cell that a line, or the border of a polygon, passes through.
 const CROSSED: u8 = 1;

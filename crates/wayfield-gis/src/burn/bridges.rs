@@ -13,13 +13,13 @@
 
 use std::collections::HashSet;
 
+use wayfield::support::push;
 use wayfield::{Cell, Result, Shape};
 
 use super::barriers::Barriers;
 use super::links::{Link, NEIGHBOURS, around, banks, within_reach};
 use super::segments::{NUDGES, SegmentIndex};
 use crate::scan::{centre, nearest_cell};
-use crate::work::push;
 
 /// How many samples along each side of a cell are used to follow the ground between barriers.
 const SAMPLES: usize = 4;

@@ -15,6 +15,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use wayfield::support::push;
 use wayfield::{Buffer, Cell, Result};
 
 use super::barriers::Barriers;
@@ -22,7 +23,7 @@ use super::bridges::{Bridge, Bridges};
 use super::links::{Link, NEIGHBOURS, REACH, Station, around, banks, groups, within_reach};
 use super::segments::SegmentIndex;
 use crate::scan::{Piece, Point, TOUCH, centre, clip, nearest_cell, trace};
-use crate::work::{Work, push};
+use crate::work::Work;
 
 /// Roads that are being burnt.
 pub struct Roads<'b> {

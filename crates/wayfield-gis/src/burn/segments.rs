@@ -1,9 +1,9 @@
 //! A spatial index of the barriers' segments, which tells whether a short segment meets any.
 
+use wayfield::support::push;
 use wayfield::{Cell, Result, Shape};
 
 use crate::scan::{Point, TOUCH, between, clip, nearest_cell, trace};
-use crate::work::push;
 
 /// The side of one bucket of the index, in cells.
 const BUCKET: usize = 2;

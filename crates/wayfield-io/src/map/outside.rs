@@ -24,8 +24,7 @@ pub(super) enum Gaps {
 
 impl Gaps {
     pub fn marked_in(numbers: &Numbers) -> Result<Self> {
-        let mut bits =
-            memory::collect(std::iter::repeat_n(0_u64, numbers.shape().cells().div_ceil(64)))?;
+        let mut bits = memory::filled(0_u64, numbers.shape().cells().div_ceil(64))?;
         numbers.values().enumerate().for_each(|(index, value)| {
             bits[index / 64] |= u64::from(value.is_nan()) << (index % 64)
         });

@@ -37,11 +37,7 @@ pub(super) struct Label {
 impl Labels {
     pub fn new(corner: Point, (width, height): Point) -> Result<Self> {
         let size = ((width / SQUARE) as usize, (height / SQUARE) as usize);
-        Ok(Self {
-            corner,
-            size,
-            is_taken: memory::collect(std::iter::repeat_n(false, size.0 * size.1))?,
-        })
+        Ok(Self { corner, size, is_taken: memory::filled(false, size.0 * size.1)? })
     }
 
     /// Keeps names off a box.

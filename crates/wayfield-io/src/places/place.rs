@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use wayfield::support::collect;
 use wayfield::{Cell, Point, Source};
 
 use crate::coordinates::Located;
@@ -79,12 +80,7 @@ impl Place {
         if let Some(point) = self.point() {
             return Ok(Source::from(point).start(self.start));
         }
-        let (mut cells, bytes) = (Vec::new(), size_of_val(&self.cells[..]));
-        cells
-            .try_reserve_exact(self.cells.len())
-            .map_err(|_| wayfield::Error::out_of_memory(bytes))?;
-        cells.extend(&self.cells);
-        Ok(Source::from(cells).start(self.start))
+        Ok(Source::from(collect(self.cells.iter().copied())?).start(self.start))
     }
 
     /// Its name, or else its first cell.

@@ -92,10 +92,12 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
     let mut missing = 0;
     let numbers = Numbers::build(shape, None, options, |out| {
         // Rows may break anywhere. If each has a line of its own, they are read in parallel.
-        let lines = text.lines().skip(header.entries.len());
+        let mut lines = text.lines().skip(header.entries.len());
         let threads = parallel::affordable(parallel::threads(options.threads, out.len()), 0)?;
-        let by_line = lines.clone().count() == shape.rows
-            && parallel::for_each(threads, lines.zip(out.chunks_mut(shape.cols)), |(line, out)| {
+        let has_line_per_row = lines.clone().count() == shape.rows;
+        let rows = out.chunks_mut(shape.cols).map(|out| (lines.next().unwrap_or_default(), out));
+        let by_line = has_line_per_row
+            && parallel::for_each(threads, rows, |(line, out)| {
                 let whole_row = parse_values(text, line, decimal, out)?;
                 if whole_row { Ok(()) } else { Err(text.error("a row spans lines")) }
             })

@@ -104,7 +104,7 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
         })
     };
     if xyz_columns.is_some() || cols == 3 {
-        let mut points = memory::collect(std::iter::repeat_n([0.0; 3], shape.rows))?;
+        let mut points = memory::filled([0.0; 3], shape.rows)?;
         fill(points.as_flattened_mut())?;
         if let Some(columns) = xyz_columns {
             let order = columns.map(|own| columns.iter().filter(|&&other| other < own).count());

@@ -1,6 +1,5 @@
 //! The zone of each cell of a map, and of each cell of a population that is finer.
 
-use std::iter::repeat_n;
 use std::path::{Path, PathBuf};
 
 use wayfield::{Buffer, Cell, Shape};
@@ -83,7 +82,7 @@ impl Zones {
     ) -> Result<()> {
         let (count, mut shared) = (features.rows.len(), 0);
         let (mut is_on_map, mut holds_a_centre) =
-            (memory::collect(repeat_n(false, count))?, memory::collect(repeat_n(false, count))?);
+            (memory::filled(false, count)?, memory::filled(false, count)?);
         let mut burn = |features: &Features,
                         (coordinates, shape): (Option<&Coordinates>, Shape),
                         zones: &mut [u32],

@@ -11,7 +11,7 @@ use crate::coordinates::geokeys;
 use crate::number::exact;
 use crate::product::OutputRaster;
 use crate::unit::Unit;
-use crate::{Error, Result, Values, parallel};
+use crate::{Error, Result, Values, memory, parallel};
 
 const TILE: usize = 256;
 
@@ -19,9 +19,7 @@ const TILE: usize = 256;
 pub(super) fn write_to_stream(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
     // Deflate can make a tile of noise an eighth larger.
     let tiles = raster.shape.rows.div_ceil(TILE) * raster.shape.cols.div_ceil(TILE);
-    let bytes = (tiles + 1) * TILE * TILE * 10;
-    let mut file = Cursor::new(Vec::new());
-    file.get_mut().try_reserve_exact(bytes).map_err(|_| wayfield::Error::out_of_memory(bytes))?;
+    let mut file = Cursor::new(memory::with_capacity((tiles + 1) * TILE * TILE * 10)?);
     // Fewer threads may fit in the memory that is left.
     let raster = &OutputRaster::new(raster.map, raster.values)?;
     write(raster, &mut file)?;
