@@ -236,7 +236,7 @@ impl Grid {
     }
 
     fn inflated_costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
-        self.values(py, wayfield::chunks::inflated_costs(self.engine()))
+        self.values(py, wayfield::chunks::derived_costs(self.engine()))
     }
 
     fn wall_distance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {

@@ -59,14 +59,9 @@ impl<'a> Graph<'a> {
             lengths,
             tuning,
         };
-        if graph.rules.clearance > 0.0 {
-            graph.check_straight_lines("clearance")?;
-        }
-        if graph.rules.inflate.is_some() {
-            graph.check_straight_lines("inflate")?;
-        }
+        graph.rules.rules_of_length().try_for_each(|rule| graph.check_straight_lines(rule))?;
         graph.derive_layers()?;
-        if let Some(cost) = &graph.derived.inflated {
+        if let Some(cost) = &graph.derived.cost {
             graph.survey.cells.costs = layer_survey::cost(cost, tuning.level)?;
             graph.properties =
                 GridProperties::new(&graph.layers, &graph.rules, &graph.lengths, &graph.survey)?;

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::grid_graph::{EditIndex, Graph};
 use super::layer::Layer;
-use super::survey::CellSurvey;
-
 use super::properties::GridProperties;
+use super::rules::DerivedLayer::{self, Cost, Open, Passable};
 use super::stepper::Stepper;
+use super::survey::CellSurvey;
 use super::survey_tree::SurveyTree;
 use crate::base::{Cell, Error, Result, collect, push, reserve};
 
@@ -61,9 +61,7 @@ pub(super) enum Target {
     Unknown,
     Cost,
     Height,
-    WithCurrent,
-    Open,
-    Inflated,
+    Derived(DerivedLayer),
 }
 
 /// One value that an edit replaced.
@@ -129,12 +127,12 @@ impl<'a> Graph<'a> {
         Ok(EditIndex { surveys, link_ends })
     }
 
-    /// Surveys the cells from one index to another, or to the grid's end. It reads their inflated
-    /// costs only if those are up to date, as `is_inflated` tells.
-    fn survey_run(&self, run: Range<usize>, is_inflated: bool) -> Result<CellSurvey> {
+    /// Surveys the cells from one index to another, or to the grid's end. It reads their derived
+    /// costs only if those are up to date, as `is_derived` tells.
+    fn survey_run(&self, run: Range<usize>, is_derived: bool) -> Result<CellSurvey> {
         let run = run.start..run.end.min(self.shape.cells());
-        let (layers, inflated) = (&self.layers, &self.derived.inflated);
-        let cost = inflated.as_ref().filter(|_| is_inflated).or(layers.cost.as_ref());
+        let layers = &self.layers;
+        let cost = self.derived.cost.as_ref().filter(|_| is_derived).or(layers.cost.as_ref());
         let [passable, cost, height] = [layers.passable.as_ref(), cost, layers.height.as_ref()]
             .map(|layer| layer.map(|it| it.part(run.clone())));
         CellSurvey::new([&passable, &cost, &height], self.tuning.level)
@@ -166,7 +164,7 @@ impl<'a> Graph<'a> {
         // The derived layers are worked out from the given ones, by what the survey says of those.
         self.resurvey(&mut index.surveys, log, false)?;
         self.rederive(&collect(log.iter().map(|it| shape.cell(it.index)))?, log)?;
-        if self.derived.inflated.is_some() {
+        if self.derived.cost.is_some() {
             self.resurvey(&mut index.surveys, log, true)?;
         }
 
@@ -174,11 +172,11 @@ impl<'a> Graph<'a> {
         let mut changes = Changes { has_new_least_cost, ..Changes::default() };
         for &Written { target, index, old, new } in &*log {
             push(&mut changes.cells, shape.cell(index))?;
-            let is_cost = matches!(target, Target::Cost | Target::Inflated);
+            let is_cost = matches!(target, Target::Cost | Target::Derived(Cost));
             changes.may_reconnect |= !(is_cost && old.is_finite() && new.is_finite());
             changes.may_shorten |= match target {
-                Target::Passable | Target::WithCurrent | Target::Open => new == 1.0,
-                Target::Cost | Target::Inflated => new < old || old.is_nan(),
+                Target::Passable | Target::Derived(Passable | Open) => new == 1.0,
+                Target::Cost | Target::Derived(Cost) => new < old || old.is_nan(),
                 Target::Height => true,
                 Target::Unknown => false,
             };
@@ -197,10 +195,10 @@ impl<'a> Graph<'a> {
         &mut self,
         surveys: &mut SurveyTree,
         written: &[Written],
-        is_inflated: bool,
+        is_derived: bool,
     ) -> Result<()> {
         let indexes = written.iter().map(|it| it.index);
-        self.survey.cells = surveys.update(indexes, |run| self.survey_run(run, is_inflated))?;
+        self.survey.cells = surveys.update(indexes, |run| self.survey_run(run, is_derived))?;
         self.properties =
             GridProperties::new(&self.layers, &self.rules, &self.lengths, &self.survey)?;
         Ok(())
@@ -227,15 +225,15 @@ impl<'a> Graph<'a> {
         Ok(())
     }
 
-    fn layer_mut(&mut self, target: Target) -> &mut Option<Layer<'a>> {
+    pub(super) fn layer_mut(&mut self, target: Target) -> &mut Option<Layer<'a>> {
         match target {
             Target::Passable => &mut self.layers.passable,
             Target::Unknown => &mut self.layers.unknown,
             Target::Cost => &mut self.layers.cost,
             Target::Height => &mut self.layers.height,
-            Target::WithCurrent => &mut self.derived.passable,
-            Target::Open => &mut self.derived.open,
-            Target::Inflated => &mut self.derived.inflated,
+            Target::Derived(Passable) => &mut self.derived.passable,
+            Target::Derived(Open) => &mut self.derived.open,
+            Target::Derived(Cost) => &mut self.derived.cost,
         }
     }
 }

@@ -149,15 +149,12 @@ impl Graph<'_> {
     }
 }
 
-/// The layers that stand in for given ones. Each is there only if some rule needs it.
+/// Each [`DerivedLayer`](super::rules::DerivedLayer), if some rule needs it.
 #[derive(Clone, Default)]
 pub(super) struct Derived<'a> {
-    /// For `passable`, where a current has no value in some cells.
     pub passable: Option<Layer<'a>>,
-    /// The cells that are open under all the rules.
     pub open: Option<Layer<'a>>,
-    /// For `cost`.
-    pub inflated: Option<Layer<'a>>,
+    pub cost: Option<Layer<'a>>,
 }
 
 /// What the snaps on one grid share.

@@ -59,12 +59,24 @@ impl Source {
     }
 
     /// Where it lies, unless it is an area.
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn point(&self) -> Option<Point> {
+    pub fn point(&self) -> Option<Point> {
         match self.place {
             Place::Cell(cell) => Some(cell.into()),
             Place::Point(point) => Some(point),
             Place::SingleCellArea(_) | Place::Area(_) | Place::TooLarge(_) => None,
+        }
+    }
+
+    /// The cell that a message names it by: the one that it lies in, or the first of an area.
+    #[doc(hidden)]
+    pub fn first_cell(&self) -> Option<Cell> {
+        match &self.place {
+            Place::Cell(cell) | Place::SingleCellArea(cell) => Some(*cell),
+            Place::Point(at) => Some(Cell::new(at.row.round() as usize, at.col.round() as usize)),
+            Place::Area(cells) => cells.first().copied(),
+            Place::TooLarge(_) => None,
         }
     }
 

@@ -45,7 +45,7 @@ impl<'g> Stepper<'g> {
         Self {
             graph,
             walls: derived.open.as_ref().or(derived.passable.as_ref()).or(walls).map(Layer::reader),
-            cost: derived.inflated.as_ref().or(layers.cost.as_ref()).map(Layer::reader),
+            cost: derived.cost.as_ref().or(layers.cost.as_ref()).map(Layer::reader),
             height: layers.height.as_ref().map(Layer::reader),
             optional_layers: OptionalLayers::of(layers),
         }

@@ -58,15 +58,12 @@ impl Area {
     /// This area with a margin that holds the nearest wall of each cell, if that is within
     /// `length`.
     pub fn with_reach(&self, graph: &Graph, length: f64) -> Self {
-        let (row_step, col_step) = graph.cell_size(0);
-        // A hexagon within the length may be 2 / √3 times as many rows or columns away.
-        let length = if graph.hex().is_some() { 1.2 * length } else { length };
-        let cells = |step: f64, len: usize, wraps: bool| {
-            ((length / step) as usize).min(if wraps { len / 2 } else { len }) + 1
-        };
+        let (rows, cols) = graph.rules.cells_within(length);
+        let cut =
+            |cells: usize, len: usize, wraps| cells.min(if wraps { len / 2 } else { len }) + 1;
         let margin = (
-            cells(row_step, graph.shape.rows, graph.wrap.y()),
-            cells(col_step, graph.shape.cols, graph.wrap.x()),
+            cut(rows, graph.shape.rows, graph.wrap.y()),
+            cut(cols, graph.shape.cols, graph.wrap.x()),
         );
         self.grown(graph, margin, margin)
     }
@@ -116,7 +113,7 @@ pub(super) struct Walls<'g> {
 impl<'g> Walls<'g> {
     pub fn new(graph: &'g Graph<'g>) -> Self {
         let unknown = graph.layers.unknown.as_ref().map(Layer::reader);
-        // Inflated costs are worked out from the walls, so they cannot tell where those are.
+        // Derived costs are worked out from the walls, so they cannot tell where those are.
         let cost = graph.layers.cost.as_ref().map(Layer::reader);
         Self { solid: Stepper { cost, ..Stepper::new(graph).without_clearance() }, unknown }
     }

@@ -16,13 +16,14 @@ use area::Area;
 
 use super::grid_graph::Graph;
 use super::layer::{Layer, PerCell, with_type};
+use super::rules::DerivedLayer;
 use crate::base::{Buffer, Result};
 
 impl Graph<'_> {
-    /// The costs under the rule `inflate`, if that is set.
+    /// The costs that stand in for the given ones, if some rule changes those.
     #[cfg(feature = "chunks")]
-    pub fn inflated_costs(&self) -> Option<&Layer<'_>> {
-        self.derived.inflated.as_ref()
+    pub fn derived_costs(&self) -> Option<&Layer<'_>> {
+        self.derived.cost.as_ref()
     }
 
     /// Whether some rule blocks cells that the layers leave open.
@@ -36,21 +37,20 @@ impl Graph<'_> {
         let (area, shape) = (&Area::whole(self.shape), self.shape);
         let flags = |flags: Buffer<u8>| Some(Layer::owning(shape, flags));
         if self.properties.has_current_gaps {
-            self.derived.passable = flags(with_current(self, area)?);
+            self.derived.passable = flags(passable_cells(self, area)?);
         }
         if self.needs_open_layer() {
             self.derived.open = flags(open_cells(self, area)?);
         }
-        if let Some(inflate) = self.rules.inflate {
-            let costs = inflated(self, area, inflate)?;
-            self.derived.inflated = Some(Layer::owning(shape, costs));
+        if self.rules.wall_rules().any(|rule| rule.1 == DerivedLayer::Cost) {
+            self.derived.cost = Some(Layer::owning(shape, costs(self, area)?));
         }
         Ok(())
     }
 }
 
 /// 1 for each cell of `area` that is passable and has a current, and 0 for the others.
-fn with_current(graph: &Graph, area: &Area) -> Result<Buffer<u8>> {
+fn passable_cells(graph: &Graph, area: &Area) -> Result<Buffer<u8>> {
     let passable = graph.layers.passable.as_ref().map(Layer::reader);
     let parts = graph.layers.current.iter().flatten().map(PerCell::reader).collect::<Vec<_>>();
     let mut open = Buffer::<u8>::zeroed(area.shape().cells())?;
@@ -85,7 +85,8 @@ fn open_cells(graph: &Graph, area: &Area) -> Result<Buffer<u8>> {
 }
 
 /// The cost of each cell of `area`, raised near walls.
-fn inflated(graph: &Graph, area: &Area, (radius, weight): (f64, f64)) -> Result<Buffer<f64>> {
+fn costs(graph: &Graph, area: &Area) -> Result<Buffer<f64>> {
+    let (radius, weight) = graph.rules.inflate.unwrap_or((1.0, 0.0));
     let mut costs = wall_distance::within(graph, area, radius)?;
     costs.iter_mut().for_each(|it| *it = 1.0 + weight * (1.0 - *it / radius).max(0.0));
     if let Some(layer) = graph.layers.cost.as_ref().map(Layer::reader) {

@@ -1,11 +1,13 @@
 //! Working out the derived layers again around the cells that an edit changed.
 
 use super::area::Area;
-use super::{inflated, open_cells, with_current};
+use super::{costs, open_cells, passable_cells};
 use crate::base::{Cell, Result, collect};
 use crate::graph::edit::{Target, Written};
 use crate::graph::grid_graph::Graph;
 use crate::graph::layer::{Layer, Number};
+use crate::graph::rules::DerivedLayer::{Cost, Open, Passable};
+use crate::graph::rules::Reach;
 
 /// The least side of the blocks in which changed cells are patched together.
 const LEAST_BLOCK: usize = 32;
@@ -21,36 +23,31 @@ impl Graph<'_> {
             // Until this edit, no cell was blocked.
             self.derived.open = Some(Layer::ones(self.shape)?);
         }
-        let (clearance, inflate) = (self.rules.clearance, self.rules.inflate);
-        if self.derived.passable.is_some() {
-            for area in self.areas_around(changed, |area| area)? {
-                self.patch(Target::WithCurrent, &area, &with_current(self, &area)?, log)?;
+        for layer in [Passable, Open, Cost] {
+            let target = Target::Derived(layer);
+            if self.layer_mut(target).is_none() {
+                continue;
             }
-        }
-        if self.derived.open.is_some() {
-            let footprint = self.rules.footprint.map_or((0, 0), |size| {
-                ((size.rows - 1).min(self.shape.rows), (size.cols - 1).min(self.shape.cols))
-            });
-            let grow = |area: Area| {
-                let area = if clearance > 0.0 { area.with_reach(self, clearance) } else { area };
-                area.grown(self, footprint, (0, 0))
-            };
-            for area in self.areas_around(changed, grow)? {
-                self.patch(Target::Open, &area, &open_cells(self, &area)?, log)?;
-            }
-        }
-        if let Some(inflate) = inflate {
-            for area in self.areas_around(changed, |area| area.with_reach(self, inflate.0))? {
-                self.patch(Target::Inflated, &area, &inflated(self, &area, inflate)?, log)?;
+            for area in self.areas_around(changed, self.rules.reach(Some(layer)))? {
+                match layer {
+                    Passable => self.patch(target, &area, &passable_cells(self, &area)?, log),
+                    Open => self.patch(target, &area, &open_cells(self, &area)?, log),
+                    Cost => self.patch(target, &area, &costs(self, &area)?, log),
+                }?;
             }
         }
         Ok(())
     }
 
-    /// Areas that cover `cells`, each grown by the reach of some rule. Blocks are as large as that
-    /// reach, so that areas overlap little.
-    fn areas_around(&self, cells: &[Cell], grow: impl Fn(Area) -> Area) -> Result<Vec<Area>> {
+    /// Areas that cover every cell which has one of `cells` within its `reach`. Blocks are as large
+    /// as that reach, so that areas overlap little.
+    fn areas_around(&self, cells: &[Cell], Reach { length, block }: Reach) -> Result<Vec<Area>> {
         let Some(&first) = cells.first() else { return Ok(Vec::new()) };
+        let before = (block.0.min(self.shape.rows), block.1.min(self.shape.cols));
+        let grow = |area: Area| {
+            let area = if length > 0.0 { area.with_reach(self, length) } else { area };
+            area.grown(self, before, (0, 0))
+        };
         let reach = grow(Area::around(&[first])).shape();
         let (rows, cols) = (reach.rows.max(LEAST_BLOCK), reach.cols.max(LEAST_BLOCK));
         let block = |cell: &Cell| (cell.row / rows, cell.col / cols);

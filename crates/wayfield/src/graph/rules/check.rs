@@ -26,12 +26,7 @@ impl Rules {
         if self.diagonal.is_some() && !(self.moves == Moves::Eight && self.has_square_cells()) {
             return Err(Error::bad_rule("diagonal", "needs 8 moves and square cells"));
         }
-        if self.clearance > 0.0 {
-            self.check_one_size("clearance")?;
-        }
-        if self.inflate.is_some() {
-            self.check_one_size("inflate")?;
-        }
+        self.rules_of_length().try_for_each(|rule| self.check_one_size(rule))?;
         self.hex.map_or(Ok(()), |hex| self.check_hex(hex, shape))?;
         self.check_times(has)?;
         self.check_heights(has)

@@ -3,12 +3,14 @@
 mod check;
 mod choices;
 mod compass;
+mod reach;
 mod spacing;
 mod walk_table;
 
 pub(super) use check::HasLayers;
 pub use choices::{Charge, Corners, Hex, Knight, Moves, Ties, Walk, Wrap};
 pub use compass::Compass;
+pub(super) use reach::{DerivedLayer, Reach};
 pub use spacing::Spacing;
 pub use walk_table::WalkTable;
 
