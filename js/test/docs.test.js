@@ -2,8 +2,16 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { claims, examples, printed } from "./support/examples.js";
 
-for (const [index, code] of examples("docs/javascript.md").entries()) {
-  test(`example ${index + 1} of the manual prints what it claims`, () => {
-    assert.deepEqual(printed(code, new URL(".", import.meta.url)), claims(code));
-  });
+const PAGES = [
+  "docs/javascript.md",
+  "tests/released/manual/README.md",
+  "tests/released/manual/docs/javascript.md",
+];
+
+for (const page of PAGES) {
+  for (const [index, code] of examples(page).entries()) {
+    test(`example ${index + 1} of ${page} prints what it claims`, () => {
+      assert.deepEqual(printed(code, new URL(".", import.meta.url)), claims(code));
+    });
+  }
 }

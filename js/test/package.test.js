@@ -174,7 +174,9 @@ test(
 );
 
 test("the manual's plain page runs with no bundler", inBrowser, async () => {
-  const [page] = examples("docs/javascript.md", "html");
-  write("plain.html", page);
-  assert.deepEqual(await logged(await serve(folder, "."), "plain.html", 1), claims(page));
+  for (const manual of ["docs", "tests/released/manual/docs"]) {
+    const [page] = examples(`${manual}/javascript.md`, "html");
+    write("plain.html", page);
+    assert.deepEqual(await logged(await serve(folder, "."), "plain.html", 1), claims(page));
+  }
 });

@@ -12,17 +12,18 @@ from scipy import ndimage
 
 ROOT = Path(__file__).parents[2]
 SHOWN = re.compile(r"^\$ python examples/(\w+\.py)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-PAGES = "".join(page.read_text("utf-8") for page in sorted(ROOT.glob("docs/*.md")))
 
 
-def run(name, run_name=None):
-    return runpy.run_path(str(ROOT / "examples" / name), run_name=run_name)
+def run(name, run_name=None, root=ROOT):
+    return runpy.run_path(str(root / "examples" / name), run_name=run_name)
 
 
 @pytest.mark.parametrize("name", ["hex_range.py", "robot.py", "roguelike.py", "warehouse.py"])
-def test_a_program_prints_what_the_manual_shows(name, capsys):
-    run(name, "__main__")
-    assert capsys.readouterr().out == dict(SHOWN.findall(PAGES))[name]
+@pytest.mark.parametrize("root", [ROOT, ROOT / "tests/released/manual"], ids=["now", "released"])
+def test_a_program_prints_what_the_manual_shows(root, name, capsys):
+    pages = "".join(page.read_text("utf-8") for page in root.glob("docs/*.md"))
+    run(name, "__main__", root)
+    assert capsys.readouterr().out == dict(SHOWN.findall(pages))[name]
 
 
 def test_monsters_never_share_a_cell_and_all_close_in():

@@ -64,4 +64,16 @@ mod released_manual {
 
     #[doc = include_str!("../../../tests/released/manual/docs/routes.md")]
     struct Routes;
+
+    #[doc = include_str!("../../../tests/released/manual/docs/any-angle.md")]
+    struct AnyAngle;
+
+    #[doc = include_str!("../../../tests/released/manual/docs/movement.md")]
+    struct Movement;
+
+    #[doc = include_str!("../../../tests/released/manual/docs/changing-maps.md")]
+    struct ChangingMaps;
+
+    #[doc = concat!("```\n", include_str!("../../../tests/released/manual/examples/strategy.rs"), "```")]
+    struct Strategy;
 }
