@@ -93,9 +93,7 @@ class Encoding(NamedTuple):
 
 def metres_per_height(array: Any) -> float | None:
     """The size of the heights' unit, by their `units` or their reference system, if either says."""
-    metres, note = _native.metres_per_height(unit(array), crs(array))
-    _notes.warn([f"height: {note}"] if note else [])
-    return metres
+    return _native.metres_per_height(unit(array), crs(array))
 
 
 def warn_of_conversion(name: str, factor: float, why: str) -> None:

@@ -232,9 +232,13 @@ def test_a_64_bit_nodata_value_that_no_float_holds(write_tif, tmp_path):
     assert np.isnan(read(tmp_path / "a.tif")[0].layers()["height"]).tolist() == [[False, True]]
 
 
-def test_a_unit_that_is_not_known_gets_a_note(write_tif, tmp_path):
+def test_a_unit_that_is_not_known_is_refused_unless_its_size_is_given(write_tif, wayfield, tmp_path):
     write_tif("a.tif", np.array([[1, 2]], "int16"), lambda file: file.set_band_unit(1, "cubits"))
-    assert "'cubits', is not known" in assert_read_as_gdal_does(tmp_path / "a.tif")
+    with pytest.raises(ValueError, match=r"(?s)'cubits', is not known.*a\.tif.*z_scale="):
+        read(tmp_path / "a.tif")
+    refused = wayfield("field --height a.tif --max-climb 1 --from cell:0,0", status=2)
+    assert "--z-scale" in refused.stderr
+    assert read(tmp_path / "a.tif", z_scale=0.5)[0].layers()["height"].tolist() == [[0.5, 1]]
 
 
 @pytest.mark.parametrize(("crs", "unit"), [("EPSG:2263", "m"), ("EPSG:2263+5703", "")])

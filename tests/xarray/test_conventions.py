@@ -108,14 +108,20 @@ def test_a_band_has_its_own_scale(tmp_path):
     [
         ({"units": "ft"}, "height was multiplied by 0.3048.*out of date"),
         ({"add_offset": 5}, "height was multiplied by 1, plus 5"),
-        ({"units": "cubits"}, "cubits"),
     ],
 )
 @pytest.mark.filterwarnings("error:(?!Transform):UserWarning")
-def test_a_conversion_or_an_unknown_unit_is_warned_of(attrs, message):
+def test_a_conversion_is_warned_of(attrs, message):
     with pytest.warns(UserWarning, match=message):
         row_of(height=raster([[0, 1]], (1, 1), **attrs), max_climb=1)
     row_of(height=raster([[0, 1]], (1, 1), units="m"), max_climb=1)
+
+
+def test_an_unknown_unit_of_heights_is_refused():
+    height = raster([[0, 1]], (1, 1), units="cubits")
+    for use in (row_of, wayfield.Grid, wayfield.read):
+        with pytest.raises(ValueError, match=r"(?s)'cubits', is not known.*assign_attrs"):
+            use(height=height, max_climb=1)
 
 
 def in_km(**attrs):

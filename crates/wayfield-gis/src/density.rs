@@ -7,13 +7,9 @@ use crate::work::Work;
 
 /// How many of the routes pass each cell. A route counts once in a cell, however often it comes
 /// by, and a knight's step counts in the two cells that it crosses.
-pub fn density(shape: Shape, routes: &[&[Cell]], work: Work) -> Result<Buffer<u32>> {
-    density_with_jumps(shape, routes, |_, _| false, work)
-}
-
-/// The same, where `is_jump(route, n)` tells whether a route leaves its `n`th cell by a link, which
-/// crosses no cell.
-pub fn density_with_jumps(
+///
+/// `is_jump(route, n)` tells whether a route leaves its `n`th cell by a link, which crosses no cell.
+pub fn density(
     shape: Shape,
     routes: &[&[Cell]],
     is_jump: impl Fn(usize, usize) -> bool,

@@ -24,7 +24,7 @@ mod warp;
 mod work;
 
 pub use burn::{Barriers, BurntRoads, Roads};
-pub use density::{density, density_with_jumps};
+pub use density::density;
 pub use outline::{Outline, Ring, outline};
 pub use regrid::regrid;
 pub use resample::{Method, resample};

@@ -2,7 +2,7 @@
 //!
 //! Files and Python's labelled arrays are all read by these rules, which follow GDAL's.
 
-use crate::error::{Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::message::{Message, message};
 use crate::number::rounded;
 use crate::unit::{Dimension, Measure};
@@ -72,25 +72,24 @@ impl Encoding {
         self.nodata.iter().filter(|value| !value.is_nan()).flat_map(ranges).flatten().collect()
     }
 
-    /// Returns the metres in one unit of height, if that is known, and a note if the user should
-    /// hear of it.
-    pub fn height_factor(&self) -> (Option<f64>, Option<Message>) {
-        let unit = self.stated_unit();
-        let metres = unit.and_then(Self::metres_per).or(self.vertical_unit);
-        let factor = rounded(metres.unwrap_or(1.0));
-        let name = match unit.map(|unit| (quoted(unit), Self::metres_per(unit))) {
-            Some((unit, None)) => {
-                let fact =
-                    message!("the unit of the heights, {unit}, is not known: it is taken as ");
-                let note = fact.text(format!("{factor} m, and ")).hint("z_scale", None);
-                return (metres, Some(note.text(" sets another length")));
-            }
-            _ if metres.is_none_or(|metres| metres == 1.0) => return (metres, None),
+    /// Returns the metres in one unit of height, if a unit is stated. One that is not known is refused.
+    pub fn height_factor(&self) -> Result<Option<f64>> {
+        let Some(unit) = self.stated_unit() else { return Ok(self.vertical_unit) };
+        Self::metres_per(unit).map(Some).ok_or_else(|| {
+            Error::invalid(format!("the unit of the heights, {}, is not known", quoted(unit)))
+                .help(message!("give the size of their unit in metres, with ", [z_scale]))
+        })
+    }
+
+    /// Returns the note on heights that are converted to metres.
+    pub(crate) fn height_note(&self) -> Option<Message> {
+        let factor = rounded(self.height_factor().ok()?.filter(|&metres| metres != 1.0)?);
+        let name = match self.stated_unit() {
             _ if factor == rounded(FOOT) => "feet".into(),
-            Some((unit, _)) => unit,
+            Some(unit) => quoted(unit),
             None => "the unit of their reference system".into(),
         };
-        (metres, Some(message!("heights are in {name}, and were multiplied by {factor}")))
+        Some(message!("heights are in {name}, and were multiplied by {factor}"))
     }
 
     /// Returns the metres a second in the unit of a current, which is 1 if none is stated.

@@ -11,6 +11,11 @@ pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<()> {
     Ok(support::push(values, value)?)
 }
 
+/// Appends several values.
+pub(crate) fn extend<T>(values: &mut Vec<T>, more: impl IntoIterator<Item = T>) -> Result<()> {
+    more.into_iter().try_for_each(|value| push(values, value))
+}
+
 /// Collects values into a vector.
 pub(crate) fn collect<T>(values: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     Ok(support::collect(values)?)

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use wayfield::support;
 
@@ -15,6 +17,15 @@ pub(crate) fn with_capacity<T>(len: usize) -> PyResult<Vec<T>> {
 /// `Iterator::collect`, or a `MemoryError`.
 pub(crate) fn collect<T>(items: impl Iterator<Item = T>) -> PyResult<Vec<T>> {
     support::collect(items).map_err(errors::engine)
+}
+
+/// Pairs as an `(n, 2)` array, with no copy.
+pub(crate) fn pairs<T: Element>(
+    py: Python<'_>,
+    pairs: Vec<[T; 2]>,
+) -> PyResult<Bound<'_, PyArray2<T>>> {
+    let count = pairs.len();
+    PyArray1::from_vec(py, pairs.into_flattened()).reshape([count, 2])
 }
 
 /// Checks that there is memory for `count` small objects of `bytes` each. Call it before code that

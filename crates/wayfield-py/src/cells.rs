@@ -1,7 +1,7 @@
 //! Cells to and from `(n, 2)` arrays.
 
+use numpy::PyArray2;
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use wayfield::{Cell, Shape, Snapped};
 use wayfield_io::bindings;
@@ -37,9 +37,7 @@ pub(crate) fn many(cells: &Cells<'_>, shape: Shape) -> PyResult<Vec<Cell>> {
 }
 
 pub(crate) fn to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Cells<'py>> {
-    let mut numbers = allocate::with_capacity(2 * cells.len())?;
-    numbers.extend(cells.iter().flat_map(|cell| [cell.row as i64, cell.col as i64]));
-    PyArray1::from_vec(py, numbers).reshape([cells.len(), 2])
+    allocate::pairs(py, allocate::collect(cells.iter().map(|it| [it.row as i64, it.col as i64]))?)
 }
 
 /// A cell as a tuple.

@@ -1,19 +1,14 @@
 //! Converts cells to and from map coordinates, many at a time.
 
-use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
+use wayfield::support::try_collect;
 use wayfield::{Shape, Wrap};
 use wayfield_io::bindings;
 
-use crate::allocate;
 use crate::cells::Pair;
-use crate::errors;
 use crate::memory::Lent;
-use crate::points;
-
-/// An `(n, 2)` array of x and y, or of longitude and latitude.
-type Points<'py> = Bound<'py, PyArray2<f64>>;
+use crate::points::{self, Points};
+use crate::{allocate, errors};
 
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Coordinates(pub wayfield_io::Coordinates);
@@ -68,11 +63,13 @@ impl Coordinates {
             true => self.0.point_at_lonlat(shape, x, y),
             false => self.0.point_at_xy(shape, x, y),
         };
-        let pairs = numbers.as_ref().as_chunks().0;
-        let mut found = allocate::with_capacity(2 * pairs.len())?;
-        let add = |pair| point(pair).map(|point| found.extend([point.row, point.col]));
-        py.detach(|| pairs.iter().try_for_each(add)).map_err(errors::files)?;
-        PyArray1::from_vec(py, found).reshape([pairs.len(), 2])
+        let found = numbers
+            .as_ref()
+            .as_chunks()
+            .0
+            .iter()
+            .map(|pair| point(pair).map(|it| [it.row, it.col]));
+        allocate::pairs(py, py.detach(|| try_collect(found)).map_err(errors::files)?)
     }
 
     /// The position of each point of the grid, which is given as a row and a column.
@@ -84,15 +81,10 @@ impl Coordinates {
     ) -> PyResult<Points<'py>> {
         let (py, points) =
             (given.py(), points::many(given, Shape::new(shape.0, shape.1), Wrap::None)?);
-        let mut numbers = allocate::with_capacity(2 * points.len())?;
-        py.detach(|| {
-            points.iter().try_for_each(|&point| {
-                let (x, y) = if lonlat { self.0.lonlat_at(point)? } else { self.0.xy_at(point) };
-                numbers.extend([x, y]);
-                Ok(())
-            })
-        })
-        .map_err(errors::files)?;
-        PyArray1::from_vec(py, numbers).reshape([points.len(), 2])
+        let found = points.iter().map(|&point| match lonlat {
+            true => self.0.lonlat_at(point).map(<[f64; 2]>::from),
+            false => Ok(self.0.xy_at(point).into()),
+        });
+        allocate::pairs(py, py.detach(|| try_collect(found)).map_err(errors::files)?)
     }
 }

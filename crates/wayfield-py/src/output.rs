@@ -48,12 +48,8 @@ pub(crate) fn write_corridor(
     costs: &Bound<'_, PyArray2<f64>>,
     places: Vec<Places<'_>>,
 ) -> PyResult<Py<PyBytes>> {
-    write(
-        costs.py(),
-        grid,
-        target,
-        Product::Corridor(Lent::new(costs)?.as_ref(), &marks(grid, places)?),
-    )
+    let (py, costs, marks) = (costs.py(), Lent::new(costs)?, marks(grid, places)?);
+    write(py, grid, target, Product::Corridor(costs.as_ref(), &marks))
 }
 
 fn marks(grid: &Grid, places: Vec<Places<'_>>) -> PyResult<Vec<Place>> {

@@ -1,7 +1,7 @@
 //! Points to and from `(n, 2)` arrays of floats.
 
+use numpy::PyArray2;
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2};
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use wayfield::{Point, Shape, Wrap};
@@ -32,9 +32,7 @@ pub(crate) fn many(points: &Points<'_>, shape: Shape, wrap: Wrap) -> PyResult<Ve
 }
 
 pub(crate) fn to_array<'py>(py: Python<'py>, points: &[Point]) -> PyResult<Points<'py>> {
-    let mut numbers = allocate::with_capacity(2 * points.len())?;
-    numbers.extend(points.iter().flat_map(|point| [point.row, point.col]));
-    PyArray1::from_vec(py, numbers).reshape([points.len(), 2])
+    allocate::pairs(py, allocate::collect(points.iter().map(|point| [point.row, point.col]))?)
 }
 
 /// Calls `answer` with each index below `count`, without the GIL.

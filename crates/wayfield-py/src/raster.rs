@@ -1,5 +1,6 @@
 //! Gives labelled arrays the rules, nodata, units and notes that they would get as GeoTIFFs.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfield::Shape;
@@ -52,16 +53,11 @@ pub(crate) fn metres_per(unit: &str) -> Option<f64> {
     Encoding::metres_per(unit)
 }
 
-/// The size of the unit of heights, if `unit` or `crs` tells it, and a note if `unit` is not known.
+/// The size of the unit of heights, if `unit` or `crs` tells it.
 #[pyfunction]
-pub(crate) fn metres_per_height(
-    unit: Option<&str>,
-    crs: Option<&str>,
-) -> (Option<f64>, Option<String>) {
+pub(crate) fn metres_per_height(unit: Option<&str>, crs: Option<&str>) -> PyResult<Option<f64>> {
     let mut encoding = Encoding::default();
     (encoding.unit, encoding.vertical_unit) =
         (unit.map(Into::into), crs.and_then(bindings::height_unit));
-    let (metres, note) = encoding.height_factor();
-    let is_unknown = unit.is_some_and(|unit| metres_per(unit).is_none());
-    (metres, note.filter(|_| is_unknown).map(|note| note.worded(errors::XARRAY)))
+    encoding.height_factor().map_err(|error| PyValueError::new_err(error.worded(errors::XARRAY)))
 }

@@ -257,7 +257,7 @@ class _SolvedWindow:
         lines = _lines(grid, job, first_final=len(self.numbers))
         self.distance = np.empty(window.shape)
         with _errors_in_raster(window):
-            self.native = _native.Piece(request, self.distance, lines, depths)
+            self.native = _native.Chunk(request, self.distance, lines, depths)
 
     def halo_matters_below(self) -> Floats:
         return self.native.matters_below()[len(self.numbers) :]

@@ -4,9 +4,14 @@ use wayfield_gis::{Group, Tally, Total, Work, density};
 fn counts(shape: Shape, routes: &[&[(usize, usize)]]) -> Vec<u32> {
     let routes: Vec<Vec<Cell>> =
         routes.iter().map(|route| route.iter().map(|&cell| cell.into()).collect()).collect();
-    density(shape, &routes.iter().map(Vec::as_slice).collect::<Vec<_>>(), Work::default())
-        .unwrap()
-        .to_vec()
+    density(
+        shape,
+        &routes.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+        |_, _| false,
+        Work::default(),
+    )
+    .unwrap()
+    .to_vec()
 }
 
 #[test]

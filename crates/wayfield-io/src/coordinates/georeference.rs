@@ -192,7 +192,7 @@ impl Coordinates {
 
     /// The least x and y, then the greatest, of a grid's outer edges.
     pub fn bounds(&self, shape: Shape) -> [f64; 4] {
-        envelope(self.corners(shape).into_iter())
+        envelope(self.corners(shape))
     }
 
     pub(crate) fn reference_system(&self) -> Option<&Crs> {
@@ -318,8 +318,9 @@ fn outside(place: &str, span: &str) -> Error {
     Error::new(ErrorKind::Outside, format!("{place} is outside the map, which spans {span}"))
 }
 
-fn envelope(points: impl Iterator<Item = (f64, f64)>) -> [f64; 4] {
-    points.fold([f64::NAN; 4], |[left, bottom, right, top], (x, y)| {
+/// The least x and y of some points, then the greatest. They are NaN if there are no points.
+pub(crate) fn envelope(points: impl IntoIterator<Item = Pair>) -> [f64; 4] {
+    points.into_iter().fold([f64::NAN; 4], |[left, bottom, right, top], (x, y)| {
         [left.min(x), bottom.min(y), right.max(x), top.max(y)]
     })
 }

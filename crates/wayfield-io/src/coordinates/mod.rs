@@ -41,7 +41,7 @@ mod wkt_system;
 
 pub(crate) use crs::Crs;
 pub use georeference::Coordinates;
-pub(crate) use georeference::{Located, cell_at};
+pub(crate) use georeference::{Located, cell_at, envelope};
 pub use seam::Seam;
 pub(crate) use transformer::Transformer;
 pub(crate) use units::{Pair, Unit, wrapped};

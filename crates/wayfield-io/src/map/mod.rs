@@ -8,6 +8,7 @@ mod burn;
 mod classes;
 mod corners;
 mod defaults;
+mod layer_files;
 mod layers;
 mod legend;
 mod load;

@@ -83,11 +83,6 @@ pub(super) fn modes(legend: &Legend, has_heights: bool) -> Option<Message> {
     })
 }
 
-/// Notes heights that were converted to metres, or whose unit is not known.
-pub(super) fn converted_heights(height: &Raster, options: &Options) -> Option<Message> {
-    height.encoding.height_factor().1.filter(|_| options.z_scale.is_none())
-}
-
 /// Notes why places or lengths on a map may not be the ground's. `in_metres` is whether the map's
 /// lengths are known to be, and `heights_lack_unit` whether it has heights of no stated unit.
 pub(super) fn georeferencing(

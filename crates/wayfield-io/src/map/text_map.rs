@@ -5,14 +5,15 @@ use std::path::Path;
 
 use wayfield::Grid;
 
+use super::layer_files::LayerFiles;
 use super::legend::Legend;
-use super::load::{LayerFiles, agreed_coordinates, check};
+use super::load::{agreed_coordinates, check};
 use super::opening::MissingCosts;
 use super::{Map, defaults};
 use crate::coordinates::Seam;
 use crate::error::Result;
 use crate::options::Options;
-use crate::read::{Content, Raster, TextGrid};
+use crate::read::{Raster, TextGrid};
 
 /// A grid that was read from text.
 pub struct TextMap {
@@ -52,14 +53,8 @@ impl TextMap {
 
         let mut map = Map::new(grid, None);
         map.options = options.clone();
-        for raster in rasters {
-            map.notes.extend(raster.notes.iter().cloned());
-            if let Content::Text(text) = &raster.content {
-                map.texts.push(text.clone());
-            }
-        }
-        map.notes.extend(files.notes(&map).iter().map(|note| note.worded(options.wording)));
-        let missing_costs = files.missing_costs(options);
+        files.record_in(&mut map);
+        let missing_costs = map.missing_costs;
         Ok(Self { grid: map.grid, missing_costs, texts: map.texts, notes: map.notes })
     }
 }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use geo_types::{Coord, Geometry};
 
-use super::place::{Place, Places};
+use super::place::{Place, Places, left_out};
 use super::shapes::Cover;
 use crate::error::{Error, Result};
 use crate::heading::Column;
 use crate::map::Map;
 use crate::memory::{self, Allowance};
-use crate::message::first_few;
-use crate::vector::{Attribute, Feature, Features, Part, Projector, parts};
+
+use crate::vector::{Attribute, Feature, Features, Part, Projector, Shapes, parts};
 
 impl Map<'_> {
     /// The places of a layer. Features with no geometry or beyond the map are left out, with a note.
@@ -38,16 +38,10 @@ impl Map<'_> {
         let (names, choice) = layer.name_columns(&self.options);
         let columns: Vec<Arc<str>> =
             memory::collect(layer.columns.iter().map(|name| name.as_str().into()))?;
-        let first = |feature: &Feature, columns: &[usize]| {
-            columns
-                .iter()
-                .map(|&column| feature.value(column))
-                .find(|value| **value != Attribute::Null)
-                .cloned()
-        };
         let name = |feature: &Feature| {
-            first(feature, &names)
-                .map(|name| name.to_string())
+            feature
+                .first_of(&names)
+                .map(Attribute::to_string)
                 .filter(|name| !name.trim().is_empty())
         };
         let label = |index: usize| Feature::label(index, name(&layer.rows[index]).as_deref());
@@ -103,14 +97,8 @@ impl Map<'_> {
             ));
         }
         for (indices, why) in [(empty, "with no geometry"), (beyond, "beyond the map")] {
-            if !indices.is_empty() {
-                let (count, total) = (indices.len(), layer.rows.len());
-                let which = first_few(count, indices.into_iter().map(label));
-                notes.push(format!(
-                    "{}: left out {count} of {total} features, {why}: {which}",
-                    layer.name
-                ));
-            }
+            let (labels, why) = (indices.into_iter().map(label), format!("features, {why}"));
+            notes.extend(left_out(&layer.name, labels, layer.rows.len(), &why));
         }
         let name_field = choice.report(&mut notes);
         Ok(Places { found, files: layer.files.clone(), notes, name_field, start_field: None })
@@ -120,13 +108,15 @@ impl Map<'_> {
     fn cover(&self, projector: &Projector, geometry: &Geometry) -> Result<Option<Place>> {
         let (mut cover, mut point) = (Cover::new(self.grid().shape()), None);
         parts(geometry, &mut |part| {
-            if let Part::Point(position) = part {
+            if let Part::Point(&position) = part {
                 projector.check(part)?;
                 let Ok(found) = projector.locate(position) else { return Ok(()) };
                 point.get_or_insert(found);
                 return cover.add(found.cell);
             }
-            cover.add_pieces(&projector.in_cells(part)?)
+            let mut shapes = Shapes::default();
+            shapes.add(part, projector)?;
+            cover.add_shapes(&shapes)
         })?;
         let is_points = matches!(geometry, Geometry::Point(_) | Geometry::MultiPoint(_));
         let cells = cover.into_cells()?;
@@ -142,11 +132,7 @@ impl Map<'_> {
 fn first_position(geometry: &Geometry) -> Option<Coord> {
     let mut first = None;
     let visited = parts(geometry, &mut |part| {
-        first = first.or(match part {
-            Part::Point(point) => Some(point),
-            Part::Line(line) => line.0.first().copied(),
-            Part::Polygon(polygon) => polygon.exterior().0.first().copied(),
-        });
+        first = first.or(part.outline().first().copied());
         Ok(())
     });
     visited.ok().and(first)

@@ -7,6 +7,7 @@ use wayfield::support::collect;
 use wayfield::{Cell, Point, Source};
 
 use crate::coordinates::Located;
+use crate::message::first_few;
 use crate::vector::Attribute;
 
 /// A point or an area of a map.
@@ -45,6 +46,17 @@ pub struct Places {
     /// The column that gave their starts, if any did, or else the note that their file has none of
     /// the [chosen ones](crate::Options::start_fields).
     pub start_field: Option<Result<String, String>>,
+}
+
+/// The note on the rows of a file that gave no place, if there are any. `why` follows their count.
+pub(super) fn left_out(
+    file: &str,
+    rows: impl ExactSizeIterator<Item = String>,
+    total: usize,
+    why: &str,
+) -> Option<String> {
+    let (count, which) = (rows.len(), first_few(rows.len(), rows));
+    (count > 0).then(|| format!("{file}: left out {count} of {total} {why}: {which}"))
 }
 
 impl Place {

@@ -1,14 +1,13 @@
-//! Gathers the cells that points, lines and polygons cover. Here x is the column and y is the row,
-//! in fractions of a cell.
+//! Gathers the cells that points, lines and polygons cover.
 
 use std::ops::Range;
 
-use geo_types::{Geometry, LineString};
 use wayfield::{Cell, Shape};
 use wayfield_gis::{Point, fill_polygon, line_cells};
 
 use crate::error::Result;
 use crate::memory::{self, push};
+use crate::vector::Shapes;
 
 /// Cells of a grid, as runs along its rows, so that a large area is counted before it is stored.
 pub(super) struct Cover {
@@ -27,25 +26,16 @@ impl Cover {
 
     /// Adds each cell that a line runs through, or whose centre is inside a polygon. A polygon too
     /// small to hold any centre takes the cells that its outline runs through.
-    pub fn add_pieces(&mut self, pieces: &[Geometry]) -> Result<()> {
-        let points = |line: &LineString| memory::collect(line.coords().map(|at| (at.y, at.x)));
-        let (shape, before, mut lines) = (self.shape, self.runs.len(), Vec::new());
-        for piece in pieces {
-            match piece {
-                Geometry::LineString(line) => push(&mut lines, points(line)?)?,
-                Geometry::Polygon(polygon) => {
-                    let rings = [polygon.exterior()].into_iter().chain(polygon.interiors());
-                    let rings = memory::try_collect(rings.map(points))?;
-                    self.fill(&rings)?;
-                    rings.into_iter().try_for_each(|ring| push(&mut lines, ring))?;
-                }
-                _ => {}
-            }
-        }
+    pub fn add_shapes(&mut self, shapes: &Shapes) -> Result<()> {
+        let (shape, before) = (self.shape, self.runs.len());
+        shapes.polygons.iter().try_for_each(|rings| self.fill(rings))?;
         if self.runs.len() > before {
             return Ok(());
         }
-        lines.iter().flat_map(|line| line_cells(shape, line)).try_for_each(|cell| self.add(cell))
+        shapes
+            .strokes()
+            .flat_map(|line| line_cells(shape, line))
+            .try_for_each(|cell| self.add(cell))
     }
 
     fn fill(&mut self, rings: &[Vec<Point>]) -> Result<()> {

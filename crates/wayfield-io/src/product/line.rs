@@ -3,7 +3,7 @@
 use wayfield::{Moves, Point, Route, Shape};
 
 use super::Trip;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::map::Map;
 use crate::memory;
 
@@ -17,6 +17,29 @@ impl Map<'_> {
         }
         route.check_up_to_date(grid)?;
         Ok(Some(if wants_waypoints { route.waypoints(grid)? } else { route.points() }))
+    }
+
+    /// The trips as they are written: in the unit of the outputs, and each with any line.
+    pub(crate) fn with_lines<T>(
+        &self,
+        trips: &[Trip],
+        take: impl FnOnce(&[Trip]) -> Result<T>,
+    ) -> Result<T> {
+        self.check_on_map(trips)?;
+        let missing_line = |trip: &Trip| {
+            trip.route.filter(|_| trip.line.is_none()).map_or(Ok(None), |route| self.line(route))
+        };
+        let (lines, unit) =
+            (memory::try_collect(trips.iter().map(missing_line))?, self.output().unit);
+        let whole =
+            trips.iter().zip(&lines).map(|(&trip, line)| (trip, trip.line.or(line.as_deref())));
+        take(&memory::collect(whole.map(|(trip, line)| Trip { unit, line, ..trip }))?)
+    }
+
+    pub(super) fn check_on_map(&self, trips: &[Trip]) -> Result<()> {
+        let is_on_map =
+            trips.iter().flat_map(Trip::cells).all(|&it| self.grid().shape().contains(it));
+        is_on_map.then_some(()).ok_or_else(|| Error::invalid("the route is not on this map"))
     }
 
     /// Refuses to show routes on a map that has been edited since they were found.
@@ -34,8 +57,7 @@ impl Map<'_> {
 
     /// The same pieces, grouped by the walk between two links that each belongs to.
     pub(crate) fn walks(&self, trip: &Trip) -> Result<Vec<Vec<Vec<Point>>>> {
-        let centres = || memory::collect(trip.cells().iter().map(|&cell| Point::from(cell)));
-        let line = trip.line.map_or_else(centres, |line| memory::collect(line.iter().copied()))?;
+        let line = trip.points()?;
         let (mut jumps, (Shape { rows, cols }, wrap)) =
             (trip.jumps().peekable(), (self.grid().shape(), self.grid().rules().wrap));
         let is_step =

@@ -1,5 +1,6 @@
 //! The results that can be saved, in the form that the writers and the pictures share.
 
+mod density;
 mod line;
 mod values;
 
@@ -12,7 +13,7 @@ pub(crate) use self::values::{OutputRaster, Subject};
 use crate::study::Coverage;
 use crate::unit::Unit;
 use crate::vector::Attribute;
-use crate::{Place, printable, rounded};
+use crate::{Place, Result, memory, printable, rounded};
 
 /// Something to write.
 #[derive(Clone, Copy)]
@@ -94,12 +95,30 @@ impl Trip<'_> {
         )
     }
 
-    /// Returns the attributes of its ends, with `from_` or `to_` before their names.
-    pub(crate) fn attributes(&self) -> impl Iterator<Item = (String, &Attribute)> {
-        let ends = [("from", self.from_attributes), ("to", self.to_attributes)].into_iter();
-        ends.flat_map(|(end, all)| {
-            all.iter().map(move |(name, value)| (format!("{end}_{name}"), value))
-        })
+    /// Returns what files say of the route. The attributes of its ends get `from_` or `to_` before
+    /// their names.
+    pub(crate) fn facts(&self) -> Vec<(String, Attribute)> {
+        let text =
+            |name: Option<&str>| name.map_or(Attribute::Null, |it| Attribute::Text(it.into()));
+        let mut facts = vec![
+            ("from".into(), text(self.from)),
+            ("to".into(), text(self.to)),
+            ("cost".into(), self.cost().map_or(Attribute::Null, Attribute::Real)),
+            ("length".into(), self.length().map_or(Attribute::Null, Attribute::Real)),
+            ("arrived".into(), Attribute::Bool(self.route.is_some_and(Route::arrived))),
+        ];
+        for (end, all) in [("from", self.from_attributes), ("to", self.to_attributes)] {
+            facts.extend(all.iter().map(|(name, value)| (format!("{end}_{name}"), value.clone())));
+        }
+        facts
+    }
+
+    /// Returns the points of its line, or else the centres of its cells.
+    pub(crate) fn points(&self) -> Result<Vec<Point>> {
+        match self.line {
+            Some(line) => memory::collect(line.iter().copied()),
+            None => memory::collect(self.cells().iter().map(|&cell| cell.into())),
+        }
     }
 
     /// Returns the two ends of each link that the route takes.

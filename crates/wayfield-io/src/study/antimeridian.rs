@@ -44,7 +44,7 @@ pub(super) fn cut(rings: Vec<Line>) -> Result<Vec<Polygon>> {
                 push(if index == 0 { &mut shells } else { &mut holes }, last)?;
             }
         }
-        own.into_iter().try_for_each(|arc| push(&mut arcs, arc))?;
+        memory::extend(&mut arcs, own)?;
     }
     join(&arcs, &mut shells)?;
     with_holes(shells, holes)
@@ -119,7 +119,7 @@ fn join(arcs: &[Line], rings: &mut Vec<Line>) -> Result<()> {
     while let Some((&first, &arc)) = starts.first_key_value() {
         let (mut ring, mut arc) = (Vec::new(), Some(arc));
         while let Some(points) = arc {
-            points.iter().try_for_each(|&point| push(&mut ring, point))?;
+            memory::extend(&mut ring, points.iter().copied())?;
             let end = along_edge(points[points.len() - 1]);
             let next = starts.range(end..).next().map_or(first, |(&next, _)| next);
             let ahead = |at: u64| (at < end, at);

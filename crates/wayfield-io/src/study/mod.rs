@@ -3,6 +3,7 @@
 //! The work on cells is done by `wayfield-gis`. These modules add coordinates, names and notes.
 
 mod antimeridian;
+mod census;
 mod corridor;
 mod coverage;
 mod polygons;
@@ -10,5 +11,6 @@ mod population;
 mod rings;
 mod zones;
 
-pub use coverage::{Census, Coverage, CoverageRow, Reach};
+pub use census::Census;
+pub use coverage::{Coverage, CoverageRow, Reach};
 pub(crate) use polygons::{Positions, polygons};

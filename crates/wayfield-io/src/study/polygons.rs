@@ -55,10 +55,7 @@ pub(crate) fn polygons(
     for Outline { class, polygons } in outlines {
         let mut pieces = Vec::new();
         for rings in polygons {
-            placer
-                .polygons(&rings)?
-                .into_iter()
-                .try_for_each(|it| memory::push(&mut pieces, it))?;
+            memory::extend(&mut pieces, placer.polygons(&rings)?)?;
         }
         let geometry = Some(MultiPolygon(pieces).into());
         let range = |from, to| vec![("from", Attribute::Real(from)), ("to", Attribute::Real(to))];

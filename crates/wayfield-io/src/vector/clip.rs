@@ -10,8 +10,12 @@ pub(super) type Bounds = [f64; 4];
 
 /// The least rectangle that holds the points. With no points, it overlaps nothing.
 pub(super) fn bounds(points: impl IntoIterator<Item = Coord>) -> Bounds {
-    let none = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
-    points.into_iter().fold(none, |[left, bottom, right, top], Coord { x, y }| {
+    widened([f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY], points)
+}
+
+/// The least rectangle that holds another and the points.
+pub(super) fn widened(bounds: Bounds, points: impl IntoIterator<Item = Coord>) -> Bounds {
+    points.into_iter().fold(bounds, |[left, bottom, right, top], Coord { x, y }| {
         [left.min(x), bottom.min(y), right.max(x), top.max(y)]
     })
 }

@@ -41,7 +41,8 @@ pub(crate) struct Feature {
 }
 
 /// The value of one attribute of a feature.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum Attribute {
     /// No value.
@@ -77,15 +78,18 @@ impl Feature {
 
     /// What messages call the feature in a row, which counts from 0.
     pub fn label(row: usize, name: Option<&str>) -> String {
-        format!(
-            "feature {row}{}",
-            name.map_or(String::new(), |name| format!(" ({})", quoted(name)))
-        )
+        let name = name.map_or(String::new(), |name| format!(" ({})", quoted(name)));
+        format!("feature {row}{name}")
     }
 
     /// The attributes that are not null, each with the index of its column.
     pub fn values(&self) -> &[(usize, Attribute)] {
         &self.values
+    }
+
+    /// The first attribute that is not null in these columns.
+    pub fn first_of(&self, columns: &[usize]) -> Option<&Attribute> {
+        columns.iter().map(|&column| self.value(column)).find(|value| **value != Attribute::Null)
     }
 
     /// The attribute in a column.
@@ -122,18 +126,34 @@ impl fmt::Display for Attribute {
 /// One point, line or polygon of a geometry.
 #[derive(Clone, Copy)]
 pub(crate) enum Part<'a> {
-    Point(Coord),
+    Point(&'a Coord),
     Line(&'a LineString),
     Polygon(&'a Polygon),
+}
+
+impl<'a> Part<'a> {
+    /// Its positions, without those of any holes.
+    pub fn outline(self) -> &'a [Coord] {
+        match self {
+            Self::Point(point) => std::slice::from_ref(point),
+            Self::Line(line) => &line.0,
+            Self::Polygon(polygon) => &polygon.exterior().0,
+        }
+    }
+}
+
+/// A polygon's outer ring, and then its holes.
+pub(crate) fn rings_of(polygon: &Polygon) -> impl Iterator<Item = &LineString> {
+    [polygon.exterior()].into_iter().chain(polygon.interiors())
 }
 
 /// Calls `visit` on each single point, line and polygon of a geometry.
 pub(crate) fn parts(geometry: &Geometry, visit: &mut impl FnMut(Part) -> Result<()>) -> Result<()> {
     match geometry {
-        Geometry::Point(point) => visit(Part::Point(point.0)),
+        Geometry::Point(point) => visit(Part::Point(&point.0)),
         Geometry::LineString(line) => visit(Part::Line(line)),
         Geometry::Polygon(polygon) => visit(Part::Polygon(polygon)),
-        Geometry::MultiPoint(all) => all.iter().try_for_each(|point| visit(Part::Point(point.0))),
+        Geometry::MultiPoint(all) => all.iter().try_for_each(|point| visit(Part::Point(&point.0))),
         Geometry::MultiLineString(all) => all.iter().map(Part::Line).try_for_each(visit),
         Geometry::MultiPolygon(all) => all.iter().map(Part::Polygon).try_for_each(visit),
         Geometry::GeometryCollection(all) => all.iter().try_for_each(|inner| parts(inner, visit)),

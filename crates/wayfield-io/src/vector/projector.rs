@@ -8,8 +8,9 @@
 //!    out the far side of the world, where many projections fail.
 //! 3. Each piece is projected, again with points added wherever it bends.
 
-use geo_types::{Coord, Geometry, LineString, Point, Polygon};
+use geo_types::{Coord, LineString};
 use wayfield::Shape;
+use wayfield_gis::Point;
 
 use super::clip::{self, Bounds};
 use super::curve::Curve;
@@ -25,8 +26,7 @@ const TOLERANCE: f64 = 1e-3;
 /// What may be added to a longitude, in turns round the globe, for a shape to meet the map.
 const TURNS: [f64; 5] = [0.0, 1.0, -1.0, 2.0, -2.0];
 
-/// Converts the geometries of one layer. In its results, x is the column and y is the row, in
-/// fractions of a cell from the outer corner of the first.
+/// Converts the geometries of one layer.
 pub(crate) struct Projector<'a> {
     /// Without coordinates, a position is `[col, row]` of a cell's centre.
     coordinates: Option<&'a Coordinates>,
@@ -103,13 +103,9 @@ impl<'a> Projector<'a> {
     /// Refuses a point, line or polygon whose positions cannot be what they are taken for.
     pub fn check(&self, part: Part) -> Result<()> {
         let is_lonlat = |point: &&Coord| point.x.abs() <= 360.0 && point.y.abs() <= 90.001;
-        let stray = match &part {
-            _ if !self.assumes_lonlat => None,
-            Part::Point(point) => Some(point).filter(|point| !is_lonlat(point)),
-            Part::Line(line) => line.coords().find(|point| !is_lonlat(point)),
-            Part::Polygon(polygon) => polygon.exterior().coords().find(|point| !is_lonlat(point)),
-        };
-        let Some(&Coord { x, y }) = stray else { return Ok(()) };
+        let stray =
+            self.assumes_lonlat.then(|| part.outline().iter().find(|point| !is_lonlat(point)));
+        let Some(&Coord { x, y }) = stray.flatten() else { return Ok(()) };
         let why =
             format!("the position [{}, {}] is not a longitude and a latitude", exact(x), exact(y));
         Err(Error::new(ErrorKind::Outside, why).help(match x.abs() <= 90.0 && y.abs() <= 360.0 {
@@ -118,43 +114,17 @@ impl<'a> Projector<'a> {
         }))
     }
 
-    /// The pieces of a point, line or polygon that meet the map. They may run beyond it.
-    pub fn in_cells(&self, part: Part) -> Result<Vec<Geometry>> {
-        self.check(part)?;
-        let mut pieces = Vec::new();
-        match part {
-            Part::Point(point) => pieces.extend(self.locate(point).ok().map(|found| {
-                let wayfield::Point { row, col } = found.point();
-                Point::new(col + 0.5, row + 0.5).into()
-            })),
-            Part::Line(line) => {
-                for piece in self.projected(&[line], false)? {
-                    push(
-                        &mut pieces,
-                        LineString(piece.into_iter().next().unwrap_or_default()).into(),
-                    )?;
-                }
-            }
-            Part::Polygon(polygon) => {
-                let rings =
-                    memory::collect([polygon.exterior()].into_iter().chain(polygon.interiors()))?;
-                for piece in self.projected(&rings, true)? {
-                    let mut rings = piece.into_iter().map(LineString);
-                    pieces.extend(
-                        rings.next().map(|outer| Polygon::new(outer, rings.collect()).into()),
-                    );
-                }
-            }
-        }
-        Ok(pieces)
-    }
-
     fn systems(&self) -> Option<(&Crs, &Crs)> {
         self.source.as_ref().zip(self.coordinates?.reference_system())
     }
 
-    /// The pieces of one line, or of a polygon's rings, in cells.
-    fn projected(&self, lines: &[&LineString], is_polygon: bool) -> Result<Vec<Lines>> {
+    /// The pieces of one line, or of a polygon's rings, that meet the map. They are in fractions of
+    /// a cell from the outer corner of the first, and may run beyond the map.
+    pub fn in_cells(
+        &self,
+        lines: &[&LineString],
+        is_polygon: bool,
+    ) -> Result<Vec<Vec<Vec<Point>>>> {
         let pieces = match self.systems() {
             Some((source, target)) => {
                 let lonlat = self.unprojected(lines, is_polygon, source, target)?;
@@ -180,7 +150,13 @@ impl<'a> Projector<'a> {
                 && left < self.shape.cols as f64 + margin
                 && top < self.shape.rows as f64 + margin
             {
-                push(&mut copies, mapped(piece, position)?)?;
+                push(
+                    &mut copies,
+                    mapped(piece, |point| {
+                        let Coord { x: col, y: row } = position(point);
+                        (row, col)
+                    })?,
+                )?;
             }
         }
         Ok(copies)
@@ -227,9 +203,7 @@ impl<'a> Projector<'a> {
             let (first, last) = (points[0], points[points.len() - 1]);
             if (last.x - first.x).abs() > 180.0 {
                 let y = 90f64.copysign(points.iter().map(|point| point.y).sum());
-                [Coord { y, ..last }, Coord { y, ..first }, first]
-                    .into_iter()
-                    .try_for_each(|point| push(&mut points, point))?;
+                memory::extend(&mut points, [Coord { y, ..last }, Coord { y, ..first }, first])?;
             }
             // A hole may have come out a turn away from the outer ring, in whole or in part.
             let Some(outer) = all.first().map(|outer| clip::bounds(outer.iter().copied())) else {
@@ -259,9 +233,8 @@ impl<'a> Projector<'a> {
                 let rings = lines.iter().map(|ring| clip::ring(turned(ring, turn)?, window));
                 pieces.push(memory::try_collect(rings)?);
             } else {
-                for piece in clip::line(turned(&lines[0], turn)?, window)? {
-                    push(&mut pieces, vec![piece])?;
-                }
+                let inside = clip::line(turned(&lines[0], turn)?, window)?;
+                memory::extend(&mut pieces, inside.into_iter().map(|piece| vec![piece]))?;
             }
         }
         Ok(pieces)
@@ -285,10 +258,10 @@ impl<'a> Projector<'a> {
 /// One line, or the rings of one polygon with the outer ring first.
 type Lines = Vec<Vec<Coord>>;
 
-fn mapped<'a>(
+fn mapped<'a, T>(
     lines: impl IntoIterator<Item = &'a Vec<Coord>>,
-    map: impl Fn(Coord) -> Coord,
-) -> Result<Lines> {
+    map: impl Fn(Coord) -> T,
+) -> Result<Vec<Vec<T>>> {
     memory::try_collect(
         lines.into_iter().map(|line| memory::collect(line.iter().copied().map(&map))),
     )

@@ -1,10 +1,9 @@
 //! Features in the rows and columns of a grid, as burning and drawing take them.
 
-use geo_types::{Geometry, LineString};
 use wayfield::Shape;
 use wayfield_gis::{Point, Work};
 
-use super::features::{Features, parts};
+use super::features::{Features, Part, parts, rings_of};
 use super::projector::Projector;
 use crate::coordinates::Coordinates;
 use crate::error::{Error, Result};
@@ -21,33 +20,29 @@ pub(crate) struct Shapes {
 }
 
 impl Shapes {
-    fn of(geometry: &Geometry, projector: &Projector) -> Result<Self> {
-        let points = |line: &LineString| memory::collect(line.coords().map(|at| (at.y, at.x)));
-        let (mut shapes, mut pieces) = (Self::default(), Vec::new());
-        parts(geometry, &mut |part| {
-            projector
-                .in_cells(part)?
-                .into_iter()
-                .try_for_each(|piece| memory::push(&mut pieces, piece))
-        })?;
-        for part in &pieces {
-            match part {
-                Geometry::Point(point) => memory::push(&mut shapes.points, (point.y(), point.x()))?,
-                Geometry::LineString(line) => memory::push(&mut shapes.lines, points(line)?)?,
-                Geometry::Polygon(polygon) => {
-                    let rings = [polygon.exterior()].into_iter().chain(polygon.interiors());
-                    memory::push(&mut shapes.polygons, memory::try_collect(rings.map(points))?)?;
-                }
-                _ => {}
+    /// Adds what the map holds of one point, line or polygon.
+    pub fn add(&mut self, part: Part, projector: &Projector) -> Result<()> {
+        projector.check(part)?;
+        match part {
+            Part::Point(&point) => {
+                let found = projector.locate(point).ok().map(|found| found.point());
+                memory::extend(&mut self.points, found.map(|it| (it.row + 0.5, it.col + 0.5)))
+            }
+            Part::Line(line) => {
+                let pieces = projector.in_cells(&[line], false)?;
+                memory::extend(&mut self.lines, pieces.into_iter().flatten())
+            }
+            Part::Polygon(polygon) => {
+                let rings = memory::collect(rings_of(polygon))?;
+                memory::extend(&mut self.polygons, projector.in_cells(&rings, true)?)
             }
         }
-        Ok(shapes)
     }
 
     pub fn append(&mut self, other: Self) -> Result<()> {
-        other.points.into_iter().try_for_each(|point| memory::push(&mut self.points, point))?;
-        other.lines.into_iter().try_for_each(|line| memory::push(&mut self.lines, line))?;
-        other.polygons.into_iter().try_for_each(|rings| memory::push(&mut self.polygons, rings))
+        memory::extend(&mut self.points, other.points)?;
+        memory::extend(&mut self.lines, other.lines)?;
+        memory::extend(&mut self.polygons, other.polygons)
     }
 
     /// The lines, and the rings of the polygons.
@@ -87,10 +82,10 @@ pub(crate) fn each_in_cells(
             empty += 1;
             continue;
         };
-        let visited = Shapes::of(geometry, &projector).and_then(|shapes| visit(index, shapes));
-        beyond += usize::from(
-            !visited.map_err(|error| error.in_file(&format!("{name}, feature {index}")))?,
-        );
+        let mut shapes = Shapes::default();
+        let added = parts(geometry, &mut |part| shapes.add(part, &projector));
+        let located = |error: Error| error.in_file(&format!("{name}, feature {index}"));
+        beyond += usize::from(!added.and_then(|()| visit(index, shapes)).map_err(located)?);
     }
     if features.is_bare_wkt && beyond > 0 && empty + beyond == count {
         let help = message!("name their reference system with ", [vector_crs = "EPSG:n"]);

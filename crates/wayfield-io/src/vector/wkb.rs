@@ -54,17 +54,6 @@ impl Builder {
         }
         Ok(())
     }
-
-    fn begin_polygon(&mut self) -> Step<()> {
-        self.rings = Some(Vec::new());
-        Ok(())
-    }
-
-    fn end_polygon(&mut self) -> Step<()> {
-        let mut rings = self.rings.take().into_iter().flatten();
-        self.parts.extend(rings.next().map(|outer| Polygon::new(outer, rings.collect()).into()));
-        Ok(())
-    }
 }
 
 impl GeomProcessor for Builder {
@@ -109,27 +98,30 @@ impl GeomProcessor for Builder {
     }
 
     fn polygon_begin(&mut self, _: bool, _: usize, _: usize) -> Step<()> {
-        self.begin_polygon()
+        self.rings = Some(Vec::new());
+        Ok(())
     }
 
     fn polygon_end(&mut self, _: bool, _: usize) -> Step<()> {
-        self.end_polygon()
+        let mut rings = self.rings.take().into_iter().flatten();
+        self.parts.extend(rings.next().map(|outer| Polygon::new(outer, rings.collect()).into()));
+        Ok(())
     }
 
     fn curvepolygon_begin(&mut self, _: usize, _: usize) -> Step<()> {
-        self.begin_polygon()
+        self.polygon_begin(true, 0, 0)
     }
 
     fn curvepolygon_end(&mut self, _: usize) -> Step<()> {
-        self.end_polygon()
+        self.polygon_end(true, 0)
     }
 
     fn triangle_begin(&mut self, _: bool, _: usize, _: usize) -> Step<()> {
-        self.begin_polygon()
+        self.polygon_begin(true, 0, 0)
     }
 
     fn triangle_end(&mut self, _: bool, _: usize) -> Step<()> {
-        self.end_polygon()
+        self.polygon_end(true, 0)
     }
 
     fn geometrycollection_begin(&mut self, _: usize, _: usize) -> Step<()> {

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use geo_types::{Coord, Geometry};
+use geo_types::Geometry;
 use wayfield::Shape;
 use wkt::TryFromWkt;
 
 use super::beside::text_beside;
+use super::clip;
 use super::features::{Attribute, Feature, Features, Part, parts};
 use crate::coordinates::Coordinates;
 use crate::error::{Result, quoted};
@@ -105,24 +106,19 @@ impl Features {
     /// if all could be, and the box around them misses the map as its own x and y.
     pub fn taken_as_lonlat(&self, map: Option<&Coordinates>, shape: Shape) -> Option<String> {
         let map = map.filter(|map| self.is_bare_wkt && map.has_lonlat())?;
-        let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-        let mut widen = |&Coord { x, y }: &Coord| {
-            (low, high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
+        let mut bounds = clip::bounds([]);
+        let mut widen = |part: Part| {
+            bounds = clip::widened(bounds, part.outline().iter().copied());
+            Ok(())
         };
-        for geometry in self.rows.iter().filter_map(|row| row.geometry.as_ref()) {
-            let mut visit = |part: Part| {
-                match part {
-                    Part::Point(point) => widen(&point),
-                    Part::Line(line) => line.coords().for_each(&mut widen),
-                    Part::Polygon(polygon) => polygon.exterior().coords().for_each(&mut widen),
-                }
-                Ok(())
-            };
-            parts(geometry, &mut visit).ok()?;
-        }
-        let [west, south, east, north] = map.bounds(shape);
-        let misses = high[0] < west || high[1] < south || low[0] > east || low[1] > north;
-        let could_be = high[0].max(-low[0]) <= 360.0 && high[1].max(-low[1]) <= 90.0;
+        self.rows
+            .iter()
+            .flat_map(|row| &row.geometry)
+            .try_for_each(|it| parts(it, &mut widen))
+            .ok()?;
+        let ([left, bottom, right, top], [west, south, east, north]) = (bounds, map.bounds(shape));
+        let misses = right < west || top < south || left > east || bottom > north;
+        let could_be = right.max(-left) <= 360.0 && top.max(-bottom) <= 90.0;
         (misses && could_be)
             .then(|| format!("{}: took the geometries as longitudes and latitudes", self.name))
     }

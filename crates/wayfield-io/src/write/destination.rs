@@ -1,6 +1,6 @@
 //! Where an output goes, and what it may replace there.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::format::{Format, Kind};
 use super::paths::{is_same_file, split_layer};
@@ -54,12 +54,6 @@ impl Map<'_> {
             earlier.push(new);
         }
         Ok(())
-    }
-
-    /// Lists the files that [`Self::stage`] would write for `path`. An `.asc` grid may have a `.prj`.
-    pub fn output_files(&self, path: &Path, format: Format) -> Result<Vec<PathBuf>> {
-        let beside = Sidecars::of(self, path, format)?.written.into_iter().map(|(path, _)| path);
-        Ok([split_layer(path).0.into()].into_iter().chain(beside).collect())
     }
 }
 

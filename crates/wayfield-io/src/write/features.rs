@@ -1,63 +1,10 @@
-//! Writes bands, catchments and corridors as a GeoJSON FeatureCollection, and makes routes into
-//! features for a GeoPackage.
+//! Makes routes into features, for a GeoPackage.
 
-use std::io::Write;
-
-use geo_types::{Geometry, LineString, MultiLineString, Polygon};
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use geo_types::{Geometry, LineString, MultiLineString};
 use wayfield::Point;
 
-use super::json::{self, Properties};
-use crate::error::Result;
-use crate::map::Map;
-use crate::memory;
-use crate::product::Trip;
-use crate::vector::{Attribute, Features, FeaturesBuilder};
-
-/// Writes features whose geometries are multipolygons.
-pub(super) fn geojson(map: &Map, features: &Features, out: &mut dyn Write) -> Result<()> {
-    write!(out, r#"{{"type": "FeatureCollection", "#)?;
-    // Readers assume longitude and latitude, so a system that we cannot convert must be named.
-    if let Some(name) = map.coordinates().filter(|it| !it.has_lonlat()).and_then(|it| it.crs()) {
-        write!(out, r#""crs": {}, "#, json!({ "type": "name", "properties": { "name": name } }))?;
-    }
-    write!(out, r#""features": ["#)?;
-    for (index, row) in features.rows.iter().enumerate() {
-        write!(
-            out,
-            r#"{}{{"type": "Feature", "properties": "#,
-            if index == 0 { "" } else { ",\n " }
-        )?;
-        let values = features
-            .columns
-            .iter()
-            .enumerate()
-            .map(|(column, name)| (name.clone(), row.value(column)));
-        json::write(&Properties(values.collect()), out)?;
-        write!(out, r#", "geometry": {{"type": "MultiPolygon", "coordinates": "#)?;
-        let polygons =
-            if let Some(Geometry::MultiPolygon(all)) = &row.geometry { &all.0[..] } else { &[] };
-        json::write(&memory::collect(polygons.iter().map(Rings))?, out)?;
-        write!(out, "}}}}")?;
-    }
-    Ok(writeln!(out, "]}}")?)
-}
-
-struct Rings<'a>(&'a Polygon);
-struct Positions<'a>(&'a LineString);
-
-impl Serialize for Rings<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq([self.0.exterior()].into_iter().chain(self.0.interiors()).map(Positions))
-    }
-}
-
-impl Serialize for Positions<'_> {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_seq(self.0.coords().map(|position| position.x_y()))
-    }
-}
+use crate::vector::{Features, FeaturesBuilder};
+use crate::{Map, Result, Trip, memory};
 
 /// Makes each route a line in the map's own coordinates. If any route
 /// crosses a seam, all become lines of several parts, since a layer has one type.
@@ -78,20 +25,7 @@ pub(super) fn of_routes(map: &Map, trips: &[Trip]) -> Result<Features> {
             true => Some(MultiLineString(parts).into()),
             false => parts.pop().map(Geometry::from),
         };
-        let text =
-            |name: Option<&str>| name.map_or(Attribute::Null, |name| Attribute::Text(name.into()));
-        let facts = [
-            ("from", text(trip.from)),
-            ("to", text(trip.to)),
-            ("cost", trip.cost().map_or(Attribute::Null, Attribute::Real)),
-            ("length", trip.length().map_or(Attribute::Null, Attribute::Real)),
-            ("arrived", Attribute::Bool(trip.route.is_some_and(|route| route.arrived()))),
-        ];
-        let facts = facts.into_iter().map(|(name, value)| (name.to_owned(), value));
-        features.push(
-            geometry,
-            facts.chain(trip.attributes().map(|(name, value)| (name, value.clone()))),
-        )?;
+        features.push(geometry, trip.facts())?;
     }
     Ok(features.finish())
 }

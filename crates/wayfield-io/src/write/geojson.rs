@@ -1,15 +1,17 @@
-//! Writes routes as a GeoJSON FeatureCollection of lines.
+//! Writes a GeoJSON FeatureCollection: routes as lines, or bands, catchments and corridors as polygons.
 //!
 //! Positions are longitude and latitude where the map has a reference system, its own x and y
 //! where it has only a transform, and otherwise `[col, row]`.
 
 use std::io::Write;
 
-use serde::Serialize;
+use geo_types::{LineString, Polygon};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use wayfield::Point;
 
-use super::json::{self, RouteProperties};
+use super::json::{self, Properties};
+use crate::vector::{Features, rings_of};
 use crate::{Coordinates, Map, Result, Trip, memory};
 
 type Position = (f64, f64);
@@ -36,22 +38,56 @@ struct NamedCrs {
 #[derive(Serialize)]
 #[serde(tag = "type")]
 struct Feature<'a> {
-    properties: RouteProperties<'a>,
-    geometry: Option<Geometry>,
+    properties: Properties,
+    geometry: Option<Geometry<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "type", content = "coordinates")]
-enum Geometry {
+enum Geometry<'a> {
     LineString(Vec<Position>),
     MultiLineString(Vec<Vec<Position>>),
+    MultiPolygon(Vec<Rings<'a>>),
 }
 
-pub(super) fn write(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
+struct Rings<'a>(&'a Polygon);
+struct Positions<'a>(&'a LineString);
+
+impl Serialize for Rings<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(rings_of(self.0).map(Positions))
+    }
+}
+
+impl Serialize for Positions<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.0.coords().map(|position| position.x_y()))
+    }
+}
+
+/// Writes features whose geometries are multipolygons.
+pub(super) fn polygons(map: &Map, layer: &Features, out: &mut dyn Write) -> Result<()> {
+    let features = layer.rows.iter().map(|row| {
+        let values = (0..layer.columns.len()).map(|column| row.value(column).clone());
+        let properties = Properties(layer.columns.iter().cloned().zip(values).collect());
+        let polygons = match &row.geometry {
+            Some(geo_types::Geometry::MultiPolygon(all)) => memory::collect(all.iter().map(Rings))?,
+            _ => Vec::new(),
+        };
+        Ok(Feature { properties, geometry: Some(Geometry::MultiPolygon(polygons)) })
+    });
+    collection(map, memory::try_collect(features)?, out)
+}
+
+pub(super) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     let features = memory::try_collect(trips.iter().enumerate().map(|(index, trip)| {
         map.options.progress.written(index, trips.len())?;
-        Ok(Feature { properties: RouteProperties::of(trip), geometry: line(map, trip)? })
+        Ok(Feature { properties: Properties(trip.facts()), geometry: line(map, trip)? })
     }))?;
+    collection(map, features, out)
+}
+
+fn collection(map: &Map, features: Vec<Feature>, out: &mut dyn Write) -> Result<()> {
     // Readers assume longitude and latitude, so a system that we cannot convert must be named.
     let unconverted = map.coordinates().filter(|it| !it.has_lonlat()).and_then(|it| it.crs());
     let crs = unconverted.map(|name| NamedCrs { properties: json!({ "name": name }) });
@@ -61,7 +97,7 @@ pub(super) fn write(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()
 
 /// Returns the route's line, in several parts if it takes a link, or crosses a seam or the
 /// antimeridian.
-fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry>> {
+fn line(map: &Map, trip: &Trip) -> Result<Option<Geometry<'static>>> {
     let degrees = map.coordinates().filter(|coordinates| coordinates.has_lonlat());
     let mut parts: Vec<Vec<Position>> = Vec::new();
     let mut last: Option<(Point, Position)> = None;

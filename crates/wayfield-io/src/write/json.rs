@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use serde_json::Serializer;
 use serde_json::ser::Formatter;
-use serde_json::{Serializer, Value};
 
+use crate::Result;
 use crate::number::exact;
 use crate::vector::Attribute;
-use crate::{Result, Trip};
 
 /// Writes a value. Infinity and NaN become `null`, and a whole number has no decimal point.
 pub(super) fn write(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
@@ -16,42 +16,12 @@ pub(super) fn write(value: &impl Serialize, out: &mut dyn Write) -> Result<()> {
     Ok(value.serialize(&mut serializer).map_err(io::Error::from)?)
 }
 
-/// The facts about a route that JSON and GeoJSON both give.
-#[derive(Serialize)]
-pub(super) struct RouteProperties<'a> {
-    from: Option<&'a str>,
-    to: Option<&'a str>,
-    cost: Option<f64>,
-    length: Option<f64>,
-    arrived: bool,
-    #[serde(flatten)]
-    attributes: Properties<'a>,
-}
-
 /// Attributes with their names, which are written as an object in this order.
-pub(super) struct Properties<'a>(pub Vec<(String, &'a Attribute)>);
+pub(super) struct Properties(pub Vec<(String, Attribute)>);
 
-impl Serialize for Properties<'_> {
+impl Serialize for Properties {
     fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.collect_map(self.0.iter().map(|(name, value)| {
-            let value = match value {
-                Attribute::Null => Value::Null,
-                Attribute::Bool(value) => (*value).into(),
-                Attribute::Integer(value) => (*value).into(),
-                Attribute::Real(value) => (*value).into(),
-                Attribute::Text(text) => text.as_str().into(),
-            };
-            (name, value)
-        }))
-    }
-}
-
-impl<'a> RouteProperties<'a> {
-    pub fn of(trip: &'a Trip<'a>) -> Self {
-        let (cost, length, attributes) =
-            (trip.cost(), trip.length(), Properties(trip.attributes().collect()));
-        let arrived = trip.route.is_some_and(|route| route.arrived());
-        Self { from: trip.from, to: trip.to, cost, length, arrived, attributes }
+        out.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 

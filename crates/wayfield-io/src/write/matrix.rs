@@ -9,13 +9,18 @@ use super::plain::{csv_text, push_row};
 use super::{json, npy};
 use crate::{Error, Place, Result, memory, printable, rounded};
 
+/// Writes the costs from some places to others, in a unit of `unit_size`.
 pub(super) fn write(
     costs: &[f64],
-    from: &[Place],
-    to: &[Place],
+    unit_size: f64,
+    [from, to]: [&[Place]; 2],
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
+    let converted =
+        (unit_size != 1.0).then(|| memory::collect(costs.iter().map(|it| it / unit_size)));
+    let converted = converted.transpose()?;
+    let costs = converted.as_deref().unwrap_or(costs);
     let (count, rows, cols) = (costs.len(), from.len(), to.len());
     if count != rows * cols || count == 0 {
         return Err(Error::invalid(format!("{count} costs do not fit {rows} × {cols} places")));

@@ -6,6 +6,7 @@ mod coverage;
 #[cfg(feature = "gis")]
 mod deflate;
 mod destination;
+#[cfg(feature = "vectors")]
 mod features;
 mod format;
 mod geojson;
@@ -25,8 +26,6 @@ mod staged;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use wayfield::Buffer;
-
 use self::destination::{Destination, LayerName};
 pub use self::format::{Format, Kind};
 pub use self::staged::Staged;
@@ -34,7 +33,7 @@ use crate::input::missing_feature;
 use crate::message::message;
 use crate::product::OutputRaster;
 use crate::study::{Positions, polygons};
-use crate::{Coordinates, Error, Map, Place, Product, Result, Trip, memory};
+use crate::{Coordinates, Map, Place, Product, Result, Trip, memory};
 
 impl Map<'_> {
     /// Writes a file, in the format that its extension names. If this fails or is interrupted, any
@@ -44,7 +43,7 @@ impl Map<'_> {
     /// are removed. A file or a layer that this map has read is refused.
     pub fn save(&self, path: impl AsRef<Path>, product: Product) -> Result<()> {
         let path = path.as_ref();
-        self.options.progress.step("writing", Some(1), |work| work.report(0.0))?;
+        self.options.progress.written(0, 1)?;
         let staged = self.stage(path, Kind::of(product).format(path, None)?, product)?;
         staged.commit_with(&self.options.progress)
     }
@@ -110,31 +109,11 @@ impl Map<'_> {
             Product::Coverage(table) => coverage::csv(table, out),
             Product::Route(trip) => write_routes(self, &[trip], false, format, out),
             Product::Routes(trips) => write_routes(self, trips, true, format, out),
-            Product::Matrix(costs, from, to) => match self.output_unit_size() {
-                1.0 => matrix::write(costs, from, to, format, out),
-                size => matrix::write(
-                    &memory::collect(costs.iter().map(|cost| cost / size))?,
-                    from,
-                    to,
-                    format,
-                    out,
-                ),
-            },
+            Product::Matrix(costs, from, to) => {
+                matrix::write(costs, self.output_unit_size(), [from, to], format, out)
+            }
         }?;
         Ok(out.flush()?)
-    }
-
-    /// Counts the routes that pass each cell. A knight's step counts in the cells that it crosses.
-    pub fn density(&self, trips: &[Trip]) -> Result<Buffer<u32>> {
-        check_on_map(self, trips)?;
-        let (routes, shape) =
-            (memory::collect(trips.iter().map(Trip::cells))?, self.grid().shape());
-        let jumps = |trip: &Trip| memory::collect(trip.route.into_iter().flat_map(|it| it.jumps()));
-        let jumps = memory::try_collect(trips.iter().map(jumps))?;
-        let is_jump = |route: usize, at| jumps[route].binary_search(&at).is_ok();
-        Ok(self.options.progress.step("counting", None, |work| {
-            wayfield_gis::density_with_jumps(shape, &routes, is_jump, work)
-        })?)
     }
 
     /// Refuses a format that cannot hold this kind of product, or this map's coordinates.
@@ -169,7 +148,7 @@ impl Map<'_> {
 /// Makes a product into a layer of a GeoPackage.
 #[cfg(feature = "vectors")]
 fn layer(map: &Map, name: LayerName, product: Product) -> Result<geopackage::Layer> {
-    let of_routes = |trips: &[Trip]| with_lines(map, trips, |it| features::of_routes(map, it));
+    let of_routes = |trips: &[Trip]| map.with_lines(trips, |it| features::of_routes(map, it));
     let features = match product {
         Product::Field(values, places) => {
             polygons(&OutputRaster::new(map, values)?, places, Positions::Own)
@@ -196,7 +175,7 @@ fn write_raster(
         Format::Npy => npy::field(raster, out),
         Format::Asc => asc::write(raster, out),
         Format::GeoJson => {
-            features::geojson(raster.map, &polygons(raster, places, Positions::LonLat)?, out)
+            geojson::polygons(raster.map, &polygons(raster, places, Positions::LonLat)?, out)
         }
         #[cfg(feature = "pictures")]
         Format::Png => crate::picture::field(raster, places, out),
@@ -220,19 +199,8 @@ fn write_density(map: &Map, trips: &[Trip], format: Format, out: &mut dyn Write)
         place.name = name.map(str::to_owned);
         place
     };
-    write_raster(
-        &OutputRaster::of_density(map, &counts)?,
-        &memory::collect(ends.into_iter().map(place))?,
-        format,
-        out,
-    )
-}
-
-fn check_on_map(map: &Map, trips: &[Trip]) -> Result<()> {
-    match trips.iter().flat_map(Trip::cells).all(|&cell| map.grid().shape().contains(cell)) {
-        true => Ok(()),
-        false => Err(Error::invalid("the route is not on this map")),
-    }
+    let places = memory::collect(ends.into_iter().map(place))?;
+    write_raster(&OutputRaster::of_density(map, &counts)?, &places, format, out)
 }
 
 /// Writes routes. With `as_list`, JSON and text have the form for several, even if there is one.
@@ -243,8 +211,8 @@ fn write_routes(
     format: Format,
     out: &mut dyn Write,
 ) -> Result<()> {
-    with_lines(map, trips, |trips| match format {
-        Format::GeoJson => geojson::write(map, trips, out),
+    map.with_lines(trips, |trips| match format {
+        Format::GeoJson => geojson::routes(map, trips, out),
         #[cfg(feature = "pictures")]
         Format::Png => crate::picture::routes(map, trips, out),
         Format::Tif => write_density(map, trips, format, out),
@@ -252,19 +220,4 @@ fn write_routes(
         Format::Json => routes::json(map, trips, as_list, out),
         _ => routes::text(map, trips, as_list, out),
     })
-}
-
-/// Passes on the trips as they are written: in the map's output unit, and each with any line.
-fn with_lines<T>(map: &Map, trips: &[Trip], take: impl FnOnce(&[Trip]) -> Result<T>) -> Result<T> {
-    check_on_map(map, trips)?;
-    let missing_line = |trip: &Trip| {
-        trip.route.filter(|_| trip.line.is_none()).map_or(Ok(None), |route| map.line(route))
-    };
-    let (lines, unit) = (memory::try_collect(trips.iter().map(missing_line))?, map.output().unit);
-    let whole = trips.iter().zip(&lines);
-    take(&memory::collect(whole.map(|(&trip, line)| Trip {
-        unit,
-        line: trip.line.or(line.as_deref()),
-        ..trip
-    }))?)
 }

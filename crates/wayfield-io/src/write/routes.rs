@@ -5,14 +5,14 @@ use std::io::Write;
 use serde::Serialize;
 use wayfield::{Cell, Moves, Point, Shape};
 
-use super::json::{self, RouteProperties};
+use super::json::{self, Properties};
 use crate::number::{exact, rounded};
 use crate::{Coordinates, Map, Result, Trip, memory};
 
 #[derive(Serialize)]
-struct JsonRoute<'a> {
+struct JsonRoute {
     #[serde(flatten)]
-    properties: RouteProperties<'a>,
+    properties: Properties,
     cells: Vec<[usize; 2]>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     jumps: Vec<usize>,
@@ -28,12 +28,12 @@ struct JsonRoute<'a> {
 pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write) -> Result<()> {
     let routes = memory::try_collect(trips.iter().enumerate().map(|(index, trip)| {
         map.options.progress.written(index, trips.len())?;
-        let (cells, line) = (trip.cells().iter(), points(trip)?);
+        let (cells, line) = (trip.cells().iter(), trip.points()?);
         let xy = map.coordinates().map(|it| line.iter().map(|&point| xy(it, point)));
         let pairs = |line: &[Point]| memory::collect(line.iter().map(|it| [it.row, it.col]));
         let polyline = || pairs(&trip.route.map_or(Vec::new(), |route| route.points()));
         Ok(JsonRoute {
-            properties: RouteProperties::of(trip),
+            properties: Properties(trip.facts()),
             points: (map.grid().rules().moves == Moves::Any).then(polyline).transpose()?,
             waypoints: map.output().waypoints.then(|| pairs(&line)).transpose()?,
             jumps: memory::collect(trip.route.into_iter().flat_map(|route| route.jumps()))?,
@@ -43,14 +43,6 @@ pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write
     }))?;
     if as_list { json::write(&routes, out) } else { json::write(&routes[0], out) }?;
     Ok(writeln!(out)?)
-}
-
-/// Returns the points of a route's line, or else the centres of its cells.
-fn points(trip: &Trip) -> Result<Vec<Point>> {
-    match trip.line {
-        Some(line) => memory::collect(line.iter().copied()),
-        None => memory::collect(trip.cells().iter().map(|&cell| cell.into())),
-    }
 }
 
 /// Returns the position of a point, with the same digits as CSV has.
@@ -65,7 +57,7 @@ pub(super) fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> 
         let Some(route) = trip.route else { continue };
         let along = trip.line.map(|line| route.costs_along(map.grid(), line)).transpose()?;
         for (point, &cost) in
-            points(trip)?.into_iter().zip(along.as_deref().unwrap_or(route.costs()))
+            trip.points()?.into_iter().zip(along.as_deref().unwrap_or(route.costs()))
         {
             let xy = map.coordinates().map_or(",".into(), |coordinates| coordinates.xy_text(point));
             let [row, col, cost] = [point.row, point.col, cost / map.output_unit_size()].map(exact);

@@ -63,7 +63,7 @@ impl Staged {
         #[cfg(feature = "vectors")]
         let packages = packages.collect::<Result<Vec<_>>>()?;
         self.drafts.iter_mut().try_for_each(Draft::link)?;
-        progress.step("writing", Some(1), |work| work.report(1.0))?;
+        progress.written(1, 1)?;
 
         #[cfg(feature = "vectors")]
         packages.into_iter().try_for_each(Prepared::commit)?;

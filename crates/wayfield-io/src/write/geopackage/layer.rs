@@ -8,9 +8,9 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, params, params_from_iter};
 
 use super::systems::{self, System};
-use crate::coordinates::Coordinates;
+use crate::coordinates::{Coordinates, envelope};
 use crate::vector::geopackage::identifier;
-use crate::vector::{Attribute, Features};
+use crate::vector::{Attribute, Features, rings_of};
 use crate::write::destination::LayerName;
 use crate::{Error, Map, Progress, Result, memory};
 
@@ -84,24 +84,15 @@ impl Layer {
             ", ?".repeat(features.columns.len())
         ))?;
         let mut extent = [f64::NAN; 4];
-        progress.step("writing", Some(1), |work| {
-            for (index, row) in features.rows.iter().enumerate() {
-                work.report(index as f64 / features.rows.len() as f64)?;
-                let blob = row
-                    .geometry
-                    .as_ref()
-                    .map(|geometry| encode(geometry, srs_id, &mut extent))
-                    .transpose()?;
-                let values = (0..features.columns.len()).map(|column| sql_value(row.value(column)));
-                insert.execute(params_from_iter(
-                    [blob.as_deref().map_or(ValueRef::Null, ValueRef::Blob)]
-                        .into_iter()
-                        .chain(values),
-                ))?;
-            }
-            Ok::<_, Error>(())
-        })?;
-        let [min_x, max_x, min_y, max_y] = extent;
+        for (index, row) in features.rows.iter().enumerate() {
+            progress.written(index, features.rows.len())?;
+            let blob =
+                row.geometry.as_ref().map(|it| encode(it, srs_id, &mut extent)).transpose()?;
+            let blob = blob.as_deref().map_or(ValueRef::Null, ValueRef::Blob);
+            let values = (0..features.columns.len()).map(|column| sql_value(row.value(column)));
+            insert.execute(params_from_iter([blob].into_iter().chain(values)))?;
+        }
+        let [min_x, min_y, max_x, max_y] = extent;
         // An identifier is optional, and another layer may have this one.
         database.execute(
         "INSERT INTO gpkg_contents (table_name, data_type, identifier, min_x, min_y, max_x, max_y, srs_id)
@@ -119,15 +110,12 @@ impl Layer {
 }
 
 fn geometry_type(features: &Features) -> &'static str {
-    let types =
-        features.rows.iter().filter_map(|row| row.geometry.as_ref()).map(
-            |geometry| match geometry {
-                Geometry::LineString(_) => "LINESTRING",
-                Geometry::MultiLineString(_) => "MULTILINESTRING",
-                Geometry::MultiPolygon(_) => "MULTIPOLYGON",
-                _ => "GEOMETRY",
-            },
-        );
+    let types = features.rows.iter().flat_map(|row| &row.geometry).map(|geometry| match geometry {
+        Geometry::LineString(_) => "LINESTRING",
+        Geometry::MultiLineString(_) => "MULTILINESTRING",
+        Geometry::MultiPolygon(_) => "MULTIPOLYGON",
+        _ => "GEOMETRY",
+    });
     types.reduce(|one, other| if one == other { one } else { "GEOMETRY" }).unwrap_or("GEOMETRY")
 }
 
@@ -163,31 +151,24 @@ fn sql_value(value: &Attribute) -> ValueRef<'_> {
     }
 }
 
-/// Encodes a geometry with its envelope, and widens `extent` to hold it. Both are the least and
-/// greatest x, and then the same for y.
+/// Encodes a geometry with its envelope, and widens `extent` to hold it.
 fn encode(geometry: &Geometry, srs_id: i32, extent: &mut [f64; 4]) -> Result<Vec<u8>> {
     let lines: Vec<_> = match geometry {
         Geometry::LineString(line) => vec![line],
         Geometry::MultiLineString(lines) => lines.iter().collect(),
-        Geometry::MultiPolygon(polygons) => memory::collect(
-            polygons.iter().flat_map(|it| [it.exterior()].into_iter().chain(it.interiors())),
-        )?,
+        Geometry::MultiPolygon(polygons) => memory::collect(polygons.iter().flat_map(rings_of))?,
         _ => Vec::new(),
     };
-    let widen = |[left, right, bottom, top]: [f64; 4], (x, y): (f64, f64)| {
-        [left.min(x), right.max(x), bottom.min(y), top.max(y)]
-    };
-    let envelope = lines
-        .iter()
-        .flat_map(|line| line.coords())
-        .map(|position| position.x_y())
-        .fold([f64::NAN; 4], widen);
-    *extent = widen(widen(*extent, (envelope[0], envelope[2])), (envelope[1], envelope[3]));
+    let [left, bottom, right, top] =
+        envelope(lines.iter().flat_map(|line| line.coords()).map(|it| it.x_y()));
+    *extent =
+        envelope([(extent[0], extent[1]), (extent[2], extent[3]), (left, bottom), (right, top)]);
     // The encoder's buffer doubles as it grows.
     let bytes = 2 * lines.iter().map(|line| 16 * (line.0.len() + 1)).sum::<usize>();
     if bytes > 1 << 20 {
         memory::check(bytes)?;
     }
-    let encoded = geometry.to_gpkg_wkb(CoordDimensions::xy(), Some(srs_id), envelope.to_vec());
+    let encoded =
+        geometry.to_gpkg_wkb(CoordDimensions::xy(), Some(srs_id), vec![left, right, bottom, top]);
     encoded.map_err(|cause| Error::invalid(format!("cannot encode a geometry: {cause}")))
 }

@@ -72,14 +72,14 @@ pub(crate) fn solve_chunk(
 }
 
 #[pyclass(frozen, module = "wayfield._native")]
-pub(crate) struct Piece {
+pub(crate) struct Chunk {
     field: Solved,
     depths: chunks::Depths,
     has_lines: bool,
 }
 
 #[pymethods]
-impl Piece {
+impl Chunk {
     /// Solves the field into `out`, from sources that lie at `depths` in their flats.
     #[new]
     fn new(
