@@ -73,7 +73,6 @@ def test_gdal_reads_only_the_new_raster(save, write_tif, output):
         assert (new.scales, new.overviews(1), new.read_masks(1).all()) == ((1,), [], True)
 
 
-@pytest.mark.parametrize("was_deleted", [False, True])
 @pytest.mark.parametrize(
     ("output", "sidecars"),
     [
@@ -84,8 +83,8 @@ def test_gdal_reads_only_the_new_raster(save, write_tif, output):
         ("d.v2.asc", "d.v2.PRJ d.v2.asc.ovr"),
     ],
 )
-def test_a_map_with_no_coordinates_takes_over_none(save, output, sidecars, was_deleted):
-    for name in sidecars.split() + [output] * (not was_deleted):
+def test_a_map_with_no_coordinates_takes_over_none(save, output, sidecars):
+    for name in [*sidecars.split(), output]:
         Path(name).write_text(WORLD)
     save(output, "plain.txt")
     assert left("d") == [output]
@@ -101,6 +100,31 @@ def test_the_sidecars_of_other_files_stay(save):
     save("d.asc", refused="share d.prj with")
     save("d.tif")
     assert {name: files()[name] for name in before} == before
+
+
+@pytest.mark.parametrize("others", ["", "a.bil a.webp", "a.img a.tif a.png", "a a.tif a.png"])
+def test_only_an_overwritten_raster_loses_sidecars_and_only_its_own(save, others):
+    for name in [*others.split(), "a.wld"]:
+        Path(name).write_text(WORLD)
+    Path("a.aux").write_text("EHFA_HEADER_TAG")
+    save("a.png", refused="share a.wld with")
+    save("a.tif")
+    assert {"a.wld", "a.aux"} <= set(left("a"))
+
+
+def test_an_overwritten_raster_loses_its_sidecars_beside_files_that_are_no_rasters(save):
+    for name in ("a.png", "a.wld", "a.aux", "a.csv"):
+        Path(name).write_text("EHFA_HEADER_TAG")
+    save("a.png")
+    assert left("a") == ["a.csv", "a.png"]
+
+
+@pytest.mark.parametrize("others", ["", "c.prj", "c.prj c.asc"])
+def test_a_table_of_geometries_keeps_its_prj_or_its_lack_of_one(save, others):
+    Path("c.csv").write_text("name,WKT\nP,POINT (9 45)\n")
+    for name in others.split():
+        Path(name).write_text("EPSG:4326")
+    save("c.asc", refused="share c.prj with c.csv")
 
 
 @pytest.mark.parametrize("cost", ["cost.tif", "plain.txt"])

@@ -209,7 +209,9 @@ def own_sidecars(name, files):
         return set()
     own = {f"{name}.{suffix}" for suffix in SUFFIXES}
     for sidecar in SIDECARS[extension]:
-        if not any(f"{stem}.{user}" in files for user in USERS[sidecar] if user != extension):
+        is_shared = any(f"{stem}.{user}" in files for user in USERS[sidecar] if user != extension)
+        is_orphan = name not in files and f"{stem}.{sidecar}" in files
+        if not is_shared and not is_orphan:
             own.add(f"{stem}.{sidecar}")
     return own
 

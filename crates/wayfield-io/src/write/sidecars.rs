@@ -1,5 +1,6 @@
 //! The files beside a raster that is written. Readers obey them, so those of an earlier raster must
-//! go with it. But `NAME.prj` or `NAME.wld` may serve another file of that name, and then it stays.
+//! go with it. But `NAME.prj` or `NAME.wld` stays if it may serve another file of that name,
+//! or if there was no earlier raster.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -8,13 +9,18 @@ use std::path::{Path, PathBuf};
 use super::format::Format;
 use super::paths::{is_same_file, resolved};
 use crate::input::{Files, extension, world_file_extensions};
+use crate::read::table::may_have_column;
+use crate::text::Text;
+use crate::vector::wkt_table;
 use crate::{Coordinates, Error, Map, Result};
 
 /// What GDAL adds to a raster's whole name for its metadata, its mask and its overviews.
 const SUFFIXES: [&str; 7] =
     ["aux.xml", "aux", "msk", "msk.aux.xml", "msk.ovr", "ovr", "ovr.aux.xml"];
-/// The extensions of rasters that may have a world file, or Erdas overviews in `NAME.aux`.
+/// The usual extensions of rasters that may have a world file, or Erdas overviews in `NAME.aux`.
 const IMAGES: [&str; 9] = ["tif", "tiff", "png", "jpg", "jpeg", "jp2", "gif", "bmp", "pgm"];
+/// The extensions of files that have neither. A file with any other extension may be a raster.
+const NO_IMAGES: &str = "asc aux cpg csv dbf geojson gpkg json npy pgw prj shp shx tfw txt yaml";
 /// The extensions of files that keep their reference system in `NAME.prj`.
 const PRJ_USERS: [&str; 9] = ["asc", "shp", "bil", "bip", "bsq", "flt", "grd", "sdat", "xyz"];
 /// The first bytes of an Erdas `.aux` file. Other programs use that extension too.
@@ -53,7 +59,7 @@ impl Sidecars {
             let exact = beside.raster.with_extension(&ending);
             self.stale.extend(beside.find(&ending).filter(|it| !has_twin || *it == exact));
         }
-        if beside.other_file(&IMAGES).is_none() {
+        if beside.raster.exists() && beside.other_image(|_| true).is_none() {
             let is_erdas = |path: &PathBuf| {
                 Files::default().open(path).is_ok_and(|input| input.head.starts_with(ERDAS))
             };
@@ -71,13 +77,12 @@ impl Sidecars {
     /// A raster that `is_placed` by its own transform is read without any world file.
     fn add_world_files(&mut self, beside: &Namesakes, is_placed: bool) -> Result<()> {
         for ending in world_file_extensions(&extension(beside.raster)) {
-            let uses_it = |image: &&str| world_file_extensions(image).any(|it| it == ending);
-            let user = beside.other_file(&Vec::from_iter(IMAGES.into_iter().filter(uses_it)));
+            let user = beside.other_image(|it| world_file_extensions(it).any(|it| it == ending));
             for world_file in beside.find(&ending) {
-                match &user {
-                    None => self.stale.push(world_file),
-                    Some(_) if is_placed => {}
-                    Some(user) => return Err(shared(&world_file, user, beside.raster)),
+                if user.is_none() && beside.raster.exists() {
+                    self.stale.push(world_file);
+                } else if !is_placed {
+                    return Err(shared(&world_file, user, beside.raster));
                 }
             }
         }
@@ -92,11 +97,9 @@ impl Sidecars {
         let differs = |path: &&PathBuf| text.is_none() || fs::read_to_string(path).ok() != text;
         let is_new = text.is_some() && old.is_empty();
         if let Some(changed) = old.iter().find(differs).or(is_new.then_some(&prj)) {
-            // A .prj with no grid beside it was written for some other file, of whatever format.
-            let is_foreign = !is_new && !beside.raster.exists();
-            let any = || beside.others().find(|it| is_foreign && extension(it) != "prj").cloned();
-            if let Some(user) = beside.other_file(&PRJ_USERS).or_else(any) {
-                return Err(shared(changed, &user, beside.raster));
+            let user = beside.other_file(&PRJ_USERS).or_else(|| beside.placed_text());
+            if user.is_some() || !(is_new || beside.raster.exists()) {
+                return Err(shared(changed, user, beside.raster));
             }
         }
         let is_rewritten = |path: &Path| text.is_some() && is_same_file(path, &prj);
@@ -108,10 +111,12 @@ impl Sidecars {
     }
 }
 
-fn shared(sidecar: &Path, user: &Path, raster: &Path) -> Error {
-    let (sidecar, user, raster) = (sidecar.display(), user.display(), raster.display());
+fn shared(sidecar: &Path, user: Option<PathBuf>, raster: &Path) -> Error {
+    let help = if user.is_some() { "" } else { ", or delete the sidecar if no file needs it" };
+    let user = user.map_or("whatever it was written for".into(), |it| it.display().to_string());
+    let (sidecar, raster) = (sidecar.display(), raster.display());
     Error::invalid(format!("{raster} would have to share {sidecar} with {user}"))
-        .help("choose another name")
+        .help(format!("choose another name{help}"))
 }
 
 /// The files in a raster's folder whose names start as its own does, in any letter case.
@@ -139,9 +144,26 @@ impl<'p> Namesakes<'p> {
         found.into_iter().filter(|path| path.is_file())
     }
 
-    /// The other files that differ from the raster only in their extension.
-    fn others(&self) -> impl Iterator<Item = &PathBuf> {
-        self.listed.iter().filter(|path| path.file_stem() == self.raster.file_stem())
+    /// Another file of this name that may be a raster, with an extension that `is_wanted`.
+    fn other_image(&self, is_wanted: impl Fn(&str) -> bool) -> Option<PathBuf> {
+        let listed = self.listed.iter().filter(|path| path.file_stem() == self.raster.file_stem());
+        let own = Vec::from_iter(world_file_extensions(&extension(self.raster)));
+        let endings = listed.map(|path| extension(path)).chain(IMAGES.map(String::from));
+        endings
+            .filter(|it| {
+                is_wanted(it) && !own.contains(it) && NO_IMAGES.split(' ').all(|no| no != it)
+            })
+            .find_map(|ending| self.other_file(&[&ending]))
+    }
+
+    /// A text of this name that is in the system of `NAME.prj`: a table of WKT, or an Esri grid.
+    fn placed_text(&self) -> Option<PathBuf> {
+        let is_placed =
+            |name: &str| wkt_table::COLUMNS.contains(&name) || name.starts_with("ncols");
+        ["csv", "tsv", "txt", "wkt"].into_iter().flat_map(|it| self.find(it)).find(|path| {
+            let start = Files::default().open(path).and_then(|it| Text::decode(it.name, it.head));
+            start.is_ok_and(|it| may_have_column(&it, is_placed))
+        })
     }
 
     /// A file other than the raster that has its name with one of these extensions.
