@@ -148,6 +148,9 @@ def test_any_name_is_only_a_name(project, save, file, name):
         ("", ":", "blank"),
         ("CREATE TABLE bands (name); INSERT INTO bands VALUES ('Abba')", "", "not a table of"),
         ("CREATE VIEW bands AS SELECT * FROM roads", "", "not a table of features"),
+        ("CREATE VIEW named AS SELECT name FROM roads", ":roads", "view 'named' needs"),
+        ('CREATE VIEW named AS SELECT "name" FROM roads', ":roads", "view 'named' needs"),
+        ("CREATE VIEW long AS SELECT ST_Length(geom), name FROM roads", ":roads", "view 'long'"),
         ("CREATE INDEX bands ON roads (name)", "", "not a table of features"),
         (
             "CREATE TABLE tolls (road REFERENCES roads ON DELETE CASCADE)",
@@ -168,6 +171,18 @@ def test_what_may_not_be_replaced_is_refused(project, save, script, layer, why):
     before = files(project.parent)
     save(f"project.gpkg{layer}", refused=why)
     assert files(project.parent) == before
+
+
+def test_a_layer_is_replaced_under_views_that_it_does_not_break(project, save):
+    save("project.gpkg")
+    sql(
+        project,
+        """CREATE VIEW ends AS SELECT "to" FROM bands;
+        CREATE VIEW areas AS SELECT ST_Area(geom) FROM bands;
+        CREATE VIEW broken AS SELECT * FROM bands, gone""",
+    )
+    save("project.gpkg")
+    assert query(project, "SELECT * FROM ends") == [(60,), (600,)]
 
 
 def test_a_layer_that_differs_from_our_default_in_case_was_not_named(project, save):

@@ -1,5 +1,6 @@
 //! Makes way for a layer in a GeoPackage that may have one of that name.
 
+use rusqlite::config::DbConfig::SQLITE_DBCONFIG_DQS_DML;
 use rusqlite::{Connection, OptionalExtension};
 
 use crate::error::quoted;
@@ -19,7 +20,7 @@ const CATALOGUES: [&str; 6] = [
 
 /// A table of features that a new layer replaces.
 pub(super) struct OldLayer {
-    pub table: String,
+    table: String,
     geometry_column: String,
 }
 
@@ -54,18 +55,60 @@ impl OldLayer {
             }
             (Some(geometry_column), None) => return Ok(Some(Self { table, geometry_column })),
         };
-        Err(Error::invalid(format!("cannot replace {} in {file}: {why}", quoted(&table)))
-            .help(format!("name another layer, as in {file}:NAME")))
+        Err(cannot_replace(&table, file, &why))
+    }
+
+    /// Drops the table, and has `insert` make the new one. Fails if that breaks a view.
+    pub fn replace(
+        &self,
+        database: &Connection,
+        file: &str,
+        insert: impl FnOnce(&str) -> Result<()>,
+    ) -> Result<()> {
+        let before = self.view_faults(database)?;
+        self.drop_table(database)?;
+        // Styles and projects know the layer by its old spelling.
+        insert(&self.table)?;
+        let broken = self.view_faults(database)?.into_iter().find(|it| !before.contains(it));
+        broken.map_or(Ok(()), |(view, _)| {
+            Err(cannot_replace(&self.table, file, &format!("the view {} needs it", quoted(&view))))
+        })
+    }
+
+    /// The views that SQLite cannot compile, each with its fault. One that calls a function of GDAL's
+    /// never compiles here, so if it names this table, the table's columns stand for its fault.
+    fn view_faults(&self, database: &Connection) -> Result<Vec<(String, String)>> {
+        let mut views = database.prepare(
+            "SELECT name, (SELECT group_concat(name) FROM pragma_table_info(?1)
+                WHERE instr(lower(sql), lower(?1))) FROM sqlite_master WHERE type = 'view'",
+        )?;
+        let views = views.query_map([&self.table], |row| row.try_into())?;
+        let views: Vec<(String, Option<String>)> = views.collect::<Result<_, _>>()?;
+        // By default, the name of a missing column in double quotes is taken for text.
+        let default = database.db_config(SQLITE_DBCONFIG_DQS_DML)?;
+        database.set_db_config(SQLITE_DBCONFIG_DQS_DML, false)?;
+        let faults = Vec::from_iter(views.into_iter().filter_map(|(view, columns)| {
+            let query = format!("SELECT * FROM {}", identifier(&view));
+            let fault = database.prepare(&query).err()?.to_string();
+            Some((view, columns.filter(|_| fault.contains("no such function")).unwrap_or(fault)))
+        }));
+        database.set_db_config(SQLITE_DBCONFIG_DQS_DML, default)?;
+        Ok(faults)
     }
 
     /// Drops the table, which takes its triggers with it, and its spatial index.
-    pub fn drop_table(&self, database: &Connection) -> Result<()> {
+    fn drop_table(&self, database: &Connection) -> Result<()> {
         let index = format!("rtree_{}_{}", self.table, self.geometry_column);
         for table in [&self.table, &index] {
             database.execute(&format!("DROP TABLE IF EXISTS {}", identifier(table)), [])?;
         }
         Ok(())
     }
+}
+
+fn cannot_replace(table: &str, file: &str, why: &str) -> Error {
+    Error::invalid(format!("cannot replace {} in {file}: {why}", quoted(table)))
+        .help(format!("name another layer, as in {file}:NAME"))
 }
 
 /// Deletes all that describes a table. Such rows may outlive one that was dropped by hand.

@@ -44,12 +44,14 @@ impl Update {
         let database = &update.database;
         let write = || {
             for layer in layers {
-                let old = OldLayer::find(database, &layer.name, &update.file)?;
-                old.iter().try_for_each(|old| old.drop_table(database))?;
-                // Styles and projects know the layer by its old spelling.
-                let table = old.as_ref().map_or(&layer.name.text, |old| &old.table);
-                unregister(database, table)?;
-                layer.insert(database, table, progress)?;
+                let insert = |table: &str| {
+                    unregister(database, table)?;
+                    layer.insert(database, table, progress)
+                };
+                match OldLayer::find(database, &layer.name, &update.file)? {
+                    Some(old) => old.replace(database, &update.file, insert)?,
+                    None => insert(&layer.name.text)?,
+                }
             }
             let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
             check_size(database.query_row(size, [], |row| row.get::<_, i64>(0))? as u64)?;
