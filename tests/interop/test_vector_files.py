@@ -73,7 +73,8 @@ def test_a_number_keeps_every_digit(names, tmp_path, kind):
         *[("Łódź Żółta", "iso8859-2", it) for it in ["88592", "8859-2", "ISO 88592"]],
         *[("臺北市", "big5", it) for it in ["950", "Big5"]],
         *[("Больница имени Пирогова", "cp1251", it) for it in [None, "ANSI 1251", "ANSI"]],
-        ("Szpital Świętej Łucji", "cp1250", None),
+        ("Szpital Świętej Łucji", "cp1250", "1250"),
+        *[(it, "latin1", None) for it in ["Tromsø Bodø", "Liège", "Forlì", "Þingvellir"]],
         ("Miller", "ascii", "no such"),
     ],
 )

@@ -143,7 +143,8 @@ pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow)
+    // A few names cannot tell the Latin encodings apart, so this domain picks the Western one.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
 }
 
 /// Returns the characters that have a width. An emoji that is joined from several gives its first.

@@ -7,7 +7,10 @@ fn names_are_read_in_their_own_encoding() {
     for (name, bytes) in [
         ("Müller", &b"M\xfcller"[..]),
         ("Больница", b"\xc1\xee\xeb\xfc\xed\xe8\xf6\xe0"),
-        ("Szpital Świętej Łucji", b"Szpital \x8cwi\xeatej \xa3ucji"),
+        ("Tromsø Bodø", b"Troms\xf8 Bod\xf8"),
+        ("Liège", b"Li\xe8ge"),
+        ("Forlì", b"Forl\xec"),
+        ("Þingvellir", b"\xdeingvellir"),
     ] {
         let folder = folder(&[("m.txt", "..\n")]);
         folder.write("p.csv", [b"row,col,name\n0,0,", bytes, b"\n"].concat());
