@@ -281,7 +281,8 @@ class Grid(GridBase):
             via: Places to pass through, in order.
             closest: If the goal is blocked or out of reach, ends at the reachable cell nearest
                 to it, and marks the route as not arrived.
-            turn_cost: What each change of direction adds, in the unit of `limit`.
+            turn_cost: What each change of direction adds, such as "10s". A number is in any
+                `unit` that `wayfield.read` was given.
             ties: Among the cheapest routes, one that follows the straight line, or one with the
                 fewest bends.
             blocked_ends: Lets the start and the goal be blocked. Such a cell costs 1.
@@ -432,7 +433,8 @@ class Grid(GridBase):
     ) -> NDArray[np.float64]:
         """The cost from each source (a row) to each target (a column), or inf with no route.
 
-        Without `targets`, the sources serve as both. A `turn_cost` takes a search for each pair.
+        Without `targets`, the sources serve as both. A `turn_cost` is as in `route`, and takes a
+        search for each pair.
 
         >>> wayfield.Grid(cost=[[5, 1, 1]]).matrix([(0, 0), (0, 2)])
         array([[0., 2.],

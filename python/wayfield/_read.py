@@ -81,8 +81,8 @@ def read(
         name_field: The column that names places and zones, or several to choose from.
         start_field: The column of places' starts, or "none", or several to choose from.
         vector_crs: The reference system of each vector file that states none.
-        unit: The unit of what is saved or drawn, and of bare numbers in `limit` and `bands`. The
-            `distance` and `cost` attributes of results stay in `Grid.unit`.
+        unit: The unit of what is saved or drawn, and of bare numbers in `limit`, `bands` and
+            `turn_cost`. The `distance` and `cost` attributes of results stay in `Grid.unit`.
         dtype: ``np.float32`` halves the distances that are saved.
         bands: The upper ends of the bands, as numbers or as text such as "2h".
         title: The title of pictures.

@@ -145,7 +145,7 @@ pub struct RouteArgs {
     /// If the goal cannot be reached, go as near to it as possible
     #[arg(long)]
     pub closest: bool,
-    /// Add this for each change of direction, such as 2 or 10s
+    /// Add this for each change of direction, such as 10s; a bare number is in --unit
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
     pub turn_cost: Option<Amount>,
     /// Which of several equally cheap routes to give: straight, or fewest-turns
@@ -193,7 +193,7 @@ pub struct MatrixArgs {
     /// The places of the columns; repeatable [default: those of the rows]
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub to: Vec<String>,
-    /// Add this for each change of direction, such as 2 or 10s
+    /// Add this for each change of direction, such as 10s; a bare number is in --unit
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
     pub turn_cost: Option<Amount>,
     #[command(flatten)]

@@ -6,7 +6,7 @@ use wayfield_io::{OutputOptions, Unit};
 #[derive(Args)]
 #[command(next_help_heading = "Writing results")]
 pub struct OutputArgs {
-    /// The unit of the results, and of bare numbers in --limit, --bands and --within
+    /// The unit of the results, and of bare numbers in --limit, --bands, --within and --turn-cost
     #[arg(long, value_name = "s|min|h|m|km")]
     unit: Option<Unit>,
     /// The type of the distances in .tif and .npy rasters
