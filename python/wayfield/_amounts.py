@@ -65,19 +65,23 @@ def starts(values: NDArray[Any], unit: str | None, grid: _native.Grid) -> NDArra
 
 def as_text(value: object) -> str:
     """A value as a file would hold it."""
+    if isinstance(value, np.timedelta64):
+        return f"{value / np.timedelta64(1, 's')}s"
     return f"{value.total_seconds()}s" if isinstance(value, timedelta) else str(value)
 
 
 def unit_size(name: str, unit: str | None, grid: _native.Grid) -> float:
     """What one of `unit` is in the grid's own unit. With none, it is 1 if that is beyond doubt."""
-    return _native.stated_distance(grid, name, "1", unit)
+    return _native.stated_distance(grid, name, "1", unit, [])
 
 
 def _distance(name: str, value: object, unit: str | None, grid: _native.Grid) -> float:
     if isinstance(value, (Real, np.timedelta64)):
         array = np.asarray(value, None if isinstance(value, np.timedelta64) else np.float64)
         return float(distances(name, array, unit, grid))
-    return np.nan if value is None else _native.stated_distance(grid, name, as_text(value), unit)
+    if value is None:
+        return np.nan
+    return _native.stated_distance(grid, name, as_text(value), unit, [])
 
 
 def _is_unit(text: object) -> bool:

@@ -111,7 +111,7 @@ def is_vector(value: object) -> bool:
 def is_row(value: Any) -> bool:
     """Whether a value is one row of a GeoDataFrame, which is a plain Series with no `crs`."""
     is_series = hasattr(value, "iloc") and value.ndim == 1 and not hasattr(type(value), "crs")
-    return is_series and value.dtype == object and len(_shapes_in(value)) == 1
+    return is_series and value.dtype.name in ("object", "geometry") and len(_shapes_in(value)) == 1
 
 
 def _shapes_in(row: Any) -> list[Any]:
@@ -121,7 +121,8 @@ def _shapes_in(row: Any) -> list[Any]:
 
 
 def row_as_feature(row: Any, crs: str | None = None) -> dict[str, Any]:
-    """One row of a GeoDataFrame as GeoJSON, in `crs` if that is given."""
+    """One row of a GeoDataFrame as GeoJSON. It is in `crs`, unless it has kept its frame's."""
+    crs = getattr(row.values, "crs", None) or crs
     (key,) = _shapes_in(row)
     properties = {str(name): it for name, it in row.drop(key).dropna().items()}
     feature = {"type": "Feature", "geometry": _mapping(row[key]), "properties": properties}

@@ -183,9 +183,9 @@ def from_table(name: str, table: object, grid: _native.Grid) -> Places | None:
         return _from_row(name, table, grid) if is_row(table) else _from_features(name, table, grid)
     if (keys := _tables.column_names(table)) is None:
         return None
-    cells, offsets = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
-    starts = _tables.starts(name, table, keys, len(cells), grid, is_vector(table))
-    names = _tables.place_names(table, keys, len(cells))
+    cells, offsets, kept = _tables.points(name, table, keys, grid.coordinates, file_shape(grid))
+    starts = _tables.starts(name, table, keys, kept, grid, is_vector(table))
+    names = _tables.place_names(table, keys, kept)
     features = None if names is None else [(1, False, it, None) for it in names]
     return Places(_on_grid(cells, grid), starts=starts, features=features, offsets=offsets)
 

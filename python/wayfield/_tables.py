@@ -13,10 +13,11 @@ from ._arguments import Cell, as_pairs, with_masks
 
 
 class Points(NamedTuple):
-    """A table's cells, and how far each point is from its cell's centre."""
+    """A table's cells, how far each point is from its cell's centre, and the rows they are of."""
 
     cells: NDArray[np.int64]
     offsets: NDArray[np.float64]
+    kept: NDArray[np.bool_]
 
 
 def column_names(table: Any) -> list[Any] | None:
@@ -83,6 +84,12 @@ def points(
     if len(axes[0]) != len(axes[1]):
         raise ValueError(f"{name} has {len(axes[0])} of {first}, but {len(axes[1])} of {second}")
     both = np.stack(axes, axis=1)
+    kept = ~np.isnan(both).all(axis=1)
+    if kept.any() and len(blank := np.flatnonzero(~kept)):
+        which = ", ".join(f"row {it}" for it in blank[:5]) + ", …" * (len(blank) > 5)
+        count = f"{len(blank)} of {len(kept)}"
+        _notes.warn([f"{name}: left out {count} rows, with no coordinates: {which}"])
+        both = both[kept]
     if kind == "row and col":
         # pandas makes floats of a whole row that has one float.
         if not np.all((both == both.round()) & (np.abs(both) < 2**53)):
@@ -97,38 +104,54 @@ def points(
         both *= xy_scales if kind == "x and y" else 1
         both = coordinates.locate(shape, both, kind == "lon and lat")
         cells = both.round().astype(np.int64)
-    return Points(cells, both - cells)
+    return Points(cells, both - cells, kept)
 
 
 def starts(
-    name: str, table: Any, keys: list[Any], count: int, grid: _native.Grid, has_geometry: bool
+    name: str,
+    table: Any,
+    keys: list[Any],
+    kept: NDArray[np.bool_],
+    grid: _native.Grid,
+    has_geometry: bool,
 ) -> NDArray[np.float64] | None:
-    """The starts of a table's `count` places in the grid's own unit, if it has a column of them."""
+    """The starts of a table's `kept` rows in the grid's own unit, if it has a column of them."""
+
+    def kept_values(key: Any) -> NDArray[Any]:
+        values = with_masks(_amounts.split_unit(table[key], grid)[0])
+        if values.ndim and values.size != len(kept):
+            raise ValueError(f"{name} has {len(kept)} places, but {values.size} of {key}")
+        return np.ravel(values)[kept if values.ndim else np.zeros(kept.sum(), int)]
 
     def texts(key: Any) -> list[str]:
-        values = np.ravel(np.asarray(table[key], object)) if "start" in _plain(key) else ()
-        return list(map(_amounts.as_text, values))
+        return ["" if _as_name(it) is None else _amounts.as_text(it) for it in kept_values(key)]
 
-    values = [texts(key) for key in keys] if has_geometry else None
+    values = (
+        [texts(key) if "start" in _plain(key) else [] for key in keys] if has_geometry else None
+    )
     found, missing = _native.start_column(grid, name, list(map(str, keys)), values)
     _notes.warn([missing] if missing else [])
     if found is None:
         return None
-    key, unit = keys[found[0]], found[1]
-    column, stated = _amounts.split_unit(table[key], grid)
-    own = _amounts.distances(str(key), np.ravel(with_masks(column)), unit or stated, grid)
-    if len(own) != count and np.ndim(column):
-        raise ValueError(f"{name} has {count} places, but {len(own)} of {key}")
-    return np.full(count, own)
+    key, units = keys[found[0]], [texts(keys[at]) for at in found[2]]
+    unit = found[1] or _amounts.split_unit(table[key], grid)[1]
+    if not units:
+        return _amounts.distances(str(key), kept_values(key), unit, grid)
+    return np.array([
+        _native.stated_distance(grid, str(key), text, unit, row) if text else np.nan
+        for text, *row in zip(texts(key), *units, strict=True)
+    ])  # fmt: skip
 
 
-def place_names(table: Any, keys: list[Any], count: int) -> list[str | None] | None:
-    """The names of a table's `count` places, if it has a column of them."""
+def place_names(table: Any, keys: list[Any], kept: NDArray[np.bool_]) -> list[str | None] | None:
+    """The names of a table's `kept` rows, if it has a column of them."""
     found = (key for alias in _native.NAME_COLUMNS for key in keys if _plain(key) == alias)
     if (key := next(found, None)) is None:
         return None
-    names = [_as_name(it) for it in np.ravel(table[key]).tolist()]
-    return names * count if len(names) == 1 else names if len(names) == count else None
+    names = np.ravel(table[key])
+    if len(names) not in (1, len(kept)):
+        return None
+    return [_as_name(it) for it in np.broadcast_to(names, kept.shape)[kept].tolist()]
 
 
 def _as_name(value: object) -> str | None:

@@ -48,6 +48,10 @@ def test_a_legend_reads_speeds_in_its_unit(heading, expected):
         {"start (min)": [15]},
         {"Start_h": [0.25]},
         {"start": ["900 s"]},
+        {"start": [15], "unit": ["min"]},
+        {"start": [15], "start_unit": "min", "unit": ["ICU"]},
+        {"start": np.array([900 * 10**9], "m8[ns]"), "unit": [None]},
+        {"start_min": [15], "unit": ["ICU"]},
         {"start": [pd.Timedelta("15min")]},
     ],
 )
@@ -57,6 +61,35 @@ def test_a_tables_start_has_a_unit(table, column):
     assert minutes(in_minutes().field_from(places)) == [15, 16, 17]
     field = wayfield.xarray.field_from(places, cost=placed().chunk(1), speed=1, spacing=60)
     assert field.distance.values[0].tolist() == [900, 960, 1020]
+
+
+def test_an_unknown_unit_beside_a_start_is_refused():
+    with pytest.raises(ValueError, match="'weeks' is not known"):
+        in_minutes().field_from(pd.DataFrame({"row": [0], "col": 0, "start": 2, "unit": "weeks"}))
+
+
+@pytest.mark.parametrize("dtype", [float, "Int64"])
+def test_a_row_with_no_position_is_left_out_with_its_start_and_its_name(dtype):
+    places = pd.DataFrame({"row": [None, 0], "col": [None, 2]}, dtype=dtype)
+    places = places.assign(name=["lost", "kept"], start=["soon", "2min"])
+    with pytest.warns(UserWarning, match="left out 1 of 2 rows, with no coordinates: row 0"):
+        field = in_minutes().field_from(places)
+    assert minutes(field) == [4, 3, 2]
+    assert "kept" in field.coverage()["source"]
+    with pytest.warns(UserWarning, match="left out 1 of 2 rows"):
+        chunked = wayfield.xarray.field_from(places, cost=placed(), speed=1, spacing=60)
+    assert chunked.distance.values[0].tolist() == [240, 180, 120]
+    for refused in (places[:1], places.assign(row=0)):
+        with pytest.raises(ValueError, match="must be whole numbers"):
+            in_minutes().field_from(refused)
+
+
+@pytest.mark.parametrize("crs", [32633, 32634, 4326])
+def test_a_row_of_only_a_geometry_is_in_its_frames_system(crs):
+    geopandas = pytest.importorskip("geopandas")
+    points = geopandas.points_from_xy([500_500, 502_500], [4_999_500] * 2, crs=PLACE["crs"])
+    row = geopandas.GeoDataFrame(geometry=points).to_crs(crs).iloc[1]
+    assert wayfield.read(cost=placed()).field_from(row).distance[0].tolist() == [2000, 1000, 0]
 
 
 def test_a_bare_start_or_cost_is_refused_under_another_unit():

@@ -1,13 +1,19 @@
 //! Columns of amounts, whose headings may state a unit: `Speed (mph)`, `cost [min]` or `speed_kmh`.
 
 use crate::error::{Error, Result, quoted};
-use crate::number::Decimal;
+use crate::number::{self, Decimal};
 use crate::read::table::{Row, Table};
-use crate::unit::{Amount, Dimension, Measure};
+use crate::unit::{Amount, Dimension, KILOMETRES_PER_HOUR, Measure, RISE_OVER_RUN};
 use crate::vector::Feature;
 
 /// After a name, these tell when and not how long: `start_hour` is no start in hours.
-const POINTS_IN_TIME: [&str; 4] = ["second", "minute", "hour", "day"];
+const POINTS_IN_TIME: [&str; 9] =
+    ["second", "minute", "hour", "day", "week", "wk", "month", "year", "yr"];
+/// Units that cannot be read, in the singular. They are refused, where another word is passed over.
+const UNREAD: &str =
+    "week wk fortnight month year yr millisecond msec mile mi nmi foot feet ft yard yd";
+/// What a column of units is called, alone or after the name of the column that it is for.
+const UNIT_COLUMNS: [&str; 4] = ["unit", "units", "uom", "unitofmeasure"];
 /// No unit has a longer spelling, in bytes.
 const LONGEST_UNIT: usize = 32;
 
@@ -16,7 +22,7 @@ pub(crate) struct Heading<'a> {
     pub text: &'a str,
     /// In lower case, with `_` between its words.
     pub name: String,
-    /// Whatever stands in brackets or after a comma, and a known unit at the end of the name.
+    /// Whatever stands in brackets or after a comma, and a unit at the end of the name.
     pub units: Vec<&'a str>,
 }
 
@@ -24,27 +30,35 @@ impl<'a> Heading<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut parts = text.split(|c| "()[]{}<>（）,".contains(c)).map(trimmed);
         let first = parts.next().unwrap_or_default();
-        let is_unit = |ending: &str| {
-            ending.len() <= LONGEST_UNIT
-                && Measure::find(ending).is_some()
-                && !POINTS_IN_TIME.iter().any(|word| word.eq_ignore_ascii_case(ending))
-        };
+        let is_time = |word: &str| POINTS_IN_TIME.iter().any(|it| it.eq_ignore_ascii_case(word));
         let (name, ending) = word_ends(first)
             .map(|end| (&first[..end], without_in(&first[end..])))
-            .find(|(_, ending)| is_unit(ending))
+            .find(|(_, ending)| is_unit(ending) && !is_time(ending))
             .unwrap_or((first, ""));
         let units = parts.map(without_in).chain([ending]).filter(|unit| !unit.is_empty());
         Self { text, name: name.to_lowercase().replace(' ', "_"), units: units.collect() }
     }
 
-    /// The same heading, which states the units of `other` too.
-    pub fn with_units_of(mut self, other: &Self) -> Self {
-        self.units.extend(&other.units);
+    /// The same heading, for a column that a user chose as `field`. That may add a unit. And as the
+    /// column is known to hold amounts, `hours`, `start_hour` and `hours_late` state one too.
+    pub fn chosen_as(mut self, field: &Self) -> Self {
+        self.units.extend(&field.units);
+        if self.units.is_empty() {
+            let mut words = self.text.rsplit(|c: char| !c.is_alphanumeric());
+            let last = words.next();
+            let plurals = words.filter(|word| word.len() > 2 && word.ends_with(['s', 'S']));
+            self.units.extend(plurals.chain(last).filter(|word| is_unit(word)));
+        }
         self
     }
 
-    /// The column at `index`, whose unit must have one of the `wanted` dimensions.
-    pub fn column(&self, index: usize, wanted: &'static [Dimension]) -> Result<Column> {
+    /// The column at `index` of `headings`, whose unit must have one of the `wanted` dimensions.
+    pub fn column(
+        &self,
+        index: usize,
+        headings: &[&str],
+        wanted: &'static [Dimension],
+    ) -> Result<Column> {
         let mut found = None;
         for unit in &self.units {
             let unit = Measure::parse(unit, wanted)?;
@@ -52,8 +66,27 @@ impl<'a> Heading<'a> {
                 return Err(Error::invalid(format!("{} is given two units", quoted(self.text))));
             }
         }
-        Ok(Column { index, name: self.name.clone(), unit: found, wanted, units_at: None })
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let units_of = |owner: &str| {
+            let names = UNIT_COLUMNS.map(|word| letters(owner) + word);
+            Vec::from_iter((0..headings.len()).filter(|&at| names.contains(&letters(headings[at]))))
+        };
+        // Beside slopes there are speeds, and a plain `unit` is theirs.
+        let owners = [&self.name, "time", ""].into_iter();
+        let owners = owners.take(if wanted == [Dimension::Slope] { 1 } else { 3 });
+        let units_at = owners.map(units_of).find(|it| !it.is_empty()).unwrap_or_default();
+        Ok(Column { index, name: self.name.clone(), unit: found, wanted, units_at })
     }
+}
+
+/// Whether `text` spells a unit, even one that cannot be read.
+fn is_unit(text: &str) -> bool {
+    text.len() <= LONGEST_UNIT && (Measure::find(text).is_some() || is_unread(text))
+}
+
+fn is_unread(text: &str) -> bool {
+    let first = text.split('/').next().unwrap_or(text).trim_end_matches(['s', 'S']);
+    UNREAD.split(' ').any(|unit| unit.eq_ignore_ascii_case(first))
 }
 
 /// Where each word of `text` but the last ends, be it at a mark or at a capital as in `speedKmh`.
@@ -79,21 +112,44 @@ fn without_in(text: &str) -> &str {
 }
 
 /// A column of amounts.
-#[derive(Clone)]
 pub(crate) struct Column {
     pub index: usize,
     pub name: String,
     /// The unit of the numbers that state none.
     pub unit: Option<Measure>,
     wanted: &'static [Dimension],
-    /// A column that gives each row's unit, and whether it may be about something else.
-    units_at: Option<(usize, bool)>,
+    /// The columns that give each row's unit.
+    pub units_at: Vec<usize>,
+}
+
+impl Amount {
+    /// The amount called `name`, in a row whose columns of units hold `units`. If it needs no unit,
+    /// any other word may stand there, as a clinic's unit may be `ICU`.
+    pub(crate) fn in_row(
+        mut self,
+        name: &str,
+        units: impl IntoIterator<Item = impl AsRef<str>>,
+        wanted: &[Dimension],
+    ) -> Result<Self> {
+        for unit in units {
+            let (unit, is_bare) = (unit.as_ref().trim(), self.unit.is_none() && self.number != 0.0);
+            if is_unit(unit) || (is_bare && !unit.is_empty()) {
+                let unit = Measure::parse(unit, wanted)?;
+                if *self.unit.get_or_insert(unit) != unit {
+                    return Err(Error::invalid(format!("the {name} has two units")));
+                }
+            }
+        }
+        Ok(self)
+    }
 }
 
 impl Column {
-    /// Reads one value of the column.
-    fn amount(&self, text: &str, decimal: Decimal) -> Result<Amount> {
-        Amount::parse(&self.name, text, decimal, self.wanted)?.in_column(self.unit)
+    /// Reads the column's value in a row, whose fields `field` gives.
+    fn amount<T: AsRef<str>>(&self, field: impl Fn(usize) -> T, mark: Decimal) -> Result<Amount> {
+        let amount = Amount::parse(&self.name, field(self.index).as_ref(), mark, self.wanted)?;
+        let units = self.units_at.iter().map(|&at| field(at));
+        amount.in_column(self.unit)?.in_row(&self.name, units, self.wanted)
     }
 
     /// The amount that a feature has in one of `columns`, if any, with that column.
@@ -101,18 +157,14 @@ impl Column {
         columns: &'c [Self],
         feature: &Feature,
     ) -> Result<Option<(&'c Self, Amount)>> {
-        let values = columns.iter().map(|column| (column, feature.value(column.index)));
-        let mut values = values.filter(|(_, value)| !value.to_string().trim().is_empty());
-        let Some((column, value)) = values.next() else { return Ok(None) };
-        if values.next().is_some() {
+        let field = |at| feature.value(at).to_string();
+        let mut filled = columns.iter().filter(|column| !field(column.index).trim().is_empty());
+        let Some(column) = filled.next() else { return Ok(None) };
+        if filled.next().is_some() {
             return Err(Error::invalid(format!("two columns give its {}", column.name))
                 .help("rename one of them"));
         }
-        let amount = match value.number() {
-            Some(number) => Amount { number, unit: column.unit },
-            None => column.amount(&value.to_string(), Decimal::Point)?,
-        };
-        Ok(Some((column, amount)))
+        Ok(Some((column, column.amount(field, Decimal::Point)?)))
     }
 }
 
@@ -125,22 +177,22 @@ pub(crate) fn two_columns(first: &str, second: &str) -> Error {
 
 impl Table<'_> {
     /// The heading of each column, as the file has it.
-    pub fn headings(&self) -> impl Iterator<Item = &str> {
-        (0..self.names.len()).map(|index| self.header.get(index))
+    pub fn headings(&self) -> Vec<&str> {
+        (0..self.names.len()).map(|index| self.header.get(index)).collect()
     }
 
     /// Finds the one column called `name`, with or without a unit.
     pub fn amounts(&self, name: &str, wanted: &'static [Dimension]) -> Result<Option<Column>> {
-        let all = self.headings().map(Heading::new).enumerate();
+        let headings = self.headings();
+        let all = headings.iter().map(|it| Heading::new(it)).enumerate();
         let mut found = all.filter(|(_, heading)| heading.name == name);
         let Some((index, heading)) = found.next() else { return Ok(None) };
         if let Some((at, other)) = found.next() {
             return Err(self.locate(&self.header, at, two_columns(heading.text, other.text)));
         }
-        let column = heading.column(index, wanted);
-        let column = self.with_units(column.map_err(|it| self.locate(&self.header, index, it))?)?;
-        let shared = self.names.iter().position(|name| name == "unit" || name == "units");
-        Ok(Some(Column { units_at: column.units_at.or(shared.map(|at| (at, true))), ..column }))
+        let column = heading.column(index, &headings, wanted);
+        let column = column.map_err(|error| self.locate(&self.header, index, error))?;
+        self.check_title(&column).map(|()| Some(column))
     }
 
     /// Finds the column of speeds. A table may give them in several units, if one is `speed_kmh`.
@@ -149,14 +201,37 @@ impl Table<'_> {
         let Some(index) = self.column(&["speed_kmh"])? else {
             return self.amounts("speed", wanted);
         };
-        let column = Heading::new(self.header.get(index)).column(index, wanted);
+        // A column of units is then for any plain `speed`.
+        let others = if self.names.contains(&"speed".into()) { vec![] } else { self.headings() };
+        let column = Heading::new(self.header.get(index)).column(index, &others, wanted);
         column.map(Some).map_err(|error| self.locate(&self.header, index, error))
     }
 
-    /// The same column, with the units that one such as `speed_unit` gives its rows.
-    pub fn with_units(&self, column: Column) -> Result<Column> {
-        let [one, many] = ["unit", "units"].map(|word| format!("{}_{word}", column.name));
-        Ok(Column { units_at: self.column(&[&one, &many])?.map(|at| (at, false)), ..column })
+    /// Refuses bare numbers under a title that names another unit than they would be read in. The
+    /// title may be about something else, so its unit cannot just be taken.
+    pub fn check_title(&self, column: &Column) -> Result<()> {
+        let usual = |unit: Measure| {
+            [KILOMETRES_PER_HOUR, RISE_OVER_RUN].contains(&unit)
+                || ["s", "m"].contains(&unit.symbol())
+        };
+        // Shorter words are often no units.
+        let is_other = |words: &String| match Measure::find(words).filter(|_| words.len() > 2) {
+            Some(unit) => column.wanted.contains(&unit.dimension) && !usual(unit),
+            None => words.strip_prefix("in ").is_some_and(is_unread),
+        };
+        let words = self.title().split(|c: char| !c.is_alphanumeric() && c != '/');
+        let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+        let phrases = (1..=3).flat_map(|count| words.windows(count)).map(|it| it.join(" "));
+        let is_bare = |row: &Row| {
+            number::parse_any_mark(row.get(column.index)).is_some_and(|it| it != 0.0)
+                && column.units_at.iter().all(|&at| row.get(at).is_empty())
+        };
+        let unit = phrases.take_while(|_| column.unit.is_none()).find(is_other);
+        let Some(unit) = unit.filter(|_| self.rows.iter().any(is_bare)) else { return Ok(()) };
+        let (name, unit) = (&column.name, quoted(&unit));
+        let why = format!("the title says {unit}, but the {name} has no unit");
+        let help = format!("call its column '{name} (UNIT)', or delete the title");
+        Err(self.error(&self.header, column.index, why).help(help))
     }
 
     /// Reads a field of `column`, and has `convert` turn it into a number.
@@ -167,23 +242,10 @@ impl Table<'_> {
         decimal: Decimal,
         convert: impl FnOnce(Amount) -> Result<f64>,
     ) -> Result<f64> {
-        let read = || {
-            let mut amount = match row.get(column.index) {
-                "" => Err(Error::invalid(format!("this row has no {}", column.name))),
-                field => column.amount(field, decimal),
-            }?;
-            let unit = column.units_at.map(|(at, is_shared)| (row.get(at), is_shared));
-            if let Some((unit, is_shared)) = unit.filter(|it| !it.0.is_empty()) {
-                match Measure::parse(unit, column.wanted) {
-                    Ok(unit) if *amount.unit.get_or_insert(unit) != unit => {
-                        return Err(Error::invalid(format!("the {} has two units", column.name)));
-                    }
-                    Err(error) if !is_shared => return Err(error),
-                    _ => {}
-                }
-            }
-            convert(amount)
+        let amount = match row.get(column.index) {
+            "" => Err(Error::invalid(format!("this row has no {}", column.name))),
+            _ => column.amount(|at| row.get(at), decimal),
         };
-        read().map_err(|error| self.locate(row, column.index, error))
+        amount.and_then(convert).map_err(|error| self.locate(row, column.index, error))
     }
 }

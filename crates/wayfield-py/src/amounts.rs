@@ -13,12 +13,13 @@ pub(crate) fn stated_distance(
     name: &str,
     text: &str,
     unit: Option<&str>,
+    row: Vec<String>,
 ) -> PyResult<f64> {
-    bindings::stated_distance(&grid.0, name, text, unit).map_err(errors::files)
+    bindings::stated_distance(&grid.0, name, text, unit, &row).map_err(errors::files)
 }
 
 /// The fields of [`bindings::StartColumn`].
-type StartColumn = (Option<(usize, Option<&'static str>)>, Option<String>);
+type StartColumn = (Option<(usize, Option<&'static str>, Vec<usize>)>, Option<String>);
 
 #[pyfunction]
 pub(crate) fn start_column(

@@ -291,11 +291,11 @@ def _cells_and_starts(
                 raise
             coordinates = None
         dims, scales = raster.template.dims, raster.xy_scales
-        cells = _tables.points(name, table, keys, coordinates, raster.shape, dims, scales).cells
+        cells, _, kept = _tables.points(name, table, keys, coordinates, raster.shape, dims, scales)
         field = raster.start_field if needs_starts else "none"
         grid = _amounts.with_start_field(raster.strip, field, needed=True)
         columns = list(getattr(given, "columns", ())) if has_geometry else keys
-        return cells, _tables.starts(name, given, columns, len(cells), grid, has_geometry)
+        return cells, _tables.starts(name, given, columns, kept, grid, has_geometry)
     given = listed(given)
     first = given[0] if isinstance(given, (list, tuple)) and given else given
     if isinstance(first, (str, os.PathLike)):

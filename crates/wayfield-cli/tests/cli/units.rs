@@ -30,6 +30,12 @@ fn a_legend_reads_speeds_in_the_unit_that_it_states() {
         ("class,speed_kmh (km/h),speed_mph\n1,3,1.9\n", "20"),
         ("class,speed,speed_limit\n1,3 mph,50\n", "12.4274"),
         ("class,speed,unit\n1,3,mph\n", "12.4274"),
+        ("class,speed,UOM\n1,3,mph\n", "12.4274"),
+        ("class,speed_mph,unit\n1,3,moraine\n", "12.4274"),
+        ("class,speed_kmh,speed,unit\n1,3,1.9,mph\n", "20"),
+        ("Speeds in km per hour, Baltimore MD\nclass,speed\n1,3\n", "20"),
+        ("Speeds in mph\nclass,speed\n1,3 mph\n", "12.4274"),
+        ("Speeds from mph\nclass,speed_kmh\n1,3\n", "20"),
         ("class;speed\n1;1,5m/s\n", "11.1111"),
     ] {
         folder.write("l.csv", legend);
@@ -48,6 +54,11 @@ fn a_legend_refuses_a_unit_that_it_cannot_use() {
         ("class,speed_kmh (mph)\n1,3\n", &["two units"]),
         ("class,speed_mph,speed_kn\n1,3,3\n", &["two columns"]),
         ("class,speed,speed_unit\n1,3,furlongs\n", &["'furlongs' is not known"]),
+        ("class,speed,unit\n1,3,ft/s\n", &["'ft/s' is not known"]),
+        ("class,speed_kmh,unit\n1,3,mph\n", &["two units"]),
+        ("Speeds in mph\nclass,speed\n1,3\n", &["the title says 'mph'", "l.csv:2:7"]),
+        ("Cars (miles per hour),\nclass,speed\n1,3\n", &["says 'miles per hour'"]),
+        ("Speeds in ft/s\nclass,speed\n1,3\n", &["says 'in ft/s'"]),
         ("class,cost (min/km)\n1,3\n", &["take no unit"]),
         ("class,speed\n1,\"1,500 mph\"\n", &["decimal mark"]),
     ] {
@@ -63,6 +74,7 @@ fn a_walking_table_reads_slopes_in_percent_and_in_degrees() {
         ("slope,speed\n0,6\n0.2,2\n", "gentle", "15"),
         ("slope (%),speed\n0,6\n20,2\n", "gentle", "15"),
         ("slope%,speed (m/s)\n0,6\n20,2\n", "gentle", "4.1667"),
+        ("slope,speed,unit\n0,6,m/s\n0.2,2,m/s\n", "gentle", "4.1667"),
         ("slope,speed\n0,6\n20%,2\n", "gentle", "15"),
         ("Slope (degrees),speed\n0,6\n45,2\n", "gentle", "10.7143"),
         ("slope_deg,speed\n0,6\n45,2\n", "steep", "30"),
@@ -102,6 +114,9 @@ fn a_start_has_the_unit_of_its_cell_or_its_column() {
         ("row,col,start (min)\n0,0,15\n", "15 16"),
         ("row,col,start\n0,0,25h\n", "1500 1501"),
         ("row,col,start,start_hour,start_date\n0,0,0,8,2015-01-01\n", "0 1"),
+        ("row,col,start,unit\n0,0,15,min\n", "15 16"),
+        ("row,col,start_min,unit\n0,0,15,ICU\n", "15 16"),
+        ("row,col,unit,start_year\n0,0,ICU,1998\n", "0 1"),
         ("WKT,Start [h]\nPOINT (0 0),2\n", "120 121"),
     ] {
         folder.write("p.csv", places);
@@ -110,6 +125,9 @@ fn a_start_has_the_unit_of_its_cell_or_its_column() {
     for (places, cause) in [
         ("row,col,start\n0,0,15\n", "the start has no unit"),
         ("WKT,start\nPOINT (0 0),15\n", "the start has no unit"),
+        ("row,col,start,unit\n0,0,15,ICU\n", "'ICU' is not known"),
+        ("row,col,start_weeks\n0,0,2\n", "'weeks' is not known"),
+        ("Starts in minutes\nrow,col,start\n0,0,15\n", "the title says 'minutes'"),
         ("row,col,start (year)\n0,0,1998\n", "--start-field none"),
     ] {
         folder.write("p.csv", places);
@@ -136,6 +154,51 @@ fn numbers_called_start_in_a_vector_file_are_refused_until_a_flag_settles_them()
     for text in ["1998-03-01", "1 March 1998", "08:00", "soon"] {
         folder.write("p.geojson", points(&format!(r#""START": "{text}""#)));
         assert_eq!(folder.field(line), "0 1");
+    }
+}
+
+#[test]
+fn a_column_of_units_counts_in_tables_and_in_features() {
+    let folder = folder(&[("m.txt", ".#.\n")]);
+    let link = "field m.txt --speed 1 --from 0,0 --links";
+    for heading in ["cost_unit", "costUnits", "unit", "time_unit"] {
+        for unit in ["min", "weeks"] {
+            let line = points(&format!(r#""cost": 2, "{heading}": "{unit}""#))
+                .replace("Point", "LineString")
+                .replace("[0, 0]", "[[0, 0], [2, 0]]");
+            folder.write("l.geojson", line);
+            folder.write("l.csv", format!("from,to,cost,{heading}\n\"0,0\",\"0,2\",2,{unit}\n"));
+            for line in ["l.geojson", "l.csv"].map(|file| format!("{link} {file}")) {
+                match unit {
+                    "min" => assert!(folder.field(&line).ends_with(" 120"), "{heading}"),
+                    _ => folder.run(&line).refused(&["'weeks' is not known"]),
+                }
+            }
+        }
+    }
+    folder.write("p.geojson", points(r#""start": 2, "start_unit": "min", "unit": "ICU""#));
+    let field = folder.field("field m.txt --speed 1 --from p.geojson --start-field start");
+    assert!(field.starts_with("120 "), "{field}");
+}
+
+#[test]
+fn a_chosen_column_has_the_unit_in_its_name() {
+    let folder = folder(&[("m.txt", "..\n")]);
+    let line = |heading: &str| {
+        folder.write("p.csv", format!("row,col,{heading}\n0,0,2\n"));
+        format!("field m.txt --speed 1 --from p.csv --start-field {heading}")
+    };
+    for (headings, seconds) in [
+        (&["hours", "start_hour", "hours_late"][..], "7200 7201"),
+        (&["Minutes", "min"], "120 121"),
+        (&["delay", "min_delay", "day_shift_delay"], "2 3"),
+    ] {
+        for heading in headings {
+            assert_eq!(folder.field(&line(heading)), seconds, "{heading}");
+        }
+    }
+    for heading in ["delay_weeks", "delayMonths", "delay_week", "years"] {
+        folder.run(&line(heading)).refused(&["is not known"]);
     }
 }
 

@@ -7,17 +7,24 @@ use crate::places::starts::is_amount;
 use crate::unit::{Amount, DISTANCE, Measure};
 use crate::vector::Attribute;
 
-/// A start or a link's cost, called `name`, in the grid's own unit. A bare number is in `unit`.
-pub fn stated_distance(map: &Map, name: &str, text: &str, unit: Option<&str>) -> Result<f64> {
+/// A start or a link's cost, called `name`, in the grid's own unit. A bare number is in `unit`, or
+/// in what its row has in the table's columns of units.
+pub fn stated_distance(
+    map: &Map,
+    name: &str,
+    text: &str,
+    unit: Option<&str>,
+    row: &[String],
+) -> Result<f64> {
     let unit = unit.map(|unit| Measure::parse(unit, DISTANCE)).transpose()?;
     let amount = Amount::parse(name, text, Decimal::Point, DISTANCE)?;
-    map.stated_distance(name, amount.in_column(unit)?)
+    map.stated_distance(name, amount.in_column(unit)?.in_row(name, row, DISTANCE)?)
 }
 
 /// The starts of a table.
 pub struct StartColumn {
-    /// The index of their column and the unit that it states, if there is such a column.
-    pub found: Option<(usize, Option<&'static str>)>,
+    /// The index of their column, the unit that it states, and the columns of each row's unit.
+    pub found: Option<(usize, Option<&'static str>, Vec<usize>)>,
     /// The note that the table has none of the chosen columns.
     pub missing: Option<String>,
 }
@@ -37,7 +44,8 @@ pub fn start_column(
             values.get(index).is_some_and(|column| column.iter().any(is_text_amount))
         }),
     }?;
-    let found = starts.columns.first().map(|it| (it.index, it.unit.map(Measure::symbol)));
+    let found = starts.columns.into_iter().next();
+    let found = found.map(|it| (it.index, it.unit.map(Measure::symbol), it.units_at));
     Ok(StartColumn { found, missing: starts.report.and_then(Result::err) })
 }
 

@@ -149,8 +149,10 @@ impl Map<'_> {
     fn links_in_layer(&self, layer: &Features, found: &mut LinkFile) -> Result<()> {
         let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
         let projector = projector.map_err(|error| error.in_file(&layer.name))?;
-        let headings = layer.columns.iter().map(|name| Heading::new(name)).enumerate();
-        let cost = headings.filter(|it| it.1.name == "cost").map(|it| it.1.column(it.0, DISTANCE));
+        let headings = Vec::from_iter(layer.columns.iter().map(String::as_str));
+        let cost = headings.iter().map(|name| Heading::new(name)).enumerate();
+        let cost =
+            cost.filter(|it| it.1.name == "cost").map(|it| it.1.column(it.0, &headings, DISTANCE));
         let cost = cost.collect::<Result<Vec<_>>>().map_err(|it| it.in_file(&layer.name))?;
         let both = layer.columns_named("both");
         let (mut left_out, label) = (Vec::new(), |index| Feature::label(index, None));

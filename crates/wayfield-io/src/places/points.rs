@@ -66,15 +66,16 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
 
 /// The places of a table, with their names in the column `name`.
 fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Result<Option<Places>> {
-    let starts = map.starts_in_table(&text.name, &Vec::from_iter(table.headings()))?;
-    let start = starts.columns.first().map(|it| table.with_units(it.clone())).transpose()?;
-    let start_of = |row: &Row, decimal| match &start {
+    let starts = map.starts_in_table(&text.name, &table.headings())?;
+    let start = starts.columns.first();
+    start.map(|start| table.check_title(start)).transpose()?;
+    let start_of = |row: &Row, decimal| match start {
         Some(start) if !row.get(start.index).is_empty() => {
             table.amount(row, start, decimal, |amount| map.stated_distance(&start.name, amount))
         }
         _ => Ok(0.0),
     };
-    let start = start.as_ref().map(|start| start.index);
+    let start = start.map(|start| start.index);
     let mut pairs = Vec::new();
     for (axes, first, second) in COLUMNS {
         pairs.extend(table.column(first)?.zip(table.column(second)?).map(|pair| (axes, pair)));

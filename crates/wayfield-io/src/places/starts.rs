@@ -108,7 +108,8 @@ impl Map<'_> {
             let fact = "a start is a time or a length, as in 'start (min)'";
             message!("{fact}; for places that have none, add ", [start_field = NONE])
         };
-        let columns = found.iter().map(|(index, heading)| heading.column(*index, DISTANCE));
+        let columns =
+            found.iter().map(|(index, heading)| heading.column(*index, headings, DISTANCE));
         let columns = columns.collect::<Result<_>>().map_err(|it| it.in_file(file).help(help()))?;
         let used = found.first().map(|(_, heading)| Ok(heading.text.into()));
         Ok(Starts { columns, report: missing.or(used) })
@@ -119,7 +120,7 @@ impl Map<'_> {
 fn named<'a>(headings: &[&'a str], field: &'a str) -> Vec<(usize, Heading<'a>)> {
     let is_exact = |heading: &str| heading.to_lowercase() == field.to_lowercase();
     let (has_exact, wanted) = (headings.iter().any(|it| is_exact(it)), Heading::new(field));
-    let all = headings.iter().map(|it| Heading::new(it).with_units_of(&wanted)).enumerate();
+    let all = headings.iter().map(|it| Heading::new(it).chosen_as(&wanted)).enumerate();
     all.filter(|(_, it)| if has_exact { is_exact(it.text) } else { it.name == wanted.name })
         .collect()
 }

@@ -3,7 +3,7 @@
 use super::quotes::check_quotes;
 use crate::error::quoted;
 use crate::number::Decimal;
-use crate::text::Text;
+use crate::text::{Text, offset};
 use crate::{Error, Result, memory};
 
 /// How many rows of titles and export details may stand above the header.
@@ -95,6 +95,11 @@ impl<'a> Table<'a> {
                 .map_or(Ok(Some(column)), |_| Err(twice().help("rename one of them")));
         }
         Ok(None)
+    }
+
+    /// Returns all that stands above the header.
+    pub fn title(&self) -> &str {
+        &self.text.as_str()[..offset(self.text.as_str(), self.header.source)]
     }
 
     /// Returns a column's name.
