@@ -128,6 +128,7 @@ fn check_field_route(case: &FieldCase, field: &Field, cell: Cell, seed: u64) {
 
 #[test]
 fn every_kind_of_route_costs_what_its_line_does() {
+    let mut found = 0;
     for seed in seeds(200) {
         let (case, rng) = (random_case(seed), &mut Rng::with_seed(!seed));
         let (grid, lines) = (case.world.grid(), Lines::new(&case.world));
@@ -158,12 +159,12 @@ fn every_kind_of_route_costs_what_its_line_does() {
             assert!(route.waypoints(&grid).unwrap().contains(&via.into()), "seed {seed}");
         }
         let each = grid.route_each([start, via, goal, start], [via, goal]).solve().unwrap();
-        [direct, detour]
-            .into_iter()
-            .chain(each)
-            .flatten()
-            .for_each(|route| check_route(&lines, &route, seed));
+        for route in [direct, detour].into_iter().chain(each).flatten() {
+            check_route(&lines, &route, seed);
+            found += u64::from(route.cells().len() > 1);
+        }
     }
+    assert!(found >= seeds(200).end / 2, "only {found} routes were checked");
 }
 
 fn random_walls(rng: &mut Rng) -> World {

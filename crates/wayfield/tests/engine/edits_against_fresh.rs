@@ -100,7 +100,8 @@ impl Run {
         query.limit(self.case.limit).snap(if snaps { INF } else { 0.0 })
     }
 
-    fn check_update(&self, field: &mut Field<'static>, fresh: &Grid<'static>) {
+    /// Returns whether the update changed any distance.
+    fn check_update(&self, field: &mut Field<'static>, fresh: &Grid<'static>) -> bool {
         let (seed, before) = (self.seed, field.distances().to_vec());
         let (count, right) = match (field.update(&self.grid), self.query(fresh).solve()) {
             (Ok(count), Ok(right)) => (count, right),
@@ -110,7 +111,7 @@ impl Run {
                     field.distances() == before && !field.is_up_to_date(&self.grid),
                     "seed {seed}"
                 );
-                return;
+                return false;
             }
         };
         assert_eq!(
@@ -126,6 +127,7 @@ impl Run {
             assert!(field.direction() == right.direction(), "seed {seed}");
             assert!(field.nearest() == right.nearest(), "seed {seed}");
         }
+        count > 0
     }
 
     fn check_routes(&mut self, count: usize) {
@@ -192,6 +194,7 @@ fn costs_for(seed: u64) -> &'static [f64] {
 }
 
 fn check_fields(count: u64, edits: usize, make: impl Fn(&mut Rng) -> World) {
+    let mut changed = 0;
     for seed in seeds(count) {
         let mut run = Run::new(seed, &make);
         let Ok(mut field) = run.query(&run.grid).solve() else { continue };
@@ -199,12 +202,13 @@ fn check_fields(count: u64, edits: usize, make: impl Fn(&mut Rng) -> World) {
         for done in 0..edits {
             run.edit(costs_for(seed));
             let fresh = run.case.world.grid();
-            run.check_update(&mut field, &fresh);
+            changed += u64::from(run.check_update(&mut field, &fresh));
             if done % 5 == 4 {
                 run.check_update(&mut laggard, &fresh);
             }
         }
     }
+    assert!(changed >= seeds(count).end, "only {changed} updates changed a field");
 }
 
 #[test]
@@ -262,6 +266,7 @@ fn routes_among_a_few_dear_cells() {
 
 #[test]
 fn fields_of_whole_numbers() {
+    let mut solved = 0;
     for seed in seeds(200) {
         let mut run = Run::new(seed, any_world);
         let solve = |run: &Run, grid: &Grid<'static>| {
@@ -271,10 +276,12 @@ fn fields_of_whole_numbers() {
         for _ in 0..20 {
             run.edit(costs_for(seed));
             let right = solve(&run, &run.case.world.grid()).map(Field::into_buffer);
+            solved += u64::from(right.is_ok());
             assert!(
                 field.update(&run.grid).map(|_| field.distances().to_vec()) == right,
                 "seed {seed}"
             );
         }
     }
+    assert!(solved >= seeds(200).end, "only {solved} fields were solved");
 }

@@ -26,6 +26,7 @@ fn a_line_of_sight_may_touch_a_wall_but_not_pass_between_two() {
 
 #[test]
 fn lines_of_sight_equal_the_plain_reference() {
+    let mut blocked_and_free = [0; 2];
     for seed in seeds(200) {
         let rng = &mut Rng::with_seed(seed);
         let world = any_kind_of_world(seed, rng);
@@ -39,9 +40,11 @@ fn lines_of_sight_equal_the_plain_reference() {
                 && 2.0 * (a.col - b.col).abs() < world.shape.cols as f64;
             if let Some(found) = grid.line_of_sight(a, b).ok().filter(|_| is_short && a != b) {
                 assert_eq!(found, lines.mean_cost(a, b).is_finite(), "seed {seed}: {a:?} to {b:?}");
+                blocked_and_free[usize::from(found)] += 1;
             }
         }
     }
+    assert!(blocked_and_free.iter().all(|&count| count >= seeds(200).end), "{blocked_and_free:?}");
 }
 
 #[test]
@@ -83,6 +86,7 @@ fn waypoints_do_not_cut_across_dear_ground() {
 
 #[test]
 fn waypoints_are_free_and_cost_no_more_than_the_line_through_the_centres() {
+    let mut priced = 0;
     for seed in seeds(600) {
         let rng = &mut Rng::with_seed(seed);
         let world = any_kind_of_world(seed, rng);
@@ -98,16 +102,19 @@ fn waypoints_are_free_and_cost_no_more_than_the_line_through_the_centres() {
             let (cost, most) = (lines.price_all(&waypoints).0, lines.price_all(&centres).0);
             assert!(cost <= most * (1.0 + 1e-9) + 1e-9, "seed {seed}: {cost} is over {most}");
             assert!(cost.is_finite() || world.rules.moves == Moves::Sixteen, "seed {seed}");
+            priced += u64::from(cells.len() > 2);
         }
         assert_eq!(
             [waypoints[0], waypoints[waypoints.len() - 1]],
             [centres[0], centres[cells.len() - 1]]
         );
     }
+    assert!(priced >= seeds(600).end / 10, "only {priced} routes were priced");
 }
 
 #[test]
 fn following_the_heading_arrives_and_enters_no_wall() {
+    let mut arrived = 0;
     for seed in seeds(300) {
         let rng = &mut Rng::with_seed(seed);
         let case = FieldCase::random(any_kind_of_world(seed, rng), rng);
@@ -136,6 +143,8 @@ fn following_the_heading_arrives_and_enters_no_wall() {
                 field.distance(cell).is_some(),
                 "seed {seed}"
             );
+            arrived += u64::from(has_arrived && end != cell);
         }
     }
+    assert!(arrived >= seeds(300).end / 2, "only {arrived} walks arrived");
 }

@@ -75,7 +75,7 @@ fn a_route_with_a_turn_cost_equals_the_oracle() {
 #[test]
 fn the_route_with_the_fewest_turns_equals_the_oracle() {
     for_cases(250, small_world, |oracle, grids, [start, _, goal], _| {
-        let least = cost(&grids[0].route(start, goal).solve().unwrap());
+        let least = oracle.cost_with_turns(start, &[], goal, 0.0);
         for grid in grids {
             let routed = grid.route(start, goal).ties(Ties::FewestTurns).solve().unwrap();
             assert_close(cost(&routed), least);
