@@ -232,7 +232,7 @@ def test_a_64_bit_nodata_value_that_no_float_holds(write_tif, tmp_path):
     assert np.isnan(read(tmp_path / "a.tif")[0].layers()["height"]).tolist() == [[False, True]]
 
 
-def test_a_unit_that_is_not_known_is_refused_unless_its_size_is_given(write_tif, wayfield, tmp_path):
+def test_a_unit_that_is_not_known_is_refused(write_tif, wayfield, tmp_path):
     write_tif("a.tif", np.array([[1, 2]], "int16"), lambda file: file.set_band_unit(1, "cubits"))
     with pytest.raises(ValueError, match=r"(?s)'cubits', is not known.*a\.tif.*z_scale="):
         read(tmp_path / "a.tif")

@@ -6,7 +6,8 @@ use geo_types::{Coord, Geometry};
 use wayfield::{Cell, Link};
 
 use super::locate::Axes;
-use super::points::COLUMNS;
+use super::place::left_out;
+use super::points::axis_columns;
 use crate::error::{Error, Result, quoted};
 use crate::heading::{Column, Heading};
 use crate::map::Map;
@@ -16,7 +17,7 @@ use crate::read::is_json;
 use crate::read::table::{Row, Table, may_have_column};
 use crate::text::Text;
 use crate::unit::{Amount, DISTANCE};
-use crate::vector::{self, Attribute, Feature, Features, Projector};
+use crate::vector::{self, Feature, Features, Projector};
 
 const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost; x and y or lon \
                         and lat serve too, and so do two columns of places called from and to";
@@ -119,14 +120,7 @@ impl Map<'_> {
 
     /// The columns that give the end called `end`. Of several, those that the map can use come first.
     fn end_columns(&self, table: &Table, end: &str) -> Result<Option<EndColumns>> {
-        let column = |names: &[&str]| {
-            let names: Vec<String> = names.iter().map(|name| format!("{end}_{name}")).collect();
-            table.column(&names.iter().map(String::as_str).collect::<Vec<_>>())
-        };
-        let mut pairs = Vec::new();
-        for (axes, first, second) in COLUMNS {
-            pairs.extend(column(first)?.zip(column(second)?).map(|it| (axes, it.into())));
-        }
+        let pairs = axis_columns(table, &format!("{end}_"))?;
         let pair = pairs.iter().find(|pair| self.can_locate(pair.0)).or(pairs.first());
         pair.map(|&(axes, columns)| self.check_axis_units(table, axes, columns)).transpose()?;
         let numbers = pair.map(|&(axes, columns)| EndColumns::Numbers(axes, columns));
@@ -155,9 +149,8 @@ impl Map<'_> {
             cost.filter(|it| it.1.name == "cost").map(|it| it.1.column(it.0, &headings, DISTANCE));
         let cost = cost.collect::<Result<Vec<_>>>().map_err(|it| it.in_file(&layer.name))?;
         let both = layer.columns_named("both");
-        let (mut left_out, label) = (Vec::new(), |index| Feature::label(index, None));
+        let (mut unplaced, label) = (Vec::new(), |index| Feature::label(index, None));
         for (index, feature) in layer.rows.iter().enumerate() {
-            let both = both.iter().map(|&at| feature.value(at)).find(|it| **it != Attribute::Null);
             let mut read = || {
                 let Some(geometry) = &feature.geometry else { return Ok(false) };
                 let [from, to] = line_ends(geometry)?.map(|end| projector.locate(end));
@@ -165,25 +158,25 @@ impl Map<'_> {
                 let no_cost = || Error::invalid("a link needs a number in a column called cost");
                 let (_, amount) = Column::of_feature(&cost, feature)?.ok_or_else(no_cost)?;
                 let amount = self.link_cost(amount)?;
-                let is_both = both.map_or(Ok(false), |it| is_true(&it.to_string()))?;
+                let is_both =
+                    feature.first_of(&both).map_or(Ok(false), |it| is_true(&it.to_string()))?;
                 add(&mut found.links, Link::new(from.cell, to.cell, amount), is_both).map(|()| true)
             };
-            if !read()
-                .map_err(|it: Error| it.in_file(&format!("{}, {}", layer.name, label(index))))?
-            {
-                memory::push(&mut left_out, index)?;
+            let located =
+                |error: Error| error.in_file(&format!("{}, {}", layer.name, label(index)));
+            if !read().map_err(located)? {
+                memory::push(&mut unplaced, index)?;
             }
         }
         (found.files, found.notes) = (layer.files.clone(), layer.notes.clone());
         found.notes.extend(layer.taken_as_lonlat(self.coordinates(), self.grid().shape()));
-        if let count @ 1.. = left_out.len() {
-            let which = first_few(count, left_out.into_iter().map(label));
-            let (name, total) = (&layer.name, layer.rows.len());
-            let why = "with no geometry or an end beyond the map";
-            found
-                .notes
-                .push(format!("{name}: left out {count} of {total} features, {why}: {which}"));
-        }
+        let why = "features, with no geometry or an end beyond the map";
+        found.notes.extend(left_out(
+            &layer.name,
+            unplaced.into_iter().map(label),
+            layer.rows.len(),
+            why,
+        ));
         Ok(())
     }
 }

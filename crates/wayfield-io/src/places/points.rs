@@ -2,12 +2,12 @@
 
 use super::locate::Axes;
 use super::lonlat_columns::lonlat_columns;
-use super::place::{Place, Places};
+use super::place::{Place, Places, left_out};
 use super::wkt_column;
 use crate::error::{Error, Result, quoted};
 use crate::map::Map;
 use crate::memory::{self, Allowance};
-use crate::message::first_few;
+
 use crate::read::table::{Row, Table, plain_name};
 use crate::text::Text;
 use crate::vector::{choose_names, wkt_table};
@@ -50,18 +50,26 @@ pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
         found => found,
     };
     let Some(table) = table else { return Ok(None) };
-    let choice = choose_names(
-        &text.name,
-        &table.names,
-        |name| table.names.contains(&plain_name(name)),
-        &map.options,
-    );
-    let chosen = choice.column().map(plain_name);
-    let name = chosen
-        .as_deref()
-        .map_or_else(|| table.column(&NAME_COLUMNS), |name| table.column(&[name]))?;
+    let has_column = |name: &str| table.names.contains(&plain_name(name));
+    let choice = choose_names(&text.name, &table.names, has_column, &map.options);
+    let name = match choice.column() {
+        Some(chosen) => table.column(&[plain_name(chosen)])?,
+        None => table.column(&NAME_COLUMNS)?,
+    };
     let found = in_table(map, text, &table, name)?;
     Ok(found.map(|mut places| Places { name_field: choice.report(&mut places.notes), ..places }))
+}
+
+/// The pairs of [`COLUMNS`] that a table has, with `prefix` before their names.
+pub(super) fn axis_columns(table: &Table, prefix: &str) -> Result<Vec<(Axes, [usize; 2])>> {
+    let column = |names: &[&str]| {
+        table.column(&Vec::from_iter(names.iter().map(|name| [prefix, name].concat())))
+    };
+    let mut pairs = Vec::new();
+    for (axes, first, second) in COLUMNS {
+        pairs.extend(column(first)?.zip(column(second)?).map(|pair| (axes, pair.into())));
+    }
+    Ok(pairs)
 }
 
 /// The places of a table, with their names in the column `name`.
@@ -76,16 +84,13 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
         _ => Ok(0.0),
     };
     let start = start.map(|start| start.index);
-    let mut pairs = Vec::new();
-    for (axes, first, second) in COLUMNS {
-        pairs.extend(table.column(first)?.zip(table.column(second)?).map(|pair| (axes, pair)));
-    }
+    let mut pairs = axis_columns(table, "")?;
     let wkt = table.column(&wkt_table::COLUMNS);
     if pairs.is_empty() && matches!(wkt, Ok(None)) {
         let pair = lonlat_columns(&table.names).map_err(|error| error.in_file(&text.name))?;
-        pairs.extend(pair.map(|pair| (Axes::LonLat, pair)));
+        pairs.extend(pair.map(|pair| (Axes::LonLat, pair.into())));
     }
-    let Some(&(axes, (first, second))) =
+    let Some(&(axes, [first, second])) =
         pairs.iter().find(|pair| map.can_locate(pair.0)).or(pairs.first())
     else {
         let Some(column) = wkt? else { return Ok(None) };
@@ -100,7 +105,7 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
     let mut places =
         Places { found: memory::with_capacity(table.rows.len())?, ..Places::default() };
     if pairs.len() > 1 {
-        let used = format!("{} and {}", table.name(first), table.name(second));
+        let used = format!("{} and {}", table.names[first], table.names[second]);
         places.notes.push(format!("{}: took places from the columns {used}", text.name));
     }
     let (mut allowance, mut sums) = (Allowance::default(), (0.0, 0.0));
@@ -130,14 +135,13 @@ fn in_table(map: &Map, text: &Text, table: &Table, name: Option<usize>) -> Resul
         place.start = start_of(row, decimal)?;
         places.found.push(place);
     }
-    if let count @ 1.. = blank.len() {
-        let label = |(index, name): (usize, Option<&str>)| {
-            name.map_or_else(|| format!("row {index}"), quoted)
-        };
-        let (total, which) = (table.rows.len(), first_few(count, blank.into_iter().map(label)));
-        let note = format!("left out {count} of {total} rows, with no coordinates: {which}");
-        places.notes.push(format!("{}: {note}", text.name));
-    }
+    let labels = blank.into_iter().map(|(index, name)| name.map_or(format!("row {index}"), quoted));
+    places.notes.extend(left_out(
+        &text.name,
+        labels,
+        table.rows.len(),
+        "rows, with no coordinates",
+    ));
     Ok(Some(starts.reported(places)))
 }
 

@@ -4,10 +4,10 @@ use super::place::Places;
 use crate::error::{Error, Result, quoted};
 use crate::heading::{Column, Heading, two_columns};
 use crate::map::Map;
-use crate::message::{listed, message};
+use crate::message::message;
 use crate::number;
 use crate::unit::DISTANCE;
-use crate::vector::{Attribute, Features};
+use crate::vector::{Attribute, Features, no_column};
 
 /// The value of `start_field` that names no column.
 const NONE: &str = "none";
@@ -92,12 +92,7 @@ impl Map<'_> {
                 }
             }
             if !fields.is_empty() {
-                let (fields, columns) = (listed(fields), listed(headings));
-                let note = message!(
-                    "{file} has no column {fields} for ",
-                    [start_field],
-                    "; its columns are {columns}"
-                );
+                let note = no_column(file, fields, "start_field", headings);
                 if self.options.needs_start_field {
                     return Err(Error::invalid(note));
                 }

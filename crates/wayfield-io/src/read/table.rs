@@ -85,9 +85,9 @@ impl<'a> Table<'a> {
     }
 
     /// Finds a column by the first of `names` that the header has.
-    pub fn column(&self, names: &[&str]) -> Result<Option<usize>> {
-        for name in names {
-            let mut columns = (0..self.names.len()).filter(|&column| self.names[column] == *name);
+    pub fn column(&self, names: &[impl AsRef<str>]) -> Result<Option<usize>> {
+        for name in names.iter().map(AsRef::as_ref) {
+            let mut columns = (0..self.names.len()).filter(|&column| self.names[column] == name);
             let Some(column) = columns.next() else { continue };
             let twice = || self.text.error(format!("two columns are called '{name}'"));
             return columns
@@ -100,11 +100,6 @@ impl<'a> Table<'a> {
     /// Returns all that stands above the header.
     pub fn title(&self) -> &str {
         &self.text.as_str()[..offset(self.text.as_str(), self.header.source)]
-    }
-
-    /// Returns a column's name.
-    pub fn name(&self, column: usize) -> &str {
-        &self.names[column]
     }
 
     /// Finds the decimal mark of the numbers in `columns`.

@@ -32,6 +32,6 @@ pub(crate) use builder::FeaturesBuilder;
 pub use features::Attribute;
 pub(crate) use features::{Feature, Features, Part, parts, rings_of};
 pub(crate) use file::{from_input, is_binary, is_vector, read, split_layer};
-pub(crate) use names::choose_names;
+pub(crate) use names::{choose_names, no_column};
 pub(crate) use projector::Projector;
 pub(crate) use shapes::{Shapes, each_in_cells};

@@ -83,9 +83,7 @@ impl Update {
         let database = loop {
             match lock(&resolved(path)) {
                 Ok(Some(database)) => break database,
-                Ok(None) if Instant::now() < deadline => {
-                    progress.step("writing", Some(1), |work| work.report(0.0))?;
-                }
+                Ok(None) if Instant::now() < deadline => progress.written(0, 1)?,
                 Ok(None) => {
                     let why = format!("cannot write {file}: it is in use");
                     return Err(Error::new(ErrorKind::Os(io::ErrorKind::ResourceBusy), why)
