@@ -1,6 +1,6 @@
 // A field. Its arrays are copies that JavaScript owns, so they outlive any change to the module's memory.
 
-import { checkOptions, isArrayOf, isList, optional, output, wrongType } from "./checks.js";
+import { checkOptions, isArrayOf, isList, output, wrongType } from "./checks.js";
 import { asJson, gettersOf } from "./copies.js";
 import type { GridCore } from "./grid-core.js";
 import { Handle, type Kind } from "./handle.js";
@@ -18,6 +18,7 @@ import {
   pairs,
   type Snapped,
 } from "./places.js";
+import { asRequest } from "./request.js";
 import { Route } from "./route.js";
 import { STATE, setState } from "./state.js";
 
@@ -71,15 +72,13 @@ export class Field<D extends Distances = Float64Array> {
 
   /** @internal */
   constructor(grid: GridCore, to: boolean, sources: PlacesLike, options: FieldOptions<D>) {
-    checkOptions(to ? "fieldTo" : "fieldFrom", options, OPTIONS);
     const places = asPlaces("sources", sources, grid);
+    const request = asRequest(grid, [places], to ? "fieldTo" : "fieldFrom", options, OPTIONS);
     places.starts = asStarts(options.start, places, grid.shape);
-    const limit = optional("limit", options.limit, "number", Infinity);
-    const snap = optional("snap", options.snap, "number", 0);
     const out = options.out instanceof Field ? options.out[STATE]().distance : options.out;
     const isWhole = isArrayOf(Uint32Array, out);
     const distance = output<Distances>(out, isWhole ? Uint32Array : Float64Array, grid.cells);
-    const solve = () => grid.use((it) => new native.Field(it, to, places, limit, snap, isWhole));
+    const solve = () => grid.use((it) => new native.Field(it, to, request, isWhole));
 
     const solved = solve();
     if (options.out instanceof Field) options.out.free();

@@ -18,8 +18,8 @@ import {
   pairs,
   toCell,
 } from "./places.js";
+import { asRequest, ROUTE_OPTIONS, type RouteOptions } from "./request.js";
 import { Route } from "./route.js";
-import { asRouteRequest, type RouteOptions } from "./route-options.js";
 import { type GridOptions, RULE_NAMES, type Rules } from "./rules.js";
 import { STATE, setState } from "./state.js";
 import { readText, type TextLayers, type TextOptions } from "./text.js";
@@ -153,18 +153,18 @@ export class Grid {
       const packed = core.use((grid) => grid.plainRoute(from[0], from[1], to[0], to[1]));
       return asRoute(core, packed);
     }
-    const [starts, goals] = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
-    const request = asRouteRequest("route", options ?? {}, core);
-    const packed = core.use((grid) => grid.route(starts, goals, request));
+    const ends = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
+    const request = asRequest(core, ends, "route", options ?? {}, ROUTE_OPTIONS);
+    const packed = core.use((grid) => grid.route(request));
     return asRoute(core, packed);
   }
 
   /** Why `route` gives no route with these arguments, or null if it gives one. */
   explain(start: PlacesLike, goal: PlacesLike, options: RouteOptions = {}): string | null {
     const core = this[STATE]();
-    const [starts, goals] = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
-    const request = asRouteRequest("explain", options, core);
-    return core.use((grid) => grid.explain(starts, goals, request)) ?? null;
+    const ends = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
+    const request = asRequest(core, ends, "explain", options, ROUTE_OPTIONS);
+    return core.use((grid) => grid.explain(request)) ?? null;
   }
 
   /**
@@ -177,15 +177,10 @@ export class Grid {
     options: RouteOptions & { each?: boolean } = {},
   ): (Route | null)[] {
     const core = this[STATE]();
-    const [from, to] = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
-    const request = asRouteRequest("routes", options, core, "each");
-    const each = optional("each", options.each, "boolean", false);
-    const [first, last] = [count(from), count(to)];
-    if (!each && first !== last && first !== 1 && last !== 1) {
-      const help = "give as many of each, or each: true to join every start to its best goal";
-      throw new Error(`there are ${first} starts but ${last} goals; ${help}`);
-    }
-    const found = core.use((grid) => grid.routes(from, to, each, request));
+    const ends = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
+    const request = asRequest(core, ends, "routes", options, [...ROUTE_OPTIONS, "each"]);
+    const found = core.use((grid) => grid.routes(request));
+    const [[first, last], each] = [ends.map(count), options.each];
     return found.map((it, at) => asRoute(core, it, at % first, each ? undefined : at % last));
   }
 
@@ -195,12 +190,11 @@ export class Grid {
     goals?: PlacesLike | null,
     options: { snap?: number } = {},
   ): (Route | null)[] {
-    checkOptions("allRoutes", options, ["snap"]);
     const core = this[STATE]();
-    const from = asPlaces("places", places, core);
-    const to = goals == null ? undefined : asPlaces("goals", goals, core);
-    const snap = optional("snap", options.snap, "number", 0);
-    return core.use((grid) => grid.allRoutes(from, to, snap)).map((it) => asRoute(core, it));
+    const ends = [asPlaces("places", places, core)];
+    if (goals != null) ends.push(asPlaces("goals", goals, core));
+    const request = asRequest(core, ends, "allRoutes", options, ["snap"]);
+    return core.use((grid) => grid.allRoutes(request)).map((it) => asRoute(core, it));
   }
 
   /**
@@ -212,18 +206,16 @@ export class Grid {
     targets?: PlacesLike | null,
     options: { turnCost?: number; snap?: number; out?: Float64Array } = {},
   ): Float64Array {
-    checkOptions("matrix", options, ["turnCost", "snap", "out"]);
     const core = this[STATE]();
     const from = asPlaces("sources", sources, core);
     const to = targets == null ? from : asPlaces("targets", targets, core);
-    const turnCost = optional("turnCost", options.turnCost, "number", 0);
-    const snap = optional("snap", options.snap, "number", 0);
+    const request = asRequest(core, [from, to], "matrix", options, ["turnCost", "snap", "out"]);
     // The module counts in 32 bits.
     if (count(from) * count(to) >= 2 ** 28) {
       throw new RangeError(`there is not enough memory for ${count(from)} × ${count(to)} costs`);
     }
     const out = output<Float64Array>(options.out, Float64Array, count(from) * count(to));
-    core.use((grid) => grid.matrix(from, to, turnCost, snap, out));
+    core.use((grid) => grid.matrix(request, out));
     return out;
   }
 
@@ -233,12 +225,11 @@ export class Grid {
     goals: PlacesLike,
     options: { snap?: number; out?: Float64Array } = {},
   ): Corridor | null {
-    checkOptions("corridor", options, ["snap", "out"]);
     const core = this[STATE]();
-    const [from, to] = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
-    const snap = optional("snap", options.snap, "number", 0);
+    const ends = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
+    const request = asRequest(core, ends, "corridor", options, ["snap", "out"]);
     const distance = output<Float64Array>(options.out, Float64Array, core.cells);
-    const cost = core.use((grid) => grid.corridor(from, to, snap, distance));
+    const cost = core.use((grid) => grid.corridor(request, distance));
     if (cost === undefined) return null;
     const corridor = { distance, cost };
     return Object.defineProperty(corridor, "toJSON", { value: () => asJson(corridor) });

@@ -32,10 +32,7 @@ test("an any-angle route is a straight line across open ground", () => {
 test("with no route there is null, and explain says why", () => {
   const grid = drawn(["S#", "#E"], { moves: 8 });
   assert.equal(grid.route("S", "E"), null);
-  assert.match(
-    grid.explain("S", "E"),
-    /the start and the goal are not connected.*corners: "squeeze"/,
-  );
+  assert.match(grid.explain("S", "E"), /^\(0, 0\) and \(1, 1\) are not .*corners: "squeeze"/);
   assert.match(grid.explain("S", [0, 1]), /\(0, 1\).* blocked/);
   assert.equal(grid.explain("S", "S"), null);
 });

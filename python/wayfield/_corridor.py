@@ -11,7 +11,7 @@ from . import _native, _pickles
 from ._arguments import Cell, PathLike
 from ._axes import as_data_array
 from ._field import as_type
-from ._grid_base import GridBase
+from ._grid_base import GridBase, Request
 from ._outputs import Amount, OutputOptions, Polygons, Target, Unit, presenting
 from ._places import Places
 
@@ -39,14 +39,14 @@ class Corridor:
     _snapped: dict[Cell, Cell]
 
     @classmethod
-    def _solve(cls, grid: GridBase, ends: tuple[Places, Places, float, int]) -> Corridor | None:
+    def _solve(cls, grid: GridBase, request: Request) -> Corridor | None:
         grid = grid._as_it_is_now()
-        found = _native.corridor(grid._native, ends)
+        found = _native.corridor(grid._native, request)
         if found is None:
             return None
         self = cls.__new__(cls)
         self._grid, self._distance, self._cost, self._snapped = grid, *found[:2], dict(found[2])
-        self._marks = [places.moved(self._snapped) for places in ends[:2]]
+        self._marks = [places.moved(self._snapped) for places in request[:2]]
         return self
 
     def __init__(self) -> None:

@@ -78,15 +78,11 @@ class FieldBase:
         field._solved = _Solved(native, buffer, distance)
         if "field" in grid._corner_checks and query.limit is None:
             if native.is_mostly_unreached(grid._native):
-                grid._warn_of_corners("field", field._reaches_more_on)
+                request = query.sources, None, None, query.threads, {"snap": query.snap}
+                reached = int(np.isfinite(as_type(distance, np.float64, None)).sum())
+                grid._warn_of_corners("field_to" if query.to else "field_from", request, reached)
             grid._corner_checks -= {"field"}
         return field
-
-    def _reaches_more_on(self, grid: _native.Grid) -> bool:
-        """Whether the same request reaches a tenth more cells on another grid."""
-        other = np.empty(grid.shape)
-        _native.solve_field(grid, *self._request, other)
-        return bool(np.isfinite(other).sum() > 1.1 * np.isfinite(np.asarray(self, float)).sum())
 
     def __init__(self) -> None:
         raise TypeError("a Field is made by Grid.field_from or Grid.field_to")
@@ -361,7 +357,7 @@ def _checked(out: object, grid: GridBase, dtype: DTypeLike | None) -> NDArray[An
         raise ValueError("out is read-only; to reuse a field's memory, pass the Field itself")
     if not (out.flags.c_contiguous and out.flags.aligned):
         raise ValueError("out must be aligned and in C order, as np.empty(grid.shape) is")
-    layers = (it for it in (*grid._layers, *grid._more.values()) if isinstance(it, tuple))
+    layers = (it for it in grid._layers.values() if isinstance(it, tuple))
     if any(np.may_share_memory(out, layer.samples) for layer in layers):
         raise ValueError("out shares memory with a layer that the grid borrows")
     return out.view(np.ndarray)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -14,7 +14,7 @@ from ._arguments import PathLike, as_path, as_threads
 from ._axes import own_axes
 from ._corridor import Corridor
 from ._field import FieldBase, FieldRequest
-from ._grid_base import GridBase
+from ._grid_base import GridBase, Request
 from ._layers import as_layer
 from ._outputs import Amount, OutputOptions, presenting
 from ._places import Places, PlacesLike, as_places, as_sources
@@ -24,22 +24,20 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-class _DefaultText(str):
-    """The default of an argument, which `is` tells from the same value given on purpose."""
+class RouteOptions(TypedDict, total=False):
+    """The options of `Grid.route`, which describes them."""
+
+    closest: bool
+    turn_cost: Amount
+    ties: Literal["straight", "fewest_turns"]
+    blocked_ends: bool
+    limit: Amount | None
+    snap: float
 
 
-class _DefaultNumber(int):
-    """The same for a number."""
-
-
-Ties = Literal["straight", "fewest_turns"]
-
-_AVOID: Any = _DefaultText("avoid")
-_ENTER: Any = _DefaultText("enter")
 _ALL_IN_PLACE = (
     "every start is also a goal, so each route has length 0; matrix gives the costs between places"
 )
-_ONE = _DefaultNumber(1)
 _CORNER_CHECKS = frozenset(("field", "route"))
 _UNLABELLED = frozenset((np.ndarray, type(None)))
 
@@ -76,8 +74,9 @@ class Grid(GridBase):
     array's masked cells are blocked, as is a DataArray's nodata. A step costs its length times
     its charge, or with `walk` its seconds times its charge.
 
-    Unless `spacing` is given, a DataArray's coordinates set it and `transform`, and its `units`
-    turn heights into metres.
+    A rule that is None takes its default: 4 moves on cells of size 1, which avoid corners and pay
+    for the cell entered. Unless `spacing` is given, a DataArray's coordinates set it and
+    `transform`, and its `units` turn heights into metres.
 
     Args:
         passable: True or 1 where a cell is open, False or 0 where it is blocked.
@@ -97,7 +96,8 @@ class Grid(GridBase):
         walk: Counts seconds on foot, from lengths and heights in metres: by a formula, or by rows
             of a slope and a speed in km/h.
         clearance: Also blocks each cell whose centre is nearer than this to a blocked cell's.
-        knight: Whether a knight's step feels the heights that it crosses, or only its ends.
+        knight: Whether a knight's step feels the heights that it crosses (the default), or only its
+            ends.
         steps: A factor on the cost of each named step, as in ``{"E": 2, "NW": layer}``. False, inf
             and NaN forbid the step, True is 1, and 0 is free.
         speed: Counts seconds at this speed: lengths per second, or text such as "12kn".
@@ -130,18 +130,18 @@ class Grid(GridBase):
         *,
         cost: ArrayLike | None = None,
         height: ArrayLike | None = None,
-        moves: int | Literal["any"] = 4,
-        corners: Literal["avoid", "cut", "squeeze"] = _AVOID,
+        moves: int | Literal["any"] | None = None,
+        corners: Literal["avoid", "cut", "squeeze"] | None = None,
         diagonal: float | None = None,
         wrap: Literal["x", "y", "xy"] | None = None,
-        spacing: ArrayLike = _ONE,
-        charge: Literal["enter", "mean"] = _ENTER,
+        spacing: ArrayLike | None = None,
+        charge: Literal["enter", "mean"] | None = None,
         max_climb: float | None = None,
         max_drop: float | None = None,
         max_slope: float | None = None,
         walk: Literal["tobler", "langmuir"] | ArrayLike | None = None,
-        clearance: float = 0,
-        knight: Literal["halves", "ends"] = "halves",
+        clearance: float | None = None,
+        knight: Literal["halves", "ends"] | None = None,
         steps: Mapping[str, ArrayLike] | None = None,
         speed: float | str | None = None,
         current: tuple[ArrayLike, ArrayLike] | None = None,
@@ -160,31 +160,31 @@ class Grid(GridBase):
             moves, corners, diagonal, wrap, spacing, charge, max_climb, max_drop, max_slope, walk,
             clearance, knight, speed, hex, inflate, footprint,
         )  # fmt: skip
-        given = zip(_RULES, values, strict=True)
-        rules = {name: value for (name, default), value in given if value is not default}
-        layers = [
-            None if passable is None else as_layer("passable", passable, copy),
-            None if cost is None else as_layer("cost", cost, copy),
-            None if height is None else as_layer("height", height, copy),
-        ]
-        more = None
-        if not (steps is None and current is None and unknown is None and on_foot is None):
-            self._more = _movement.as_layers(steps, current, on_foot, unknown, copy)
-            more = list(self._more.items())
+        given = zip(_native.RULES, values, strict=True)
+        rules = {name: value for name, value in given if value is not None}
+        layers: dict[str, Any] = {}
+        if passable is not None:
+            layers["passable"] = as_layer("passable", passable, copy)
+        if cost is not None:
+            layers["cost"] = as_layer("cost", cost, copy)
+        if height is not None:
+            layers["height"] = as_layer("height", height, copy)
         arrays, coordinates = {}, None
         if not _UNLABELLED.issuperset((type(passable), type(cost), type(height))):
             arrays = _placing.data_arrays(passable=passable, cost=cost, height=height)
         if arrays or not (transform is crs is None):
             coordinates = _placing.locate(layers, arrays, transform, crs, rules)
-        self._layers = tuple(layers)
-        self._native = _native.Grid(layers[0], layers[1], layers[2], rules, None, more)
+        if not (steps is None and current is None and unknown is None and on_foot is None):
+            others = {"steps": steps, "current": current, "unknown": unknown, "on_foot": on_foot}
+            layers |= _movement.as_layers(others, copy)
+        self._layers, self._native = layers, _native.Grid(layers, rules)
         if coordinates is not None:
             self._native = self._native.with_coordinates(coordinates)
         if start_field is not None:
             self._native = _amounts.with_start_field(self._native, start_field)
         if links is not None:
             self._native = _links.with_links(self._native, links)
-        if corners is _AVOID and moves != 4:
+        if corners is None and moves is not None and moves != 4:
             self._corner_checks = _CORNER_CHECKS
         if arrays:
             self._axes = own_axes(self._native, arrays.items())
@@ -265,13 +265,8 @@ class Grid(GridBase):
         goal: PlacesLike,
         *,
         via: PlacesLike = (),
-        closest: bool = False,
-        turn_cost: Amount = 0,
-        ties: Ties = "straight",
-        blocked_ends: bool = False,
-        limit: Amount | None = None,
-        snap: float = 0,
         threads: int | None = None,
+        **options: Unpack[RouteOptions],
     ) -> Route | None:
         """The cheapest route, or None if there is none or an end is blocked.
 
@@ -283,8 +278,8 @@ class Grid(GridBase):
                 to it, and marks the route as not arrived.
             turn_cost: What each change of direction adds, such as "10s". A number is in any
                 `unit` that `wayfield.read` was given.
-            ties: Among the cheapest routes, one that follows the straight line, or one with the
-                fewest bends.
+            ties: Among the cheapest routes, "straight" (the default) follows the straight line, and
+                "fewest_turns" has the fewest bends.
             blocked_ends: Lets the start and the goal be blocked. Such a cell costs 1.
             limit: Gives no route that costs more, and searches no further. It is given as to
                 `field_from`.
@@ -297,14 +292,12 @@ class Grid(GridBase):
         >>> grid.route((0, 0), (0, 3), closest=True)
         <wayfield.Route from (0, 0) to (0, 1), 1 step, cost=1, not arrived>
         """
-        ends = self._ends("start", start, "goal", goal, snap, threads)
-        stops, options = self._via(via), self._options(turn_cost, ties, blocked_ends, limit)
-        native = _native.best_route(self._native, ends, stops, bool(closest), options)
-        if native is None and limit is None:
-            self._warn_of_corners(
-                "route", lambda it: bool(_native.best_route(it, ends, stops, False, options))
-            )
-        return None if native is None else Route._of(self, native, ends[:2])
+        ends = as_places("start", start, self._native), as_places("goal", goal, self._native)
+        request = self._request(ends, options, threads, via)
+        native = _native.best_route(self._native, request)
+        if native is None and options.get("limit") is None:
+            self._warn_of_corners("route", request, 0)
+        return None if native is None else Route._of(self, native, ends)
 
     def explain(
         self,
@@ -312,10 +305,7 @@ class Grid(GridBase):
         goal: PlacesLike,
         *,
         via: PlacesLike = (),
-        turn_cost: Amount = 0,
-        blocked_ends: bool = False,
-        limit: Amount | None = None,
-        snap: float = 0,
+        **options: Unpack[RouteOptions],
     ) -> str | None:
         """Why `route` gives no route with these arguments, or None if it gives one.
 
@@ -323,19 +313,10 @@ class Grid(GridBase):
         >>> grid.explain((0, 0), (0, 2))
         'the goal at (0, 2) is blocked'
         >>> grid.explain((0, 0), (0, 3))
-        'the start and the goal are not connected'
+        '(0, 0) and (0, 3) are not connected'
         """
-        ends, stops = self._ends("start", start, "goal", goal, snap, None), self._via(via)
-        options = self._options(turn_cost, "straight", blocked_ends, limit)
-        why, leg = _native.why_no_route(self._native, ends, stops, options) or (None, None)
-        if leg is None:
-            return why
-        passed = (f"via[{index}]" for index in range(stops.total if stops else 0))
-        why = "{} and {} are not connected".format(*["the start", *passed, "the goal"][leg:])
-        squeezing = self._native.squeezing()
-        if squeezing and _native.best_route(squeezing[0], ends, stops, False, options):
-            return f"{why}: {squeezing[1]}"
-        return why
+        ends = as_places("start", start, self._native), as_places("goal", goal, self._native)
+        return _native.explain(self._native, self._request(ends, options, None, via))
 
     def routes(
         self,
@@ -344,13 +325,8 @@ class Grid(GridBase):
         *,
         each: bool = False,
         via: PlacesLike = (),
-        closest: bool = False,
-        turn_cost: Amount = 0,
-        ties: Ties = "straight",
-        blocked_ends: bool = False,
-        limit: Amount | None = None,
-        snap: float = 0,
         threads: int | None = None,
+        **options: Unpack[RouteOptions],
     ) -> list[Route | None]:
         """The route from each start to the goal of the same index, on all cores.
 
@@ -361,21 +337,13 @@ class Grid(GridBase):
         >>> [route.cost for route in grid.routes([(0, 0), (0, 1)], [(0, 3), (0, 2)])]
         [3.0, 1.0]
         """
-        ends = self._ends("starts", starts, "goals", goals, snap, threads)
-        first, last = ends[0].total, ends[1].total
-        if not each and first != last and 1 not in (first, last):
-            raise ValueError(
-                f"there are {first} starts but {last} goals; give as many of each, "
-                "or each=True to join every start to its best goal"
-            )
-        options = self._options(turn_cost, ties, blocked_ends, limit)
-        request = ends, self._via(via), bool(closest), not each, options
-        found = _native.routes(self._native, *request)
-        if limit is None and (missing := found.count(None)):
-            self._warn_of_corners(
-                "route", lambda it: _native.routes(it, *request).count(None) < missing
-            )
-        routes = [None if native is None else Route._of(self, native, ends[:2]) for native in found]
+        ends = as_places("starts", starts, self._native), as_places("goals", goals, self._native)
+        request = self._request(ends, options, threads, via)
+        request[-1]["each"] = each
+        found, first, last = _native.routes(self._native, request), ends[0].total, ends[1].total
+        routes = [None if native is None else Route._of(self, native, ends) for native in found]
+        if options.get("limit") is None and None in found:
+            self._warn_of_corners("routes", request, sum(it.arrived for it in routes if it))
         for index, route in enumerate(routes):
             if route is not None:
                 route.start_index = index % first
@@ -402,8 +370,9 @@ class Grid(GridBase):
         [(0, 1, 1.0), (0, 2, 3.0), (1, 0, 1.0)]
         """
         starts = as_places("places", places, self._native)
-        ends = starts, starts if goals is None else as_places("goals", goals, self._native)
-        found = _native.all_routes(self._native, (*ends, snap, as_threads(threads)), goals is None)
+        others = None if goals is None else as_places("goals", goals, self._native)
+        request = self._request((starts, others), {"snap": snap}, threads)
+        found, ends = _native.all_routes(self._native, request), (starts, others or starts)
         return [None if native is None else Route._of(self, native, ends) for native in found]
 
     def density(self, routes: Iterable[Route | None]) -> NDArray[np.uint32]:
@@ -427,7 +396,7 @@ class Grid(GridBase):
         sources: PlacesLike,
         targets: PlacesLike | None = None,
         *,
-        turn_cost: Amount = 0,
+        turn_cost: Amount | None = None,
         snap: float = 0,
         threads: int | None = None,
     ) -> NDArray[np.float64]:
@@ -441,26 +410,22 @@ class Grid(GridBase):
                [6., 0.]])
         """
         rows = as_places("sources", sources, self._native)
-        cols = rows if targets is None else as_places("targets", targets, self._native)
-        ends = rows, cols, snap, as_threads(threads)
-        costs = _native.matrix(self._native, ends, self._limit(turn_cost))
-        if self._corner_checks and (missing := np.isinf(costs).sum()):
-            self._warn_of_corners(
-                "route", lambda it: np.isinf(_native.matrix(it, ends, 0)).sum() < missing
-            )
+        cols = None if targets is None else as_places("targets", targets, self._native)
+        request = self._request((rows, cols), {"turn_cost": turn_cost, "snap": snap}, threads)
+        costs = _native.matrix(self._native, request)
+        if self._corner_checks and (joined := int(np.isfinite(costs).sum())) < costs.size:
+            self._warn_of_corners("matrix", request, joined)
         return costs
 
     def corridor(
         self, starts: PlacesLike, goals: PlacesLike, *, snap: float = 0, threads: int | None = None
     ) -> Corridor | None:
         """The cost of the best route that passes through each cell, or None if there is none."""
-        ends = self._ends("starts", starts, "goals", goals, snap, threads)
-        _native.check_corridor(self._native, *ends[:2])
-        corridor = Corridor._solve(self, ends)
-        if corridor is None:
-            self._warn_of_corners(
-                "route", lambda it: bool(_native.best_route(it, ends, None, False))
-            )
+        ends = as_places("starts", starts, self._native), as_places("goals", goals, self._native)
+        _native.check_corridor(self._native, *ends)
+        request = self._request(ends, {"snap": snap}, threads)
+        if (corridor := Corridor._solve(self, request)) is None:
+            self._warn_of_corners("route", request, 0)
         return corridor
 
     def prepare(self, memory: int | None = None, *, threads: int | None = None) -> None:
@@ -477,43 +442,22 @@ class Grid(GridBase):
             raise ValueError(f"memory must be a number of bytes, not {memory!r}")
         _native.prepare(self._native, None if memory is None else int(memory), as_threads(threads))
 
-    def _limit(self, limit: Amount | None) -> Any:
-        """A limit in the grid's own unit. What is no number is left for the search to refuse."""
-        if limit is None:
-            return None
-        if isinstance(limit, str):
-            return self._native.distance(limit)
-        size = self._native.output_unit()[1]
-        return limit if size == 1 else limit * size
+    def _limit(self, limit: Amount | None) -> float | None:
+        """A limit in the grid's own unit."""
+        return None if limit is None else self._native.distance("limit", limit)
 
-    def _options(
-        self, turn_cost: Amount, ties: Ties, blocked_ends: bool, limit: Amount | None
-    ) -> tuple[float, str, bool, float | None] | None:
-        """The options of a route as the native module takes them, or None for the defaults."""
-        if limit is None and turn_cost == 0 and ties == "straight" and not blocked_ends:
-            return None
-        return self._limit(turn_cost), str(ties), bool(blocked_ends), self._limit(limit)
-
-    def _ends(
+    def _request(
         self,
-        start_name: str,
-        starts: PlacesLike,
-        goal_name: str,
-        goals: PlacesLike,
-        snap: float,
+        ends: tuple[Places, Places | None],
+        options: Any,
         threads: int | None,
-    ) -> tuple[Places, Places, float, int]:
-        first = as_places(start_name, starts, self._native)
-        return first, as_places(goal_name, goals, self._native), snap, as_threads(threads)
-
-    def _via(self, via: PlacesLike) -> Places | None:
-        if via is None or (type(via) is tuple and not via):
-            return None
-        places = as_places("via", via, self._native)
-        if places.is_mask:
-            raise ValueError("via needs places in order, which a mask does not give; list them")
-        return places
-
-
-# Each rule with its default in the signature. Only the rules that differ are sent to the engine.
-_RULES = [(name, (Grid.__init__.__kwdefaults__ or {})[name]) for name in _native.RULES]
+        via: PlacesLike = (),
+    ) -> Request:
+        if options and (others := options.keys() - RouteOptions.__optional_keys__):
+            raise TypeError(f"a route has no option {min(others)!r}")
+        stops = None
+        if not (via is None or (type(via) is tuple and not via)):
+            stops = as_places("via", via, self._native)
+            if stops.is_mask:
+                raise ValueError("via needs places in order, which a mask does not give; list them")
+        return ends[0], ends[1], stops, as_threads(threads), options

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from threading import Lock
-from typing import Any, TypeVar, overload
+from typing import Any, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,21 +12,31 @@ from numpy.typing import ArrayLike, NDArray
 from . import _edits, _links, _movement, _notes, _pickles, _placing
 from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
 from ._axes import Axes
-from ._layers import Layer, as_layer, packed
-from ._native import DEFAULT_RULES, RULES, Coordinates, Editor
+from ._layers import Layer, packed
+from ._native import DEFAULT_RULES, LAYERS, RULES, Coordinates, Editor, corner_notes
 from ._native import Grid as NativeGrid
-from ._places import PlacesLike, as_one_cell, as_one_point, as_places, file_shape, from_table
+from ._places import (
+    Places,
+    PlacesLike,
+    as_one_cell,
+    as_one_point,
+    as_places,
+    file_shape,
+    from_table,
+)
 from ._points import as_points, checked_points, flat
 
 # Attributes other than these belong to a subclass or a user, and are pickled as they are.
-_OWN = ("_native", "_axes", "_layers", "_more", "_corner_checks", "_editor")
-# The arguments that give its other layers.
-_MORE = ("steps", "current", "on_foot", "unknown")
+_OWN = ("_native", "_axes", "_layers", "_corner_checks", "_editor")
+# The layers that a pickle lists apart from the others.
+_MAIN = ("passable", "cost", "height")
 
 # Edits from several threads take turns.
 _EDITING = Lock()
 
 G = TypeVar("G", bound="GridBase")
+# The starts, any goals, any stops, the most threads, and the options by name.
+Request: TypeAlias = tuple[Places, Any, Places | None, int, dict[str, Any]]
 
 
 class GridBase:
@@ -35,9 +44,7 @@ class GridBase:
 
     _native: NativeGrid
     # The arrays that the native grid borrows. One that was read from files owns its layers.
-    _layers: tuple[Layer | None, ...] = ()
-    # The same for its other layers, by name.
-    _more: Mapping[str, Layer | float] = {}
+    _layers: Mapping[str, Layer | float] = {}
     # The coordinates of its layers, if those were DataArrays.
     _axes: Axes | None = None
     # The kinds of query that may still warn of the corner rule. Each kind is checked only once.
@@ -54,7 +61,7 @@ class GridBase:
     def rules(self) -> dict[str, Any]:
         """The rules in force, as the keyword arguments of `Grid`. Any layers are copies."""
         native = self._native
-        named = {name: native.quantity(name) for name in native.more if name not in _movement.MASKS}
+        named = {name: native.layer(name) for name in native.layers if name not in LAYERS}
         links = {"links": found} if (found := _links.of(native)) else {}
         return native.rules() | _movement.nested(named) | links
 
@@ -88,11 +95,7 @@ class GridBase:
         >>> wayfield.Grid(cost=np.ma.masked_less([[2, -1]], 0)).layers()
         {'cost': array([[ 2., nan]])}
         """
-        native = self._native
-        masks = {
-            name: native.quantity(name) == 1 for name in native.more if name in _movement.MASKS
-        }
-        return {name: getattr(native, name)() for name in native.layers} | masks
+        return {name: self._native.layer(name) for name in self._native.layers if name in LAYERS}
 
     def replace(self: G, *, copy: bool = True, **changes: Any) -> G:
         """A new grid with the same coordinates and units, and with some layers or rules changed.
@@ -104,31 +107,26 @@ class GridBase:
         <wayfield.Grid 2 × 2, passable + cost, moves=8>
         """
         state, native = self.__getstate__(), self._native
-        for at, name in enumerate(("passable", "cost", "height")):
-            if name in changes:
-                values = changes.pop(name)
-                layer = state["layers"][at] = (
-                    None if values is None else as_layer(name, values, copy)
-                )
-                if layer and (shape := layer.samples.shape) != native.shape:
+        given = {name: changes.pop(name) for name in _movement.ARGUMENTS if name in changes}
+        new = _movement.as_layers(given, copy)
+        for name in _MAIN:
+            if isinstance(layer := new.get(name), Layer):
+                if (shape := layer.samples.shape) != native.shape:
                     raise ValueError(f"{name} has shape {shape}, but the grid {native.shape}")
-                if layer and native.coordinates is not None:
-                    state["layers"][at] = _placing.on_grid(name, layer, values, native.coordinates)
-        others = {it: changes.pop(it) for it in _MORE if it in changes}
-        kept = {it: value for it, value in state["more"].items() if _argument(it) not in others}
-        steps, current, on_foot, unknown = map(others.get, _MORE)
-        state["more"] = kept | _movement.as_layers(steps, current, on_foot, unknown, copy)
-        if "unknown" in others:
+                if native.coordinates is not None:
+                    new[name] = _placing.on_grid(name, layer, given[name], native.coordinates)
+        kept = {name: it for name, it in _saved(state) if _movement.argument(name) not in given}
+        state["layers"], state["more"] = [], kept | new
+        if "unknown" in given:
             state["unknown"] = None
         if replaces_links := "links" in changes:
             links, state["links"] = changes.pop("links"), None
         for name in changes.keys() - RULES:
             raise TypeError(f"replace takes layers and rules, but not {name!r}")
-        defaults = {name: DEFAULT_RULES.get(name) for name, it in changes.items() if it is None}
         if changes.get("moves") == "any":
             # Lines have a charge of their own.
             state["rules"].pop("charge", None)
-        state["rules"] |= changes | defaults
+        state["rules"] |= changes
         grid = type(self).__new__(type(self))
         grid.__setstate__(state)
         grid._native = grid._native.with_inputs_of(native)
@@ -290,29 +288,23 @@ class GridBase:
         _notes.warn(self._native.output_notes(name))
         return name, ""
 
-    def _warn_of_corners(self, kind: str, does_better: Callable[[NativeGrid], bool]) -> None:
-        """Warns if a query that fell short `does_better` on a grid that squeezes past corners."""
-        if kind in self._corner_checks:
+    def _warn_of_corners(self, query: str, request: Request, reached: int) -> None:
+        """Warns if a query that `reached` too little does better with other corners."""
+        if (kind := "field" if query.startswith("field") else "route") in self._corner_checks:
             self._corner_checks -= {kind}
-            with suppress(MemoryError, OverflowError):
-                if (found := self._native.squeezing()) and does_better(found[0]):
-                    _notes.warn([found[1]])
+            _notes.warn(corner_notes(self._native, request, query, reached))
 
     def __getstate__(self) -> dict[str, Any]:
-        native, layers = self._native, self._layers
-        more, unknown = self._more, None
+        native, layers, unknown = self._native, self._layers, None
         if not layers or self._editor:
-            copies = (copy() for copy in (native.passable, native.cost, native.height))
-            layers = tuple(None if values is None else packed(values) for values in copies)
-            quantities = {name: native.quantity(name) for name in native.more}
-            more = {
-                name: it if isinstance(it, float) else packed(it) for name, it in quantities.items()
-            }
-        if "unknown" not in more and (mask := native.unknown()) is not None:
+            copies = ((name, native.layer(name)) for name in native.layers)
+            layers = {name: it if isinstance(it, float) else packed(it) for name, it in copies}
+        if "unknown" not in layers and (mask := native.unknown()) is not None:
             unknown = tuple(packed(mask))
+        plain = {name: it if isinstance(it, float) else tuple(it) for name, it in layers.items()}
         return _pickles.versioned(
-            layers=[layer and tuple(layer) for layer in layers],
-            more={name: it if isinstance(it, float) else tuple(it) for name, it in more.items()},
+            layers=[plain.pop(name, None) for name in _MAIN],
+            more=plain,
             unknown=unknown,
             rules=native.rules(),
             links=native.links(),
@@ -323,11 +315,9 @@ class GridBase:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = _pickles.checked(state)
-        passable, cost, height = self._layers = tuple(map(_restored, state["layers"]))
-        self._more = {name: _restored(it) for name, it in state.get("more", {}).items()}
-        more, unknown = list(self._more.items()), _restored(state.get("unknown"))
-        rules, metadata = state["rules"], state["memo"]
-        self._native = NativeGrid(passable, cost, height, rules, metadata, more, unknown)
+        self._layers = layers = {name: _restored(it) for name, it in _saved(state)}
+        unknown = _restored(state.get("unknown"))
+        self._native = NativeGrid(layers, state["rules"], state["memo"], unknown)
         if (links := state.get("links")) and len(links[1]):
             self._native = self._native.with_links(*(np.array(part) for part in links))
         if axes := state.get("axes"):
@@ -336,7 +326,7 @@ class GridBase:
 
     def __repr__(self) -> str:
         (rows, cols), rules = self.shape, self._native.rules()
-        words = [f"{rows} × {cols}", " + ".join(self._native.layers + self._native.more)]
+        words = [f"{rows} × {cols}", " + ".join(self._native.layers)]
         for name, value in rules.items():
             if (name == "moves" and "hex" not in rules) or value != DEFAULT_RULES.get(name):
                 words.append(f"{name}={_short(value)}")
@@ -347,9 +337,10 @@ class GridBase:
         return f"<wayfield.Grid {', '.join(words)}>"
 
 
-def _argument(layer: str) -> str:
-    """The argument of `Grid` that gives one of the other layers."""
-    return layer if layer in _movement.MASKS else next(iter(_movement.nested({layer: 1.0})))
+def _saved(state: dict[str, Any]) -> list[tuple[str, Any]]:
+    """The layers in a pickle, with their names."""
+    layers = (*zip(_MAIN, state["layers"], strict=False), *state.get("more", {}).items())
+    return [(name, it) for name, it in layers if it is not None]
 
 
 def _restored(saved: Any) -> Any:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _notes
 from ._arguments import with_masks
 from ._attributes import Encoding
+from ._native import MASKS
 
 
 class Layer(NamedTuple):
@@ -92,7 +93,7 @@ def plain_samples(name: str, array: NDArray[Any], copy: bool) -> NDArray[Any]:
 def _blocked_where(mask: NDArray[np.bool_], name: str, array: NDArray[Any]) -> Layer:
     """A copy of `array` whose masked cells hold a value that blocks them."""
     samples = plain_samples(name, array, copy=True)
-    if name in ("passable", "on_foot", "unknown"):
+    if name in MASKS:
         samples[mask] = 0
         return Layer(samples)
     if samples.dtype.kind != "f":

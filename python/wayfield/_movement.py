@@ -1,4 +1,4 @@
-"""The rules `steps` and `current` as flat lists of named layers, and back."""
+"""The arguments that give layers, as one flat dict of named layers, and back."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ import numpy as np
 from . import _native
 from ._attributes import Encoding
 from ._layers import Layer, as_layer
+from ._native import CURRENT, LAYERS
 
-CURRENT = ("current east", "current north")
-MASKS = ("on_foot", "unknown")
+ARGUMENTS = (*LAYERS, "steps", "current")
 _STEP = "step "
 
 
@@ -50,21 +50,27 @@ def is_step(name: str) -> bool:
     return name.startswith(_STEP)
 
 
-def as_layers(
-    steps: object, current: object, on_foot: Any, unknown: Any, copy: bool
-) -> dict[str, Layer | float]:
-    """These arguments of `Grid`, by the names that the native module gives them."""
-    if isinstance(unknown, str):
+def argument(name: str) -> str:
+    """The argument that gives the layer of this name."""
+    return "steps" if is_step(name) else "current" if name in CURRENT else name
+
+
+def by_name(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The layers among `arguments`, by the names that the native module gives them."""
+    plain = {name: it for name in LAYERS if (it := arguments.get(name)) is not None}
+    return plain | flattened(arguments.get("steps"), arguments.get("current"))
+
+
+def as_layers(arguments: Mapping[str, Any], copy: bool) -> dict[str, Layer | float]:
+    """The same, in the forms that it takes."""
+    if isinstance(unknown := arguments.get("unknown"), str):
         raise ValueError(f"unknown must be a mask; unknown={unknown!r} is for wayfield.read")
-    masks = zip(MASKS, (on_foot, unknown), strict=True)
-    return {name: as_layer(name, it, copy) for name, it in masks if it is not None} | {
-        name: as_quantity(name, it, copy) for name, it in flattened(steps, current).items()
-    }
+    return {name: as_quantity(name, it, copy) for name, it in by_name(arguments).items()}
 
 
 def as_quantity(name: str, value: Any, copy: bool) -> Layer | float:
     """A float as it is, and any other value as a layer. In a factor, False is a missing value."""
-    if isinstance(value, float):
+    if isinstance(value, float) and name not in LAYERS:
         return value
     layer = as_layer(name, value, copy)
     if not is_step(name):

@@ -89,11 +89,11 @@ def warn_of_height_unit(array: Any) -> None:
 
 
 def locate(
-    layers: list[Layer | None], arrays: dict[str, Any], transform: Any, crs: Any, rules: Any
+    layers: dict[str, Layer], arrays: dict[str, Any], transform: Any, crs: Any, rules: Any
 ) -> _native.Coordinates | None:
     """A new grid's coordinates. Unless `rules` has a spacing, this sets it, and converts heights.
 
-    `layers` are passable, cost and height, and `arrays` those of them that came as DataArrays.
+    `arrays` are those of the `layers` that came as DataArrays.
     """
     has_spacing, coordinates, lacks_unit = "spacing" in rules, None, False
     is_labelled = bool(arrays) and transform is None and not has_spacing
@@ -101,14 +101,14 @@ def locate(
         coordinates = of_data_arrays(arrays, crs)
     if coordinates is None and not (transform is crs is None):
         coordinates = as_coordinates(transform, crs)
-    if "height" in arrays and (heights := layers[2]) is not None:
+    if "height" in arrays:
         if has_spacing:
             warn_of_height_unit(arrays["height"])
         else:
-            layers[2], lacks_unit = in_metres(heights, arrays["height"])
+            layers["height"], lacks_unit = in_metres(layers["height"], arrays["height"])
     notes: list[str] = []
-    if coordinates is not None and not has_spacing and (first := next(filter(None, layers), None)):
-        rows, cols = first.samples.shape
+    if coordinates is not None and not has_spacing and layers:
+        rows, cols = next(iter(layers.values())).samples.shape
         found, _, notes = _native.raster_rules((rows, cols), coordinates, lacks_unit, {})
         rules["spacing"] = found["spacing"]
     if is_labelled and crs is None:

@@ -94,14 +94,12 @@ def read(
     >>> wayfield.read("marsh.txt", legend={"~": 2}).route("S", "E").cost
     3.0
     """
-    if unknown not in ("blocked", "open", "avoid"):
-        raise ValueError(f"unknown must be one of blocked, open, avoid, not {unknown!r}")
     # pandas' header=0 means that there is one, so 0 must not pass for False.
     if not isinstance(header, bool) and header not in (None, "yes", "no"):
         raise ValueError(f'header must be True, False, "yes" or "no", not {header!r}')
-    inputs, walk, walk_file = Inputs(), rules.get("walk"), None
-    if isinstance(walk, os.PathLike) or (isinstance(walk, str) and {".", "/"} & set(walk)):
-        walk_file = os.fspath(rules.pop("walk"))
+    inputs = Inputs()
+    if isinstance(rules.get("walk"), os.PathLike):
+        rules["walk"] = os.fspath(rules["walk"])
     links = list(links) if isinstance(links, Iterator) else links
     rasters = {"map": map, "cost": cost, "height": height, "align": align}
     paths = {
@@ -121,9 +119,7 @@ def read(
         "nodata": nodata,
         "header": None if header is None else header is True or header == "yes",
         "z_scale": z_scale,
-        "unknown_open": unknown == "open",
-        "walk_file": walk_file,
-        "unknown_avoid": unknown == "avoid",
+        "unknown": str(unknown),
         "arrows": bool(arrows),
         "barrier": inputs.vectors("barrier", barrier),
         "links": inputs.vectors("links", None if _links.are_listed(links) else links),

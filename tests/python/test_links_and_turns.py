@@ -121,9 +121,12 @@ def test_explain_tells_each_reason():
     grid = wayfield.Grid([[1, 1, 0], [0, 0, 1]], moves=8)
     assert grid.explain((0, 0), (0, 1)) is None
     assert grid.explain((1, 0), (0, 1)) == "the start at (1, 0) is blocked"
-    assert grid.explain((0, 0), (0, 1), limit=0.5) == "no route is within the limit"
+    assert (
+        grid.explain((0, 0), (0, 1), limit=0.5)
+        == "(0, 0) and (0, 1) are not within limit= of each other"
+    )
     why = grid.explain((0, 0), (1, 2), via=[(0, 1)])
-    assert why.startswith("via[0] and the goal are not connected")
+    assert why.startswith("(0, 1) and (1, 2) are not connected")
     assert "squeeze" in why
 
 

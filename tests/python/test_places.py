@@ -36,9 +36,9 @@ def test_a_point_is_snapped_from_where_it_is(river, place):
 def test_several_blocked_sources_are_counted():
     grid = wayfield.Grid([[0, 1, 0, 0, 0, 0, 0]])
     sources = [(0, col) for col in range(7)]
-    with pytest.raises(ValueError, match=r"6 sources are blocked, at \(0, 0\), .* and 3 more"):
+    with pytest.raises(ValueError, match=r"6 sources are blocked: \(0, 0\), .* and 3 more"):
         grid.field_from(sources)
-    with pytest.raises(ValueError, match=r"4 sources are blocked, at \(0, 3\)"):
+    with pytest.raises(ValueError, match=r"4 sources are blocked: \(0, 3\)"):
         grid.field_from(sources, snap=1)
 
 

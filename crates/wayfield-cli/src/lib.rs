@@ -3,7 +3,6 @@
 mod args;
 mod commands;
 mod job;
-mod no_route;
 mod outputs;
 mod signals;
 mod terminal;

@@ -134,6 +134,17 @@ impl From<wayfield::Error> for Error {
     }
 }
 
+impl From<wayfield_request::Error> for Error {
+    fn from(cause: wayfield_request::Error) -> Self {
+        use wayfield_request::Error::*;
+        match cause {
+            Invalid(cause, help) => help.into_iter().fold(Self::invalid(cause), Self::help),
+            Outside(cause) => Self::new(ErrorKind::Outside, cause),
+            Engine(cause) => cause.into(),
+        }
+    }
+}
+
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
         Self::new(ErrorKind::Os(cause.kind()), format!("cannot write: {cause}"))

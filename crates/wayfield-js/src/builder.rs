@@ -3,7 +3,7 @@
 use js_sys::{Array, Float32Array, Float64Array};
 use wasm_bindgen::prelude::*;
 use wayfield::{Link, Rules, Shape};
-use wayfield_io::bindings;
+use wayfield_request::layers;
 
 use crate::errors::Result;
 use crate::grid::Grid;
@@ -17,7 +17,7 @@ extern "C" {
     )]
     pub type NamedLayer;
 
-    /// `passable`, `cost`, `height`, or a name that [`bindings::with_layers`] takes.
+    /// A name that [`layers::add`] takes.
     #[wasm_bindgen(method, getter)]
     fn name(this: &NamedLayer) -> String;
 
@@ -55,14 +55,14 @@ impl Grid {
                         && !values.is_instance_of::<Float32Array>()
                     {
                         let each = (0..own.cells()).map(|index| copy.value(own.cell(index)));
-                        bindings::check_integer_layer(&layer.name(), each, "{ mask }")?;
+                        layers::check_integer_layer(&layer.name(), each, "{ mask }")?;
                     }
                     copy.into()
                 }
             };
             named.push((layer.name(), values));
         }
-        let mut builder = bindings::with_layers(wayfield::Grid::builder().rules(rules), named)?;
+        let mut builder = layers::add(wayfield::Grid::builder().rules(rules), named)?;
         if let Some((links, shape)) = links.zip(shape) {
             builder = builder.links(checked_links(&links, shape)?);
         }

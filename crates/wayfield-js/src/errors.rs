@@ -1,7 +1,7 @@
 //! Turns errors into JavaScript's, worded for someone who writes that language.
 
-use wasm_bindgen::JsValue;
-use wayfield_io::{Hint, Options, Wording};
+use wasm_bindgen::{JsCast, JsValue};
+use wayfield_request::{GivenRules, Hint, Request, Wording, layers};
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -13,13 +13,12 @@ pub(crate) const PROPERTIES: Wording = Wording(|Hint { option, value, .. }| {
     let name = camel_case(option);
     match value.as_deref() {
         None | Some("FILE") => name,
-        Some(word) if word.starts_with(char::is_lowercase) => format!("{name}: \"{word}\""),
+        Some(word) if word.starts_with(char::is_lowercase) && word != "true" => {
+            format!("{name}: \"{word}\"")
+        }
         Some(value) => format!("{name}: {value}"),
     }
 });
-
-/// The names that the engine's messages mention, besides those of the rules.
-const OTHER_NAMES: [&str; 3] = ["blocked_ends", "on_foot", "turn_cost"];
 
 pub(crate) fn camel_case(name: &str) -> String {
     let mut words = name.split('_');
@@ -35,10 +34,19 @@ impl Error {
         Self(js_sys::Error::new(message).into())
     }
 
+    /// The error of setting an option, which is a `TypeError` unless the engine refused the value.
+    pub(crate) fn wrong_type(error: wayfield_request::Error) -> Self {
+        let is_type = matches!(error, wayfield_request::Error::Invalid(..));
+        let error = Self::from(error);
+        let message = || String::from(error.0.unchecked_ref::<js_sys::Error>().message());
+        if is_type { Self(js_sys::TypeError::new(&message()).into()) } else { error }
+    }
+
     fn worded(message: &str, cause: Option<&wayfield::Error>) -> Self {
         // The lines after the first quote the user's text, which must stay as it is.
         let (first, rest) = message.split_at(message.find('\n').unwrap_or(message.len()));
-        let names = Options::RULES.iter().chain(&OTHER_NAMES);
+        let layers = layers::PLAIN.iter().map(|layer| &layer.name);
+        let names = GivenRules::NAMES.iter().chain(Request::OPTIONS).chain(layers);
         let first =
             names.fold(first.to_owned(), |text, name| text.replace(name, &camel_case(name)));
         match cause {
@@ -69,6 +77,13 @@ impl From<wayfield_io::Error> for Error {
     #[inline(never)]
     fn from(error: wayfield_io::Error) -> Self {
         Self::worded(&error.worded(PROPERTIES), error.engine())
+    }
+}
+
+impl From<wayfield_request::Error> for Error {
+    #[inline(never)]
+    fn from(error: wayfield_request::Error) -> Self {
+        wayfield_io::Error::from(error).into()
     }
 }
 

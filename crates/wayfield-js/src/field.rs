@@ -3,10 +3,10 @@
 use js_sys::{Float64Array, Int32Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
-use crate::errors::Result;
+use crate::errors::{Error, Result};
 use crate::grid::Grid;
-use crate::places::{self, Places};
-use crate::{arrays, route};
+use crate::request::Given;
+use crate::{arrays, places, route};
 
 #[wasm_bindgen]
 pub struct Field(Solved);
@@ -30,22 +30,19 @@ macro_rules! with_field {
 impl Field {
     /// Solves the field from, or `to`, the sources.
     #[wasm_bindgen(constructor)]
-    pub fn new(
-        grid: &Grid,
-        to: bool,
-        sources: &Places,
-        limit: f64,
-        snap: f64,
-        is_whole: bool,
-    ) -> Result<Self> {
+    pub fn new(grid: &Grid, to: bool, given: &Given, is_whole: bool) -> Result<Self> {
         let (grid, cells) = (&grid.0, grid.0.shape().cells());
-        let sources = sources.sources(grid.shape())?;
-        let query = if to { grid.field_to(sources) } else { grid.field_from(sources) };
-        let query = query.limit(limit).snap(snap);
+        let query = given.request(grid)?.field(grid, to);
         let solved = match is_whole {
-            true => Solved::Whole(query.solve_into(arrays::zeros(cells)?)?),
-            false => Solved::Real(query.solve_into(arrays::zeros(cells)?)?),
+            true => query.solve_into(arrays::zeros(cells)?).map(Solved::Whole),
+            false => query.solve_into(arrays::zeros(cells)?).map(Solved::Real),
         };
+        if let Err(wayfield::Error::BlockedSource { .. }) = solved
+            && let Some(why) = given.request(grid)?.several_blocked(grid)?
+        {
+            return Err(Error::new(&why));
+        }
+        let solved = solved?;
         arrays::check_room(0).map(|()| Self(solved))
     }
 

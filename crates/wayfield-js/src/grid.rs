@@ -4,6 +4,7 @@ use js_sys::{Float64Array, Int32Array, Object, Uint8Array};
 use wasm_bindgen::prelude::*;
 use wayfield::{PerCell, Point};
 use wayfield_io::{Map, bindings};
+use wayfield_request::layers;
 
 use crate::errors::{PROPERTIES, Result};
 use crate::{arrays, places, rules};
@@ -18,10 +19,6 @@ impl Grid {
 
     pub(crate) fn map(&self) -> Map<'static> {
         Map::new(self.0.clone(), None).with_wording(PROPERTIES)
-    }
-
-    fn quantity(&self, name: &str) -> Option<PerCell<'static>> {
-        bindings::layers(&self.0).into_iter().find(|layer| layer.0 == name).map(|layer| layer.1)
     }
 }
 
@@ -41,18 +38,18 @@ impl Grid {
 
     #[wasm_bindgen(js_name = layerNames)]
     pub fn layer_names(&self) -> Vec<String> {
-        bindings::layers(&self.0).into_iter().map(|(name, _)| name).collect()
+        layers::of(&self.0).into_iter().map(|(name, _)| name).collect()
     }
 
     /// The value of a layer that is one number for all cells.
     #[wasm_bindgen(js_name = uniformValue)]
     pub fn uniform_value(&self, name: &str) -> Option<f64> {
-        if let PerCell::Uniform(value) = self.quantity(name)? { Some(value) } else { None }
+        if let PerCell::Uniform(value) = layers::named(&self.0, name)? { Some(value) } else { None }
     }
 
     #[wasm_bindgen(js_name = copyLayer)]
     pub fn copy_layer(&self, name: &str, out: &Float64Array) {
-        if let Some(PerCell::Layer(layer)) = self.quantity(name) {
+        if let Some(PerCell::Layer(layer)) = layers::named(&self.0, name) {
             arrays::write_cells(self.0.shape(), out, &|cell| layer.value(cell));
         }
     }

@@ -14,6 +14,7 @@ mod grid;
 mod memory;
 mod places;
 mod queries;
+mod request;
 mod route;
 mod rules;
 mod text;

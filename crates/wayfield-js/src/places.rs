@@ -3,7 +3,7 @@
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 use wayfield::{Cell, Point, Shape, Source};
-use wayfield_io::bindings;
+use wayfield_request::cell_on;
 
 use crate::arrays;
 use crate::errors::{Error, Result};
@@ -47,7 +47,7 @@ pub(crate) fn cell(row: f64, col: f64, shape: Shape) -> Result<Cell> {
         let why = format!("({row}, {col}) is not a cell: a row and a column are whole numbers");
         return Err(Error::new(&why));
     }
-    Ok(bindings::cell((row as i64, col as i64), shape)?)
+    Ok(cell_on((row as i64, col as i64), shape)?)
 }
 
 pub(crate) fn cells(pairs: &Float64Array, shape: Shape) -> Result<Vec<Cell>> {

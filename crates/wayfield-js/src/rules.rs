@@ -3,7 +3,8 @@
 use js_sys::{Array, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use wayfield::Rules;
-use wayfield_io::{Options, RuleValue};
+use wayfield_io::Options;
+use wayfield_request::{GivenRules, Listing, RuleValue};
 
 use crate::arrays;
 use crate::errors::{PROPERTIES, Result, camel_case};
@@ -11,7 +12,7 @@ use crate::errors::{PROPERTIES, Result, camel_case};
 /// The names of the rules of movement.
 #[wasm_bindgen(js_name = ruleNames)]
 pub fn rule_names() -> Vec<String> {
-    Options::RULES.iter().map(|name| camel_case(name)).collect()
+    GivenRules::NAMES.iter().map(|name| camel_case(name)).collect()
 }
 
 /// The row and the column of each step, one after the other.
@@ -30,7 +31,7 @@ pub fn direction_codes() -> Vec<u8> {
 pub(crate) fn options(values: &Array) -> Result<Options> {
     let mut options = Options::default();
     options.wording = PROPERTIES;
-    for (name, value) in Options::RULES.iter().zip(values.iter()) {
+    for (name, value) in GivenRules::NAMES.iter().zip(values.iter()) {
         if !value.is_undefined() {
             options.set(name, rule_value(&value)?)?;
         }
@@ -38,7 +39,7 @@ pub(crate) fn options(values: &Array) -> Result<Options> {
     Ok(options)
 }
 
-fn rule_value(value: &JsValue) -> Result<RuleValue> {
+pub(crate) fn rule_value(value: &JsValue) -> Result<RuleValue> {
     let pair = |value: &JsValue| {
         let pair = value.dyn_ref::<Array>().filter(|pair| pair.length() == 2)?;
         pair.get(0).as_f64().zip(pair.get(1).as_f64())
@@ -74,10 +75,10 @@ pub(crate) fn to_object(rules: &Rules, rows: usize, with_defaults: bool) -> Resu
     })?;
     let pair =
         |(first, second): (f64, f64)| JsValue::from(Array::of2(&first.into(), &second.into()));
-    let (object, defaults) = (Object::new(), Options::values_of(&Rules::new(), 0));
-    for ((name, value), (_, default)) in Options::values_of(rules, rows).into_iter().zip(defaults) {
+    let (object, listing) =
+        (Object::new(), if with_defaults { Listing::All } else { Listing::Changed });
+    for (name, value) in listing.of(rules, rows) {
         let value = match value {
-            _ if !with_defaults && value == default => continue,
             RuleValue::Word(word) => word.parse::<u8>().map_or_else(|_| word.into(), JsValue::from),
             RuleValue::Number(number) => number.into(),
             RuleValue::Pair(first, second) => pair((first, second)),

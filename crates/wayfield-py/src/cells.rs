@@ -4,7 +4,7 @@ use numpy::PyArray2;
 use numpy::prelude::*;
 use pyo3::prelude::*;
 use wayfield::{Cell, Shape, Snapped};
-use wayfield_io::bindings;
+use wayfield_request::cell_on;
 
 use crate::memory::Lent;
 use crate::{allocate, errors};
@@ -14,7 +14,7 @@ pub(crate) type Cells<'py> = Bound<'py, PyArray2<i64>>;
 
 /// The cell, if it lies on a grid of `shape`.
 pub(crate) fn one(cell: (i64, i64), shape: Shape) -> PyResult<Cell> {
-    bindings::cell(cell, shape).map_err(errors::files)
+    cell_on(cell, shape).map_err(errors::files)
 }
 
 /// Passes on each cell, up to the first that lies outside a grid of `shape`.

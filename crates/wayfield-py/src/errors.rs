@@ -9,7 +9,8 @@ use wayfield::Error;
 use wayfield_io::{ErrorKind, Hint, Wording};
 
 /// Writes an option as a keyword argument, with a word as a string: `walk="tobler"`.
-pub(crate) const KEYWORDS: Wording = Wording(|Hint { option, value, .. }| match value {
+pub(crate) const KEYWORDS: Wording = Wording(|Hint { option, value, .. }| match value.as_deref() {
+    Some("true") => format!("{option}=True"),
     Some(word) if word.starts_with(char::is_lowercase) => format!("{option}=\"{word}\""),
     _ => format!("{option}={}", value.as_deref().unwrap_or_default()),
 });
@@ -83,8 +84,9 @@ fn message(error: &Error, masking: &str) -> String {
     }
 }
 
-/// The exception for an error of wayfield-io.
-pub(crate) fn files(error: wayfield_io::Error) -> PyErr {
+/// The exception for an error of wayfield-io, or of a request.
+pub(crate) fn files(error: impl Into<wayfield_io::Error>) -> PyErr {
+    let error = error.into();
     let message = error.worded(KEYWORDS);
     match (error.kind(), error.engine()) {
         (_, Some(cause)) => exception(cause, message),

@@ -1,9 +1,11 @@
 //! Solving a field, of either type, and reading from it.
 
 use numpy::{PyArray2, PyUntypedArray};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wayfield::Shape;
 use wayfield::chunks::{SharedArray, shared_direction, shared_nearest};
+use wayfield_request::{Request, is_mostly_unreached};
 
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
@@ -47,20 +49,19 @@ pub(crate) fn solve_field(
     grid: &Grid,
     to: bool,
     sources: Places<'_>,
-    limit: &Bound<'_, PyAny>,
+    limit: Option<f64>,
     snap: &Bound<'_, PyAny>,
     threads: usize,
     out: &Bound<'_, PyUntypedArray>,
 ) -> PyResult<Field> {
     let (py, grid) = (out.py(), grid.engine());
-    let (places, snap) = (sources, number("snap", snap)?);
-    let sources = places.sources(grid.shape())?;
-    let query = if to { grid.field_to(sources) } else { grid.field_from(sources) };
-    let query = query
-        .limit(if limit.is_none() { f64::INFINITY } else { number("limit", limit)? })
-        .snap(snap)
-        .threads(threads)
-        .monitor(interrupt::monitor());
+    let request = || {
+        let mut request = Request::new(sources.sources(grid.shape())?, None);
+        (request.snap, request.threads) = (number("snap", snap)?, threads);
+        request.limit = limit.unwrap_or(request.limit);
+        PyResult::Ok(Request { monitor: Some(interrupt::monitor()), ..request })
+    };
+    let query = request()?.field(grid, to);
     let solved = if let Ok(out) = out.cast::<PyArray2<u32>>() {
         let out = LentMut::new(out)?;
         interrupt::run(py, || query.solve_into(out)).map(Solved::Whole)
@@ -68,10 +69,10 @@ pub(crate) fn solve_field(
         let out = LentMut::new(out.cast::<PyArray2<f64>>()?)?;
         interrupt::run(py, || query.solve_into(out)).map(Solved::Real)
     };
-    // The engine stops at the first blocked source, and there may be more to mend.
-    solved.map(Field).or_else(|error| match errors::is_blocked_source(py, &error) {
-        true => Err(places.several_blocked(grid, snap)?.unwrap_or(error)),
-        false => Err(error),
+    solved.map(Field).or_else(|error| {
+        let blocked = errors::is_blocked_source(py, &error).then(request).transpose()?;
+        let why = interrupt::run(py, || blocked.map_or(Ok(None), |it| it.several_blocked(grid)))?;
+        Err(why.map_or(error, PyValueError::new_err))
     })
 }
 
@@ -125,9 +126,8 @@ impl Field {
 
     fn is_mostly_unreached(&self, grid: &Grid) -> bool {
         let shape = self.shape();
-        grid.0.is_mostly_unreached(
-            |at| with_field!(self, it => it.distance(shape.cell(at)).is_some()),
-        )
+        let is_reached = |at| with_field!(self, it => it.distance(shape.cell(at)).is_some());
+        is_mostly_unreached(grid.engine(), is_reached)
     }
 
     fn snapped(&self) -> PyResult<Vec<(Pair, Pair)>> {

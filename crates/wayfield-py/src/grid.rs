@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat};
-use wayfield::{Cell, Layer, Link, PerCell, Point, Rules};
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyDict, PyFloat, PyString};
+use wayfield::{Cell, Layer, Link, PerCell, Point, Rules, Shape, chunks};
 use wayfield_io::{Format, Map, bindings};
+use wayfield_request::layers;
 
 use crate::allocate;
 use crate::cells::{self, Cells, Pair};
 use crate::coordinates::Coordinates;
-use crate::layer::LayerArray;
+use crate::layer::{LayerArray, per_cell};
 use crate::memory::Lent;
-use crate::movement::{self, Quantity};
 use crate::points::{self, Points};
 use crate::rules::{self, number};
 use crate::study;
@@ -48,6 +49,14 @@ impl Grid {
         PyArray1::from_vec(py, values).reshape([shape.rows, shape.cols])
     }
 
+    fn mask<'py>(
+        &self,
+        py: Python<'py>,
+        layer: Option<&Layer>,
+    ) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
+        layer.map(|layer| self.each_cell(py, |cell| layer.value(cell) == 1.0)).transpose()
+    }
+
     fn values<'py>(
         &self,
         py: Python<'py>,
@@ -59,33 +68,24 @@ impl Grid {
 
 #[pymethods]
 impl Grid {
-    /// `metadata` is what [`Self::metadata`] gave. `more` has the [other layers](movement) by name.
-    /// `unknown` marks cells as unknown, and changes no rule.
+    /// `named` has the layers by name. `metadata` is what [`Self::metadata`] gave. `unknown` marks
+    /// cells as unknown, and changes no rule.
     #[new]
-    #[pyo3(signature = (passable, cost, height, rules, metadata = None, more = None, unknown = None))]
+    #[pyo3(signature = (named, rules, metadata = None, unknown = None))]
     fn new(
-        passable: Option<LayerArray<'_>>,
-        cost: Option<LayerArray<'_>>,
-        height: Option<LayerArray<'_>>,
+        named: &Bound<'_, PyDict>,
         rules: &Bound<'_, PyDict>,
         metadata: Option<&str>,
-        more: Option<Vec<(String, Quantity<'_>)>>,
         unknown: Option<LayerArray<'_>>,
     ) -> PyResult<Self> {
-        let mut builder =
-            wayfield::Grid::builder().rules(rules::options(rules)?.applied_to(Rules::new()));
-        let cells =
-            [&passable, &cost, &height].into_iter().flatten().next().map_or(0, LayerArray::cells);
-        if let Some(given) = passable {
-            builder = builder.passable(given.layer()?);
+        let mut builder = wayfield::Grid::builder();
+        if !rules.is_empty() {
+            builder = builder.rules(rules::options(rules)?.applied_to(Rules::new()));
         }
-        if let Some(given) = cost {
-            builder = builder.cost(given.layer()?);
-        }
-        if let Some(given) = height {
-            builder = builder.height(given.layer()?);
-        }
-        builder = movement::add(builder, more.unwrap_or_default())?;
+        let named = named.iter().map(|(name, it)| Ok((name.extract()?, per_cell(&it)?)));
+        let named: Vec<(PyBackedStr, PerCell)> = named.collect::<PyResult<_>>()?;
+        let cells = named.iter().find_map(|it| it.1.layer()).map_or(0, |it| it.shape().cells());
+        let builder = layers::add(builder, named).map_err(errors::files)?;
         let grid = interrupt::run_over(rules.py(), cells, || builder.build())?;
         let map = match metadata {
             Some(metadata) => bindings::with_metadata(grid, metadata).map_err(errors::files)?,
@@ -158,9 +158,14 @@ impl Grid {
         (self.0.output_unit(), self.0.output_unit_size())
     }
 
-    /// A distance such as `2h`, or a number in the unit of the outputs, in the grid's own unit.
-    fn distance(&self, amount: &str) -> PyResult<f64> {
-        amount.parse().and_then(|amount| self.0.distance(amount)).map_err(errors::files)
+    /// The distance called `name` in the grid's own unit, from text such as `2h` or from a number
+    /// in the unit of the outputs.
+    pub fn distance(&self, name: &str, given: &Bound<'_, PyAny>) -> PyResult<f64> {
+        let amount = match given.cast::<PyString>() {
+            Ok(text) => text.to_str()?.parse().map_err(errors::files)?,
+            Err(_) => number(name, given)?.into(),
+        };
+        self.0.distance(amount).map_err(errors::files)
     }
 
     #[getter]
@@ -181,11 +186,8 @@ impl Grid {
 
     /// The names of the layers that it has.
     #[getter]
-    fn layers(&self) -> Vec<&'static str> {
-        let grid = self.engine();
-        let named =
-            [("passable", grid.passable()), ("cost", grid.cost()), ("height", grid.height())];
-        named.into_iter().filter_map(|(name, layer)| layer.map(|_| name)).collect()
+    fn layers(&self) -> Vec<String> {
+        layers::of(self.engine()).into_iter().map(|(name, _)| name).collect()
     }
 
     #[getter]
@@ -202,41 +204,33 @@ impl Grid {
         bindings::metadata(&self.0).map_err(errors::files)
     }
 
-    fn passable<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
-        let is_true = |layer: &Layer| self.each_cell(py, |cell| layer.value(cell) == 1.0);
-        self.engine().passable().map(is_true).transpose()
-    }
-
-    fn cost<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
-        self.values(py, self.engine().cost())
-    }
-
-    fn height<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
-        self.values(py, self.engine().height())
-    }
-
-    /// The names of its other layers.
-    #[getter]
-    fn more(&self) -> Vec<String> {
-        movement::of(self.engine()).into_iter().map(|(name, _)| name).collect()
-    }
-
-    /// One of those, as a float or as an array of floats.
-    fn quantity<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
-        Ok(match movement::of(self.engine()).into_iter().find(|it| it.0 == name) {
-            Some((_, PerCell::Uniform(value))) => Some(PyFloat::new(py, value).into_any()),
-            Some((_, PerCell::Layer(layer))) => self.values(py, Some(&layer))?.map(Bound::into_any),
+    /// One of its layers: a mask in booleans, and any other as a float or an array of floats.
+    fn layer<'py>(&self, py: Python<'py>, name: &str) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let is_mask = layers::PLAIN.iter().any(|it| it.is_mask && it.name == name);
+        Ok(match layers::named(self.engine(), name) {
+            Some(PerCell::Uniform(value)) => Some(PyFloat::new(py, value).into_any()),
+            Some(PerCell::Layer(it)) if is_mask => self.mask(py, Some(&it))?.map(Bound::into_any),
+            Some(PerCell::Layer(it)) => self.values(py, Some(&it))?.map(Bound::into_any),
             None => None,
         })
     }
 
     fn unknown<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<bool>>>> {
-        let is_true = |layer: &Layer| self.each_cell(py, |cell| layer.value(cell) == 1.0);
-        self.0.unknown().map(is_true).transpose()
+        self.mask(py, self.0.unknown())
     }
 
-    fn inflated_costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
-        self.values(py, wayfield::chunks::derived_costs(self.engine()))
+    /// How far a step leads, and how far a wall can matter in a raster of `shape`.
+    fn reach(&self, shape: Pair) -> (usize, Pair) {
+        let walls = chunks::wall_reach(self.engine(), Shape::new(shape.0, shape.1));
+        (chunks::step_reach(self.engine()), walls)
+    }
+
+    fn wall_rules(&self) -> Vec<&'static str> {
+        chunks::wall_rules(self.engine())
+    }
+
+    fn derived_costs<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyArray2<f64>>>> {
+        self.values(py, chunks::derived_costs(self.engine()))
     }
 
     fn wall_distance<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<f64>>> {
@@ -277,13 +271,6 @@ impl Grid {
     fn is_any_open(&self, cells: &Cells<'_>) -> PyResult<bool> {
         let is_open = |&[row, col]: &[i64; 2]| self.engine().is_open((row as usize, col as usize));
         Ok(Lent::new(cells)?.as_ref().as_chunks().0.iter().any(is_open))
-    }
-
-    /// The same grid with `corners="squeeze"` and the hint that suggests it, if that may help.
-    fn squeezing(&self, py: Python<'_>) -> PyResult<Option<(Self, String)>> {
-        let (map, cells) = (self.0.clone(), self.engine().shape().cells());
-        let found = interrupt::run_over(py, cells, move || Ok(map.squeezing()))?;
-        Ok(found.map(|(grid, hint)| (Self(Map::new(grid, None)), hint)))
     }
 
     fn snap(

@@ -5,8 +5,11 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wayfield::{Layer, Sample};
+use pyo3::types::PyFloat;
+use wayfield::{Layer, PerCell, Sample};
+use wayfield_request::layers;
 
+use crate::errors;
 use crate::memory::Lent;
 
 /// `wayfield._layers.Layer`: the samples, their nodata value, their scale and their offset.
@@ -14,10 +17,6 @@ use crate::memory::Lent;
 pub(crate) struct LayerArray<'py>(Bound<'py, PyUntypedArray>, Option<f64>, f64, f64);
 
 impl LayerArray<'_> {
-    pub fn cells(&self) -> usize {
-        self.0.len()
-    }
-
     /// The layer that borrows these samples.
     pub fn layer(&self) -> PyResult<Layer<'static>> {
         let Self(samples, nodata, scale, offset) = self;
@@ -41,6 +40,25 @@ impl LayerArray<'_> {
             None => layer,
         })
     }
+}
+
+/// A float for all cells, or a [`LayerArray`].
+pub(crate) fn per_cell(given: &Bound<'_, PyAny>) -> PyResult<PerCell<'static>> {
+    match given.cast::<PyFloat>() {
+        Ok(number) => Ok(number.value().into()),
+        Err(_) => Ok(given.extract::<LayerArray>()?.layer()?.into()),
+    }
+}
+
+/// Refuses a step's layer of integers that may be meant as a mask. `parts` gives a list of values
+/// for each part of the layer, and is read only as far as is needed.
+#[pyfunction]
+pub(crate) fn check_integer_layer(name: &str, parts: &Bound<'_, PyAny>) -> PyResult<()> {
+    let mut failure = Ok(());
+    let lists = parts.try_iter()?.map(|part| part?.extract::<Vec<f64>>());
+    let values = lists.map_while(|list| list.map_err(|error| failure = Err(error)).ok()).flatten();
+    let checked = layers::check_integer_layer(name, values, "booleans");
+    failure.and(checked.map_err(errors::files))
 }
 
 fn borrow<T: Sample + Element + Pod>(

@@ -18,12 +18,12 @@ mod grid;
 mod interrupt;
 mod layer;
 mod memory;
-mod movement;
 mod output;
 mod places;
 mod points;
 mod raster;
 mod read;
+mod request;
 mod route;
 mod rules;
 mod study;
@@ -41,6 +41,7 @@ fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     use pyo3::prelude::*;
+    use wayfield_request::{GivenRules, Request, layers};
 
     #[pymodule_export]
     use crate::{
@@ -51,7 +52,7 @@ mod _native {
         edit::{Editor, prepare},
         field::{Field, solve_field},
         grid::Grid,
-        movement::check_integer_layer,
+        layer::check_integer_layer,
         output::{density, write_corridor, write_routes, write_values},
         places::find_places,
         raster::{
@@ -59,9 +60,9 @@ mod _native {
             raster_rules,
         },
         read::read,
-        route::{Route, all_routes, best_route, corridor, matrix, routes, why_no_route},
+        request::corner_notes,
+        route::{Route, all_routes, best_route, check_corridor, corridor, explain, matrix, routes},
         run_command,
-        study::check_corridor,
     };
 
     #[pymodule_init]
@@ -74,11 +75,15 @@ mod _native {
         module.add("LINE_REACH", wayfield::chunks::LINE_REACH)?;
         module.add("PLACE_COLUMNS", wayfield_io::bindings::place_columns())?;
         module.add("NAME_COLUMNS", wayfield_io::bindings::NAME_COLUMNS)?;
-        module.add("RULES", wayfield_io::Options::RULES)?;
+        module.add("RULES", GivenRules::NAMES)?;
         module.add(
             "DEFAULT_RULES",
             crate::rules::to_dict(module.py(), &wayfield::Rules::new(), 0)?,
         )?;
-        Ok(())
+        module.add("OPTIONS", Request::OPTIONS)?;
+        module.add("LAYERS", layers::PLAIN.map(|it| it.name))?;
+        let masks = layers::PLAIN.iter().filter(|it| it.is_mask);
+        module.add("MASKS", masks.map(|it| it.name).collect::<Vec<_>>())?;
+        module.add("CURRENT", layers::CURRENT)
     }
 }

@@ -6,7 +6,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use wayfield::{Cell, Point, Shape, Source};
-use wayfield_io::{Place, first_few};
+use wayfield_io::Place;
 
 use crate::cells::{self, Cells};
 use crate::grid::Grid;
@@ -94,34 +94,6 @@ impl Places<'_> {
             place.attributes = attributes::from_python(&own?.extract()?);
         }
         Ok(marks)
-    }
-
-    /// The error that counts the points that stay blocked after snapping, if there are several.
-    pub fn several_blocked(&self, grid: &wayfield::Grid, snap: f64) -> PyResult<Option<PyErr>> {
-        let (mut blocked, mut index) = (allocate::with_capacity(self.0.shape()[0])?, 0);
-        let mut add = |cell: Cell, is_area: bool| {
-            blocked
-                .extend((!is_area && !grid.is_open(cell)).then(|| (cell, self.point(index, cell))));
-            index += 1;
-        };
-        match &self.3 {
-            Some(features) => self.for_each_feature(features, grid.shape(), |cells, feature| {
-                add(cells.first().copied().unwrap_or_default(), feature.1);
-            })?,
-            None => cells::for_each(&self.0, grid.shape(), |cell| add(cell, self.1))?,
-        }
-        interrupt::run(self.0.py(), || {
-            let monitor = interrupt::monitor();
-            blocked.retain(|it| matches!(grid.snap_point_with(it.1, snap, &*monitor), Ok(None)));
-            interrupt::check()
-        })?;
-        let (count, which) = (blocked.len(), blocked.iter().map(|it| it.0.to_string()));
-        Ok((count > 1).then(|| {
-            PyValueError::new_err(format!(
-                "{count} sources are blocked, at {}; move them, or let snap find open cells nearby",
-                first_few(count, which)
-            ))
-        }))
     }
 
     /// Where exactly the place with this index lies in its cell.

@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfield_io::{Files, Map, NumberOrFile, bindings};
+use wayfield_io::{Files, Map, NumberOrFile, Options, bindings};
 
 use crate::grid::Grid;
 use crate::rules::{self, number};
@@ -20,7 +20,7 @@ pub(crate) fn read(
     files: &Bound<'_, PyDict>,
     rules: &Bound<'_, PyDict>,
 ) -> PyResult<(Grid, Vec<String>)> {
-    let mut options = rules::options(rules)?;
+    let mut options = rules::options_by(rules, Options::set_or_name_file)?;
     for (name, value) in files.iter().filter(|(_, value)| !value.is_none()) {
         match name.extract()? {
             "map" => options.map = Some(value.extract()?),
@@ -36,8 +36,7 @@ pub(crate) fn read(
             "header" => options.header = Some(value.extract()?),
             "band" => options.band = Some(value.extract()?),
             "z_scale" => options.z_scale = Some(number("z_scale", &value)?),
-            "unknown_open" => options.unknown_open = value.extract()?,
-            "unknown_avoid" => options.unknown_avoid = value.extract()?,
+            "unknown" => options.unknown = value.to_string().parse().map_err(errors::files)?,
             "arrows" => options.arrows = value.extract()?,
             "steps" => {
                 for (step, factor) in value.cast::<PyDict>()? {
@@ -51,7 +50,6 @@ pub(crate) fn read(
             }
             "max_cells" => options.max_cells = Some(value.extract()?),
             "threads" => options.threads = Some(value.extract()?),
-            "walk_file" => options.walk_file = Some(value.extract()?),
             "align" => options.align = Some(value.extract()?),
             "barrier" => options.barriers = value.extract()?,
             "links" => options.links = value.extract()?,

@@ -3,13 +3,14 @@
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use wayfield::{Buffer, NoRoute, Routed, Source};
+use wayfield::{Buffer, Routed};
+use wayfield_io::Place;
 
 use crate::cells::{self, Cells, Pair};
 use crate::grid::Grid;
 use crate::places::Places;
 use crate::points::{self, Points};
-use crate::rules::number;
+use crate::request::Given;
 use crate::{allocate, errors, interrupt, memory};
 
 #[pyclass(frozen, module = "wayfield._native")]
@@ -56,134 +57,46 @@ impl Route {
     }
 }
 
-/// The starts and goals of a query, the length to snap them within, and the most threads.
-#[derive(FromPyObject)]
-pub(crate) struct Ends<'py>(Places<'py>, Places<'py>, Bound<'py, PyAny>, usize);
-
-impl Ends<'_> {
-    fn checked(&self, grid: &Grid) -> PyResult<(Vec<Source>, Vec<Source>, f64, usize)> {
-        let (Self(starts, goals, snap, threads), shape) = (self, grid.engine().shape());
-        Ok((starts.sources(shape)?, goals.sources(shape)?, number("snap", snap)?, *threads))
-    }
-}
-
-fn stops(grid: &Grid, via: Option<Places<'_>>) -> PyResult<Vec<Source>> {
-    via.map_or(Ok(Vec::new()), |via| via.sources(grid.engine().shape()))
-}
-
-/// The cost of a turn, the name of the ties, whether ends may be blocked, and any limit.
-#[derive(FromPyObject)]
-pub(crate) struct RouteOptions<'py>(Bound<'py, PyAny>, String, bool, Option<Bound<'py, PyAny>>);
-
-/// Gives a query for routes its [`RouteOptions`], if there are any.
-macro_rules! with_options {
-    ($query:expr, $options:expr) => {
-        match $options {
-            None => $query,
-            Some(RouteOptions(turn_cost, ties, blocked_ends, limit)) => $query
-                .turn_cost(number("turn_cost", &turn_cost)?)
-                .ties(ties.parse().map_err(errors::engine)?)
-                .blocked_ends(blocked_ends)
-                .limit(limit.map_or(Ok(f64::INFINITY), |limit| number("limit", &limit))?),
-        }
-    };
-}
-
-fn solve_best(
-    py: Python<'_>,
-    grid: &Grid,
-    ends: Ends<'_>,
-    via: Option<Places<'_>>,
-    closest: bool,
-    options: Option<RouteOptions<'_>>,
-) -> PyResult<Routed> {
-    let (starts, goals, snap, threads) = ends.checked(grid)?;
-    let query = grid.engine().best_route(starts, goals).via(stops(grid, via)?).closest(closest);
-    let query =
-        with_options!(query, options).snap(snap).threads(threads).monitor(interrupt::monitor());
-    interrupt::run(py, || query.solve())
-}
-
 #[pyfunction]
-#[pyo3(signature = (grid, ends, via, closest, options = None))]
-pub(crate) fn best_route(
-    py: Python<'_>,
-    grid: &Grid,
-    ends: Ends<'_>,
-    via: Option<Places<'_>>,
-    closest: bool,
-    options: Option<RouteOptions<'_>>,
-) -> PyResult<Option<Route>> {
-    Ok(solve_best(py, grid, ends, via, closest, options)?.ok().map(Route))
+pub(crate) fn best_route(py: Python<'_>, grid: &Grid, given: Given<'_>) -> PyResult<Option<Route>> {
+    let query = given.request(grid)?.route(grid.engine());
+    Ok(interrupt::run(py, || query.solve())?.ok().map(Route))
 }
 
-/// Why there is no route, if there is none, with the number of a leg whose ends are not connected.
+/// Why there is no route, if there is none.
 #[pyfunction]
-pub(crate) fn why_no_route(
-    py: Python<'_>,
-    grid: &Grid,
-    ends: Ends<'_>,
-    via: Option<Places<'_>>,
-    options: Option<RouteOptions<'_>>,
-) -> PyResult<Option<(String, Option<usize>)>> {
-    Ok(solve_best(py, grid, ends, via, false, options)?.err().map(|reason| match reason {
-        NoRoute::NotConnected { leg, .. } => (reason.to_string(), Some(leg)),
-        _ => (reason.to_string(), None),
-    }))
+pub(crate) fn explain(py: Python<'_>, grid: &Grid, given: Given<'_>) -> PyResult<Option<String>> {
+    let (request, grid) = (given.request(grid)?, grid.engine().clone());
+    let why = interrupt::run_over(py, grid.shape().cells(), move || request.explain(&grid))?;
+    Ok(why.map(|why| why.worded(errors::KEYWORDS)))
 }
 
-/// A route from each start: to its own goal if `pairwise`, and else to its best one.
-#[pyfunction]
-pub(crate) fn routes(
-    py: Python<'_>,
-    grid: &Grid,
-    ends: Ends<'_>,
-    via: Option<Places<'_>>,
-    closest: bool,
-    pairwise: bool,
-    options: Option<RouteOptions<'_>>,
-) -> PyResult<Vec<Option<Route>>> {
-    let (starts, goals, snap, threads) = ends.checked(grid)?;
-    let query = if pairwise {
-        // A lone start or goal serves every pair.
-        let pairs = if starts.len() == 1 { goals.len() } else { starts.len() };
-        grid.engine().routes(starts.into_iter().cycle().zip(goals.into_iter().cycle()).take(pairs))
-    } else {
-        grid.engine().route_each(starts, goals)
-    };
-    let query = with_options!(query, options).via(stops(grid, via)?).closest(closest);
-    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
-    let found = interrupt::run(py, || query.solve())?;
+type Routes = Vec<Option<Route>>;
+
+fn to_list(found: Vec<Routed>) -> PyResult<Routes> {
     allocate::check(found.len(), 3 * size_of::<Route>())?;
     Ok(found.into_iter().map(|routed| routed.ok().map(Route)).collect())
 }
 
-/// The route from each start to each goal, or if `is_square`, to each other start.
 #[pyfunction]
-pub(crate) fn all_routes(
-    py: Python<'_>,
-    grid: &Grid,
-    ends: Ends<'_>,
-    is_square: bool,
-) -> PyResult<Vec<Option<Route>>> {
-    let (starts, goals, snap, threads) = ends.checked(grid)?;
-    let query =
-        grid.engine().all_routes(starts).snap(snap).threads(threads).monitor(interrupt::monitor());
-    let query = if is_square { query } else { query.to(goals) };
-    let found = interrupt::run(py, || query.solve())?;
-    allocate::collect(found.into_iter().map(|routed| routed.ok().map(Route)))
+pub(crate) fn routes(py: Python<'_>, grid: &Grid, given: Given<'_>) -> PyResult<Routes> {
+    let query = given.request(grid)?.routes(grid.engine()).map_err(errors::files)?;
+    to_list(interrupt::run(py, || query.solve())?)
+}
+
+#[pyfunction]
+pub(crate) fn all_routes(py: Python<'_>, grid: &Grid, given: Given<'_>) -> PyResult<Routes> {
+    let query = given.request(grid)?.all_routes(grid.engine());
+    to_list(interrupt::run(py, || query.solve())?)
 }
 
 #[pyfunction]
 pub(crate) fn matrix<'py>(
     py: Python<'py>,
     grid: &Grid,
-    ends: Ends<'_>,
-    turn_cost: &Bound<'_, PyAny>,
+    given: Given<'_>,
 ) -> PyResult<Bound<'py, PyArray2<f64>>> {
-    let (sources, targets, snap, threads) = ends.checked(grid)?;
-    let query = grid.engine().matrix(sources, targets).turn_cost(number("turn_cost", turn_cost)?);
-    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
+    let query = given.request(grid)?.matrix(grid.engine());
     let matrix = interrupt::run(py, || query.solve())?;
     let shape = matrix.shape();
     PyArray1::from_vec(py, matrix.into_costs()).reshape([shape.rows, shape.cols])
@@ -200,14 +113,19 @@ type Corridor<'py> = (Bound<'py, PyArray2<f64>>, f64, Vec<(Pair, Pair)>);
 pub(crate) fn corridor<'py>(
     py: Python<'py>,
     grid: &Grid,
-    ends: Ends<'_>,
+    given: Given<'_>,
 ) -> PyResult<Option<Corridor<'py>>> {
-    let (starts, goals, snap, threads) = ends.checked(grid)?;
-    let query = grid.engine().corridor(starts, goals);
-    let query = query.snap(snap).threads(threads).monitor(interrupt::monitor());
+    let query = given.request(grid)?.corridor(grid.engine());
     let Ok(corridor) = interrupt::run(py, || query.solve())? else { return Ok(None) };
     let (shape, least) = (corridor.shape(), corridor.least());
     let snapped = cells::moves(corridor.snapped().iter().map(|(_, moved)| moved))?;
     let owner = Bound::new(py, Costs(corridor.into_buffer()))?;
     Ok(Some((memory::view(&owner, shape, |costs| Ok(&costs.0[..]))?, least, snapped)))
+}
+
+/// Refuses the ends of a corridor if it would join a place to itself.
+#[pyfunction]
+pub(crate) fn check_corridor(grid: &Grid, starts: Places<'_>, goals: Places<'_>) -> PyResult<()> {
+    let shape = grid.engine().shape();
+    Place::check_corridor(&starts.marks(shape)?, &goals.marks(shape)?).map_err(errors::files)
 }

@@ -5,27 +5,33 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyList, PyString};
 use wayfield::Rules;
-use wayfield_io::{Options, RuleValue};
+use wayfield_io::Options;
+use wayfield_request::{Listing, RuleValue};
 
 use crate::{allocate, errors};
 
-/// `grid.rules` always shows the first so many rules, and the later ones only when they are set.
-const ALWAYS_SHOWN: usize = 11;
-
 /// Options that override each rule in `given`.
 pub(crate) fn options(given: &Bound<'_, PyDict>) -> PyResult<Options> {
+    options_by(given, Options::set)
+}
+
+/// The same, with another way to `set` a rule.
+pub(crate) fn options_by(
+    given: &Bound<'_, PyDict>,
+    set: fn(&mut Options, &str, RuleValue) -> wayfield_io::Result<()>,
+) -> PyResult<Options> {
     let mut options = Options::default();
     options.wording = errors::KEYWORDS;
     for (name, value) in given {
         if value.is_instance_of::<PyList>() || value.is_instance_of::<PyUntypedArray>() {
             allocate::check(value.len().unwrap_or(0), 64)?;
         }
-        options.set(name.extract()?, rule_value(&value)).map_err(errors::files)?;
+        set(&mut options, name.extract()?, rule_value(&value)).map_err(errors::files)?;
     }
     Ok(options)
 }
 
-fn rule_value(value: &Bound<'_, PyAny>) -> RuleValue {
+pub(crate) fn rule_value(value: &Bound<'_, PyAny>) -> RuleValue {
     if value.is_none() {
         RuleValue::Off
     } else if value.is_instance_of::<PyString>() {
@@ -48,10 +54,9 @@ pub(crate) fn to_dict<'py>(
     rows: usize,
 ) -> PyResult<Bound<'py, PyDict>> {
     allocate::check(if rules.spacing.uniform().is_some() { 0 } else { rows }, 160)?;
-    let (dict, defaults) = (PyDict::new(py), Options::values_of(&Rules::new(), 0));
-    for (index, (name, value)) in Options::values_of(rules, rows).into_iter().enumerate() {
+    let dict = PyDict::new(py);
+    for (name, value) in Listing::Basic.of(rules, rows) {
         match value {
-            _ if index >= ALWAYS_SHOWN && value == defaults[index].1 => Ok(()),
             RuleValue::Word(word) => match word.parse::<u8>() {
                 Ok(count) => dict.set_item(name, count),
                 Err(_) => dict.set_item(name, word),

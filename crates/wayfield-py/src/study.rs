@@ -7,12 +7,10 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use wayfield_io::bindings::{self, Supplied};
-use wayfield_io::{Files, OutputOptions, Place};
+use wayfield_io::{Files, OutputOptions};
 
 use crate::coordinates::Coordinates;
-use crate::grid::Grid;
 use crate::layer::LayerArray;
-use crate::places::Places;
 use crate::{allocate, errors};
 
 /// What `wayfield._inputs.Inputs` holds under one name.
@@ -66,11 +64,4 @@ pub(crate) fn set_output(output: &mut OutputOptions, given: &Bound<'_, PyDict>) 
         }
     }
     Ok(())
-}
-
-/// Refuses the ends of a corridor if it would join a place to itself.
-#[pyfunction]
-pub(crate) fn check_corridor(grid: &Grid, starts: Places<'_>, goals: Places<'_>) -> PyResult<()> {
-    let shape = grid.engine().shape();
-    Place::check_corridor(&starts.marks(shape)?, &goals.marks(shape)?).map_err(errors::files)
 }

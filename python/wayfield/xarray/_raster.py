@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import uuid
 from itertools import accumulate, compress
 from typing import Any, TypeAlias
@@ -18,8 +17,6 @@ from .._layers import Layer, warn_of_boolean_cost
 from ._dask import Array, arrays
 from ._layout import Axis, Extent, Floats, Layout
 
-LAYERS = ("passable", "cost", "height")
-
 Rules: TypeAlias = dict[str, Any]
 
 
@@ -31,14 +28,13 @@ class Raster:
     ) -> None:
         """`others` are the query's other arguments. Those that are rasters must line up too."""
         given = dict(given)
-        for name in ("links", "turn_cost", "ties", "blocked_ends"):
+        for name in ("links", *_native.OPTIONS):
             if given.pop(name, None) is not None:
                 raise ValueError(f"wayfield.xarray does not take {name}; use a wayfield.Grid")
         # The column of a table's starts.
         self.start_field: _amounts.StartField = given.pop("start_field", None)
-        more = _movement.flattened(given.pop("steps", None), given.pop("current", None))
-        more |= {name: given.pop(name) for name in _movement.MASKS if name in given}
-        # The factors and the parts of the current that are the same everywhere.
+        more = _movement.by_name({it: given.pop(it) for it in given.keys() & _movement.ARGUMENTS})
+        # The layers that are the same everywhere.
         self.uniform = {name: it for name, it in more.items() if isinstance(it, float)}
         layers = layers | {name: it for name, it in more.items() if name not in self.uniform}
         named = {name: as_2d(name, array) for name, array in layers.items() if array is not None}
@@ -56,7 +52,7 @@ class Raster:
         for name, array in named.items():
             if _movement.is_step(name) and array.dtype == np.bool_:
                 self.encodings[name] = Encoding(nodata=(0,))
-        if _movement.CURRENT[0] in more:
+        if _native.CURRENT[0] in more:
             self._turn_current_to_rows()
         # What turns the x and the y of the coordinates into the unit of the reference system.
         self.xy_scales = _coordinates.xy_scales(self.template)
@@ -80,9 +76,9 @@ class Raster:
         sizes, wrap = self.layers[self._first].chunks, self.rules["wrap"] or ""
         rows, cols = (Axis((0, *accumulate(sizes[at])), "yx"[at] in wrap) for at in (0, 1))
         self.layout = Layout((rows, cols))
-        reach = 2 if self.rules["moves"] == 16 else 1
+        steps, walls = self.strip.reach(self.layout.shape)
         # How far a step leads out of a chunk, and how much further a wall can matter.
-        self.reach, self.margin = self.layout.depth(reach, reach), self._margin()
+        self.reach, self.margin = self.layout.depth(steps, steps), self.layout.depth(*walls)
 
     @property
     def shape(self) -> Extent:
@@ -116,7 +112,7 @@ class Raster:
     def _turn_current_to_rows(self) -> None:
         """Makes the current's north point toward row 0, and its east away from column 0."""
         flips = _native.current_flips(self.coordinates())
-        for name in compress(_movement.CURRENT, flips):
+        for name in compress(_native.CURRENT, flips):
             if name in self.uniform:
                 self.uniform[name] *= -1
             else:
@@ -158,7 +154,7 @@ class Raster:
         try:
             coordinates = self.coordinates()
         except ValueError:
-            if "spacing" not in given:
+            if given.get("spacing") is None:
                 raise
             coordinates = None
         rules, repeats, notes = _native.raster_rules(
@@ -166,32 +162,13 @@ class Raster:
         )
         # The engine checks the rules on a strip of the raster's height, and of its width's parity.
         strip = Layer(np.ones((self.shape[0], 2 - (self.shape[1] - repeats) % 2), np.uint8))
-        grid = native_grid(dict.fromkeys(self.encodings, strip) | self.uniform, rules | given)
+        grid = _native.Grid(dict.fromkeys(self.encodings, strip) | self.uniform, rules | given)
         # Its distances have the raster's unit, so it converts the starts.
         self.strip = grid if coordinates is None else grid.with_coordinates(coordinates)
-        if "spacing" not in given:
+        if given.get("spacing") is None:
             notes = _coordinates.notes(self._first, self.template, coordinates, notes)
         _notes.warn(notes)
         return rules, repeats
-
-    def _margin(self) -> Extent:
-        length = max(self.rules["clearance"], self.rules.get("inflate", (0,))[0])
-        # A hexagon within a length may be 2 / √3 times as many rows or columns away.
-        length *= 1.2 if "hex" in self.rules else 1
-        steps = np.broadcast_to(self.rules.get("spacing", 1), 2).tolist()
-        blocks = self.rules.get("footprint", (1, 1))
-        rows, cols = (
-            math.floor(min(length / step, size)) + min(block - 1, size)
-            for step, size, block in zip(steps, self.layout.shape, blocks, strict=True)
-        )
-        return self.layout.depth(rows, cols)
-
-
-def native_grid(layers: dict[str, Layer | float], rules: Rules) -> _native.Grid:
-    """The grid of layers that are given by name."""
-    basic: list[Any] = [layers.get(name) for name in LAYERS]
-    more = [(name, layer) for name, layer in layers.items() if name not in LAYERS]
-    return _native.Grid(basic[0], basic[1], basic[2], rules, None, more)
 
 
 def is_raster(value: object) -> bool:

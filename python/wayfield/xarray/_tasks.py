@@ -15,7 +15,7 @@ from .._attributes import Encoding
 from .._layers import encoded_layer, plain_samples
 from .._places import Places
 from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Layout, Window
-from ._raster import Rules, native_grid
+from ._raster import Rules
 from ._sources import Blocks, ChunkSources, ListedSources
 
 # The name under which a mask of a chunk's sources goes with its layers.
@@ -122,7 +122,7 @@ def read_borders(
     with _errors_in_raster(Window(layout, chunk, (0, 0))):
         # These rules go with any of the layers.
         rules = {"moves": 16, "max_climb": 0 if "height" in samples else None}
-        missing = {name: 0.0 for name in _movement.CURRENT if name not in samples}
+        missing = {name: 0.0 for name in _native.CURRENT if name not in samples}
         if len(missing) < 2:
             _grid(samples, encodings, missing, rules | {"speed": 1})
         else:
@@ -313,9 +313,9 @@ def _window_grid(blocks: Blocks, job: ChunkJob, window: Window) -> _native.Grid:
     samples = {name: values[inside] for name, values in samples.items()}
     samples["passable"] = grid.open_cells()[inside]
     encodings = encodings | {"passable": Encoding()}
-    if (costs := grid.inflated_costs()) is not None:
+    if (costs := grid.derived_costs()) is not None:
         samples["cost"], encodings["cost"] = costs[inside], Encoding()
-    rules = rules | {"clearance": _clearance_of_lines(rules), "inflate": None, "footprint": None}
+    rules = rules | dict.fromkeys(grid.wall_rules()) | {"clearance": _clearance_of_lines(rules)}
     if isinstance(rules["spacing"], list):
         rules["spacing"] = rules["spacing"][inside[0]]
     return _grid(samples, encodings, job.uniform, _rules_from(window.corner, rules))
@@ -340,7 +340,7 @@ def _samples(blocks: Blocks, encodings: dict[str, Encoding]) -> Blocks:
     samples = {}
     for name in encodings:
         block = blocks[name]
-        if name in ("passable", *_movement.MASKS):
+        if name in _native.MASKS:
             block = np.ma.filled(block, 0)
             block = np.where(np.isnan(block), 0, block) if block.dtype.kind == "f" else block
         elif block.dtype == np.bool_ and _movement.is_step(name):
@@ -358,7 +358,7 @@ def _grid(
         name: encoded_layer(plain_samples(name, values, copy=False), encodings[name])
         for name, values in samples.items()
     }
-    return native_grid({**layers, **uniform}, rules)
+    return _native.Grid({**layers, **uniform}, rules)
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wayfield::Compass;
-use wayfield_io::{NumberOrFile, Options};
+use wayfield_io::{NumberOrFile, Options, Unknown};
 
 use super::rules::RuleArgs;
 
@@ -117,11 +118,15 @@ pub struct ReadArgs {
     #[arg(long, value_name = "N")]
     band: Option<usize>,
     /// What the unknown cells of a ROS map are; 'avoid' blocks them, but keeps no clearance from them
-    #[arg(long, value_parser = ["blocked", "open", "avoid"], default_value = "blocked")]
-    unknown: String,
+    #[arg(long, value_parser = unknown(), default_value = "blocked")]
+    unknown: Unknown,
     /// Refuse a header that claims more cells than this [default: 2^32]
     #[arg(long, value_name = "N")]
     max_cells: Option<u64>,
+}
+
+fn unknown() -> impl TypedValueParser<Value = Unknown> {
+    PossibleValuesParser::new(["blocked", "open", "avoid"]).try_map(|name| name.parse::<Unknown>())
 }
 
 impl ReadArgs {
@@ -129,9 +134,8 @@ impl ReadArgs {
         let mut options = Options::default();
         (options.nodata, options.band, options.max_cells) =
             (self.nodata, self.band, self.max_cells);
-        options.unknown_open = self.unknown == "open";
+        options.unknown = self.unknown;
         options.header = self.header.as_ref().map(|answer| answer == "yes");
-        options.unknown_avoid = self.unknown == "avoid";
         options
     }
 }

@@ -254,8 +254,8 @@ fn format(names: &'static [&'static str]) -> impl TypedValueParser<Value = Forma
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
 }
 
-fn ties(text: &str) -> Result<Ties, &'static str> {
-    text.replace('-', "_").parse().map_err(|_| "it is straight or fewest-turns")
+fn ties(text: &str) -> wayfield::Result<Ties> {
+    text.replace('-', "_").parse()
 }
 
 fn length(text: &str) -> Result<f64, &'static str> {

@@ -110,6 +110,6 @@ mod tests {
     #[test]
     fn every_rule_has_a_flag() {
         let flags: BTreeSet<_> = super::rule_flags().map(|(_, name)| name).collect();
-        assert_eq!(flags, wayfield_io::Options::RULES.iter().map(|&name| name.into()).collect());
+        assert_eq!(flags, wayfield_io::GivenRules::NAMES.iter().map(|&name| name.into()).collect());
     }
 }

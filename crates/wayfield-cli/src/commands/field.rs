@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use wayfield::Grid;
 use wayfield_io::{Error, Format, Kind, Place, Product, Result, Values};
+use wayfield_request::{Query, Request, is_mostly_unreached};
 
 use crate::Outcome;
 use crate::args::FieldArgs;
-use crate::job::{Job, finite, sources};
+use crate::job::{Job, finite};
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
@@ -19,12 +19,12 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     if to_nearest.is_printed() || to_direction.is_printed() || args.table.is_some() {
         to_distance.yield_printing();
     }
-    let mut job =
-        Job::with_output(&args.job, terminal, |output| output.bands.clone_from(&args.bands))?;
+    let mut job = Job::start(&args.job, terminal, |output| output.bands.clone_from(&args.bands))?;
     let limit = args.limit.map_or(Ok(f64::INFINITY), |limit| job.map.distance(limit))?;
     job.map = job.map.with_limit(limit)?;
     let places = job.places(if args.to.is_empty() { &args.from } else { &args.to })?;
-    check_open(&job, &places)?;
+    let request = Request { limit, ..job.request([&places, &[], &[]])? };
+    check_open(&job, &request, &places)?;
     let census = args
         .table
         .as_ref()
@@ -33,19 +33,11 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     job.announce(&[&to_distance, &to_nearest, &to_direction, &to_table])?;
     job.note_blocked(&places, "was left out");
 
-    let solve = |grid: &Grid<'static>| {
-        let sources = sources(&places)?;
-        let query =
-            if args.to.is_empty() { grid.field_from(sources) } else { grid.field_to(sources) };
-        let query = query.threads(job.threads).limit(limit);
-        terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())
-    };
-    let field = solve(job.map.grid())?;
+    let (grid, to) = (job.map.grid(), !args.to.is_empty());
+    let field = job.search(request, |request| request.field(grid, to).solve())?;
     let distances = field.distances();
-    if args.limit.is_none() && job.map.is_mostly_unreached(|index| distances[index].is_finite()) {
-        // A few more cells, such as those of a ragged coast, are not worth a note.
-        let reached = finite(distances);
-        job.note_corners(|grid| Ok(finite(solve(grid)?.distances()) > reached + reached / 10));
+    if args.limit.is_none() && is_mostly_unreached(grid, |index| distances[index].is_finite()) {
+        job.note_corners(job.request([&places, &[], &[]])?, Query::Field { to }, finite(distances));
     }
     let count =
         |census| job.map.coverage(census, Values::Distance(distances), field.nearest()?, &places);
@@ -70,15 +62,10 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
 }
 
 /// Refuses blocked sources, and names them as the user did.
-fn check_open(job: &Job, places: &[Place]) -> Result<()> {
-    let mut points = places.iter().filter(|place| !place.is_area);
-    let (count, which) = job.which_blocked(points.clone());
-    if let Some(first) = points.find(|place| job.is_blocked(place)) {
-        let why = match count {
-            1 => format!("the source {which}"),
-            _ => format!("{count} sources are blocked: {which}"),
-        };
-        return Err(Error::invalid(why).help(job.blocked_help(std::slice::from_ref(first))));
+fn check_open(job: &Job, request: &Request, places: &[Place]) -> Result<()> {
+    let name = |index: usize| job.describe(&places[index]);
+    if let Some((blocked, why)) = request.blocked_sources(job.map.grid(), &name)? {
+        return Err(Error::invalid(why).help(job.blocked_help(&places[blocked[0]..][..1])));
     }
     if places.iter().all(|place| job.is_blocked(place)) {
         return Err(Error::invalid("every cell of the sources is blocked"));

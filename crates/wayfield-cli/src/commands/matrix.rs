@@ -1,17 +1,17 @@
 //! `wayfield matrix`: the cost from each of some places to each of others.
 
-use wayfield::Grid;
 use wayfield_io::{Kind, Place, Product, Result};
+use wayfield_request::Query;
 
 use crate::Outcome;
 use crate::args::MatrixArgs;
-use crate::job::{Job, finite, sources};
+use crate::job::{Job, finite};
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
 pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     let outputs = Outputs::main(Kind::Matrix, &args.job)?;
-    let mut job = Job::start(&args.job, terminal)?;
+    let mut job = Job::start(&args.job, terminal, |_| {})?;
     let (from, to) = (job.places(&args.from)?, job.places(&args.to)?);
     job.uses_starts = false;
     job.announce(&[&outputs])?;
@@ -20,17 +20,13 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     }
     let to = if to.is_empty() { &from } else { &to };
 
-    let turn_cost = job.amount(args.turn_cost, 0.0)?;
-    let solve = |grid: &Grid<'static>| {
-        let query =
-            grid.matrix(sources(&from)?, sources(to)?).turn_cost(turn_cost).threads(job.threads);
-        terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())
-    };
-    let matrix = solve(job.map.grid())?;
+    let mut request = job.request([&from, &[], to])?;
+    job.set_amount(&mut request.turn_cost, args.turn_cost)?;
+    let matrix = job.search(request, |request| request.matrix(job.map.grid()).solve())?;
     let joined = finite(matrix.costs());
     let open = |places: &[Place]| places.iter().filter(|place| !job.is_blocked(place)).count();
     if joined < open(&from) * open(to) {
-        job.note_corners(|grid| Ok(finite(solve(grid)?.costs()) > joined));
+        job.note_corners(job.request([&from, &[], to])?, Query::Matrix, joined);
     }
     let summary = || format!("{} places, with routes between {joined} pairs", matrix.shape());
     Outputs::deliver(

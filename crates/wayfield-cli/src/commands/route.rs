@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use wayfield::{Grid, NoRoute, Point, Routed};
+use wayfield::{NoRoute, Point, Routed};
 use wayfield_io::{Error, Kind, Place, Product, Result, Trip, first_few};
+use wayfield_request::Query;
 
 use crate::Outcome;
 use crate::args::RouteArgs;
-use crate::job::{Job, sources};
-use crate::no_route::Request;
+use crate::job::Job;
 use crate::outputs::Outputs;
 use crate::terminal::Terminal;
 
@@ -18,31 +18,35 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     if !args.density.is_empty() {
         outputs.yield_printing();
     }
-    let mut job =
-        Job::with_output(&args.job, terminal, |output| output.waypoints = args.waypoints)?;
+    let mut job = Job::start(&args.job, terminal, |output| output.waypoints = args.waypoints)?;
     let (from, via, to) = (job.places(&args.from)?, job.places(&args.via)?, job.places(&args.to)?);
     job.announce(&[&outputs, &to_density])?;
     if args.all_pairs {
         return all_pairs(&job, &from, &to, [&outputs, &to_density]);
     }
 
-    let amounts = [job.amount(args.turn_cost, 0.0)?, job.amount(args.limit, f64::INFINITY)?];
-    let search = |grid: &Grid<'static>| search(&job, grid, [&from, &via, &to], args, amounts);
-    let found = search(job.map.grid())?;
+    let request = || {
+        let mut request = job.request([&from, &via, &to])?;
+        (request.each, request.closest) = (args.each, args.closest);
+        (request.blocked_ends, request.ties) = (args.blocked_ends, args.ties.unwrap_or_default());
+        job.set_amount(&mut request.turn_cost, args.turn_cost)?;
+        job.set_amount(&mut request.limit, args.limit).map(|()| request)
+    };
+    let found = job.search(request()?, |request| match args.each {
+        true => Ok::<_, Error>(request.routes(job.map.grid())?.solve()?),
+        false => Ok(vec![request.route(job.map.grid()).solve()?]),
+    })?;
     let is_apart = |routed: &Routed| matches!(routed, Err(NoRoute::NotConnected { .. }));
-    let arrivals =
-        |found: &[Routed]| found.iter().flatten().filter(|route| route.arrived()).count();
-    let hint = (found.iter().any(is_apart) || found.iter().flatten().any(|route| !route.arrived()))
-        .then(|| job.corner_hint(|grid| Ok(arrivals(&search(grid)?) > arrivals(&found))))
-        .flatten();
+    let arrivals = found.iter().flatten().filter(|route| route.arrived()).count();
+    let falls_short = found.iter().any(is_apart) || arrivals < found.iter().flatten().count();
+    let query = if args.each { Query::Routes } else { Query::Route };
+    let hint = if falls_short { job.corner_hint(request()?, query, arrivals) } else { None };
     // With one route the hint is its help. With several, it may not apply to each.
     let corner_hint = hint.as_deref().filter(|_| matches!(found[..], [Err(_)]));
-    let request =
-        Request { from: &from, via: &via, to: &to, offers_closest: !args.closest, corner_hint };
     for (index, routed) in found.iter().enumerate() {
         if let Err(cause) = routed {
             let from = if args.each { &from[index..=index] } else { &from };
-            Request { from, ..request }.explain(&job, cause);
+            job.explain(cause, [from, &via, &to], !args.closest, corner_hint);
         }
     }
     hint.iter().filter(|_| corner_hint.is_none()).for_each(|hint| terminal.note(hint));
@@ -104,11 +108,12 @@ fn all_pairs(
     to: &[Place],
     [outputs, to_density]: [&Outputs; 2],
 ) -> Result<Outcome> {
-    let query = job.map.grid().all_routes(sources(from)?).threads(job.threads);
-    let (query, goals) = if to.is_empty() { (query, from) } else { (query.to(sources(to)?), to) };
-    let pairs = query.pairs();
-    let found =
-        job.terminal.with_progress("searching", |monitor| query.monitor(monitor).solve())?;
+    let goals = if to.is_empty() { from } else { to };
+    let (pairs, found) = job.search(job.request([from, &[], to])?, |request| {
+        let query = request.all_routes(job.map.grid());
+        (query.pairs(), query.solve())
+    });
+    let found = found?;
     if found.is_empty() {
         return Err(Error::invalid("--all-pairs needs two places, or --to"));
     }
@@ -162,29 +167,4 @@ fn trip<'a>(
         (trip.to, trip.to_attributes) = (Some(name), &place.attributes);
     }
     trip
-}
-
-/// Finds the routes on `grid`, given the starts, the stops and the goals.
-fn search(
-    job: &Job,
-    grid: &Grid,
-    places: [&[Place]; 3],
-    args: &RouteArgs,
-    [turn_cost, limit]: [f64; 2],
-) -> wayfield::Result<Vec<Routed>> {
-    let [from, via, to] = places.map(sources);
-    let (from, via, to) = (from?, via?, to?);
-    job.terminal.with_progress("searching", |monitor| {
-        macro_rules! solve {
-            ($query:expr) => {{
-                let query = $query.via(via).closest(args.closest).blocked_ends(args.blocked_ends);
-                let query = query.turn_cost(turn_cost).ties(args.ties.unwrap_or_default());
-                query.limit(limit).threads(job.threads).monitor(monitor).solve()
-            }};
-        }
-        match args.each {
-            true => solve!(grid.route_each(from, to)),
-            false => Ok(vec![solve!(grid.best_route(from, to))?]),
-        }
-    })
 }

@@ -14,7 +14,7 @@ pub(super) fn rules(
     coordinates: Option<&Coordinates>,
     options: &Options,
 ) -> Result<Rules> {
-    options.check_charge()?;
+    options.rules.check()?;
     let mut rules = Rules::new();
     for format in formats {
         rules = match format {

@@ -4,13 +4,14 @@ use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use wayfield_request::KMH;
+
 use crate::error::{Error, Result, quoted};
 use crate::input::Files;
 use crate::memory;
 use crate::message::listed;
 use crate::number;
 use crate::read::table::Table;
-use crate::rule_value::KMH;
 use crate::text::visible;
 use crate::unit::{Amount, KILOMETRES_PER_HOUR};
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use wayfield::{Charge, Grid, GridBuilder};
+use wayfield_request::Walking;
 
 use super::burn::Burner;
 use super::layer_files::{LayerFiles, lacks_unit};
@@ -13,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::input_log::InputLog;
 use crate::message::message;
 use crate::number_or_file::NumberOrFile;
-use crate::options::Options;
+use crate::options::{Options, Unknown};
 use crate::read::{InputFormat, Raster, check_band};
 
 impl Map<'static> {
@@ -32,7 +33,7 @@ impl Map<'static> {
         let placed = rasters.iter().find(|raster| raster.coordinates.is_some());
         let mut rules = defaults::rules(&formats, shape, coordinates, options)
             .map_err(|error| error.in_file(&placed.unwrap_or(&rasters[0]).name))?;
-        if let Some(path) = &options.walk_file {
+        if let Some(Walking::File(path)) = &options.walk {
             rules.walk_table = Some(walk_table::read(path, &options.files)?);
             read.push(path.clone());
         }
@@ -65,7 +66,7 @@ impl Map<'static> {
             .burn(&mut layers)?;
 
         let unknown = unknown_cells(&rasters, shape, options)?;
-        let avoided = unknown.clone().filter(|_| options.unknown_avoid);
+        let avoided = unknown.clone().filter(|_| options.unknown == Unknown::Avoid);
         let builder = avoided.into_iter().fold(Grid::builder(), GridBuilder::unknown);
         let builder =
             files.movement.add_to(builder, (&rules, files.text()), (coordinates, seam), options)?;

@@ -6,26 +6,18 @@ mod arrows;
 pub mod bindings;
 mod burn;
 mod classes;
-mod corners;
 mod defaults;
 mod layer_files;
 mod layers;
 mod legend;
 mod load;
 mod movement;
-#[cfg(feature = "bindings")]
-mod named_layers;
 mod notes;
 #[cfg_attr(not(feature = "bindings"), allow(dead_code))]
 mod opening;
 mod outside;
 mod presentation;
 mod slopes;
-mod step_mask;
-#[cfg(feature = "bindings")]
-mod text_map;
-#[cfg(feature = "bindings")]
-mod unit_bindings;
 mod walk_table;
 mod walls;
 
@@ -108,6 +100,11 @@ impl<'a> Map<'a> {
     /// The grid, with its rules of movement.
     pub fn grid(&self) -> &Grid<'a> {
         &self.grid
+    }
+
+    /// The options that it was read with.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Which cells are unknown, on a ROS map or a grid that avoids some.

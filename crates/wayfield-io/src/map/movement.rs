@@ -1,15 +1,15 @@
 //! Reads the layers of `steps` and `current`, and gives them to the grid with any arrows.
 
 use wayfield::{Compass, GridBuilder, Layer, PerCell, Rules, Shape};
+use wayfield_request::layers::looks_like_mask;
 
-use super::step_mask::looks_like_mask;
 use super::{arrows, layers};
 use crate::coordinates::{Coordinates, Seam};
 use crate::error::{Error, Result};
 use crate::message::message;
 use crate::number::rounded;
 use crate::number_or_file::NumberOrFile;
-use crate::options::Options;
+use crate::options::{Options, Unknown};
 use crate::read::{Content, Numbers, Raster, Role, TextGrid, cells, open_cells};
 
 /// A [`NumberOrFile`] whose file has been read.
@@ -176,7 +176,7 @@ pub(super) fn unknown_cells(
 ) -> Result<Option<Layer<'static>>> {
     let mask = rasters.iter().find_map(|raster| raster.unknown.as_ref()).map(|it| it.layer(1.0));
     let mask = mask.filter(|mask| mask.shape() == shape);
-    if options.unknown_avoid && (mask.is_none() || options.unknown_open) {
+    if options.unknown == Unknown::Avoid && mask.is_none() {
         let cause = message!([unknown = "avoid"], " needs a ROS map, on its own cells");
         return Err(Error::invalid(cause));
     }

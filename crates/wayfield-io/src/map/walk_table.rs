@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use wayfield::WalkTable;
+use wayfield_request::Walking;
 
 use crate::error::{Error, Result};
 use crate::input::Files;
 use crate::memory;
 use crate::read::table::Table;
-use crate::rule_value::{RuleType, RuleValue};
 use crate::unit::{Amount, Dimension, KILOMETRES_PER_HOUR, RISE_OVER_RUN};
 
 pub(super) fn read(path: &Path, files: &Files) -> Result<WalkTable> {
@@ -29,6 +29,5 @@ pub(super) fn read(path: &Path, files: &Files) -> Result<WalkTable> {
     let rows = table.rows.iter().map(|row| {
         Ok((table.amount(row, &slope, decimal, rise)?, table.amount(row, &speed, decimal, kmh)?))
     });
-    WalkTable::from_value("walk", RuleValue::ByRow(memory::try_collect(rows)?))
-        .map_err(|error| error.in_file(&text.name))
+    Walking::table(memory::try_collect(rows)?).map_err(|it| Error::from(it).in_file(&text.name))
 }

@@ -32,7 +32,7 @@ pub struct Info {
 }
 
 impl Info {
-    /// Reads a file, with the options that say how: `nodata`, `band`, `unknown_open` and `max_cells`.
+    /// Reads a file, with the options that say how: `nodata`, `band`, `unknown` and `max_cells`.
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let raster = Raster::read(path.as_ref(), Role::Open, options)?;
         check_band(&[&raster], options)?;

@@ -12,7 +12,7 @@ use crate::error::quoted;
 use crate::input::folder;
 use crate::message::message;
 use crate::text::Text;
-use crate::{Coordinates, Error, Options, Result, memory, number};
+use crate::{Coordinates, Error, Options, Result, Unknown, memory, number};
 
 const FREE: i8 = 0;
 const OCCUPIED: i8 = 100;
@@ -99,23 +99,23 @@ pub(super) fn read(
     let pixels = Pixels::decode(options.files.open(&image)?, options);
     let pixels = pixels.map_err(|error| error.in_file(&image.display().to_string()))?;
 
-    let (freed, strays) = if options.unknown_open { (0, 0) } else { thresholds.greys(&pixels) };
+    let opens_unknown = options.unknown == Unknown::Open;
+    let (freed, strays) = if opens_unknown { (0, 0) } else { thresholds.greys(&pixels) };
     // Some versions of ROS save a free_thresh that frees their own unmapped space.
     thresholds.keeps_unmapped = freed > 0 && freed / UNMAPPED_PER_STRAY >= strays;
 
     let shape = pixels.shape;
     let occupancy = pixels.map(|pixel| thresholds.occupancy(pixel));
     let content = if role == Role::Open {
-        let is_open = |cell| cell == FREE || (options.unknown_open && cell != OCCUPIED);
+        let is_open = |cell| cell == FREE || (opens_unknown && cell != OCCUPIED);
         Content::Open(open_cells(shape, occupancy.map(is_open))?)
     } else {
-        let known =
-            occupancy.map(|it| if it == UNKNOWN && options.unknown_open { FREE } else { it });
+        let known = occupancy.map(|it| if it == UNKNOWN && opens_unknown { FREE } else { it });
         Content::Numbers(Numbers::collect(shape, Some(UNKNOWN.into()), options, known)?)
     };
     let mut raster = Raster::new(InputFormat::Ros, content);
     raster.unknown = Some(open_cells(shape, pixels.map(|it| thresholds.occupancy(it) == UNKNOWN))?);
-    if role == Role::Open && thresholds.mode != Mode::Trinary && !options.unknown_open {
+    if role == Role::Open && thresholds.mode != Mode::Trinary && !opens_unknown {
         let fact = "cells between free and occupied are blocked, like unknown ones";
         let note = message!("{fact}; ", [unknown = "open"], " frees them");
         raster.notes.push(note.worded(options.wording));

@@ -5,13 +5,13 @@ use std::path::Path;
 
 use wayfield::Grid;
 
-use super::layer_files::LayerFiles;
-use super::legend::Legend;
-use super::load::{agreed_coordinates, check};
-use super::opening::MissingCosts;
-use super::{Map, defaults};
 use crate::coordinates::Seam;
 use crate::error::Result;
+use crate::map::layer_files::LayerFiles;
+use crate::map::legend::Legend;
+use crate::map::load::{agreed_coordinates, check};
+use crate::map::opening::MissingCosts;
+use crate::map::{Map, defaults};
 use crate::options::Options;
 use crate::read::{Raster, TextGrid};
 

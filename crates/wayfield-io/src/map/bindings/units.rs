@@ -1,7 +1,7 @@
 //! Lets the language bindings read the units of their own values and tables, as a file's are read.
 
-use super::Map;
 use crate::error::Result;
+use crate::map::Map;
 use crate::number::Decimal;
 use crate::places::starts::is_amount;
 use crate::unit::{Amount, DISTANCE, Measure};

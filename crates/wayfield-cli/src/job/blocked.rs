@@ -1,0 +1,53 @@
+//! Notes and help on places that are blocked.
+
+use wayfield::Blockage;
+use wayfield_io::{Place, Unknown, first_few, rounded};
+
+use super::Job;
+
+impl Job {
+    pub fn is_blocked(&self, place: &Place) -> bool {
+        !place.cells.iter().any(|&cell| self.map.grid().is_open(cell))
+    }
+
+    /// Prints a note on the blocked places, with what becomes of each.
+    pub fn note_blocked(&self, places: &[Place], outcome: &str) {
+        let blocked: Vec<&Place> = places.iter().filter(|place| self.is_blocked(place)).collect();
+        let (count, names) = (blocked.len(), blocked.iter().map(|place| self.describe(place)));
+        let which = first_few(count, names);
+        self.terminal.note(&match blocked[..] {
+            [] => return,
+            [only] => format!("{which} is {}, so it {outcome}", self.blockage(only)),
+            _ => format!("{count} places are blocked, so each {outcome}: {which}"),
+        });
+    }
+
+    /// What blocks a place: a rule, if one blocks any of its cells.
+    fn blockage(&self, place: &Place) -> Blockage {
+        let by_rule = place.cells.iter().find(|&&cell| !self.map.is_wall(cell));
+        by_rule.and_then(|&cell| self.map.grid().blockage(cell)).unwrap_or(Blockage::Layer)
+    }
+
+    /// Suggests flags that would open one of these blocked places.
+    pub fn blocked_help(&self, places: &[Place]) -> String {
+        let snap = match self.snap {
+            Some(within) => {
+                format!("no open cell is within {} of it; try a longer --snap", rounded(within))
+            }
+            None => "--snap LENGTH moves a blocked place to the nearest open cell".into(),
+        };
+        match self.is_unknown(places) {
+            true => {
+                format!("the map has it as unknown, and --unknown open frees such cells; {snap}")
+            }
+            false => snap,
+        }
+    }
+
+    /// Whether a place is blocked as an unknown cell of a ROS map.
+    fn is_unknown(&self, places: &[Place]) -> bool {
+        let unknown = self.map.unknown().filter(|_| self.map.options().unknown != Unknown::Open);
+        let mut cells = places.iter().flat_map(|place| &place.cells);
+        unknown.is_some_and(|unknown| cells.any(|&cell| unknown.value(cell) == 1.0))
+    }
+}

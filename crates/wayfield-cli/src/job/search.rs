@@ -1,0 +1,48 @@
+//! Turns places into a request, and runs it.
+
+use wayfield::Source;
+use wayfield::support::try_collect;
+use wayfield_io::{Amount, Place, Result, Wording};
+use wayfield_request::{Query, Request};
+
+use super::Job;
+
+impl Job {
+    /// The request for these starts and stops, and for any goals.
+    pub fn request(&self, [from, via, to]: [&[Place]; 3]) -> Result<Request> {
+        let goals = (!to.is_empty()).then(|| sources(to)).transpose()?;
+        let (mut request, options) = (Request::new(sources(from)?, goals), self.map.options());
+        (request.via, request.threads) = (sources(via)?, options.threads.unwrap_or(0));
+        request.has_chosen_corners = options.corners.is_some();
+        Ok(request)
+    }
+
+    /// Sets an `option` to an amount in the grid's own unit, if one is given.
+    pub fn set_amount(&self, option: &mut f64, amount: Option<Amount>) -> Result<()> {
+        *option = amount.map_or(Ok(*option), |amount| self.map.distance(amount))?;
+        Ok(())
+    }
+
+    /// Calls `solve` with a request that shows its progress.
+    pub fn search<T>(&self, request: Request, solve: impl FnOnce(Request) -> T) -> T {
+        let with_bar = |monitor| solve(Request { monitor: Some(monitor), ..request });
+        self.terminal.with_progress("searching", with_bar)
+    }
+
+    /// See [`Request::corner_hint`].
+    pub fn corner_hint(&self, request: Request, query: Query, reached: usize) -> Option<String> {
+        let hint = self.search(request, |it| it.corner_hint(query, self.map.grid(), reached));
+        Some(hint.ok()??.worded(Wording::default()))
+    }
+
+    /// Prints that hint as a note.
+    pub fn note_corners(&self, request: Request, query: Query, reached: usize) {
+        if !self.terminal.is_quiet() {
+            self.corner_hint(request, query, reached).inspect(|hint| self.terminal.note(hint));
+        }
+    }
+}
+
+fn sources(places: &[Place]) -> wayfield::Result<Vec<Source>> {
+    try_collect(places.iter().map(Place::try_source))
+}

@@ -1,0 +1,103 @@
+//! Why there is no route or no field, in the words that every front end uses.
+
+use std::ops::ControlFlow;
+
+use wayfield::support::push;
+use wayfield::{Blockage, Grid, NoRoute, Result, Role, Source};
+
+use crate::corners::Query;
+use crate::message;
+use crate::message::{Message, first_few};
+use crate::request::Request;
+
+/// Words `cause`, given the starts, the stops and the goals, and the user's `name` for a place.
+pub fn why_no_route<P>(
+    cause: &NoRoute,
+    [starts, via, goals]: [&[P]; 3],
+    name: &dyn Fn(&P) -> String,
+) -> Message {
+    let stop = |index: usize| via.get(index..=index);
+    let named = |places: &[P], what| match places {
+        [only] => name(only),
+        _ => format!("the {} {what}s", places.len()),
+    };
+    let ends = |from, to| format!("{} and {}", named(from, "start"), named(to, "goal"));
+    match *cause {
+        NoRoute::Blocked { role, index, blockage, .. } => match role {
+            Role::Start => all_blocked("start", starts, name, blockage),
+            Role::Via => all_blocked("stop", &via[index..=index], name, blockage),
+            Role::Goal => all_blocked("goal", goals, name, blockage),
+        }
+        .into(),
+        NoRoute::NotConnected { leg, .. } => {
+            let from = leg.checked_sub(1).and_then(stop).unwrap_or(starts);
+            format!("{} are not connected", ends(from, stop(leg).unwrap_or(goals))).into()
+        }
+        NoRoute::BeyondLimit => {
+            let ends = ends(starts, goals);
+            message!("{ends} are not within ", [limit], " of each other")
+        }
+        _ => cause.to_string().into(),
+    }
+}
+
+fn all_blocked<P>(what: &str, places: &[P], name: &dyn Fn(&P) -> String, by: Blockage) -> String {
+    let [only] = places else { return format!("all {} {what}s are blocked", places.len()) };
+    let name = name(only);
+    // A bare row and column is no name, but only a position.
+    let at = if name.starts_with('(') { "at " } else { "" };
+    format!("the {what} {at}{name} is {by}")
+}
+
+/// The row and the column of a place.
+fn position(place: &Source) -> String {
+    place.first_cell().unwrap_or_default().to_string()
+}
+
+impl Request {
+    /// Why [`Self::route`] gives no route, if it gives none. Places go by their rows and columns.
+    pub fn explain(self, grid: &Grid) -> Result<Option<Message>> {
+        let Err(cause) = self.try_clone()?.route(grid).solve()? else { return Ok(None) };
+        let goals = self.goals.as_deref().unwrap_or_default();
+        let why = why_no_route(&cause, [&self.starts, &self.via, goals], &position);
+        let is_apart = matches!(cause, NoRoute::NotConnected { .. });
+        let hint = if is_apart { self.corner_hint(Query::Route, grid, 0)? } else { None };
+        Ok(Some(hint.into_iter().fold(why, |why, hint| why.text(": ").then(hint))))
+    }
+
+    /// The sources that a field would refuse, as their indices and a sentence on them.
+    /// `name` gives the user's name for the source with an index.
+    pub fn blocked_sources(
+        &self,
+        grid: &Grid,
+        name: &dyn Fn(usize) -> String,
+    ) -> Result<Option<(Vec<usize>, String)>> {
+        let (mut blocked, mut by) = (Vec::new(), Blockage::Layer);
+        let go_on = |_| ControlFlow::Continue(());
+        let monitor = self.monitor.as_deref().unwrap_or(&go_on);
+        for (index, source) in self.starts.iter().enumerate() {
+            if let Some(point) = source.point()
+                && let Some(blockage) = source.first_cell().and_then(|cell| grid.blockage(cell))
+                && (self.snap == 0.0 || grid.snap_point_with(point, self.snap, monitor)?.is_none())
+            {
+                push(&mut blocked, index)?;
+                by = blockage;
+            }
+        }
+        let name = |&index: &usize| name(index);
+        let why = match blocked.len() {
+            0 => return Ok(None),
+            1 => all_blocked("source", &blocked, &name, by),
+            n => format!("{n} sources are blocked: {}", first_few(n, blocked.iter().map(name))),
+        };
+        Ok(Some((blocked, why)))
+    }
+
+    /// A message in place of the engine's, which stops at the first blocked source, if there are
+    /// more to mend.
+    pub fn several_blocked(&self, grid: &Grid) -> Result<Option<String>> {
+        let found = self.blocked_sources(grid, &|index| position(&self.starts[index]))?;
+        let several = found.filter(|(blocked, _)| blocked.len() > 1);
+        Ok(several.map(|(_, why)| why + "; move them, or let snap find open cells nearby"))
+    }
+}

@@ -1,0 +1,157 @@
+//! The places and the options of a query, and the engine's query that they make.
+
+use std::sync::Arc;
+
+use wayfield::support::collect;
+use wayfield::{
+    AllRoutesQuery, BatchQuery, CorridorQuery, FieldQuery, Grid, MatrixQuery, Monitor, RouteQuery,
+    Source, Ties,
+};
+
+use crate::error::{Error, Result};
+use crate::message;
+use crate::rule_value::{FromValue, RuleValue};
+
+/// What a front end must know to convert an option's value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OptionKind {
+    /// It is yes or no.
+    Flag,
+    /// It is a distance, which a user may give in another unit than the grid's.
+    Distance,
+    /// It is any other value.
+    Plain,
+}
+
+/// Defines [`Request`] from each option's name, its type, its default and its [`OptionKind`].
+macro_rules! options {
+    ($($option:ident: $type:ty = $default:expr, $kind:ident;)*) => {
+        /// What a user asks of a grid. Each query reads the places and the options that it takes.
+        pub struct Request {
+            /// The starts of routes, or the sources of a field.
+            pub starts: Vec<Source>,
+            /// The goals. Without them, a matrix and all routes join the starts to each other.
+            pub goals: Option<Vec<Source>>,
+            /// The places to pass on the way.
+            pub via: Vec<Source>,
+            /// The most threads to use, or 0 for one on each core.
+            pub threads: usize,
+            /// What hears of progress, and may cancel.
+            pub monitor: Option<Arc<dyn Monitor>>,
+            /// Whether the user chose the rule for corners, and so needs no hint about it.
+            pub has_chosen_corners: bool,
+            $(
+                #[doc = concat!("The option `", stringify!($option), "`.")]
+                pub $option: $type,
+            )*
+        }
+
+        impl Request {
+            /// The names of the options.
+            pub const OPTIONS: &[&str] = &[$(stringify!($option)),*];
+
+            /// A request for these places, with every option at its default.
+            pub fn new(starts: Vec<Source>, goals: Option<Vec<Source>>) -> Self {
+                let (via, threads, monitor, has_chosen_corners) = Default::default();
+                Self { starts, goals, via, threads, monitor, has_chosen_corners, $($option: $default),* }
+            }
+
+            /// The kind of the option called `name`.
+            pub fn kind(name: &str) -> OptionKind {
+                match name {
+                    $(stringify!($option) => OptionKind::$kind,)*
+                    _ => OptionKind::Plain,
+                }
+            }
+
+            /// Sets the option called `name`. Its range is checked when the query is solved.
+            pub fn set(&mut self, name: &str, value: RuleValue) -> Result<()> {
+                match name {
+                    $(stringify!($option) => self.$option = <$type>::from_value(name, value)?,)*
+                    _ => return Err(Error::invalid(format!("there is no option named {name}"))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+options! {
+    closest: bool = false, Flag;
+    turn_cost: f64 = 0.0, Distance;
+    ties: Ties = Ties::Straight, Plain;
+    blocked_ends: bool = false, Flag;
+    limit: f64 = f64::INFINITY, Distance;
+    snap: f64 = 0.0, Plain;
+    each: bool = false, Flag;
+}
+
+/// Gives a query the listed options of a request, and those that every query takes.
+macro_rules! with_options {
+    ($query:expr, $request:ident, routes) => {
+        with_options!($query, $request, via, closest, turn_cost, ties, blocked_ends, limit)
+    };
+    ($query:expr, $request:ident $(, $option:ident)*) => {{
+        let query = $query$(.$option($request.$option))*.snap($request.snap).threads($request.threads);
+        if let Some(monitor) = $request.monitor { query.monitor(monitor) } else { query }
+    }};
+}
+
+impl Request {
+    /// The field from the starts, or `to` them.
+    pub fn field<'a>(self, grid: &Grid<'a>, to: bool) -> FieldQuery<'a> {
+        let query = if to { grid.field_to(self.starts) } else { grid.field_from(self.starts) };
+        with_options!(query, self, limit)
+    }
+
+    /// The route that joins the best pair of a start and a goal.
+    pub fn route<'g>(self, grid: &'g Grid) -> RouteQuery<'g> {
+        with_options!(grid.best_route(self.starts, self.goals.unwrap_or_default()), self, routes)
+    }
+
+    /// A route from each start: with `each` to its best goal, and else to the goal of the same
+    /// index. A lone start or goal serves every pair.
+    pub fn routes<'g>(self, grid: &'g Grid) -> Result<BatchQuery<'g>> {
+        let (starts, goals) = (self.starts, self.goals.unwrap_or_default());
+        let pairs = |count| starts.iter().cycle().zip(goals.iter().cycle()).take(count);
+        let query = match (starts.len(), goals.len()) {
+            _ if self.each => grid.route_each(starts, goals),
+            (first, last) if first == last => grid.routes(starts.into_iter().zip(goals)),
+            (1, count) | (count, 1) => grid.routes(pairs(count)),
+            (first, last) => {
+                return Err(Error::invalid(message! {
+                    "there are {first} starts but {last} goals; give as many of each, or ",
+                    [each = true], " to join every start to its best goal"
+                }));
+            }
+        };
+        Ok(with_options!(query, self, routes))
+    }
+
+    /// The route from each start to each goal.
+    pub fn all_routes<'g>(self, grid: &'g Grid) -> AllRoutesQuery<'g> {
+        let query = self.goals.into_iter().fold(grid.all_routes(self.starts), AllRoutesQuery::to);
+        with_options!(query, self)
+    }
+
+    /// The cost from each start to each goal.
+    pub fn matrix<'g>(self, grid: &'g Grid) -> MatrixQuery<'g> {
+        let query = match self.goals {
+            Some(goals) => grid.matrix(self.starts, goals),
+            None => grid.matrix(&self.starts, &self.starts),
+        };
+        with_options!(query, self, turn_cost)
+    }
+
+    /// For each cell, the cost of the best route through it.
+    pub fn corridor<'g>(self, grid: &'g Grid) -> CorridorQuery<'g> {
+        with_options!(grid.corridor(self.starts, self.goals.unwrap_or_default()), self)
+    }
+
+    /// A copy, or an error if there is no memory for it.
+    pub(crate) fn try_clone(&self) -> wayfield::Result<Self> {
+        let copy = |places: &[Source]| collect(places.iter().cloned());
+        let (starts, goals) = (copy(&self.starts)?, self.goals.as_deref().map(copy).transpose()?);
+        Ok(Self { starts, goals, via: copy(&self.via)?, monitor: self.monitor.clone(), ..*self })
+    }
+}
