@@ -84,7 +84,7 @@ def points(
     if len(axes[0]) != len(axes[1]):
         raise ValueError(f"{name} has {len(axes[0])} of {first}, but {len(axes[1])} of {second}")
     both = np.stack(axes, axis=1)
-    kept = ~np.isnan(both).all(axis=1)
+    kept = ~(np.isnan(axes[0]) & np.isnan(axes[1]))
     if kept.any() and len(blank := np.flatnonzero(~kept)):
         which = ", ".join(f"row {it}" for it in blank[:5]) + ", …" * (len(blank) > 5)
         count = f"{len(blank)} of {len(kept)}"
