@@ -204,7 +204,7 @@ def test_a_polygon_covers_the_centres_that_it_holds_in_its_own_system(
         shape = outline - affinity.scale(outline, 0.3, 0.3)
         named = {"type": "name", "properties": {"name": f"EPSG:{own_crs}"}}
         (tmp_path / "area.json").write_text(json.dumps(shape.__geo_interface__ | {"crs": named}))
-        wayfield("field --cost a.tif --from area.json --limit 0 -o d.npy")
+        wayfield("field --cost a.tif --spacing 1 --from area.json --limit 0 -o d.npy")
         ours, inside = np.load(tmp_path / "d.npy").ravel() == 0, shapely.contains_xy(shape, x, y)
         assert inside.any()
         # Edges are followed to a thousandth of a cell, which a centre may be as near as.

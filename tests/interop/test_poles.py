@@ -36,7 +36,7 @@ def covers_exactly(geometry, to_degrees, is_open, left, top, size):
 
 
 def band_of(path, is_open):
-    field = library.read(cost=path).field_from(is_open)
+    field = library.read(cost=path, spacing=1).field_from(is_open)
     return shapely.geometry.shape(field.bands([1]).__geo_interface__["features"][0]["geometry"])
 
 

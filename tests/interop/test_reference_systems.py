@@ -69,7 +69,8 @@ def outcome(program, tmp_path):
     def find(name, text, crs, lonlat):
         xy = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(*lonlat)
         metres = crs.axis_info[0].unit_conversion_factor * (GEOD.a if crs.is_geographic else 1)
-        command = [program, "field", "--cost", name, "--from", "lonlat:{},{}".format(*lonlat)]
+        place = "lonlat:{},{}".format(*lonlat)
+        command = [program, "field", "--cost", name, "--spacing", "1", "--from", place]
         for radius, word in ((50, "placed"), (1000, "noted")):
             write_cell(tmp_path / name, text, xy, radius * 2**0.5 / metres)
             done = subprocess.run(

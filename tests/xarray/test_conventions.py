@@ -131,12 +131,11 @@ def in_km(**attrs):
 
 @pytest.mark.parametrize("crs", [None, "EPSG:32633", "EPSG:3857", "EPSG:2263"])
 def test_coordinates_in_km_give_metres(crs):
-    with pytest.warns(UserWarning, match="each coordinate of cost|the projection changes"):
+    with pytest.warns(UserWarning, match="each coordinate of cost"):
         found = row_of({"x": 502, "y": 5001}, cost=in_km(crs=crs))
-    # Web Mercator's kilometres are those of the equator.
-    assert found == pytest.approx(
-        np.array([2000, 1000, 0]) * (0.7563 if crs == "EPSG:3857" else 1), 1e-3
-    )
+    # Both projections stretch lengths so far north.
+    scale = {"EPSG:3857": 0.7563, "EPSG:2263": 0.6722}.get(crs, 1)
+    assert found == pytest.approx(np.array([2000, 1000, 0]) * scale, 1e-3)
 
 
 @pytest.mark.filterwarnings("error:(?!Transform):UserWarning")

@@ -148,7 +148,6 @@ def test_an_emptied_grid_mapping_is_warned_of(placement, tmp_path):
     ("crs", "message"),
     [
         (None, "the map has no reference system"),
-        ("EPSG:3395", "the projection changes lengths by [89].%"),
         ("EPSG:2263", "heights are taken as metres"),
     ],
 )

@@ -193,6 +193,14 @@ impl Crs {
         self.projection.as_ref().map_or(WGS84, |projection| projection.axes)
     }
 
+    /// Its projection of a sphere, if it cannot be converted itself. That tells lengths well enough
+    /// in a system such as EPSG:4087, whose places are in doubt.
+    pub fn on_sphere(&self) -> Option<Self> {
+        let text = self.proj_text.as_deref().filter(|_| !self.is_usable())?;
+        let text = format!("{} +R={}", proj_text::without(text, &proj_text::ELLIPSOID), WGS84.0);
+        Some(Self::from_proj_text(&text, self.unit(), None))
+    }
+
     /// The longitude in the middle of the projected world, which is cut 180° from there.
     pub fn central_meridian(&self) -> f64 {
         self.projection.as_ref().map_or(0.0, |projection| projection.central_meridian)

@@ -4,15 +4,24 @@ use wayfield::{Cell, Shape, Spacing};
 
 use super::crs::Crs;
 use super::georeference::Coordinates;
-use super::units::{Unit, WGS84};
+use super::units::{Pair, Unit, WGS84};
 use crate::error::{Error, Result};
 use crate::message::message;
 
+/// How far a step on a projected map may be from its true length. UTM stays under 0.1%.
+const TOLERANCE: f64 = 0.02;
+/// The metres of the map over which a projection's scale is measured.
+const BASELINE: f64 = 20.0;
+
+/// The true lengths of the steps at a point: to the next row, to the next column, and both diagonals.
+type Steps = [f64; 4];
+
 impl Coordinates {
-    /// The cell size of a grid with so many rows: in metres if [`Self::in_metres`], and otherwise
-    /// in the transform's units. Degrees and Web Mercator give each row its true lengths.
-    pub fn spacing(&self, rows: usize) -> Result<Spacing> {
-        let [a, b, _, d, e, _] = self.transform();
+    /// The cell size of a grid: in metres if [`Self::in_metres`], and otherwise in the transform's
+    /// units. Degrees and Web Mercator give each row its true lengths. Other projections give
+    /// lengths within 2% of true, or an error.
+    pub fn spacing(&self, shape: Shape) -> Result<Spacing> {
+        let ([a, b, _, d, e, _], rows) = (self.transform(), shape.rows);
         let (height, width) = (b.hypot(e), a.hypot(d));
         let unit = self.unit();
         let is_aligned = match unit {
@@ -62,7 +71,7 @@ impl Coordinates {
                 (0..rows).map(|row| angles(row, degrees)).collect::<Result<Vec<_>>>()?,
             ),
             Unit::WebMercator => Spacing::by_row((0..rows).map(mercator).collect::<Vec<_>>()),
-            Unit::Length(metres) => plain(metres),
+            Unit::Length(metres) => self.corrected(plain(metres), shape)?,
             Unit::Unknown => plain(1.0),
         })
     }
@@ -97,21 +106,84 @@ impl Coordinates {
         self.reference_system().map_or(Unit::Unknown, Crs::unit)
     }
 
-    /// The most that a projection stretches or shrinks a step at the grid's centre, as a fraction.
-    pub(crate) fn distortion(&self, shape: Shape) -> Option<f64> {
-        let Unit::Length(metres) = self.unit() else { return None };
-        let (crs, (x, y)) = (self.reference_system()?, self.middle(shape));
-        let (lon, lat) = crs.inverse((x, y))?;
-        let (north, east) = radii(WGS84, lat.to_radians());
-        let error = |to| {
-            let (next_lon, next_lat) = crs.inverse(to)?;
-            let ground =
-                (north * (next_lat - lat).to_radians()).hypot(east * (next_lon - lon).to_radians());
-            (lat.abs() < 89.9 && (next_lon - lon).abs() < 180.0)
-                .then(|| (10.0 * metres / ground - 1.0).abs())
+    /// The first spacing that is true enough everywhere: the map's own, one other size, or a size
+    /// for each row.
+    fn corrected(&self, on_map: Spacing, shape: Shape) -> Result<Spacing> {
+        let Some(crs) = self.reference_system() else { return Ok(on_map) };
+        let (sphere, size) = (crs.on_sphere(), on_map.at(0));
+        let ground = |row, col| {
+            let lonlat =
+                sphere.as_ref().unwrap_or(crs).inverse(self.point(row + 0.5, col + 0.5))?;
+            Some(geocentric(crs.axes(), lonlat))
         };
-        Some(error((x + 10.0, y))?.max(error((x, y + 10.0))?))
+        let steps = |row, col| {
+            let (rows, cols) = (BASELINE / size.0, BASELINE / size.1);
+            let (at, below, beside) =
+                (ground(row, col)?, ground(row + rows, col)?, ground(row, col + cols)?);
+            let steps = [(1.0, 0.0), (0.0, 1.0), (1.0, 1.0), (1.0, -1.0)].map(|(down, across)| {
+                let along = |i: usize| {
+                    down * (below[i] - at[i]) / rows + across * (beside[i] - at[i]) / cols
+                };
+                along(0).hypot(along(1)).hypot(along(2))
+            });
+            // Beyond the world's rim, a projection may put many points on one.
+            steps.iter().all(|&step| step > 0.0).then_some(steps)
+        };
+        let in_row = |row| Vec::from_iter(samples(shape.cols).filter_map(|col| steps(row, col)));
+        let all = Vec::from_iter(samples(shape.rows).flat_map(in_row));
+        let distortion = worst_error(size, &all);
+        if distortion <= TOLERANCE {
+            return Ok(on_map);
+        }
+        if let Some((height, width)) = fitted(&all) {
+            return Ok(Spacing::new(height, width));
+        }
+        let sizes: Option<Vec<_>> =
+            (0..shape.rows).map(|row| fitted(&in_row(row as f64))).collect();
+        sizes.map(Spacing::by_row).ok_or_else(|| {
+            let (name, percent) = (crs.name(), 100.0 * distortion);
+            let cause = format!(
+                "{name} changes lengths on this map by up to {percent:.1}%, too unevenly to correct"
+            );
+            Error::invalid(cause).help(message! {
+                "reproject it to degrees or to a system that suits the area; or, to measure on the \
+                map, give the cell size in metres with ", [spacing]
+            })
+        })
     }
+}
+
+/// Even positions from the first of so many cells to the last, at least half a cell apart.
+fn samples(cells: usize) -> impl Iterator<Item = f64> {
+    let last = cells.saturating_sub(1);
+    let gaps = last.min(8) * 2;
+    (0..=gaps).map(move |at| last as f64 * at as f64 / gaps.max(1) as f64)
+}
+
+/// The most that cells of a size are off from any of the steps, as a fraction.
+fn worst_error((height, width): Pair, all: &[Steps]) -> f64 {
+    let used = [height, width, height.hypot(width), height.hypot(width)];
+    let pairs = all.iter().flat_map(|steps| used.iter().zip(steps));
+    pairs.map(|(used, step)| (used / step - 1.0).abs()).fold(0.0, f64::max)
+}
+
+/// The size of cell that is least off from the steps, if it is true enough.
+fn fitted(all: &[Steps]) -> Option<Pair> {
+    let middle = |axis: usize| {
+        let lengths = || all.iter().map(|steps| steps[axis]);
+        Some(2.0 / (lengths().reduce(f64::min)?.recip() + lengths().reduce(f64::max)?.recip()))
+    };
+    let (height, width) = (middle(0)?, middle(1)?);
+    // A conformal projection keeps square cells square, but for the error of measuring them.
+    let size = (if (height / width - 1.0).abs() < 1e-4 { width } else { height }, width);
+    (worst_error(size, all) <= TOLERANCE).then_some(size)
+}
+
+/// A point of an ellipsoid in metres from its centre, where poles and the antimeridian are no cuts.
+fn geocentric((major, minor): Pair, (lon, lat): Pair) -> [f64; 3] {
+    let (lon, lat) = (lon.to_radians(), lat.to_radians());
+    let (sin, cos) = (minor * lat.sin()).atan2(major * lat.cos()).sin_cos();
+    [major * cos * lon.cos(), major * cos * lon.sin(), minor * sin]
 }
 
 /// Metres per radian of latitude and of longitude, at a latitude on an ellipsoid.

@@ -23,6 +23,7 @@ impl Crs {
     pub fn is_geographic(&self) -> bool { false }
     pub fn unit(&self) -> Unit { Unit::Unknown }
     pub fn axes(&self) -> Pair { WGS84 }
+    pub fn on_sphere(&self) -> Option<Self> { None }
     pub fn central_meridian(&self) -> f64 { 0.0 }
     pub fn forward(&self, _: Pair) -> Option<Pair> { None }
     pub fn inverse(&self, _: Pair) -> Option<Pair> { None }

@@ -31,7 +31,7 @@ pub(super) fn rules(
     if let Some(coordinates) = coordinates {
         rules.wrap = Seam::default_wrap(coordinates, shape.cols);
         if options.spacing.is_none() {
-            rules.spacing = coordinates.spacing(shape.rows)?;
+            rules.spacing = coordinates.spacing(shape)?;
         }
     }
     Ok(options.applied_to(rules))

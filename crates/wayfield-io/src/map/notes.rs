@@ -9,9 +9,6 @@ use crate::number::rounded;
 use crate::options::Options;
 use crate::read::{Content, InputFormat, Raster, cells};
 
-/// A projection's scale error that is worth a note. UTM stays under 0.1%.
-const DISTORTION: f64 = 0.02;
-
 /// Notes a text map that has open characters which look like walls.
 pub(super) fn open_walls(
     map: &Raster,
@@ -111,9 +108,6 @@ pub(super) fn georeferencing(
         let metres = rounded(metres);
         let fact = message!("the map's unit is {metres} m, but heights are taken as metres; ");
         notes.push(fact.text("if they have its unit, add ").hint("z_scale", Some(metres)));
-    }
-    if let Some(error) = coordinates.distortion(shape).filter(|&error| error > DISTORTION) {
-        notes.push(format!("the projection changes lengths by {:.0}% at the map's centre; one that suits the area would not", 100.0 * error).into());
     }
     notes
 }
