@@ -163,7 +163,7 @@ class GridBase:
         given = {"passable": passable, "cost": cost, "height": height}
         if all(values is None for values in given.values()):
             raise TypeError("set needs passable, cost or height")
-        cells = as_places("places", places, self._native).cells
+        cells = as_places("places", places, self._native, needs_open=False).cells
         values = [_edits.for_each(name, it, len(cells)) for name, it in given.items()]
         with _EDITING:
             self._editor = self._editor or Editor(self._native)

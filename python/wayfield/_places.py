@@ -110,8 +110,8 @@ class Places(NamedTuple):
         return labelled
 
 
-def as_places(name: str, places: object, grid: _native.Grid) -> Places:
-    """The places that the argument called `name` stands for."""
+def as_places(name: str, places: object, grid: _native.Grid, needs_open: bool = True) -> Places:
+    """The places in the argument `name`. With `needs_open`, a mask of only walls is warned of."""
     if is_plain_cell(places):
         return Places(_on_grid(np.array((places,), np.int64), grid))
     if isinstance(places, _TEXT):
@@ -133,7 +133,7 @@ def as_places(name: str, places: object, grid: _native.Grid) -> Places:
         indices = np.flatnonzero(array)
         cells = np.empty((len(indices), 2), np.int64)
         np.divmod(indices, shape[1], out=(cells[:, 0], cells[:, 1]))
-        if not grid.is_any_open(cells):
+        if not (grid.is_any_open(cells) if needs_open else len(cells)):
             why = "every cell that it marks is blocked" if len(cells) else "it marks no cell"
             _notes.warn([f"the mask of {name} gives no place: {why}"])
         return Places(cells, is_mask=True)
