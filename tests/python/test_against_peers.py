@@ -42,7 +42,8 @@ def graph_of(passable, cost, height, moves, wrap):
 def test_scipy(seed, moves, wrap):
     rng, passable, sources = random_map(seed)
     cost, height = rng.uniform(0.1, 9, passable.shape), rng.uniform(0, 2, passable.shape)
-    grid = Grid(passable, cost=cost, height=height, max_climb=1, moves=moves, wrap=wrap)
+    rules = {"max_climb": 1, "moves": moves, "wrap": wrap, "corners": "avoid"}
+    grid = Grid(passable, cost=cost, height=height, **rules)
     graph = graph_of(passable, cost, height, moves, wrap)
     nodes = np.ravel_multi_index(tuple(sources.T), passable.shape)
 

@@ -94,12 +94,14 @@ def test_a_memory_mapped_layer(tmp_path, copy):
 def test_any_byte_but_zero_in_a_boolean_is_true(copy):
     odd = np.array([[255, 2, 1, 0]], np.uint8).view(bool)
     assert_array_equal(Grid(odd, copy=copy).field_from((0, 0)), [[0, 1, 2, inf]])
-    assert_array_equal(Grid(cost=odd, copy=copy).field_from((0, 0)), [[0, 1, 2, 2]])
+    with pytest.warns(UserWarning, match="cost is boolean"):
+        assert_array_equal(Grid(cost=odd, copy=copy).field_from((0, 0)), [[0, 1, 2, 2]])
     assert_array_equal(Grid([[1, 1, 1, 1]]).field_from(odd).nearest, [[0, 1, 2, 2]])
 
 
 @pytest.mark.parametrize("dtype", ["?", "u1", "i1", ">i4", "i8", "u8", "f2", "f4", "f8"])
 @pytest.mark.parametrize("layer", ["passable", "cost", "height"])
+@pytest.mark.filterwarnings("ignore:cost is boolean")
 def test_masked_cells_are_blocked_and_the_input_is_left_alone(layer, dtype):
     masked = np.ma.masked_array(np.ones((1, 4), dtype), [[0, 0, 1, 0]])
     rules = {"max_climb": 1} if layer == "height" else {}
@@ -133,6 +135,7 @@ def bytes_kept(make):
 
 
 @pytest.mark.parametrize("dtype", [bool, np.uint8, np.int16, np.float32])
+@pytest.mark.filterwarnings("ignore:cost is boolean")
 def test_a_layer_keeps_its_type_and_a_borrowed_one_is_not_copied(dtype):
     layer = np.ones((500, 500), dtype)
     assert bytes_kept(lambda: Grid(cost=layer)) == pytest.approx(layer.nbytes, rel=0.05)

@@ -50,6 +50,7 @@ def scripts(prefix, root):
 @pytest.mark.parametrize(
     ("root", "page", "examples"), [it for manual in MANUALS.items() for it in scripts(*manual)]
 )
+@pytest.mark.filterwarnings("ignore:.*people are on blocked cells")
 def test_the_examples_of_a_page_run_in_order(root, page, examples):
     shutil.copytree(root / "examples", "examples")
     names = {"__name__": "__main__"}

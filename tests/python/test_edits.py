@@ -47,6 +47,7 @@ def test_pickles_and_replace_have_the_changes():
         assert it.unknown.tolist() == [[False, False, False], [False, False, True]]
 
 
+@pytest.mark.filterwarnings("ignore:the mask of sources gives no place")
 def test_a_mask_and_a_character_include_their_blocked_cells(tmp_path):
     (tmp_path / "m.txt").write_text("S#.#E\n")
     for places in ("#", np.array([[0, 1, 0, 1, 0]], bool)):

@@ -98,7 +98,8 @@ def test_bad_coordinates_are_refused(hills):
 
 def test_walls_and_legends():
     assert wayfield.read("map.txt").route("S", "E").cost == 4
-    assert wayfield.read("map.txt", walls="~").route("S", "E").cost == 4
+    with pytest.warns(UserWarning, match="'#' is open"):
+        assert wayfield.read("map.txt", walls="~").route("S", "E").cost == 4
     assert wayfield.read("map.txt", walls=["#", "~"]).route("S", "E") is None
     assert wayfield.read("map.txt", legend={"~": 5}).route("S", "E").cost == 8
     assert wayfield.read("map.txt", legend={"~": inf}).route("S", "E") is None
@@ -111,9 +112,9 @@ def test_walls_and_legends():
 
 def test_a_note_is_a_warning_in_pythons_words():
     write_tif("free.tif", np.zeros((20, 30), np.uint8))
-    with pytest.warns(UserWarning, match="with walk= a cost multiplies") as caught:
+    with pytest.warns(UserWarning, match="with walk= a cost multiplies|name its walls=") as caught:
         wayfield.read(cost="free.tif", height="dem.tif", walk="tobler")
-    assert caught[0].filename == __file__
+    assert [it.filename for it in caught] == [__file__] * 2
 
 
 @pytest.mark.parametrize("query", [wayfield.Grid.field_from, wayfield.Grid.matrix])

@@ -93,8 +93,9 @@ def test_the_nodata_of_a_data_array_is_blocked(key, layer, dtype, nodata):
 def test_a_data_array_is_scaled_but_a_comparison_is_not():
     attrs = {"scale_factor": 0.5, "add_offset": 1, "_FillValue": 1}
     array = xr.DataArray([[2, 4, 1]], attrs=attrs)
-    grid = wayfield.Grid(cost=array)
-    assert grid.field_from((0, 0), start=array).distance.tolist() == [[2, 5, np.inf]]
+    with pytest.warns(UserWarning, match="multiplied by 0.5, plus 1"):
+        grid = wayfield.Grid(cost=array)
+        assert grid.field_from((0, 0), start=array).distance.tolist() == [[2, 5, np.inf]]
     assert wayfield.Grid((array > 0).assign_attrs(attrs)).open_cells().all()
 
 

@@ -67,6 +67,7 @@ def test_bad_sources_are_refused(sources, error, message):
 
 
 @pytest.mark.parametrize("nothing", [[], np.empty((0, 2), int), np.zeros((1, 3), bool)])
+@pytest.mark.filterwarnings("ignore:the mask of sources gives no place")
 def test_no_sources_reach_nothing(nothing):
     field = open_grid(1, 3).field_from(nothing)
     assert_array_equal(field.distance, [[inf] * 3])

@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 import pytest
-from worlds import World, random_world, raster
+from worlds import World, may_reach_nothing, random_world, raster
 
 import wayfield
 import wayfield.xarray
@@ -57,6 +57,7 @@ def hills(shape, seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@may_reach_nothing
 def test_random_worlds_with_every_rule(seed):
     world = at_any_angle(random_world(seed))
     check_field(world, nearest=seed % 3 > 0)

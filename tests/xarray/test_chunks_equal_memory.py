@@ -5,7 +5,7 @@ import os
 import dask
 import numpy as np
 import pytest
-from worlds import World, assert_same_bits, random_world, raster, spiral
+from worlds import World, assert_same_bits, may_reach_nothing, random_world, raster, spiral
 
 import wayfield
 import wayfield.xarray
@@ -15,6 +15,7 @@ SEEDS = range(int(os.environ.get("WAYFIELD_SEEDS", 60)))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@may_reach_nothing
 def test_random_worlds_with_every_rule(seed, monkeypatch):
     if seed % 4 < 2:
         # Visits then overlap their neighbours, as they do where chunks are large.
@@ -54,8 +55,15 @@ def test_knights_cross_seams_and_chunks_thinner_than_their_halo(chunks):
     world.check_route()
 
 
+@may_reach_nothing
+def test_most_random_worlds_reach_more_than_their_sources():
+    fields = (world.grid().field_from(world.sources) for world in map(random_world, range(60)))
+    assert sum(len(np.unique(field.distance)) > 2 for field in fields) >= 30
+
+
 @pytest.mark.parametrize("wrap", [None, "xy"])
 @pytest.mark.parametrize("clearance", [7.5, 1e6])
+@may_reach_nothing
 def test_clearance_reaches_past_the_next_chunk(wrap, clearance):
     passable = np.ones((20, 22), bool)
     passable[2, 3] = False
@@ -81,6 +89,7 @@ def test_chunks_as_large_as_many_tiles():
 
 
 @pytest.mark.parametrize("seed", range(8))
+@may_reach_nothing
 def test_layers_in_memory_give_a_result_in_memory(seed):
     world = random_world(seed)
     world.chunks = None

@@ -3,12 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 import xarray as xr
 
 import wayfield
 import wayfield.xarray
 
 GEOTIFF = {"moves": 8, "charge": "mean"}
+
+# For a test of worlds among which some have no open source.
+may_reach_nothing = pytest.mark.filterwarnings(
+    "ignore:the mask of sources gives no place", "ignore:no cell is reached"
+)
 
 
 def raster(values, chunks=None, **attrs):
