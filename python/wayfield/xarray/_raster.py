@@ -33,10 +33,11 @@ class Raster:
                 raise ValueError(f"wayfield.xarray does not take {name}; use a wayfield.Grid")
         # The column of a table's starts.
         self.start_field: _amounts.StartField = given.pop("start_field", None)
-        more = _movement.by_name({it: given.pop(it) for it in given.keys() & _movement.ARGUMENTS})
+        arguments = {it: given.pop(it) for it in given.keys() & _movement.ARGUMENTS}
+        optional_layers = _movement.by_name(arguments)
         # The layers that are the same everywhere.
-        self.uniform = {name: it for name, it in more.items() if isinstance(it, float)}
-        layers = layers | {name: it for name, it in more.items() if name not in self.uniform}
+        self.uniform = {name: it for name, it in optional_layers.items() if isinstance(it, float)}
+        layers = {k: it for k, it in (layers | optional_layers).items() if k not in self.uniform}
         named = {name: as_2d(name, array) for name, array in layers.items() if array is not None}
         if not named:
             raise ValueError("a grid needs a layer: give passable, cost or height")
@@ -52,7 +53,7 @@ class Raster:
         for name, array in named.items():
             if _movement.is_step(name) and array.dtype == np.bool_:
                 self.encodings[name] = Encoding(nodata=(0,))
-        if _native.CURRENT[0] in more:
+        if _native.CURRENT[0] in optional_layers:
             self._turn_current_to_rows()
         # What turns the x and the y of the coordinates into the unit of the reference system.
         self.xy_scales = _coordinates.xy_scales(self.template)
