@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::format::{Format, Kind};
+use super::layer_name::LayerName;
 use super::paths::{is_same_file, split_layer};
 use super::sidecars::Sidecars;
 use super::staged::Staged;
-use crate::error::quoted;
 use crate::{Error, Map, Result};
 
 /// A file with its sidecars, or a layer of a GeoPackage.
@@ -14,14 +14,6 @@ pub(super) struct Destination<'p> {
     pub file: &'p Path,
     pub layer: Option<LayerName>,
     pub sidecars: Sidecars,
-}
-
-/// The name of a GeoPackage's layer. SQLite ignores the case of its ASCII letters.
-#[derive(Clone)]
-pub(super) struct LayerName {
-    pub text: String,
-    /// Whether the user gave no name.
-    pub is_default: bool,
 }
 
 /// A whole file, or one layer of it.
@@ -84,26 +76,6 @@ impl<'p> Destination<'p> {
     /// What is written or removed.
     fn changed(&self) -> impl Iterator<Item = Part<'_>> {
         self.written().chain(self.sidecars.stale.iter().map(|path| (&**path, None)))
-    }
-}
-
-impl LayerName {
-    /// The name that the user gave, or else the default for this kind of result.
-    pub fn new(given: Option<&str>, kind: Kind) -> Result<Self> {
-        const RESERVED: [&str; 3] = ["gpkg", "rtree_", "sqlite_"];
-        let text = given.unwrap_or(match kind {
-            Kind::Route => "routes",
-            Kind::Nearest => "catchments",
-            Kind::Corridor => "corridor",
-            _ => "bands",
-        });
-        let why = match RESERVED.iter().find(|it| text.to_ascii_lowercase().starts_with(*it)) {
-            Some(start) => format!("a GeoPackage reserves the names that start with {start}"),
-            None if text.trim().is_empty() => "it is blank".into(),
-            None if text.contains(char::is_control) => "it has a control character".into(),
-            None => return Ok(Self { text: text.into(), is_default: given.is_none() }),
-        };
-        Err(Error::invalid(format!("{} cannot name a layer: {why}", quoted(text))))
     }
 }
 

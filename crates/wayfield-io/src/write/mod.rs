@@ -15,6 +15,7 @@ mod geopackage;
 #[cfg(feature = "gis")]
 mod geotiff;
 mod json;
+mod layer_name;
 mod matrix;
 mod npy;
 mod paths;
@@ -26,8 +27,9 @@ mod staged;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use self::destination::{Destination, LayerName};
+use self::destination::Destination;
 pub use self::format::{Format, Kind};
+use self::layer_name::LayerName;
 pub use self::staged::Staged;
 use crate::input::missing_feature;
 use crate::message::message;

@@ -11,7 +11,7 @@ use super::systems::{self, System};
 use crate::coordinates::{Coordinates, envelope};
 use crate::vector::geopackage::identifier;
 use crate::vector::{Attribute, Features, rings_of};
-use crate::write::destination::LayerName;
+use crate::write::layer_name::LayerName;
 use crate::{Error, Map, Progress, Result, memory};
 
 /// The tables that version 1.3 of the standard requires of every GeoPackage.

@@ -5,7 +5,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use crate::error::quoted;
 use crate::vector::geopackage::identifier;
-use crate::write::destination::LayerName;
+use crate::write::layer_name::LayerName;
 use crate::{Error, Result};
 
 /// The tables that describe a layer, by its `table_name`. Its styles are the user's, and stay.

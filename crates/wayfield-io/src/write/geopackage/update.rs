@@ -11,7 +11,7 @@ use super::layer::{self, Layer};
 use super::replace::{OldLayer, unregister};
 use crate::vector::geopackage::journals;
 use crate::write::atomic::{cannot_write, in_output};
-use crate::write::destination::LayerName;
+use crate::write::layer_name::LayerName;
 use crate::write::paths::{is_same_file, resolved};
 use crate::{Error, ErrorKind, Progress, Result};
 
