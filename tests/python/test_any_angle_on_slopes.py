@@ -38,6 +38,11 @@ def test_a_route_down_a_mountain_agrees_with_its_field():
     assert cost == pytest.approx(grid.field_from(start, limit=2 * cost).distance[goal], rel=0.02)
 
 
+def test_a_second_goal_does_not_raise_the_cost_of_a_short_steep_route():
+    grid, start, goals = hood("langmuir"), (390, 485), [(386, 485), (386, 486)]
+    assert grid.route(start, goals).cost == pytest.approx(grid.route(start, goals[0]).cost)
+
+
 def test_no_route_between_sites_in_a_canyon_is_dearer_than_sixteen_moves():
     free, steps = (on_real_map("zion/srtm.tif", walk="tobler", moves=it) for it in ("any", 16))
     sites = np.random.default_rng(1).integers(0, free.shape, (5, 2))

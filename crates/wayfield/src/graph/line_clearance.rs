@@ -18,8 +18,8 @@ use crate::base::Point;
 
 /// A line may run this far inside a margin, for rounding.
 const TOUCH: f64 = 1e-9;
-/// A knight's step passes a wall's square at 0.22 cells. That is less than clearance − 0.71 if the
-/// clearance is above this many cells, unless it is so large as to block the wall's neighbours.
+/// From this clearance up to 1 cell, the margin is a square. The wall's neighbours are still open
+/// then, and a knight's step would pass it at only 0.22 cells, where clearance − 0.71 is promised.
 const KNIGHT_CLEARANCE: f64 = 0.93;
 
 impl Stepper<'_> {

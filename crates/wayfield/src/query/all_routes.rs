@@ -3,7 +3,7 @@
 use super::itinerary::Itinerary;
 use super::leg;
 use super::options::{Options, setters};
-use super::step_bound::bounded_by_steps;
+use super::step_bound::find_routes;
 use crate::base::{NoRoute, Result, brief_debug, filled};
 use crate::graph::{Endpoints, Orientation, Source};
 use crate::grid::Grid;
@@ -54,7 +54,7 @@ impl AllRoutesQuery<'_> {
     /// Finds the routes.
     pub fn solve(self) -> Result<Vec<Routed>> {
         self.options.check()?;
-        bounded_by_steps(self.grid, &self.options, |grid, _| self.solve_on(grid))
+        find_routes(self.grid, &self.options, |grid, _| self.solve_on(grid))
     }
 
     fn solve_on(&self, grid: &Grid) -> Result<Vec<Routed>> {

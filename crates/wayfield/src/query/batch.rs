@@ -3,7 +3,7 @@
 use super::each::Each;
 use super::options::{Options, setters};
 use super::plan::Plan;
-use super::step_bound::bounded_by_steps;
+use super::step_bound::find_routes;
 use crate::base::{NoRoute, Result, brief_debug, filled, push};
 use crate::graph::{Endpoints, Source};
 use crate::grid::Grid;
@@ -58,7 +58,7 @@ impl BatchQuery<'_> {
         for place in self.starts.iter().chain(&self.goals) {
             place.for_each_cell(stepper.graph, |cell| place.start_at(cell).map(drop))?;
         }
-        bounded_by_steps(self.grid, &self.options, |grid, options| self.solve_on(grid, options))
+        find_routes(self.grid, &self.options, |grid, options| self.solve_on(grid, options))
     }
 
     fn solve_on(&self, grid: &Grid, options: &Options) -> Result<Vec<Routed>> {

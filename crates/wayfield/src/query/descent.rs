@@ -132,8 +132,8 @@ impl<'d> Descent<'d> {
         Ok(shortest.1)
     }
 
-    /// The runs down an any-angle field from `top`. Only on flats are the steps tight, so only those
-    /// are searched.
+    /// The runs down an any-angle field from `top`. They follow its directions, and take the shortest
+    /// way across each flat, where distances do not tell the direction.
     fn at_any_angle(
         &mut self,
         router: &mut Router,

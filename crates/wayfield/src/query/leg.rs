@@ -11,14 +11,17 @@
 //! Each function that finds a leg leaves its steps or its runs in the router's scratch space.
 
 use super::descent::Descent;
-use crate::base::{Error, Result, push};
-use crate::graph::{Orientation, Seed, reverse_steps, seed_at};
+use crate::base::{Error, Result, collect, push};
+use crate::graph::{Orientation, Scheme, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
 use crate::solve::{LegEnds, Router, SearchResult, StepRun, astar, jps, visibility};
 use crate::trace::{Route, cells_along, pull_taut, straighten, straighten_by_cost};
 
 /// Start values this many times a leg's cost may have rounded some of that cost away.
 const LARGE_START: f64 = 100.0;
+/// On slopes, lines are traced to at most so many ends, whose distances are within this ratio.
+const MOST_LINES: usize = 4;
+const NEAR_ENOUGH: f64 = 1.5;
 
 /// Whether one field from so many `cells` is faster than a search for each of so many `legs`.
 pub(super) fn prefers_field(router: &Router, cells: usize, legs: usize) -> Result<bool> {
@@ -90,7 +93,13 @@ pub(super) fn read(
     descent: &mut Descent,
     ends: &[Seed],
 ) -> Result<Option<LegEnds>> {
-    let Some(mut found) = descent.in_field(router, ends)? else { return Ok(None) };
+    let is_sampled = router.stepper.graph.properties.any_angle == Some(Scheme::Sampled);
+    let found = if is_sampled && ends.len() > 1 {
+        best_line(router, descent, ends)?
+    } else {
+        descent.in_field(router, ends)?
+    };
+    let Some(mut found) = found else { return Ok(None) };
     if is_any_angle(router)
         && let Some(bits) = router.indexes.bits(router.stepper)?
     {
@@ -104,6 +113,28 @@ pub(super) fn read(
         };
     }
     finish(router, found).map(Some)
+}
+
+/// The best of the lines to the few `ends` that the field puts nearest. Over a few cells of steep
+/// ground, a line's cost can differ widely from the field's distance.
+fn best_line(router: &mut Router, descent: &mut Descent, ends: &[Seed]) -> Result<Option<LegEnds>> {
+    let total = |end: &Seed| router.distance(end.cell) + end.start;
+    let least = ends.iter().map(total).fold(f64::MAX, f64::min);
+    let mut near = collect(
+        ends.iter().map(|end| (total(end), *end)).filter(|it| it.0 / NEAR_ENOUGH <= least),
+    )?;
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut best = None::<(f64, LegEnds, Vec<StepRun>)>;
+    for (_, end) in near.into_iter().take(MOST_LINES) {
+        let Some(found) = descent.in_field(router, &[end])? else { continue };
+        let total = route(router, found)?.cost() + found.start.start + found.goal.start;
+        if best.as_ref().is_none_or(|best| total < best.0) {
+            best = Some((total, found, std::mem::take(&mut router.scratch.runs)));
+        }
+    }
+    let Some((_, found, runs)) = best else { return Ok(None) };
+    router.scratch.runs = runs;
+    Ok(Some(found))
 }
 
 /// Replaces the leg that A* has found across free ground by the shortest one that is as cheap.

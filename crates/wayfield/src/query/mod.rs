@@ -4,8 +4,6 @@
 //! time.
 
 mod all_routes;
-#[cfg(feature = "chunks")]
-mod any_angle_chunks;
 mod batch;
 #[cfg(feature = "chunks")]
 pub mod chunks;
@@ -16,8 +14,6 @@ mod descent;
 mod each;
 mod ends;
 mod field;
-#[cfg(feature = "chunks")]
-mod field_arrays;
 mod field_heading;
 mod field_query;
 mod field_route;

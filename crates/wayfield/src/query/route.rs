@@ -2,7 +2,7 @@
 
 use super::options::{Options, setters};
 use super::plan::Plan;
-use super::step_bound::bounded_by_steps;
+use super::step_bound::find_routes;
 use crate::base::{Result, brief_debug};
 use crate::graph::Source;
 use crate::grid::Grid;
@@ -77,7 +77,7 @@ impl RouteQuery<'_> {
     pub fn solve_with(self, searcher: &mut Searcher) -> Result<Routed> {
         self.options.check_for_routes(self.grid)?;
         let solve = |grid: &Grid, options: &Options| Ok([self.solve_on(grid, options, searcher)?]);
-        let [routed] = bounded_by_steps(self.grid, &self.options, solve)?;
+        let [routed] = find_routes(self.grid, &self.options, solve)?;
         Ok(routed)
     }
 

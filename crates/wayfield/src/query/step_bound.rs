@@ -15,9 +15,9 @@ fn has_traced_routes(grid: &Grid) -> Result<bool> {
     Ok(is_any_angle && grid.0.indexes.bits(&grid.stepper())?.is_none())
 }
 
-/// The routes that `solve` finds on `grid`. None is dearer than the line of the one that it finds
-/// with 16 moves.
-pub(super) fn bounded_by_steps<R: AsMut<[Routed]>>(
+/// The routes that `solve` finds on `grid`, each marked as that grid's. At any angle, none is dearer
+/// than the line of the one that it finds with 16 moves.
+pub(super) fn find_routes<R: AsMut<[Routed]>>(
     grid: &Grid,
     options: &Options,
     mut solve: impl FnMut(&Grid, &Options) -> Result<R>,

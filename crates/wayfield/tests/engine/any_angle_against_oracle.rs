@@ -266,3 +266,24 @@ fn among_walls_the_best_of_several_places_is_exact_for_every_kind_of_query() {
     }
     assert!(found > seeds(25).end / 2);
 }
+
+#[test]
+fn a_route_between_two_areas_is_the_best_between_any_of_their_cells() {
+    for seed in seeds(40) {
+        let rng = &mut Rng::with_seed(seed);
+        let world = random_walls(rng);
+        let grid = world.grid();
+        let [starts, goals] = [(); 2].map(|()| {
+            let middle = random_cell(world.shape, rng);
+            let is_near =
+                |it: &Cell| it.row.abs_diff(middle.row).max(it.col.abs_diff(middle.col)) <= 2;
+            world.cells().filter(is_near).collect::<Vec<_>>()
+        });
+        let cost = |routed: Routed| routed.map_or(f64::INFINITY, |it| it.cost());
+        let pairs = starts.iter().flat_map(|&start| goals.iter().map(move |&goal| (start, goal)));
+        let best =
+            grid.routes(pairs).solve().unwrap().into_iter().map(cost).fold(f64::INFINITY, f64::min);
+        let found = cost(grid.route(Source::area(starts), Source::area(goals)).solve().unwrap());
+        assert!(is_close(found, best), "seed {seed}: {found}, not {best}");
+    }
+}

@@ -17,7 +17,7 @@ impl Timing for Afloat {
 
     /// It is infinite where the craft cannot hold the course, or makes no headway on it.
     #[inline(always)]
-    fn start(&self, Stretch { length, course, current, .. }: Stretch) -> f64 {
+    fn first_stage(&self, Stretch { length, course, current, .. }: Stretch) -> f64 {
         let along = current[0] * course[0] + current[1] * course[1];
         let across = current[0] * course[1] - current[1] * course[0];
         let headway = along + (self.0 * self.0 - across * across).sqrt();

@@ -8,7 +8,7 @@ pub(crate) struct Even(pub f64);
 
 impl Timing for Even {
     #[inline(always)]
-    fn start(&self, stretch: Stretch) -> f64 {
+    fn first_stage(&self, stretch: Stretch) -> f64 {
         stretch.length / self.0
     }
 

@@ -16,7 +16,7 @@ pub(crate) struct Langmuir;
 
 impl Timing for Langmuir {
     #[inline(always)]
-    fn start(&self, Stretch { length, rise, .. }: Stretch) -> f64 {
+    fn first_stage(&self, Stretch { length, rise, .. }: Stretch) -> f64 {
         let downhill = if rise / length >= -GENTLE { DESCENT } else { -DESCENT };
         LEVEL * length + if rise >= 0.0 { ASCENT } else { downhill } * rise
     }

@@ -5,7 +5,7 @@ use crate::graph::formula::{or_forbidden, slope};
 use crate::graph::rules::WalkTable;
 
 impl Timing for WalkTable {
-    const IS_LONG: bool = true;
+    const HAS_TWO_PASSES: bool = true;
 
     fn may_forbid(&self) -> bool {
         true
@@ -13,12 +13,12 @@ impl Timing for WalkTable {
 
     /// The speed.
     #[inline(always)]
-    fn start(&self, stretch: Stretch) -> f64 {
+    fn first_stage(&self, stretch: Stretch) -> f64 {
         self.speed(slope(stretch.length, stretch.rise))
     }
 
     #[inline(always)]
-    fn finish(&self, charge: f64, length: f64, speed: f64) -> f64 {
+    fn second_stage(&self, charge: f64, length: f64, speed: f64) -> f64 {
         if speed > 0.0 { or_forbidden(charge * (length / speed)) } else { f64::INFINITY }
     }
 

@@ -22,25 +22,25 @@ pub(crate) struct Stretch {
 /// its chain of dependent operations is too long for the CPU to overlap.
 pub(crate) trait Timing {
     /// Whether it takes a pass for each stage.
-    const IS_LONG: bool = false;
+    const HAS_TWO_PASSES: bool = false;
 
     /// Whether it forbids some steps, and so can bar the way of a knight's step.
     fn may_forbid(&self) -> bool {
         false
     }
 
-    /// The time that a stretch takes, unless [`Self::finish`] makes that of it.
-    fn start(&self, stretch: Stretch) -> f64;
+    /// The time that a stretch takes, or the number that [`Self::second_stage`] works it out from.
+    fn first_stage(&self, stretch: Stretch) -> f64;
 
     /// `charge` times that time, or infinity if the stretch is forbidden.
     #[inline(always)]
-    fn finish(&self, charge: f64, _length: f64, started: f64) -> f64 {
-        or_forbidden(charge * started)
+    fn second_stage(&self, charge: f64, _length: f64, staged: f64) -> f64 {
+        or_forbidden(charge * staged)
     }
 
     #[inline(always)]
     fn cost(&self, charge: f64, stretch: Stretch) -> f64 {
-        self.finish(charge, stretch.length, self.start(stretch))
+        self.second_stage(charge, stretch.length, self.first_stage(stretch))
     }
 
     /// The same from a line's whole charge, and the part of that which is crossed on foot.

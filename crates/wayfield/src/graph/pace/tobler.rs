@@ -11,16 +11,16 @@ const LEAST_PACE: f64 = 0.6;
 pub(crate) struct Tobler;
 
 impl Timing for Tobler {
-    const IS_LONG: bool = true;
+    const HAS_TWO_PASSES: bool = true;
 
     /// The exponent.
     #[inline(always)]
-    fn start(&self, stretch: Stretch) -> f64 {
+    fn first_stage(&self, stretch: Stretch) -> f64 {
         exponent(stretch, 0.0)
     }
 
     #[inline(always)]
-    fn finish(&self, charge: f64, length: f64, exponent: f64) -> f64 {
+    fn second_stage(&self, charge: f64, length: f64, exponent: f64) -> f64 {
         or_forbidden(charge * (LEAST_PACE * length * exp(exponent)))
     }
 
@@ -39,16 +39,16 @@ impl Timing for Tobler {
 pub(crate) struct OnFoot;
 
 impl Timing for OnFoot {
-    const IS_LONG: bool = true;
+    const HAS_TWO_PASSES: bool = true;
 
     #[inline(always)]
-    fn start(&self, stretch: Stretch) -> f64 {
+    fn first_stage(&self, stretch: Stretch) -> f64 {
         exponent(stretch, -FASTEST)
     }
 
     /// With no charge, nothing is walked and no slope is too steep.
     #[inline(always)]
-    fn finish(&self, charge: f64, length: f64, exponent: f64) -> f64 {
+    fn second_stage(&self, charge: f64, length: f64, exponent: f64) -> f64 {
         if charge == 0.0 { 0.0 } else { or_forbidden(charge * (length * exp(exponent))) }
     }
 

@@ -45,7 +45,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
             Pace::Even(even) => {
                 let times = self.lengths(placed, even.0, lengths);
                 self.pass(plane, [], [times], |charge: T, [], [time]| {
-                    T::from_f64(even.finish(charge.into(), 0.0, time))
+                    T::from_f64(even.second_stage(charge.into(), 0.0, time))
                 });
             }
             Pace::Afloat(craft) => {
@@ -62,7 +62,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
     fn on_slopes(&self, plane: &mut [T], slopes: [&[f64]; 3], spare: &mut [TileBuffer<f64, N>; 2]) {
         match &self.graph.pace {
             Pace::Table(table) => {
-                self.finish(plane, table, [slopes[0], self.speeds(table, slopes, spare)])
+                self.second_stage(plane, table, [slopes[0], self.speeds(table, slopes, spare)])
             }
             pace => with_timing!(pace, timing => self.timed(plane, timing, slopes, &mut spare[0])),
         }
@@ -80,9 +80,11 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
             rise: to - from,
             ..Stretch::default()
         };
-        if P::IS_LONG {
-            self.pass(spare.cells_mut(), [], slopes, |_, [], slope| timing.start(stretch(slope)));
-            self.finish(plane, timing, [slopes[0], spare.cells()]);
+        if P::HAS_TWO_PASSES {
+            self.pass(spare.cells_mut(), [], slopes, |_, [], slope| {
+                timing.first_stage(stretch(slope))
+            });
+            self.second_stage(plane, timing, [slopes[0], spare.cells()]);
         } else {
             self.pass(plane, [], slopes, |charge: T, [], slope| {
                 T::from_f64(timing.cost(charge.into(), stretch(slope)))
@@ -91,14 +93,14 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
     }
 
     /// The second stage of a `timing`, from the lengths and the first stage.
-    fn finish(&self, plane: &mut [T], timing: &impl Timing, inputs: [&[f64]; 2]) {
+    fn second_stage(&self, plane: &mut [T], timing: &impl Timing, inputs: [&[f64]; 2]) {
         self.pass(
             plane,
             [],
             inputs,
             #[inline(always)]
-            |charge: T, [], [length, started]| {
-                T::from_f64(timing.finish(charge.into(), length, started))
+            |charge: T, [], [length, staged]| {
+                T::from_f64(timing.second_stage(charge.into(), length, staged))
             },
         );
     }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::field::Field;
 use crate::base::Result;
 use crate::kernel::Distance;
+use crate::query::field::Field;
 
 /// Values that never change, for as long as anything holds them.
 pub type SharedArray<T> = Arc<dyn AsRef<[T]> + Send + Sync>;

@@ -1,4 +1,4 @@
-//! Exactly shortest lines among walls: A* over the corners of the walls.
+//! Finding the corners and the targets that a line can go on to.
 //!
 //! A shortest line bends only at corners, and only around the wall there. So from each corner, the
 //! search looks only into the cone between the way that it came and that wall. It finds the corners
@@ -12,139 +12,23 @@
 //! # # # : : :
 //! ```
 //!
-//! Coordinates are in half cells from the grid's top left corner, so corners are even and centres
-//! odd. Slopes are quotients of such integers, so equal slopes are equal floats.
+//! Slopes are quotients of whole numbers of half cells, so equal slopes are equal floats.
 
-use super::router::{LegEnds, Router};
-use super::scratch::{BucketQueue, Node, NodePool, Scratch, StepRun};
-use crate::base::{Cell, Point, Result, Shape, Unwrapped, push, report};
-use crate::graph::{Corners, Seed, Stepper};
+use super::half_cells::{Circle, centre, on_grid};
+use crate::base::{Cell, Point, Result, Unwrapped, push};
+use crate::graph::{Seed, Stepper};
 use crate::index::{BitGrid, Passage};
-
-/// Replaces the line in the router's scratch space, which joins `ends`, by the best between any of
-/// `starts` and any of `goals`. Both are sorted.
-pub(crate) fn shorten(
-    router: &mut Router,
-    bits: &BitGrid,
-    [starts, goals]: [&[Seed]; 2],
-    ends: LegEnds,
-) -> Result<LegEnds> {
-    let (stepper, graph) = (router.stepper, router.stepper.graph);
-    let Scratch { nodes, queue, runs, .. } = &mut *router.scratch;
-    let Some(half_cell) =
-        graph.properties.uniform_costs.map(|it| it[0] / 2.0).filter(|&it| it > 0.0)
-    else {
-        return Ok(ends);
-    };
-    let length: f64 = runs[0].points.windows(2).map(|leg| 2.0 * (leg[1] - leg[0]).norm()).sum();
-    let bound = (length + (ends.start.start + ends.goal.start) / half_cell) * (1.0 - 1e-12);
-    // Each origin takes a sweep of its own, so the search runs from the side with fewer cells.
-    let is_reversed = starts.len() > goals.len();
-    let (origins, targets) = if is_reversed { (goals, starts) } else { (starts, goals) };
-    let Some(around_origins) = Circle::around(origins.iter()) else { return Ok(ends) };
-    let may_be_better =
-        |it: &&Seed| around_origins.gap_to(centre(it.cell)) + it.start / half_cell < bound;
-    let Some(circle) = Circle::around(targets.iter().filter(may_be_better)) else {
-        return Ok(ends);
-    };
-
-    let corners = Shape::new(graph.shape.rows + 1, graph.shape.cols + 1);
-    nodes.reset(corners)?;
-    queue.clear_for_floats();
-    let dead_ends = router.indexes.dead_ends(bits, graph.tuning.budget_scale, router.monitor)?;
-    let position = |seed: &Seed| bits.position(seed.cell);
-    let passage = dead_ends
-        .filter(|_| origins.len() == 1)
-        .and_then(|it| it.passage(targets.iter().map(position), position(&origins[0])));
-    let mut search = Search {
-        stepper,
-        bits,
-        squeezes: graph.properties.corners == Some(Corners::Squeeze),
-        passage,
-        nodes,
-        queue,
-        targets,
-        circle,
-        half_cell,
-        bound,
-        best: None,
-        cones: Vec::new(),
-        origin: (0, 0),
-        link: Link::Origin(0),
-        cost: 0.0,
-    };
-    for (index, origin) in origins.iter().enumerate() {
-        (search.origin, search.link) = (centre(origin.cell), Link::Origin(index));
-        search.cost = origin.start / half_cell;
-        for down in [-1, 1] {
-            if search.cost + circle.gap_to(search.origin) < search.bound {
-                search.sweep_cone(down, [f64::NEG_INFINITY, f64::INFINITY])?;
-            }
-        }
-        if index % 64 == 63 {
-            report(router.monitor, 0.0)?;
-        }
-    }
-    let position_of = |link| match link {
-        Link::Origin(index) => centre(origins[index].cell),
-        Link::Corner(index) => corner(corners.cell(index)),
-    };
-    for expanded in 1_usize.. {
-        let Some(cell) = search.queue.pop()? else { break };
-        let node = search.nodes.at(cell)?;
-        (search.cost, search.origin) = (f64::from_bits(node.cost), corner(cell));
-        let (parent, was_closed) = (Link::of(node), std::mem::replace(&mut node.is_closed, true));
-        if !was_closed && search.cost + circle.gap_to(search.origin) < search.bound {
-            search.link = Link::Corner(corners.index(cell));
-            search.expand(position_of(parent))?;
-        }
-        if expanded.is_multiple_of(256) {
-            router.indexes.count_jump_points(2 * 256);
-            report(router.monitor, 0.0)?;
-        }
-    }
-
-    let Some((target, mut link)) = search.best else { return Ok(ends) };
-    let mut points = vec![Point::from(target.cell)];
-    let origin = loop {
-        push(&mut points, on_grid(position_of(link)))?;
-        match link {
-            Link::Origin(index) => break origins[index],
-            Link::Corner(index) => link = Link::of(search.nodes.at(corners.cell(index))?),
-        }
-    };
-    points.dedup();
-    if !is_reversed {
-        points.reverse();
-    }
-    runs[0] = StepRun::along(graph, points);
-    let (start, goal) = if is_reversed { (target, origin) } else { (origin, target) };
-    Ok(LegEnds { start, goal })
-}
-
-fn centre(cell: Cell) -> Unwrapped {
-    (2 * cell.row as isize + 1, 2 * cell.col as isize + 1)
-}
-
-/// The top left corner of `cell`.
-fn corner(cell: Cell) -> Unwrapped {
-    (2 * cell.row as isize, 2 * cell.col as isize)
-}
-
-/// A position in half cells, as a point of the grid.
-fn on_grid((y, x): Unwrapped) -> Point {
-    Point::centre((y - 1, x - 1)) * 0.5
-}
+use crate::solve::scratch::{BucketQueue, Node, NodePool};
 
 /// Where a line comes from, by its index among the origins or the corners.
 #[derive(Clone, Copy)]
-enum Link {
+pub(super) enum Parent {
     Origin(usize),
     Corner(usize),
 }
 
-impl Link {
-    fn of(node: &Node) -> Self {
+impl Parent {
+    pub fn of(node: &Node) -> Self {
         (if node.code == 0 { Self::Origin } else { Self::Corner })(node.link as usize)
     }
 
@@ -156,57 +40,34 @@ impl Link {
     }
 }
 
-/// A circle that holds the centres of some cells.
-#[derive(Clone, Copy)]
-struct Circle {
-    middle: Point,
-    radius: f64,
-}
-
-impl Circle {
-    fn around<'s>(seeds: impl Iterator<Item = &'s Seed>) -> Option<Self> {
-        let boxes = seeds.map(|seed| (centre(seed.cell), centre(seed.cell)));
-        let (low, high) = boxes.reduce(|(low, high), (it, _)| {
-            ((low.0.min(it.0), low.1.min(it.1)), (high.0.max(it.0), high.1.max(it.1)))
-        })?;
-        let (low, high) = (Point::centre(low), Point::centre(high));
-        Some(Self { middle: (low + high) * 0.5, radius: (high - low).norm() / 2.0 })
-    }
-
-    /// None of the cells is nearer to `position` than this.
-    fn gap_to(self, position: Unwrapped) -> f64 {
-        ((self.middle - Point::centre(position)).norm() - self.radius).max(0.0)
-    }
-}
-
-struct Search<'s> {
-    stepper: &'s Stepper<'s>,
-    bits: &'s BitGrid,
-    squeezes: bool,
+pub(super) struct Search<'s> {
+    pub stepper: &'s Stepper<'s>,
+    pub bits: &'s BitGrid,
+    pub squeezes: bool,
     /// The cells that a route may use, if dead ends are known.
-    passage: Option<Passage<'s>>,
-    nodes: &'s mut NodePool,
-    queue: &'s mut BucketQueue,
-    targets: &'s [Seed],
+    pub passage: Option<Passage<'s>>,
+    pub nodes: &'s mut NodePool,
+    pub queue: &'s mut BucketQueue,
+    pub targets: &'s [Seed],
     /// It holds the targets that may be better than the first line's.
-    circle: Circle,
+    pub circle: Circle,
     /// What a length of 1 costs.
-    half_cell: f64,
+    pub half_cell: f64,
     /// Only lines shorter than this are of use. Start values count as lengths.
-    bound: f64,
+    pub bound: f64,
     /// The end of the shortest line so far, and its last bend.
-    best: Option<(Seed, Link)>,
+    pub best: Option<(Seed, Parent)>,
     /// The parts of a cone that are yet to be swept: how far down each has come, and its slopes.
-    cones: Vec<(isize, [f64; 2])>,
-    /// The point being expanded, the link to it, and the length of the way there.
-    origin: Unwrapped,
-    link: Link,
-    cost: f64,
+    pub cones: Vec<(isize, [f64; 2])>,
+    /// The point being expanded, what names it as a parent, and the length of the way there.
+    pub origin: Unwrapped,
+    pub parent: Parent,
+    pub cost: f64,
 }
 
 impl Search<'_> {
     /// Reaches the corners and the targets that a line from `parent` can bend to at the origin.
-    fn expand(&mut self, parent: Unwrapped) -> Result<()> {
+    pub fn expand(&mut self, parent: Unwrapped) -> Result<()> {
         let (dy, dx) = (self.origin.0 - parent.0, self.origin.1 - parent.1);
         let slope = dx as f64 / dy.abs() as f64;
         let walls = self.walls_at(self.origin);
@@ -264,7 +125,7 @@ impl Search<'_> {
     }
 
     /// Reaches the corners in sight between two slopes, upward (-1) or `down` (1) from the origin.
-    fn sweep_cone(&mut self, down: isize, slopes: [f64; 2]) -> Result<()> {
+    pub fn sweep_cone(&mut self, down: isize, slopes: [f64; 2]) -> Result<()> {
         let (y, x) = self.origin;
         let spread = (self.bound - self.cost) as isize / 2 + 2;
         let widest = (
@@ -325,7 +186,7 @@ impl Search<'_> {
             if total < self.bound
                 && self.stepper.is_in_line_of_sight(on_grid(self.origin), target.cell.into())
             {
-                (self.bound, self.best) = (total * (1.0 - 1e-12), Some((target, self.link)));
+                (self.bound, self.best) = (total * (1.0 - 1e-12), Some((target, self.parent)));
             }
         }
     }
@@ -390,7 +251,7 @@ impl Search<'_> {
             return Ok(());
         }
         node.cost = cost.to_bits();
-        self.link.store(node);
+        self.parent.store(node);
         self.queue.push(total.to_bits(), cell)
     }
 }

@@ -4,12 +4,12 @@
 //! from, so they must get no straight lines as true sources do. The lines are therefore listed
 //! beforehand by [`line_starts`], and given to [`solve_chunk`] as upper bounds.
 
-use super::field::Field;
-use super::field_query::FieldQuery;
 use crate::base::{Cell, Result, Unwrapped, collect, push};
 use crate::graph::{Orientation, Seed, Step, seed_at, with_slack};
 use crate::grid::Grid;
 use crate::kernel::Either;
+use crate::query::field::Field;
+use crate::query::field_query::FieldQuery;
 use crate::solve::{FieldSearch, LINE_RADIUS, for_each_line_start};
 use crate::trace::{LineField, Route};
 

@@ -1,47 +1,17 @@
-//! Directions in one chunk of a field that is too large to hold whole. This serves the Python
-//! package, and is no stable interface.
+//! Directions in one chunk of a field.
 //!
 //! The cells around the chunk are given as sources, at their final distances. That settles every
 //! direction but those across flats, which take the fewest steps to a way down. A flat may go on
 //! outside the chunk, so each source also has a *depth*: the steps that it has still to go there.
 
-pub use super::any_angle_chunks::{
-    LINE_REACH, line_starts, route_along_headings, search_limit, solve_chunk,
-};
 use std::sync::Arc;
 
-use super::field::Field;
-pub use super::field_arrays::{SharedArray, shared_direction, shared_nearest};
-use crate::base::{Buffer, Cell, Error, Result, Shape, collect, filled};
-use crate::graph::{Layer, Orientation, Stepper};
-use crate::grid::Grid;
+use crate::base::{Buffer, Cell, Error, Result, collect, filled};
+use crate::graph::{Orientation, Stepper};
 use crate::kernel::Distance;
+use crate::query::field::Field;
 use crate::solve::{FieldSearch, StepRun};
 use crate::trace::{Route, cross_flats, downhill_directions};
-
-/// The most rows or columns that a step leads out of a chunk.
-pub fn step_reach(grid: &Grid) -> usize {
-    grid.0.graph.steps.reach()
-}
-
-/// How many rows and columns away a wall can matter to a cell, in a raster of `shape`.
-pub fn wall_reach(grid: &Grid, shape: Shape) -> (usize, usize) {
-    let reach = grid.rules().reach(None);
-    let (rows, cols) = grid.rules().cells_within(reach.length);
-    let cells = |near: usize, block: usize, len| near.min(len) + block.min(len);
-    (cells(rows, reach.block.0, shape.rows), cells(cols, reach.block.1, shape.cols))
-}
-
-/// The names of the rules in use that look at such walls. A chunk leaves them out, and takes its
-/// open cells and its [costs](derived_costs) from a wider grid, which holds the walls around it.
-pub fn wall_rules(grid: &Grid) -> Vec<&'static str> {
-    grid.rules().wall_rules().map(|rule| rule.0).collect()
-}
-
-/// The costs under those rules, if they change any.
-pub fn derived_costs<'g>(grid: &'g Grid) -> Option<&'g Layer<'g>> {
-    grid.0.graph.derived_costs()
-}
 
 /// How deep the cells of a chunk lie in their flats.
 #[derive(Debug)]
