@@ -6,8 +6,8 @@
 speed   A call turns a NumPy grid and one source into a whole field, on one thread. A figure is the
         median over the seeds, of wayfield's best of three calls and of each peer's one call. The
         last column is the median over cells of wayfield's distance over scikit-fmm's. The exit
-        status is 1 if the two do not reach the same cells. eikonalfm has no walls, so it is given
-        slow cells in their place.
+        status is 1 if the two do not reach the same cells. nan marks a grid that eikonalfm
+        cannot solve.
 error   The worst error against a closed form, around a point source.
 globe   The worst error against the geodesic on WGS 84, among the cells up to 70° of latitude that
         are 500 km away or more.
@@ -52,9 +52,17 @@ def fast_marching(work: Workload) -> partial[Any]:
 
 
 def with_eikonalfm(work: Workload) -> partial[Any]:
-    """eikonalfm's call, with its input in the form that it prefers."""
-    speed = np.where(work.grid, 1, 1e-9) if work.is_maze else 1 / work.grid.astype(np.float64)
+    """eikonalfm's call, with its input in the form that it prefers. It takes no walls."""
+    speed = 1 / work.grid.astype(np.float64)
     return partial(eikonalfm.fast_marching, speed, work.source, (1, 1), 2)
+
+
+def eikonalfm_time(work: Workload) -> float:
+    """Its seconds, or NaN if the grid has walls, or costs that jump too much for its order 2."""
+    try:
+        return best_time(with_eikonalfm(work), 1, 0)[0] if work.grid.all() else np.nan
+    except RuntimeError:
+        return np.nan
 
 
 def print_head(*names: str) -> None:
@@ -72,7 +80,7 @@ def speed_table(names: list[str], size: int, seeds: int) -> bool:
         for seed in range(1, seeds + 1):
             work = Workload.make(name, size, seed)
             their_time, theirs = best_time(fast_marching(work), 1, 0)
-            other_time, _ = best_time(with_eikonalfm(work), 1, 0)
+            other_time = eikonalfm_time(work)
             our_time, ours = best_time(partial(with_wayfield, work), 3, 0)
             theirs = np.ma.filled(theirs, np.inf)
             do_agree &= np.array_equal(np.isfinite(ours), np.isfinite(theirs))

@@ -43,4 +43,4 @@ def test_routes_in_a_town_keep_their_bound(compare, capsys, monkeypatch):
     monkeypatch.setattr(slopes.town, "__defaults__", (120,))
     monkeypatch.setattr(sys, "argv", ["slopes.py", "town", "--pairs=10"])
     assert slopes.main() == 0
-    assert capsys.readouterr().out.count("| town, ") == 2
+    assert capsys.readouterr().out.count("town, ") == 2

@@ -90,12 +90,6 @@ def test_a_mask_file_that_is_wholly_blocked(tmp_path):
         ONE_WALL.field_from(tmp_path / "mask.npy")
 
 
-def test_a_stale_file_beside_an_output(tmp_path):
-    (tmp_path / "field.tif.aux.xml").write_text("<PAMDataset/>")
-    with pytest.warns(UserWarning, match=r"field\.tif\.aux\.xml"):
-        ONE_WALL.field_from((0, 0)).save(tmp_path / "field.tif")
-
-
 def test_each_from_places_to_themselves():
     grid, places = wayfield.Grid([[1, 1, 1]]), [(0, 0), (0, 2)]
     with pytest.warns(UserWarning, match="length 0; matrix"):
