@@ -176,3 +176,16 @@ fn a_route_takes_a_step_on_which_the_craft_only_just_holds_its_course() {
     assert!((distance - 50.0).abs() < 1e-4);
     assert_eq!(grid.route((0, 0), (1, 1)).find().unwrap().cost(), distance);
 }
+
+#[test]
+fn threads_that_visit_one_tile_at_once_end_at_the_same_field() {
+    let (rng, shape) = (&mut Rng::with_seed(1), Shape::new(114, 75));
+    let height = Some((0..shape.cells()).map(|_| rng.f64()).collect());
+    let world = World { height, ..World::bare(shape, any().walk(Walk::Langmuir)) };
+    let tuning = wayfield::Tuning { eager_threads: true, ..Default::default() };
+    let grid = world.builder().tuning(tuning).build().unwrap();
+    let sources = [(); 5].map(|()| random_cell(shape, rng));
+    let solve = |threads| grid.field_from(sources).threads(threads).solve().unwrap();
+    let alone = solve(1);
+    assert!(seeds(100).all(|_| solve(4).distances() == alone.distances()));
+}

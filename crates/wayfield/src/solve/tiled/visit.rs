@@ -32,6 +32,8 @@ pub(crate) struct Visitor<'g, T, const N: usize> {
     tiling: Tiling,
     landmarks: Option<&'g LandmarkBound>,
     level: Level,
+    /// Whether other threads' visits may have to be [combined](Self::wake_if_overtaken) with these.
+    has_rivals: bool,
     /// The tile that the prefetcher was last given.
     prefetched: Option<Tile>,
     /// The tile as loaded, and then only the distances that fell.
@@ -51,6 +53,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             tiling,
             landmarks,
             level,
+            has_rivals: search.threads > 1 && graph.properties.any_angle.is_some(),
             prefetched: None,
             fallen,
             tile,
@@ -97,6 +100,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             self.merge(field, pending.tile, &window, D::from_f64(base), relaxed.rows);
             self.planes.prefetcher.advance();
             self.wake_neighbours(pending.tile, &window, base, &changes.by_col, &mut out.woken);
+            if self.has_rivals {
+                self.wake_if_overtaken(field, pending.tile, &window, &mut out.woken);
+            }
         }
         if changes.has_far {
             let distances = window.cells().map(|cell| field.get(cell).to_f64());
@@ -109,6 +115,23 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         {
             out.failure = Some(error);
         }
+    }
+
+    /// Queues the tile again if another thread has lowered it during this visit. A line through a wedge
+    /// may need a distance from each of the two visits, and neither has tried that.
+    fn wake_if_overtaken<D: Distance>(
+        &mut self,
+        field: &SharedField<D>,
+        tile: Tile,
+        window: &Window,
+        woken: &mut Vec<PendingTile>,
+    ) {
+        std::mem::swap(&mut self.tile, &mut self.spare);
+        self.load(field, tile, window, D::from_f64(0.0));
+        let lower =
+            self.tile.cells().iter().zip(self.spare.cells()).filter(|(stored, own)| stored < own);
+        let least = lower.map(|(&stored, _)| stored.into()).reduce(f64::min);
+        woken.extend(least.map(|key| PendingTile::anywhere(tile, key)));
     }
 
     /// Lowers the cells that the links out of `tile` lead to, and queues their tiles.
