@@ -9,8 +9,8 @@ import { random } from "./support/random.js";
 /** Ties may fall otherwise, and so sum the same steps in another order. */
 const ROUNDING = 1e-9;
 
-/** A grid of steps, and options for a route on it, each drawn independently of the others. */
-function ofSteps({ grid, edited }, seed) {
+/** Options for a route, each drawn independently of the others. */
+function randomOptions({ edited }, seed) {
   const { next, pick } = random(~seed);
   const all = {
     via: [edited[0]],
@@ -21,20 +21,24 @@ function ofSteps({ grid, edited }, seed) {
     limit: pick(3, 30),
     snap: pick(1.5, 100),
   };
-  const options = Object.fromEntries(Object.entries(all).filter(() => next() < 0.25));
-  return [grid.moves === "any" ? { ...grid, moves: 8 } : grid, options];
+  return Object.fromEntries(Object.entries(all).filter(() => next() < 0.25));
+}
+
+/** The cost of the case's route on `grid`, unless it is refused or one of its places is blocked. */
+function costOn(grid, { sources: [start], goals: [goal] }, options) {
+  return unlessRefused(() => {
+    const built = new Grid({ ...grid, charge: "mean" });
+    if (![start, goal, ...(options.via ?? [])].every((it) => built.isOpen(it))) return undefined;
+    return built.route(start, goal, { ...options, closest: false })?.cost ?? Infinity;
+  });
 }
 
 test("more moves, looser corners, a link or an opened cell never raise a cost", () => {
   checkLaw(["moves", "corners", "link", "opened"], function* (given, seed) {
-    const [base, options] = ofSteps(given, seed);
-    const [start, goal] = [given.sources[0], given.goals[0]];
-    const cost = (changes) =>
-      unlessRefused(() => {
-        const grid = new Grid({ ...base, charge: "mean", ...changes });
-        if (![start, goal, ...(options.via ?? [])].every((it) => grid.isOpen(it))) return undefined;
-        return grid.route(start, goal, { ...options, closest: false })?.cost ?? Infinity;
-      });
+    // Any-angle routes obey only the next law.
+    const base = given.grid.moves === "any" ? { ...given.grid, moves: 8 } : given.grid;
+    const options = randomOptions(given, seed);
+    const cost = (changes) => costOn({ ...base, ...changes }, given, options);
     const opened = base.passable.map((row) => [...row]);
     for (const [row, col] of given.edited) opened[row][col] = true;
     const orders = {
@@ -52,11 +56,26 @@ test("more moves, looser corners, a link or an opened cell never raise a cost", 
   });
 });
 
+test("an any-angle route costs no more than the line of the route of 16 moves", () => {
+  checkLaw(["bound", "cheaper"], function* (given, seed) {
+    // On level, still ground with cells of one size, each of the 16 steps costs what its line does.
+    const { passable, cost, corners, wrap, clearance, inflate, footprint, links } = given.grid;
+    const spacing = [1, 0.5, [1.7, 0.6]][seed % 3];
+    const base = { passable, cost, corners, wrap, clearance, inflate, footprint, links, spacing };
+    const options = randomOptions(given, seed);
+    const [line, steps] = ["any", 16].map((moves) => costOn({ ...base, moves }, given, options));
+    if (line === undefined || !(steps < Infinity)) return;
+    assert.ok(line <= steps * (1 + ROUNDING), `${line} > ${steps} with ${JSON.stringify(options)}`);
+    yield "bound";
+    if (line < steps * (1 - ROUNDING)) yield "cheaper";
+  });
+});
+
 test("an option that does not bind changes no cost, beside any other", () => {
-  checkLaw(["limit", "closest", "snap", "via", "turnCost"], function* (given, seed) {
-    const [base, options] = ofSteps(given, seed);
+  checkLaw(["limit", "closest", "snap", "via", "turnCost", "any"], function* (given, seed) {
+    const [options, isAny] = [randomOptions(given, seed), given.grid.moves === "any"];
     const [start, goal] = [given.sources[0], given.goals[0]];
-    const grid = unlessRefused(() => new Grid(base));
+    const grid = unlessRefused(() => new Grid(given.grid));
     const route = grid && unlessRefused(() => grid.route(start, goal, options));
     if (!route) return;
     const isOpen = (cell) => grid.isOpen(cell);
@@ -65,7 +84,7 @@ test("an option that does not bind changes no cost, beside any other", () => {
       limit: route.cost * (1 + ROUNDING) + (seed % 3) / 2,
       closest: route.arrived ? true : undefined,
       snap: [start, goal, ...(options.via ?? [])].every(isOpen) ? 100 : undefined,
-      via: stops.length > 0 ? [stops[seed % stops.length]] : undefined,
+      via: stops.length > 0 && !isAny ? [stops[seed % stops.length]] : undefined,
       turnCost: 0,
     };
     for (const [name, value] of Object.entries(idle)) {
@@ -75,7 +94,7 @@ test("an option that does not bind changes no cost, beside any other", () => {
       const isSame = Math.abs(other?.cost - route.cost) <= ROUNDING * route.cost;
       const what = `${name}: ${value} beside ${JSON.stringify(options)}`;
       assert.ok(isSame, `${what} gives ${other?.cost}, not ${route.cost}`);
-      yield name;
+      yield isAny ? "any" : name;
     }
   });
 });
