@@ -236,6 +236,23 @@ describe("the playground", { skip: NO_BROWSER }, () => {
     await shows("problem", /the image is damaged.*cut.png/s);
   });
 
+  test("a dropped text map loads, however it was saved", async () => {
+    await open();
+    const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+    const forms = [
+      (text) => Buffer.from(text),
+      (text) => Buffer.from(`\ufeff${text}`),
+      utf16,
+      (text) => utf16(text).swap16(),
+      (text) => Buffer.from(text, "latin1"),
+    ];
+    for (const [at, saved] of forms.entries()) {
+      await drop("map.txt", "text/plain", saved(`S${"·".repeat(at + 1)}E\r\n`));
+      await shows("size", `${at + 3} × 1`);
+      await shows("route", String(at + 2));
+    }
+  });
+
   test("a link restores the scene, and a damaged one says so", async () => {
     await openRoom();
     await choose("Mud");
@@ -252,6 +269,31 @@ describe("the playground", { skip: NO_BROWSER }, () => {
     assert.equal(await pixels("field"), picture);
     await page.goto(link.slice(0, -9));
     await shows("notice", /This link is damaged/);
+  });
+
+  test("the links of the released playground open with their scenes", async () => {
+    // Commit a01d1a4 wrote these fragments. Each is listed by its scene's caption.
+    const links = JSON.parse(readFileSync(new URL("support/released-links.json", import.meta.url)));
+    await open();
+    await choose("Island");
+    await shows("size", "480 × 290");
+    await shows("route", /^1 h \d+ min$/);
+    const walk = await page.locator("#route").textContent();
+    for (const [caption, size, moves, sources, route] of [
+      ["Walls and mud, from Zürich.txt.", "7 × 4", "4 ways", 1, "12"],
+      ["Two sources", "7 × 4", "8 ways", 2, "4.8"],
+      ["Wrapped", "7 × 4", "4 ways", 1, "3"],
+      ["Any angle", "7 × 4", "Any angle", 1, "6.9"],
+      ["Hexagons", "7 × 4", "Hex", 1, "8"],
+      ["Island", "480 × 290", "8 ways", 3, walk],
+    ]) {
+      await open(DESKTOP, `${site.url}#${links[caption]}`);
+      await shows("hint", caption);
+      await shows("size", size);
+      await shows("route", route);
+      assert.ok(await page.getByLabel(moves, { exact: true }).isChecked(), caption);
+      assert.equal(await button(/^Source \d/).count(), sources, caption);
+    }
   });
 
   test("the picture is saved as a PNG of the map's size", async () => {

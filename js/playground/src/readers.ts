@@ -100,19 +100,20 @@ export async function readFile(file: File): Promise<Scene> {
     };
   }
   if (file.size > MAX_TEXT_BYTES) throw new Error(`${file.name} is too large for the playground`);
-  const text = decodeText(new Uint8Array(await file.arrayBuffer()));
-  if (text !== undefined) return readText(text, file.name);
+  const text = await textOf(file);
+  if (!text.includes("\0")) return readText(text, file.name);
   const cause = file.type.startsWith("image/")
     ? "the image is damaged, or of a kind that cannot be read"
     : "this is not text, nor an image that the browser reads";
   throw new Error(`${cause}\n --> ${file.name}`);
 }
 
-/** The text in a file, or nothing if it has the control codes of a binary one. */
-function decodeText(bytes: Uint8Array): string | undefined {
-  const marked = { 65534: "utf-16le", 65279: "utf-16be" }[256 * bytes[0] + bytes[1]];
-  if (marked) return new TextDecoder(marked).decode(bytes);
-  if (bytes.some((byte) => byte < 9)) return undefined;
-  const text = new TextDecoder().decode(bytes);
-  return text.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : text;
+/** Unlike `file.text()`, a `FileReader` knows UTF-16 by its byte order mark. */
+function textOf(file: File): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(reader.error);
+    reader.readAsText(file);
+  });
 }
