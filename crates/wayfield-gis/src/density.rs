@@ -1,6 +1,6 @@
 //! Counts the routes that pass each cell.
 
-use wayfield::support::push;
+use wayfield::support::{push, sort_by};
 use wayfield::{Buffer, Cell, Result, Shape};
 
 use crate::work::Work;
@@ -25,7 +25,7 @@ pub fn density(
         for cell in route.iter().copied().chain(crossed.flatten()) {
             push(&mut passed, shape.index(cell))?;
         }
-        passed.sort_unstable();
+        sort_by(&mut passed, Ord::cmp);
         passed.dedup();
         passed.iter().for_each(|&index| counts[index] = counts[index].saturating_add(1));
     }

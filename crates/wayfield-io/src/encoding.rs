@@ -116,7 +116,8 @@ impl Encoding {
 /// Returns a unit's name in lower case and without punctuation, with `foot` in place of `feet`.
 fn plain_unit(unit: &str) -> String {
     let is_punctuation = |c: char| c.is_whitespace() || "_-.,'()[]".contains(c);
-    unit.to_lowercase().replace(is_punctuation, "").replace("feet", "foot").replace('è', "e")
+    let unit = unit.replace(['è', 'È'], "e").to_ascii_lowercase();
+    unit.replace(is_punctuation, "").replace("feet", "foot")
 }
 
 /// Returns the floats that GDAL takes as equal to `nodata`, in a type whose greatest is `max`.

@@ -160,7 +160,7 @@ impl Input {
 
 /// Returns a path's extension in lower case, which is empty if it has none.
 pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 /// Returns the extensions that GDAL tries for a raster's world file: for `tif`, they are `tfw`, `tifw`

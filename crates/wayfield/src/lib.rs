@@ -57,7 +57,7 @@ pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};
 #[doc(hidden)]
 pub mod support {
     pub use crate::base::{
-        check_memory, collect, filled, for_each_parallel, push, report, reserve, thread_count,
-        try_collect, with_capacity,
+        check_memory, collect, filled, for_each_parallel, push, report, reserve, sort_by,
+        thread_count, try_collect, with_capacity,
     };
 }

@@ -85,10 +85,7 @@ pub(super) fn read(text: &Text, path: Option<&Path>, options: &Options) -> Resul
     let mut metadata = Metadata::new(path, 0, options);
     metadata.encoding.nodata = vec![nodata.unwrap_or(DEFAULT_NODATA)];
     metadata.transform = Some([width, 0.0, west, 0.0, -height, south + height * shape.rows as f64]);
-    // Bare WebAssembly has no files, and the readers of XML and of encodings would bloat its module.
-    if cfg!(not(target_os = "unknown")) {
-        metadata.read_asc_sidecars()?;
-    }
+    metadata.read_asc_sidecars()?;
     let mut missing = 0;
     let numbers = Numbers::build(shape, None, options, |out| {
         // Rows may break anywhere. If each has a line of its own, they are read in parallel.

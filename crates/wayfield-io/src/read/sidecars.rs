@@ -15,6 +15,9 @@ use crate::input::{Input, extension, world_file_extensions};
 use crate::text::Text;
 use crate::{Coordinates, ErrorKind, Options, Result, memory, number};
 
+/// Bare WebAssembly has no files, and the readers of XML and of encodings would bloat its module.
+const HAS_FILES: bool = cfg!(not(target_os = "unknown"));
+
 /// What is known about one band besides its samples. A reader fills in what its own file says.
 pub(super) struct Metadata<'a> {
     pub encoding: Encoding,
@@ -34,6 +37,7 @@ pub(super) struct Metadata<'a> {
 
 impl<'a> Metadata<'a> {
     pub fn new(path: Option<&'a Path>, band: usize, options: &'a Options) -> Self {
+        let path = path.filter(|_| HAS_FILES);
         let siblings = path.map(|path| options.files.siblings(path)).unwrap_or_default();
         let (encoding, transform, crs, notes, files) = Default::default();
         Self { encoding, transform, crs, notes, path, band, options, siblings, files }
@@ -41,6 +45,9 @@ impl<'a> Metadata<'a> {
 
     /// Reads the files beside a GeoTIFF or an image, but for its mask.
     pub fn read_sidecars(&mut self) -> Result<()> {
+        if !HAS_FILES {
+            return Ok(());
+        }
         let is_placed = self.transform.is_some();
         self.read_aux_xml(true)?;
         if self.transform.is_none() {
@@ -58,12 +65,18 @@ impl<'a> Metadata<'a> {
 
     /// Reads the files beside an `.asc` grid. GDAL takes only a scale and a unit from its `.aux.xml`.
     pub fn read_asc_sidecars(&mut self) -> Result<()> {
+        if !HAS_FILES {
+            return Ok(());
+        }
         self.crs = self.read_text("prj")?.map(|text| Crs::parse(text.as_str()));
         self.read_aux_xml(false)
     }
 
     /// Returns `numbers` with nodata wherever an `.msk` file says so.
     pub fn apply_mask_file(&mut self, numbers: Numbers) -> Result<Numbers> {
+        if !HAS_FILES {
+            return Ok(numbers);
+        }
         let Some(input) = self.open(&self.added("msk"))? else { return Ok(numbers) };
         let name = input.name.clone();
         self.files.extend(input.path.clone());

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use wayfield::support::sort_by;
+
 use super::numbers::Numbers;
 use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use super::sidecars::Metadata;
-use super::table::plain_name;
 use crate::error::{Error, Result};
 use crate::input::extension;
 use crate::number::exact;
@@ -26,7 +27,8 @@ pub(super) fn columns(
     count: usize,
     path: Option<&Path>,
 ) -> Result<Option<[usize; 3]>> {
-    let names: Vec<String> = header.iter().map(|name| plain_name(name)).collect();
+    // Unicode's table of cases would add 8 kB to the WebAssembly module.
+    let names = Vec::from_iter(header.iter().map(|name| bare_name(name).to_ascii_lowercase()));
     let find = |letter: &str, starts: &[&str]| {
         let is_own = |name: &String| name == letter || starts.iter().any(|it| name.starts_with(it));
         names.iter().take(count).position(is_own)
@@ -43,6 +45,11 @@ pub(super) fn columns(
     }
 }
 
+fn bare_name(name: &str) -> &str {
+    let name = name.split(['(', '[']).next().unwrap_or_default();
+    name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '#')
+}
+
 /// Tells whether rows of three numbers, with no header to say so, are the cells of a raster.
 pub(super) fn recognises(points: &[[f64; 3]]) -> Result<bool> {
     if points.len() < TELLING || !points.iter().all(is_placed) {
@@ -56,7 +63,7 @@ pub(super) fn recognises(points: &[[f64; 3]]) -> Result<bool> {
         is_one_way(across) && is_one_way(along.map(|pair| step(pair, minor)))
     };
     let mut places = memory::collect(points.iter().map(|it| (it[0].to_bits(), it[1].to_bits())))?;
-    places.sort_unstable();
+    sort_by(&mut places, Ord::cmp);
     places.dedup();
     Ok(2 * xs.len().max(ys.len()) <= points.len()
         && places.len() == points.len()
@@ -80,10 +87,7 @@ pub(super) fn read(points: &[[f64; 3]], path: Option<&Path>, options: &Options) 
     let mut metadata = Metadata::new(path, 0, options);
     let (west, top) = (x.first - x.step / 2.0, y.first - y.step / 2.0);
     metadata.transform = Some([x.step, 0.0, west, 0.0, y.step, top]);
-    // Bare WebAssembly has no files, and the readers of XML and of encodings would bloat its module.
-    if cfg!(not(target_os = "unknown")) {
-        metadata.read_sidecars()?;
-    }
+    metadata.read_sidecars()?;
     let numbers = Numbers::encoded(shape, &metadata.encoding, options, |out: &mut [f64]| {
         out.fill(f64::NAN);
         for &[at_x, at_y, value] in points {
@@ -139,7 +143,7 @@ fn is_placed(point: &[f64; 3]) -> bool {
 /// The different values along an axis, from the least.
 fn distinct(points: &[[f64; 3]], axis: usize) -> Result<Vec<f64>> {
     let mut all = memory::collect(points.iter().map(|point| point[axis]))?;
-    all.sort_unstable_by(f64::total_cmp);
+    sort_by(&mut all, f64::total_cmp);
     all.dedup();
     Ok(all)
 }

@@ -14,6 +14,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its variant and fields")]
+// After a tag of one byte, each `?` would copy the rest in unaligned pieces, which takes much code.
+#[cfg_attr(target_family = "wasm", repr(u32))]
 pub enum Error {
     #[error("a grid needs a layer: give passable, cost or height")]
     NoLayer,

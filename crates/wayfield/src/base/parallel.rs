@@ -13,7 +13,7 @@ use super::monitor::{Monitor, report};
 /// The least time between two calls to the caller's monitor.
 const PAUSE: Duration = Duration::from_millis(2);
 /// Bare WebAssembly has neither threads nor a clock, and asking for the time would panic.
-const HAS_OS: bool = cfg!(not(target_os = "unknown"));
+pub(crate) const HAS_OS: bool = cfg!(not(target_os = "unknown"));
 
 /// Runs `worker` on up to `threads` threads, which all draw from `items`.
 ///

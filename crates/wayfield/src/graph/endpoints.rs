@@ -74,6 +74,7 @@ impl Endpoints {
     /// Puts the open cells in the form that route searches need: sorted, each once with the lowest
     /// start that any place gives it, and with the least start [shifted](shift_to_zero) to 0.
     pub fn normalise(&mut self) {
+        // There may be so many that a heapsort would slow the route.
         self.open.sort_unstable_by(|a, b| {
             a.cell.cmp(&b.cell).then(a.start.total_cmp(&b.start)).then(a.source.cmp(&b.source))
         });

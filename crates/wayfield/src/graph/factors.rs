@@ -7,7 +7,7 @@ use super::layer_survey;
 use super::layers::Layers;
 use super::rules::{Compass, Rules};
 use super::step::{Step, StepSet};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, sort_by};
 
 const FACTORS: &str = "0 or more; to forbid a step, make its factor infinite";
 
@@ -60,7 +60,7 @@ impl Rules {
             None => Some(Compass::ALL[usize::from(step.code)]),
         };
         let mut names: Vec<_> = StepSet::of(self).iter().filter_map(name).collect();
-        names.sort_unstable();
+        sort_by(&mut names, Ord::cmp);
         names
     }
 }

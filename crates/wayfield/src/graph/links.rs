@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::step::{Orientation, Step};
-use crate::base::{Cell, Error, Result, Shape, collect};
+use crate::base::{Cell, Error, Result, Shape, collect, sort_by_key};
 
 /// The direction of a cell whose way to its source begins with a link.
 pub const BY_LINK: u8 = 253;
@@ -79,7 +79,7 @@ impl Links {
         let is_usable = |it: &Link| it.from != it.to && is_open(it.from) && is_open(it.to);
         let usable = || given.iter().copied().filter(is_usable);
         let sorted = |mut links: Vec<Link>| {
-            links.sort_unstable_by_key(|link| (link.from, link.to, link.cost.to_bits()));
+            sort_by_key(&mut links, |link| (link.from, link.to, link.cost.to_bits()));
             links.dedup_by_key(|link| (link.from, link.to));
             let rows = 0..if links.is_empty() { 0 } else { shape.rows + 1 };
             let rows = collect(rows.map(|row| links.partition_point(|link| link.from.row < row)))?;

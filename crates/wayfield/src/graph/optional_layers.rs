@@ -44,12 +44,12 @@ impl<'g> OptionalLayers<'g> {
         self.on_foot.iter().chain(others.filter_map(PerCellReader::layer))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn is_on_foot(&self, index: usize) -> bool {
         self.on_foot.as_ref().is_some_and(|layer| layer.is_true(index))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn current(&self, index: usize) -> EastNorth {
         self.current
             .as_ref()
@@ -58,7 +58,7 @@ impl<'g> OptionalLayers<'g> {
 
     /// The factor on the step `name` out of the cell at `index`, which is infinite if it forbids
     /// the step.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn factor(&self, name: Compass, index: usize) -> f64 {
         self.factors[name as usize].as_ref().map_or(1.0, |factor| cell_cost(factor.value(index)))
     }

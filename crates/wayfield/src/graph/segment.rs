@@ -199,7 +199,7 @@ impl Stepper<'_> {
 
     /// Whether `point` is a corner that no line may pass. None may end there either, or the next
     /// one could go on from the other side.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn is_pinch(&self, point: Point) -> bool {
         let (rows, cols) =
             (Crossings::new(point.row, point.row), Crossings::new(point.col, point.col));

@@ -229,8 +229,9 @@ impl<'g> Stepper<'g> {
         self.values(self.graph.offset(from.cell, rows.into(), cols.into()).unwrap_or(from.cell))
     }
 
-    /// The cost of travelling by `step` from one cell to another, or infinity.
-    #[inline(always)]
+    /// The cost of travelling by `step` from one cell to another, or infinity. As with the others
+    /// that are marked so, its many copies would not fit the WebAssembly module.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn between(&self, from: &CellValues, step: Step, to: &CellValues) -> f64 {
         if !self.allows(from, step, to) {
             return f64::INFINITY;
@@ -260,7 +261,7 @@ impl<'g> Stepper<'g> {
     }
 
     /// The factor on `step` out of a cell that has that step.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn factor(&self, from: &CellValues, step: Step) -> f64 {
         let (graph, index) = (self.graph, self.graph.shape.index(from.cell));
         let name = graph.name_of(step, graph.line_of(from.cell));
@@ -317,7 +318,7 @@ impl<'g> Stepper<'g> {
         self.optional_layers.as_ref().is_some_and(|it| it.is_on_foot(self.graph.shape.index(cell)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn stretch(&self, from: &CellValues, step: Step, to: &CellValues) -> Stretch {
         let (graph, rise) = (self.graph, to.height - from.height);
         let mut stretch =
@@ -354,7 +355,7 @@ impl<'g> Stepper<'g> {
     }
 
     /// Whether no rule forbids one of the two steps that a knight's step stands for.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn allows_leg(&self, from: &CellValues, step: Step, to: &CellValues) -> bool {
         let takes_time = || self.graph.pace.cost(1.0, self.stretch(from, step, to));
         self.allows(from, step, to)

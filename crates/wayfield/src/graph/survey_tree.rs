@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::survey::CellSurvey;
-use crate::base::{Result, collect, filled};
+use crate::base::{Result, collect, filled, sort_by};
 
 /// The cells in a leaf.
 const RUN: usize = 512;
@@ -36,7 +36,7 @@ impl SurveyTree {
         survey: impl Fn(Range<usize>) -> Result<CellSurvey>,
     ) -> Result<CellSurvey> {
         let mut leaves = collect(indexes.map(|index| index / RUN))?;
-        leaves.sort_unstable();
+        sort_by(&mut leaves, Ord::cmp);
         leaves.dedup();
         let nodes = &mut self.0;
         for leaf in leaves {

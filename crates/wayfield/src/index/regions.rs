@@ -5,7 +5,7 @@
 //! Knight's steps join nothing new: each needs a walk of two shorter steps to be allowed.
 
 use super::bit_grid::pack;
-use crate::base::{Cell, Error, Monitor, Result, filled, push, report};
+use crate::base::{Cell, Error, Monitor, Result, filled, push, report, sort_by};
 use crate::graph::{Corners, Orientation, Seed, Step, Stepper};
 
 /// Cells between two calls to the monitor.
@@ -74,7 +74,7 @@ impl Regions {
                 push(labels, self.runs[at].label)?;
             }
         }
-        labels.sort_unstable();
+        sort_by(labels, Ord::cmp);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::queue::{PendingTile, Tile, TileQueue};
 use super::scheduler::{Batch, Budget, Scheduler, VisitResults};
-use crate::base::{Lock, Result};
+use crate::base::{HAS_OS, Lock, Result};
 
 /// Waiting tiles for each thread, below which more threads would only repeat each other's work.
 const TILES_PER_THREAD: usize = 12;
@@ -52,14 +52,18 @@ pub(crate) fn visit_tiles(
     let scheduler = Lock::new(Scheduler::new(queue, budget, limit));
     let tiles_per_thread = if threads.are_eager { 0 } else { TILES_PER_THREAD };
     let workers = Workers { threads, scheduler, tiles_per_thread };
-    thread::scope(|scope| workers.lead(scope, limit, progress));
+    if HAS_OS {
+        thread::scope(|scope| workers.lead(Some(scope), limit, progress));
+    } else {
+        workers.lead(None, limit, progress);
+    }
     workers.scheduler.lock().failure.take().map_or(Ok(()), Err)
 }
 
 impl Workers<'_, '_> {
     /// The calling thread's loop. It visits tiles too, and it alone reports progress and starts the
-    /// other threads.
-    fn lead<'s>(&'s self, scope: &'s Scope<'s, '_>, mut limit: f64, progress: Progress) {
+    /// other threads, if it has a `scope` for them.
+    fn lead<'s>(&'s self, scope: Option<&'s Scope<'s, '_>>, mut limit: f64, progress: Progress) {
         let mut worker = Worker::new(self, 0);
         let mut helpers = Vec::new();
         let mut most_helpers = self.threads.most - 1;
@@ -78,10 +82,10 @@ impl Workers<'_, '_> {
             }
             let (rows, reached) = std::mem::take(&mut scheduler.unreported);
             let has_work = waiting >= self.tiles_per_thread * (helpers.len() + 2);
-            let worker_id =
-                (has_work && helpers.len() < most_helpers).then(|| scheduler.add_worker());
+            let scope = scope.filter(|_| has_work && helpers.len() < most_helpers);
+            let helper = scope.map(|scope| (scope, scheduler.add_worker()));
             drop(scheduler);
-            if let Some(worker_id) = worker_id {
+            if let Some((scope, worker_id)) = helper {
                 match thread::Builder::new().spawn_scoped(scope, move || self.help(worker_id)) {
                     Ok(helper) => helpers.push(helper),
                     Err(_) => most_helpers = helpers.len(),

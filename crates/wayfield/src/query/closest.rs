@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::leg;
-use crate::base::{Cell, Result, collect, on_axis, push};
+use crate::base::{Cell, Result, collect, on_axis, push, sort_by, sort_by_key};
 use crate::graph::{
     Bounds, Endpoints, Graph, KdTree, NearestSearch, Orientation, Seed, gap, seed_at,
 };
@@ -48,7 +48,7 @@ impl Approach {
     pub fn new(router: &Router, goals: &Endpoints) -> Result<Self> {
         router.stepper.graph.check_straight_lines("closest")?;
         let mut goals = collect(goals.open.iter().chain(&goals.blocked).copied())?;
-        goals.sort_unstable_by_key(|seed| (seed.cell, seed.source));
+        sort_by_key(&mut goals, |seed| (seed.cell, seed.source));
         goals.dedup_by_key(|seed| seed.cell);
         let cells = collect(goals.iter().map(|seed| seed.cell))?;
         Ok(Self {
@@ -145,12 +145,12 @@ impl Approach {
         let spans = groups.iter().flat_map(|group| &group.spans);
         let mut spans =
             collect(spans.map(|(row, it, goal)| (*row, it.start, it.end, source(*goal))))?;
-        spans.sort_unstable();
+        sort_by(&mut spans, Ord::cmp);
         spans.dedup_by_key(|&mut (row, first, end, _)| (row, first, end));
         let mut seeds = collect(spans.into_iter().flat_map(|(row, first, end, source)| {
             (first..end).map(move |col| Seed { cell: Cell::new(row, col), start: 0.0, source })
         }))?;
-        seeds.sort_unstable_by_key(|seed| (seed.cell, seed.source));
+        sort_by_key(&mut seeds, |seed| (seed.cell, seed.source));
         seeds.dedup_by_key(|seed| seed.cell);
         Ok(seeds)
     }

@@ -1,6 +1,6 @@
 //! Reading legs from the distances that a route search has left in the router's scratch space.
 
-use crate::base::{Cell, Error, Result, push, reserve};
+use crate::base::{Cell, Error, Result, collect, push, reserve};
 use crate::graph::{Orientation, Seed, seed_at};
 use crate::index::GoalHeuristic;
 use crate::solve::{LegEnds, Router, Scratch, SearchResult, StepRun};
@@ -74,7 +74,7 @@ impl<'d> Descent<'d> {
         let is_root = |cell| seed_at(seeds, cell).is_some_and(|seed| seed.start == distance(cell));
         let way = (self.orientation, graph.properties.has_zigzags);
         let runs = match graph.properties.any_angle {
-            Some(_) => Some(self.at_any_angle(router, best.cell, is_root, &distance)?),
+            Some(_) => Some(self.at_any_angle(router, best.cell, &is_root, &distance)?),
             None if graph.properties.has_free_cells => None,
             None => {
                 follow(graph, best.cell, is_root, |it| Ok(step_down(stepper, way, it, &distance)))?
@@ -82,7 +82,10 @@ impl<'d> Descent<'d> {
         };
         let is_best = |end: &&Seed| total(end) == total(best) || is_tight(total(end), total(best));
         let far_ends = reached.filter(is_best).map(|end| end.cell);
-        let runs = runs.map_or_else(|| self.shortest(router, far_ends, is_root, &distance), Ok)?;
+        let runs = match runs {
+            Some(runs) => runs,
+            None => self.shortest(router, &collect(far_ends)?, &is_root, &distance)?,
+        };
 
         let runs = refine(router, runs, self.orientation, &distance, &is_root)?;
         let (mut top, mut root) = (runs[0].first, end_of(&runs));
@@ -102,8 +105,8 @@ impl<'d> Descent<'d> {
     fn shortest(
         &mut self,
         router: &mut Router,
-        far_ends: impl Iterator<Item = Cell> + Clone,
-        is_root: impl Fn(Cell) -> bool,
+        far_ends: &[Cell],
+        is_root: &dyn Fn(Cell) -> bool,
         distance: &dyn Fn(Cell) -> f64,
     ) -> Result<Vec<StepRun>> {
         let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
@@ -113,17 +116,17 @@ impl<'d> Descent<'d> {
         let directions = match &mut self.directions {
             Some(known) => known,
             unknown => {
-                let found =
-                    search.descend(far_ends.clone(), (&is_root, guide), &mut self.budget)?;
+                let found = search.descend(far_ends, (is_root, guide), &mut self.budget)?;
                 if let SearchResult::Found(runs) = found {
                     return Ok(runs);
                 }
-                let roots = self.seeds.iter().map(|seed| seed.cell).filter(|&cell| is_root(cell));
-                unknown.insert(search.directions(roots, |_, _| true)?)
+                let roots =
+                    &mut self.seeds.iter().map(|seed| seed.cell).filter(|&cell| is_root(cell));
+                unknown.insert(search.directions(roots, &|_, _| true)?)
             }
         };
         let (graph, mut shortest) = (stepper.graph, (f64::INFINITY, Vec::new()));
-        for top in far_ends {
+        for &top in far_ends {
             let runs = directions.follow(graph, top)?;
             let length =
                 runs.iter().map(|it| graph.length_of(it.first, it.codes.iter().copied())).sum();
@@ -138,7 +141,7 @@ impl<'d> Descent<'d> {
         &mut self,
         router: &mut Router,
         top: Cell,
-        is_root: impl Fn(Cell) -> bool,
+        is_root: &dyn Fn(Cell) -> bool,
         distance: &dyn Fn(Cell) -> f64,
     ) -> Result<Vec<StepRun>> {
         let (stepper, orientation, monitor) = (router.stepper, self.orientation, router.monitor);
@@ -166,9 +169,7 @@ impl<'d> Descent<'d> {
             };
             let found = match way_down(cell) {
                 Some(_) => follow(stepper.graph, cell, is_stop, |_| Ok(next.get()))?,
-                None => {
-                    search.descend([cell].into_iter(), (leaves_flat, guide), &mut budget)?.found()
-                }
+                None => search.descend(&[cell], (&leaves_flat, guide), &mut budget)?.found(),
             };
             let Some(more) = found else { break };
             // The first of them goes on where the last run ended.

@@ -8,7 +8,7 @@ use super::descent::Descent;
 use super::itinerary::{Itinerary, reached};
 use super::leg;
 use super::options::Options;
-use crate::base::{Cell, NoRoute, Result, collect, filled, push};
+use crate::base::{Cell, NoRoute, Result, collect, filled, push, sort_by, sort_by_key};
 use crate::graph::{Endpoints, Orientation, Seed};
 use crate::grid::Grid;
 use crate::solve::{LegEnds, Router};
@@ -135,7 +135,7 @@ impl Each<'_> {
         let (approach, regions) = (Approach::new(router, self.goals)?, router.regions()?);
         let seeds = stuck.iter().flat_map(|(start, _)| start.iter());
         let mut labels = collect(seeds.filter_map(|seed| regions.label_at(seed.cell)))?;
-        labels.sort_unstable();
+        sort_by(&mut labels, Ord::cmp);
         labels.dedup();
         let group_of = |label| labels.binary_search(&label).ok();
         let nearest = approach.nearest_in_regions(router, labels.len(), group_of)?;
@@ -165,7 +165,7 @@ impl Each<'_> {
 /// The cells where routes have come to, sorted, and each once.
 fn cells_reached(so_far: &[Option<Leg>]) -> Result<Vec<Seed>> {
     let mut cells = collect(so_far.iter().flatten().map(|it| Seed { start: 0.0, ..it.ends.goal }))?;
-    cells.sort_unstable_by_key(|seed| seed.cell);
+    sort_by_key(&mut cells, |seed| seed.cell);
     cells.dedup_by_key(|seed| seed.cell);
     Ok(cells)
 }

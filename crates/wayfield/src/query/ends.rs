@@ -4,7 +4,7 @@
 //! which has the cost of the step between the two as its start value.
 
 use super::covering;
-use crate::base::{Cell, Error, Result, collect, push};
+use crate::base::{Cell, Error, Result, collect, push, sort_by_key};
 use crate::graph::{Endpoints, Orientation, Seed, Step, Stepper, seed_at};
 use crate::solve::{LegEnds, Terminal};
 use crate::trace::Route;
@@ -89,7 +89,7 @@ impl Ends {
                 }
             }
         }
-        all.sort_unstable_by_key(End::order);
+        sort_by_key(&mut all, End::order);
         Ok(Self { all, own_blocked, blocked, first_blocked: places.blocked.first().copied() })
     }
 
@@ -116,7 +116,7 @@ impl Ends {
             place.start -= place.start * share;
         }
         self.blocked.iter_mut().for_each(|seed| seed.start -= seed.start * share);
-        self.all.sort_unstable_by_key(End::order);
+        sort_by_key(&mut self.all, End::order);
     }
 
     /// The open cells, for a search that does not count turns.
@@ -187,7 +187,7 @@ fn order(seed: &Seed) -> (Cell, u64, usize) {
 
 /// Sorts `seeds`, and keeps the one with the least start value for each cell.
 fn each_once(mut seeds: Vec<Seed>) -> Vec<Seed> {
-    seeds.sort_unstable_by_key(order);
+    sort_by_key(&mut seeds, order);
     seeds.dedup_by_key(|seed| seed.cell);
     seeds
 }

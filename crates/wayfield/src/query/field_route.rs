@@ -3,7 +3,7 @@
 use super::descent::refine;
 use super::field::Field;
 use super::step_bound::bound_field_route;
-use crate::base::{Cell, Error, Result, collect, get_or_try_init};
+use crate::base::{Cell, Error, Result, collect, get_or_try_init, sort_by_key};
 use crate::graph::{Seed, seed_at};
 use crate::kernel::Distance;
 use crate::solve::{Router, Scratch, SearchResult, StepRun};
@@ -45,7 +45,7 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     pub(super) fn roots(&self) -> Result<&[Seed]> {
         let list = || {
             let mut roots = collect(self.solved().roots().copied())?;
-            roots.sort_unstable_by_key(|seed| (seed.cell, seed.source));
+            sort_by_key(&mut roots, |seed| (seed.cell, seed.source));
             roots.dedup_by_key(|seed| seed.cell);
             Ok::<_, Error>(roots)
         };
@@ -103,14 +103,12 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         let mut search = TieSearch { stepper, orientation, distance, monitor, nodes, queue };
         let share = graph.shape.cells() / SEARCHED_SHARE + 4096;
         let budget = &mut ((share as f64 * graph.tuning.budget_scale) as usize);
-        if let SearchResult::Found(runs) =
-            search.descend([top].into_iter(), (is_root, &guide), budget)?
-        {
+        if let SearchResult::Found(runs) = search.descend(&[top], (&is_root, &guide), budget)? {
             return Ok(runs);
         }
         let directions = get_or_try_init(&self.derived.shortest, || {
-            let roots = roots.iter().map(|seed| seed.cell);
-            search.directions(roots, |one, other| source_of(one) == source_of(other))
+            let roots = &mut roots.iter().map(|seed| seed.cell);
+            search.directions(roots, &|one, other| source_of(one) == source_of(other))
         })?;
         directions.follow(graph, top)
     }

@@ -98,7 +98,7 @@ impl FieldSearch<'_> {
             Ok(())
         };
         self.seeds.iter().try_for_each(|seed| write(seed.cell, seed.start))?;
-        if self.has_line_starts { for_each_line_start(self, write) } else { Ok(()) }
+        if self.has_line_starts { for_each_line_start(self, &mut write) } else { Ok(()) }
     }
 
     /// Whether steps are small whole numbers, and all sums are exact.

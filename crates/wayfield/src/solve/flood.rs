@@ -7,7 +7,7 @@
 
 use super::search::FieldSearch;
 use super::stop_condition::StopCondition;
-use crate::base::{Buffer, Result, filled, push, reserve, vectorized};
+use crate::base::{Buffer, Result, filled, push, reserve, sort_by, vectorized};
 use crate::graph::{Graph, Seed, Stepper};
 use crate::kernel::Distance;
 
@@ -43,7 +43,7 @@ pub(super) fn finish<D: Distance>(
     let mut later: Vec<&Seed> = Vec::new();
     let mut unsettled = search.seeds.iter().filter(|seed| seed.start > settled);
     unsettled.try_for_each(|seed| push(&mut later, seed))?;
-    later.sort_unstable_by(|a, b| b.start.total_cmp(&a.start));
+    sort_by(&mut later, |a, b| b.start.total_cmp(&a.start));
 
     let (mut next, mut len, mut distance) = (Vec::new(), level.len(), settled);
     while distance <= stop.limit {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::router::Router;
 use super::search::FieldSearch;
-use crate::base::{Buffer, Cell, Result, report, vectorized};
+use crate::base::{Buffer, Cell, Result, report, sort_by, vectorized};
 use crate::graph::{Graph, Orientation, Seed};
 use crate::index::{GROUP, Landmarks, LandmarksBuilder, Levels, MOST_COLUMNS};
 use crate::kernel::Either;
@@ -45,7 +45,7 @@ impl Router<'_> {
         let (shape, regions) = (self.stepper.graph.shape, self.regions()?);
         let labelled = |at| Some((regions.label_at(shape.cell(at))?, shape.cell(at)));
         let mut found: Vec<_> = sample(shape.cells()).filter_map(labelled).collect();
-        found.sort_unstable();
+        sort_by(&mut found, Ord::cmp);
         let largest = found.chunk_by(|a, b| a.0 == b.0).max_by_key(|region| region.len());
         Ok(largest.map(|region| region[region.len() / 2].1))
     }
@@ -112,7 +112,7 @@ fn sample(cells: usize) -> impl Iterator<Item = usize> {
 fn levels_for(graph: &Graph, distances: &[f64]) -> Levels {
     let mut found: Vec<_> =
         sample(distances.len()).map(|at| distances[at]).filter(|it| it.is_finite()).collect();
-    found.sort_unstable_by(f64::total_cmp);
+    sort_by(&mut found, f64::total_cmp);
     let far = found.get(found.len() * 49 / 50).copied().unwrap_or(0.0);
     let unit = (far / f64::from(u16::MAX) * 3.0).max(f64::MIN_POSITIVE);
     let is_exact = graph.properties.fraction.is_none() && unit <= 1.0;

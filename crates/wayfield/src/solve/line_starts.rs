@@ -8,7 +8,7 @@
 //! size of the grid however many sources there are, and the cells of an area get none.
 
 use super::search::FieldSearch;
-use crate::base::{Buffer, Cell, Point, Result, Unwrapped, push, report};
+use crate::base::{Buffer, Cell, Point, Result, Unwrapped, push, report, sort_by};
 use crate::graph::{Orientation, Seed, Step, Stepper};
 
 /// How far the lines reach, in cells. Beyond it, the error on open ground stays under 0.16%.
@@ -17,7 +17,7 @@ pub(crate) const LINE_RADIUS: isize = 24;
 /// Calls `start` with each cell near one of the seeds, and the distance that a straight line gives it.
 pub(crate) fn for_each_line_start(
     search: &FieldSearch,
-    mut start: impl FnMut(Cell, f64) -> Result<()>,
+    start: &mut dyn FnMut(Cell, f64) -> Result<()>,
 ) -> Result<()> {
     let FieldSearch { graph, seeds, orientation, monitor, .. } = *search;
     let mut is_seed =
@@ -42,7 +42,7 @@ pub(crate) fn for_each_line_start(
         .iter()
         .filter(|seed| radius(seed.cell, 2) == 2)
         .try_for_each(|&seed| push(&mut isolated, seed))?;
-    isolated.sort_unstable_by(|a, b| a.cell.cmp(&b.cell).then(a.start.total_cmp(&b.start)));
+    sort_by(&mut isolated, |a, b| a.cell.cmp(&b.cell).then(a.start.total_cmp(&b.start)));
     isolated.dedup_by_key(|seed| seed.cell);
 
     let (stepper, mut distances) = (Stepper::new(graph), Vec::new());
@@ -58,7 +58,7 @@ pub(crate) fn for_each_line_start(
             radius: radius(seed.cell, LINE_RADIUS),
             least_step,
         };
-        disc.fill(&mut distances, &mut start)?;
+        disc.fill(&mut distances, start)?;
     }
     Ok(())
 }
@@ -84,7 +84,7 @@ impl Disc<'_> {
     fn fill(
         &self,
         distances: &mut Vec<f64>,
-        start: &mut impl FnMut(Cell, f64) -> Result<()>,
+        start: &mut dyn FnMut(Cell, f64) -> Result<()>,
     ) -> Result<()> {
         let Self { stepper, orientation, seed, radius, .. } = *self;
         let side = 2 * radius + 1;

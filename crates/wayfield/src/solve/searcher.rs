@@ -41,15 +41,22 @@ pub(crate) struct SearcherPool(Mutex<Vec<Searcher>>);
 impl SearcherPool {
     /// Lends `work` an idle searcher or a new one. It never waits for another thread.
     pub fn lend<R>(&self, work: impl FnOnce(&mut Searcher) -> R) -> R {
-        let idle = self.0.try_lock().ok().and_then(|mut idle| idle.pop());
-        let mut searcher = idle.unwrap_or_default();
+        let mut searcher = self.take();
         let outcome = work(&mut searcher);
+        self.give_back(searcher);
+        outcome
+    }
+
+    fn take(&self) -> Searcher {
+        self.0.try_lock().ok().and_then(|mut idle| idle.pop()).unwrap_or_default()
+    }
+
+    fn give_back(&self, searcher: Searcher) {
         if let Ok(mut idle) = self.0.try_lock()
             && idle.iter().chain([&searcher]).map(Searcher::bytes).sum::<usize>() <= MOST_IDLE_BYTES
         {
             idle.push(searcher);
         }
-        outcome
     }
 }
 

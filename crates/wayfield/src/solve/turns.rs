@@ -99,6 +99,9 @@ impl TurnSearch<'_> {
         estimate: impl Fn(usize, Cell) -> f64,
         budget: usize,
     ) -> Result<SearchResult<(usize, usize)>> {
+        // WebAssembly has room for only one copy of the search.
+        #[cfg(target_family = "wasm")]
+        let estimate: &dyn Fn(usize, Cell) -> f64 = &estimate;
         let (stepper, Shape { rows, cols }) = (router.stepper, router.stepper.graph.shape);
         let Scratch { nodes, queue, runs, .. } = &mut *router.scratch;
         let (mut headings, mut free) = ([Step::LINK; 16], 0);
@@ -225,7 +228,7 @@ impl<E: Fn(usize, Cell) -> f64> States<'_, E> {
 
     /// Queues `state` at `cost`, and the free state of its cell at a turn more, where that is cheaper
     /// than before. A state that costs no less than the free one has nothing to offer.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn reach(&mut self, state: State, cost: f64, came: (u8, usize)) -> Result<()> {
         let when_free = self.cost_when_free(state);
         if cost == f64::INFINITY || cost.to_bits() + ROUNDING >= when_free {

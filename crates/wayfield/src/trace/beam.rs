@@ -5,7 +5,7 @@
 //! the rest. So this search goes on from that very point, through the wedges of the cell that it lies
 //! in. It ranks its lines by their true cost so far, plus the field's distance at their ends.
 
-use crate::base::{Cell, Monitor, Point, Result, Unwrapped, push, report};
+use crate::base::{Cell, Monitor, Point, Result, Unwrapped, push, report, sort_few_stably};
 use crate::graph::{Orientation, Step, Stepper, Wedge};
 use crate::solve::LINE_RADIUS;
 
@@ -113,7 +113,7 @@ impl Relative<'_> {
                     (0..8).filter_map(|code| self.through_wedge((tip, index), centre, code)),
                 );
             }
-            onward.sort_by(|a: &Tip, b| a.total().total_cmp(&b.total()));
+            sort_few_stably(&mut onward, |a: &Tip, b| a.total().total_cmp(&b.total()));
             let start = tips.len();
             for tip in onward.drain(..).take_while(|tip| tip.cost < best.total()) {
                 let is_apart = |other: &Tip| (other.point - tip.point).norm() >= LEAST_GAP;

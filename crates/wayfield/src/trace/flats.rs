@@ -6,7 +6,7 @@
 
 use super::directions::Directions;
 use super::solved::{AT_SOURCE, SolvedField};
-use crate::base::{Cell, Error, REPORT_EVERY, Result, push, report, reserve};
+use crate::base::{Cell, Error, REPORT_EVERY, Result, push, report, reserve, sort_by};
 use crate::graph::{BY_LINK, STEPS, Stepper};
 use crate::solve::FieldSearch;
 
@@ -26,7 +26,7 @@ pub(crate) fn cross_flats(
     mut found: impl FnMut(Cell, f64),
 ) -> Result<()> {
     if deep.is_empty() && !directions.codes.contains(&PENDING) {
-        directions.links.sort_unstable();
+        sort_by(&mut directions.links, Ord::cmp);
         return Ok(());
     }
     let FieldSearch { graph, orientation, monitor, .. } = field.search;
@@ -59,7 +59,7 @@ pub(crate) fn cross_flats(
         Ok::<_, Error>(found.map(|(code, _)| code))
     };
 
-    deep.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+    sort_by(&mut deep, |a, b| b.0.total_cmp(&a.0));
     deep.iter().for_each(|&(_, cell)| codes[shape.index(cell)] = LISTED);
     let (mut round, mut next_round, mut depth) = (Vec::new(), Vec::new(), 1.0);
     for cell in (0..codes.len()).filter(|&at| codes[at] == PENDING).map(|at| shape.cell(at)) {
@@ -90,7 +90,7 @@ pub(crate) fn cross_flats(
         }
         depth = now + 1.0;
     }
-    links.sort_unstable();
+    sort_by(links, Ord::cmp);
     let left = codes.iter().position(|&code| code == PENDING);
     left.map_or(Ok(()), |at| Err(Error::LayersChanged { cell: shape.cell(at) }))
 }

@@ -3,7 +3,7 @@
 use super::descent::step_down;
 use super::directions::Directions;
 use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
-use crate::base::{Cell, Result, collect, push};
+use crate::base::{Cell, Result, collect, push, sort_by, sort_by_key};
 use crate::graph::{BY_LINK, Graph, Seed, Step, Stepper};
 use crate::solve::FieldSearch;
 
@@ -36,7 +36,7 @@ pub(crate) fn repair_directions(
     }
 
     let mut roots = collect(field.roots().copied())?;
-    roots.sort_by_key(|seed| seed.cell);
+    sort_by_key(&mut roots, |seed| (seed.cell, seed.source));
     let root_at = |cell| {
         roots.get(roots.partition_point(|seed| seed.cell < cell)).filter(|it| it.cell == cell)
     };
@@ -54,10 +54,10 @@ pub(crate) fn repair_directions(
             return Ok(false);
         }
     }
-    directions.links.sort_unstable();
+    sort_by(&mut directions.links, Ord::cmp);
     let Some(labels) = labels else { return Ok(true) };
     // From the nearest on, so that most cells are labelled once.
-    cells.sort_unstable_by(|&a, &b| field.at(b).total_cmp(&field.at(a)));
+    sort_by(&mut cells, |&a, &b| field.at(b).total_cmp(&field.at(a)));
     relabel(field, directions, labels, cells, root_at, 16 * most)
 }
 

@@ -7,7 +7,7 @@
 use super::descent::{Move, follow};
 use super::directions::Directions;
 use super::solved::{AT_SOURCE, UNREACHED};
-use crate::base::{Buffer, Cell, Error, Monitor, REPORT_EVERY, Result, report};
+use crate::base::{Buffer, Cell, Error, Monitor, REPORT_EVERY, Result, report, sort_by};
 use crate::graph::{BY_LINK, Orientation, Step, Stepper};
 use crate::index::GoalHeuristic;
 use crate::solve::{BucketQueue, NodePool, SearchResult, StepRun};
@@ -36,13 +36,13 @@ impl TieSearch<'_> {
     /// bounds the length that is left. Each cell that it expands uses up one of `budget`.
     pub fn descend(
         &mut self,
-        far_ends: impl Iterator<Item = Cell>,
-        (is_root, guide): (impl Fn(Cell) -> bool, &GoalHeuristic),
+        far_ends: &[Cell],
+        (is_root, guide): (&dyn Fn(Cell) -> bool, &GoalHeuristic),
         budget: &mut usize,
     ) -> Result<SearchResult<Vec<StepRun>>> {
         let distance = self.distance;
         let leads_down = |here, next, cost| is_tight(distance(next) + cost, distance(here));
-        self.start(far_ends, |cell| guide.at(cell))?;
+        self.start(far_ends.iter().copied(), |cell| guide.at(cell))?;
         while let Some(root) = self.next_cell()? {
             if is_root(root) {
                 return self.trace(root).map(SearchResult::Found);
@@ -61,8 +61,8 @@ impl TieSearch<'_> {
     /// between cells that `may_join`.
     pub fn directions(
         &mut self,
-        roots: impl Iterator<Item = Cell>,
-        may_join: impl Fn(Cell, Cell) -> bool,
+        roots: &mut dyn Iterator<Item = Cell>,
+        may_join: &dyn Fn(Cell, Cell) -> bool,
     ) -> Result<Directions> {
         let (distance, shape) = (self.distance, self.stepper.graph.shape);
         let leads_up = |here, next, cost| {
@@ -83,7 +83,7 @@ impl TieSearch<'_> {
                 report(self.monitor, 1.0)?;
             }
         }
-        directions.links.sort_unstable();
+        sort_by(&mut directions.links, Ord::cmp);
         Ok(directions)
     }
 

@@ -2,7 +2,7 @@
 
 use super::area::Area;
 use super::{costs, open_cells, passable_cells};
-use crate::base::{Cell, Result, collect};
+use crate::base::{Cell, Result, collect, sort_by_key};
 use crate::graph::edit::{Target, Written};
 use crate::graph::grid_graph::Graph;
 use crate::graph::layer::{Layer, Number};
@@ -52,7 +52,7 @@ impl Graph<'_> {
         let (rows, cols) = (reach.rows.max(LEAST_BLOCK), reach.cols.max(LEAST_BLOCK));
         let block = |cell: &Cell| (cell.row / rows, cell.col / cols);
         let mut cells = collect(cells.iter().copied())?;
-        cells.sort_unstable_by_key(block);
+        sort_by_key(&mut cells, block);
         collect(cells.chunk_by(|a, b| block(a) == block(b)).map(|cells| grow(Area::around(cells))))
     }
 

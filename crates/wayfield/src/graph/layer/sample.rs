@@ -117,6 +117,12 @@ samples! {
     F64 f64: false;
 }
 
+impl View<'_> {
+    /// The JavaScript package takes no arrays of 64-bit integers, so it leaves out the code for them.
+    pub(crate) const HAS_WIDE_INTEGERS: bool =
+        cfg!(not(all(target_family = "wasm", feature = "packed-routes")));
+}
+
 impl Sample for bool {}
 
 /// Booleans are read as the bytes that they are.
@@ -131,6 +137,7 @@ macro_rules! with_type {
     ($view:expr, $typed:ident => $body:expr) => {{
         use $crate::graph::View;
         match $view {
+            View::U64(_) | View::I64(_) if !View::HAS_WIDE_INTEGERS => unreachable!(),
             View::U8($typed) => $body,
             View::I8($typed) => $body,
             View::U16($typed) => $body,

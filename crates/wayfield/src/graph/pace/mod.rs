@@ -61,7 +61,7 @@ impl Pace {
         !matches!(self, Self::Even(_) | Self::Afloat(_))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn cost(&self, charge: f64, stretch: Stretch) -> f64 {
         with_timing!(self, it => it.cost(charge, stretch))
     }

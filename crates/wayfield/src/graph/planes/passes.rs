@@ -114,8 +114,14 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
     pub fn spread<'s>(&self, by_line: [f64; N], buffer: &'s mut TileBuffer<f64, N>) -> &'s [f64] {
         let (rows, rows_are_lines) = (buffer.rows_mut(), self.rows_are_lines());
         vectorized!(self.graph.tuning.level, {
-            for (row, value) in rows.iter_mut().zip(by_line) {
-                *row = if rows_are_lines { [value; N] } else { by_line };
+            if rows_are_lines {
+                for (row, value) in rows.iter_mut().zip(by_line) {
+                    *row = [value; N];
+                }
+            } else {
+                for row in rows {
+                    *row = by_line;
+                }
             }
         });
         buffer.cells()

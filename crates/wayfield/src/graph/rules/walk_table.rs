@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, sort_by};
 
 /// Speeds at some slopes. Between two rows the speed is interpolated linearly, and a step that is
 /// steeper than the first or the last row is forbidden.
@@ -39,7 +39,7 @@ impl WalkTable {
     /// speed is in metres per second, and 0 forbids that slope.
     pub fn new(rows: impl IntoIterator<Item = (f64, f64)>) -> Result<Self> {
         let mut rows: Vec<_> = rows.into_iter().collect();
-        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by(&mut rows, |a, b| a.0.total_cmp(&b.0));
         check(&rows).map_err(|problem| Error::bad_rule("walk", problem))?;
         let segment = |(at, &(slope, speed)): (usize, &(f64, f64))| {
             let gain = rows.get(at + 1).map_or(0.0, |next| (next.1 - speed) / (next.0 - slope));

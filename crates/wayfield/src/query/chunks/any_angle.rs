@@ -23,7 +23,9 @@ pub fn line_starts(query: FieldQuery, own: usize) -> Result<Vec<(Cell, f64)>> {
     let (mut inputs, mut starts) = (query.into_inputs(cells)?, Vec::new());
     let others = inputs.sources.open.iter_mut().filter(|seed| seed.source >= own);
     others.for_each(|seed| seed.start = f64::INFINITY);
-    for_each_line_start(&inputs.search(), |cell, distance| push(&mut starts, (cell, distance)))?;
+    for_each_line_start(&inputs.search(), &mut |cell, distance| {
+        push(&mut starts, (cell, distance))
+    })?;
     Ok(starts)
 }
 

@@ -13,7 +13,7 @@ use super::line_starts::for_each_line_start;
 use super::overflow;
 use super::search::FieldSearch;
 use super::tiled::{Visitor, links_in, tile_queue, tiling};
-use crate::base::{Buffer, Cell, Result, collect, push, report};
+use crate::base::{Buffer, Cell, Result, collect, push, report, sort_by};
 use crate::graph::{Orientation, Scheme};
 use crate::kernel::{Distance, Either, PendingTile, SharedField, VisitResults};
 use crate::tile::Lane;
@@ -91,9 +91,9 @@ impl FieldSearch<'_> {
     fn starts(&self) -> Result<Starts> {
         let mut starts = collect(self.seeds.iter().map(|seed| (seed.cell, seed.start)))?;
         if self.has_line_starts {
-            for_each_line_start(self, |cell, start| push(&mut starts, (cell, start)))?;
+            for_each_line_start(self, &mut |cell, start| push(&mut starts, (cell, start)))?;
         }
-        starts.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        sort_by(&mut starts, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         starts.dedup_by_key(|start| start.0);
         Ok(starts)
     }
