@@ -1,7 +1,10 @@
 //! `wayfield-bindgen MODULE FOLDER` writes a WebAssembly module and its JavaScript glue to a folder.
 
+mod panics;
+
 use std::error::Error;
 
+use panics::{TrapOnPanic, blank_locations};
 use walrus::ir::{BinaryOp, Binop, VisitorMut, dfs_pre_order_mut};
 use wasm_bindgen_cli_support::Bindgen;
 
@@ -31,8 +34,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         .typescript(true)
         .omit_default_module_path(true)
         .generate_output()?;
+    let mut traps = TrapOnPanic::new(output.wasm());
     for (_, function) in output.wasm_mut().funcs.iter_local_mut() {
         dfs_pre_order_mut(&mut FastMinMax, function, function.entry_block());
+        dfs_pre_order_mut(&mut traps, function, function.entry_block());
     }
+    blank_locations(output.wasm_mut());
     Ok(output.emit(folder)?)
 }

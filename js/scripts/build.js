@@ -17,6 +17,7 @@ import {
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build as bundle } from "rolldown";
+import { namedInOrder } from "./function-order.js";
 import { ROOT, TARGET, toolchain, WORK } from "./toolchain.js";
 
 const PACKAGE = join(ROOT, "js");
@@ -25,6 +26,12 @@ const DIST = join(PACKAGE, "dist");
 const COMMONJS = join(DIST, "commonjs");
 const GLUE = join(WORK, "glue");
 const env = toolchain();
+/** The passes of `wasm-opt` that make the gzip smaller. Its usual sets make it larger. */
+const PASSES = [
+  ...["dce", "dae", "optimize-instructions", "precompute", "rse"],
+  ...["remove-unused-names", "code-folding", "remove-unused-brs", "merge-blocks", "vacuum"],
+  ...["remove-unused-module-elements", "strip-debug", "strip-producers"],
+];
 
 /**
  * @param {string} program
@@ -61,14 +68,20 @@ async function compile() {
  */
 async function bind(compiled) {
   const [module, stamp] = [join(WORK, "wayfield.wasm"), join(GLUE, "stamp")];
-  const hash = createHash("sha256").update(readFileSync(compiled));
-  const digest = hash.update(readFileSync(new URL(import.meta.url))).digest("hex");
+  const sources = ["bindgen", "scripts"].flatMap((folder) =>
+    readdirSync(join(PACKAGE, folder), { withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map((entry) => join(PACKAGE, folder, entry.name)),
+  );
+  const inputs = [compiled, ...sources].map((path) => readFileSync(path));
+  const digest = createHash("sha256").update(Buffer.concat(inputs)).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return module;
   await run(join(WORK, "bindgen", "debug", "wayfield-bindgen"), compiled, GLUE);
-  const bound = join(GLUE, "native_bg.wasm");
-  // Sorting puts similar functions side by side, for gzip. Optimising again makes the gzip larger.
-  const passes = ["--reorder-functions-by-name", "--strip-debug"];
-  await runNode("binaryen/bin/wasm-opt", ...passes, bound, "-o", module);
+  const optimise = (/** @type {string} */ from, /** @type {string[]} */ passes) =>
+    runNode("binaryen/bin/wasm-opt", ...passes.map((it) => `--${it}`), from, "-o", module);
+  await optimise(join(GLUE, "native_bg.wasm"), PASSES);
+  writeFileSync(module, namedInOrder(readFileSync(module)));
+  await optimise(module, ["reorder-functions-by-name", "strip-debug"]);
   writeFileSync(stamp, digest);
   return module;
 }
