@@ -183,9 +183,13 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
     })
 }
 
+/// Returns a column's name without its quotes, or any unit in brackets.
+pub(super) fn bare_name(name: &str) -> &str {
+    let name = name.split(['(', '[']).next().unwrap_or_default();
+    name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '#')
+}
+
 /// Returns a column's name in lower case, less any unit in brackets: `Latitude (°)` is `latitude`.
 pub(crate) fn plain_name(name: &str) -> String {
-    let name = name.split(['(', '[']).next().unwrap_or_default();
-    let name = name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '#');
-    name.to_lowercase().replace(' ', "_")
+    bare_name(name).to_lowercase().replace(' ', "_")
 }

@@ -7,6 +7,7 @@ use wayfield::support::sort_by;
 use super::numbers::Numbers;
 use super::raster::{Content, InputFormat, Raster, claimed_shape};
 use super::sidecars::Metadata;
+use super::table::bare_name;
 use crate::error::{Error, Result};
 use crate::input::extension;
 use crate::number::exact;
@@ -43,11 +44,6 @@ pub(super) fn columns(
         _ => Err(Error::invalid(format!("this is a list of points, with {count} columns"))
             .help("as a grid it needs just three, or a header that names x, y and z")),
     }
-}
-
-fn bare_name(name: &str) -> &str {
-    let name = name.split(['(', '[']).next().unwrap_or_default();
-    name.trim_matches(|c: char| c.is_whitespace() || c == '"' || c == '#')
 }
 
 /// Tells whether rows of three numbers, with no header to say so, are the cells of a raster.
