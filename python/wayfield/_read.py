@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, Literal
 
 from numpy.typing import DTypeLike
@@ -99,7 +100,8 @@ def read(
         raise ValueError(f'header must be True, False, "yes" or "no", not {header!r}')
     inputs = Inputs()
     if isinstance(rules.get("walk"), os.PathLike):
-        rules["walk"] = os.fspath(rules["walk"])
+        # With its folder, a file is never taken for the name of a formula.
+        rules["walk"] = str(Path(rules["walk"]).absolute())
     links = list(links) if isinstance(links, Iterator) else links
     rasters = {"map": map, "cost": cost, "height": height, "align": align}
     paths = {

@@ -5,6 +5,7 @@ import os
 import dask
 import numpy as np
 import pytest
+import xarray as xr
 from worlds import World, assert_same_bits, may_reach_nothing, random_world, raster, spiral
 
 import wayfield
@@ -135,3 +136,15 @@ def test_routes_with_blocked_unreachable_and_equal_ends(chunks):
         assert wayfield.xarray.route(start, goal, passable=passable) is None
     found = wayfield.xarray.route((0, 1), (0, 1), passable=passable)
     assert (found.cells.tolist(), found.turns.tolist(), found.cost) == ([[0, 1]], [[0, 1]], 0)
+
+
+def test_a_rule_of_none_leaves_the_margin_that_clearance_needs():
+    passable, along = np.ones((20, 40), bool), np.arange(40) * 0.1
+    passable[10, 24] = False
+    layer = xr.DataArray(passable, {"y": along[19::-1], "x": along}, ("y", "x"))
+    whole, chunked = (
+        wayfield.xarray.field_from((0, 0), passable=it, clearance=0.8, spacing=None).distance
+        for it in (layer, layer.chunk(x=20))
+    )
+    assert np.isinf(whole[10, 18])
+    np.testing.assert_array_equal(chunked, whole)

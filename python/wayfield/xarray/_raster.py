@@ -152,6 +152,8 @@ class Raster:
 
     def _rules(self, given: Rules, heights_lack_unit: bool) -> tuple[Rules, bool]:
         """Every rule in force, and whether the last column repeats the first."""
+        # None is the raster's own default, but for `wrap`, where it is a value.
+        given = {name: it for name, it in given.items() if it is not None or name == "wrap"}
         try:
             coordinates = self.coordinates()
         except ValueError:
