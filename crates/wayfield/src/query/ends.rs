@@ -177,7 +177,7 @@ impl End {
     }
 
     fn order(&self) -> impl Ord + use<> {
-        (order(&self.terminal.seed), self.place.cell)
+        (order(&self.terminal.seed), self.place.cell, self.step.map(|it| it.1.code))
     }
 }
 
