@@ -275,9 +275,10 @@ def test_steps_in_grads_are_metres_on_the_ground(wayfield, write_tif):
 def test_an_output_keeps_its_system(wayfield, tmp_path, text, lonlat):
     xy = pyproj.Transformer.from_crs(4326, text, always_xy=True).transform(*lonlat)
     write_cell(tmp_path / "in.asc", text, xy, 0.001)
-    wayfield("field --cost in.asc --from cell:0,0 -o out.asc -o out.tif")
+    wayfield("field --cost in.asc --spacing 1 --from cell:0,0 -o out.asc -o out.tif")
     for name in ("out.asc", "out.tif"):
         with rasterio.open(tmp_path / name) as file:
             back = pyproj.Transformer.from_crs(file.crs, 4326, always_xy=True).transform(*xy)
         assert GEOD.inv(*lonlat, *back)[2] < 50, name
-        wayfield(f"field --cost {name} --height in.asc --z-scale 1 --walk tobler --from cell:0,0")
+        layers = f"--cost {name} --height in.asc --spacing 1 --z-scale 1"
+        wayfield(f"field {layers} --walk tobler --from cell:0,0")

@@ -138,6 +138,7 @@ def test_routes_with_blocked_unreachable_and_equal_ends(chunks):
     assert (found.cells.tolist(), found.turns.tolist(), found.cost) == ([[0, 1]], [[0, 1]], 0)
 
 
+@pytest.mark.filterwarnings("ignore:the map has no reference system")
 def test_a_rule_of_none_leaves_the_margin_that_clearance_needs():
     passable, along = np.ones((20, 40), bool), np.arange(40) * 0.1
     passable[10, 24] = False

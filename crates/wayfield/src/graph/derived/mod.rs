@@ -19,13 +19,28 @@ use super::layer::{Layer, PerCell, with_type};
 use super::rules::DerivedLayer;
 use crate::base::{Buffer, Result};
 
+#[cfg(feature = "chunks")]
 impl Graph<'_> {
     /// The costs that stand in for the given ones, if some rule changes those.
-    #[cfg(feature = "chunks")]
     pub fn derived_costs(&self) -> Option<&Layer<'_>> {
         self.derived.cost.as_ref()
     }
 
+    /// How many rows and columns away a wall can matter to a cell, in a raster of `shape`.
+    pub fn wall_reach(&self, shape: crate::base::Shape) -> (usize, usize) {
+        let reach = self.rules.reach(None);
+        let (rows, cols) = self.rules.cells_within(reach.length);
+        let cells = |near: usize, block: usize, len| near.min(len) + block.min(len);
+        (cells(rows, reach.block.0, shape.rows), cells(cols, reach.block.1, shape.cols))
+    }
+
+    /// The names of the rules in use that look at such walls.
+    pub fn wall_rule_names(&self) -> Vec<&'static str> {
+        self.rules.wall_rules().map(|rule| rule.0).collect()
+    }
+}
+
+impl Graph<'_> {
     /// Whether some rule blocks cells that the layers leave open.
     fn needs_open_layer(&self) -> bool {
         let has_clearance = self.rules.clearance > 0.0 && self.properties.has_blocked;

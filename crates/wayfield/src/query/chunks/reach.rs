@@ -11,16 +11,13 @@ pub fn step_reach(grid: &Grid) -> usize {
 
 /// How many rows and columns away a wall can matter to a cell, in a raster of `shape`.
 pub fn wall_reach(grid: &Grid, shape: Shape) -> (usize, usize) {
-    let reach = grid.rules().reach(None);
-    let (rows, cols) = grid.rules().cells_within(reach.length);
-    let cells = |near: usize, block: usize, len| near.min(len) + block.min(len);
-    (cells(rows, reach.block.0, shape.rows), cells(cols, reach.block.1, shape.cols))
+    grid.0.graph.wall_reach(shape)
 }
 
 /// The names of the rules in use that look at such walls. A chunk leaves them out, and takes its
 /// open cells and its [costs](derived_costs) from a wider grid, which holds the walls around it.
 pub fn wall_rules(grid: &Grid) -> Vec<&'static str> {
-    grid.rules().wall_rules().map(|rule| rule.0).collect()
+    grid.0.graph.wall_rule_names()
 }
 
 /// The costs under those rules, if they change any.
