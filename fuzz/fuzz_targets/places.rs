@@ -35,7 +35,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         &|it| it.barriers.push("a".into()),
         &|it| it.roads.push("a:class".into()),
         &|it| it.links.push("a".into()),
-        &|it| (it.height, it.walk) = (Some(map.into()), Some(wayfield_io::Walking::File("a".into()))),
+        &|it| {
+            (it.height, it.walk) = (Some(map.into()), Some(wayfield_io::Walking::File("a".into())))
+        },
     ];
     for apply in uses {
         let mut options = options.clone();
