@@ -1,11 +1,11 @@
-//! The two number types that sweeps work in. A lane is one element of a SIMD vector.
+//! The number types that sweeps work in. A lane is one element of a SIMD vector.
 
 use fearless_simd::prelude::*;
 
 /// A distance or a step's cost inside a tile.
 ///
-/// `f64` holds distances as they are. `u16` holds small whole numbers, counted from the tile's
-/// least value, and fits four times as many cells in a vector.
+/// Floats hold distances as they are. `u16` holds small whole numbers, counted from the tile's
+/// least value, and fits four times as many cells in a vector as `f64`.
 pub(crate) trait Lane:
     bytemuck::Pod + PartialOrd + Into<f64> + From<u16> + Send + Sync
 {
@@ -31,49 +31,61 @@ pub(crate) trait Lane:
 
     /// The vector as floats. Code that is generic over lanes may call it only for `f64`.
     fn to_reals<S: Simd>(_: Self::Vector<S>) -> S::f64s {
-        unreachable!("these lanes are no floats")
+        unreachable!("these lanes are not `f64`")
     }
 
     /// The inverse of `to_reals`.
     fn from_reals<S: Simd>(_: S::f64s) -> Self::Vector<S> {
-        unreachable!("these lanes are no floats")
+        unreachable!("these lanes are not `f64`")
     }
+}
+
+/// What is the same for both types of float.
+macro_rules! float_lane {
+    () => {
+        const NEVER: Self = Self::INFINITY;
+        const WHOLE: bool = false;
+
+        #[inline(always)]
+        fn from_f64(cost: f64) -> Self {
+            cost as Self
+        }
+
+        #[inline(always)]
+        fn to_offset(self) -> u16 {
+            self as u16
+        }
+
+        #[inline(always)]
+        fn times(self, length: Self) -> Self {
+            self * length
+        }
+
+        #[inline(always)]
+        fn only_if(self, allowed: bool) -> Self {
+            self + if allowed { 0.0 } else { Self::NEVER }
+        }
+
+        #[inline(always)]
+        fn lesser(self, other: Self) -> Self {
+            (if other < self { other } else { self }) + 0.0
+        }
+
+        #[inline(always)]
+        fn plus<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S> {
+            a + b
+        }
+    };
+}
+
+impl Lane for f32 {
+    type Vector<S: Simd> = S::f32s;
+    float_lane!();
 }
 
 impl Lane for f64 {
     type Vector<S: Simd> = S::f64s;
-    const NEVER: Self = f64::INFINITY;
-    const WHOLE: bool = false;
-
-    #[inline(always)]
-    fn from_f64(cost: f64) -> Self {
-        cost
-    }
-
-    #[inline(always)]
-    fn to_offset(self) -> u16 {
-        self as u16
-    }
-
-    #[inline(always)]
-    fn times(self, length: Self) -> Self {
-        self * length
-    }
-
-    #[inline(always)]
-    fn only_if(self, allowed: bool) -> Self {
-        self + if allowed { 0.0 } else { Self::NEVER }
-    }
-
-    #[inline(always)]
-    fn lesser(self, other: Self) -> Self {
-        (if other < self { other } else { self }) + 0.0
-    }
-
-    #[inline(always)]
-    fn plus<S: Simd>(a: S::f64s, b: S::f64s) -> S::f64s {
-        a + b
-    }
+    float_lane!();
 
     #[inline(always)]
     fn to_reals<S: Simd>(vector: S::f64s) -> S::f64s {

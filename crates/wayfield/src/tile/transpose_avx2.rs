@@ -3,8 +3,8 @@
 //! The halves are put in place as they are loaded, which leaves a third of the portable shuffles.
 
 use std::arch::x86_64::{
-    __m128i, __m256i, _mm256_set_m128i, _mm256_unpackhi_epi16, _mm256_unpackhi_epi64,
-    _mm256_unpacklo_epi16, _mm256_unpacklo_epi64,
+    __m128i, __m256i, _mm256_set_m128i, _mm256_unpackhi_epi16, _mm256_unpackhi_epi32,
+    _mm256_unpackhi_epi64, _mm256_unpacklo_epi16, _mm256_unpacklo_epi32, _mm256_unpacklo_epi64,
 };
 
 use bytemuck::{bytes_of, cast_slice, cast_slice_mut, pod_read_unaligned};
@@ -28,10 +28,10 @@ pub(super) fn square<T: Lane, const N: usize>(
             let lower = pod_read_unaligned(cast_slice(&from[row + half][left + first..][..half]));
             rows[row] = join(avx2, upper, lower);
         }
-        if T::WHOLE {
-            rows = shuffle_words(avx2, shuffle_words(avx2, shuffle_words(avx2, rows)));
-        } else {
-            (rows[0], rows[1]) = interleave_doubles(avx2, rows[0], rows[1]);
+        match size_of::<T>() {
+            2 => rows = shuffle_words(avx2, shuffle_words(avx2, shuffle_words(avx2, rows))),
+            4 => rows = shuffle_singles(avx2, shuffle_singles(avx2, rows)),
+            _ => (rows[0], rows[1]) = interleave_doubles(avx2, rows[0], rows[1]),
         }
         for row in 0..half {
             cast_slice_mut(&mut to[first + row][top..][..2 * half])
@@ -54,6 +54,18 @@ kernel!(
         for row in 0..4 {
             shuffled[2 * row] = _mm256_unpacklo_epi16(rows[row], rows[row + 4]);
             shuffled[2 * row + 1] = _mm256_unpackhi_epi16(rows[row], rows[row + 4]);
+        }
+        shuffled
+    }
+);
+
+kernel!(
+    #[inline(always)]
+    fn shuffle_singles(_avx2: Avx2, rows: [__m256i; 8]) -> [__m256i; 8] {
+        let mut shuffled = rows;
+        for row in 0..2 {
+            shuffled[2 * row] = _mm256_unpacklo_epi32(rows[row], rows[row + 2]);
+            shuffled[2 * row + 1] = _mm256_unpackhi_epi32(rows[row], rows[row + 2]);
         }
         shuffled
     }
