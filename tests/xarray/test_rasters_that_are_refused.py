@@ -112,3 +112,18 @@ def test_layers_that_change_between_reads_end_a_route_with_an_error():
     rising = da.ones((1, 8), chunks=4).map_blocks(lambda it: it * next(reads), meta=np.ones((0, 0)))
     with pytest.raises(ValueError, match="other values when they were read again"):
         wayfield.xarray.route((0, 0), (0, 7), cost=xr.DataArray(rising))
+
+
+@pytest.mark.parametrize("moves", [4, "any"])
+def test_a_route_beyond_its_limit_is_none(moves):
+    def route(limit):
+        return wayfield.xarray.route((0, 0), (0, 13), cost=ones(), moves=moves, limit=limit)
+
+    assert route(130).cost == pytest.approx(130)
+    assert route(129) is None
+
+
+@pytest.mark.parametrize("name", ["via", "snap", "closest", "turn_cost", "ties", "blocked_ends"])
+def test_an_option_that_needs_a_grid_says_so(name):
+    with pytest.raises(ValueError, match=f"does not take {name}; use a wayfield.Grid"):
+        wayfield.xarray.route((0, 0), (0, 13), cost=ones(), **{name: 1})

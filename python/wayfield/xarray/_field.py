@@ -18,7 +18,7 @@ from ._directions import Directions
 from ._distances import Distances
 from ._layout import Chunk, Extent, Floats
 from ._progress import ProgressLike, Reporter
-from ._query import ChunkedQuery
+from ._query import ChunkedQuery, as_limit
 from ._raster import Raster
 from ._sources import MAX_LABEL, Blocks, Sources, SourcesLike
 
@@ -108,12 +108,10 @@ def _field(
     progress: ProgressLike,
 ) -> xr.Dataset:
     raster = Raster(layers, {"sources": given, "start": start}, rules)
-    most = np.asarray(math.inf if limit is None else limit)
-    if most.ndim or most.dtype.kind not in "iuf" or np.isnan(most):
-        raise ValueError(f"limit must be a number, not {limit!r}")
+    most = as_limit(limit)
     sources = Sources(raster, "sources", given, start, strict=True)
     with Reporter(progress, raster.layout.count) as reporter:
-        query = ChunkedQuery(raster, sources, reporter, to=to, limit=float(most))
+        query = ChunkedQuery(raster, sources, reporter, to=to, limit=most)
         if nearest and sources.count > MAX_LABEL:
             raise ValueError(f"nearest cannot number more than {MAX_LABEL} sources")
         distances = Distances(query)

@@ -1,4 +1,4 @@
-"""What the stages of one query sources, and the jobs that they make of it."""
+"""What the stages of one query share, and the jobs that they make of it."""
 
 from __future__ import annotations
 
@@ -136,6 +136,14 @@ class ChunkedQuery:
     def with_margin(self, depth: Extent) -> Extent:
         """How deep the layers are needed for a halo of `depth`."""
         return depth[0] + self.raster.margin[0], depth[1] + self.raster.margin[1]
+
+
+def as_limit(limit: float | None) -> float:
+    """The argument `limit`, as a number."""
+    most = np.asarray(math.inf if limit is None else limit)
+    if most.ndim or most.dtype.kind not in "iuf" or np.isnan(most):
+        raise ValueError(f"limit must be a number, not {limit!r}")
+    return float(most)
 
 
 def _overlap(raster: Raster) -> Extent:

@@ -18,7 +18,7 @@ from ._directions import CHANGED, Directions
 from ._distances import Distances
 from ._layout import Floats, Layout
 from ._progress import ProgressLike, Reporter
-from ._query import ChunkedQuery
+from ._query import ChunkedQuery, as_limit
 from ._raster import Raster
 from ._sources import Sources, SourcesLike
 
@@ -30,6 +30,7 @@ def route(
     passable: xr.DataArray | None = None,
     cost: xr.DataArray | None = None,
     height: xr.DataArray | None = None,
+    limit: float | None = None,
     progress: ProgressLike = None,
     **rules: Any,
 ) -> Route | None:
@@ -44,6 +45,7 @@ def route(
         start: A place, in any form that `field_from` takes.
         goal: Likewise. Given several starts or goals, the route joins the best pair.
         passable: A layer, as for `field_from`. So are `cost` and `height`.
+        limit: Gives no route that costs more, and reads no chunk far beyond it.
         progress: As for `field_from`. So are the rules.
 
     >>> import xarray as xr
@@ -52,17 +54,21 @@ def route(
     [[0, 0], [1, 0], [1, 2], [0, 2]]
     """
     layers = {"passable": passable, "cost": cost, "height": height}
-    found = _traced(start, goal, layers, progress, rules)
-    if found is None or rules.get("moves") != "any":
-        return found
-    by_steps = _traced(start, goal, layers, progress, rules | {"moves": 8, "charge": "mean"})
-    return by_steps if by_steps is not None and by_steps.cost < found.cost else found
+    most = as_limit(limit)
+    found = [_traced(start, goal, layers, most, progress, rules)]
+    if rules.get("moves") == "any" and (found[0] is not None or most < math.inf):
+        by_steps = rules | {"moves": 8, "charge": "mean"}
+        found.append(_traced(start, goal, layers, most, progress, by_steps))
+    # A line may cost more than the field says. Like other thresholds, this has slack for rounding.
+    within = (it for it in found if it is not None and it.cost <= most * (1 + 1e-9))
+    return min(within, key=lambda it: it.cost, default=None)
 
 
 def _traced(
     start: SourcesLike,
     goal: SourcesLike,
     layers: dict[str, xr.DataArray | None],
+    limit: float,
     progress: ProgressLike,
     rules: dict[str, Any],
 ) -> Route | None:
@@ -70,7 +76,7 @@ def _traced(
     starts = Sources(raster, "start", start, strict=False)
     goals = Sources(raster, "goal", goal, strict=False)
     with Reporter(progress, raster.layout.count) as reporter:
-        query = ChunkedQuery(raster, starts, reporter, goals=goals)
+        query = ChunkedQuery(raster, starts, reporter, goals=goals, limit=limit)
         distances = Distances(query)
         distances.exchange()
         if distances.goal is None:
