@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use wayfield::support::push;
-use wayfield::{Blockage, Grid, NoRoute, Result, Role, Source};
+use wayfield::{Blockage, Grid, NoRoute, Result, Role, Source, Ties};
 
 use crate::corners::Query;
 use crate::message;
@@ -55,14 +55,30 @@ fn position(place: &Source) -> String {
 }
 
 impl Request {
-    /// Why [`Self::route`] gives no route, if it gives none. Places go by their rows and columns.
+    /// Why [`Self::route`] gives no route, if it gives none. Places go by their rows and columns,
+    /// once they are snapped.
     pub fn explain(self, grid: &Grid) -> Result<Option<Message>> {
-        let Err(cause) = self.try_clone()?.route(grid).solve()? else { return Ok(None) };
+        let Err(mut cause) = self.try_clone()?.route(grid).solve()? else { return Ok(None) };
+        if cause == NoRoute::BeyondLimit {
+            cause = self.try_clone()?.without_limit().route(grid).solve()?.err().unwrap_or(cause);
+        }
+        let snapped = |place: &Source| {
+            let point = place.point().filter(|_| self.snap > 0.0);
+            let cell = point.and_then(|point| grid.snap_point(point, self.snap).ok()?);
+            cell.map_or_else(|| position(place), |cell| cell.to_string())
+        };
         let goals = self.goals.as_deref().unwrap_or_default();
-        let why = why_no_route(&cause, [&self.starts, &self.via, goals], &position);
+        let why = why_no_route(&cause, [&self.starts, &self.via, goals], &snapped);
         let is_apart = matches!(cause, NoRoute::NotConnected { .. });
         let hint = if is_apart { self.corner_hint(Query::Route, grid, 0)? } else { None };
         Ok(Some(hint.into_iter().fold(why, |why, hint| why.text(": ").then(hint))))
+    }
+
+    /// The request that tells whether the limit is to blame for a missing route: a search that
+    /// stops at its limit cannot know. Turns part no places, so they are left out.
+    #[must_use]
+    pub fn without_limit(self) -> Self {
+        Self { limit: f64::INFINITY, turn_cost: 0.0, ties: Ties::Straight, closest: false, ..self }
     }
 
     /// The sources that a field would refuse, as their indices and a sentence on them.

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use wayfield::{NoRoute, Point, Routed};
 use wayfield_io::{Error, Kind, Place, Product, Result, Trip, first_few};
-use wayfield_request::Query;
+use wayfield_request::{Query, Request};
 
 use crate::Outcome;
 use crate::args::RouteArgs;
@@ -32,10 +32,26 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
         job.set_amount(&mut request.turn_cost, args.turn_cost)?;
         job.set_amount(&mut request.limit, args.limit).map(|()| request)
     };
-    let found = job.search(request()?, |request| match args.each {
-        true => Ok::<_, Error>(request.routes(job.map.grid())?.solve()?),
-        false => Ok(vec![request.route(job.map.grid()).solve()?]),
-    })?;
+    let solve = |request| {
+        job.search(request, |request| match args.each {
+            true => Ok::<_, Error>(request.routes(job.map.grid())?.solve()?),
+            false => Ok(vec![request.route(job.map.grid()).solve()?]),
+        })
+    };
+    let mut found = solve(request()?)?;
+    if found.contains(&Err(NoRoute::BeyondLimit)) {
+        for (routed, unlimited) in found.iter_mut().zip(solve(request()?.without_limit())?) {
+            if unlimited.is_err() && *routed == Err(NoRoute::BeyondLimit) {
+                *routed = unlimited;
+            }
+        }
+    }
+    // Some options and rules refuse `closest`, so it is tried before it is suggested.
+    let is_stuck = |routed: &Routed| routed.as_ref().is_err_and(|&it| it != NoRoute::BeyondLimit);
+    let with_closest = match !args.closest && found.iter().any(is_stuck) {
+        true => solve(Request { closest: true, ..request()? }).unwrap_or_default(),
+        false => Vec::new(),
+    };
     let is_apart = |routed: &Routed| matches!(routed, Err(NoRoute::NotConnected { .. }));
     let arrivals = found.iter().flatten().filter(|route| route.arrived()).count();
     let falls_short = found.iter().any(is_apart) || arrivals < found.iter().flatten().count();
@@ -46,7 +62,8 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     for (index, routed) in found.iter().enumerate() {
         if let Err(cause) = routed {
             let from = if args.each { &from[index..=index] } else { &from };
-            job.explain(cause, [from, &via, &to], !args.closest, corner_hint);
+            let offers_closest = with_closest.get(index).is_some_and(Routed::is_ok);
+            job.explain(cause, [from, &via, &to], offers_closest, corner_hint);
         }
     }
     hint.iter().filter(|_| corner_hint.is_none()).for_each(|hint| terminal.note(hint));

@@ -8,7 +8,7 @@ use super::Job;
 
 impl Job {
     /// `places` are the starts, the stops and the goals. `offers_closest` tells whether `--closest`
-    /// could be added, and `corner_hint` is there if another corner rule would give a route.
+    /// would give a route, and `corner_hint` is there if another corner rule would give a route.
     pub fn explain(
         &self,
         cause: &NoRoute,
@@ -23,11 +23,9 @@ impl Job {
                 Role::Goal if !offers_closest => self.blocked_help(to),
                 Role::Goal => self.blocked_help(to) + "; --closest goes as near to it as it can",
             }),
-            NoRoute::NotConnected { leg, .. } => {
+            NoRoute::NotConnected { .. } => {
                 let closest = "--closest goes as near to the goal as it can";
-                corner_hint
-                    .or((offers_closest && leg == via.len()).then_some(closest))
-                    .map(Into::into)
+                corner_hint.or(offers_closest.then_some(closest)).map(Into::into)
             }
             _ => None,
         };

@@ -160,3 +160,30 @@ fn patches_change_a_scenarios_map_between_its_queries() {
     run("P 0 0 0 1\n").refused(&["s.scen", "does not fit"]);
     run("X 0\n").refused(&["s.scen", "neither a query nor a patch"]);
 }
+
+#[test]
+fn a_hint_names_only_what_would_work() {
+    let folder = folder(&[("m.txt", "A.#.B\n..#..\n"), ("h.txt", "aab\n")]);
+    for goal in ["0,2", "B"] {
+        let line = format!("route m.txt --from A --to {goal} --limit 30");
+        folder.run(&line).ends(1, &["--closest"]);
+        let ran = folder.run(&format!("{line} --via 1,0")).ends(1, &[]);
+        assert!(!ran.err.contains("--closest"), "{}", ran.err);
+    }
+    let timed = "--from 0,0 --to 0,1 --limit 60s";
+    let ran = folder.run(&format!("route m.txt {timed}")).ends(2, &["--speed"]);
+    assert!(!ran.err.contains("--walk"), "{}", ran.err);
+    folder.run(&format!("route m.txt {timed} --speed 1")).ok();
+    folder
+        .run(&format!("route --height h.txt --max-climb 1 {timed}"))
+        .refused(&["--walk", "--speed"]);
+}
+
+#[test]
+fn each_start_is_told_whether_the_limit_is_to_blame() {
+    let folder = folder(&[("m.txt", "a#a..b\n")]);
+    let parts = ["0,0 and 'b' are not connected", "0,2 and 'b' are not within --limit"];
+    let ran = folder.run("route m.txt --from 0,0 --from 0,2 --to b --each --limit 2");
+    assert_eq!(ran.status, 1);
+    assert!(parts.iter().all(|it| ran.err.replace(" at cell:0,5", "").contains(it)), "{ran:?}");
+}

@@ -165,7 +165,20 @@ impl Map<'_> {
         let help = match (unit.dimension == Dimension::Time, self.measures_time()) {
             (true, true) => return Ok(()),
             (false, false) if self.in_metres => return Ok(()),
-            (true, false) => message!("for times, add ", [walk], ", or a ", [legend], " of speeds"),
+            (true, false) if self.grid.height().is_some() => {
+                message!(
+                    "for times, add ",
+                    [walk],
+                    " or ",
+                    [speed],
+                    ", or a ",
+                    [legend],
+                    " of speeds"
+                )
+            }
+            (true, false) => {
+                message!("for times, add ", [speed], ", or a ", [legend], " of speeds")
+            }
             (false, true) => message!("use s, min or h"),
             (false, false) => {
                 message!("lengths are in metres only on a map with a reference system")
