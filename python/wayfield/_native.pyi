@@ -214,7 +214,7 @@ def write_corridor(
 def write_routes(
     grid: Grid,
     target: _Target,
-    routes: Sequence[tuple[Route, Sequence[tuple[str, Attributes]]]],
+    routes: Sequence[tuple[Route, Sequence[tuple[str, Attributes]], NDArray[np.int64] | None]],
     as_list: bool,
 ) -> bytes: ...
 def density(grid: Grid, routes: Sequence[Route]) -> NDArray[np.uint32]: ...

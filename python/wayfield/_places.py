@@ -60,13 +60,18 @@ class Places(NamedTuple):
         """How many places there are."""
         return len(self.cells if self.features is None else self.features)
 
+    def cells_of(self, index: int) -> NDArray[np.int64]:
+        """The cells of a place."""
+        if self.features is None:
+            return self.cells[index : index + 1]
+        first = sum(feature[0] for feature in self.features[:index])
+        return self.cells[first : first + self.features[index][0]]
+
     def label(self, index: int) -> str:
         """What the command calls a place: its name, or else its first cell."""
-        if self.features is not None:
-            if (name := self.features[index][2]) is not None:
-                return name
-            index = sum(feature[0] for feature in self.features[:index])
-        row, col = self.cells[index]
+        if self.features is not None and (name := self.features[index][2]) is not None:
+            return name
+        row, col = self.cells_of(index)[0]
         return f"cell:{row},{col}"
 
     def described(self, index: int) -> tuple[str, Attributes]:

@@ -141,12 +141,15 @@ class Route:
         grid = presenting(self._grid._native, options or {})
         return write_routes(grid, target, [described], False)
 
-    def _described(self) -> tuple[NativeRoute, list[tuple[str, Attributes]]]:
-        """The native route, with the label and the attributes of each end."""
+    def _described(
+        self,
+    ) -> tuple[NativeRoute, list[tuple[str, Attributes]], NDArray[np.int64] | None]:
+        """The native route, the label and the attributes of each end, and any goal it misses."""
         if self._grid is None:
             raise ValueError("a pickled route leaves its grid behind; save it before pickling")
         starts, goals = self._ends or (Places(self.cells[:1]), Places(self.cells[-1:]))
-        return self._native, [starts.described(self.start_index), goals.described(self.goal_index)]
+        ends = [starts.described(self.start_index), goals.described(self.goal_index)]
+        return self._native, ends, None if self.arrived else goals.cells_of(self.goal_index)
 
     def _repr_png_(self) -> bytes | None:
         # A route that is pickled or out of date has no map to be shown on.

@@ -95,3 +95,13 @@ def test_a_cropped_picture_equals_that_of_the_known_part(drawn):
 def test_unknown_space_that_is_open_is_not_cropped(drawn):
     grid = wayfield.read(EXAMPLES / "explored.yaml", unknown="open")
     assert drawn(grid.field_to("xy:-5,-5")).shape[:2] == grid.shape
+
+
+def test_a_route_that_falls_short_marks_its_goal_apart_from_its_end(drawn):
+    pixels = drawn(wayfield.Grid([[1, 1, 0, 1, 1]] * 2).route((0, 0), (0, 4), closest=True))
+
+    def columns(colour):
+        return set(np.nonzero(having(pixels, colour))[1] * 5 // pixels.shape[1])
+
+    assert columns((245, 170, 20)) == {1}
+    assert columns(RED) == {0, 1, 4}

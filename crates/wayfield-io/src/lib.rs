@@ -69,7 +69,7 @@ pub use input::Files;
 pub use map::Map;
 #[cfg(feature = "bindings")]
 pub use map::bindings;
-pub use number::rounded;
+pub use number::{rounded, with_unit};
 pub use number_or_file::NumberOrFile;
 pub use options::{Options, Unknown};
 pub use output_options::{Margin, OutputOptions};

@@ -117,3 +117,10 @@ pub(crate) fn with_decimals(value: f64, decimals: usize) -> String {
     let digits = format!("{value:.decimals$}");
     digits.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
+
+/// A [`rounded`] number with its unit, which is given in the plural: `1 cell`, `2 cells`.
+pub fn with_unit(number: f64, unit: &str) -> String {
+    let number = rounded(number);
+    let singular = unit.strip_suffix('s').filter(|_| number == "1");
+    format!("{number} {}", singular.unwrap_or(unit))
+}

@@ -102,3 +102,9 @@ fn a_maps_metadata_keeps_what_the_files_said() {
     assert_eq!(copy.coordinates().unwrap().transform(), [0.3, 0.0, 0.1, 0.0, -0.3, 0.3]);
     assert_eq!(copy.places("é").unwrap().found[0].cells, [Cell::new(0, 1)]);
 }
+
+#[test]
+fn one_of_a_unit_is_singular() {
+    let shown = [1.0, 1.5].map(|number| wayfield_io::with_unit(number, "cells"));
+    assert_eq!(shown, ["1 cell", "1.5 cells"]);
+}

@@ -10,6 +10,7 @@ use pyo3::types::PyBytes;
 use wayfield_io::{Place, Product, Trip, Values};
 
 use crate::attributes::{self, Attributes};
+use crate::cells::{self, Cells};
 use crate::grid::Grid;
 use crate::memory::Lent;
 use crate::places::Places;
@@ -62,8 +63,9 @@ fn marks(grid: &Grid, places: Vec<Places<'_>>) -> PyResult<Vec<Place>> {
     Ok(marks)
 }
 
-/// A route, with the name and the attributes of its start and of its goal.
-type NamedRoute<'py> = (PyRef<'py, Route>, [(String, Attributes); 2]);
+/// A route, the name and the attributes of its start and of its goal, and the cells of a goal that
+/// it falls short of.
+type NamedRoute<'py> = (PyRef<'py, Route>, [(String, Attributes); 2], Option<Cells<'py>>);
 
 /// Writes routes in the form for several, or else the only one in the form for one.
 #[pyfunction]
@@ -74,11 +76,17 @@ pub(crate) fn write_routes(
     routes: Vec<NamedRoute<'_>>,
     as_list: bool,
 ) -> PyResult<Py<PyBytes>> {
-    let own = |(_, ends): &NamedRoute| ends.each_ref().map(|end| attributes::from_python(&end.1));
+    let own =
+        |(_, ends, _): &NamedRoute| ends.each_ref().map(|end| attributes::from_python(&end.1));
     let own = allocate::collect(routes.iter().map(own))?;
-    let trips = allocate::collect(routes.iter().zip(&own).map(
-        |((route, [from, to]), [of_start, of_goal])| {
+    let mut goals = allocate::with_capacity(routes.len())?;
+    for (.., goal) in &routes {
+        goals.push(goal.as_ref().map(|it| cells::many(it, grid.engine().shape())).transpose()?);
+    }
+    let trips = allocate::collect(routes.iter().zip(&own).zip(&goals).map(
+        |(((route, [from, to], _), [of_start, of_goal]), goal)| {
             let mut trip = Trip::from(&route.0);
+            trip.goal = goal.as_deref().unwrap_or_default();
             (trip.from, trip.to) = (Some(from.0.as_str()), Some(to.0.as_str()));
             (trip.from_attributes, trip.to_attributes) = (of_start, of_goal);
             trip

@@ -181,7 +181,7 @@ fn trip<'a>(
     (trip.from, trip.from_attributes, trip.unit) =
         (Some(from.1), &from.0.attributes, job.map.output().unit);
     if let Some((place, name)) = to {
-        (trip.to, trip.to_attributes) = (Some(name), &place.attributes);
+        (trip.to, trip.to_attributes, trip.goal) = (Some(name), &place.attributes, &place.cells);
     }
     trip
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use wayfield::support::reserve;
-use wayfield_io::{Census, Error, Map, OutputOptions, Place, Result, rounded};
+use wayfield_io::{Census, Error, Map, OutputOptions, Place, Result, with_unit};
 
 use crate::args::JobArgs;
 use crate::outputs::Outputs;
@@ -127,8 +127,8 @@ impl Job {
         let reached = distances.iter().copied().filter(|distance| distance.is_finite());
         let (count, farthest) = (reached.clone().count(), reached.reduce(f64::max).unwrap_or(0.0));
         let (shape, unit) = (self.map.grid().shape(), self.map.output_unit());
-        let farthest = farthest / self.map.output_unit_size();
-        format!("{shape} cells, {count} reached, the farthest at {} {unit}", rounded(farthest))
+        let farthest = with_unit(farthest / self.map.output_unit_size(), &unit);
+        format!("{shape} cells, {count} reached, the farthest at {farthest}")
     }
 }
 

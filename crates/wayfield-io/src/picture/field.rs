@@ -11,7 +11,7 @@ use super::key::{Key, Symbol};
 use super::scale::{self, Classes, Scale};
 use super::view::View;
 use crate::error::Result;
-use crate::number::rounded;
+use crate::number::with_unit;
 use crate::places::Place;
 use crate::product::{OutputRaster, Subject};
 use crate::read::cells;
@@ -57,9 +57,9 @@ impl Shading {
                     .iter()
                     .map(|percent| least * (1.0 + percent / 100.0 + 1e-12))
                     .collect();
-                let best = rounded((least * 100.0).round() / 100.0);
+                let best = with_unit((least * 100.0).round() / 100.0, &unit);
                 let title = format!(
-                    "extra {what} of the best route through a cell (the best of all: {best} {unit})"
+                    "extra {what} of the best route through a cell (the best of all: {best})"
                 );
                 let shown: Vec<f64> =
                     percents.iter().map(|percent| scale::three_digits(*percent)).collect();

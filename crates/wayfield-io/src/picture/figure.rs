@@ -29,7 +29,7 @@ const OVERLAYS: [Colour; 4] =
     [[200.0, 30.0, 120.0], [240.0, 120.0, 0.0], [0.0, 110.0, 255.0], [120.0, 70.0, 30.0]];
 
 /// A cell to mark, with its name and its colour.
-type NamedPoint<'a> = (Cell, Option<&'a str>, Colour);
+pub(super) type NamedPoint<'a> = (Cell, Option<&'a str>, Colour);
 
 pub(super) struct Figure<'a> {
     view: &'a View<'a>,

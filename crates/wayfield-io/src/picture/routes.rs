@@ -4,15 +4,15 @@ use std::io::Write;
 
 use wayfield::Layer;
 
-use super::figure::Figure;
-use super::ground::{self, BLUE, GROUND, RED};
+use super::figure::{Figure, NamedPoint};
+use super::ground::{self, AMBER, BLUE, GROUND, RED};
 use super::key::{Key, Symbol};
 use super::scale::Scale;
 use super::view::View;
 use crate::error::Result;
 use crate::map::Map;
 use crate::memory;
-use crate::number::rounded;
+use crate::number::{rounded, with_unit};
 use crate::product::Trip;
 use crate::read::cells;
 
@@ -33,30 +33,38 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
         let open = ground.as_ref().map_or(GROUND, |(layer, scale)| scale.colour(layer.value(cell)));
         ground::blocked_colour(map, cell).unwrap_or_else(|| view.lit(cell, open))
     };
-    let caption = match trips.first().and_then(Trip::cost).filter(|_| trips.len() == 1) {
-        Some(cost) => {
-            let cost = rounded(if cost < 1.0 { cost } else { (cost * 100.0).round() / 100.0 });
-            match map.output_unit().as_str() {
-                "cost" => format!("route: cost {cost}"),
-                unit => format!("route: {cost} {unit}"),
-            }
-        }
-        None => "route".into(),
-    };
-    let symbols = vec![
-        (Symbol::Line(RED), caption),
-        (Symbol::Dot(BLUE), "start".into()),
-        (Symbol::Dot(RED), "end".into()),
-    ];
+    let symbols = symbols(trips, &map.output_unit());
     let key = Key { scale: ground.as_ref().map(|(_, scale)| scale), symbols, ..Key::default() };
     let mut figure = Figure::new(map, &view, key, |x, y| view.sample(x, y, colour))?;
     figure.routes(&memory::try_collect(trips.iter().map(|trip| map.line_parts(trip)))?, RED);
     trips.iter().flat_map(Trip::jumps).for_each(|ends| figure.jump(ends, RED));
-    let ends = trips.iter().flat_map(|trip| {
-        [(trip.cells().first(), trip.from, BLUE), (trip.cells().last(), trip.to, RED)]
-    });
-    figure.points(ends.filter_map(|(cell, name, colour)| Some((*cell?, name, colour))))?;
+    figure.points(trips.iter().flat_map(marks))?;
     figure.canvas.write_png(out)
+}
+
+/// Returns the entries of the key. That of a lone route gives its cost.
+fn symbols(trips: &[Trip], unit: &str) -> Vec<(Symbol, String)> {
+    let cost = trips.first().and_then(Trip::cost).filter(|_| trips.len() == 1);
+    let caption = match cost.map(|it| if it < 1.0 { it } else { (it * 100.0).round() / 100.0 }) {
+        Some(cost) if unit == "cost" => format!("route: cost {}", rounded(cost)),
+        Some(cost) => format!("route: {}", with_unit(cost, unit)),
+        None => "route".into(),
+    };
+    let ends: &[_] = match trips.iter().any(Trip::falls_short) {
+        true => &[(BLUE, "start"), (RED, "goal"), (AMBER, "not arrived")],
+        false => &[(BLUE, "start"), (RED, "end")],
+    };
+    let dots = ends.iter().map(|&(colour, words)| (Symbol::Dot(colour), words.into()));
+    [(Symbol::Line(RED), caption)].into_iter().chain(dots).collect()
+}
+
+/// Returns the dots of a route: its start, its goal, and its end if that falls short of the goal.
+fn marks<'a>(trip: &Trip<'a>) -> impl Iterator<Item = NamedPoint<'a>> + use<'a> {
+    let (start, end) = (trip.cells().first().copied(), trip.cells().last().copied());
+    let short_end = end.filter(|_| trip.falls_short());
+    let dots =
+        [(start, trip.from, BLUE), (short_end, None, AMBER), (trip.goal_cell(), trip.to, RED)];
+    dots.into_iter().filter_map(|(cell, name, colour)| Some((cell?, name, colour)))
 }
 
 /// Returns the least and the greatest finite value of a layer, or zeros if it has none.

@@ -49,6 +49,8 @@ pub struct Trip<'a> {
     pub from_attributes: &'a [(Arc<str>, Attribute)],
     /// The attributes of its goal.
     pub to_attributes: &'a [(Arc<str>, Attribute)],
+    /// The cells of its goal, by which a picture marks a goal that the route falls short of.
+    pub goal: &'a [Cell],
     /// The unit that its cost is shown in. When a map writes it, the map's own choice applies.
     pub unit: Option<Unit>,
     /// The [line](crate::Map::line) that stands for its cells, if any. A map that writes the route
@@ -125,6 +127,18 @@ impl Trip<'_> {
     pub(crate) fn jumps(&self) -> impl Iterator<Item = [Point; 2]> {
         let jumps = self.route.into_iter().flat_map(Route::jumps);
         jumps.map(|at| [at, at + 1].map(|at| self.cells()[at].into()))
+    }
+
+    /// Returns whether there is a route that ends short of its goal.
+    pub(crate) fn falls_short(&self) -> bool {
+        self.route.is_some_and(|route| !route.arrived())
+    }
+
+    /// Returns where to mark its goal: at the route's end, or else at the goal's cell nearest to that.
+    pub(crate) fn goal_cell(&self) -> Option<Cell> {
+        let end = *self.cells().last()?;
+        let gap = |cell: &Cell| cell.row.abs_diff(end.row) + cell.col.abs_diff(end.col);
+        if self.falls_short() { self.goal.iter().copied().min_by_key(gap) } else { Some(end) }
     }
 
     /// Returns the route's cells, which are none if there is no route.

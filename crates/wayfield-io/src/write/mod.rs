@@ -192,8 +192,8 @@ fn write_density(map: &Map, trips: &[Trip], format: Format, out: &mut dyn Write)
     let counts = map.density(trips)?;
     let ends = trips
         .iter()
-        .flat_map(|trip| [(trip.cells().first(), trip.from), (trip.cells().last(), trip.to)]);
-    let mut ends = memory::collect(ends.filter_map(|(cell, name)| Some((*cell?, name))))?;
+        .flat_map(|trip| [(trip.cells().first().copied(), trip.from), (trip.goal_cell(), trip.to)]);
+    let mut ends = memory::collect(ends.filter_map(|(cell, name)| Some((cell?, name))))?;
     ends.sort_unstable();
     ends.dedup();
     let place = |(cell, name): (_, Option<&str>)| {
