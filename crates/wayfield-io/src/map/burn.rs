@@ -1,6 +1,6 @@
 //! Reads barriers and roads, and burns them into a map's layers.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wayfield::{Cell, Layer, Shape};
 use wayfield_gis::{Barriers, BurntRoads, Roads, Work};
@@ -22,8 +22,7 @@ pub(super) struct Burner<'a> {
     pub coordinates: Option<&'a Coordinates>,
     pub shape: Shape,
     pub legend: Option<&'a Legend>,
-    pub notes: &'a mut Vec<String>,
-    pub files: &'a mut Vec<PathBuf>,
+    pub notes: Vec<String>,
 }
 
 /// One file of roads, with the class of each of its features. One beyond the map needs none.
@@ -33,7 +32,7 @@ struct RoadFile {
 }
 
 impl Burner<'_> {
-    pub fn burn(mut self, layers: &mut GridLayers) -> Result<()> {
+    pub fn burn(&mut self, layers: &mut GridLayers) -> Result<()> {
         let options = self.options;
         if options.barriers.is_empty() && options.roads.is_empty() {
             return Ok(());
@@ -77,7 +76,6 @@ impl Burner<'_> {
         let notes =
             vector::each_in_cells(features, self.coordinates, self.shape, Some(work), visit)?;
         self.notes.extend(features.notes.iter().cloned().chain(notes));
-        self.files.extend(features.files.iter().cloned());
         Ok(())
     }
 

@@ -67,8 +67,7 @@ impl LayerFiles {
     }
 
     /// Resamples every layer onto the cells of the one that `target` names, or of that file.
-    /// Returns the raster of that file.
-    pub fn align(&mut self, target: &Path, options: &Options) -> Result<Option<Raster>> {
+    pub fn align(&mut self, target: &Path, options: &Options) -> Result<()> {
         let map = if options.cost.is_some() {
             self.passable.as_ref()
         } else {
@@ -106,7 +105,7 @@ impl LayerFiles {
             let method = if is_smooth { Method::Bilinear } else { Method::Nearest };
             raster.align(Footprint { coordinates: &coordinates, shape }, method, options)?;
         }
-        Ok(other)
+        Ok(())
     }
 
     /// Whether the legend's modes of travel apply, which they do if there are slopes.
@@ -177,12 +176,11 @@ impl LayerFiles {
         }
     }
 
-    /// Gives a map what these layers tell besides its grid: their files, texts and notes.
+    /// Gives a map what these layers tell besides its grid: their texts and notes.
     pub fn record_in(&self, map: &mut Map) {
         map.missing_costs = self.missing_costs(&map.options);
-        map.files.extend(self.legend.as_ref().and_then(|legend| legend.file.clone()));
         for raster in self.rasters() {
-            map.record(raster.files.clone(), raster.notes.clone());
+            map.notes.extend_from_slice(&raster.notes);
             if let Content::Text(text) = &raster.content {
                 map.texts.push(text.clone());
             }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wayfield_request::KMH;
 
@@ -50,7 +50,6 @@ pub(super) struct Legend {
     pub serves_roads: bool,
     /// Whether the costs are seconds per metre, worked out from speeds.
     pub is_pace: bool,
-    pub file: Option<PathBuf>,
 }
 
 impl Legend {
@@ -111,8 +110,7 @@ impl Legend {
         let (label, mode) =
             (table.column(&["label"])?, table.column(&["mode"])?.filter(|_| is_pace));
         let decimal = table.decimal(&[amount.index])?;
-        let mut legend =
-            Self { is_pace, has_modes: mode.is_some(), file: Some(path.into()), ..Self::default() };
+        let mut legend = Self { is_pace, has_modes: mode.is_some(), ..Self::default() };
         // A cost has no unit, so it stays as it is.
         let in_kmh = |amount: Amount| Ok(amount.in_unit(KILOMETRES_PER_HOUR));
         for row in &table.rows {

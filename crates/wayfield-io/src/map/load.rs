@@ -23,9 +23,9 @@ impl Map<'static> {
         check(options)?;
         let options = &with_own_log(options);
         let mut files = LayerFiles::read(options)?;
-        let target =
-            options.align.as_deref().map(|target| files.align(target, options)).transpose()?;
-        let mut read = target.flatten().map_or(Vec::new(), |raster| raster.files);
+        if let Some(target) = &options.align {
+            files.align(target, options)?;
+        }
         let rasters = files.rasters();
         check_band(&rasters, options)?;
         let (coordinates, shape) = (agreed_coordinates(&rasters)?, rasters[0].shape);
@@ -35,7 +35,6 @@ impl Map<'static> {
             .map_err(|error| error.in_file(&placed.unwrap_or(&rasters[0]).name))?;
         if let Some(Walking::File(path)) = &options.walk {
             rules.walk_table = Some(walk_table::read(path, &options.files)?);
-            read.push(path.clone());
         }
         if files.legend.as_ref().is_some_and(|legend| legend.is_pace)
             && (rules.walk.is_some() || rules.walk_table.is_some())
@@ -59,11 +58,10 @@ impl Map<'static> {
         }
         let seam = Seam::detect(coordinates, shape, rules.wrap);
 
-        let (mut layers, mut burn_notes, legend) =
-            (files.layers(seam, options)?, Vec::new(), files.legend.as_ref());
-        let (notes, shape) = (&mut burn_notes, seam.grid_shape());
-        Burner { options, coordinates, shape, legend, notes, files: &mut read }
-            .burn(&mut layers)?;
+        let (mut layers, shape) = (files.layers(seam, options)?, seam.grid_shape());
+        let legend = files.legend.as_ref();
+        let mut burner = Burner { options, coordinates, shape, legend, notes: Vec::new() };
+        burner.burn(&mut layers)?;
 
         let unknown = unknown_cells(&rasters, shape, options)?;
         let avoided = unknown.clone().filter(|_| options.unknown == Unknown::Avoid);
@@ -72,7 +70,7 @@ impl Map<'static> {
             files.movement.add_to(builder, (&rules, files.text()), (coordinates, seam), options)?;
         let mut map = Self::new(files.grid(builder.rules(rules), layers)?, coordinates.cloned());
         map.unknown = unknown;
-        (map.files, map.gaps) = (read, files.gaps(options)?);
+        map.gaps = files.gaps(options)?;
         map.options = options.clone();
         map.seam = seam;
         map.in_metres |= formats.contains(&InputFormat::Ros);
@@ -81,7 +79,7 @@ impl Map<'static> {
             return Err(Error::invalid(message!("the legend has speeds, so leave out ", [speed])));
         }
         files.record_in(&mut map);
-        map.notes.append(&mut burn_notes);
+        map.notes.append(&mut burner.notes);
         map.with_links_from(&options.links)?.with_output(options.output.clone())
     }
 }

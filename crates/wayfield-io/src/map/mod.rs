@@ -21,8 +21,6 @@ mod slopes;
 mod walk_table;
 mod walls;
 
-use std::path::PathBuf;
-
 use wayfield::{Cell, Grid, Layer, Link, PerCell, Shape};
 
 use self::opening::MissingCosts;
@@ -54,8 +52,7 @@ pub struct Map<'a> {
     pub(crate) presentation: Presentation,
     /// How masks are read and outputs are written.
     pub(crate) options: Options,
-    files: Vec<PathBuf>,
-    notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
 }
 
 impl<'a> Map<'a> {
@@ -73,7 +70,6 @@ impl<'a> Map<'a> {
             missing_costs: MissingCosts::default(),
             presentation: Presentation::default(),
             options: Options::default(),
-            files: Vec::new(),
             notes: Vec::new(),
         }
     }
@@ -89,12 +85,6 @@ impl<'a> Map<'a> {
     pub fn with_links(mut self, links: impl IntoIterator<Item = Link>) -> crate::Result<Self> {
         self.grid = self.grid.to_builder().links(links).build()?;
         Ok(self)
-    }
-
-    /// Adds a file that was read after the layers, and the notes on it.
-    pub(crate) fn record(&mut self, files: Vec<PathBuf>, notes: Vec<String>) {
-        self.files.extend(files);
-        self.notes.extend(notes);
     }
 
     /// The grid, with its rules of movement.
@@ -120,11 +110,6 @@ impl<'a> Map<'a> {
     /// What was assumed in reading the files, and what the user should check.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-
-    /// Every file that was read.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
     }
 
     /// The unit of a route's length: `metres`, `map units` or `cells`.

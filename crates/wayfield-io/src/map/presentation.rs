@@ -85,21 +85,15 @@ impl Map<'_> {
     }
 
     fn overlay(&mut self, source: &str) -> Result<(String, Shapes)> {
-        let (mut features, mut all) =
-            (vector::read(source, self.coordinates(), &self.options)?, Shapes::default());
-        let notes = vector::each_in_cells(
-            &features,
-            self.coordinates(),
-            self.grid.shape(),
-            None,
-            |_, shapes| {
-                let is_on_map = shapes.meets(self.grid.shape());
+        let features = vector::read(source, self.coordinates(), &self.options)?;
+        let (mut all, shape) = (Shapes::default(), self.grid.shape());
+        let notes =
+            vector::each_in_cells(&features, self.coordinates(), shape, None, |_, shapes| {
+                let is_on_map = shapes.meets(shape);
                 all.append(shapes)?;
                 Ok(is_on_map)
-            },
-        )?;
-        self.notes.extend(features.notes.drain(..).chain(notes));
-        self.files.append(&mut features.files);
+            })?;
+        self.notes.extend(features.notes.into_iter().chain(notes));
         let (path, layer) = vector::split_layer(source, &self.options.files);
         let stem =
             || Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();

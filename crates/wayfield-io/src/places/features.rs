@@ -101,7 +101,7 @@ impl Map<'_> {
             notes.extend(left_out(&layer.name, labels, layer.rows.len(), &why));
         }
         let name_field = choice.report(&mut notes);
-        Ok(Places { found, files: layer.files.clone(), notes, name_field, start_field: None })
+        Ok(Places { found, notes, name_field, start_field: None })
     }
 
     /// The place that a geometry makes, or None if it covers no cell.

@@ -1,6 +1,6 @@
 //! Reads links: from a CSV file with the columns of their two ends, or from the lines of a vector file.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use geo_types::{Coord, Geometry};
 use wayfield::{Cell, Link};
@@ -24,55 +24,44 @@ const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost
 const BOTH_HELP: &str =
     "both is true, yes or 1 for a link that leads both ways, and false, no, 0 or empty otherwise";
 
-/// The links of a file, with the files that were read and the notes on them.
-#[derive(Default)]
-struct LinkFile {
-    links: Vec<Link>,
-    files: Vec<PathBuf>,
-    notes: Vec<String>,
-}
-
 impl Map<'_> {
     /// The same map, with the links of all these files, if there are any.
     pub(crate) fn with_links_from(mut self, sources: &[String]) -> Result<Self> {
         let mut all = Vec::new();
         for source in sources {
-            let LinkFile { links, files, notes } = self.read_links(source)?;
-            self.record(files, notes);
+            let (links, notes) = self.read_links(source)?;
+            self.notes.extend(notes);
             all.push(links);
         }
         if sources.is_empty() { Ok(self) } else { self.with_links(all.into_iter().flatten()) }
     }
 
-    /// Reads the links in `FILE` or `FILE:LAYER`.
-    fn read_links(&self, source: &str) -> Result<LinkFile> {
+    /// Reads the links in `FILE` or `FILE:LAYER`, and returns them with the notes on them.
+    fn read_links(&self, source: &str) -> Result<(Vec<Link>, Vec<String>)> {
         let (path, layer) = vector::split_layer(source, &self.options.files);
         let input = self.options.files.open(Path::new(path))?;
-        let (name, mut found) = (input.name.clone(), LinkFile::default());
+        let (name, mut links, mut notes) = (input.name.clone(), Vec::new(), Vec::new());
         // A table that has the columns of the ends may have geometries too.
         let is_end = |name: &str| name == "from" || name.starts_with("from_");
         let start = Text::decode(String::new(), input.head.clone());
         let has_ends = start.is_ok_and(|start| !is_json(&start) && may_have_column(&start, is_end));
         if layer.is_some() || (vector::is_vector(&input) && !has_ends) {
             let layer = vector::from_input(input, layer, self.coordinates(), &self.options)?;
-            self.links_in_layer(&layer, &mut found)?;
+            notes = self.links_in_layer(&layer, &mut links)?;
         } else {
-            self.links_in_table(&input.into_text()?, &mut found.links)?;
-            found.files.push(path.into());
+            self.links_in_table(&input.into_text()?, &mut links)?;
         }
         let is_unused =
             |link: &&Link| !self.grid().is_open(link.from) || !self.grid().is_open(link.to);
-        let unused = found.links.iter().filter(is_unused);
+        let unused = links.iter().filter(is_unused);
         if let count @ 1.. = unused.clone().count() {
             let ends =
                 |it: &Link| format!("{} to {}", self.describe(it.from), self.describe(it.to));
-            let (total, which) = (found.links.len(), first_few(count, unused.map(ends)));
-            let note = format!(
-                "{name}: {count} of {total} links have a blocked end, and are not used: {which}"
-            );
-            found.notes.push(note);
+            let (total, which) = (links.len(), first_few(count, unused.map(ends)));
+            let fate = "have a blocked end, and are not used";
+            notes.push(format!("{name}: {count} of {total} links {fate}: {which}"));
         }
-        Ok(found)
+        Ok((links, notes))
     }
 
     fn links_in_table(&self, text: &Text, links: &mut Vec<Link>) -> Result<()> {
@@ -139,8 +128,8 @@ impl Map<'_> {
         }
     }
 
-    /// Adds a link from the first to the last position of each line.
-    fn links_in_layer(&self, layer: &Features, found: &mut LinkFile) -> Result<()> {
+    /// Adds a link from the first to the last position of each line, and returns the notes.
+    fn links_in_layer(&self, layer: &Features, links: &mut Vec<Link>) -> Result<Vec<String>> {
         let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
         let projector = projector.map_err(|error| error.in_file(&layer.name))?;
         let headings = Vec::from_iter(layer.columns.iter().map(String::as_str));
@@ -160,7 +149,7 @@ impl Map<'_> {
                 let amount = self.link_cost(amount)?;
                 let is_both =
                     feature.first_of(&both).map_or(Ok(false), |it| is_true(&it.to_string()))?;
-                add(&mut found.links, Link::new(from.cell, to.cell, amount), is_both).map(|()| true)
+                add(links, Link::new(from.cell, to.cell, amount), is_both).map(|()| true)
             };
             let located =
                 |error: Error| error.in_file(&format!("{}, {}", layer.name, label(index)));
@@ -168,16 +157,11 @@ impl Map<'_> {
                 memory::push(&mut unplaced, index)?;
             }
         }
-        (found.files, found.notes) = (layer.files.clone(), layer.notes.clone());
-        found.notes.extend(layer.taken_as_lonlat(self.coordinates(), self.grid().shape()));
+        let mut notes = layer.notes.clone();
+        notes.extend(layer.taken_as_lonlat(self.coordinates(), self.grid().shape()));
         let why = "features, with no geometry or an end beyond the map";
-        found.notes.extend(left_out(
-            &layer.name,
-            unplaced.into_iter().map(label),
-            layer.rows.len(),
-            why,
-        ));
-        Ok(())
+        notes.extend(left_out(&layer.name, unplaced.into_iter().map(label), layer.rows.len(), why));
+        Ok(notes)
     }
 }
 

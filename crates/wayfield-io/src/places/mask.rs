@@ -44,5 +44,5 @@ pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
         (place.name, place.value) = (Some(value.to_string()), Some(value));
         found.push(place);
     }
-    Ok(Places { found, files: mask.files, notes: mask.notes, ..Places::default() })
+    Ok(Places { found, notes: mask.notes, ..Places::default() })
 }

@@ -97,7 +97,7 @@ impl Map<'_> {
     fn read_places(&self, path: &Path, layer: Option<&str>) -> Result<Places> {
         let input = self.options.files.open(path)?;
         let name = input.name.clone();
-        let mut places = if layer.is_some() || vector::is_binary(&input) {
+        let places = if layer.is_some() || vector::is_binary(&input) {
             self.places_of(&vector::from_input(input, layer, self.coordinates(), &self.options)?)?
         } else if binary_format(&input.head).is_some() {
             mask::places(self, Raster::from_input(input, Role::Values, &self.options)?)?
@@ -129,7 +129,6 @@ impl Map<'_> {
         if places.found.is_empty() {
             return Err(Error::invalid(format!("{name} has no places in it")));
         }
-        places.files.push(path.into());
         Ok(places)
     }
 }

@@ -1,6 +1,5 @@
 //! A place: a point or an area of a map, with what its file says about it.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use wayfield::support::collect;
@@ -36,8 +35,6 @@ pub struct Place {
 pub struct Places {
     /// At least one place, in the order given.
     pub found: Vec<Place>,
-    /// Every file that was read.
-    pub files: Vec<PathBuf>,
     /// What was assumed in reading them.
     pub notes: Vec<String>,
     /// Whether their file has one of the [chosen columns](crate::Options::name_fields) of names, or

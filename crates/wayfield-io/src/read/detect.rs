@@ -15,7 +15,7 @@ const BINARY: [&str; 10] = ["npy", "tif", "tiff", "png", "pgm", "pbm", "ppm", "b
 impl Raster {
     pub fn read(path: &Path, role: Role, options: &Options) -> Result<Self> {
         match supplied::read(path, options) {
-            Some(raster) => named(raster, path.display().to_string(), None),
+            Some(raster) => named(raster, path.display().to_string()),
             None => Self::from_input(options.files.open(path)?, role, options),
         }
     }
@@ -38,7 +38,7 @@ impl Raster {
                 return Self::from_text(&text, path.as_deref(), role, options);
             }
         };
-        named(raster, name, path.as_deref())
+        named(raster, name)
     }
 
     /// Reads text as the content of a file called `name`.
@@ -81,7 +81,7 @@ impl Raster {
                 _ => Err(missing_feature("images")),
             }),
         };
-        named(raster, text.name.clone(), path)
+        named(raster, text.name.clone())
     }
 }
 
@@ -90,9 +90,8 @@ fn wrong_signature(extension: &str) -> Error {
 }
 
 /// Adds the file's name to a raster and its notes, or to the error.
-fn named(raster: Result<Raster>, name: String, path: Option<&Path>) -> Result<Raster> {
+fn named(raster: Result<Raster>, name: String) -> Result<Raster> {
     let mut raster = raster.map_err(|error| error.in_file(&name))?;
-    raster.files.extend(path.map(Path::to_owned));
     raster.notes.iter_mut().for_each(|note| *note = format!("{name}: {note}"));
     Ok(Raster { name, ..raster })
 }

@@ -1,7 +1,5 @@
 //! One band of one file, as every reader returns it.
 
-use std::path::PathBuf;
-
 use wayfield::Shape;
 
 use super::numbers::Numbers;
@@ -63,8 +61,6 @@ pub(crate) struct Raster {
     pub unknown: Option<Numbers>,
     /// How many bands the file has.
     pub bands: usize,
-    /// Every file that was read for it.
-    pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
 }
 
@@ -74,19 +70,8 @@ impl Raster {
             Content::Open(numbers) | Content::Numbers(numbers) => numbers.shape(),
             Content::Text(text) => text.shape(),
         };
-        let (name, coordinates, encoding, files, notes) = Default::default();
-        Self {
-            name,
-            format,
-            shape,
-            content,
-            coordinates,
-            encoding,
-            unknown: None,
-            bands: 1,
-            files,
-            notes,
-        }
+        let (name, coordinates, encoding, notes) = Default::default();
+        Self { name, format, shape, content, coordinates, encoding, unknown: None, bands: 1, notes }
     }
 
     /// Refuses a raster of another shape, or one that lies elsewhere.

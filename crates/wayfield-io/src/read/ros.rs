@@ -136,7 +136,6 @@ pub(super) fn read(
         Coordinates::new([cos, sin, x - rows * sin, sin, -cos, y + rows * cos], None)?
             .with_edges_upward(true),
     );
-    raster.files.push(image);
     Ok(raster)
 }
 

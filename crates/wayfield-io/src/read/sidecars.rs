@@ -31,16 +31,14 @@ pub(super) struct Metadata<'a> {
     options: &'a Options,
     /// Some of the files in the raster's folder, for finding one whose name is in another case.
     siblings: Vec<PathBuf>,
-    /// The files beside the raster that were read.
-    files: Vec<PathBuf>,
 }
 
 impl<'a> Metadata<'a> {
     pub fn new(path: Option<&'a Path>, band: usize, options: &'a Options) -> Self {
         let path = path.filter(|_| HAS_FILES);
         let siblings = path.map(|path| options.files.siblings(path)).unwrap_or_default();
-        let (encoding, transform, crs, notes, files) = Default::default();
-        Self { encoding, transform, crs, notes, path, band, options, siblings, files }
+        let (encoding, transform, crs, notes) = Default::default();
+        Self { encoding, transform, crs, notes, path, band, options, siblings }
     }
 
     /// Reads the files beside a GeoTIFF or an image, but for its mask.
@@ -79,7 +77,6 @@ impl<'a> Metadata<'a> {
         }
         let Some(input) = self.open(&self.added("msk"))? else { return Ok(numbers) };
         let name = input.name.clone();
-        self.files.extend(input.path.clone());
         self.masked(input, &numbers).map_err(|error| error.in_file(&name))
     }
 
@@ -106,11 +103,11 @@ impl<'a> Metadata<'a> {
     }
 
     pub fn into_raster(self, format: InputFormat, content: Content) -> Result<Raster> {
-        let Self { mut encoding, transform, crs, notes, files, .. } = self;
+        let Self { mut encoding, transform, crs, notes, .. } = self;
         let coordinates = transform.map(|it| Coordinates::with_crs(it, crs)).transpose()?;
         let vertical_unit = coordinates.as_ref().and_then(Coordinates::height_unit);
         encoding.vertical_unit = encoding.vertical_unit.or(vertical_unit);
-        Ok(Raster { coordinates, encoding, notes, files, ..Raster::new(format, content) })
+        Ok(Raster { coordinates, encoding, notes, ..Raster::new(format, content) })
     }
 
     /// Reads GDAL's `.aux.xml` file. Unless it `overrides_all`, only its scale and unit count.
@@ -202,9 +199,7 @@ impl<'a> Metadata<'a> {
     }
 
     fn read_text(&mut self, extension: &str) -> Result<Option<Text>> {
-        let Some(input) = self.open(extension)? else { return Ok(None) };
-        self.files.extend(input.path.clone());
-        input.into_text().map(Some)
+        self.open(extension)?.map(Input::into_text).transpose()
     }
 
     /// Opens the file that has the raster's name with this extension, in any letter case. Returns

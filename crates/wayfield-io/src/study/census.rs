@@ -1,7 +1,7 @@
 //! Reads the people and the zones of a map, and sums them over a field.
 
 use std::mem::take;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wayfield_gis::{Group, Tally, Total};
 
@@ -19,8 +19,6 @@ pub struct Census {
     population: Option<Population>,
     zones: Zones,
     has_zones: bool,
-    /// Every file that was read.
-    pub files: Vec<PathBuf>,
     /// What was assumed in reading them, and what was left out.
     pub notes: Vec<String>,
     /// The same for the zones as [`Places::name_field`](crate::Places::name_field).
@@ -31,17 +29,14 @@ impl Map<'_> {
     /// Reads a raster of people in each cell, and polygons or a raster of zones. Each may have its
     /// own cells and reference system.
     pub fn census(&self, population: Option<&Path>, zones: Option<&str>) -> Result<Census> {
-        let mut population = population.map(|path| Population::read(self, path)).transpose()?;
+        let population = population.map(|path| Population::read(self, path)).transpose()?;
         let has_zones = zones.is_some();
         let finer = population.as_ref().filter(|_| has_zones).map(|it| it.finer_cells(self));
         let mut zones = Zones::read(self, zones, finer.transpose()?.flatten())?;
-        let (mut files, mut notes) = (take(&mut zones.files), take(&mut zones.notes));
-        if let Some(Population { raster, .. }) = &mut population {
-            files.append(&mut raster.files);
-            notes.append(&mut raster.notes);
-        }
+        let mut notes = take(&mut zones.notes);
+        notes.extend(population.iter().flat_map(|it| it.raster.notes.clone()));
         let name_field = zones.name_field.take();
-        Ok(Census { population, zones, has_zones, files, notes, name_field })
+        Ok(Census { population, zones, has_zones, notes, name_field })
     }
 
     /// Sums the census over a field's `distances` and `nearest` sources, which index `sources`.

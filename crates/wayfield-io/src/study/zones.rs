@@ -1,6 +1,6 @@
 //! The zone of each cell of a map, and of each cell of a population that is finer.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use wayfield::{Buffer, Cell, Shape};
 use wayfield_gis::{Method, Work, fill_polygon, resample};
@@ -25,7 +25,6 @@ pub(super) struct Zones {
     pub of_people: Option<PeopleZones>,
     /// The names of the polygons. A raster's zones go by their values.
     pub names: Vec<String>,
-    pub files: Vec<PathBuf>,
     pub notes: Vec<String>,
     pub name_field: Option<Result<(), String>>,
 }
@@ -51,9 +50,9 @@ impl Zones {
     /// Reads polygons or a raster, if there is a `source`. `people` are the cells of a population
     /// that is finer than the map.
     pub fn read(map: &Map, source: Option<&str>, people: Option<Window>) -> Result<Self> {
-        let (of_map, (of_people, names, files, notes, name_field)) =
-            (unzoned(map.grid().shape())?, Default::default());
-        let mut zones = Self { of_map, of_people, names, files, notes, name_field };
+        let (of_people, names, notes, name_field) = Default::default();
+        let of_map = unzoned(map.grid().shape())?;
+        let mut zones = Self { of_map, of_people, names, notes, name_field };
         let Some(source) = source else { return Ok(zones) };
         let (options, (path, layer)) =
             (&map.options, vector::split_layer(source, &map.options.files));
@@ -132,7 +131,6 @@ impl Zones {
         };
         self.names = memory::collect(features.rows.iter().enumerate().map(name))?;
         self.name_field = choice.report(&mut self.notes);
-        self.files.append(&mut features.files);
         self.notes.extend(features.notes.into_iter().chain(notes));
         let too_small = (0..count).filter(|&zone| is_on_map[zone] && !holds_a_centre[zone]).count();
         let file = &features.name;
@@ -160,7 +158,6 @@ impl Zones {
             let wrong = || no_zone(&raster, &format!("the zone at {cell} is {}", exact(value)));
             self.of_map[shape.index(cell)] = zone_of(value).ok_or_else(wrong)?;
         }
-        self.files.append(&mut raster.files);
         self.notes.append(&mut raster.notes);
         Ok(())
     }

@@ -1,7 +1,6 @@
 //! Points, lines and polygons with their attributes, whatever format they came from.
 
 use std::fmt;
-use std::path::PathBuf;
 
 use geo_types::{Coord, Geometry, LineString, Polygon};
 
@@ -24,8 +23,6 @@ pub(crate) struct Features {
     pub columns: Vec<String>,
     /// The rows, in the order of the file.
     pub rows: Vec<Feature>,
-    /// Every file that was read.
-    pub files: Vec<PathBuf>,
     /// What was assumed in reading them.
     pub notes: Vec<String>,
 }

@@ -54,7 +54,7 @@ pub(crate) fn from_input(
     map: Option<&Coordinates>,
     options: &Options,
 ) -> Result<Features> {
-    let (name, path) = (input.name.clone(), input.path.clone());
+    let name = input.name.clone();
     let mut features = match layer {
         #[cfg(feature = "vectors")]
         _ if input.head.starts_with(GEOPACKAGE) => {
@@ -82,7 +82,6 @@ pub(crate) fn from_input(
     }
     .map_err(|error| error.in_file(&name))?;
     features.name = layer.map_or(name.clone(), |layer| format!("{name}:{layer}"));
-    features.files.extend(path);
     if features.crs.is_none() && !features.is_geojson && !features.is_bare_wkt {
         features.crs.clone_from(&options.vector_crs);
         if let (None, Some(system)) = (&features.crs, map.and_then(Coordinates::crs)) {

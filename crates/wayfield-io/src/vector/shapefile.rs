@@ -16,16 +16,11 @@ use crate::memory::{self, Allowance};
 
 pub(super) fn read(input: Input, files: &Files) -> Result<Features> {
     let (name, path) = (input.name.clone(), input.path.clone().unwrap_or_default());
-    let mut features = Features::default();
-    let mut beside = |extension| {
-        open_beside(&path, extension, files, &mut features.files)?
-            .map(Input::into_bytes)
-            .transpose()
-    };
+    let beside = |ending| open_beside(&path, ending, files)?.map(Input::into_bytes).transpose();
     let (index, table) = (beside("shx")?, beside("dbf")?);
-    features.crs = text_beside(&path, "prj", files, &mut features.files)?;
-    let label = text_beside(&path, "cpg", files, &mut features.files)?;
-    features.rows = shapes(&name, input.into_bytes()?, index)?;
+    let (crs, label) = (text_beside(&path, "prj", files)?, text_beside(&path, "cpg", files)?);
+    let rows = shapes(&name, input.into_bytes()?, index)?;
+    let mut features = Features { crs, rows, ..Features::default() };
     match table {
         Some(table) => add_attributes(&mut features, &Dbf::new(&table, label.as_deref())?)?,
         None => {

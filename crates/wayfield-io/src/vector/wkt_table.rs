@@ -75,7 +75,7 @@ pub(crate) fn layer(
         layer.rows.push(Feature::new(geometry, values(row)?.into_iter().enumerate()));
     }
     if layer.crs.is_none() {
-        let prj = text_beside(Path::new(name), "prj", &options.files, &mut layer.files)?;
+        let prj = text_beside(Path::new(name), "prj", &options.files)?;
         layer.crs = prj.or_else(|| options.vector_crs.clone());
     }
     Ok(Features { is_bare_wkt: layer.crs.is_none(), ..layer })
