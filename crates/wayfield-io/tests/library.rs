@@ -104,6 +104,19 @@ fn a_maps_metadata_keeps_what_the_files_said() {
 }
 
 #[test]
+fn a_corridor_keeps_its_margin_in_a_streamed_geotiff() {
+    let mut options = Options::default();
+    options.files = wayfield_io::Files::in_memory([("m.txt", "...\n...\n")]);
+    (options.map, options.output.within) = (Some("m.txt".into()), Some("5%".parse().unwrap()));
+    let (map, folder) = (Map::read(&options).unwrap(), tempfile::tempdir().unwrap());
+    let product = Product::Corridor(&[2.0, 2.0, 2.0, 4.0, 4.0, 4.0], &[]);
+    let (path, mut streamed) = (folder.path().join("c.tif"), Vec::new());
+    map.save(&path, product).unwrap();
+    map.write(wayfield_io::Format::Tif, product, &mut streamed).unwrap();
+    assert!(streamed == std::fs::read(path).unwrap());
+}
+
+#[test]
 fn one_of_a_unit_is_singular() {
     let shown = [1.0, 1.5].map(|number| wayfield_io::with_unit(number, "cells"));
     assert_eq!(shown, ["1 cell", "1.5 cells"]);

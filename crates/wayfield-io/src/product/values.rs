@@ -72,10 +72,7 @@ impl<'a> OutputRaster<'a> {
             let why = format!("{len} values do not fit a grid of {rows} × {cols} cells");
             return Err(Error::invalid(why));
         }
-        // Each thread has a few batches of text, or a few tiles, waiting to be written.
-        let waiting = (6 * cols.max(BATCH)).min(rows * cols);
-        let threads = parallel::threads(map.options.threads, rows * cols);
-        let threads = parallel::affordable(threads, 64 * waiting + (4 << 20))?;
+        let threads = Self::affordable_threads(map)?;
         let subject = match values {
             Values::Distance(_) | Values::WholeDistance(_) => Subject::Distances,
             Values::Nearest(_) => Subject::Sources,
@@ -90,6 +87,20 @@ impl<'a> OutputRaster<'a> {
             unit_size: map.output_unit_size(),
             limit: f64::INFINITY,
         })
+    }
+
+    /// Returns how many threads there is memory for.
+    fn affordable_threads(map: &Map) -> Result<usize> {
+        let Shape { rows, cols } = map.grid().shape();
+        // Each thread has a few batches of text, or a few tiles, waiting to be written.
+        let waiting = (6 * cols.max(BATCH)).min(rows * cols);
+        let threads = parallel::threads(map.options.threads, rows * cols);
+        parallel::affordable(threads, 64 * waiting + (4 << 20))
+    }
+
+    /// The same raster, with no more threads than fit in the memory that is left now.
+    pub fn with_affordable_threads(&self) -> Result<Self> {
+        Ok(Self { threads: Self::affordable_threads(self.map)?, ..*self })
     }
 
     pub fn of_corridor(map: &'a Map<'a>, costs: &'a [f64]) -> Result<Self> {

@@ -20,9 +20,7 @@ pub(super) fn write_to_stream(raster: &OutputRaster, out: &mut dyn Write) -> Res
     // Deflate can make a tile of noise an eighth larger.
     let tiles = raster.shape.rows.div_ceil(TILE) * raster.shape.cols.div_ceil(TILE);
     let mut file = Cursor::new(memory::with_capacity((tiles + 1) * TILE * TILE * 10)?);
-    // Fewer threads may fit in the memory that is left.
-    let raster = &OutputRaster::new(raster.map, raster.values)?;
-    write(raster, &mut file)?;
+    write(&raster.with_affordable_threads()?, &mut file)?;
     Ok(out.write_all(file.get_ref())?)
 }
 
