@@ -37,7 +37,7 @@ pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
             return if usage.use_stderr() || unprinted { FAILURE } else { 0 };
         }
     };
-    let terminal = Terminal::new(cli.quiet);
+    let terminal = Terminal { quiet: cli.quiet };
     match dispatch(&cli.command, terminal) {
         Ok(outcome) => outcome as u8,
         Err(error) if error.kind() == ErrorKind::Os(io::ErrorKind::BrokenPipe) => 0,

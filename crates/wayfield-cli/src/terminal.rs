@@ -32,18 +32,10 @@ pub fn steps() -> Progress {
 
 #[derive(Clone, Copy)]
 pub struct Terminal {
-    quiet: bool,
+    pub quiet: bool,
 }
 
 impl Terminal {
-    pub fn new(quiet: bool) -> Self {
-        Self { quiet }
-    }
-
-    pub fn is_quiet(self) -> bool {
-        self.quiet
-    }
-
     pub fn error(self, error: &wayfield_io::Error) {
         say(AnsiColor::Red.on_default().bold(), "error", error);
     }

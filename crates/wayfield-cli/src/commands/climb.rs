@@ -1,5 +1,6 @@
 //! The hill-climbing puzzle. One field to `E` holds the steps from `S` and from every `a`.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -65,15 +66,11 @@ fn the_only(hill: &TextGrid, mark: char, meaning: &str) -> Result<Cell> {
 
 /// The hill, with an arrow on each cell of the route for the step out of it.
 fn draw(hill: &TextGrid, route: &[Cell], out: &mut impl Write) -> io::Result<()> {
-    let mut arrows: Vec<(Cell, char)> =
+    let arrows: HashMap<Cell, char> =
         route.windows(2).map(|step| (step[0], arrow(step[0], step[1]))).collect();
-    arrows.sort_unstable();
+    let shown = |cell| arrows.get(&cell).copied().unwrap_or_else(|| hill.character(cell));
     for row in 0..hill.shape().rows {
-        let mut line: Vec<char> = hill.row_bytes(row).iter().copied().map(char::from).collect();
-        let own = &arrows[arrows.partition_point(|(cell, _)| cell.row < row)..];
-        own.iter()
-            .take_while(|(cell, _)| cell.row == row)
-            .for_each(|&(cell, arrow)| line[cell.col] = arrow);
+        let line = (0..hill.shape().cols).map(|col| shown(Cell::new(row, col)));
         writeln!(out, "{}", String::from_iter(line))?;
     }
     Ok(())

@@ -28,6 +28,6 @@ pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
     let places = [from, to].concat();
     job.note_blocked(&places, "was left out");
     let product = Product::Corridor(corridor.costs(), &places);
-    Outputs::deliver(&[(&outputs, product)], &job.map, terminal, || job.summary(corridor.costs()))?;
+    job.deliver(&[(&outputs, product)], || job.summary(corridor.costs()))?;
     Ok(Outcome::Success)
 }

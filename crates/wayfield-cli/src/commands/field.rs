@@ -57,7 +57,7 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
         .map(|(to, values)| (to, Product::Field(values, &places)))
         .chain(coverage.iter().map(|coverage| (&to_table, Product::Coverage(coverage))))
         .collect();
-    Outputs::deliver(&products, &job.map, terminal, || job.summary(field.distances()))?;
+    job.deliver(&products, || job.summary(field.distances()))?;
     Ok(Outcome::Success)
 }
 

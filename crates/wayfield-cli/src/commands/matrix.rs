@@ -29,11 +29,6 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
         job.note_corners(job.request([&from, &[], to])?, Query::Matrix, joined);
     }
     let summary = || format!("{} places, with routes between {joined} pairs", matrix.shape());
-    Outputs::deliver(
-        &[(&outputs, Product::Matrix(matrix.costs(), &from, to))],
-        &job.map,
-        terminal,
-        summary,
-    )?;
+    job.deliver(&[(&outputs, Product::Matrix(matrix.costs(), &from, to))], summary)?;
     Ok(Outcome::Success)
 }

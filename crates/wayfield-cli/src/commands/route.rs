@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use wayfield::{NoRoute, Point, Routed};
+use wayfield::{NoRoute, Routed};
 use wayfield_io::{Error, Kind, Place, Product, Result, Trip, first_few};
 use wayfield_request::{Query, Request};
 
@@ -98,33 +98,23 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     let trips = found.iter().zip(&names).map(|(routed, (from, to))| {
         trip(&job, routed, (from.0, &from.1), to.as_ref().map(|(place, name)| (*place, &**name)))
     });
-    let lines = lines(&job, &found)?;
-    let trips: Vec<Trip> = trips.zip(&lines).map(with_line).collect();
+    let line = |routed: &Routed| routed.as_ref().map_or(Ok(None), |route| job.map.line(route));
+    let lines = found.iter().map(line).collect::<Result<Vec<_>>>()?;
+    let mut trips: Vec<Trip> = trips.collect();
+    trips.iter_mut().zip(&lines).for_each(|(trip, line)| trip.line = line.as_deref());
     // The ends are named only if there were several to choose from.
     let is_named = args.each || from.len() > 1 || to.len() > 1;
     let summary = || trips.iter().map(|trip| trip.summary(is_named)).collect::<Vec<_>>().join("\n");
     let product = if args.each { Product::Routes(&trips) } else { Product::Route(trips[0]) };
-    Outputs::deliver(
-        &[(&outputs, product), (&to_density, Product::Density(&trips))],
-        &job.map,
-        terminal,
-        summary,
-    )?;
-    if !outputs.is_printed() && !to_density.is_printed() {
-        writeln!(io::stdout(), "{}", summary())?;
-    } else if is_named && !args.each {
+    let is_printed = deliver(&job, [&outputs, &to_density], product, &trips, summary)?;
+    if is_printed && is_named && !args.each {
         terminal.note(&format!("the best pair is {}", trips[0].ends()));
     }
     Ok(outcome)
 }
 
 /// Joins each start to each goal, or to each other start if there are no goals.
-fn all_pairs(
-    job: &Job,
-    from: &[Place],
-    to: &[Place],
-    [outputs, to_density]: [&Outputs; 2],
-) -> Result<Outcome> {
+fn all_pairs(job: &Job, from: &[Place], to: &[Place], outputs: [&Outputs; 2]) -> Result<Outcome> {
     let goals = if to.is_empty() { from } else { to };
     let (pairs, found) = job.search(job.request([from, &[], to])?, |request| {
         let query = request.all_routes(job.map.grid());
@@ -145,29 +135,29 @@ fn all_pairs(
     if count > 0 {
         job.note_blocked(&[from, to].concat(), "has no routes");
         let which = first_few(count, missing.map(Trip::ends));
-        job.terminal.no_route(
-            &format!("{count} of the {} pairs are not connected: {which}", trips.len()),
-            None,
-        );
+        let why = format!("{count} of the {} pairs are not connected: {which}", trips.len());
+        job.terminal.no_route(&why, None);
     }
     let summary = || format!("{} routes", trips.len() - count);
-    let products = [(outputs, Product::Routes(&trips)), (to_density, Product::Density(&trips))];
-    Outputs::deliver(&products, &job.map, job.terminal, summary)?;
-    if !outputs.is_printed() && !to_density.is_printed() {
-        writeln!(io::stdout(), "{}", summary())?;
-    }
+    deliver(job, outputs, Product::Routes(&trips), &trips, summary)?;
     Ok(if count == 0 { Outcome::Success } else { Outcome::NotFound })
 }
 
-/// The line of each route that is written as one.
-fn lines(job: &Job, found: &[Routed]) -> Result<Vec<Option<Vec<Point>>>> {
-    let line = |routed: &Routed| routed.as_ref().map_or(Ok(None), |route| job.map.line(route));
-    found.iter().map(line).collect()
-}
-
-fn with_line<'a>((mut trip, line): (Trip<'a>, &'a Option<Vec<Point>>)) -> Trip<'a> {
-    trip.line = line.as_deref();
-    trip
+/// Writes the routes and their density, and tells whether either was printed. If not, their
+/// summary is.
+fn deliver(
+    job: &Job,
+    [outputs, to_density]: [&Outputs; 2],
+    routes: Product,
+    trips: &[Trip],
+    summary: impl Fn() -> String,
+) -> Result<bool> {
+    job.deliver(&[(outputs, routes), (to_density, Product::Density(trips))], &summary)?;
+    let is_printed = outputs.is_printed() || to_density.is_printed();
+    if !is_printed {
+        writeln!(io::stdout(), "{}", summary())?;
+    }
+    Ok(is_printed)
 }
 
 /// A route with the names and the attributes of its ends.

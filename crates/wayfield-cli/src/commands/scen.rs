@@ -44,22 +44,15 @@ pub fn run(args: &ScenArgs, terminal: Terminal) -> Result<Outcome> {
     if args.format == Some(Format::Json) {
         let row = |(query, cost): &(&Query, _)| json!({"line": query.line, "listed": query.length, "found": cost});
         let differing: Vec<_> = differing.iter().map(row).collect();
-        writeln!(
-            out,
-            "{}",
-            json!({"rows": rows, "differing": differing, "seconds_per_query": each})
-        )?;
+        let report = json!({"rows": rows, "differing": differing, "seconds_per_query": each});
+        writeln!(out, "{report}")?;
     } else {
         for (Query { line, start, goal, length, .. }, cost) in differing.iter().take(LISTED) {
             let found = cost.map_or("no route".into(), rounded);
             writeln!(out, "line {line}: {start} to {goal} is listed as {length}, but is {found}")?;
         }
-        writeln!(
-            out,
-            "{rows} rows run, {} differ, {:.1} µs per query",
-            differing.len(),
-            each * 1e6
-        )?;
+        let (count, micros) = (differing.len(), each * 1e6);
+        writeln!(out, "{rows} rows run, {count} differ, {micros:.1} µs per query")?;
     }
     Ok(if differing.is_empty() { Outcome::Success } else { Outcome::NotFound })
 }
@@ -78,13 +71,9 @@ fn first_grid(args: &ScenArgs, scenario: &Scenario, query: &Query) -> Result<Gri
     let mut options = Options::default();
     (options.map, options.moves) = (Some(path), Some(Moves::Eight));
     let map = Map::read(&options)?;
-    if map.grid().shape() != query.shape {
-        let message = format!(
-            "line {} is for a map of {} cells, but {name} has {}",
-            query.line,
-            query.shape,
-            map.grid().shape()
-        );
+    let (Query { line, shape, .. }, found) = (query, map.grid().shape());
+    if found != *shape {
+        let message = format!("line {line} is for a map of {shape} cells, but {name} has {found}");
         return Err(Error::invalid(message).in_file(&args.file.display().to_string()));
     }
     Ok(map.grid().clone())

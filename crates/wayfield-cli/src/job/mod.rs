@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use wayfield::support::reserve;
-use wayfield_io::{Census, Error, Map, OutputOptions, Place, Result, with_unit};
+use wayfield_io::{Census, Error, Map, OutputOptions, Place, Product, Result, with_unit};
 
 use crate::args::JobArgs;
 use crate::outputs::Outputs;
@@ -72,11 +72,8 @@ impl Job {
             let Some(point) = place.point() else { continue };
             let open = self.map.grid().snap_point(point, within)?;
             if let Some(cell) = open.filter(|&cell| cell != place.cells[0]) {
-                self.terminal.note(&format!(
-                    "snapped {} to {}",
-                    self.describe(place),
-                    self.map.describe(cell)
-                ));
+                let (from, to) = (self.describe(place), self.map.describe(cell));
+                self.terminal.note(&format!("snapped {from} to {to}"));
                 place.cells[0] = cell;
             }
         }
@@ -101,15 +98,14 @@ impl Job {
             self.start_fields.iter().flatten().filter(|_| self.uses_starts).collect();
         let starts = columns.into_iter().map(|column| format!(", starts from '{column}'"));
         let starts: String = starts.collect();
-        self.terminal.remark(
-            "rules",
-            &format!(
-                "{}{starts}; distances in {}",
-                rules::in_force(&self.map),
-                self.map.output_unit()
-            ),
-        );
+        let (rules, unit) = (rules::in_force(&self.map), self.map.output_unit());
+        self.terminal.remark("rules", &format!("{rules}{starts}; distances in {unit}"));
         Ok(())
+    }
+
+    /// See [`Outputs::deliver`].
+    pub fn deliver(&self, all: &[(&Outputs, Product)], summary: impl Fn() -> String) -> Result<()> {
+        Outputs::deliver(all, &self.map, self.terminal, summary)
     }
 
     /// A place in words: its name, if it has one, and where it is.

@@ -37,7 +37,7 @@ impl Job {
 
     /// Prints that hint as a note.
     pub fn note_corners(&self, request: Request, query: Query, reached: usize) {
-        if !self.terminal.is_quiet() {
+        if !self.terminal.quiet {
             self.corner_hint(request, query, reached).inspect(|hint| self.terminal.note(hint));
         }
     }
