@@ -2,7 +2,6 @@
 
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use wayfield::{Compass, Walk};
 use wayfield_request::{GivenRules, RuleValue, Walking, Wording};
@@ -118,7 +117,8 @@ impl DerefMut for Options {
 }
 
 /// What the unknown cells of a ROS map are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString)]
+#[strum(serialize_all = "lowercase", parse_err_ty = Error, parse_err_fn = no_such_unknown)]
 pub enum Unknown {
     /// They are walls.
     #[default]
@@ -129,18 +129,6 @@ pub enum Unknown {
     Avoid,
 }
 
-impl FromStr for Unknown {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "blocked" => Ok(Self::Blocked),
-            "open" => Ok(Self::Open),
-            "avoid" => Ok(Self::Avoid),
-            _ => Err(Error::invalid(format!(
-                "unknown must be one of blocked, open, avoid, not {}",
-                quoted(text)
-            ))),
-        }
-    }
+fn no_such_unknown(text: &str) -> Error {
+    Error::invalid(format!("unknown must be one of blocked, open, avoid, not {}", quoted(text)))
 }

@@ -63,12 +63,8 @@ impl Coordinates {
             true => self.0.point_at_lonlat(shape, x, y),
             false => self.0.point_at_xy(shape, x, y),
         };
-        let found = numbers
-            .as_ref()
-            .as_chunks()
-            .0
-            .iter()
-            .map(|pair| point(pair).map(|it| [it.row, it.col]));
+        let pairs = numbers.as_ref().as_chunks().0;
+        let found = pairs.iter().map(|pair| point(pair).map(|it| [it.row, it.col]));
         allocate::pairs(py, py.detach(|| try_collect(found)).map_err(errors::files)?)
     }
 

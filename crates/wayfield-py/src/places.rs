@@ -144,13 +144,10 @@ pub(crate) fn find_places<'py>(py: Python<'py>, grid: &Grid, text: &str) -> PyRe
 fn to_python(py: Python<'_>, places: wayfield_io::Places) -> PyResult<Found<'_>> {
     let (found, count) = (|| places.found.iter(), places.found.len());
     let total: usize = found().map(|place| place.cells.len()).sum();
-    let (mut cells, mut offsets) =
-        (allocate::with_capacity(2 * total)?, allocate::with_capacity(2 * count)?);
-    for place in found() {
-        cells.extend(place.cells.iter().flat_map(|cell| [cell.row as i64, cell.col as i64]));
-        let offset = |it: Point| [it.row - it.row.round(), it.col - it.col.round()];
-        offsets.extend(place.point().map_or([0.0; 2], offset));
-    }
+    let mut cells = allocate::with_capacity(total)?;
+    cells.extend(found().flat_map(|place| &place.cells).map(|it| [it.row as i64, it.col as i64]));
+    let offset = |it: Point| [it.row - it.row.round(), it.col - it.col.round()];
+    let offsets = allocate::collect(found().map(|place| place.point().map_or([0.0; 2], offset)))?;
     let starts = allocate::collect(found().map(|place| place.start))?;
     let names: usize = found().flat_map(|place| &place.name).map(String::len).sum();
     allocate::check(1, count * FEATURE_BYTES + 4 * names)?;
@@ -159,10 +156,10 @@ fn to_python(py: Python<'_>, places: wayfield_io::Places) -> PyResult<Found<'_>>
     allocate::check(values, FEATURE_BYTES)?;
     let attributes = found().map(|place| attributes::to_python(&place.attributes));
     Ok((
-        PyArray1::from_vec(py, cells).reshape([total, 2])?,
+        allocate::pairs(py, cells)?,
         PyArray1::from_vec(py, starts),
         PyList::new(py, features)?,
-        PyArray1::from_vec(py, offsets).reshape([count, 2])?,
+        allocate::pairs(py, offsets)?,
         (values > 0).then(|| PyList::new(py, attributes)).transpose()?,
         places.notes.clone(),
     ))

@@ -51,11 +51,8 @@ pub(crate) fn set_output(output: &mut OutputOptions, given: &Bound<'_, PyDict>) 
             "float32" => output.float32 = value.is_truthy()?,
             "waypoints" => output.waypoints = value.is_truthy()?,
             "bands" => {
-                output.bands = value
-                    .extract::<Vec<String>>()?
-                    .into_iter()
-                    .map(parsed)
-                    .collect::<PyResult<_>>()?
+                let ends: Vec<String> = value.extract()?;
+                output.bands = ends.into_iter().map(parsed).collect::<PyResult<_>>()?;
             }
             "within" => output.within = Some(parsed(value.extract()?)?),
             "title" => output.title = Some(value.extract()?),

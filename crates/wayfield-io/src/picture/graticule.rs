@@ -4,6 +4,7 @@ use super::extent::Extent;
 use super::key::Symbol;
 use super::scale::round_step;
 use super::view::View;
+use crate::coordinates::wrapped;
 use crate::map::Map;
 use crate::number::rounded;
 
@@ -48,8 +49,7 @@ impl Graticule {
             }
         };
         let meridians = round_values(west * degrees, east * degrees, view.width).map(|lon| {
-            let wrapped = (lon + 180.0).rem_euclid(360.0) - 180.0;
-            (view.position((0.0, (lon / degrees - c) / a)).0, label(wrapped, ["W", "E"]))
+            (view.position((0.0, (lon / degrees - c) / a)).0, label(wrapped(lon), ["W", "E"]))
         });
         let parallels = round_values(latitude(top), latitude(bottom), view.height)
             .map(|lat| (view.position(((northing(lat) - f) / e, 0.0)).1, label(lat, ["S", "N"])));

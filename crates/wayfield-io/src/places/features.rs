@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use geo_types::{Coord, Geometry};
+use geo_types::Geometry;
 
 use super::place::{Place, Places, left_out};
 use super::shapes::Cover;
@@ -11,7 +11,7 @@ use crate::heading::Column;
 use crate::map::Map;
 use crate::memory::{self, Allowance};
 
-use crate::vector::{Attribute, Feature, Features, Part, Projector, Shapes, parts};
+use crate::vector::{Attribute, Feature, Features, Part, Projector, Shapes, first_position, parts};
 
 impl Map<'_> {
     /// The places of a layer. Features with no geometry or beyond the map are left out, with a note.
@@ -126,14 +126,4 @@ impl Map<'_> {
             _ => Some(Place::area(cells)),
         })
     }
-}
-
-/// The first position of a geometry, unless it is empty.
-fn first_position(geometry: &Geometry) -> Option<Coord> {
-    let mut first = None;
-    let visited = parts(geometry, &mut |part| {
-        first = first.or(part.outline().first().copied());
-        Ok(())
-    });
-    visited.ok().and(first)
 }

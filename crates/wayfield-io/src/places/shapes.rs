@@ -9,10 +9,10 @@ use crate::error::Result;
 use crate::memory::{self, push};
 use crate::vector::Shapes;
 
-/// Cells of a grid, as runs along its rows, so that a large area is counted before it is stored.
+/// Cells of a grid, as runs of their indices, so that a large area is counted before it is stored.
 pub(super) struct Cover {
     shape: Shape,
-    runs: Vec<(usize, Range<usize>)>,
+    runs: Vec<Range<usize>>,
 }
 
 impl Cover {
@@ -20,8 +20,9 @@ impl Cover {
         Self { shape, runs: Vec::new() }
     }
 
-    pub fn add(&mut self, Cell { row, col }: Cell) -> Result<()> {
-        push(&mut self.runs, (row, col..col + 1))
+    pub fn add(&mut self, cell: Cell) -> Result<()> {
+        let index = self.shape.index(cell);
+        push(&mut self.runs, index..index + 1)
     }
 
     /// Adds each cell that a line runs through, or whose centre is inside a polygon. A polygon too
@@ -41,9 +42,8 @@ impl Cover {
     fn fill(&mut self, rings: &[Vec<Point>]) -> Result<()> {
         let mut added = Ok(());
         fill_polygon(self.shape, rings, |run| {
-            let Cell { row, col } = self.shape.cell(run.start);
             if added.is_ok() {
-                added = push(&mut self.runs, (row, col..col + run.len()));
+                added = push(&mut self.runs, run);
             }
         })?;
         added
@@ -51,16 +51,14 @@ impl Cover {
 
     /// The cells in row-major order, each once.
     pub fn into_cells(mut self) -> Result<Vec<Cell>> {
-        self.runs.sort_unstable_by_key(|(row, cols)| (*row, cols.start));
-        self.runs.dedup_by(|(row, cols), (kept_row, kept)| {
-            let overlaps = row == kept_row && cols.start <= kept.end;
-            kept.end = if overlaps { kept.end.max(cols.end) } else { kept.end };
+        self.runs.sort_unstable_by_key(|run| run.start);
+        self.runs.dedup_by(|run, kept| {
+            let overlaps = run.start <= kept.end;
+            kept.end = if overlaps { kept.end.max(run.end) } else { kept.end };
             overlaps
         });
-        let mut cells = memory::with_capacity(self.runs.iter().map(|run| run.1.len()).sum())?;
-        for (row, cols) in self.runs {
-            cells.extend(cols.map(|col| Cell::new(row, col)));
-        }
+        let mut cells = memory::with_capacity(self.runs.iter().map(Range::len).sum())?;
+        cells.extend(self.runs.into_iter().flatten().map(|index| self.shape.cell(index)));
         Ok(cells)
     }
 }

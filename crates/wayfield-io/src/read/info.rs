@@ -4,7 +4,7 @@ use std::path::Path;
 
 use wayfield::Shape;
 
-use super::raster::{Content, InputFormat, Raster, Role, check_band};
+use super::raster::{Content, Raster, Role, check_band};
 use crate::{Coordinates, Options, Result};
 
 /// A summary of one file.
@@ -50,17 +50,7 @@ impl Info {
                 ("char", (range, text.values(|c| walls.contains(&c)).filter(|&wall| wall).count()))
             }
         };
-        let format = match raster.format {
-            InputFormat::Text => "text",
-            InputFormat::MovingAi => "movingai",
-            InputFormat::Csv => "csv",
-            InputFormat::Npy => "npy",
-            InputFormat::Image => "image",
-            InputFormat::Ros => "ros",
-            InputFormat::Asc => "asc",
-            InputFormat::Xyz => "xyz",
-            InputFormat::GeoTiff => "geotiff",
-        };
+        let format = raster.format.into();
         let Raster { shape, coordinates, encoding, notes, .. } = raster;
         let vertical_unit = encoding.vertical_unit.map(|metres| format!("{metres} m"));
         let (nodata, unit) = (encoding.nodata.first().copied(), encoding.unit.or(vertical_unit));

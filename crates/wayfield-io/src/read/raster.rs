@@ -16,7 +16,8 @@ const MAX_CELLS: u64 = 1 << 32;
 pub(super) const MOVING_AI_WALLS: [char; 4] = ['@', 'O', 'T', 'W'];
 
 /// A format that can be read.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum InputFormat {
     Text,
     MovingAi,

@@ -23,20 +23,12 @@ const UNMAPPED: f64 = 205.0 / 255.0;
 /// In a saved map, unmapped cells outnumber those of any stray greys by at least this factor.
 const UNMAPPED_PER_STRAY: usize = 10;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(ascii_case_insensitive)]
 enum Mode {
     Trinary,
     Scale,
     Raw,
-}
-
-const MODES: [(&str, Mode); 3] =
-    [("trinary", Mode::Trinary), ("scale", Mode::Scale), ("raw", Mode::Raw)];
-const BOOLEANS: [(&str, bool); 4] = [("0", false), ("false", false), ("1", true), ("true", true)];
-
-/// Looks a word up in a table, in any letter case.
-fn meaning<T: Copy>(word: &str, table: &[(&str, T)]) -> Option<T> {
-    table.iter().find(|entry| entry.0.eq_ignore_ascii_case(word)).map(|entry| entry.1)
 }
 
 /// The settings that turn a pixel into an occupancy from 0 to 100.
@@ -190,8 +182,12 @@ impl<'a> Yaml<'a> {
             let place = self.list("free_thresh")?.1;
             return Err(self.error_at(place, "free_thresh is above occupied_thresh".into()));
         }
-        let negate = self.get("negate", "0 or 1", |word| meaning(word, &BOOLEANS))?;
-        let read_mode = |_| self.get("mode", "trinary, scale or raw", |word| meaning(word, &MODES));
+        let boolean = |word: &str| match word {
+            "0" | "1" => Some(word == "1"),
+            _ => word.to_ascii_lowercase().parse().ok(),
+        };
+        let negate = self.get("negate", "0 or 1", boolean)?;
+        let read_mode = |_| self.get("mode", "trinary, scale or raw", |word| word.parse().ok());
         let mode = self.list("mode").map_or(Ok(Mode::Trinary), read_mode)?;
         Ok(Thresholds { mode, negate, free, occupied, keeps_unmapped: false })
     }

@@ -11,7 +11,8 @@ use crate::memory;
 #[derive(Default)]
 pub(crate) struct FeaturesBuilder {
     features: Features,
-    column_of: HashMap<String, usize>,
+    /// Each column's index, and the last row that has a value in it.
+    columns: HashMap<String, (usize, usize)>,
 }
 
 impl FeaturesBuilder {
@@ -21,23 +22,19 @@ impl FeaturesBuilder {
         geometry: Option<Geometry>,
         attributes: impl IntoIterator<Item = (impl Into<String>, Attribute)>,
     ) -> Result<()> {
-        let mut values: Vec<(usize, Attribute)> = Vec::new();
+        let (row, mut values) = (self.features.rows.len(), Vec::new());
         for (name, value) in attributes {
             let mut name = name.into();
-            while self
-                .column_of
-                .get(&name)
-                .is_some_and(|column| values.iter().any(|taken| taken.0 == *column))
-            {
+            while self.columns.get(&name).is_some_and(|column| column.1 == row) {
                 name.push('_');
             }
-            let column = *self.column_of.entry(name).or_insert_with_key(|name| {
+            let column = self.columns.entry(name).or_insert_with_key(|name| {
                 self.features.columns.push(name.clone());
-                self.features.columns.len() - 1
+                (self.features.columns.len() - 1, row)
             });
-            values.push((column, value));
+            column.1 = row;
+            values.push((column.0, value));
         }
-        values.sort_by_key(|value| value.0);
         memory::push(&mut self.features.rows, Feature::new(geometry, values))
     }
 

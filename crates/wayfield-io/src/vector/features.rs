@@ -144,6 +144,16 @@ pub(crate) fn rings_of(polygon: &Polygon) -> impl Iterator<Item = &LineString> {
     [polygon.exterior()].into_iter().chain(polygon.interiors())
 }
 
+/// The first position of a geometry, unless it is empty.
+pub(crate) fn first_position(geometry: &Geometry) -> Option<Coord> {
+    let mut first = None;
+    let visited = parts(geometry, &mut |part| {
+        first = first.or(part.outline().first().copied());
+        Ok(())
+    });
+    visited.ok().and(first)
+}
+
 /// Calls `visit` on each single point, line and polygon of a geometry.
 pub(crate) fn parts(geometry: &Geometry, visit: &mut impl FnMut(Part) -> Result<()>) -> Result<()> {
     match geometry {

@@ -3,13 +3,12 @@
 //! A parsed JSON tree takes some twenty times the memory of its text. So the file is only split
 //! into its features, and each of those is parsed, converted and dropped in turn.
 
-use std::collections::HashMap;
-
 use geo_types::{Coord, Geometry, GeometryCollection, LineString, Point, Polygon};
 use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::builder::FeaturesBuilder;
 use super::features::{Attribute, Feature, Features};
 use crate::error::{Error, Result, quoted};
 use crate::memory::{self, Allowance};
@@ -38,8 +37,7 @@ pub(crate) fn read(text: &Text) -> Result<Features> {
     };
     let crs = root.crs.map(|raw| reference_system(&parse(text, raw.get())?)).transpose();
     let mut crs = crs.map_err(|error| error.in_file(&text.name))?;
-    let (mut rows, mut columns) = (memory::with_capacity(sources.len())?, HashMap::new());
-    let mut allowance = Allowance::default();
+    let (mut features, mut allowance) = (FeaturesBuilder::default(), Allowance::default());
     for (index, source) in sources.into_iter().enumerate() {
         // These are the bytes that the tree takes for each object, list and value.
         let tree = 700 * count(source, b'{') + 150 * count(source, b'[') + 64 * count(source, b',');
@@ -55,23 +53,9 @@ pub(crate) fn read(text: &Text) -> Result<Features> {
             let name = name.map(|(_, name)| name.to_string());
             error.in_file(&format!("{}, {}", text.name, Feature::label(index, name.as_deref())))
         })?;
-        let values = values.into_iter().map(|(key, value)| {
-            let next = columns.len();
-            (*columns.entry(key).or_insert(next), value)
-        });
-        rows.push(Feature::new(geometry, values));
+        features.push(geometry, values)?;
     }
-    let mut columns: Vec<(String, usize)> = memory::collect(columns)?;
-    columns.sort_unstable_by_key(|column| column.1);
-    let columns = memory::collect(columns.into_iter().map(|column| column.0))?;
-    Ok(Features {
-        name: text.name.clone(),
-        crs,
-        is_geojson: true,
-        columns,
-        rows,
-        ..Features::default()
-    })
+    Ok(Features { name: text.name.clone(), crs, is_geojson: true, ..features.finish() })
 }
 
 /// Python writes `NaN` and `Infinity`, which JSON lacks. Returns the text with null for the first

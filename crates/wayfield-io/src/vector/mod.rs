@@ -30,7 +30,7 @@ pub(crate) mod wkt_table;
 
 pub(crate) use builder::FeaturesBuilder;
 pub use features::Attribute;
-pub(crate) use features::{Feature, Features, Part, parts, rings_of};
+pub(crate) use features::{Feature, Features, Part, first_position, parts, rings_of};
 pub(crate) use file::{from_input, is_binary, is_vector, read, split_layer};
 pub(crate) use names::{choose_names, no_column};
 pub(crate) use projector::Projector;

@@ -2,13 +2,13 @@
 
 use std::io::Cursor;
 
-use geo_types::{Coord, Geometry, LineString, MultiLineString, MultiPoint, Point};
+use geo_types::Geometry;
 use shapefile::record::traits::HasXY;
 use shapefile::{PolygonRing, Shape, ShapeReader};
 
 use super::beside::{open_beside, text_beside};
 use super::dbf::Dbf;
-use super::features::{Feature, Features};
+use super::features::{Feature, Features, first_position};
 use super::rings;
 use crate::error::{Error, Result};
 use crate::input::{Files, Input};
@@ -76,17 +76,7 @@ fn add_attributes(features: &mut Features, table: &Dbf) -> Result<()> {
 }
 
 fn geometry(shape: Shape) -> Result<Option<Geometry>> {
-    Ok(match shape {
-        Shape::NullShape => None,
-        Shape::Point(point) => Some(Point(position(&point)).into()),
-        Shape::PointM(point) => Some(Point(position(&point)).into()),
-        Shape::PointZ(point) => Some(Point(position(&point)).into()),
-        Shape::Multipoint(shape) => points(shape.points()),
-        Shape::MultipointM(shape) => points(shape.points()),
-        Shape::MultipointZ(shape) => points(shape.points()),
-        Shape::Polyline(shape) => lines(shape.parts()),
-        Shape::PolylineM(shape) => lines(shape.parts()),
-        Shape::PolylineZ(shape) => lines(shape.parts()),
+    let geometry = match shape {
         Shape::Polygon(shape) => polygon(shape.rings())?,
         Shape::PolygonM(shape) => polygon(shape.rings())?,
         Shape::PolygonZ(shape) => polygon(shape.rings())?,
@@ -94,27 +84,13 @@ fn geometry(shape: Shape) -> Result<Option<Geometry>> {
             return Err(Error::invalid("the shape is a 3D multipatch")
                 .help("convert the layer to polygons"));
         }
-    })
+        other => other.try_into().ok(),
+    };
+    Ok(geometry.filter(|it| first_position(it).is_some()))
 }
 
-fn position(point: &impl HasXY) -> Coord {
-    Coord { x: point.x(), y: point.y() }
-}
-
-fn line(points: &[impl HasXY]) -> LineString {
-    points.iter().map(position).collect()
-}
-
-fn points(points: &[impl HasXY]) -> Option<Geometry> {
-    (!points.is_empty()).then(|| points.iter().map(position).collect::<MultiPoint>().into())
-}
-
-fn lines(parts: &[Vec<impl HasXY>]) -> Option<Geometry> {
-    (!parts.is_empty())
-        .then(|| MultiLineString(parts.iter().map(|part| line(part)).collect()).into())
-}
-
+/// The library sorts rings by their direction alone, which many programs get wrong.
 fn polygon(rings: &[PolygonRing<impl HasXY>]) -> Result<Option<Geometry>> {
-    let polygons = rings::polygons(rings.iter().map(|ring| line(ring.points())).collect())?;
-    Ok((!polygons.0.is_empty()).then(|| polygons.into()))
+    let lines = rings.iter().map(|ring| ring.points().iter().map(|it| (it.x(), it.y())).collect());
+    Ok(Some(rings::polygons(lines.collect())?.into()))
 }

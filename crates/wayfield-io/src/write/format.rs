@@ -2,14 +2,17 @@
 
 use std::fmt;
 use std::path::Path;
-use std::str::FromStr;
+
+use strum::{Display, EnumString};
 
 use super::paths::split_layer;
 use crate::error::quoted;
 use crate::{Error, Product, Result, Values, input};
 
-/// A format that can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A format that can be written. It is parsed from its extension, and displayed as that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+#[strum(parse_err_ty = Error, parse_err_fn = unknown_format)]
 #[non_exhaustive]
 pub enum Format {
     /// Aligned numbers, or a route drawn on its map.
@@ -23,6 +26,7 @@ pub enum Format {
     /// A NumPy array.
     Npy,
     /// A tiled, compressed GeoTIFF. It needs the cargo feature `gis`.
+    #[strum(to_string = "tif", serialize = "tiff")]
     Tif,
     /// An ESRI ASCII grid.
     Asc,
@@ -32,19 +36,6 @@ pub enum Format {
     Gpkg,
 }
 
-const EXTENSIONS: [(&str, Format); 10] = [
-    ("txt", Format::Txt),
-    ("csv", Format::Csv),
-    ("json", Format::Json),
-    ("geojson", Format::GeoJson),
-    ("npy", Format::Npy),
-    ("tif", Format::Tif),
-    ("tiff", Format::Tif),
-    ("asc", Format::Asc),
-    ("png", Format::Png),
-    ("gpkg", Format::Gpkg),
-];
-
 impl Format {
     /// Returns the format that a path's extension names, in any letter case. A GeoPackage may be
     /// `FILE.gpkg:LAYER`.
@@ -53,21 +44,8 @@ impl Format {
     }
 }
 
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(extension: &str) -> Result<Self> {
-        let known = EXTENSIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension));
-        known.map(|known| known.1).ok_or_else(|| {
-            Error::invalid(format!("{} is not a format that can be written", quoted(extension)))
-        })
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(EXTENSIONS.iter().find(|known| known.1 == *self).map_or("", |known| known.0))
-    }
+fn unknown_format(extension: &str) -> Error {
+    Error::invalid(format!("{} is not a format that can be written", quoted(extension)))
 }
 
 /// The kind of [`Product`] that an output will hold. It lets an output be checked before the search.
