@@ -6,6 +6,7 @@
 mod cells;
 mod directions;
 mod hex;
+mod overlay;
 mod rules;
 mod snap;
 mod ties;

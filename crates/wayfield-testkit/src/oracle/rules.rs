@@ -46,14 +46,26 @@ pub(super) struct Step {
 pub(super) struct Movement<'w> {
     world: &'w World,
     rules: &'w Rules,
-    open: Vec<bool>,
+    pub open: Vec<bool>,
     costs: Vec<f64>,
+    /// A query's stops.
+    pub never_left: Vec<Cell>,
+    pub never_entered: Vec<Cell>,
 }
 
 impl<'w> Movement<'w> {
     pub fn new(world: &'w World) -> Self {
         assert_rules_are_known(&world.rules);
-        Self { world, rules: &world.rules, open: world.open_cells(), costs: world.cell_costs() }
+        let (open, costs) = (world.open_cells(), world.cell_costs());
+        Self { world, rules: &world.rules, open, costs, never_left: vec![], never_entered: vec![] }
+    }
+
+    /// Whether travel may leave one cell, and enter another.
+    fn may_join(&self, from: Cell, to: Cell) -> bool {
+        self.is_open(from)
+            && self.is_open(to)
+            && !self.never_left.contains(&from)
+            && !self.never_entered.contains(&to)
     }
 
     pub fn is_open(&self, cell: Cell) -> bool {
@@ -63,7 +75,7 @@ impl<'w> Movement<'w> {
     /// Every allowed step out of `from`, and then every link that can be used.
     pub fn steps(&self, from: Cell) -> impl Iterator<Item = Step> {
         let links = self.world.links.iter().filter(move |link| {
-            link.from == from && link.to != from && self.is_open(from) && self.is_open(link.to)
+            link.from == from && link.to != from && self.may_join(from, link.to)
         });
         let links = links.map(|it| Step { code: BY_LINK, to: it.to, cost: it.cost, length: 0.0 });
         self.plain_steps(from).chain(links)
@@ -134,8 +146,7 @@ impl<'w> Movement<'w> {
     /// Where a step leads, if it is allowed.
     fn destination(&self, from: Cell, offset: Offset) -> Option<Cell> {
         self.moved(from, offset).filter(|&to| {
-            self.is_open(from)
-                && self.is_open(to)
+            self.may_join(from, to)
                 && match self.hex_line(from, offset) {
                     Some(line) => line.squared_length == 1.0,
                     None => self.corners_allow(from, offset),

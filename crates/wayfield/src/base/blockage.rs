@@ -12,6 +12,8 @@ pub enum Blockage {
     Clearance,
     /// The footprint would cover a blocked cell, or leave the grid.
     Footprint,
+    /// The query was told to avoid it.
+    Avoided,
 }
 
 impl fmt::Display for Blockage {
@@ -20,6 +22,7 @@ impl fmt::Display for Blockage {
             Self::Layer => "blocked",
             Self::Clearance => "blocked by the clearance of a wall",
             Self::Footprint => "blocked because the footprint does not fit there",
+            Self::Avoided => "one of the places to avoid",
         })
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::layer::{Layer, PerCell};
 use super::links::Link;
+use super::overlay::Overlay;
 use super::rules::Compass;
 use crate::base::{Error, Result, Shape};
 
@@ -20,12 +21,15 @@ pub(crate) struct Layers<'a> {
     /// The factors on steps, at most one for each name.
     pub steps: Vec<(Compass, PerCell<'a>)>,
     pub links: Arc<Vec<Link>>,
+    /// Only the graph of one query has this.
+    pub overlay: Option<Arc<Overlay>>,
 }
 
 impl Layers<'_> {
     /// The shape that all layers have, or an error that names one that differs.
     pub(super) fn shape(&self) -> Result<Shape> {
-        let Self { passable, cost, height, on_foot, unknown, current, steps, links: _ } = self;
+        let Self { passable, cost, height, on_foot, unknown, current, steps, links: _, overlay: _ } =
+            self;
         let named = [("passable", passable), ("cost", cost), ("height", height)];
         let named = named.into_iter().chain([("on_foot", on_foot), ("unknown", unknown)]);
         let layers = (named.map(|(name, layer)| (name, layer.as_ref())))

@@ -69,6 +69,14 @@ struct SortedLinks {
     rows: Vec<usize>,
 }
 
+impl SortedLinks {
+    fn new(links: Vec<Link>, shape: Shape) -> Result<Self> {
+        let rows = 0..if links.is_empty() { 0 } else { shape.rows + 1 };
+        let rows = collect(rows.map(|row| links.partition_point(|link| link.from.row < row)))?;
+        Ok(Self { links, rows })
+    }
+}
+
 impl Links {
     /// Those of the `given` links that join two open cells.
     pub(super) fn new(
@@ -81,11 +89,24 @@ impl Links {
         let sorted = |mut links: Vec<Link>| {
             sort_by_key(&mut links, |link| (link.from, link.to, link.cost.to_bits()));
             links.dedup_by_key(|link| (link.from, link.to));
-            let rows = 0..if links.is_empty() { 0 } else { shape.rows + 1 };
-            let rows = collect(rows.map(|row| links.partition_point(|link| link.from.row < row)))?;
-            Ok::<_, Error>(SortedLinks { links, rows })
+            SortedLinks::new(links, shape)
         };
         Ok(Self([sorted(collect(usable())?)?, sorted(collect(usable().map(Link::reversed))?)?]))
+    }
+
+    /// Those that `keeps` allows to travel from one cell to another.
+    pub(super) fn filtered(
+        &self,
+        shape: Shape,
+        keeps: &dyn Fn(Cell, Cell) -> bool,
+    ) -> Result<Self> {
+        let kept = |way, keeps: &dyn Fn(&Link) -> bool| {
+            SortedLinks::new(collect(self.all(way).iter().copied().filter(keeps))?, shape)
+        };
+        Ok(Self([
+            kept(Orientation::Forward, &|link| keeps(link.from, link.to))?,
+            kept(Orientation::Backward, &|link| keeps(link.to, link.from))?,
+        ]))
     }
 
     #[inline(always)]

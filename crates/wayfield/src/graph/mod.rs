@@ -5,6 +5,7 @@
 //! They choose their fast paths by its [`GridProperties`](properties::GridProperties).
 
 mod build;
+mod cell_set;
 mod crossings;
 mod derived;
 mod edit;
@@ -25,6 +26,7 @@ mod line_part;
 mod links;
 mod neighbour_costs;
 mod optional_layers;
+mod overlay;
 mod pace;
 mod planes;
 mod points;
@@ -50,6 +52,7 @@ pub(crate) use layers::Layers;
 pub(crate) use line::Line;
 pub use links::{BY_LINK, Link};
 pub(crate) use neighbour_costs::NeighbourCosts;
+pub(crate) use overlay::Overlay;
 pub(crate) use planes::{Planes, SweepSamples};
 pub(crate) use properties::{LinePricing, Scheme};
 pub use rules::{

@@ -44,7 +44,10 @@ impl FastPaths {
     fn allowed(layers: &Layers, rules: &Rules, costs: Costs, factors: &Factors) -> Self {
         const Y: bool = true;
         const N: bool = false;
-        let Layers { passable, cost, height, on_foot, unknown, current, steps, links } = layers;
+        let Layers { passable, cost, height, on_foot, unknown, current, steps, links, overlay } =
+            layers;
+        let avoids = overlay.as_ref().is_some_and(|it| it.blocked().is_some());
+        let stops = overlay.as_ref().is_some_and(|it| it.has_stops());
         let &Rules {
             moves, corners, ref spacing, diagonal, wrap, charge, max_climb, max_drop, max_slope,
             walk, clearance, knight, ref walk_table, speed, hex, inflate, footprint,
@@ -84,6 +87,10 @@ impl FastPaths {
             (footprint.is_some(),                            [Y, Y, Y, Y, Y, Y, Y]),
             (unknown.is_some(),                              [Y, Y, Y, Y, Y, Y, Y]),
             (!links.is_empty(),                              [N, N, Y, Y, Y, Y, Y]),
+            // Jump point search would need the whole grid's bits anew. Only exact lines are worth that.
+            (avoids && moves != Moves::Any,                  [Y, N, N, Y, Y, Y, Y]),
+            (avoids,                                         [Y, Y, N, Y, Y, Y, Y]),
+            (stops,                                          [N, N, N, Y, N, N, Y]),
         ];
         let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions] =
             std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
@@ -173,7 +180,7 @@ impl GridProperties {
         lengths: &Lengths,
         survey: &Survey,
     ) -> Result<Self> {
-        let Layers { height, on_foot, unknown, .. } = layers;
+        let Layers { height, on_foot, unknown, overlay, .. } = layers;
         let Survey {
             cells,
             most_current,
@@ -235,6 +242,7 @@ impl GridProperties {
         let corners = if is_hex { Corners::Squeeze } else { rules.corners_in_effect() };
         let least_factor = factors.least.into_iter().fold(1.0, f64::min);
         let blocks_more = has_current_gaps || unknown.is_some() || rules.footprint.is_some();
+        let blocks_more = blocks_more || overlay.as_ref().is_some_and(|it| it.blocked().is_some());
         let is_isotropic = is_even_pace && height.is_none();
         let scheme = if is_isotropic { Scheme::Isotropic } else { Scheme::Sampled };
         let any_angle = (rules.moves == Moves::Any).then_some(scheme);
@@ -245,6 +253,7 @@ impl GridProperties {
             _ if rules.rule_about_whole_steps(!layers.steps.is_empty()).is_some() => {
                 LinePricing::None
             }
+            _ if overlay.as_ref().is_some_and(|it| it.has_stops()) => LinePricing::None,
             (false, _) => LinePricing::Parts,
             (true, true) if rules.clearance == 0.0 => LinePricing::Length,
             (true, true) => LinePricing::Clearance,

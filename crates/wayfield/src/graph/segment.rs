@@ -5,6 +5,7 @@
 //! corners may be squeezed. Points may lie past the seams of a grid that wraps.
 
 use super::crossings::{Crossings, TOUCH};
+use super::hex_sight::is_in_hex_sight;
 use super::line_part::LinePart;
 use super::pace::{EastNorth, Stretch, mean_current};
 use super::points::floor;
@@ -12,14 +13,22 @@ use super::properties::LinePricing;
 use super::rules::Corners;
 use super::step::Step;
 use super::stepper::Stepper;
-use crate::base::{Point, Unwrapped};
+use crate::base::{Cell, Point, Unwrapped};
 
 impl Stepper<'_> {
     /// Whether the line from `a` to `b` crosses no blocked cell.
     pub fn is_in_line_of_sight(&self, a: Point, b: Point) -> bool {
+        self.is_in_sight_past(a, b, &[])
+    }
+
+    /// The same, as if the `clear` cells were open.
+    pub fn is_in_sight_past(&self, a: Point, b: Point, clear: &[Cell]) -> bool {
+        let is_open =
+            |at| self.graph.wrapped(at).is_some_and(|it| self.is_open(it) || clear.contains(&it));
+        let cost_at = |at| if is_open(at) { 1.0 } else { f64::INFINITY };
         match self.graph.hex() {
-            Some(hex) => self.is_in_hex_sight(hex, a.nearest_centre(), b.nearest_centre()),
-            None => self.cross(a, b, |_, _| {}),
+            Some(hex) => is_in_hex_sight(hex, a.nearest_centre(), b.nearest_centre(), is_open),
+            None => self.cross_at_costs(a, b, cost_at, |_, _| {}),
         }
     }
 
@@ -119,8 +128,26 @@ impl Stepper<'_> {
     /// Calls `visit` with each cell that the line crosses, and the cell's cost times its share of
     /// the line. It stops, and returns false, where the line is blocked.
     #[inline(always)]
-    fn cross(&self, a: Point, b: Point, mut visit: impl FnMut(Unwrapped, f64)) -> bool {
-        if self.is_pinch(a) || self.is_pinch(b) {
+    fn cross(&self, a: Point, b: Point, visit: impl FnMut(Unwrapped, f64)) -> bool {
+        self.cross_at_costs(
+            a,
+            b,
+            #[inline(always)]
+            |cell| self.cost_at(cell),
+            visit,
+        )
+    }
+
+    /// The same, where `cost_at` gives the cost of each cell.
+    #[inline(always)]
+    fn cross_at_costs(
+        &self,
+        a: Point,
+        b: Point,
+        cost_at: impl Fn(Unwrapped) -> f64 + Copy,
+        mut visit: impl FnMut(Unwrapped, f64),
+    ) -> bool {
+        if self.is_pinch(a, cost_at) || self.is_pinch(b, cost_at) {
             return false;
         }
         let (mut rows, mut cols) = (Crossings::new(a.row, b.row), Crossings::new(a.col, b.col));
@@ -128,17 +155,17 @@ impl Stepper<'_> {
         let (mut done, mut last) = (0.0, None::<Unwrapped>);
         loop {
             let mut cell = (rows.index, cols.index);
-            let mut cost = self.cost_at(cell);
+            let mut cost = cost_at(cell);
             if rows.is_on_edge || cols.is_on_edge {
                 let other =
                     (cell.0 - isize::from(rows.is_on_edge), cell.1 - isize::from(cols.is_on_edge));
-                let other_cost = self.cost_at(other);
+                let other_cost = cost_at(other);
                 (cell, cost) = if other_cost < cost { (other, other_cost) } else { (cell, cost) };
             }
             let is_squeezed = |last: Unwrapped| {
                 last.0 != cell.0
                     && last.1 != cell.1
-                    && self.is_shut([(last.0, cell.1), (cell.0, last.1)])
+                    && self.is_shut([(last.0, cell.1), (cell.0, last.1)], cost_at)
             };
             if cost == f64::INFINITY || last.replace(cell).is_some_and(is_squeezed) {
                 return false;
@@ -192,21 +219,21 @@ impl Stepper<'_> {
     }
 
     /// Whether two cells that meet at a corner stop a line from passing between them.
-    fn is_shut(&self, cells: [Unwrapped; 2]) -> bool {
+    fn is_shut(&self, cells: [Unwrapped; 2], cost_at: impl Fn(Unwrapped) -> f64 + Copy) -> bool {
         self.graph.properties.corners != Some(Corners::Squeeze)
-            && cells.iter().all(|&cell| self.cost_at(cell) == f64::INFINITY)
+            && cells.iter().all(|&cell| cost_at(cell) == f64::INFINITY)
     }
 
     /// Whether `point` is a corner that no line may pass. None may end there either, or the next
     /// one could go on from the other side.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn is_pinch(&self, point: Point) -> bool {
+    fn is_pinch(&self, point: Point, cost_at: impl Fn(Unwrapped) -> f64 + Copy) -> bool {
         let (rows, cols) =
             (Crossings::new(point.row, point.row), Crossings::new(point.col, point.col));
         let (row, col) = (rows.index, cols.index);
         (rows.is_on_edge && cols.is_on_edge)
-            && (self.is_shut([(row, col), (row - 1, col - 1)])
-                || self.is_shut([(row - 1, col), (row, col - 1)]))
+            && (self.is_shut([(row, col), (row - 1, col - 1)], cost_at)
+                || self.is_shut([(row - 1, col), (row, col - 1)], cost_at))
     }
 
     #[inline]

@@ -1,11 +1,13 @@
 //! The cost of one step at a time, for the searches that go cell by cell.
 
+use super::cell_set::CellSet;
 use super::formula;
 use super::formula::{cell_cost, or_forbidden};
 use super::grid_graph::Graph;
 use super::layer::{Layer, Reader, with_type};
 use super::links::Links;
 use super::optional_layers::OptionalLayers;
+use super::overlay::Overlay;
 use super::pace::{Pace, Stretch, mean_current};
 use super::rules::Corners;
 use super::step::{Orientation, Step};
@@ -35,6 +37,10 @@ pub(crate) struct Stepper<'g> {
     pub(super) cost: Option<Reader<'g>>,
     pub(super) height: Option<Reader<'g>>,
     pub(super) optional_layers: Option<Box<OptionalLayers<'g>>>,
+    /// The cells that the query's overlay blocks.
+    pub(super) avoided: Option<&'g CellSet>,
+    /// The query's overlay, if it has stops.
+    pub(super) stops: Option<&'g Overlay>,
 }
 
 impl<'g> Stepper<'g> {
@@ -48,13 +54,16 @@ impl<'g> Stepper<'g> {
             cost: derived.cost.as_ref().or(layers.cost.as_ref()).map(Layer::reader),
             height: layers.height.as_ref().map(Layer::reader),
             optional_layers: OptionalLayers::of(layers),
+            avoided: layers.overlay.as_deref().and_then(Overlay::blocked),
+            stops: layers.overlay.as_deref().filter(|overlay| overlay.has_stops()),
         }
     }
 
-    /// The same grid with only its walls blocked: without clearance, footprint and unknown cells.
+    /// The same grid with only its walls blocked: without clearance, footprint, and unknown or
+    /// avoided cells.
     pub fn without_clearance(&self) -> Self {
         let passable = self.graph.derived.passable.as_ref().or(self.graph.layers.passable.as_ref());
-        Self { walls: passable.map(Layer::reader), ..self.clone() }
+        Self { walls: passable.map(Layer::reader), avoided: None, ..self.clone() }
     }
 
     #[inline(always)]
@@ -71,6 +80,9 @@ impl<'g> Stepper<'g> {
                     *open = typed.is_true(sample).into();
                 }
             });
+        }
+        if let Some(avoided) = self.avoided {
+            avoided.within(first..first + open.len()).iter().for_each(|at| open[at - first] = 0);
         }
         let properties = &self.graph.properties;
         let cost = self.cost.filter(|_| properties.costs.has_blocked);
@@ -200,6 +212,22 @@ impl<'g> Stepper<'g> {
         }
     }
 
+    /// Calls `visit(step, neighbour, cost)` for every step and link that a search may go on by.
+    pub fn for_each_move(
+        &self,
+        cell: Cell,
+        way: Orientation,
+        visit: &mut dyn FnMut(Step, Cell, f64),
+    ) {
+        self.expand_with_links(
+            cell,
+            way,
+            visit,
+            |_, _| true,
+            |visit, step, next, cost| visit(step, next, cost),
+        );
+    }
+
     pub(super) fn usable_links(&self) -> Result<Links> {
         Links::new(&self.graph.layers.links, self.graph.shape, |cell| self.is_open(cell))
     }
@@ -219,6 +247,9 @@ impl<'g> Stepper<'g> {
         }
         if let Some(walls) = &self.walls {
             values.cost = if walls.is_true(index) { values.cost } else { f64::INFINITY };
+        }
+        if self.avoided.is_some_and(|cells| cells.contains(index)) {
+            values.cost = f64::INFINITY;
         }
         values
     }
@@ -363,10 +394,13 @@ impl<'g> Stepper<'g> {
             && (self.optional_layers.is_none() || self.factor(from, step) < f64::INFINITY)
     }
 
-    /// Whether the cell has this step, and corners and heights allow it.
+    /// Whether the cell has this step, and stops, corners and heights allow it.
     #[inline(always)]
     fn allows(&self, from: &CellValues, step: Step, to: &CellValues) -> bool {
         let graph = self.graph;
+        if self.stops.is_some_and(|it| it.stops_between(graph.shape, from.cell, to.cell)) {
+            return false;
+        }
         if self.height.is_some() {
             let rise = to.height - from.height;
             let length = graph.lengths.of(step, from.cell.row as isize);

@@ -24,8 +24,17 @@ pub(super) struct Survey {
 impl Survey {
     /// Checks every layer.
     pub fn new(layers: &Layers, rules: &Rules, level: Level) -> Result<Self> {
-        let Layers { passable, cost, height, on_foot, unknown, current: parts, steps: _, links } =
-            layers;
+        let Layers {
+            passable,
+            cost,
+            height,
+            on_foot,
+            unknown,
+            current: parts,
+            steps: _,
+            links,
+            overlay: _,
+        } = layers;
         let cells = CellSurvey::new([passable, cost, height], level)?;
         on_foot.as_ref().map_or(Ok(()), |it| mask(it, "on_foot", level))?;
         unknown.as_ref().map_or(Ok(()), |it| mask(it, "unknown", level))?;

@@ -36,6 +36,11 @@ pub(crate) struct History {
 }
 
 impl History {
+    /// That of a copy which is never edited.
+    pub fn at(version: Version) -> Self {
+        Self { version, records: VecDeque::new(), weight: 0 }
+    }
+
     /// Adds a new edit of a grid with so many `cells`.
     pub fn add(&mut self, edit: Edit, changes: Changes, cells: usize) {
         let (before, after) = (self.version, self.version.edited());

@@ -12,7 +12,9 @@ use history::History;
 use crate::base::{
     Blockage, Buffer, Cell, Error, Monitor, Point, Result, Shape, Tuning, brief_debug, collect,
 };
-use crate::graph::{Compass, Graph, Layer, Layers, Link, Moves, PerCell, Rules, Snap, Stepper};
+use crate::graph::{
+    Compass, Graph, Layer, Layers, Link, Moves, Overlay, PerCell, Rules, Snap, Stepper,
+};
 use crate::index::Indexes;
 use crate::solve::SearcherPool;
 
@@ -157,6 +159,14 @@ impl<'a> Grid<'a> {
     pub(crate) fn with_moves(&self, moves: Moves) -> Result<Self> {
         let (graph, indexes) = (self.0.graph.with_moves(moves)?, self.0.indexes.for_other_moves());
         let (searchers, history) = (self.0.searchers.clone(), History::default());
+        Ok(Self(Arc::new(Shared { graph, indexes, searchers, history }), Vec::new()))
+    }
+
+    /// This grid under the overlay of one query.
+    pub(crate) fn with_overlay(&self, overlay: Arc<Overlay>) -> Result<Self> {
+        let (graph, indexes) =
+            (self.0.graph.with_overlay(Some(overlay))?, self.0.indexes.for_overlay());
+        let (searchers, history) = (self.0.searchers.clone(), History::at(self.0.history.version));
         Ok(Self(Arc::new(Shared { graph, indexes, searchers, history }), Vec::new()))
     }
 

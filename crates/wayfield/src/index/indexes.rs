@@ -20,7 +20,8 @@ pub(crate) struct Indexes {
     dead_ends: OnceLock<Option<DeadEnds>>,
     /// How many jump points searches have expanded while there were no dead ends to skip.
     jump_points: AtomicUsize,
-    regions: OnceLock<Arc<Regions>>,
+    /// Queries with an overlay share them, so they are labelled without it.
+    regions: Arc<OnceLock<Arc<Regions>>>,
     heuristic: OnceLock<Heuristic>,
     building: BuildLock,
 }
@@ -45,7 +46,17 @@ impl Indexes {
 
     /// The indexes for other moves that join the same cells.
     pub fn for_other_moves(&self) -> Self {
-        Self { regions: self.regions.clone(), ..Self::default() }
+        Self { regions: Arc::new(OnceLock::clone(&self.regions)), ..Self::default() }
+    }
+
+    /// The indexes for the same graph with fewer steps. Cells that are apart stay apart, and lower
+    /// bounds hold.
+    pub fn for_overlay(&self) -> Self {
+        let landmarks =
+            self.landmarks.get().map_or_else(LandmarkSlot::default, |_| self.landmarks.clone());
+        let (bits, dead_ends, jump_points, building) = Default::default();
+        let (regions, heuristic) = (self.regions.clone(), self.heuristic.clone());
+        Self { landmarks, bits, dead_ends, jump_points, regions, heuristic, building }
     }
 
     /// The grid as bits, if jump point search suits it.
@@ -98,7 +109,11 @@ impl Indexes {
     }
 
     pub fn regions(&self, stepper: &Stepper, monitor: Option<&dyn Monitor>) -> Result<&Regions> {
-        let label = || Regions::label(stepper, monitor).map(Arc::new);
+        let label = || {
+            let graph = stepper.graph;
+            let plain = graph.overlay().map(|_| graph.with_overlay(None)).transpose()?;
+            Regions::label(&Stepper::new(plain.as_ref().unwrap_or(graph)), monitor).map(Arc::new)
+        };
         Ok(self.building.get_or_build(&self.regions, monitor, label)?)
     }
 

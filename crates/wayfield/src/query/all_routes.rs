@@ -3,8 +3,9 @@
 use super::itinerary::Itinerary;
 use super::leg;
 use super::options::{Options, setters};
+use super::own_starts::chosen;
 use super::step_bound::find_routes;
-use crate::base::{NoRoute, Result, brief_debug, filled};
+use crate::base::{NoRoute, Result, brief_debug, collect, filled};
 use crate::graph::{Endpoints, Orientation, Source};
 use crate::grid::Grid;
 use crate::solve::Router;
@@ -54,7 +55,31 @@ impl AllRoutesQuery<'_> {
     /// Finds the routes.
     pub fn solve(self) -> Result<Vec<Routed>> {
         self.options.check()?;
+        if self.options.has_overlay() {
+            return self.solve_by_group();
+        }
         find_routes(self.grid, &self.options, |grid, _| self.solve_on(grid))
+    }
+
+    fn solve_by_group(&self) -> Result<Vec<Routed>> {
+        let Self { grid, starts, options, .. } = self;
+        let goals = self.goals.as_ref().unwrap_or(starts);
+        let mut routes = options.routes_by_group(
+            grid,
+            starts,
+            (goals.len(), true),
+            &|grid, options, members| {
+                let (starts, goals) =
+                    (chosen(starts, members)?, Some(collect(goals.iter().cloned())?));
+                AllRoutesQuery { grid, starts, goals, options }.solve()
+            },
+        )?;
+        if self.goals.is_none() {
+            // The routes from the places to themselves lie on the diagonal.
+            let mut is_off_diagonal = (0..).map(|at| at % (starts.len() + 1) != 0);
+            routes.retain(|_| is_off_diagonal.next() == Some(true));
+        }
+        Ok(routes)
     }
 
     fn solve_on(&self, grid: &Grid) -> Result<Vec<Routed>> {

@@ -2,9 +2,10 @@
 
 use super::each::Each;
 use super::options::{Options, setters};
+use super::own_starts::chosen;
 use super::plan::Plan;
 use super::step_bound::find_routes;
-use crate::base::{NoRoute, Result, brief_debug, filled, push};
+use crate::base::{NoRoute, Result, brief_debug, collect, filled, push};
 use crate::graph::{Endpoints, Source};
 use crate::grid::Grid;
 use crate::trace::Routed;
@@ -57,6 +58,28 @@ impl BatchQuery<'_> {
         let stepper = self.grid.stepper();
         for place in self.starts.iter().chain(&self.goals) {
             place.for_each_cell(stepper.graph, |cell| place.start_at(cell).map(drop))?;
+        }
+        if self.options.has_overlay() {
+            let (is_pairwise, numbering) = (self.is_pairwise, (1, !self.is_pairwise));
+            return self.options.routes_by_group(
+                self.grid,
+                &self.starts,
+                numbering,
+                &|grid, options, members| {
+                    let goals = match is_pairwise {
+                        true => chosen(&self.goals, members)?,
+                        false => collect(self.goals.iter().cloned())?,
+                    };
+                    BatchQuery {
+                        grid,
+                        starts: chosen(&self.starts, members)?,
+                        goals,
+                        is_pairwise,
+                        options,
+                    }
+                    .solve()
+                },
+            );
         }
         find_routes(self.grid, &self.options, |grid, options| self.solve_on(grid, options))
     }

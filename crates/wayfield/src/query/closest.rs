@@ -130,11 +130,22 @@ impl Approach {
         groups: usize,
         group_of: impl Fn(u32) -> Option<usize>,
     ) -> Result<Vec<Nearest>> {
-        let regions = router.regions()?;
+        let (regions, graph) = (router.regions()?, router.stepper.graph);
+        let avoided = graph.overlay().and_then(|overlay| overlay.blocked());
         self.nearest(router, groups, |_, row, runs| {
-            regions.row(row).iter().try_for_each(|run| match group_of(run.label) {
-                Some(group) => push(runs, (group, run.first as usize..run.end as usize)),
-                None => Ok(()),
+            regions.row(row).iter().try_for_each(|run| {
+                let Some(group) = group_of(run.label) else { return Ok(()) };
+                // Regions know nothing of avoided cells, so those are cut out of their runs.
+                let (mut first, end, at) =
+                    (run.first as usize, run.end as usize, row * graph.shape.cols);
+                let gaps = avoided.map_or(&[][..], |cells| cells.within(at + first..at + end));
+                for gap in gaps.iter().map(|index| index - at).chain([end]) {
+                    if first < gap {
+                        push(runs, (group, first..gap))?;
+                    }
+                    first = gap + 1;
+                }
+                Ok(())
             })
         })
     }

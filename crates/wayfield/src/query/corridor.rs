@@ -48,7 +48,9 @@ impl CorridorQuery<'_> {
     /// Solves the corridor, or tells why no route joins its places.
     pub fn solve(self) -> Result<Result<Corridor, NoRoute>> {
         self.options.check()?;
-        let (stepper, shape, snap) = (self.grid.stepper(), self.grid.shape(), self.options.snap());
+        let overlaid = self.options.overlaid(self.grid, &self.starts, Orientation::Forward)?;
+        let grid = overlaid.as_ref().unwrap_or(self.grid);
+        let (stepper, shape, snap) = (grid.stepper(), grid.shape(), self.options.snap());
         let starts = Endpoints::new(&stepper, &self.starts, 0, snap)?;
         let goals = Endpoints::new(&stepper, &self.goals, 0, snap)?;
         let why_unusable = |ends: &Endpoints, role| ends.why_unusable(&stepper, role);
@@ -57,13 +59,13 @@ impl CorridorQuery<'_> {
         {
             return Ok(Err(reason));
         }
-        let mut costs = self.field(Orientation::Forward, &starts, 0.0)?;
+        let mut costs = self.field(grid, Orientation::Forward, &starts, 0.0)?;
         if goals.open.iter().all(|goal| costs[shape.index(goal.cell)].is_infinite()) {
             return Ok(Err(NoRoute::NotConnected { leg: 0 }));
         }
         let mut least = f64::INFINITY;
         for (cost, onward) in
-            costs.iter_mut().zip(&*self.field(Orientation::Backward, &goals, 0.5)?)
+            costs.iter_mut().zip(&*self.field(grid, Orientation::Backward, &goals, 0.5)?)
         {
             *cost += onward;
             if *cost < least {
@@ -76,12 +78,18 @@ impl CorridorQuery<'_> {
     }
 
     /// Solves one of the two fields, when the share `done` of the work is finished.
-    fn field(&self, orientation: Orientation, ends: &Endpoints, done: f64) -> Result<Buffer<f64>> {
+    fn field(
+        &self,
+        grid: &Grid,
+        orientation: Orientation,
+        ends: &Endpoints,
+        done: f64,
+    ) -> Result<Buffer<f64>> {
         let monitor = |share: f64| match &self.options.monitor {
             Some(monitor) => monitor.progress(done + share / 2.0),
             None => ControlFlow::Continue(()),
         };
-        let (graph, threads) = (&self.grid.0.graph, thread_count(self.options.threads));
+        let (graph, threads) = (&grid.0.graph, thread_count(self.options.threads));
         let search = FieldSearch::new(graph, orientation, &ends.open, threads, Some(&monitor));
         let mut field = Buffer::zeroed(graph.shape.cells())?;
         search.solve(Either::Real(&mut field))?;

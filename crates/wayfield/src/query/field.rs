@@ -24,6 +24,8 @@ pub struct Field<'a, D = f64, B = Buffer<D>> {
 #[derive(Clone)]
 pub(super) struct FieldInputs<'a> {
     pub grid: Grid<'a>,
+    /// The same grid under `avoid` and `stop_at`, if the query has those.
+    pub overlaid: Option<Grid<'a>>,
     pub orientation: Orientation,
     /// The sources as they were given, and as they lie on this grid.
     pub places: Arc<Vec<Source>>,
@@ -118,14 +120,25 @@ impl<'a> FieldInputs<'a> {
     /// The same query on `grid`, with its sources checked and snapped there.
     pub fn on(&self, grid: &Grid<'a>) -> Result<Self> {
         let (places, options) = (self.places.clone(), self.options.clone());
-        let mut sources = Endpoints::new(&grid.stepper(), &places, 0, options.snap())?;
+        let overlaid = options.overlaid(grid, &places, self.orientation)?;
+        let stepper = overlaid.as_ref().unwrap_or(grid).stepper();
+        let mut sources = Endpoints::new(&stepper, &places, 0, options.snap())?;
         let blocked = std::mem::take(&mut sources.blocked);
         match blocked.iter().find(|seed| places[seed.source].point().is_some()) {
             Some(&Seed { cell, source: index, .. }) => {
-                Err(Error::BlockedSource { cell, index, blockage: grid.stepper().blockage(cell) })
+                Err(Error::BlockedSource { cell, index, blockage: stepper.blockage(cell) })
             }
-            None => Ok(Self { grid: grid.clone(), places, sources, options, ..*self }),
+            None => {
+                drop(stepper);
+                Ok(Self { grid: grid.clone(), overlaid, places, sources, options, ..*self })
+            }
         }
+    }
+
+    /// The grid that the search runs on.
+    #[inline]
+    pub fn searched(&self) -> &Grid<'a> {
+        self.overlaid.as_ref().unwrap_or(&self.grid)
     }
 
     pub fn limited_search(&self) -> FieldSearch<'_> {
@@ -135,7 +148,13 @@ impl<'a> FieldInputs<'a> {
     pub fn search(&self) -> FieldSearch<'_> {
         let (threads, monitor) =
             (thread_count(self.options.threads), self.options.monitor.as_deref());
-        FieldSearch::new(&self.grid.0.graph, self.orientation, &self.sources.open, threads, monitor)
+        FieldSearch::new(
+            &self.searched().0.graph,
+            self.orientation,
+            &self.sources.open,
+            threads,
+            monitor,
+        )
     }
 }
 

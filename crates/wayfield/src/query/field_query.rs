@@ -85,7 +85,8 @@ impl<'a> FieldQuery<'a> {
             return Err(Error::bad_rule("limit", "must be a number, not NaN"));
         }
         let (places, sources, limit) = (places.into(), Endpoints::default(), with_slack(limit));
-        let query = FieldInputs { grid, orientation, places, sources, limit, options };
+        let query =
+            FieldInputs { grid, overlaid: None, orientation, places, sources, limit, options };
         query.on(&query.grid)
     }
 }

@@ -3,8 +3,8 @@
 use super::descent::refine;
 use super::field::Field;
 use super::step_bound::bound_field_route;
-use crate::base::{Cell, Error, Result, collect, get_or_try_init, sort_by_key};
-use crate::graph::{Seed, seed_at};
+use crate::base::{Cell, Error, Point, Result, Role, collect, get_or_try_init, sort_by_key};
+use crate::graph::{Orientation, Seed, Snap, Snapped, seed_at};
 use crate::kernel::Distance;
 use crate::solve::{Router, Scratch, SearchResult, StepRun};
 use crate::trace::{Route, TieSearch, end_of, follow, step_down};
@@ -18,7 +18,7 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     /// the cell is reached. Among equally cheap routes it is a straight one, so it may differ from
     /// the way that [`direction`](Self::direction) leads.
     pub fn route(&self, cell: impl Into<Cell>) -> Result<Option<Route>> {
-        let (grid, inputs) = (self.grid(), &self.inputs);
+        let (grid, inputs) = (self.inputs.searched(), &self.inputs);
         let cell = grid.0.graph.check(cell.into())?;
         if self.distance(cell).is_none() {
             return Ok(None);
@@ -41,6 +41,22 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         Ok(Some(route))
     }
 
+    /// The same route, after moving a blocked `place` to the nearest open cell within the length
+    /// `within`, as [`Grid::snap`](crate::Grid::snap) does.
+    pub fn route_with_snap(&self, place: impl Into<Point>, within: f64) -> Result<Option<Route>> {
+        let (stepper, point) = (self.inputs.searched().stepper(), place.into());
+        let (from, snap) =
+            (stepper.graph.cell_at(point)?, Snap { within, ..self.inputs.options.snap() });
+        let Some(to) = stepper.snap(from, point, snap)? else { return Ok(None) };
+        let mut route = self.route(to)?;
+        if let Some(route) = route.as_mut().filter(|_| to != from) {
+            let is_goal = self.inputs.orientation == Orientation::Forward;
+            let role = if is_goal { Role::Goal } else { Role::Start };
+            route.snapped = vec![(role, Snapped { index: 0, from, to })];
+        }
+        Ok(route)
+    }
+
     /// The field's [roots](crate::trace::SolvedField::roots), sorted, with one for each cell.
     pub(super) fn roots(&self) -> Result<&[Seed]> {
         let list = || {
@@ -52,8 +68,13 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         Ok(get_or_try_init(&self.derived.roots, list)?)
     }
 
+    pub(super) fn has_one_source(&self) -> bool {
+        let seeds = &self.inputs.sources.open;
+        seeds.first().map(|seed| seed.source) == seeds.last().map(|seed| seed.source)
+    }
+
     /// The runs from `top` down to its nearest source.
-    fn descend(&self, router: &mut Router, top: Cell) -> Result<Vec<StepRun>> {
+    pub(super) fn descend(&self, router: &mut Router, top: Cell) -> Result<Vec<StepRun>> {
         let (field, roots, stepper) = (self.solved(), self.roots()?, router.stepper);
         let (graph, orientation) = (stepper.graph, self.inputs.orientation);
         let source_at = |cell| seed_at(roots, cell).map(|seed| seed.source);
@@ -88,8 +109,7 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     fn descend_across_flats(&self, router: &mut Router, top: Cell) -> Result<Vec<StepRun>> {
         let (field, roots, stepper) = (self.solved(), self.roots()?, router.stepper);
         let (graph, seeds) = (stepper.graph, &self.inputs.sources.open);
-        let is_single = seeds[0].source == seeds[seeds.len() - 1].source;
-        let labels = if is_single { None } else { Some(self.nearest()?) };
+        let labels = if self.has_one_source() { None } else { Some(self.nearest()?) };
         let source_of =
             |cell| labels.map_or(seeds[0].source, |it| it[graph.shape.index(cell)] as usize);
         let source = source_of(top);

@@ -42,7 +42,9 @@ impl<'a, D: Distance, B: AsRef<[D]> + AsMut<[D]>> Field<'a, D, B> {
             });
         }
         let inputs = self.inputs.on(grid)?;
-        let edited = edited_cells(&self.inputs, grid)?;
+        // A source that is snapped elsewhere may change the stops too.
+        let [old, new] = [&self.inputs, &inputs].map(|it| it.searched().0.graph.overlay());
+        let edited = if old == new { edited_cells(&self.inputs, grid)? } else { None };
         let (search, distances) = (inputs.limited_search(), self.buffer.as_mut());
         let repaired = match &edited {
             Some(edited) => {
@@ -88,7 +90,7 @@ fn repair_derived(
     let Derived { mut direction, mut nearest, .. } = derived;
     let Some(directions) = direction.get_mut() else { return Ok(Derived::default()) };
     for cell in edited {
-        let links = before.grid.0.graph.links.at(cell, before.orientation);
+        let links = before.searched().0.graph.links.at(cell, before.orientation);
         links
             .iter()
             .map(|link| link.to)

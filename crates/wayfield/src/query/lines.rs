@@ -12,9 +12,26 @@ impl Grid<'_> {
     /// corners may be squeezed. Heights and costs play no part. Where the grid wraps, the line goes
     /// the short way round. On hexagons it runs between the nearest centres, as they are drawn.
     pub fn line_of_sight(&self, a: impl Into<Point>, b: impl Into<Point>) -> Result<bool> {
+        self.line_of_sight_with(a, b, false)
+    }
+
+    /// The same. With `blocked_ends`, the cells that `a` and `b` lie in may be blocked, so a wall can
+    /// be seen.
+    pub fn line_of_sight_with(
+        &self,
+        a: impl Into<Point>,
+        b: impl Into<Point>,
+        blocked_ends: bool,
+    ) -> Result<bool> {
         let graph = &self.0.graph;
         let (a, b) = (graph.check_point(a.into())?, graph.check_point(b.into())?);
-        Ok(self.stepper().is_in_line_of_sight(a, graph.unwrapped_point(b, a)))
+        let ends =
+            [a, b].map(|end| graph.wrapped(end.nearest_centre()).or(graph.cell_at(end).ok()));
+        let clear = match ends {
+            [Some(first), Some(last)] if blocked_ends => &[first, last][..],
+            _ => &[],
+        };
+        Ok(self.stepper().is_in_sight_past(a, graph.unwrapped_point(b, a), clear))
     }
 }
 
@@ -23,7 +40,7 @@ impl Route {
     /// [`waypoints`](Self::waypoints) on `grid`. Each leg is priced as an any-angle line is, unless
     /// the rules are about whole steps.
     pub fn costs_along(&self, grid: &Grid, line: &[Point]) -> Result<Vec<f64>> {
-        self.check_up_to_date(grid)?;
+        let grid = &self.own_grid(grid)?;
         let (stepper, mut costs) = (grid.stepper(), filled(0.0, line.len())?);
         let mut centres = self.cells().iter().map(|&cell| Point::from(cell)).zip(self.costs());
         // Links, and steps at blocked ends, are no lines to price.
@@ -59,9 +76,9 @@ impl Route {
     /// The legs cross no blocked cell and no forbidden slope, though they may touch a wall's corner.
     /// They cost no more than the line through the centres of the route's cells, with both priced
     /// as any-angle lines are. Places to pass and the ends of links are kept. Under rules that are
-    /// about whole steps, such as `max_climb`, the waypoints are the route's [`turns`](Self::turns).
+    /// about whole steps, such as `max_climb` or `stop_at`, the waypoints are the route's [`turns`](Self::turns).
     pub fn waypoints(&self, grid: &Grid) -> Result<Vec<Point>> {
-        self.check_up_to_date(grid)?;
+        let grid = &self.own_grid(grid)?;
         let (stepper, bits) = (grid.stepper(), grid.0.indexes.known_bits());
         let is_open =
             |cell| bits.map_or_else(|| stepper.is_open(cell), |it| it.is_open(it.position(cell)));

@@ -2,8 +2,9 @@
 
 use super::leg;
 use super::options::{Options, setters};
+use super::own_starts::chosen;
 use super::plan::Plan;
-use crate::base::{Result, Role, Shape, brief_debug, filled, push};
+use crate::base::{Result, Role, Shape, brief_debug, collect, filled, push, sort_by_key};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
 
@@ -46,6 +47,9 @@ impl MatrixQuery<'_> {
     /// Searches once from each place of the smaller side, until it has settled the other side.
     pub fn solve(self) -> Result<Matrix> {
         self.options.check_for_routes(self.grid)?;
+        if self.options.has_overlay() {
+            return self.solve_by_group();
+        }
         let stepper = self.grid.stepper();
         let sources = self.options.each_endpoints(&stepper, &self.sources)?;
         let targets = self.options.each_endpoints(&stepper, &self.targets)?;
@@ -71,6 +75,41 @@ impl MatrixQuery<'_> {
                 }
             }
         }
+        Ok(Matrix { shape, costs, snapped, blocked })
+    }
+
+    /// Solves the rows of one group of sources at a time.
+    fn solve_by_group(&self) -> Result<Matrix> {
+        let shape = Shape::new(self.sources.len(), self.targets.len());
+        let mut costs = filled(f64::INFINITY, shape.cells())?;
+        let (mut snapped, mut blocked) = (Vec::new(), Vec::new());
+        // A target that is avoided may still be some source's own cell.
+        let (mut times_blocked, mut groups) = (filled(0_usize, shape.cols)?, 0);
+        self.options.for_each_group(self.grid, &self.sources, &mut |grid, options, members| {
+            let (sources, targets) =
+                (chosen(&self.sources, members)?, collect(self.targets.iter().cloned())?);
+            let part = MatrixQuery { grid, sources, targets, options }.solve()?;
+            for (row, line) in members.iter().zip(part.costs.chunks(shape.cols.max(1))) {
+                costs[row * shape.cols..][..shape.cols].copy_from_slice(line);
+            }
+            for (role, mut moved) in part.snapped {
+                moved.index = if role == Role::Start { members[moved.index] } else { moved.index };
+                push(&mut snapped, (role, moved))?;
+            }
+            for (role, index) in part.blocked {
+                match role {
+                    Role::Start => push(&mut blocked, (role, members[index]))?,
+                    _ => times_blocked[index] += 1,
+                }
+            }
+            groups += 1;
+            Ok(())
+        })?;
+        sort_by_key(&mut snapped, |it| (it.0 != Role::Start, it.1.index, it.1.to));
+        snapped.dedup();
+        sort_by_key(&mut blocked, |it| it.1);
+        let mut never_open = (0..shape.cols).filter(|&index| times_blocked[index] == groups);
+        never_open.try_for_each(|index| push(&mut blocked, (Role::Goal, index)))?;
         Ok(Matrix { shape, costs, snapped, blocked })
     }
 

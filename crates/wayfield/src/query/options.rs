@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::base::{Error, Monitor, Result, collect, for_each_parallel, push, thread_count};
+use crate::base::{Cell, Error, Monitor, Result, collect, for_each_parallel, push, thread_count};
 use crate::graph::{Endpoints, Snap, Source, Stepper};
 use crate::grid::Grid;
 use crate::solve::{Router, Scratch};
@@ -10,6 +10,8 @@ use crate::solve::{Router, Scratch};
 #[derive(Clone, Default)]
 pub(super) struct Options {
     pub via: Vec<Source>,
+    pub avoid: Vec<Cell>,
+    pub stop_at: Vec<Cell>,
     pub closest: bool,
     pub turn_cost: Option<f64>,
     pub fewest_turns: bool,
@@ -28,6 +30,31 @@ pub(super) struct Options {
 /// The setters of a query that has `options`.
 macro_rules! setters {
     () => {
+        /// Blocks these cells for this query alone, but for its own start. A field's sources are its
+        /// start, and each route of a batch has its own. They count for corners and footprints, and
+        /// not for clearance.
+        pub fn avoid(
+            mut self,
+            cells: impl IntoIterator<Item = impl Into<crate::base::Cell>>,
+        ) -> Self {
+            let earlier = std::mem::take(&mut self.options.avoid).into_iter();
+            self.options.avoid =
+                self.options.gather(earlier.chain(cells.into_iter().map(Into::into)));
+            self
+        }
+
+        /// Lets travel begin or end at these cells, but not pass them, by a step or a link: zones of
+        /// control. It does not go with any-angle moves.
+        pub fn stop_at(
+            mut self,
+            cells: impl IntoIterator<Item = impl Into<crate::base::Cell>>,
+        ) -> Self {
+            let earlier = std::mem::take(&mut self.options.stop_at).into_iter();
+            self.options.stop_at =
+                self.options.gather(earlier.chain(cells.into_iter().map(Into::into)));
+            self
+        }
+
         /// Moves a place on a blocked cell to the nearest open cell within this length, as
         /// [`Grid::snap`](crate::Grid::snap) does. Areas are never moved.
         pub fn snap(mut self, within: f64) -> Self {
@@ -103,7 +130,7 @@ pub(super) use setters;
 
 impl Options {
     /// Lists `places`. If memory runs out, [`Self::check`] fails.
-    pub fn gather(&mut self, places: impl IntoIterator<Item = impl Into<Source>>) -> Vec<Source> {
+    pub fn gather<T>(&mut self, places: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
         collect(places.into_iter().map(Into::into)).unwrap_or_else(|error| {
             self.failure = Some(error);
             Vec::new()

@@ -1,10 +1,11 @@
 //! Asking for one route.
 
 use super::options::{Options, setters};
+use super::own_starts::undisturbed_route;
 use super::plan::Plan;
 use super::step_bound::find_routes;
 use crate::base::{Result, brief_debug};
-use crate::graph::Source;
+use crate::graph::{Orientation, Source};
 use crate::grid::Grid;
 use crate::solve::{Searcher, SearcherMemory};
 use crate::trace::{Route, Routed};
@@ -76,8 +77,16 @@ impl RouteQuery<'_> {
     /// Finds the same route, with the caller's scratch space.
     pub fn solve_with(self, searcher: &mut Searcher) -> Result<Routed> {
         self.options.check_for_routes(self.grid)?;
+        let overlaid =
+            self.options.overlaid(self.grid, self.starts.as_slice(), Orientation::Forward)?;
+        let plain = &mut || self.solve_on(self.grid, &self.options, searcher);
+        if let Some(overlaid) = &overlaid
+            && let Some(route) = undisturbed_route([self.grid, overlaid], &self.options, plain)?
+        {
+            return Ok(Ok(route));
+        }
         let solve = |grid: &Grid, options: &Options| Ok([self.solve_on(grid, options, searcher)?]);
-        let [routed] = find_routes(self.grid, &self.options, solve)?;
+        let [routed] = find_routes(overlaid.as_ref().unwrap_or(self.grid), &self.options, solve)?;
         Ok(routed)
     }
 

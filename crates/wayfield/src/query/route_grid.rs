@@ -12,8 +12,15 @@ impl Route {
         if has_changed { Err(Error::GridChanged) } else { Ok(()) }
     }
 
+    /// `grid` as the route's query saw it, unless it has changed since.
+    pub(super) fn own_grid<'a>(&self, grid: &Grid<'a>) -> Result<Grid<'a>> {
+        self.check_up_to_date(grid)?;
+        self.overlay.clone().map_or_else(|| Ok(grid.clone()), |it| grid.with_overlay(it))
+    }
+
     /// Records that it was found on `grid` as that is now.
     pub(super) fn belong_to(&mut self, grid: &Grid) {
         self.found_on = FoundOn(Some(grid.0.history.version));
+        self.overlay = grid.0.graph.overlay().cloned();
     }
 }

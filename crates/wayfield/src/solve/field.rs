@@ -48,7 +48,7 @@ impl FieldSearch<'_> {
         }
         let mut stop = StopCondition::new(self, self.limit.min(D::MOST));
         let is_sampled = self.graph.properties.any_angle == Some(Scheme::Sampled);
-        if self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE {
+        if self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE || self.is_short_range() {
             if is_sampled {
                 // A distance may rest on a far higher one beside it, which only a tile would settle.
                 stop =

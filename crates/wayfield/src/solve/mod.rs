@@ -17,6 +17,7 @@ mod router;
 mod scratch;
 mod search;
 mod searcher;
+mod short_range;
 mod stop_condition;
 mod tiled;
 mod turns;

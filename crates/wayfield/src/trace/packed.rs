@@ -57,6 +57,7 @@ impl Route {
             end_values: 0.0,
             snapped: Vec::new(),
             found_on: FoundOn::default(),
+            overlay: None,
         })
     }
 }

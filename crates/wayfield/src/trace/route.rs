@@ -1,9 +1,11 @@
 //! A route, as its cells and what they cost.
 
+use std::sync::Arc;
+
 use super::polyline::{cells_along, wrapped_line};
 use super::waypoints::leg_waypoints;
 use crate::base::{Cell, Error, FoundOn, NoRoute, Point, Result, Role, collect, filled, reserve};
-use crate::graph::{BY_LINK, Hex, STEPS, Snapped, Step, Stepper};
+use crate::graph::{BY_LINK, Hex, Overlay, STEPS, Snapped, Step, Stepper};
 use crate::index::BitGrid;
 use crate::solve::overflow_error;
 
@@ -32,6 +34,8 @@ pub struct Route {
     pub(crate) end_values: f64,
     pub(crate) snapped: Vec<(Role, Snapped)>,
     pub(crate) found_on: FoundOn,
+    /// What its query avoided and stopped at, which its waypoints must keep to.
+    pub(crate) overlay: Option<Arc<Overlay>>,
 }
 
 /// A stretch of a route: a link, a step at a blocked end, or the way between those and its places.
@@ -114,6 +118,7 @@ impl Route {
             end_values: 0.0,
             snapped,
             found_on: FoundOn::default(),
+            overlay: None,
         }
     }
 
@@ -148,6 +153,13 @@ impl Route {
         route.costs[last] = cost;
         (route.line, route.points) = (collect(line.iter().copied())?, wrapped_line(graph, line)?);
         if cost.is_finite() { Ok(route) } else { Err(overflow_error::<f64>(route.cells[last])) }
+    }
+
+    /// Whether the graph of `stepper` has all the cells and steps of this route, which takes no link.
+    pub(crate) fn is_allowed_by(&self, stepper: &Stepper) -> bool {
+        let mut steps = self.cells.iter().zip(&self.codes);
+        stepper.is_open(self.cells[0])
+            && steps.all(|(&cell, &code)| stepper.permits(cell, Step::of(code)))
     }
 
     /// See [`Route::waypoints`]. `bits` only make it faster.

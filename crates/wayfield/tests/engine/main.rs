@@ -9,6 +9,7 @@ mod edits;
 mod edits_against_fresh;
 mod errors;
 mod fields;
+mod game_turn;
 mod interface;
 mod laws;
 mod layers;

@@ -4,13 +4,14 @@ use super::passes::{PassBuffers, Passes, PlacedStep};
 use crate::graph::formula;
 use crate::graph::formula::cell_cost;
 use crate::graph::rules::Corners;
-use crate::graph::step::Step;
+use crate::graph::step::{Orientation, Step};
 use crate::tile::{Lane, TileBuffer};
 
 impl<T: Lane, const N: usize> Passes<'_, T, N> {
-    /// Applies the rule of corners, and the limits on heights.
+    /// Applies the stops, the rule of corners, and the limits on heights.
     pub fn forbid(&self, plane: &mut [T], placed: PlacedStep, lengths: &mut TileBuffer<f64, N>) {
         let (properties, limits) = (&self.graph.properties, self.graph.limits);
+        self.forbid_at_stops(plane, placed);
         if let Some(corners) = properties.corners.filter(|&it| it != Corners::Squeeze)
             && placed.step.is_diagonal()
             && properties.has_blocked
@@ -35,6 +36,19 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         if limits.limits_slope() {
             let [from, to] = self.heights(placed);
             self.forbid_steep(plane, [self.lengths(placed, 1.0, lengths), from, to]);
+        }
+    }
+
+    fn forbid_at_stops(&self, plane: &mut [T], placed: PlacedStep) {
+        let Some(overlay) = self.graph.overlay() else { return };
+        let end =
+            if overlay.orientation == Orientation::Forward { placed.from } else { placed.to() };
+        for &[row, col] in &self.inputs.stops {
+            let [row, col] = [(row, end.0), (col, end.1)]
+                .map(|(at, shift)| usize::from(at.wrapping_add_signed(-shift)));
+            if row < N && col < N {
+                plane[row * N + col] = T::NEVER;
+            }
         }
     }
 
@@ -72,6 +86,7 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         let may_bar = graph.layers.height.is_some()
             || (graph.properties.has_blocked && graph.corners == Corners::Avoid)
             || graph.pace.may_forbid()
+            || !self.inputs.stops.is_empty()
             || !graph.layers.steps.is_empty();
         if may_bar {
             let ((straight, diagonal), other) = (placed.step.legs(), other.cells_mut());

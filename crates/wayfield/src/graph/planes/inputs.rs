@@ -21,6 +21,8 @@ pub(super) struct TileInputs<T, const N: usize> {
     pub current: [TileBuffer<f64, N>; 2],
     /// By the step's name.
     pub factors: [TileBuffer<f64, N>; 16],
+    /// The row and the column of each of the query's stops.
+    pub stops: Vec<[u8; 2]>,
 }
 
 impl<T: Lane, const N: usize> TileInputs<T, N> {
@@ -32,6 +34,7 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
             not_on_foot: TileBuffer::new(),
             current: [const { TileBuffer::new() }; 2],
             factors: [const { TileBuffer::new() }; 16],
+            stops: Vec::new(),
         }
     }
 
@@ -58,6 +61,15 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
             }
         }
         window.pad(cost, T::NEVER);
+        let shape = stepper.graph.shape;
+        if let Some(avoided) = stepper.avoided {
+            avoided.for_each_in(window, shape, &mut |row, col| cost[row][col] = T::NEVER);
+        }
+        if let Some(overlay) = stepper.stops {
+            self.stops.clear();
+            let add = &mut |row, col| self.stops.push([row as u8, col as u8]);
+            overlay.stops.for_each_in(window, shape, add);
+        }
         if let Some(optional_layers) = &stepper.optional_layers {
             self.load_optional_layers(optional_layers, &source);
         }
@@ -86,6 +98,8 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
     pub fn load_transposed(&mut self, stepper: &Stepper, upright: &Self) {
         let (level, layers) = (stepper.graph.tuning.level, &stepper.graph.layers);
         transpose_all(level, upright.cost.rows(), self.cost.rows_mut());
+        self.stops.clear();
+        self.stops.extend(upright.stops.iter().map(|&[row, col]| [col, row]));
         if layers.height.is_some() {
             transpose_all(level, upright.height.rows(), self.height.rows_mut());
         }

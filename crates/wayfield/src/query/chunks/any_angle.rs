@@ -50,7 +50,8 @@ pub fn solve_chunk<'a, B: AsRef<[f64]> + AsMut<[f64]>>(
 ) -> Result<Field<'a, f64, B>> {
     let inputs = query.into_inputs(buffer.as_ref().len())?;
     let limit = inputs.limit;
-    let (graph, mut seeds) = (&inputs.grid.0.graph, collect(inputs.sources.open.iter().copied())?);
+    let (graph, mut seeds) =
+        (&inputs.searched().0.graph, collect(inputs.sources.open.iter().copied())?);
     for &(cell, start) in line_starts {
         push(&mut seeds, Seed { cell: graph.check(cell)?, start, source: 0 })?;
     }
@@ -85,7 +86,8 @@ pub fn route_along_headings<B: AsRef<[f64]>>(
     if field.distance(cell).is_none() {
         return field.route(cell);
     }
-    let (solved, roots, stepper) = (field.solved(), field.roots()?, field.grid().stepper());
+    let (solved, roots, stepper) =
+        (field.solved(), field.roots()?, field.inputs.searched().stepper());
     let FieldSearch { graph, orientation, monitor, .. } = solved.search;
     let (top, distance) = ((cell.row as isize, cell.col as isize), |cell| solved.at(cell));
     let is_root = |cell| seed_at(roots, cell).is_some();

@@ -64,7 +64,7 @@ pub fn route_along_directions<D: Distance, B: AsRef<[D]>>(
     field: &Field<D, B>,
     cell: Cell,
 ) -> Result<Option<Route>> {
-    let stepper = field.grid().stepper();
+    let stepper = field.inputs.searched().stepper();
     if field.distance(stepper.graph.check(cell)?).is_none() {
         return Ok(None);
     }

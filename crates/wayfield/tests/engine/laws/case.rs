@@ -64,6 +64,8 @@ pub struct Case {
     pub starts: Vec<Place>,
     pub goals: Vec<Place>,
     pub via: Vec<Place>,
+    pub avoid: Vec<Cell>,
+    pub stop_at: Vec<Cell>,
     pub closest: bool,
     pub blocked_ends: bool,
     pub turn_cost: f64,
@@ -93,6 +95,8 @@ impl Case {
             starts,
             goals,
             via,
+            avoid: Vec::new(),
+            stop_at: Vec::new(),
             closest,
             blocked_ends,
             turn_cost,
@@ -130,7 +134,29 @@ impl Case {
             case.turn_cost = pick(rng, &[0.0, 0.0, 0.0, 0.3, 2.0]);
             case.ties = if rng.u8(..5) == 0 { Ties::FewestTurns } else { Ties::default() };
         }
+        if rng.u8(..4) == 0 {
+            case.add_overlay(rng);
+        }
         case
+    }
+
+    /// Gives it places to avoid and to stop at, among which are some of its own.
+    pub fn add_overlay(&mut self, rng: &mut Rng) {
+        let (own, shape) = (Vec::from_iter(self.places().map(|it| it.0[0])), self.world.shape);
+        [self.avoid, self.stop_at] = [(); 2].map(|()| {
+            let count = pick(rng, &[0, 2, shape.cells() / 8]);
+            let mut cells: Vec<Cell> = (0..count).map(|_| random_cell(shape, rng)).collect();
+            cells.extend(own.iter().filter(|_| rng.u8(..6) == 0));
+            cells
+        });
+        if self.is_any_angle() {
+            self.stop_at.clear();
+        }
+    }
+
+    /// Whether `avoid` may block `cell`.
+    pub fn may_avoid(&self, cell: Cell) -> bool {
+        self.world.covered_from(cell).iter().any(|it| self.avoid.contains(it))
     }
 
     pub fn is_any_angle(&self) -> bool {
@@ -181,7 +207,14 @@ impl Case {
                 )
             }};
             ($query:expr) => {
-                match ($query.snap(self.snap).threads(1), monitor) {
+                match (
+                    $query
+                        .avoid(self.avoid.clone())
+                        .stop_at(self.stop_at.clone())
+                        .snap(self.snap)
+                        .threads(1),
+                    monitor,
+                ) {
                     (query, Some(monitor)) => query.monitor(monitor).solve()?,
                     (query, None) => query.solve()?,
                 }

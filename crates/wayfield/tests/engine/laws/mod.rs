@@ -4,6 +4,7 @@ mod case;
 mod every_query_ends;
 mod more_freedom;
 mod options_that_do_not_bind;
+mod overlays;
 
 use std::collections::BTreeMap;
 

@@ -55,7 +55,8 @@ impl Freedom {
 fn open_case(rng: &mut Rng) -> Option<Case> {
     let mut case = Case { closest: false, ..Case::random(rng) };
     let grid = case.world.grid();
-    let open: Vec<_> = case.world.cells().filter(|&cell| grid.is_open(cell)).collect();
+    let open: Vec<_> =
+        case.world.cells().filter(|&cell| grid.is_open(cell) && !case.may_avoid(cell)).collect();
     for cell in case.places().flat_map(|place| &mut place.0) {
         *cell = *rng.choice(&open)?;
     }

@@ -1,6 +1,6 @@
 //! An option that does not bind changes no cost, beside any other options.
 
-use wayfield::{Cell, Grid, Route, Ties};
+use wayfield::{Cell, Grid, Moves, Route, Ties};
 use wayfield_testkit::{Rng, pick};
 
 use super::case::{Answer, Case, INF, Kind, Place};
@@ -16,10 +16,12 @@ enum Idle {
     TurnCost,
     Ties,
     BlockedEnds,
+    /// A stop at every cell that the route does not pass.
+    Stops,
 }
 
 impl Idle {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Limit,
         Self::Closest,
         Self::Snap,
@@ -27,6 +29,7 @@ impl Idle {
         Self::TurnCost,
         Self::Ties,
         Self::BlockedEnds,
+        Self::Stops,
     ];
 
     /// `case` with this option too, if there is a value for it that does not bind its `answers`.
@@ -37,7 +40,8 @@ impl Idle {
         answers: &[Answer],
         rng: &mut Rng,
     ) -> Option<Case> {
-        let is_all_open = case.places().flat_map(|place| &place.0).all(|&cell| grid.is_open(cell));
+        let cells = Vec::from_iter(case.places().flat_map(|place| place.0.clone()));
+        let is_all_open = cells.iter().all(|&cell| grid.is_open(cell) && !case.may_avoid(cell));
         let (kind, has_steps) = (case.kind, !case.is_any_angle());
         let is_for_routes = kind.takes_route_options();
         match self {
@@ -64,6 +68,15 @@ impl Idle {
             }
             Self::Ties if is_for_routes && has_steps => case.ties = Ties::FewestTurns,
             Self::BlockedEnds if is_for_routes && is_all_open => case.blocked_ends = true,
+            Self::Stops
+                if is_for_routes
+                    && answers.len() == 1
+                    && case.world.rules.moves == Moves::Four
+                    && !case.blocked_ends =>
+            {
+                let passed = answers[0].route.as_ref()?.cells();
+                case.stop_at.extend(case.world.cells().filter(|cell| !passed.contains(cell)));
+            }
             _ => return None,
         }
         Some(case)
@@ -77,7 +90,8 @@ fn cell_of_first_leg(case: &Case, route: &Route, grid: &Grid, rng: &mut Rng) -> 
         case.via.iter().take(1).flat_map(|it| it.0.iter().copied().chain(moved.clone())).collect();
     let cells = route.cells();
     let last = cells.iter().position(|cell| stops.contains(cell)).unwrap_or(cells.len() - 1);
-    Some(cells[rng.usize(..=last)]).filter(|&cell| case.snap == 0.0 || grid.is_open(cell))
+    Some(cells[rng.usize(..=last)])
+        .filter(|&cell| case.snap == 0.0 || grid.is_open(cell) && !case.may_avoid(cell))
 }
 
 #[test]
