@@ -1,4 +1,4 @@
-"""How far a unit can move on a board of hexagons, where rivers run along the edges."""
+"""How far a unit can move on a board of hexagons, with rivers along the edges and an enemy near."""
 
 import numpy as np
 
@@ -17,6 +17,7 @@ COSTS = {".": 1, "f": 2, "h": 2, "m": np.inf}  # Plain, forest, hill and mountai
 # Each stretch of river lies between a hexagon and its neighbour in that direction.
 RIVER = [((1, 3), "E"), ((2, 4), "NE"), ((2, 4), "E"), ((3, 4), "NW"), ((3, 3), "E")]
 FORDING = 3
+UNIT, FRIEND, ENEMY = (2, 3), (3, 2), (1, 1)
 OPPOSITE = {"E": "W", "SE": "NW", "SW": "NE", "W": "E", "NW": "SE", "NE": "SW"}
 
 
@@ -35,10 +36,14 @@ for bank, name in RIVER:
     steps[name][bank] = steps[OPPOSITE[name]][neighbour(bank, name)] = FORDING
 
 board = wayfield.Grid(cost=cost, hex="odd-r", steps=steps)
-moves = board.field_from((2, 3), limit=3)
+# No two units share a hexagon, and a unit that comes up to the enemy must stop there.
+units, zone_of_control = {UNIT: "@", FRIEND: "F", ENEMY: "E"}, list(board.neighbours(ENEMY))
+moves = board.field_from(UNIT, limit=3, avoid=list(units), stop_at=zone_of_control)
 
-for row, (kinds, points) in enumerate(zip(terrain, moves.distance, strict=True)):
-    marks = [f"{it:.0f}" if it < np.inf else kind for kind, it in zip(kinds, points, strict=True)]
+shown = np.where(moves.distance < np.inf, np.char.mod("%.0f", moves.distance), terrain)
+for cell, letter in units.items():
+    shown[cell] = letter
+for row, marks in enumerate(shown):
     print(" " * (row % 2) + " ".join(marks))
 
 route = moves.route((3, 4))

@@ -19,6 +19,7 @@ from ._native import AT_SOURCE, BY_LINK, STEPS, UNREACHED, __version__
 from ._outputs import Coverage, Polygons
 from ._read import read
 from ._route import Route
+from ._stack import Stack, stack
 
 __all__ = [
     "AT_SOURCE",
@@ -31,10 +32,12 @@ __all__ = [
     "Grid",
     "Polygons",
     "Route",
+    "Stack",
     "__version__",
     "read",
+    "stack",
 ]
 
 # Pickles and help then refer to `wayfield.Grid`, and not to a private module that may move.
-for _public in (Corridor, Coverage, Field, Grid, Polygons, Route, read):
+for _public in (Corridor, Coverage, Field, Grid, Polygons, Route, Stack, read, stack):
     _public.__module__ = __name__

@@ -26,6 +26,13 @@ def is_plain_cell(cell: object) -> TypeGuard[Cell]:
     return type(row) is int and type(col) is int and 0 <= row < _FAR and 0 <= col < _FAR
 
 
+def are_many_cells(given: object) -> bool:
+    """Whether it is a list or an array of cells, however many, and not one place."""
+    if isinstance(given, (list, tuple)):
+        return not given or isinstance(given[0], (tuple, list, np.ndarray))
+    return isinstance(given, np.ndarray) and (given.ndim == 2 or given.shape == (0,))
+
+
 def as_cell(name: str, cell: object) -> Cell:
     """One cell. The native module checks that it lies on the grid."""
     cells = as_pairs(name, as_array(name, cell))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _notes, _pickles
-from ._arguments import Cell, PathLike
+from ._arguments import Cell, PathLike, are_many_cells
 from ._axes import as_data_array
 from ._grid_base import GridBase
 from ._inputs import Inputs, RasterLike, VectorLike, is_vector
@@ -22,7 +22,7 @@ from ._outputs import (
     Unit,
     presenting,
 )
-from ._places import Places, PlacesLike, as_one_cell, as_places
+from ._places import Places, PlacesLike, as_cells, as_one_cell, as_one_point
 from ._points import as_points, flat
 from ._route import Route
 
@@ -42,6 +42,8 @@ class FieldRequest(NamedTuple):
     limit: float | None
     snap: float
     threads: int
+    avoid: NDArray[np.int64] | None = None
+    stop_at: NDArray[np.int64] | None = None
 
 
 class _Solved(NamedTuple):
@@ -70,7 +72,7 @@ class FieldBase:
             out._solved = out._labels = None
         else:
             buffer = _checked(out, grid, dtype)
-        native = _native.solve_field(grid._native, *query, buffer)
+        native = _native.solve_field(grid._native, query, buffer)
         distance = buffer.view()
         distance.setflags(write=False)
         field = cls.__new__(cls)
@@ -78,7 +80,8 @@ class FieldBase:
         field._solved = _Solved(native, buffer, distance)
         if "field" in grid._corner_checks and query.limit is None:
             if native.is_mostly_unreached(grid._native):
-                request = query.sources, None, None, query.threads, {"snap": query.snap}
+                options = {"snap": query.snap, "avoid": query.avoid, "stop_at": query.stop_at}
+                request = query.sources, None, None, query.threads, options
                 reached = int(np.isfinite(as_type(distance, np.float64, None)).sum())
                 grid._warn_of_corners("field_to" if query.to else "field_from", request, reached)
             grid._corner_checks -= {"field"}
@@ -146,13 +149,15 @@ class FieldBase:
         """Each blocked source that `snap` moved, with the cell that it was moved to."""
         return dict(self._current().native.snapped())
 
-    def route(self, cell: PlacesLike) -> Route | None:
+    def route(self, cell: PlacesLike, *, snap: float = 0) -> Route | None:
         """The route between `cell` and its source, in the order of travel, or None if unreached.
+
+        `snap` first moves a blocked cell to the nearest open one within that length.
 
         >>> wayfield.Grid([[1, 1, 1]]).field_to((0, 0)).route((0, 2)).cells.tolist()
         [[0, 2], [0, 1], [0, 0]]
         """
-        native = self._current().native.route(as_one_cell("cell", cell, self._grid._native))
+        native = self._current().native.route(*as_one_point("cell", cell, self._grid._native), snap)
         return None if native is None else Route._of(self._grid, native)
 
     def heading(self, points: PlacesLike) -> NDArray[np.float64]:
@@ -168,22 +173,30 @@ class FieldBase:
         given = as_points("points", points, self._grid._native)
         return self._current().native.heading(flat(given)).reshape(given.shape)
 
-    def step(self, cell: PlacesLike, avoid: PlacesLike = ()) -> Cell | None:
-        """The next cell from `cell` toward its source, by a step or a link.
+    @overload
+    def step(self, cell: Cell | str, avoid: PlacesLike | None = None) -> Cell | None: ...
+    @overload
+    def step(self, cell: PlacesLike, avoid: PlacesLike | None = None) -> Any: ...
+    def step(self, cell: PlacesLike, avoid: PlacesLike | None = None) -> Any:
+        """The next cell from `cell` toward its source, by a step or a link, as `route` would begin.
 
-        If `direction` leads to one of the places to `avoid`, it is the best other cell that is
-        nearer. It is None if there is none, at a source, and where the field is not reached.
+        If that is one of the places to `avoid`, it is the best other cell that is nearer. It is
+        None if there is none, at a source, and where the field is not reached.
+
+        A list or an ``(n, 2)`` array of cells gives such an array, in which a unit with no step
+        stays where it is. They do not make way for each other, so two may come to the same cell.
 
         >>> field = wayfield.Grid([[1, 1], [1, 1]]).field_to((1, 1))
         >>> field.step((0, 0)), field.step((0, 0), avoid=[(0, 1)])
         ((0, 1), (1, 0))
+        >>> field.step([(0, 0), (1, 0), (1, 1)]).tolist()
+        [[0, 1], [1, 1], [1, 1]]
         """
-        grid = self._grid._native
-        if isinstance(avoid, np.ndarray) and avoid.dtype == bool and avoid.shape == grid.shape:
-            cells = np.ascontiguousarray(np.argwhere(avoid), np.int64)
-        else:
-            cells = as_places("avoid", avoid, grid).cells
-        return self._current().native.step(as_one_cell("cell", cell, grid), cells)
+        grid, native = self._grid._native, self._current().native
+        avoided = as_cells("avoid", avoid, grid)
+        if are_many_cells(cell) and (units := as_cells("cell", cell, grid)) is not None:
+            return native.step_all(units, avoided)
+        return native.step(as_one_cell("cell", cell, grid), avoided)
 
     def save(
         self, path: PathLike, *, values: Values = "distance", **options: Unpack[OutputOptions]

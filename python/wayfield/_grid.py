@@ -17,7 +17,7 @@ from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase, Request
 from ._layers import as_layer
 from ._outputs import Amount, OutputOptions, presenting
-from ._places import Places, PlacesLike, as_places, as_sources
+from ._places import Places, PlacesLike, as_cells, as_places, as_sources
 from ._route import Route
 
 if TYPE_CHECKING:
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 class RouteOptions(TypedDict, total=False):
     """The options of `Grid.route`, which describes them."""
 
+    avoid: PlacesLike | None
+    stop_at: PlacesLike | None
     closest: bool
     turn_cost: Amount
     ties: Literal["straight", "fewest_turns"]
@@ -202,6 +204,8 @@ class Grid(GridBase):
         start: _amounts.StartLike | None = None,
         start_field: _amounts.StartField = None,
         limit: Amount | None = None,
+        avoid: PlacesLike | None = None,
+        stop_at: PlacesLike | None = None,
         snap: float = 0,
         dtype: DTypeLike | None = None,
         out: NDArray[Any] | Field | None = None,
@@ -221,6 +225,9 @@ class Grid(GridBase):
             start_field: The column of their starts, or "none", in place of the grid's.
             limit: Cells beyond this distance are left unreached, and take no time. It may be text
                 such as "2h". A number is in any `unit` that `wayfield.read` was given.
+            avoid: Places that are blocked for this field alone, but for its sources. They count
+                for corners, and not for clearance.
+            stop_at: Places that travel may begin or end at, but not pass: zones of control.
             snap: Moves a blocked source to the nearest open cell within this length.
             dtype: ``np.float64``, or ``np.uint32`` where every step is a whole number. The
                 default is that of `out`, or else ``np.float64``.
@@ -233,7 +240,8 @@ class Grid(GridBase):
         array([[ 0.,  1., inf, inf,  1.]])
         """
         places = as_sources(sources, self._native, start, start_field)
-        query = FieldRequest(False, places, self._limit(limit), snap, as_threads(threads))
+        overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)
+        query = FieldRequest(False, places, self._limit(limit), snap, as_threads(threads), *overlay)
         return Field._solve(self, query, dtype, out)
 
     def field_to(
@@ -243,6 +251,8 @@ class Grid(GridBase):
         start: _amounts.StartLike | None = None,
         start_field: _amounts.StartField = None,
         limit: Amount | None = None,
+        avoid: PlacesLike | None = None,
+        stop_at: PlacesLike | None = None,
         snap: float = 0,
         dtype: DTypeLike | None = None,
         out: NDArray[Any] | Field | None = None,
@@ -256,7 +266,8 @@ class Grid(GridBase):
         array([[0., 5.]])
         """
         places = as_sources(sources, self._native, start, start_field)
-        query = FieldRequest(True, places, self._limit(limit), snap, as_threads(threads))
+        overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)
+        query = FieldRequest(True, places, self._limit(limit), snap, as_threads(threads), *overlay)
         return Field._solve(self, query, dtype, out)
 
     def route(
@@ -274,6 +285,9 @@ class Grid(GridBase):
             start: A place, in any form that `field_from` takes.
             goal: Likewise. Given several starts or goals, the route joins the best pair.
             via: Places to pass through, in order.
+            avoid: Places that are blocked for this route alone, but for its start. They count for
+                corners, and not for clearance.
+            stop_at: Places that the route may begin or end at, but not pass.
             closest: If the goal is blocked or out of reach, ends at the reachable cell nearest
                 to it, and marks the route as not arrived.
             turn_cost: What each change of direction adds, such as "10s". A number is in any
@@ -358,6 +372,8 @@ class Grid(GridBase):
         places: PlacesLike,
         goals: PlacesLike | None = None,
         *,
+        avoid: PlacesLike | None = None,
+        stop_at: PlacesLike | None = None,
         snap: float = 0,
         threads: int | None = None,
     ) -> list[Route | None]:
@@ -371,7 +387,8 @@ class Grid(GridBase):
         """
         starts = as_places("places", places, self._native)
         others = None if goals is None else as_places("goals", goals, self._native)
-        request = self._request((starts, others), {"snap": snap}, threads)
+        options = {"avoid": avoid, "stop_at": stop_at, "snap": snap}
+        request = self._request((starts, others), options, threads)
         found, ends = _native.all_routes(self._native, request), (starts, others or starts)
         return [None if native is None else Route._of(self, native, ends) for native in found]
 
@@ -396,6 +413,8 @@ class Grid(GridBase):
         sources: PlacesLike,
         targets: PlacesLike | None = None,
         *,
+        avoid: PlacesLike | None = None,
+        stop_at: PlacesLike | None = None,
         turn_cost: Amount | None = None,
         snap: float = 0,
         threads: int | None = None,
@@ -411,19 +430,27 @@ class Grid(GridBase):
         """
         rows = as_places("sources", sources, self._native)
         cols = None if targets is None else as_places("targets", targets, self._native)
-        request = self._request((rows, cols), {"turn_cost": turn_cost, "snap": snap}, threads)
+        options = {"avoid": avoid, "stop_at": stop_at, "turn_cost": turn_cost, "snap": snap}
+        request = self._request((rows, cols), options, threads)
         costs = _native.matrix(self._native, request)
         if self._corner_checks and (joined := int(np.isfinite(costs).sum())) < costs.size:
             self._warn_of_corners("matrix", request, joined)
         return costs
 
     def corridor(
-        self, starts: PlacesLike, goals: PlacesLike, *, snap: float = 0, threads: int | None = None
+        self,
+        starts: PlacesLike,
+        goals: PlacesLike,
+        *,
+        avoid: PlacesLike | None = None,
+        stop_at: PlacesLike | None = None,
+        snap: float = 0,
+        threads: int | None = None,
     ) -> Corridor | None:
         """The cost of the best route that passes through each cell, or None if there is none."""
         ends = as_places("starts", starts, self._native), as_places("goals", goals, self._native)
         _native.check_corridor(self._native, *ends)
-        request = self._request(ends, {"snap": snap}, threads)
+        request = self._request(ends, {"avoid": avoid, "stop_at": stop_at, "snap": snap}, threads)
         if (corridor := Corridor._solve(self, request)) is None:
             self._warn_of_corners("route", request, 0)
         return corridor
@@ -455,6 +482,9 @@ class Grid(GridBase):
     ) -> Request:
         if options and (others := options.keys() - RouteOptions.__optional_keys__):
             raise TypeError(f"a route has no option {min(others)!r}")
+        for name in ("avoid", "stop_at") if options else ():
+            if name in options:
+                options[name] = as_cells(name, options[name], self._native)
         stops = None
         if not (via is None or (type(via) is tuple and not via)):
             stops = as_places("via", via, self._native)

@@ -163,7 +163,7 @@ class GridBase:
         given = {"passable": passable, "cost": cost, "height": height}
         if all(values is None for values in given.values()):
             raise TypeError("set needs passable, cost or height")
-        cells = as_places("places", places, self._native, needs_open=False).cells
+        cells = as_places("places", places, self._native, needs="cell").cells
         values = [_edits.for_each(name, it, len(cells)) for name, it in given.items()]
         with _EDITING:
             self._editor = self._editor or Editor(self._native)
@@ -205,11 +205,22 @@ class GridBase:
         """
         return self._native.snap(*as_one_point("cell", cell, self._native), within)
 
-    def line_of_sight(self, a: PlacesLike, b: PlacesLike) -> Any:
+    def neighbours(self, cell: PlacesLike) -> dict[Cell, float]:
+        """The cells that one step or link leads to from `cell`, each with the least cost.
+
+        A blocked cell has none.
+
+        >>> wayfield.Grid(cost=[[2, 1, 5]]).neighbours((0, 1))
+        {(0, 0): 2.0, (0, 2): 5.0}
+        """
+        return self._native.neighbours(as_one_cell("cell", cell, self._native))
+
+    def line_of_sight(self, a: PlacesLike, b: PlacesLike, *, blocked_ends: bool = False) -> Any:
         """Whether the straight line between two cells' centres, or two points, is free.
 
         One pair gives a bool, and arrays of them give an array. A lone end serves every line. The
-        line may touch a blocked cell, and goes the short way round a seam.
+        line may touch a blocked cell, and goes the short way round a seam. With `blocked_ends`,
+        the cells of its two ends may be blocked, so that a wall can be seen.
 
         >>> wayfield.Grid([[1, 0, 1], [1, 1, 1]]).line_of_sight((0, 0), [(0, 2), (1, 1)])
         array([False,  True])
@@ -221,7 +232,7 @@ class GridBase:
             raise ValueError(
                 f"a has shape {starts.shape}, but b {ends.shape}; give as many of each, or one"
             ) from None
-        is_free = self._native.line_of_sight(flat(starts), flat(ends))
+        is_free = self._native.line_of_sight(flat(starts), flat(ends), bool(blocked_ends))
         return bool(is_free[0]) if starts.ndim == 1 else is_free.reshape(starts.shape[:-1])
 
     @overload

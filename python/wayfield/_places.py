@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,9 @@ PlacesLike: TypeAlias = (
 )
 # The attributes of one place, each with its name.
 Attributes: TypeAlias = Sequence[tuple[str, bool | int | float | str]]
+
+# What a mask should mark: an open cell, any cell, or nothing.
+_Needs: TypeAlias = Literal["open", "cell"] | None
 
 _TEXT = (str, os.PathLike)
 
@@ -115,8 +118,8 @@ class Places(NamedTuple):
         return labelled
 
 
-def as_places(name: str, places: object, grid: _native.Grid, needs_open: bool = True) -> Places:
-    """The places in the argument `name`. With `needs_open`, a mask of only walls is warned of."""
+def as_places(name: str, places: object, grid: _native.Grid, needs: _Needs = "open") -> Places:
+    """The places in the argument `name`. A mask that lacks what it `needs` is warned of."""
     if is_plain_cell(places):
         return Places(_on_grid(np.array((places,), np.int64), grid))
     if isinstance(places, _TEXT):
@@ -138,13 +141,21 @@ def as_places(name: str, places: object, grid: _native.Grid, needs_open: bool = 
         indices = np.flatnonzero(array)
         cells = np.empty((len(indices), 2), np.int64)
         np.divmod(indices, shape[1], out=(cells[:, 0], cells[:, 1]))
-        if not (grid.is_any_open(cells) if needs_open else len(cells)):
+        if needs and not (grid.is_any_open(cells) if needs == "open" else len(cells)):
             why = "every cell that it marks is blocked" if len(cells) else "it marks no cell"
             _notes.warn([f"the mask of {name} gives no place: {why}"])
         return Places(cells, is_mask=True)
     if fits and array.shape[1] != 2:
         raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
     return Places(_on_grid(as_pairs(name, array), grid))
+
+
+def as_cells(name: str, places: object, grid: _native.Grid) -> NDArray[np.int64] | None:
+    """Every cell of some places, of which there may be none, in a new array. None stays None."""
+    if places is None:
+        return None
+    cells = grid.plain_cells(places)
+    return as_places(name, places, grid, needs=None).cells if cells is None else cells
 
 
 def as_sources(

@@ -49,6 +49,7 @@ def random_case(rng):
     route = {"start": cell(), "goal": cell()}
     route |= some(0.25, closest=[True], blocked_ends=[True], turn_cost=[0.4, 3])
     route |= some(0.15, via=[[cell()]], ties=["fewest_turns"], snap=[2], limit=[2, 9])
+    route |= some(0.2, avoid=[[cell(), cell()]], stop_at=[[cell(), cell(), cell()]])
     return grid, route
 
 
@@ -71,7 +72,7 @@ def in_command(folder, grid, route):
         flag = {"start": "--from", "goal": "--to"}.get(name, "--" + name.replace("_", "-"))
         for one in value if isinstance(value, list) else [value]:
             text = ",".join(map(str, one)) if isinstance(one, tuple) else str(one)
-            is_place = name in ("start", "goal", "via")
+            is_place = name in ("start", "goal", "via", "avoid", "stop_at")
             words.append(flag if one is True else f"{flag}={'cell:' * is_place}{text}")
     done = subprocess.run([*COMMAND, *words], capture_output=True, text=True, timeout=60)
     if done.returncode:
@@ -84,16 +85,27 @@ def refused(message):
     assert "limit with closest does not go with" in message, message
 
 
+def has_open_places(grid, route):
+    """Whether its start, its goal and its stops are open, and clear of all that it avoids."""
+    grid = wayfield.Grid(**grid)
+    if "avoid" in route:
+        avoided = np.zeros(grid.shape, bool)
+        avoided[tuple(np.transpose(route["avoid"]))] = True
+        grid = grid.replace(unknown=avoided & np.isfinite(grid.layers()["cost"]))
+    return all(map(grid.is_open, [route["start"], route["goal"], *route.get("via", [])]))
+
+
 def more_freedom_never_costs_more(rng, solve):
     grid, route = random_case(rng)
     route.pop("closest", None)
-    places = [route["start"], route["goal"], *route.get("via", [])]
-    if not all(map(wayfield.Grid(**grid).is_open, places)):
+    if not has_open_places(grid, route):
         return False
     opened = np.where(np.isinf(grid["cost"]), 5.0, grid["cost"])
-    freer = [{"cost": opened}, {"links": [*grid["links"], (*places[:2], 1.0)]}]
+    freer = [{"cost": opened}, {"links": [*grid["links"], (route["start"], route["goal"], 1.0)]}]
     freer += [{name: it[grid[name]]} for name, it in FREER.items() if grid[name] in it]
-    before, after = solve(grid, route)[0], solve(grid | rng.choice(freer), route)[0]
+    cases = [(grid | it, route) for it in freer]
+    cases += [(grid, route | {name: []}) for name in ("avoid", "stop_at") if name in route]
+    before, after = solve(grid, route)[0], solve(*rng.choice(cases))[0]
     assert after <= before * (1 + 1e-9)
     return after < before
 
@@ -105,11 +117,11 @@ def an_option_that_does_not_bind_changes_no_cost(rng, solve):
         return False
     cost, arrived, cells = before
     idle = [{"limit": min(route.get("limit", INF), cost * rng.choice([1, 2]))}, {"closest": True}]
+    if not route.keys() & {"avoid", "stop_at"}:
+        idle.append({rng.choice(["avoid", "stop_at"]): [route["start"]]})
     if "turn_cost" not in route:
         idle.append({"turn_cost": 0})
-    if all(
-        map(wayfield.Grid(**grid).is_open, [route["start"], route["goal"], *route.get("via", [])])
-    ):
+    if has_open_places(grid, route):
         idle.append({"snap": 3})
     if not route.keys() & {"via", "snap"}:
         idle.append({"via": [tuple(rng.choice(cells))]})

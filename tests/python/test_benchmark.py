@@ -44,3 +44,8 @@ def test_routes_in_a_town_keep_their_bound(compare, capsys, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["slopes.py", "town", "--pairs=10"])
     assert slopes.main() == 0
     assert capsys.readouterr().out.count("town, ") == 2
+
+
+def test_a_games_turn_agrees_with_heapq_and_with_routes(compare, capsys):
+    importlib.import_module("game_turn").main(seeds=1)
+    assert capsys.readouterr().out.count("×") == 4

@@ -28,19 +28,19 @@ def test_a_program_prints_what_the_manual_shows(root, name, capsys):
 
 def test_monsters_never_share_a_cell_and_all_close_in():
     program = run("roguelike.py")
-    game, events = program["Game"](program["LEVEL"]), []
+    game, events = program["Game"](program["CELLAR"], program["CAVE"]), []
     for _ in range(20):
         events += game.turn()
         cells = [monster.cell for monster in game.monsters]
         assert len({*cells, game.player}) == len(cells) + 1
         assert all(game.tiles[cell] not in "#+" for cell in cells)
     assert events.count("goblin opens the door") == events.count("orc takes the stairs") == 1
-    # Two monsters block every step that leads closer, so the other two have to wait.
-    assert sorted(event.split()[1] for event in events[-4:]) == ["attacks"] * 2 + ["waits"] * 2
+    # The player stands in a corner, where only three can reach.
+    assert [event.split()[1] for event in events[-4:]] == ["attacks"] * 3 + ["waits"]
 
 
 def test_a_rat_waits_behind_a_closed_door():
-    game = run("roguelike.py")["Game"]("@.+r #### ><##")
+    game = run("roguelike.py")["Game"]("@.+r #### >###", "<")
     assert game.turn() == ["rat waits"]
     game.open_door((0, 2))
     assert [game.turn() for _ in range(3)] == [["rat moves"], ["rat moves"], ["rat attacks"]]

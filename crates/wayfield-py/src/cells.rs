@@ -1,8 +1,9 @@
 //! Cells to and from `(n, 2)` arrays.
 
-use numpy::PyArray2;
 use numpy::prelude::*;
+use numpy::{PyArray2, PyUntypedArray};
 use pyo3::prelude::*;
+use pyo3::types::{PyInt, PyList, PySet, PyTuple};
 use wayfield::{Cell, Shape, Snapped};
 use wayfield_request::cell_on;
 
@@ -34,6 +35,44 @@ pub(crate) fn many(cells: &Cells<'_>, shape: Shape) -> PyResult<Vec<Cell>> {
     let mut found = allocate::with_capacity(cells.shape()[0])?;
     for_each(cells, shape, |cell| found.push(cell))?;
     Ok(found)
+}
+
+/// The same, where `None` stands for no cells.
+pub(crate) fn optional(cells: Option<&Cells<'_>>, shape: Shape) -> PyResult<Vec<Cell>> {
+    cells.map_or(Ok(Vec::new()), |cells| many(cells, shape))
+}
+
+/// The cell, if `given` is a tuple of two ints that are not negative.
+pub(crate) fn plain_cell(given: &Bound<'_, PyAny>) -> Option<Cell> {
+    let pair = given.cast_exact::<PyTuple>().ok().filter(|pair| pair.len() == 2)?;
+    let index = |at| {
+        let item = pair.get_borrowed_item(at).ok()?;
+        usize::try_from(item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok()?).ok()
+    };
+    Some(Cell::new(index(0)?, index(1)?))
+}
+
+/// A new array of the cells in `given`, if that is a list or a set of tuples, or an array of integers,
+/// and all lie on a grid of `shape`. Python would take longer over them than a game's search does.
+pub(crate) fn plain<'py>(given: &Bound<'py, PyAny>, shape: Shape) -> PyResult<Option<Cells<'py>>> {
+    let pair = |cell: Cell| shape.contains(cell).then_some([cell.row as i64, cell.col as i64]);
+    let mut pairs;
+    if given.is_exact_instance_of::<PyList>() || given.is_exact_instance_of::<PySet>() {
+        pairs = allocate::with_capacity(given.len()?)?;
+        for item in given.try_iter()? {
+            let Some(found) = plain_cell(&item?).and_then(pair) else { return Ok(None) };
+            pairs.push(found);
+        }
+    } else {
+        let array = given.cast_exact::<PyUntypedArray>().ok().and_then(|it| it.cast().ok());
+        let array = array.filter(|it: &&Cells| it.shape()[1] == 2);
+        let Some(Ok(numbers)) = array.map(Lent::new) else { return Ok(None) };
+        pairs = allocate::collect(numbers.as_ref().as_chunks().0.iter().copied())?;
+        if pairs.iter().any(|&[row, col]| pair(Cell::new(row as usize, col as usize)).is_none()) {
+            return Ok(None);
+        }
+    }
+    allocate::pairs(given.py(), pairs).map(Some)
 }
 
 pub(crate) fn to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Cells<'py>> {

@@ -3,9 +3,9 @@
 use numpy::{PyArray2, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use wayfield::Shape;
 use wayfield::chunks::{SharedArray, shared_direction, shared_nearest};
-use wayfield_request::{Request, is_mostly_unreached};
+use wayfield::{Cell, Point, Shape};
+use wayfield_request::{Request, cell_test, is_mostly_unreached};
 
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
@@ -43,21 +43,33 @@ macro_rules! with_field {
     };
 }
 
-/// Solves the field from, or `to`, the sources into `out`.
+/// `wayfield._field.FieldRequest`: whether the field leads to its sources, those, the limit, the
+/// length to snap within, the most threads, and the cells to avoid and to stop at.
+#[derive(FromPyObject)]
+pub(crate) struct FieldRequest<'py>(
+    bool,
+    Places<'py>,
+    Option<f64>,
+    Bound<'py, PyAny>,
+    usize,
+    Option<Cells<'py>>,
+    Option<Cells<'py>>,
+);
+
+/// Solves a field into `out`.
 #[pyfunction]
 pub(crate) fn solve_field(
     grid: &Grid,
-    to: bool,
-    sources: Places<'_>,
-    limit: Option<f64>,
-    snap: &Bound<'_, PyAny>,
-    threads: usize,
+    query: FieldRequest<'_>,
     out: &Bound<'_, PyUntypedArray>,
 ) -> PyResult<Field> {
     let (py, grid) = (out.py(), grid.engine());
+    let FieldRequest(to, sources, limit, snap, threads, avoid, stop_at) = query;
     let request = || {
         let mut request = Request::new(sources.sources(grid.shape())?, None);
-        (request.snap, request.threads) = (number("snap", snap)?, threads);
+        (request.snap, request.threads) = (number("snap", &snap)?, threads);
+        request.avoid = cells::optional(avoid.as_ref(), grid.shape())?;
+        request.stop_at = cells::optional(stop_at.as_ref(), grid.shape())?;
         request.limit = limit.unwrap_or(request.limit);
         PyResult::Ok(Request { monitor: Some(interrupt::monitor()), ..request })
     };
@@ -77,6 +89,12 @@ pub(crate) fn solve_field(
 }
 
 impl Field {
+    /// Moves each of `units` by its step, if it has one.
+    fn move_down(&self, py: Python<'_>, units: &mut [Cell], avoid: Option<&Cells>) -> PyResult<()> {
+        let is_avoided = cell_test(cells::optional(avoid, self.shape())?, units.len());
+        interrupt::run(py, || with_field!(self, field => field.step_all(units, &is_avoided)))
+    }
+
     fn shape(&self) -> Shape {
         with_field!(self, field => field.shape())
     }
@@ -105,9 +123,16 @@ impl Field {
         })
     }
 
-    fn route(&self, py: Python<'_>, cell: (i64, i64)) -> PyResult<Option<Route>> {
-        let cell = cells::one(cell, self.shape())?;
-        Ok(interrupt::run(py, || with_field!(self, field => field.route(cell)))?.map(Route))
+    fn route(
+        &self,
+        cell: (i64, i64),
+        offset: (f64, f64),
+        snap: &Bound<'_, PyAny>,
+    ) -> PyResult<Option<Route>> {
+        let (cell, within) = (cells::one(cell, self.shape())?, number("snap", snap)?);
+        let point = Point::new(cell.row as f64 + offset.0, cell.col as f64 + offset.1);
+        let route = || with_field!(self, field => field.route_with_snap(point, within));
+        Ok(interrupt::run(snap.py(), route)?.map(Route))
     }
 
     fn heading<'py>(&self, points: &Points<'py>) -> PyResult<Points<'py>> {
@@ -117,11 +142,22 @@ impl Field {
         points::to_array(py, &points::answer_each(py, points.len(), heading)?)
     }
 
-    fn step(&self, cell: (i64, i64), avoid: &Cells<'_>) -> PyResult<Option<Pair>> {
-        let (py, cell) = (avoid.py(), cells::one(cell, self.shape())?);
-        let avoid = cells::many(avoid, self.shape())?;
-        let step = || with_field!(self, field => field.step(cell, |next| avoid.contains(&next)));
-        Ok(interrupt::run(py, step)?.map(cells::pair))
+    fn step(
+        &self,
+        py: Python<'_>,
+        cell: (i64, i64),
+        avoid: Option<&Cells<'_>>,
+    ) -> PyResult<Option<Pair>> {
+        let cell = cells::one(cell, self.shape())?;
+        let mut next = [cell];
+        self.move_down(py, &mut next, avoid)?;
+        Ok((next != [cell]).then(|| cells::pair(next[0])))
+    }
+
+    fn step_all<'py>(&self, units: &Cells<'py>, avoid: Option<&Cells<'_>>) -> PyResult<Cells<'py>> {
+        let mut next = cells::many(units, self.shape())?;
+        self.move_down(units.py(), &mut next, avoid)?;
+        cells::to_array(units.py(), &next)
     }
 
     fn is_mostly_unreached(&self, grid: &Grid) -> bool {

@@ -6,7 +6,7 @@ use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyFloat, PyString};
+use pyo3::types::{IntoPyDict, PyDict, PyFloat, PyString};
 use wayfield::{Cell, Layer, Link, PerCell, Point, Rules, Shape, chunks};
 use wayfield_io::{Format, Map, bindings};
 use wayfield_request::layers;
@@ -259,12 +259,25 @@ impl Grid {
         &self,
         starts: &Points<'py>,
         ends: &Points<'py>,
+        blocked_ends: bool,
     ) -> PyResult<Bound<'py, PyArray1<bool>>> {
         let (py, grid) = (starts.py(), self.engine());
         let checked = |given| points::many(given, grid.shape(), grid.rules().wrap);
         let (starts, ends) = (checked(starts)?, checked(ends)?);
-        let is_free = |index: usize| grid.line_of_sight(starts[index], ends[index]);
+        let is_free =
+            |index: usize| grid.line_of_sight_with(starts[index], ends[index], blocked_ends);
         Ok(PyArray1::from_vec(py, points::answer_each(py, starts.len().min(ends.len()), is_free)?))
+    }
+
+    fn neighbours<'py>(&self, py: Python<'py>, cell: (i64, i64)) -> PyResult<Bound<'py, PyDict>> {
+        let found = self.engine().neighbours(cells::one(cell, self.engine().shape())?);
+        let found = found.map_err(errors::engine)?.into_iter();
+        found.map(|(cell, cost)| (cells::pair(cell), cost)).into_py_dict(py)
+    }
+
+    /// See [`cells::plain`].
+    fn plain_cells<'py>(&self, given: &Bound<'py, PyAny>) -> PyResult<Option<Cells<'py>>> {
+        cells::plain(given, self.engine().shape())
     }
 
     /// Whether any of the cells is open.
@@ -284,4 +297,12 @@ impl Grid {
         let snap = || self.engine().snap_point_with(point, length, &*interrupt::monitor());
         Ok(interrupt::run(within.py(), snap)?.map(cells::pair))
     }
+}
+
+/// The first row of each floor in a stack of floors with these `shapes`.
+#[pyfunction]
+pub(crate) fn floor_tops(shapes: Vec<Pair>, hex: Option<&str>) -> PyResult<Vec<usize>> {
+    let shapes = allocate::collect(shapes.into_iter().map(|(rows, cols)| Shape::new(rows, cols)))?;
+    let hex = hex.map(str::parse).transpose().map_err(errors::engine)?;
+    wayfield::support::floor_tops(&shapes, hex).map_err(errors::engine)
 }

@@ -51,7 +51,7 @@ mod _native {
         coverage::{Coverage, coverage},
         edit::{Editor, prepare},
         field::{Field, solve_field},
-        grid::Grid,
+        grid::{Grid, floor_tops},
         layer::check_integer_layer,
         output::{density, write_corridor, write_routes, write_values},
         places::find_places,

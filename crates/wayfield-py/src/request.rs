@@ -7,7 +7,7 @@ use wayfield_request::{OptionKind, Request, RuleValue};
 use crate::grid::Grid;
 use crate::places::Places;
 use crate::rules::rule_value;
-use crate::{errors, interrupt};
+use crate::{cells, errors, interrupt};
 
 /// The starts, any goals, any stops, the most threads, and the options by name.
 #[derive(FromPyObject)]
@@ -30,6 +30,11 @@ impl Given<'_> {
         request.has_chosen_corners = grid.0.options().corners.is_some();
         for (name, value) in options.iter().filter(|(_, value)| !value.is_none()) {
             let name = name.extract()?;
+            if let "avoid" | "stop_at" = name {
+                let list = if name == "avoid" { &mut request.avoid } else { &mut request.stop_at };
+                *list = cells::many(value.cast()?, shape)?;
+                continue;
+            }
             let value = match Request::kind(name) {
                 OptionKind::Flag => RuleValue::Flag(value.is_truthy()?),
                 OptionKind::Distance => RuleValue::Number(grid.distance(name, &value)?),

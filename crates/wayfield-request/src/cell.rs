@@ -1,5 +1,6 @@
-//! The check of a row and a column that a user gave.
+//! Cells that a user gave.
 
+use wayfield::support::sort_by;
 use wayfield::{Cell, Shape};
 
 use crate::error::{Error, Result};
@@ -18,4 +19,15 @@ pub fn cell_on((row, col): (i64, i64), shape: Shape) -> Result<Cell> {
         let size = format!("which has {rows} rows and {cols} columns");
         Error::Outside(format!("({row}, {col}) is outside the grid, {size}{hint}"))
     })
+}
+
+/// Tells whether a cell is one of `cells`, for the steps of so many `units`.
+pub fn cell_test(mut cells: Vec<Cell>, units: usize) -> impl Fn(Cell) -> bool {
+    /// For up to so many units or cells, reading the whole list each time beats sorting it.
+    const FEW: usize = 48;
+    let is_sorted = units.min(cells.len()) > FEW;
+    if is_sorted {
+        sort_by(&mut cells, Ord::cmp);
+    }
+    move |cell| if is_sorted { cells.binary_search(&cell).is_ok() } else { cells.contains(&cell) }
 }

@@ -48,9 +48,9 @@ impl Request {
         grid: &Grid,
         reached: usize,
     ) -> wayfield::Result<Option<Message>> {
-        let rules = grid.rules();
-        if self.has_chosen_corners || rules.corners != Corners::Avoid || rules.moves == Moves::Four
-        {
+        // Places to avoid or to stop at are often meant to cut the way.
+        let (rules, is_meant) = (grid.rules(), self.has_chosen_corners || self.has_overlay());
+        if is_meant || rules.corners != Corners::Avoid || rules.moves == Moves::Four {
             return Ok(None);
         }
         // A few more cells, such as those of a ragged coast, are not worth a hint.

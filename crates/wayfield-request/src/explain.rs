@@ -62,16 +62,32 @@ impl Request {
         if cause == NoRoute::BeyondLimit {
             cause = self.try_clone()?.without_limit().route(grid).solve()?.err().unwrap_or(cause);
         }
+        let searched = self.overlaid(grid)?;
         let snapped = |place: &Source| {
             let point = place.point().filter(|_| self.snap > 0.0);
-            let cell = point.and_then(|point| grid.snap_point(point, self.snap).ok()?);
+            let cell = point.and_then(|point| searched.snap_point(point, self.snap).ok()?);
             cell.map_or_else(|| position(place), |cell| cell.to_string())
         };
         let goals = self.goals.as_deref().unwrap_or_default();
         let why = why_no_route(&cause, [&self.starts, &self.via, goals], &snapped);
         let is_apart = matches!(cause, NoRoute::NotConnected { .. });
-        let hint = if is_apart { self.corner_hint(Query::Route, grid, 0)? } else { None };
+        let hint = if is_apart { self.hint(Query::Route, grid, 0)? } else { None };
         Ok(Some(hint.into_iter().fold(why, |why, hint| why.text(": ").then(hint))))
+    }
+
+    /// What may be to blame if `query` has `reached` too little: the places to avoid or to stop at,
+    /// or [the rule for corners](Self::corner_hint).
+    pub fn hint(self, query: Query, grid: &Grid, reached: usize) -> Result<Option<Message>> {
+        if !(self.has_overlay() && matches!(query, Query::Route)) {
+            return self.corner_hint(query, grid, reached);
+        }
+        let hint = match (self.avoid.is_empty(), self.stop_at.is_empty()) {
+            (false, true) => message!("every way is cut by ", [avoid]),
+            (true, false) => message!("every way is cut by ", [stop_at]),
+            _ => message!("every way is cut by ", [avoid], " or ", [stop_at]),
+        };
+        let free = Self { avoid: Vec::new(), stop_at: Vec::new(), ..self.without_limit() };
+        Ok(free.route(grid).solve()?.is_ok().then_some(hint))
     }
 
     /// The request that tells whether the limit is to blame for a missing route: a search that

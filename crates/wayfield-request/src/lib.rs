@@ -14,7 +14,7 @@ mod request;
 mod rule_value;
 mod rules;
 
-pub use cell::cell_on;
+pub use cell::{cell_on, cell_test};
 pub use corners::{Query, is_mostly_unreached};
 pub use error::{Error, Result};
 pub use explain::why_no_route;

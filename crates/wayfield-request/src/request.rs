@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use wayfield::support::collect;
+use wayfield::support::{collect, overlaid};
 use wayfield::{
-    AllRoutesQuery, BatchQuery, CorridorQuery, FieldQuery, Grid, MatrixQuery, Monitor, RouteQuery,
-    Source, Ties,
+    AllRoutesQuery, BatchQuery, Cell, CorridorQuery, FieldQuery, Grid, MatrixQuery, Monitor,
+    RouteQuery, Source, Ties,
 };
 
 use crate::error::{Error, Result};
@@ -34,6 +34,10 @@ macro_rules! options {
             pub goals: Option<Vec<Source>>,
             /// The places to pass on the way.
             pub via: Vec<Source>,
+            /// The cells that are blocked for this query alone.
+            pub avoid: Vec<Cell>,
+            /// The cells that travel may end at, but not pass.
+            pub stop_at: Vec<Cell>,
             /// The most threads to use, or 0 for one on each core.
             pub threads: usize,
             /// What hears of progress, and may cancel.
@@ -52,8 +56,11 @@ macro_rules! options {
 
             /// A request for these places, with every option at its default.
             pub fn new(starts: Vec<Source>, goals: Option<Vec<Source>>) -> Self {
-                let (via, threads, monitor, has_chosen_corners) = Default::default();
-                Self { starts, goals, via, threads, monitor, has_chosen_corners, $($option: $default),* }
+                let (via, avoid, stop_at, threads, monitor, has_chosen_corners) = Default::default();
+                Self {
+                    starts, goals, via, avoid, stop_at, threads, monitor, has_chosen_corners,
+                    $($option: $default),*
+                }
             }
 
             /// The kind of the option called `name`.
@@ -93,6 +100,7 @@ macro_rules! with_options {
     };
     ($query:expr, $request:ident $(, $option:ident)*) => {{
         let query = $query$(.$option($request.$option))*.snap($request.snap).threads($request.threads);
+        let query = query.avoid($request.avoid).stop_at($request.stop_at);
         if let Some(monitor) = $request.monitor { query.monitor(monitor) } else { query }
     }};
 }
@@ -148,10 +156,22 @@ impl Request {
         with_options!(grid.corridor(self.starts, self.goals.unwrap_or_default()), self)
     }
 
+    /// Whether it has places to avoid or to stop at.
+    pub fn has_overlay(&self) -> bool {
+        !(self.avoid.is_empty() && self.stop_at.is_empty())
+    }
+
+    /// `grid` under those places, as a search from all the starts sees it.
+    pub fn overlaid<'a>(&self, grid: &Grid<'a>) -> wayfield::Result<Grid<'a>> {
+        overlaid(grid, &self.starts, [&self.avoid, &self.stop_at], self.snap)
+    }
+
     /// A copy, or an error if there is no memory for it.
     pub(crate) fn try_clone(&self) -> wayfield::Result<Self> {
         let copy = |places: &[Source]| collect(places.iter().cloned());
         let (starts, goals) = (copy(&self.starts)?, self.goals.as_deref().map(copy).transpose()?);
-        Ok(Self { starts, goals, via: copy(&self.via)?, monitor: self.monitor.clone(), ..*self })
+        let cells = |cells: &[Cell]| collect(cells.iter().copied());
+        let (via, avoid, stop_at) = (copy(&self.via)?, cells(&self.avoid)?, cells(&self.stop_at)?);
+        Ok(Self { starts, goals, via, avoid, stop_at, monitor: self.monitor.clone(), ..*self })
     }
 }

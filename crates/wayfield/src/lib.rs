@@ -42,7 +42,7 @@ pub use graph::{
     BY_LINK, Charge, Compass, Corners, Hex, Knight, Layer, Link, Moves, PerCell, Rules, STEPS,
     Sample, Snapped, Source, Spacing, Ties, Walk, WalkTable, Wrap,
 };
-pub use grid::{Change, Grid, GridBuilder};
+pub use grid::{Change, Grid, GridBuilder, Stack, stack};
 pub use kernel::Distance;
 #[cfg(feature = "chunks")]
 pub use query::chunks;
@@ -53,11 +53,13 @@ pub use query::{
 pub use solve::Searcher;
 pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};
 
-/// Memory and threads for wayfield's other crates. It is no stable interface.
+/// What only wayfield's other crates need. It is no stable interface.
 #[doc(hidden)]
 pub mod support {
     pub use crate::base::{
         check_memory, collect, filled, for_each_parallel, push, report, reserve, sort_by,
         thread_count, try_collect, with_capacity,
     };
+    pub use crate::grid::floor_tops;
+    pub use crate::query::overlaid;
 }

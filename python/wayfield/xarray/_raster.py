@@ -28,7 +28,7 @@ class Raster:
     ) -> None:
         """`others` are the query's other arguments. Those that are rasters must line up too."""
         given = dict(given)
-        for name in ("links", "via", *_native.OPTIONS):
+        for name in ("links", "via", "avoid", "stop_at", *_native.OPTIONS):
             if given.pop(name, None) is not None:
                 raise ValueError(f"wayfield.xarray does not take {name}; use a wayfield.Grid")
         # The column of a table's starts.

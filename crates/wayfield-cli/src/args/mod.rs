@@ -203,6 +203,12 @@ pub struct MatrixArgs {
 /// What every search takes.
 #[derive(Args)]
 pub struct JobArgs {
+    /// A place that is blocked for this search, unless the search starts there; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub avoid: Vec<String>,
+    /// A place that travel may begin or end at, but not pass; repeatable
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
+    pub stop_at: Vec<String>,
     /// Move a blocked place to the nearest open cell within this length
     #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
     pub snap: Option<f64>,

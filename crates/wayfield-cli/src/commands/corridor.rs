@@ -1,5 +1,6 @@
 //! `wayfield corridor`: for every cell, the cost of the best route through it.
 
+use wayfield::Role;
 use wayfield_io::{Kind, Place, Product, Result};
 use wayfield_request::Query;
 
@@ -25,7 +26,11 @@ pub fn run(args: &CorridorArgs, terminal: Terminal) -> Result<Outcome> {
             return Ok(Outcome::NotFound);
         }
     };
-    let places = [from, to].concat();
+    job.note_snapped(corridor.snapped().iter().map(|it| &it.1));
+    let (starts, mut places) = (from.len(), [from, to].concat());
+    for (role, moved) in corridor.snapped() {
+        places[moved.index + if *role == Role::Start { 0 } else { starts }].cells[0] = moved.to;
+    }
     job.note_blocked(&places, "was left out");
     let product = Product::Corridor(corridor.costs(), &places);
     job.deliver(&[(&outputs, product)], || job.summary(corridor.costs()))?;

@@ -22,7 +22,7 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
     let mut job = Job::start(&args.job, terminal, |output| output.bands.clone_from(&args.bands))?;
     let limit = args.limit.map_or(Ok(f64::INFINITY), |limit| job.map.distance(limit))?;
     job.map = job.map.with_limit(limit)?;
-    let places = job.places(if args.to.is_empty() { &args.from } else { &args.to })?;
+    let mut places = job.places(if args.to.is_empty() { &args.from } else { &args.to })?;
     let request = Request { limit, ..job.request([&places, &[], &[]])? };
     check_open(&job, &request, &places)?;
     let census = args
@@ -35,6 +35,8 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
 
     let (grid, to) = (job.map.grid(), !args.to.is_empty());
     let field = job.search(request, |request| request.field(grid, to).solve())?;
+    job.note_snapped(field.snapped());
+    field.snapped().iter().for_each(|moved| places[moved.index].cells[0] = moved.to);
     let distances = field.distances();
     if args.limit.is_none() && is_mostly_unreached(grid, |index| distances[index].is_finite()) {
         job.note_corners(job.request([&places, &[], &[]])?, Query::Field { to }, finite(distances));

@@ -23,6 +23,7 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     let mut request = job.request([&from, &[], to])?;
     job.set_amount(&mut request.turn_cost, args.turn_cost)?;
     let matrix = job.search(request, |request| request.matrix(job.map.grid()).solve())?;
+    job.note_snapped(matrix.snapped().iter().map(|it| &it.1));
     let joined = finite(matrix.costs());
     let open = |places: &[Place]| places.iter().filter(|place| !job.is_blocked(place)).count();
     if joined < open(&from) * open(to) {

@@ -46,6 +46,7 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
             }
         }
     }
+    note_snapped(&job, &found);
     // Some options and rules refuse `closest`, so it is tried before it is suggested.
     let is_stuck = |routed: &Routed| routed.as_ref().is_err_and(|&it| it != NoRoute::BeyondLimit);
     let with_closest = match !args.closest && found.iter().any(is_stuck) {
@@ -121,6 +122,7 @@ fn all_pairs(job: &Job, from: &[Place], to: &[Place], outputs: [&Outputs; 2]) ->
         (query.pairs(), query.solve())
     });
     let found = found?;
+    note_snapped(job, &found);
     if found.is_empty() {
         return Err(Error::invalid("--all-pairs needs two places, or --to"));
     }
@@ -141,6 +143,10 @@ fn all_pairs(job: &Job, from: &[Place], to: &[Place], outputs: [&Outputs; 2]) ->
     let summary = || format!("{} routes", trips.len() - count);
     deliver(job, outputs, Product::Routes(&trips), &trips, summary)?;
     Ok(if count == 0 { Outcome::Success } else { Outcome::NotFound })
+}
+
+fn note_snapped(job: &Job, found: &[Routed]) {
+    job.note_snapped(found.iter().flatten().flat_map(|route| route.snapped()).map(|it| &it.1));
 }
 
 /// Writes the routes and their density, and tells whether either was printed. If not, their

@@ -7,7 +7,11 @@ use super::Job;
 
 impl Job {
     pub fn is_blocked(&self, place: &Place) -> bool {
-        !place.cells.iter().any(|&cell| self.map.grid().is_open(cell))
+        let grid = self.map.grid();
+        let will_snap =
+            |(point, within)| grid.snap_point(point, within).is_ok_and(|it| it.is_some());
+        !(place.cells.iter().any(|&cell| grid.is_open(cell))
+            || place.point().zip(self.snap_in_search()).is_some_and(will_snap))
     }
 
     /// Prints a note on the blocked places, with what becomes of each.

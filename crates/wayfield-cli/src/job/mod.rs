@@ -9,7 +9,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use wayfield::support::reserve;
-use wayfield_io::{Census, Error, Map, OutputOptions, Place, Product, Result, with_unit};
+use wayfield::{Cell, Snapped};
+use wayfield_io::{Census, Error, Map, OutputOptions, Place, Places, Product, Result, with_unit};
 
 use crate::args::JobArgs;
 use crate::outputs::Outputs;
@@ -19,6 +20,8 @@ pub struct Job {
     pub map: Map<'static>,
     pub terminal: Terminal,
     snap: Option<f64>,
+    avoid: Vec<Cell>,
+    stop_at: Vec<Cell>,
     /// For each table that has been read, whether it has a column that `--name-field` names, or why not.
     name_fields: Vec<Result<(), String>>,
     /// The same for `--start-field`, with the name of each column that gave starts.
@@ -45,21 +48,62 @@ impl Job {
             false => terminal.while_busy("reading", || Map::read(&options)),
         }?;
         map.notes().iter().for_each(|note| terminal.note(note));
-        let (name_fields, start_fields) = Default::default();
-        Ok(Self { map, terminal, snap: args.snap, name_fields, start_fields, uses_starts: true })
+        let ((avoid, stop_at, name_fields, start_fields), snap) = (Default::default(), args.snap);
+        let job = Self {
+            map,
+            terminal,
+            snap,
+            avoid,
+            stop_at,
+            name_fields,
+            start_fields,
+            uses_starts: true,
+        };
+        Ok(Self { avoid: job.cells(&args.avoid)?, stop_at: job.cells(&args.stop_at)?, ..job })
+    }
+
+    fn read_places(&self, argument: &str) -> Result<Places> {
+        let places = match argument == "-" {
+            true => self.map.places(argument),
+            false => self.terminal.while_busy("reading", || self.map.places(argument)),
+        }?;
+        places.notes.iter().for_each(|note| self.terminal.note(note));
+        Ok(places)
+    }
+
+    /// Every cell of the places of a repeatable flag.
+    fn cells(&self, arguments: &[String]) -> Result<Vec<Cell>> {
+        let mut cells = Vec::new();
+        for argument in arguments {
+            for mut place in self.read_places(argument)?.found {
+                reserve(&mut cells, place.cells.len())?;
+                cells.append(&mut place.cells);
+            }
+        }
+        Ok(cells)
+    }
+
+    /// The length of `--snap`, if it is left to the search. Only that knows which of the places to
+    /// avoid are blocked for each start.
+    fn snap_in_search(&self) -> Option<f64> {
+        self.snap.filter(|_| !self.avoid.is_empty())
+    }
+
+    /// Prints a note on each place that the search has snapped.
+    pub fn note_snapped<'a>(&self, snapped: impl IntoIterator<Item = &'a Snapped>) {
+        for (from, to) in BTreeSet::from_iter(snapped.into_iter().map(|it| (it.from, it.to))) {
+            let (from, to) = (self.map.describe(from), self.map.describe(to));
+            self.terminal.note(&format!("snapped {from} to {to}"));
+        }
     }
 
     /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
     pub fn places(&mut self, arguments: &[String]) -> Result<Vec<Place>> {
         let mut all = Vec::new();
         for argument in arguments {
-            let mut places = match argument == "-" {
-                true => self.map.places(argument),
-                false => self.terminal.while_busy("reading", || self.map.places(argument)),
-            }?;
+            let mut places = self.read_places(argument)?;
             self.name_fields.extend(places.name_field.take());
             self.start_fields.extend(places.start_field.take());
-            places.notes.iter().for_each(|note| self.terminal.note(note));
             if all.is_empty() {
                 all = places.found;
             } else {
@@ -67,7 +111,7 @@ impl Job {
                 all.append(&mut places.found);
             }
         }
-        let Some(within) = self.snap else { return Ok(all) };
+        let (Some(within), None) = (self.snap, self.snap_in_search()) else { return Ok(all) };
         for place in &mut all {
             let Some(point) = place.point() else { continue };
             let open = self.map.grid().snap_point(point, within)?;

@@ -1,7 +1,7 @@
 //! Turns places into a request, and runs it.
 
 use wayfield::Source;
-use wayfield::support::try_collect;
+use wayfield::support::{collect, try_collect};
 use wayfield_io::{Amount, Place, Result, Wording};
 use wayfield_request::{Query, Request};
 
@@ -14,6 +14,9 @@ impl Job {
         let (mut request, options) = (Request::new(sources(from)?, goals), self.map.options());
         (request.via, request.threads) = (sources(via)?, options.threads.unwrap_or(0));
         request.has_chosen_corners = options.corners.is_some();
+        request.avoid = collect(self.avoid.iter().copied())?;
+        request.stop_at = collect(self.stop_at.iter().copied())?;
+        request.snap = self.snap_in_search().unwrap_or(request.snap);
         Ok(request)
     }
 
@@ -29,9 +32,9 @@ impl Job {
         self.terminal.with_progress("searching", with_bar)
     }
 
-    /// See [`Request::corner_hint`].
+    /// See [`Request::hint`].
     pub fn corner_hint(&self, request: Request, query: Query, reached: usize) -> Option<String> {
-        let hint = self.search(request, |it| it.corner_hint(query, self.map.grid(), reached));
+        let hint = self.search(request, |it| it.hint(query, self.map.grid(), reached));
         Some(hint.ok()??.worded(Wording::default()))
     }
 

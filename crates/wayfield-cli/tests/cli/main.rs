@@ -6,6 +6,7 @@ mod docs;
 mod encodings;
 mod fields;
 mod formats;
+mod game_turn;
 mod lines;
 mod movement;
 mod options_that_meet;

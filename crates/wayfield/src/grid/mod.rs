@@ -2,12 +2,14 @@
 
 mod change;
 mod history;
+mod stack;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use change::Change;
 use history::History;
+pub use stack::{Stack, floor_tops, stack};
 
 use crate::base::{
     Blockage, Buffer, Cell, Error, Monitor, Point, Result, Shape, Tuning, brief_debug, collect,

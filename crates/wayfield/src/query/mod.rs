@@ -38,5 +38,6 @@ pub use corridor::{Corridor, CorridorQuery};
 pub use field::Field;
 pub use field_query::FieldQuery;
 pub use matrix::{Matrix, MatrixQuery};
+pub use own_starts::overlaid;
 pub use prepare::Preparation;
 pub use route::RouteQuery;

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::options::Options;
-use crate::base::{NoRoute, Result, Role, collect, filled, push, report};
+use crate::base::{Cell, NoRoute, Result, Role, collect, filled, push, report};
 use crate::graph::{Endpoints, Orientation, Overlay, Source};
 use crate::grid::Grid;
 use crate::trace::{Route, Routed};
@@ -141,19 +141,15 @@ pub(super) fn undisturbed_route(
     Ok(route)
 }
 
-#[cfg(feature = "packed-routes")]
-impl Route {
-    /// Gives an unpacked route the places of its query back, for its waypoints to keep to.
-    #[doc(hidden)]
-    pub fn restore_overlay(
-        &mut self,
-        grid: &Grid,
-        starts: &[Source],
-        [avoid, stop_at]: [Vec<crate::base::Cell>; 2],
-    ) -> Result<()> {
-        let options = Options { avoid, stop_at, ..Options::default() };
-        let overlaid = options.overlaid(grid, starts, Orientation::Forward)?;
-        self.overlay = overlaid.and_then(|grid| grid.0.graph.overlay().cloned());
-        Ok(())
-    }
+/// `grid` as a query from `starts` sees it, with these cells to avoid and to stop at, and this `snap`.
+/// It is only for reading.
+pub fn overlaid<'a>(
+    grid: &Grid<'a>,
+    starts: &[Source],
+    [avoid, stop_at]: [&[Cell]; 2],
+    snap: f64,
+) -> Result<Grid<'a>> {
+    let (avoid, stop_at) = (collect(avoid.iter().copied())?, collect(stop_at.iter().copied())?);
+    let options = Options { avoid, stop_at, snap, ..Options::default() };
+    Ok(options.overlaid(grid, starts, Orientation::Forward)?.unwrap_or_else(|| grid.clone()))
 }

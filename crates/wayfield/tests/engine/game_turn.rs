@@ -1,6 +1,8 @@
-//! A turn of a game: places to avoid and to stop at, a chase, neighbours, sight and snap.
+//! A turn of a game: places to avoid and to stop at, a chase, neighbours, sight, snap and floors.
 
-use wayfield::{Blockage, Cell, Corners, Error, Grid, Hex, Moves, NoRoute, Role, Rules, Shape};
+use wayfield::{
+    Blockage, Cell, Corners, Error, Grid, Hex, Layer, Moves, NoRoute, Role, Rules, Shape,
+};
 use wayfield_testkit::{
     FieldCase, Oracle, Rng, Way, World, pick, plain_world_of, random_cell, random_world,
     random_world_of, seeds, uniform_world, with_links,
@@ -248,4 +250,24 @@ fn a_fields_route_snaps_as_a_grids_does() {
     assert_eq!(field.route_with_snap((0, 4), 1.0), Ok(None));
     let route = grid.route((0, 0), (0, 4)).snap(2.0).find().unwrap();
     assert_eq!(field.route_with_snap((0, 4), 2.0), Ok(Some(route)));
+}
+
+#[test]
+fn each_floor_of_a_stack_is_as_it_is_alone() {
+    let floors = [(2, 3), (3, 5), (2, 2)].map(|(r, c)| Layer::new(r, c, vec![1_u8; r * c]));
+    let (stack, rules) =
+        (wayfield::stack(&floors, Some(Hex::OddR)).unwrap(), Rules::new().hex(Hex::OddR));
+    let field = |layer, source: Cell| {
+        let grid = Grid::builder().passable(layer).rules(rules.clone()).build().unwrap();
+        grid.field_from([source]).solve().unwrap()
+    };
+    for (number, floor) in floors.iter().enumerate() {
+        let alone = field(floor.clone(), Cell::new(0, 0));
+        let stacked = field(stack.layer(), stack.cell(number, (0, 0)).unwrap());
+        for cell in (0..stacked.shape().cells()).map(|at| stacked.shape().cell(at)) {
+            let own = stack.locate(cell).filter(|it| it.0 == number);
+            assert_eq!(stacked.distance(cell), own.and_then(|it| alone.distance(it.1)));
+        }
+    }
+    assert!(stack.cell(0, (2, 0)).is_err() && stack.cell(3, (0, 0)).is_err());
 }
