@@ -35,10 +35,11 @@ impl Options {
 type Table = (&'static str, fn(&Options));
 
 /// All but the last two run by default.
-const TABLES: [Table; 9] = [
+const TABLES: [Table; 10] = [
     ("scenarios", tables::scenarios),
     ("squeeze", tables::squeeze),
     ("costs", tables::costs),
+    ("strips", tables::strips),
     ("short", tables::short),
     ("batches", tables::batches),
     ("prepared", prepared::prepared),

@@ -131,7 +131,33 @@ pub fn costs(options: &Options) {
             let (ours, theirs) = (by_wayfield(&grid, &pairs, 4), by_textbook(&map, &pairs, 2));
             check(&ours.answers, &theirs.answers);
             let (ours, theirs) = (ours.micros, theirs.micros);
-            println!("| {name} | {apart} | {ours:.1} | {theirs:.1} | {:.1}× |", theirs / ours);
+            println!("| {name} | {apart} | {ours:.2} | {theirs:.2} | {:.2}× |", theirs / ours);
+        }
+    }
+}
+
+/// Friction on grids that are too thin for tiles, or just thick enough.
+pub fn strips(options: &Options) {
+    let (work, _) = costly("friction", options.size.unwrap_or(512), options.seed);
+    let Ground::Costs(costs, moves) = work.ground else { unreachable!("friction has costs") };
+    let columns = ["rows", "cells apart", "wayfield", "textbook A*", "lead"];
+    heading(&format!("Strips of {} cells, one thread", costs.len()), &columns);
+    for rows in [1, 2, 4, 8] {
+        let shape = Shape::new(rows, costs.len() / rows);
+        let ground = Ground::Costs(costs[..shape.cells()].to_vec(), moves);
+        let strip = Workload { shape, ground, sources: Vec::new() };
+        let (grid, map) = (strip.grid(), Padded::new(shape, &costs[..shape.cells()]));
+        let mut rng = Rng::with_seed(options.seed);
+        for span in [10, 300, 10_000].into_iter().filter(|&span| span < shape.cols) {
+            let pair = |_| {
+                let col = rng.usize(..shape.cols - span);
+                (Cell::new(rng.usize(..rows), col), Cell::new(rng.usize(..rows), col + span))
+            };
+            let pairs: Vec<Pair> = (0..(3000 / span).max(4)).map(pair).collect();
+            let (ours, theirs) = (by_wayfield(&grid, &pairs, 2), by_textbook(&map, &pairs, 2));
+            check(&ours.answers, &theirs.answers);
+            let (ours, theirs) = (ours.micros, theirs.micros);
+            println!("| {rows} | {span} | {ours:.2} | {theirs:.2} | {:.2}× |", theirs / ours);
         }
     }
 }

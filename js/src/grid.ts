@@ -18,7 +18,7 @@ import {
   pairs,
   toCell,
 } from "./places.js";
-import { asRequest, ROUTE_OPTIONS, type RouteOptions } from "./request.js";
+import { asRequest, ROUTE_OPTIONS, type RouteOptions, type TurnCost } from "./request.js";
 import { Route } from "./route.js";
 import { type GridOptions, RULE_NAMES, type Rules } from "./rules.js";
 import { STATE, setState } from "./state.js";
@@ -204,7 +204,7 @@ export class Grid {
   matrix(
     sources: PlacesLike,
     targets?: PlacesLike | null,
-    options: { turnCost?: number; snap?: number; out?: Float64Array } = {},
+    options: { turnCost?: TurnCost; snap?: number; out?: Float64Array } = {},
   ): Float64Array {
     const core = this[STATE]();
     const from = asPlaces("sources", sources, core);

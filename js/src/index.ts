@@ -7,7 +7,7 @@ export { type Corridor, Grid } from "./grid.js";
 export type { LayerCopies, Layers, LayerValues, Mask, Shape, StepName } from "./layers.js";
 export type { Link } from "./links.js";
 export type { Cell, CellLike, PlacesLike, Snapped } from "./places.js";
-export type { RouteOptions } from "./request.js";
+export type { RouteOptions, TurnCost } from "./request.js";
 export { Route } from "./route.js";
 export type { GridOptions, Rules } from "./rules.js";
 export type { TextLayers, TextOptions } from "./text.js";

@@ -3,12 +3,14 @@
 import { asJson, gettersOf } from "./copies.js";
 import type { GridCore } from "./grid-core.js";
 import { withRoom } from "./handle.js";
-import { routeJumps, routePoints, routeTurns } from "./native.js";
+import type { StepName } from "./layers.js";
+import { routeJumps, routePoints, routeTurns, stepNames } from "./native.js";
 import { asSnapped, type Cell, type Snapped } from "./places.js";
 import { STATE, setState } from "./state.js";
 
-const FACTS = 5;
+const FACTS = 6;
 const [CELLS, COSTS, SNAPPED] = [0, 1, 2];
+const STEP_NAMES = stepNames() as StepName[];
 
 interface State {
   readonly grid: GridCore;
@@ -36,6 +38,8 @@ export class Route implements Iterable<Cell> {
   readonly startIndex: number;
   /** Which of the goals it leads to. */
   readonly goalIndex: number;
+  /** The heading that it ends with. It is null after a link, and with any-angle moves. */
+  readonly facing: StepName | null;
 
   /** @internal */
   declare readonly [STATE]: () => State;
@@ -47,6 +51,7 @@ export class Route implements Iterable<Cell> {
     this.arrived = packed[2] === 1;
     this.startIndex = startIndex ?? packed[3];
     this.goalIndex = goalIndex ?? packed[4];
+    this.facing = STEP_NAMES[packed[5]] ?? null;
     setState(this, { grid, version: grid.version, packed } satisfies State);
     addGetters(this);
   }

@@ -7,7 +7,7 @@ import { Grid } from "wayfield";
 import { drawn } from "./support/drawn.js";
 import { checkLaw, unlessRefused } from "./support/laws.js";
 
-const FACTS = ["cost", "length", "arrived", "startIndex", "goalIndex"];
+const FACTS = ["cost", "length", "arrived", "startIndex", "goalIndex", "facing"];
 const ROUTE = [...FACTS, "cells", "costs", "turns", "points", "jumps", "snapped"];
 const FIELD = ["shape", "distance", "direction", "nearest", "snapped"];
 

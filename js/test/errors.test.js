@@ -89,7 +89,7 @@ function* calls(it) {
   yield () => Grid.fromText(it);
   const options = {
     route: ["via", "closest", "turnCost", "ties", "blockedEnds", "limit", "snap"],
-    routes: ["each"],
+    routes: ["each", "facing", "arriveFacing"],
     matrix: ["turnCost", "snap", "out"],
     corridor: ["snap", "out"],
     allRoutes: ["snap"],

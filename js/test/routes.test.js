@@ -48,6 +48,22 @@ test("a route takes its options", () => {
   assert.deepEqual(grid.route("S", [1, 3], { snap: 1 }).snapped[0].from, [1, 3]);
 });
 
+test("turns cost by their angle, from one heading to another", () => {
+  const grid = drawn(["S..", "..E"], { moves: 8, diagonal: 1 });
+  const turnCost = { 45: 1, 90: 10 };
+  const route = grid.route("S", "E", { turnCost, facing: "S" });
+  assert.deepEqual([route.cost, route.facing], [4, "E"]);
+  const parked = grid.route("S", "E", { turnCost, facing: "E", arriveFacing: "S" });
+  assert.deepEqual([parked.cost, parked.facing], [4, "S"]);
+  assert.equal(grid.route("S", "S").facing, null);
+  assert.deepEqual([...grid.matrix("S", "E", { turnCost })], [3]);
+  assert.match(grid.explain("S", "E", { turnCost: {} }), /an angle that turnCost forbids/);
+  for (const turnCost of [{ 50: 1 }, { sharp: 1 }, { 45: "1" }, new Map([[45, 1]])]) {
+    assert.throws(() => grid.route("S", "E", { turnCost }), /turnCost/);
+  }
+  assert.throws(() => grid.route("S", "E", { arriveFacing: "up" }), /arriveFacing/);
+});
+
 test("of several goals, a route leads to the best", () => {
   const route = drawn(["g..S.g"]).route("S", "g");
   assert.deepEqual([route.cost, route.goalIndex], [2, 1]);

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _amounts, _links, _movement, _native, _notes, _placing
-from ._arguments import PathLike, as_path, as_threads
+from ._arguments import PathLike, as_path, as_threads, is_plain_cell
 from ._axes import own_axes
 from ._corridor import Corridor
 from ._field import FieldBase, FieldRequest
@@ -30,7 +30,9 @@ class RouteOptions(TypedDict, total=False):
     avoid: PlacesLike | None
     stop_at: PlacesLike | None
     closest: bool
-    turn_cost: Amount
+    turn_cost: Amount | Mapping[int, Amount]
+    facing: str | None
+    arrive_facing: str | None
     ties: Literal["straight", "fewest_turns"]
     blocked_ends: bool
     limit: Amount | None
@@ -291,7 +293,10 @@ class Grid(GridBase):
             closest: If the goal is blocked or out of reach, ends at the reachable cell nearest
                 to it, and marks the route as not arrived.
             turn_cost: What each change of direction adds, such as "10s". A number is in any
-                `unit` that `wayfield.read` was given.
+                `unit` that `wayfield.read` was given. A dict such as ``{45: 1, 90: 3}`` has a cost
+                for each angle, and forbids those that it leaves out.
+            facing: The heading before the first step, such as "E" or "NW", for `turn_cost`.
+            arrive_facing: The heading after the last step, likewise.
             ties: Among the cheapest routes, "straight" (the default) follows the straight line, and
                 "fewest_turns" has the fewest bends.
             blocked_ends: Lets the start and the goal be blocked. Such a cell costs 1.
@@ -306,6 +311,16 @@ class Grid(GridBase):
         >>> grid.route((0, 0), (0, 3), closest=True)
         <wayfield.Route from (0, 0) to (0, 1), 1 step, cost=1, not arrived>
         """
+        is_bare = not options and type(via) is tuple and not via
+        if is_bare and is_plain_cell(start) and is_plain_cell(goal):
+            native = _native.route_between(self._native, start, goal, as_threads(threads))
+            if native is None and self._corner_checks:
+                ends = (
+                    as_places("start", start, self._native),
+                    as_places("goal", goal, self._native),
+                )
+                self._warn_of_corners("route", self._request(ends, options, threads), 0)
+            return None if native is None else Route._of(self, native)
         ends = as_places("start", start, self._native), as_places("goal", goal, self._native)
         request = self._request(ends, options, threads, via)
         native = _native.best_route(self._native, request)
@@ -415,14 +430,13 @@ class Grid(GridBase):
         *,
         avoid: PlacesLike | None = None,
         stop_at: PlacesLike | None = None,
-        turn_cost: Amount | None = None,
+        turn_cost: Amount | Mapping[int, Amount] | None = None,
         snap: float = 0,
         threads: int | None = None,
     ) -> NDArray[np.float64]:
         """The cost from each source (a row) to each target (a column), or inf with no route.
 
-        Without `targets`, the sources serve as both. A `turn_cost` is as in `route`, and takes a
-        search for each pair.
+        Without `targets`, the sources serve as both. A `turn_cost` is as in `route`.
 
         >>> wayfield.Grid(cost=[[5, 1, 1]]).matrix([(0, 0), (0, 2)])
         array([[0., 2.],

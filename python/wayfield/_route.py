@@ -53,7 +53,7 @@ class Route:
     _native: NativeRoute
     # None once pickled, so that a worker does not send the layers back with every route.
     _grid: GridBase | None = None
-    # The starts and the goals that it was chosen from. A field's route has none.
+    # The starts and the goals that it was chosen from. Without them, its own end cells serve.
     _ends: tuple[Places, Places] | None = None
     # The waypoints of a route that has no grid to work them out on.
     _waypoints: NDArray[np.float64] | None = None
@@ -115,6 +115,16 @@ class Route:
         return self._native.jumps() if self._grid is not None else np.empty(0, np.int64)
 
     @cached_property
+    def facing(self) -> str | None:
+        """The heading that it ends with, such as "NE", to give to the next route.
+
+        That is `arrive_facing`, or else its last step's, or with no step its own `facing`. It is
+        None after a link, and with any-angle moves.
+        """
+        # A pickle from before this attribute has none.
+        return self._native.facing() if self._grid is not None else None
+
+    @cached_property
     def snapped(self) -> dict[Cell, Cell]:
         """Each blocked place that `snap` moved, with the cell that it was moved to."""
         return dict(self._native.snapped())
@@ -158,7 +168,7 @@ class Route:
         return None
 
     def __getstate__(self) -> dict[str, Any]:
-        names = (*_FACTS, "cells", "turns", "costs", "jumps", "snapped")
+        names = (*_FACTS, "cells", "turns", "costs", "jumps", "snapped", "facing")
         state = {name: getattr(self, name) for name in names}
         if not np.array_equal(self.points, self.cells):
             state["points"] = self.points

@@ -14,7 +14,7 @@ import wayfield
 
 SEEDS = int(os.environ.get("WAYFIELD_SEEDS", "600"))
 KINDS = ["grid", "field", "updated", "route", "routes", "field route", "corridor"]
-FACTS = ["cost", "length", "arrived", "start_index", "goal_index"]
+FACTS = ["cost", "length", "arrived", "start_index", "goal_index", "facing"]
 
 
 def random_grid(rng, rows, cols):

@@ -50,6 +50,8 @@ def random_case(rng):
     route |= some(0.25, closest=[True], blocked_ends=[True], turn_cost=[0.4, 3])
     route |= some(0.15, via=[[cell()]], ties=["fewest_turns"], snap=[2], limit=[2, 9])
     route |= some(0.2, avoid=[[cell(), cell()]], stop_at=[[cell(), cell(), cell()]])
+    if "turn_cost" in route:
+        route |= some(0.5, facing=["N", "W"], arrive_facing=["E", "S"])
     return grid, route
 
 

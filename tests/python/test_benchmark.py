@@ -49,3 +49,9 @@ def test_routes_in_a_town_keep_their_bound(compare, capsys, monkeypatch):
 def test_a_games_turn_agrees_with_heapq_and_with_routes(compare, capsys):
     importlib.import_module("game_turn").main(seeds=1)
     assert capsys.readouterr().out.count("×") == 4
+
+
+def test_a_matrix_with_turns_equals_scipy_on_the_graph_of_headings(compare, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["routes.py", "matrix", "--size=36", "--seeds=1"])
+    importlib.import_module("routes").main()
+    assert capsys.readouterr().out.count("×") == 5

@@ -117,6 +117,37 @@ def test_the_options_of_a_route_reach_routes_and_matrices():
         grid.replace(moves="any").route((0, 0), (3, 3), turn_cost=1)
 
 
+def test_turns_cost_by_their_angle_from_one_heading_to_another():
+    grid = wayfield.Grid(np.ones((2, 3), bool), moves=8, diagonal=1)
+    ends, turn_cost = ((0, 0), (1, 2)), {45: 1, 90: 10}
+    route = grid.route(*ends, turn_cost=turn_cost, facing="S")
+    assert (route.cost, route.facing) == (4, "E")
+    parked = grid.route(*ends, turn_cost=turn_cost, facing="E", arrive_facing="S")
+    assert (parked.cost, pickle.loads(pickle.dumps(parked)).facing) == (4, "S")
+    assert grid.route((0, 0), (0, 0)).facing is None
+    assert grid.field_from((0, 0)).route((1, 0)).facing == "S"
+    assert grid.matrix(*ends, turn_cost=turn_cost).tolist() == [[3]]
+    assert "an angle that turn_cost= forbids" in grid.explain(*ends, turn_cost={}, limit=50)
+    timed = grid.replace(speed=1).route(*ends, turn_cost={45: "1min"})
+    assert timed.cost == 62
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"turn_cost": {50: 1}}, "turn_cost has no angle 50"),
+        ({"turn_cost": {"sharp": 1}}, "an angle of turn_cost must be a number"),
+        ({"turn_cost": {90: -1}}, "turn_cost must be a finite number"),
+        ({"turn_cost": {60: 1}}, "which square cells do not have"),
+        ({"facing": "up"}, "facing must be the name of a step"),
+        ({"arrive_facing": "NE"}, "arrive_facing is NE, but this grid's steps are E, S, W, N"),
+    ],
+)
+def test_a_bad_angle_or_heading_is_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        wayfield.Grid([[1, 1]]).route((0, 0), (0, 1), **options)
+
+
 def test_explain_tells_each_reason():
     grid = wayfield.Grid([[1, 1, 0], [0, 0, 1]], moves=8)
     assert grid.explain((0, 0), (0, 1)) is None

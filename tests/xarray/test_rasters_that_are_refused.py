@@ -124,7 +124,8 @@ def test_a_route_beyond_its_limit_is_none(moves):
 
 
 @pytest.mark.parametrize(
-    "name", ["via", "snap", "closest", "turn_cost", "ties", "blocked_ends", "avoid", "stop_at"]
+    "name",
+    ["via", "snap", "closest", "turn_cost", "facing", "ties", "blocked_ends", "avoid", "stop_at"],
 )
 def test_an_option_that_needs_a_grid_says_so(name):
     with pytest.raises(ValueError, match=f"does not take {name}; use a wayfield.Grid"):

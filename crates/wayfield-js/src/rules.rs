@@ -21,6 +21,12 @@ pub fn step_offsets() -> Vec<i32> {
     wayfield::STEPS.iter().flat_map(|&(rows, cols)| [rows as i32, cols as i32]).collect()
 }
 
+/// The name of each step on square cells.
+#[wasm_bindgen(js_name = stepNames)]
+pub fn step_names() -> Vec<String> {
+    wayfield::Compass::ALL.iter().map(|step| step.name().into()).collect()
+}
+
 /// The directions that are no steps: by a link, at a source, and unreached.
 #[wasm_bindgen(js_name = directionCodes)]
 pub fn direction_codes() -> Vec<u8> {

@@ -61,7 +61,10 @@ mod _native {
         },
         read::read,
         request::corner_notes,
-        route::{Route, all_routes, best_route, check_corridor, corridor, explain, matrix, routes},
+        route::{
+            Route, all_routes, best_route, check_corridor, corridor, explain, matrix,
+            route_between, routes,
+        },
         run_command,
     };
 

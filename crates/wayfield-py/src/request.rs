@@ -1,12 +1,12 @@
 //! Converts the places and the options of a query.
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyMapping};
 use wayfield_request::{OptionKind, Request, RuleValue};
 
 use crate::grid::Grid;
 use crate::places::Places;
-use crate::rules::rule_value;
+use crate::rules::{number, rule_value};
 use crate::{cells, errors, interrupt};
 
 /// The starts, any goals, any stops, the most threads, and the options by name.
@@ -37,13 +37,27 @@ impl Given<'_> {
             }
             let value = match Request::kind(name) {
                 OptionKind::Flag => RuleValue::Flag(value.is_truthy()?),
-                OptionKind::Distance => RuleValue::Number(grid.distance(name, &value)?),
+                OptionKind::DistanceByAngle if value.cast::<PyMapping>().is_ok() => {
+                    by_angle(grid, name, value.cast()?)?
+                }
+                OptionKind::Distance | OptionKind::DistanceByAngle => {
+                    RuleValue::Number(grid.distance(name, &value)?)
+                }
                 OptionKind::Plain => rule_value(&value),
             };
             request.set(name, value).map_err(errors::files)?;
         }
         Ok(request)
     }
+}
+
+/// The option `name` as rows of an angle and a distance in the grid's own unit.
+fn by_angle(grid: &Grid, name: &str, given: &Bound<'_, PyMapping>) -> PyResult<RuleValue> {
+    let row = |item: Bound<'_, PyAny>| {
+        let (angle, cost): (Bound<'_, PyAny>, Bound<'_, PyAny>) = item.extract()?;
+        Ok((number(&format!("an angle of {name}"), &angle)?, grid.distance(name, &cost)?))
+    };
+    given.items()?.iter().map(row).collect::<PyResult<_>>().map(RuleValue::ByRow)
 }
 
 /// The note on corners, if the query of that name has `reached` less than it would with others.

@@ -50,6 +50,10 @@ impl Route {
         cells::moves(self.0.snapped().iter().map(|(_, moved)| moved))
     }
 
+    fn facing(&self) -> Option<&'static str> {
+        self.0.facing().map(wayfield::Compass::name)
+    }
+
     /// Its cost and length, whether it arrived, and the indices of its start and its goal.
     fn facts(&self) -> (f64, f64, bool, usize, usize) {
         let route = &self.0;
@@ -60,6 +64,25 @@ impl Route {
 #[pyfunction]
 pub(crate) fn best_route(py: Python<'_>, grid: &Grid, given: Given<'_>) -> PyResult<Option<Route>> {
     let query = given.request(grid)?.route(grid.engine());
+    Ok(interrupt::run(py, || query.solve())?.ok().map(Route))
+}
+
+/// The route between two cells, with no options. It spares a short search the cost of a request.
+#[pyfunction]
+pub(crate) fn route_between(
+    py: Python<'_>,
+    grid: &Grid,
+    start: (i64, i64),
+    goal: (i64, i64),
+    threads: usize,
+) -> PyResult<Option<Route>> {
+    let (engine, is_repeated) = (grid.engine(), grid.0.seam().is_repeated());
+    let cell = |(row, col): (i64, i64)| {
+        let is_first = is_repeated && col == engine.shape().cols as i64;
+        cells::one((row, if is_first { 0 } else { col }), engine.shape())
+    };
+    let query = engine.route(cell(start)?, cell(goal)?).threads(threads);
+    let query = query.monitor(interrupt::monitor());
     Ok(interrupt::run(py, || query.solve())?.ok().map(Route))
 }
 

@@ -73,8 +73,10 @@ impl Request {
             Query::Field { to } => finite(self.field(grid, to).solve()?.distances()),
             Query::Route => arrivals(&[self.route(grid).solve()?]),
             Query::Routes => arrivals(&self.routes(grid)?.solve()?),
-            // Turns part no places, and would take a search for each pair.
-            Query::Matrix => finite(Self { turn_cost: 0.0, ..self }.matrix(grid).solve()?.costs()),
+            Query::Matrix => {
+                let turn_cost = self.turn_cost.only_forbidding();
+                finite(Self { turn_cost, ..self }.matrix(grid).solve()?.costs())
+            }
         })
     }
 }

@@ -37,6 +37,10 @@ pub fn why_no_route<P>(
             let ends = ends(starts, goals);
             message!("{ends} are not within ", [limit], " of each other")
         }
+        NoRoute::ForbiddenTurn => {
+            let ends = ends(starts, goals);
+            message!("every route between {ends} turns by an angle that ", [turn_cost], " forbids")
+        }
         _ => cause.to_string().into(),
     }
 }
@@ -91,10 +95,11 @@ impl Request {
     }
 
     /// The request that tells whether the limit is to blame for a missing route: a search that
-    /// stops at its limit cannot know. Turns part no places, so they are left out.
+    /// stops at its limit cannot know. The costs of turns part no places, so they are left out.
     #[must_use]
     pub fn without_limit(self) -> Self {
-        Self { limit: f64::INFINITY, turn_cost: 0.0, ties: Ties::Straight, closest: false, ..self }
+        let turn_cost = self.turn_cost.only_forbidding();
+        Self { limit: f64::INFINITY, turn_cost, ties: Ties::Straight, closest: false, ..self }
     }
 
     /// The sources that a field would refuse, as their indices and a sentence on them.

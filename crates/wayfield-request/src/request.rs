@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use wayfield::support::{collect, overlaid};
 use wayfield::{
-    AllRoutesQuery, BatchQuery, Cell, CorridorQuery, FieldQuery, Grid, MatrixQuery, Monitor,
-    RouteQuery, Source, Ties,
+    AllRoutesQuery, BatchQuery, Cell, Compass, CorridorQuery, FieldQuery, Grid, MatrixQuery,
+    Monitor, RouteQuery, Source, Ties, TurnCost,
 };
 
 use crate::error::{Error, Result};
@@ -19,6 +19,8 @@ pub enum OptionKind {
     Flag,
     /// It is a distance, which a user may give in another unit than the grid's.
     Distance,
+    /// It is a distance, or one for each angle, as [`RuleValue::ByRow`].
+    DistanceByAngle,
     /// It is any other value.
     Plain,
 }
@@ -85,7 +87,9 @@ macro_rules! options {
 
 options! {
     closest: bool = false, Flag;
-    turn_cost: f64 = 0.0, Distance;
+    turn_cost: TurnCost = TurnCost::default(), DistanceByAngle;
+    facing: Option<Compass> = None, Plain;
+    arrive_facing: Option<Compass> = None, Plain;
     ties: Ties = Ties::Straight, Plain;
     blocked_ends: bool = false, Flag;
     limit: f64 = f64::INFINITY, Distance;
@@ -96,7 +100,9 @@ options! {
 /// Gives a query the listed options of a request, and those that every query takes.
 macro_rules! with_options {
     ($query:expr, $request:ident, routes) => {
-        with_options!($query, $request, via, closest, turn_cost, ties, blocked_ends, limit)
+        with_options!(
+            $query, $request, via, closest, turn_cost, facing, arrive_facing, ties, blocked_ends, limit
+        )
     };
     ($query:expr, $request:ident $(, $option:ident)*) => {{
         let query = $query$(.$option($request.$option))*.snap($request.snap).threads($request.threads);

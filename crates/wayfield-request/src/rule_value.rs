@@ -3,7 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use wayfield::{Charge, Corners, Hex, Knight, Moves, Shape, Spacing, Ties, Walk, WalkTable, Wrap};
+use wayfield::{
+    Charge, Compass, Corners, Hex, Knight, Moves, Shape, Spacing, Ties, TurnCost, Walk, WalkTable,
+    Wrap,
+};
 
 use crate::error::{Error, Result};
 
@@ -23,8 +26,8 @@ pub enum RuleValue {
     Pair(f64, f64),
     /// So many rows and columns.
     Size(Shape),
-    /// Rows of two numbers: a row step and a column step for each row of a grid, or for `walk` a
-    /// slope and a speed in km/h.
+    /// Rows of two numbers: a row step and a column step for each row of a grid, for `walk` a
+    /// slope and a speed in km/h, or for `turn_cost` an angle and its cost.
     ByRow(Vec<(f64, f64)>),
     /// A value that no rule takes, written as an error should show it.
     Other(String),
@@ -117,6 +120,13 @@ from_values! {
         Number(side) => Self::square(side),
         Pair(row_step, col_step) => Self::new(row_step, col_step),
         ByRow(sizes) => Self::by_row(sizes),
+    }
+    TurnCost, "a number, or a cost for each angle" {
+        Number(cost) => cost.into(),
+        ByRow(costs) => Self::by_angle(costs)?,
+    }
+    Option<Compass>, "the name of a step, such as E or NW" {
+        Word(name) if name.parse::<Compass>().is_ok() => name.parse().ok(),
     }
 }
 

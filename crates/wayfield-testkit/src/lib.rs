@@ -8,7 +8,7 @@ mod world;
 
 pub use any_angle::{Lines, any_angle_field};
 pub use fastrand::Rng;
-pub use oracle::{Directions, Oracle, Way};
+pub use oracle::{Directions, Oracle, Turning, Way};
 pub use random::edges::{edge_case, edge_world};
 pub use random::fields::FieldCase;
 pub use random::links::with_links;

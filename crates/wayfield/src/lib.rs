@@ -40,7 +40,7 @@ pub use base::Tuning;
 pub use base::{Blockage, Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
 pub use graph::{
     BY_LINK, Charge, Compass, Corners, Hex, Knight, Layer, Link, Moves, PerCell, Rules, STEPS,
-    Sample, Snapped, Source, Spacing, Ties, Walk, WalkTable, Wrap,
+    Sample, Snapped, Source, Spacing, Ties, TurnCost, Walk, WalkTable, Wrap,
 };
 pub use grid::{Change, Grid, GridBuilder, Stack, stack};
 pub use kernel::Distance;

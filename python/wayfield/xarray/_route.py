@@ -167,6 +167,7 @@ class _Traced(Route):
         is_turn = np.ones(len(cells), bool)
         is_turn[1:-1] = codes[1:] != codes[:-1]
         vars(self).update(cells=cells, costs=costs, turns=cells[is_turn], snapped={})
+        self.facing = next((part.facing for part in reversed(parts) if part.facing), None)
         self.cost, self.length = float(costs[-1]), math.fsum(part.length for part in parts)
         self.arrived, self.start_index, self.goal_index = True, first.source or 0, goal_index
         return self

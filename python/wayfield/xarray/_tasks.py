@@ -108,6 +108,7 @@ class RoutePart(NamedTuple):
     points: Floats
     waypoints: Floats
     length: float
+    facing: str | None
     # The source where it starts, unless it comes in from the halo.
     source: int | None
     # Whether it may depend on how deep the halo lies in a flat.
@@ -236,6 +237,7 @@ def trace(blocks: Blocks, job: ChunkJob, halo: Halo, end: Cell) -> RoutePart | N
         route.points() + window.corner,
         route.waypoints(solved.grid) + window.corner,
         route.facts()[1],
+        route.facing(),
         int(solved.numbers[seed]) if seed < len(solved.numbers) else None,
         bool(solved.native.depths()[along][1:].any() and solved.halo_matters_below().any()),
     )

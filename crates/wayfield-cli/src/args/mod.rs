@@ -3,18 +3,21 @@
 mod grid;
 mod output;
 mod rules;
+mod turns;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use wayfield::Ties;
+use wayfield::{Compass, Ties};
 use wayfield_io::{Amount, Format, Margin};
 
 pub use grid::{GridArgs, ReadArgs};
 use output::OutputArgs;
 pub use rules::rule_flags;
+pub use turns::TurnAmounts;
+use turns::heading;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -145,9 +148,16 @@ pub struct RouteArgs {
     /// If the goal cannot be reached, go as near to it as possible
     #[arg(long)]
     pub closest: bool,
-    /// Add this for each change of direction, such as 10s; a bare number is in --unit
+    /// Add this for each change of direction, such as 10s; a bare number is in --unit. A list such
+    /// as 45=1,90=3 gives a cost for each angle, and forbids the others
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
-    pub turn_cost: Option<Amount>,
+    pub turn_cost: Option<TurnAmounts>,
+    /// The heading before the first step, such as E or NW, for --turn-cost
+    #[arg(long, value_name = "HEADING", value_parser = heading)]
+    pub facing: Option<Compass>,
+    /// The heading after the last step
+    #[arg(long, value_name = "HEADING", value_parser = heading)]
+    pub arrive_facing: Option<Compass>,
     /// Which of several equally cheap routes to give: straight, or fewest-turns
     #[arg(long, value_name = "WHICH", value_parser = ties)]
     pub ties: Option<Ties>,
@@ -158,7 +168,7 @@ pub struct RouteArgs {
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub limit: Option<Amount>,
     /// Join each start to each goal, or with no --to, to each other start
-    #[arg(long, conflicts_with_all = ["each", "via", "closest", "turn_cost", "ties", "blocked_ends", "limit"])]
+    #[arg(long, conflicts_with_all = ["each", "via", "closest", "turn_cost", "facing", "arrive_facing", "ties", "blocked_ends", "limit"])]
     pub all_pairs: bool,
     /// Write each route as a few points to travel straight between
     #[arg(long)]
@@ -193,9 +203,9 @@ pub struct MatrixArgs {
     /// The places of the columns; repeatable [default: those of the rows]
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub to: Vec<String>,
-    /// Add this for each change of direction, such as 10s; a bare number is in --unit
+    /// Add this for each change of direction, as `route` does
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
-    pub turn_cost: Option<Amount>,
+    pub turn_cost: Option<TurnAmounts>,
     #[command(flatten)]
     pub job: JobArgs,
 }

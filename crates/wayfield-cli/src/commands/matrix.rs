@@ -1,7 +1,7 @@
 //! `wayfield matrix`: the cost from each of some places to each of others.
 
 use wayfield_io::{Kind, Place, Product, Result};
-use wayfield_request::Query;
+use wayfield_request::{Query, Request};
 
 use crate::Outcome;
 use crate::args::MatrixArgs;
@@ -20,14 +20,14 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     }
     let to = if to.is_empty() { &from } else { &to };
 
-    let mut request = job.request([&from, &[], to])?;
-    job.set_amount(&mut request.turn_cost, args.turn_cost)?;
-    let matrix = job.search(request, |request| request.matrix(job.map.grid()).solve())?;
+    let turn_cost = job.turn_cost(args.turn_cost.as_ref())?;
+    let request = || job.request([&from, &[], to]).map(|request| Request { turn_cost, ..request });
+    let matrix = job.search(request()?, |request| request.matrix(job.map.grid()).solve())?;
     job.note_snapped(matrix.snapped().iter().map(|it| &it.1));
     let joined = finite(matrix.costs());
     let open = |places: &[Place]| places.iter().filter(|place| !job.is_blocked(place)).count();
     if joined < open(&from) * open(to) {
-        job.note_corners(job.request([&from, &[], to])?, Query::Matrix, joined);
+        job.note_corners(request()?, Query::Matrix, joined);
     }
     let summary = || format!("{} places, with routes between {joined} pairs", matrix.shape());
     job.deliver(&[(&outputs, Product::Matrix(matrix.costs(), &from, to))], summary)?;

@@ -29,7 +29,8 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
         let mut request = job.request([&from, &via, &to])?;
         (request.each, request.closest) = (args.each, args.closest);
         (request.blocked_ends, request.ties) = (args.blocked_ends, args.ties.unwrap_or_default());
-        job.set_amount(&mut request.turn_cost, args.turn_cost)?;
+        (request.facing, request.arrive_facing) = (args.facing, args.arrive_facing);
+        request.turn_cost = job.turn_cost(args.turn_cost.as_ref())?;
         job.set_amount(&mut request.limit, args.limit).map(|()| request)
     };
     let solve = |request| {
@@ -102,7 +103,10 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     let line = |routed: &Routed| routed.as_ref().map_or(Ok(None), |route| job.map.line(route));
     let lines = found.iter().map(line).collect::<Result<Vec<_>>>()?;
     let mut trips: Vec<Trip> = trips.collect();
-    trips.iter_mut().zip(&lines).for_each(|(trip, line)| trip.line = line.as_deref());
+    for (trip, line) in trips.iter_mut().zip(&lines) {
+        trip.line = line.as_deref();
+        trip.shows_facing = args.facing.or(args.arrive_facing).is_some();
+    }
     // The ends are named only if there were several to choose from.
     let is_named = args.each || from.len() > 1 || to.len() > 1;
     let summary = || trips.iter().map(|trip| trip.summary(is_named)).collect::<Vec<_>>().join("\n");

@@ -1,11 +1,12 @@
 //! Turns places into a request, and runs it.
 
-use wayfield::Source;
 use wayfield::support::{collect, try_collect};
+use wayfield::{Source, TurnCost};
 use wayfield_io::{Amount, Place, Result, Wording};
 use wayfield_request::{Query, Request};
 
 use super::Job;
+use crate::args::TurnAmounts;
 
 impl Job {
     /// The request for these starts and stops, and for any goals.
@@ -24,6 +25,11 @@ impl Job {
     pub fn set_amount(&self, option: &mut f64, amount: Option<Amount>) -> Result<()> {
         *option = amount.map_or(Ok(*option), |amount| self.map.distance(amount))?;
         Ok(())
+    }
+
+    /// The cost of turns in the grid's own unit. They are free if none is given.
+    pub fn turn_cost(&self, given: Option<&TurnAmounts>) -> Result<TurnCost> {
+        given.map_or(Ok(TurnCost::default()), |amounts| amounts.on(&self.map))
     }
 
     /// Calls `solve` with a request that shows its progress.

@@ -44,3 +44,17 @@ fn a_blocked_place_names_the_rule_that_blocks_it() {
     folder.run(&format!("{both} 1.5")).ends(1, &why);
     folder.run(&format!("{both} 2.5")).ends(1, &["blocked by the clearance of a wall"]);
 }
+
+#[test]
+fn turns_cost_by_their_angle_from_one_heading_to_another() {
+    let folder = folder(&[("map.txt", "S..\n..E\n")]);
+    let line = |flags| format!("route map.txt --from S --to E --moves 8 --diagonal 1 {flags}");
+    let found = folder.json(&line("--turn-cost 45=1,90=10 --facing S"));
+    assert_eq!((found["cost"].as_f64(), found["facing"].as_str()), (Some(4.0), Some("E")));
+    let timed = folder.json(&line("--speed 1 --turn-cost 45=1min --arrive-facing S"));
+    assert_eq!((timed["cost"].as_f64(), timed["facing"].as_str()), (Some(122.0), Some("S")));
+    folder.run(&line("--turn-cost 180=1")).ends(1, &["an angle that --turn-cost forbids"]);
+    folder.run(&line("--turn-cost 45=1,90")).refused(&["\"90\" is not ANGLE=COST"]);
+    folder.run(&line("--turn-cost 45=1,45=2")).refused(&["gives the angle 45 twice"]);
+    folder.run(&line("--facing up")).refused(&["a heading is the name of a step"]);
+}

@@ -56,6 +56,8 @@ pub struct Trip<'a> {
     /// The [line](crate::Map::line) that stands for its cells, if any. A map that writes the route
     /// works this out if it is missing.
     pub line: Option<&'a [Point]>,
+    /// Whether its summary and files tell the heading that the route ends with.
+    pub shows_facing: bool,
 }
 
 impl<'a> From<&'a Route> for Trip<'a> {
@@ -82,7 +84,9 @@ impl Trip<'_> {
         let count = points.saturating_sub(1);
         let plural = if count == 1 { "" } else { "s" };
         let unfinished = if route.arrived() { "" } else { ", not arrived" };
-        format!("cost {cost}, length {length}, {count} {what}{plural}{unfinished}")
+        let facing = route.facing().filter(|_| self.shows_facing);
+        let facing = facing.map_or_else(String::new, |heading| format!(", facing {heading}"));
+        format!("cost {cost}, length {length}, {count} {what}{plural}{facing}{unfinished}")
     }
 
     /// Returns the route's cost in its unit.
@@ -109,6 +113,10 @@ impl Trip<'_> {
             ("length".into(), self.length().map_or(Attribute::Null, Attribute::Real)),
             ("arrived".into(), Attribute::Bool(self.route.is_some_and(Route::arrived))),
         ];
+        if self.shows_facing {
+            facts
+                .push(("facing".into(), text(self.route.and_then(|it| Some(it.facing()?.name())))));
+        }
         for (end, all) in [("from", self.from_attributes), ("to", self.to_attributes)] {
             facts.extend(all.iter().map(|(name, value)| (format!("{end}_{name}"), value.clone())));
         }

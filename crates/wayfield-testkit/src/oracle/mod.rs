@@ -23,6 +23,7 @@ use crate::World;
 use cells::SLACK;
 pub use directions::Directions;
 use rules::{Movement, with_slack};
+pub use turns::Turning;
 
 /// Whether a field runs from its sources or to them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

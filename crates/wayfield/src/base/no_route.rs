@@ -54,6 +54,10 @@ pub enum NoRoute {
     /// No route costs as little as the query's limit. There may be a dearer one, or none.
     #[error("no route is within the limit")]
     BeyondLimit,
+
+    /// The places are connected, but only by turns that the query's turn cost forbids.
+    #[error("every route takes a turn that is forbidden")]
+    ForbiddenTurn,
 }
 
 impl fmt::Display for Role {

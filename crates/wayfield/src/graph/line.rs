@@ -1,6 +1,7 @@
 //! A straight line made of steps of two kinds.
 
 use super::step::Step;
+use crate::base::Cell;
 
 /// Steps of two kinds, spread evenly, as in Bresenham's line.
 #[derive(Clone, Copy)]
@@ -14,6 +15,20 @@ pub(crate) struct Line {
 impl Line {
     pub fn new(codes: [u8; 2], counts: [usize; 2]) -> Self {
         Self { codes, len: counts[0] + counts[1], seconds: counts[1] }
+    }
+
+    /// The line of the fewest steps between two square cells, with diagonal steps or without.
+    #[inline(always)]
+    pub fn between(from: Cell, to: Cell, has_diagonals: bool) -> Self {
+        let (rows, cols) = (from.row.abs_diff(to.row), from.col.abs_diff(to.col));
+        let sign = |from: usize, to: usize| if to < from { -1 } else { 1 };
+        let (down, across) = (sign(from.row, to.row), sign(from.col, to.col));
+        let straight = [Step::by(0, across).code, Step::by(down, 0).code];
+        if !has_diagonals {
+            return Self::new(straight, [cols, rows]);
+        }
+        let codes = [straight[usize::from(rows > cols)], Step::by(down, across).code];
+        Self::new(codes, [rows.abs_diff(cols), rows.min(cols)])
     }
 
     /// The line with as many of each of the two `codes` as `steps` has.

@@ -37,6 +37,8 @@ pub(crate) struct FastPaths {
     /// Regions are labelled from the blocked cells alone, as if open cells that share an edge were
     /// always joined. That never parts connected cells, but it misses what other rules cut off.
     pub wall_regions: bool,
+    /// `PlainSteps`: as for `neighbours`, and there are no seams or links.
+    pub plain_steps: bool,
 }
 
 impl FastPaths {
@@ -56,45 +58,45 @@ impl FastPaths {
         let limits = SlopeLimits::new(rules);
         let table = [
             // Whether it is in use, then: flood, jps, neighbours, whole_lanes, bare_planes,
-            // symmetric, wall_regions.
-            (passable.is_some(),                             [Y, Y, Y, Y, Y, Y, Y]),
-            (height.is_some(),                               [N, N, N, Y, N, Y, Y]),
-            (uneven && charge == Charge::Enter,              [N, N, Y, Y, Y, N, Y]),
-            (uneven && charge != Charge::Enter,              [N, N, Y, N, N, Y, Y]),
-            (moves == Moves::Eight,                          [N, Y, Y, Y, Y, Y, Y]),
-            (moves == Moves::Sixteen,                        [N, N, N, N, Y, Y, Y]),
-            (moves == Moves::Any,                            [N, Y, N, N, Y, Y, Y]),
-            (corners != Corners::Avoid,                      [Y, Y, Y, Y, Y, Y, Y]),
-            (spacing.uniform().is_none(),                    [N, N, N, N, N, Y, Y]),
-            (spacing.uniform().is_some_and(|(y, x)| y != x), [N, N, Y, Y, Y, Y, Y]),
-            (diagonal.is_some(),                             [N, Y, Y, Y, Y, Y, Y]),
-            (wrap != Wrap::None,                             [Y, N, Y, Y, Y, Y, Y]),
-            (!limits.is_two_way(),                           [N, N, N, Y, N, N, Y]),
-            (max_climb.is_some() && max_drop.is_some(),      [N, N, N, Y, N, Y, N]),
-            (max_slope.is_some() && limits.limits_slope(),   [N, N, N, Y, N, Y, N]),
-            (walk.is_some(),                                 [N, N, N, N, N, N, Y]),
-            (clearance > 0.0 && moves == Moves::Any,         [N, N, N, N, Y, Y, Y]),
-            (clearance > 0.0,                                [Y, Y, Y, Y, Y, Y, Y]),
-            (knight != Knight::Halves,                       [Y, Y, Y, Y, Y, Y, Y]),
-            (walk_table.is_some(),                           [N, N, N, N, N, N, Y]),
-            (on_foot.is_some(),                              [N, N, N, N, N, N, Y]),
-            (speed.is_some(),                                [N, Y, Y, N, N, Y, Y]),
-            (current.is_some(),                              [N, N, N, N, N, N, Y]),
-            (!steps.is_empty(),                              [N, N, N, Y, N, N, Y]),
-            (factors.scale(),                                [N, N, N, N, N, N, Y]),
-            (hex.is_some(),                                  [N, N, N, Y, Y, Y, N]),
-            (inflate.is_some(),                              [Y, Y, Y, Y, Y, Y, Y]),
-            (footprint.is_some(),                            [Y, Y, Y, Y, Y, Y, Y]),
-            (unknown.is_some(),                              [Y, Y, Y, Y, Y, Y, Y]),
-            (!links.is_empty(),                              [N, N, Y, Y, Y, Y, Y]),
+            // symmetric, wall_regions, plain_steps.
+            (passable.is_some(),                             [Y, Y, Y, Y, Y, Y, Y, Y]),
+            (height.is_some(),                               [N, N, N, Y, N, Y, Y, N]),
+            (uneven && charge == Charge::Enter,              [N, N, Y, Y, Y, N, Y, Y]),
+            (uneven && charge != Charge::Enter,              [N, N, Y, N, N, Y, Y, Y]),
+            (moves == Moves::Eight,                          [N, Y, Y, Y, Y, Y, Y, Y]),
+            (moves == Moves::Sixteen,                        [N, N, N, N, Y, Y, Y, N]),
+            (moves == Moves::Any,                            [N, Y, N, N, Y, Y, Y, N]),
+            (corners != Corners::Avoid,                      [Y, Y, Y, Y, Y, Y, Y, Y]),
+            (spacing.uniform().is_none(),                    [N, N, N, N, N, Y, Y, N]),
+            (spacing.uniform().is_some_and(|(y, x)| y != x), [N, N, Y, Y, Y, Y, Y, Y]),
+            (diagonal.is_some(),                             [N, Y, Y, Y, Y, Y, Y, Y]),
+            (wrap != Wrap::None,                             [Y, N, Y, Y, Y, Y, Y, N]),
+            (!limits.is_two_way(),                           [N, N, N, Y, N, N, Y, N]),
+            (max_climb.is_some() && max_drop.is_some(),      [N, N, N, Y, N, Y, N, N]),
+            (max_slope.is_some() && limits.limits_slope(),   [N, N, N, Y, N, Y, N, N]),
+            (walk.is_some(),                                 [N, N, N, N, N, N, Y, N]),
+            (clearance > 0.0 && moves == Moves::Any,         [N, N, N, N, Y, Y, Y, N]),
+            (clearance > 0.0,                                [Y, Y, Y, Y, Y, Y, Y, Y]),
+            (knight != Knight::Halves,                       [Y, Y, Y, Y, Y, Y, Y, Y]),
+            (walk_table.is_some(),                           [N, N, N, N, N, N, Y, N]),
+            (on_foot.is_some(),                              [N, N, N, N, N, N, Y, N]),
+            (speed.is_some(),                                [N, Y, Y, N, N, Y, Y, Y]),
+            (current.is_some(),                              [N, N, N, N, N, N, Y, N]),
+            (!steps.is_empty(),                              [N, N, N, Y, N, N, Y, N]),
+            (factors.scale(),                                [N, N, N, N, N, N, Y, N]),
+            (hex.is_some(),                                  [N, N, N, Y, Y, Y, N, N]),
+            (inflate.is_some(),                              [Y, Y, Y, Y, Y, Y, Y, Y]),
+            (footprint.is_some(),                            [Y, Y, Y, Y, Y, Y, Y, Y]),
+            (unknown.is_some(),                              [Y, Y, Y, Y, Y, Y, Y, Y]),
+            (!links.is_empty(),                              [N, N, Y, Y, Y, Y, Y, N]),
             // Jump point search would need the whole grid's bits anew. Only exact lines are worth that.
-            (avoids && moves != Moves::Any,                  [Y, N, N, Y, Y, Y, Y]),
-            (avoids,                                         [Y, Y, N, Y, Y, Y, Y]),
-            (stops,                                          [N, N, N, Y, N, N, Y]),
+            (avoids && moves != Moves::Any,                  [Y, N, N, Y, Y, Y, Y, Y]),
+            (avoids,                                         [Y, Y, N, Y, Y, Y, Y, Y]),
+            (stops,                                          [N, N, N, Y, N, N, Y, N]),
         ];
-        let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions] =
+        let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions, plain_steps] =
             std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
-        Self { flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions }
+        Self { flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions, plain_steps }
     }
 }
 

@@ -80,11 +80,13 @@ impl StepSet {
     /// The steps to the north-east and to the south-west.
     const RISING_DIAGONAL: u16 = 0x0088;
     const KNIGHT: u16 = 0xff00;
+    /// The six steps of a hexagon in axial coordinates.
+    pub(super) const AXIAL: Self = Self(Self::STRAIGHT | Self::RISING_DIAGONAL);
 
     /// The steps that some cell has under these rules.
     pub(super) fn of(rules: &Rules) -> Self {
         Self(match rules.moves {
-            _ if rules.hex == Some(Hex::Axial) => Self::STRAIGHT | Self::RISING_DIAGONAL,
+            _ if rules.hex == Some(Hex::Axial) => Self::AXIAL.0,
             _ if rules.hex.is_some() => Self::STRAIGHT | Self::DIAGONAL,
             Moves::Four => Self::STRAIGHT,
             Moves::Eight | Moves::Any => Self::STRAIGHT | Self::DIAGONAL,

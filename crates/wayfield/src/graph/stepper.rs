@@ -122,6 +122,18 @@ impl<'g> Stepper<'g> {
         self.between(&self.values(from), step, &self.values(to))
     }
 
+    /// The cost of a search's `step` from the open `cell` to its neighbour `next`.
+    #[inline(always)]
+    pub fn search_cost(&self, cell: Cell, step: Step, next: Cell, orientation: Orientation) -> f64 {
+        let (here, there) = (self.values(cell), self.values(next));
+        let (from, step, to) = match orientation {
+            _ if !there.is_open() => return f64::INFINITY,
+            Orientation::Forward => (here, step, there),
+            Orientation::Backward => (there, step.reversed(), here),
+        };
+        self.between(&from, step, &to)
+    }
+
     /// The cost of a search's step into `cell` from the neighbour that `back` leads to.
     pub fn cost_into(&self, cell: Cell, back: Step, orientation: Orientation) -> f64 {
         match (orientation, self.graph.neighbour(cell, back)) {

@@ -59,10 +59,16 @@ impl Heuristic {
     }
 
     #[inline(always)]
-    fn measure(&self, rows: usize, cols: usize) -> f64 {
+    pub fn measure(&self, rows: usize, cols: usize) -> f64 {
+        self.measure_by(self.weights.len(), rows, cols)
+    }
+
+    /// The same by the first so many `sums`. Grids of 4 moves have only one, and those of 8 two.
+    #[inline(always)]
+    pub fn measure_by(&self, sums: usize, rows: usize, cols: usize) -> f64 {
         let (rows, cols) = (f64::from(rows as u32), f64::from(cols as u32));
-        let sums = self.weights.map(|(down, across)| down * rows + across * cols);
-        sums.into_iter().fold(0.0, |most, sum| if sum > most { sum } else { most })
+        let sums = self.weights[..sums].iter().map(|(down, across)| down * rows + across * cols);
+        sums.fold(0.0, |most, sum| if sum > most { sum } else { most })
     }
 }
 

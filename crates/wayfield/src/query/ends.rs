@@ -4,6 +4,7 @@
 //! which has the cost of the step between the two as its start value.
 
 use super::covering;
+use super::turning::Turning;
 use crate::base::{Cell, Error, Result, collect, push, sort_by_key};
 use crate::graph::{Endpoints, Orientation, Seed, Step, Stepper, seed_at};
 use crate::solve::{LegEnds, Terminal};
@@ -147,6 +148,7 @@ impl Ends {
         &self,
         stepper: &Stepper,
         goals: &Self,
+        turning: &Turning,
     ) -> Result<Option<(Route, LegEnds)>> {
         let (graph, mut best, mut least) = (stepper.graph, None, f64::INFINITY);
         for &start in &self.blocked {
@@ -156,6 +158,7 @@ impl Ends {
                     continue;
                 };
                 let cost = step.map_or(0.0, |step| stepper.cost_with_open_ends(start.cell, step));
+                let cost = cost + turning.cost_around(step.map(|it| graph.heading(start.cell, it)));
                 if start.start + cost + goal.start < least {
                     (best, least) =
                         (Some((step, LegEnds { start, goal })), start.start + cost + goal.start);
@@ -163,10 +166,11 @@ impl Ends {
             }
         }
         let Some((step, ends)) = best else { return Ok(None) };
-        let route = match step {
+        let mut route = match step {
             Some(step) => Route::of_blocked_step(stepper, ends.start.cell, step)?,
             None => Route::along(stepper, ends.start.cell, &[])?,
         };
+        route.charge_turns(&turning.turns, turning.facings);
         Ok(Some((route, ends)))
     }
 }

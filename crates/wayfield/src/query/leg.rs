@@ -14,6 +14,7 @@ use super::descent::Descent;
 use crate::base::{Error, Result, collect, push};
 use crate::graph::{Orientation, Scheme, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
+use crate::solve::dense_astar::{self, Drawn};
 use crate::solve::{LegEnds, Router, SearchResult, StepRun, astar, jps, visibility};
 use crate::trace::{Route, cells_along, pull_taut, straighten, straighten_by_cost};
 
@@ -47,6 +48,19 @@ pub(super) fn find(
         by_jps(router, bits, starts, goals)?
     } else if is_any_angle(router) || !router.stepper.graph.links.is_empty() {
         by_tiles(router, starts, goals)?
+    } else if let (&[start], &[goal]) = (starts, goals)
+        && let Some(result) = dense_astar::search(router, [start.cell, goal.cell])?
+    {
+        match result {
+            SearchResult::Found(drawn) => {
+                if drawn == Drawn::AnyHow {
+                    straighten_by_cost(router, start.cell)?;
+                }
+                Some(LegEnds { start, goal })
+            }
+            SearchResult::NotConnected => return Ok(None),
+            SearchResult::GaveUp => by_tiles(router, starts, goals)?,
+        }
     } else {
         match astar::search(router, starts, goals)? {
             SearchResult::Found(ends) if router.stepper.graph.properties.has_free_cells => {

@@ -4,9 +4,16 @@ use super::leg;
 use super::options::{Options, setters};
 use super::own_starts::chosen;
 use super::plan::Plan;
+use super::turning::Turning;
 use crate::base::{Result, Role, Shape, brief_debug, collect, filled, push, sort_by_key};
 use crate::graph::{Endpoints, Orientation, Snapped, Source};
 use crate::grid::Grid;
+use crate::solve::Router;
+
+/// A search with turns expands about so many states for each cell that it covers.
+const STATES_PER_CELL: f64 = 3.0;
+/// Setting up one route with turns takes about as long as expanding so many states.
+const STATES_PER_ROUTE: usize = 32;
 
 /// A matrix that is yet to be solved.
 #[derive(Clone)]
@@ -141,16 +148,48 @@ impl MatrixQuery<'_> {
                 }
                 return Ok(());
             }
-            for (cost, far) in line.iter_mut().zip(far) {
-                let (from, to) =
-                    if orientation == Orientation::Forward { (near, far) } else { (far, near) };
-                let plan = Plan { options: &self.options, starts: from, via: &[], goals: to };
-                *cost = plan.solve(router)?.map_or(f64::INFINITY, |route| route.cost());
-            }
-            Ok(())
+            self.line_by_routes(router, orientation, (near, far), line)
         })?;
         Ok(costs)
     }
+
+    /// Fills a `line` by a route for each pair. With turns, one search takes over the rest of it once
+    /// that promises to be faster.
+    fn line_by_routes(
+        &self,
+        router: &mut Router,
+        orientation: Orientation,
+        (near, far): (&Endpoints, &[Endpoints]),
+        line: &mut [f64],
+    ) -> Result<()> {
+        let (graph, before) = (router.stepper.graph, router.scratch.turn_work);
+        let turning = Turning::new(graph, &self.options)?;
+        // Only a route tells a cost that overflows from one that is missing.
+        let may_share = turning.has_cost() && graph.properties.costs.most < 1e200;
+        let whole = if may_share { work_of_one_search(router, near, far) } else { f64::INFINITY };
+        for (done, place) in far.iter().enumerate() {
+            let spent =
+                router.scratch.turn_work.wrapping_sub(before) + STATES_PER_ROUTE * (done + 1);
+            if spent as f64 / (done + 1) as f64 * (far.len() - done) as f64 > whole {
+                let (way, places) = ((&turning.turns, orientation), (&near.open[..], &far[done..]));
+                return router.costs_with_turns(way, places, &mut line[done..]);
+            }
+            let (from, to) =
+                if orientation == Orientation::Forward { (near, place) } else { (place, near) };
+            let plan = Plan { options: &self.options, starts: from, via: &[], goals: to };
+            line[done] = plan.solve(router)?.map_or(f64::INFINITY, |route| route.cost());
+        }
+        Ok(())
+    }
+}
+
+/// About how many states one search with turns expands between `near` and all of `far`.
+fn work_of_one_search(router: &Router, near: &Endpoints, far: &[Endpoints]) -> f64 {
+    let (graph, guide) =
+        (router.stepper.graph, router.heuristic_to(&near.open, Orientation::Forward));
+    let spans = far.iter().filter_map(|place| Some(guide.steps_from(place.open.first()?.cell)));
+    let side = 2.0 * spans.max().unwrap_or(0) as f64 + 1.0;
+    STATES_PER_CELL * (side * side).min(graph.shape.cells() as f64) * graph.tuning.budget_scale
 }
 
 impl Matrix {

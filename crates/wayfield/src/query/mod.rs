@@ -31,6 +31,7 @@ mod prepare;
 mod route;
 mod route_grid;
 mod step_bound;
+mod turning;
 
 pub use all_routes::AllRoutesQuery;
 pub use batch::BatchQuery;

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::turning::Turning;
 use crate::base::{Cell, Error, Monitor, Result, collect, for_each_parallel, push, thread_count};
-use crate::graph::{Endpoints, Snap, Source, Stepper};
+use crate::graph::{Compass, Endpoints, Snap, Source, Stepper, TurnCost};
 use crate::grid::Grid;
 use crate::solve::{Router, Scratch};
 
@@ -13,7 +14,9 @@ pub(super) struct Options {
     pub avoid: Vec<Cell>,
     pub stop_at: Vec<Cell>,
     pub closest: bool,
-    pub turn_cost: Option<f64>,
+    pub turn_cost: Option<Arc<TurnCost>>,
+    pub facing: Option<Compass>,
+    pub arrive_facing: Option<Compass>,
     pub fewest_turns: bool,
     pub blocked_ends: bool,
     pub limit: Option<f64>,
@@ -75,10 +78,12 @@ macro_rules! setters {
         }
     };
     (turns) => {
-        /// Adds this cost for each change of direction, however sharp. Taking a link is no turn. It
-        /// does not go with any-angle moves.
-        pub fn turn_cost(mut self, cost: f64) -> Self {
-            self.options.turn_cost = Some(cost).filter(|&cost| cost != 0.0);
+        /// Adds this cost for each change of direction: one number, or a cost
+        /// [for each angle](crate::TurnCost::by_angle). Taking a link is no turn. It does not go with
+        /// any-angle moves.
+        pub fn turn_cost(mut self, cost: impl Into<crate::graph::TurnCost>) -> Self {
+            let cost = Some(cost.into()).filter(|&cost| cost != crate::graph::TurnCost::default());
+            self.options.turn_cost = cost.map(std::sync::Arc::new);
             self
         }
 
@@ -99,6 +104,18 @@ macro_rules! setters {
         /// cheaper route.
         pub fn closest(mut self, closest: bool) -> Self {
             self.options.closest = closest;
+            self
+        }
+
+        /// The heading before the first step, which then counts as a turn unless it goes that way.
+        pub fn facing(mut self, heading: impl Into<Option<crate::graph::Compass>>) -> Self {
+            self.options.facing = heading.into();
+            self
+        }
+
+        /// The heading after the last step. Turning to it costs as any other turn does.
+        pub fn arrive_facing(mut self, heading: impl Into<Option<crate::graph::Compass>>) -> Self {
+            self.options.arrive_facing = heading.into();
             self
         }
 
@@ -146,22 +163,18 @@ impl Options {
     /// together.
     pub fn check_for_routes(&self, grid: &Grid) -> Result<()> {
         self.check()?;
+        if self.is_plain() {
+            return Ok(());
+        }
+        Turning::new(&grid.0.graph, self)?;
         let is_any_angle = grid.0.graph.properties.any_angle.is_some();
         let has_turns = self.turn_cost.is_some() || self.fewest_turns;
-        let (rule, problem) = match (self.turn_cost, self.limit) {
-            (Some(cost), _) if !(0.0..=1e200).contains(&cost) => {
-                ("turn_cost", format!("must be a finite number, 0 or more, not {cost}"))
-            }
-            (cost, _) if has_turns && is_any_angle => {
-                let problem =
-                    "counts the turns between steps, so it does not go with any-angle moves";
-                (if cost.is_some() { "turn_cost" } else { "ties" }, problem.into())
-            }
-            (_, Some(limit)) if limit.is_nan() => ("limit", "must be a number, not NaN".into()),
-            (_, Some(_)) if self.closest && (has_turns || is_any_angle || !self.via.is_empty()) => {
+        let (rule, problem) = match self.limit {
+            Some(limit) if limit.is_nan() => ("limit", "must be a number, not NaN"),
+            Some(_) if self.closest && (has_turns || is_any_angle || !self.via.is_empty()) => {
                 let problem =
                     "with closest does not go with via, turn_cost, ties or any-angle moves";
-                ("limit", problem.into())
+                ("limit", problem)
             }
             _ => return Ok(()),
         };
@@ -170,7 +183,9 @@ impl Options {
 
     /// Whether a route is just its cheapest legs, one after another.
     pub fn is_plain(&self) -> bool {
-        self.turn_cost.is_none() && self.limit.is_none() && !self.fewest_turns && !self.blocked_ends
+        let has_turns = self.turn_cost.is_some() || self.fewest_turns;
+        let has_facing = self.facing.is_some() || self.arrive_facing.is_some();
+        !(has_turns || has_facing || self.limit.is_some() || self.blocked_ends)
     }
 
     pub fn snap(&self) -> Snap<'_> {

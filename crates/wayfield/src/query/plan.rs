@@ -4,9 +4,10 @@ use super::closest::{Approach, Nearest};
 use super::ends::{End, Ends};
 use super::itinerary::{Itinerary, reached};
 use super::options::Options;
+use super::turning::Turning;
 use crate::base::{Error, NoRoute, Result, Role, collect};
 use crate::graph::{Endpoints, Orientation, Seed, seed_at, with_slack};
-use crate::solve::{LegEnds, Router, Terminal, TurnSearch};
+use crate::solve::{LegEnds, Router, TurnSearch};
 use crate::trace::{Route, Routed};
 
 /// To settle ties, a turn costs this share of the whole route. That is well above the rounding of
@@ -70,8 +71,9 @@ impl Plan<'_> {
             found = near;
         }
         Ok(match found {
-            Ok((route, ends)) => {
-                let arrived = route.arrived;
+            Ok((mut route, ends)) => {
+                let (arrived, stays) = (route.arrived, route.cells().len() == 1);
+                route.given_facing = options.arrive_facing.or(options.facing.filter(|_| stays));
                 Ok(itinerary.describe(route, ends, arrived)?)
             }
             Err(NoRoute::NotConnected { .. }) if limit.is_finite() => Err(NoRoute::BeyondLimit),
@@ -99,7 +101,7 @@ impl Plan<'_> {
             && match reason {
                 NoRoute::NotConnected { leg } => leg == self.via.len(),
                 NoRoute::Blocked { role, .. } => role == Role::Goal,
-                NoRoute::Empty { .. } => false,
+                NoRoute::Empty { .. } | NoRoute::ForbiddenTurn => false,
                 NoRoute::BeyondLimit => true,
             }
     }
@@ -122,22 +124,25 @@ impl Plan<'_> {
             true => Ok(it),
             false => Err(NoRoute::BeyondLimit),
         });
-        let direct =
-            if self.via.is_empty() { starts.direct_route(router.stepper, goals)? } else { None };
+        let turning = Turning::new(router.stepper.graph, self.options)?;
+        let direct = match self.via {
+            [] => starts.direct_route(router.stepper, goals, &turning)?,
+            _ => None,
+        };
         Ok(cheaper(direct.filter(|it| it.0.cost() <= limit), found))
     }
 
     /// The best route from a start to a goal, with those two at their own start values.
     fn join(&self, router: &mut Router, starts: &Ends, goals: &Ends) -> Result<Found> {
         let (options, via) = (self.options, self.via);
-        let turn_cost = options.turn_cost.unwrap_or(0.0);
-        // Without places to pass or ties to settle, only a failure needs the plain search.
-        if turn_cost > 0.0
-            && via.is_empty()
-            && !options.fewest_turns
-            && let Some(found) = self.with_turns(router, starts, goals, turn_cost)?
-        {
-            return Ok(Ok(found));
+        let turning = &Turning::new(router.stepper.graph, options)?;
+        // Without ties to settle, only a failure needs the plain search, which tells the reason.
+        let mut by_turns = None;
+        if turning.has_cost() && !options.fewest_turns {
+            match self.with_turns(router, [starts, goals], turning, 0.0)? {
+                Ok(found) => return Ok(Ok(found)),
+                Err(reason) => by_turns = Some(reason),
+            }
         }
         let (from, to) = (&starts.endpoints()?, &goals.endpoints()?);
         let route =
@@ -146,20 +151,17 @@ impl Plan<'_> {
                 Err(reason) => return Ok(Err(self.explain(reason))),
             };
         let (first, last) = (route.cells()[0], route.cells()[route.cells().len() - 1]);
-        let mut found = finish(router, route, starts.best_at(first)?, goals.best_at(last)?)?;
-        if turn_cost > 0.0 || options.fewest_turns {
-            let scale = total(&found).abs().max(found.0.cost() + turn_cost);
-            let tie =
-                if options.fewest_turns { (scale * TIE_BREAKING_TURN).max(1e-300) } else { 0.0 };
-            // What settles ties is no part of a cost, so it must not count toward the limit.
-            router.limit +=
-                tie * router.stepper.graph.shape.cells() as f64 * (via.len() + 1) as f64;
-            match self.with_turns(router, starts, goals, turn_cost + tie)? {
-                Some(better) => found = better,
-                None => return Ok(Err(NoRoute::BeyondLimit)),
-            }
+        let found = finish(router, route, starts.best_at(first)?, goals.best_at(last)?)?;
+        if !options.fewest_turns {
+            return Ok(by_turns.map_or(Ok(found), Err));
         }
-        Ok(Ok(found))
+        let least_turn = Some(turning.turns.range().0).filter(|it| it.is_finite()).unwrap_or(0.0);
+        let scale = total(&found).abs().max(found.0.cost() + least_turn);
+        let tie = (scale * TIE_BREAKING_TURN).max(1e-300);
+        // What settles ties is no part of a cost, so it must not count toward the limit.
+        let states = router.stepper.graph.shape.cells() as f64 * turning.turns.count() as f64;
+        router.limit += tie * states * (via.len() + 1) as f64;
+        self.with_turns(router, [starts, goals], turning, tie)
     }
 
     /// A blocked end that is allowed, but has no step to an open cell, is merely not connected.
@@ -172,22 +174,30 @@ impl Plan<'_> {
         }
     }
 
-    /// The best route if each turn costs `weight`. It is charged the query's own turn cost.
+    /// The best route if each turn costs `tie` more. It is charged only the query's own turn costs.
+    /// The reason for a failure holds if the places are connected.
     fn with_turns(
         &self,
         router: &mut Router,
-        starts: &Ends,
-        goals: &Ends,
-        weight: f64,
-    ) -> Result<Option<(Route, LegEnds)>> {
-        let terminals = |ends: &Ends| collect::<Terminal>(ends.all.iter().map(|end| end.terminal));
-        let (from, to) = (&terminals(starts)?, &terminals(goals)?);
-        let search = TurnSearch { starts: from, via: self.via, goals: to, turn_cost: weight };
-        let Some((start, goal)) = search.solve(router)? else { return Ok(None) };
+        ends @ [starts, goals]: [&Ends; 2],
+        turning: &Turning,
+        tie: f64,
+    ) -> Result<Found> {
+        let turns = &turning.turns.plus(tie);
+        let terminals = |end: usize| {
+            collect(ends[end].all.iter().map(|it| turning.facing(turns, end, it.terminal)))
+        };
+        let (from, to) = (&terminals(0)?, &terminals(1)?);
+        let search = TurnSearch { starts: from, via: self.via, goals: to, turns };
+        let (start, goal) = match search.solve(router)? {
+            Some(pair) => pair,
+            None if router.limit.is_finite() => return Ok(Err(NoRoute::BeyondLimit)),
+            None => return Ok(Err(NoRoute::ForbiddenTurn)),
+        };
         let route = Route::of_runs(router.stepper, &router.scratch.runs)?;
         let mut found = finish(router, route, &starts.all[start], &goals.all[goal])?;
-        found.0.charge_turns(self.options.turn_cost.unwrap_or(0.0));
-        Ok(Some(found))
+        found.0.charge_turns(&turning.turns, turning.facings);
+        Ok(Ok(found))
     }
 
     /// The best route to a cell that is nearest to a goal, among those within `limit` of a start, if
@@ -226,8 +236,12 @@ impl Plan<'_> {
         let stay = |&goal: &Seed| Some(LegEnds { start: seed_at(blocked, goal.cell)?, goal });
         let stay =
             staying.iter().filter_map(stay).min_by(|a, b| a.start.start.total_cmp(&b.start.start));
-        let stay = stay
-            .map(|ends| Route::along(router.stepper, ends.start.cell, &[]).map(|it| (it, ends)));
+        let turning = Turning::new(router.stepper.graph, self.options)?;
+        let stay = stay.map(|ends| {
+            let mut route = Route::along(router.stepper, ends.start.cell, &[])?;
+            route.charge_turns(&turning.turns, turning.facings);
+            Ok::<_, Error>((route, ends))
+        });
         // The cells were found within the limit, though a route to them may add up differently.
         let moved = self.join_within(router, starts, &Ends::open(&moving)?, with_slack(limit))?;
         let mut found = cheaper(stay.transpose()?, moved);

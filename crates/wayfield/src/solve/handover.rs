@@ -1,5 +1,6 @@
 //! When A* should hand over to the tiled search. All work is counted in cells that A* expands.
 
+use super::field::LEAST_SIDE;
 use super::scratch::MOST_IDLE_BYTES;
 use crate::graph::Graph;
 
@@ -13,6 +14,8 @@ const REUSED_CELLS_PER_WORK: f64 = 65_536.0;
 const CLEARED_CELLS_PER_WORK: f64 = 256.0;
 /// The cells that it settles for one unit of work.
 const SETTLED_CELLS_PER_WORK: f64 = 12.0;
+/// The cells that A* expands in dense nodes for one unit of work.
+const DENSE_CELLS_PER_WORK: f64 = 1.5;
 
 pub(super) struct Handover {
     cells: f64,
@@ -26,6 +29,13 @@ impl Handover {
         let cells = graph.shape.cells() as f64;
         let set_up = cells / if is_kept { REUSED_CELLS_PER_WORK } else { CLEARED_CELLS_PER_WORK };
         Self { cells, set_up, budget_scale: graph.tuning.budget_scale }
+    }
+
+    /// The same for A* in dense nodes. On a strip too thin for tiles, nothing is faster.
+    pub fn for_dense_search(graph: &Graph) -> Self {
+        let is_strip = graph.shape.rows.min(graph.shape.cols) < LEAST_SIDE;
+        let (usual, gain) = (Self::new(graph), if is_strip { 1e4 } else { DENSE_CELLS_PER_WORK });
+        Self { budget_scale: usual.budget_scale * gain, ..usual }
     }
 
     /// Whether just queueing so many starts and goals would take A* too long.

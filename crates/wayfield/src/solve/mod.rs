@@ -1,9 +1,11 @@
 //! The searches, one algorithm to a file.
 //!
 //! Fields are solved by sweeping [`tiled`] squares, with [`dijkstra`] and [`flood`] for the ground
-//! where sweeps are slow; [`field`] chooses among them. Single routes use [`jps`] or [`astar`].
+//! where sweeps are slow; [`field`] chooses among them. Single routes use [`jps`],
+//! [`dense_astar`] or [`astar`].
 
 pub(crate) mod astar;
+pub(crate) mod dense_astar;
 mod dijkstra;
 mod field;
 mod flood;

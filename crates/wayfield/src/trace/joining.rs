@@ -3,7 +3,7 @@
 use super::polyline::{cells_along, polyline_cost};
 use super::route::{Part, Route};
 use crate::base::{Cell, Error, Point, Result, Unwrapped, collect, push, reserve};
-use crate::graph::{BY_LINK, Graph, Step, Stepper};
+use crate::graph::{BY_LINK, Compass, Graph, Step, Stepper, Turns, step_name};
 use crate::solve::{StepRun, overflow_error};
 
 impl Route {
@@ -107,18 +107,30 @@ impl Route {
         Ok(())
     }
 
-    /// Adds `turn_cost` to each step that has another heading than the step before it.
-    pub(crate) fn charge_turns(&mut self, turn_cost: f64) {
-        let mut paid = 0.0;
-        for at in 1..self.codes.len() {
-            let headings = self.heading(at - 1).zip(self.heading(at));
-            paid += if headings.is_some_and(|(before, after)| before != after) {
-                turn_cost
-            } else {
-                0.0
-            };
+    /// The cost of the turn at a cell, given the headings before the first step and after the last.
+    fn turn_cost(&self, at: usize, turns: &Turns, [first, last]: [Option<Step>; 2]) -> f64 {
+        let before = at.checked_sub(1).map_or(first, |at| self.heading(at));
+        turns.between(before, if at < self.codes.len() { self.heading(at) } else { last })
+    }
+
+    /// Adds the cost of each turn to the step after it, and that of a turn at the end to the last cell.
+    pub(crate) fn charge_turns(&mut self, turns: &Turns, facings: [Option<Step>; 2]) {
+        let (mut paid, last) = (0.0, self.codes.len());
+        for at in 0..last {
+            paid += self.turn_cost(at, turns, facings);
             self.costs[at + 1] += paid;
         }
+        self.costs[last] += self.turn_cost(last, turns, facings);
+    }
+
+    /// The heading that the route ends with: its `arrive_facing`, or else that of its last step, or
+    /// with no step its `facing`. There is none after a link, nor with any-angle moves.
+    pub fn facing(&self) -> Option<Compass> {
+        self.given_facing.or_else(|| {
+            let at = self.codes.len().checked_sub(1).filter(|_| self.points.is_empty())?;
+            self.heading(at)
+                .and_then(|_| step_name(self.hex, self.cells[at], Step::of(self.codes[at])))
+        })
     }
 
     /// Where the route takes a link: each `n` such that it jumps from `cells()[n]` to the next cell.

@@ -1,12 +1,14 @@
 //! A route as one array of numbers, which JavaScript's garbage collector can own.
 //!
-//! The array has five facts: cost, length, arrived, start index and goal index. Lists follow, each
+//! The array has six facts: cost, length, arrived, start index, goal index, and the code of the
+//! facing's name or -1. Lists follow, each
 //! after its count of numbers: cells, costs, snapped cells, and then those that only the engine reads.
 
 use super::route::Route;
 use crate::base::{Cell, FoundOn, Point, Result, collect, reserve};
+use crate::graph::Compass;
 
-const FACTS: usize = 5;
+const FACTS: usize = 6;
 
 impl Route {
     /// The route as numbers.
@@ -18,6 +20,7 @@ impl Route {
         reserve(&mut numbers, FACTS + 8 + 4 * self.snapped.len() + 2 * pairs + singles)?;
         numbers.extend([self.cost(), self.length, u8::from(self.arrived).into()]);
         numbers.extend([self.start_index as f64, self.goal_index as f64]);
+        numbers.push(self.facing().map_or(-1.0, |name| f64::from(name as u8)));
 
         let cell = |cell: &Cell| [cell.row as f64, cell.col as f64];
         let point = |point: &Point| [point.row, point.col];
@@ -52,6 +55,7 @@ impl Route {
             points: pairs(points, Point::new)?,
             part_ends: pairs(part_ends, |codes, line| (codes as usize, line as usize))?,
             arrived: facts[2] == 1.0,
+            given_facing: (facts[5] >= 0.0).then(|| Compass::ALL[facts[5] as usize]),
             start_index: facts[3] as usize,
             goal_index: facts[4] as usize,
             end_values: 0.0,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::polyline::{cells_along, wrapped_line};
 use super::waypoints::leg_waypoints;
 use crate::base::{Cell, Error, FoundOn, NoRoute, Point, Result, Role, collect, filled, reserve};
-use crate::graph::{BY_LINK, Hex, Overlay, STEPS, Snapped, Step, Stepper};
+use crate::graph::{BY_LINK, Compass, Hex, Overlay, STEPS, Snapped, Step, Stepper};
 use crate::index::BitGrid;
 use crate::solve::overflow_error;
 
@@ -28,6 +28,8 @@ pub struct Route {
     /// Where each part but the last ends, as a length of `codes` and one of `line`.
     pub(super) part_ends: Vec<(usize, usize)>,
     pub(crate) arrived: bool,
+    /// The heading that it ends with, if the query decides that and not the last step.
+    pub(crate) given_facing: Option<Compass>,
     pub(crate) start_index: usize,
     pub(crate) goal_index: usize,
     /// The start values of its two ends, beyond the least that the query's places have.
@@ -113,6 +115,7 @@ impl Route {
             part_ends,
             hex: None,
             arrived: true,
+            given_facing: None,
             start_index,
             goal_index,
             end_values: 0.0,
@@ -231,7 +234,8 @@ impl Route {
         self.costs[self.costs.len() - 1]
     }
 
-    /// The cost so far at each of [`cells`](Self::cells), starting at 0.
+    /// The cost so far at each of [`cells`](Self::cells), starting at 0. The last includes any turn
+    /// to `arrive_facing`.
     pub fn costs(&self) -> &[f64] {
         &self.costs
     }

@@ -25,3 +25,4 @@ mod snap;
 mod testkit;
 mod ties;
 mod tunings;
+mod turns;

@@ -77,6 +77,12 @@ impl BucketQueue {
         self.clear(41);
     }
 
+    /// The same, for keys from `least` up.
+    pub fn clear_for_floats_from(&mut self, least: f64) {
+        self.clear_for_floats();
+        self.level = least.to_bits();
+    }
+
     /// Queues `cell` by a `key` that is not negative. One within rounding of the level ties with it.
     #[inline(always)]
     pub fn push_float(&mut self, key: f64, cell: Cell) -> Result<()> {

@@ -2,13 +2,17 @@
 //! allocates nothing but its result.
 
 mod bucket_queue;
+mod dense_nodes;
 mod field;
 mod node_pool;
+mod state_pool;
 mod step_run;
 
 pub(crate) use bucket_queue::{BucketQueue, TIE};
+pub(crate) use dense_nodes::DenseNodes;
 pub(crate) use field::ScratchField;
 pub(crate) use node_pool::{Node, NodePool};
+pub(crate) use state_pool::StatePool;
 pub(crate) use step_run::StepRun;
 
 use crate::base::Cell;
@@ -25,6 +29,8 @@ pub(crate) struct Scratch {
     pub nodes: NodePool,
     /// For a search that reads the nodes of the one before it.
     pub spare_nodes: NodePool,
+    pub dense: DenseNodes,
+    pub states: StatePool,
     pub queue: BucketQueue,
     /// The last field that was solved for a route.
     pub field: Option<ScratchField>,
@@ -33,6 +39,8 @@ pub(crate) struct Scratch {
     pub labels: Vec<u32>,
     /// The work done since the monitor was last called.
     pub since_report: usize,
+    /// A running count of the work of searches with turns, in states.
+    pub turn_work: usize,
 }
 
 impl Scratch {
@@ -40,6 +48,7 @@ impl Scratch {
     pub fn bytes(&self) -> usize {
         let field = self.field.as_ref().map_or(0, |field| size_of_val(&*field.distances));
         let lists = self.steps.capacity() + self.cells.capacity() * size_of::<Cell>();
-        field + lists + self.nodes.bytes() + self.spare_nodes.bytes() + self.queue.bytes()
+        let nodes = self.nodes.bytes() + self.spare_nodes.bytes() + self.dense.bytes();
+        field + lists + nodes + self.states.bytes() + self.queue.bytes()
     }
 }

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use wayfield::{
-    Cell, Error, Grid, Monitor, Moves, Result, Route, Routed, Shape, Source, Ties, Tuning,
+    Cell, Compass, Error, Grid, Monitor, Moves, Result, Route, Routed, Shape, Source, Ties, Tuning,
+    TurnCost,
 };
-use wayfield_testkit::{Rng, World, pick, random_cell, random_world_of, rough_world, with_links};
+use wayfield_testkit::{
+    Rng, Turning, World, pick, random_cell, random_world_of, rough_world, with_links,
+};
 
 use super::MOVES;
 use crate::tunings;
@@ -69,6 +72,10 @@ pub struct Case {
     pub closest: bool,
     pub blocked_ends: bool,
     pub turn_cost: f64,
+    /// Angles with the multiples of `turn_cost` that they cost, if not all cost the same.
+    pub by_angle: Option<Vec<(u16, f64)>>,
+    /// Before the first step, and after the last.
+    pub facings: [Option<Compass>; 2],
     pub ties: Ties,
     pub limit: f64,
     pub snap: f64,
@@ -100,6 +107,8 @@ impl Case {
             closest,
             blocked_ends,
             turn_cost,
+            by_angle: None,
+            facings: [None; 2],
             ties,
             limit,
             snap,
@@ -133,6 +142,11 @@ impl Case {
         if !case.is_any_angle() {
             case.turn_cost = pick(rng, &[0.0, 0.0, 0.0, 0.3, 2.0]);
             case.ties = if rng.u8(..5) == 0 { Ties::FewestTurns } else { Ties::default() };
+            if case.turn_cost > 0.0 && rng.bool() {
+                let Turning { by_angle, facing, arrive_facing, .. } =
+                    Turning::random(&case.world, rng);
+                (case.by_angle, case.facings) = (by_angle, [facing, arrive_facing]);
+            }
         }
         if rng.u8(..4) == 0 {
             case.add_overlay(rng);
@@ -193,18 +207,24 @@ impl Case {
             Error::BadRule { rule: "limit", .. } => {
                 self.closest && (is_more || self.is_any_angle())
             }
+            Error::BadRule { rule: "closest", .. } => self.by_angle.is_some(),
             _ => false,
         }
     }
 
     pub fn solve(&self, grid: &Grid, monitor: Option<Arc<dyn Monitor>>) -> Result<Vec<Answer>> {
         let Self { starts, goals, limit, .. } = self;
+        let turn_cost = match &self.by_angle {
+            Some(table) => {
+                TurnCost::by_angle(table.iter().map(|it| (it.0, it.1 * self.turn_cost)))?
+            }
+            None => self.turn_cost.into(),
+        };
         macro_rules! solve {
             (routes $query:expr) => {{
                 let query = $query.via(&self.via).closest(self.closest).limit(*limit);
-                solve!(
-                    query.blocked_ends(self.blocked_ends).turn_cost(self.turn_cost).ties(self.ties)
-                )
+                let query = query.facing(self.facings[0]).arrive_facing(self.facings[1]);
+                solve!(query.blocked_ends(self.blocked_ends).turn_cost(turn_cost).ties(self.ties))
             }};
             ($query:expr) => {
                 match (
@@ -231,7 +251,7 @@ impl Case {
             Kind::RouteEach => answers(solve!(routes grid.route_each(starts, goals))),
             Kind::AllRoutes => answers(solve!(grid.all_routes(starts).to(goals))),
             Kind::Matrix => {
-                numbers(solve!(grid.matrix(starts, goals).turn_cost(self.turn_cost)).costs())
+                numbers(solve!(grid.matrix(starts, goals).turn_cost(turn_cost)).costs())
             }
             Kind::Corridor => match solve!(grid.corridor(starts, goals)) {
                 Ok(corridor) => numbers(corridor.costs()),
