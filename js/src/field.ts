@@ -1,6 +1,15 @@
 // A field. Its arrays are copies that JavaScript owns, so they outlive any change to the module's memory.
 
-import { checkOptions, isArrayOf, isList, output, wrongType } from "./checks.js";
+import {
+  checkOptions,
+  isArrayOf,
+  isList,
+  isObject,
+  isTypedArray,
+  optional,
+  output,
+  wrongType,
+} from "./checks.js";
 import { asJson, gettersOf } from "./copies.js";
 import type { GridCore } from "./grid-core.js";
 import { Handle, type Kind } from "./handle.js";
@@ -15,22 +24,19 @@ import {
   count,
   type Places,
   type PlacesLike,
-  pairs,
   type Snapped,
 } from "./places.js";
-import { asRequest } from "./request.js";
+import { asRequest, QUERY_OPTIONS, type QueryOptions, type Request } from "./request.js";
 import { Route } from "./route.js";
 import { STATE, setState } from "./state.js";
 
 export type Distances = Float64Array | Uint32Array;
 
-export interface FieldOptions<D extends Distances = Float64Array> {
+export interface FieldOptions<D extends Distances = Float64Array> extends QueryOptions {
   /** The sources' own distances: one number, one for each source, or a layer. */
   start?: number | LayerValues;
   /** Cells beyond this distance are left unreached, and take no time. */
   limit?: number;
-  /** Moves a blocked source to the nearest open cell within this length. */
-  snap?: number;
   /**
    * An array to write the distances to, or a field whose array is reused and which is freed.
    * A Uint32Array asks for whole numbers, which every step must then be.
@@ -38,7 +44,7 @@ export interface FieldOptions<D extends Distances = Float64Array> {
   out?: D | Field<D>;
 }
 
-const OPTIONS = ["start", "limit", "snap", "out"];
+const OPTIONS = ["start", "limit", ...QUERY_OPTIONS, "out"];
 /** About what a cell takes in the module, with its direction and its nearest source. */
 const BYTES_PER_CELL = 13;
 /** About what the smallest field takes. */
@@ -48,6 +54,7 @@ const KIND: Kind<native.Field, undefined> = { name: "field", save: () => undefin
 
 interface State {
   readonly grid: GridCore;
+  readonly request: Request;
   readonly solve: () => native.Field;
   readonly handle: Handle<native.Field, undefined>;
   readonly distance: Distances;
@@ -83,11 +90,19 @@ export class Field<D extends Distances = Float64Array> {
     const solved = solve();
     if (options.out instanceof Field) options.out.free();
     solved.copyDistance(distance);
-    const bytes = LEAST_BYTES + BYTES_PER_CELL * grid.cells + 32 * places.cells.length;
+    const listed = [places, request.avoid, request.stopAt].map((it) => it?.cells.length ?? 0);
+    const bytes = LEAST_BYTES + BYTES_PER_CELL * grid.cells + 32 * listed.reduce((a, b) => a + b);
     const handle = new Handle(this, KIND, solved, bytes, grid.handle);
     this.shape = grid.shape;
     this.distance = distance as D;
-    setState(this, { grid, solve, handle, distance, version: grid.version } satisfies State);
+    setState(this, {
+      grid,
+      request,
+      solve,
+      handle,
+      distance,
+      version: grid.version,
+    } satisfies State);
     addGetters(this);
   }
 
@@ -154,12 +169,17 @@ export class Field<D extends Distances = Float64Array> {
     return asSnapped(use(this[STATE](), (field) => field.snapped()));
   }
 
-  /** The route between `cell` and its source, in the order of travel, or null if it is unreached. */
-  route(cell: CellLike | string): Route | null {
+  /**
+   * The route between `cell` and its source, in the order of travel, or null if it is unreached.
+   * `snap` first moves a blocked cell to the nearest open one within that length.
+   */
+  route(cell: CellLike | string, options: { snap?: number } = {}): Route | null {
+    checkOptions("route", options, ["snap"]);
+    const snap = optional("snap", options.snap, "number", 0);
     const state = this[STATE]();
     const [row, col] = asOneCell("cell", cell, state.grid);
-    const packed = use(state, (field) => field.route(row, col));
-    return packed ? new Route(state.grid, packed) : null;
+    const packed = use(state, (field) => field.route(row, col, snap));
+    return packed ? new Route(state.grid, packed, state.request) : null;
   }
 
   /**
@@ -177,15 +197,27 @@ export class Field<D extends Distances = Float64Array> {
   }
 
   /**
-   * The next cell from `cell` toward its source. It is null at a source, where unreached, and if
-   * every cell that is nearer is one to `avoid`.
+   * The next cell from `cell` toward its source, as `route` would begin. It is null at a source,
+   * where unreached, and if every cell that is nearer is one to `avoid`.
    */
-  step(cell: CellLike | string, options: { avoid?: PlacesLike } = {}): Cell | null {
+  step(cell: CellLike | string, options?: { avoid?: PlacesLike }): Cell | null;
+  /**
+   * The next cell of each unit, as rows and columns, one after the other. One with no step stays
+   * where it is. They do not make way for each other, so two may come to the same cell.
+   */
+  step(cells: PlacesLike, options?: { avoid?: PlacesLike }): Int32Array;
+  step(given: PlacesLike, options: { avoid?: PlacesLike } = {}): Cell | Int32Array | null {
     checkOptions("step", options, ["avoid"]);
     const state = this[STATE]();
-    const [row, col] = asOneCell("cell", cell, state.grid);
+    const areCells = Array.isArray(given) && typeof given[0] !== "number";
+    const isMany = areCells || isTypedArray(given) || (isObject(given) && "mask" in given);
+    const cells = isMany
+      ? asPlaces("cells", given, state.grid).cells
+      : Float64Array.from(asOneCell("cell", given, state.grid));
     const avoid = asPlaces("avoid", options.avoid ?? [], state.grid);
-    return pairs(use(state, (field) => field.step(row, col, avoid.cells)))[0] ?? null;
+    const next = use(state, (field) => field.step(cells, avoid.cells));
+    if (isMany) return next;
+    return next[0] === cells[0] && next[1] === cells[1] ? null : [next[0], next[1]];
   }
 
   /** Frees the field's share of the module's memory at once. Arrays that were read stay valid. */

@@ -18,8 +18,16 @@ import {
   pairs,
   toCell,
 } from "./places.js";
-import { asRequest, ROUTE_OPTIONS, type RouteOptions, type TurnCost } from "./request.js";
-import { Route } from "./route.js";
+import {
+  asRequest,
+  QUERY_OPTIONS,
+  type QueryOptions,
+  type Request,
+  ROUTE_OPTIONS,
+  type RouteOptions,
+  type TurnCost,
+} from "./request.js";
+import { type BatchIndexes, Route } from "./route.js";
 import { type GridOptions, RULE_NAMES, type Rules } from "./rules.js";
 import { STATE, setState } from "./state.js";
 import { readText, type TextLayers, type TextOptions } from "./text.js";
@@ -29,6 +37,17 @@ export interface Corridor {
   /** Those costs, row after row, with Infinity where there is no such route. */
   distance: Float64Array;
   /** The least of them: the cost of the best route of all. */
+  cost: number;
+}
+
+export interface SightOptions {
+  /** Lets the cells of the two ends be blocked, so that a wall can be seen. */
+  blockedEnds?: boolean;
+}
+
+/** A cell that is one step or link away, with the least cost of going there. */
+export interface Neighbour {
+  cell: Cell;
   cost: number;
 }
 
@@ -156,7 +175,7 @@ export class Grid {
     const ends = [asPlaces("start", start, core), asPlaces("goal", goal, core)];
     const request = asRequest(core, ends, "route", options ?? {}, ROUTE_OPTIONS);
     const packed = core.use((grid) => grid.route(request));
-    return asRoute(core, packed);
+    return asRoute(core, packed, request);
   }
 
   /** Why `route` gives no route with these arguments, or null if it gives one. */
@@ -181,20 +200,25 @@ export class Grid {
     const request = asRequest(core, ends, "routes", options, [...ROUTE_OPTIONS, "each"]);
     const found = core.use((grid) => grid.routes(request));
     const [[first, last], each] = [ends.map(count), options.each];
-    return found.map((it, at) => asRoute(core, it, at % first, each ? undefined : at % last));
+    return found.map((it, at) =>
+      asRoute(core, it, request, {
+        startIndex: at % first,
+        goalIndex: each ? undefined : at % last,
+      }),
+    );
   }
 
   /** The route from each place to each of the others, or else to each of `goals`. */
   allRoutes(
     places: PlacesLike,
     goals?: PlacesLike | null,
-    options: { snap?: number } = {},
+    options: QueryOptions = {},
   ): (Route | null)[] {
     const core = this[STATE]();
     const ends = [asPlaces("places", places, core)];
     if (goals != null) ends.push(asPlaces("goals", goals, core));
-    const request = asRequest(core, ends, "allRoutes", options, ["snap"]);
-    return core.use((grid) => grid.allRoutes(request)).map((it) => asRoute(core, it));
+    const request = asRequest(core, ends, "allRoutes", options, QUERY_OPTIONS);
+    return core.use((grid) => grid.allRoutes(request)).map((it) => asRoute(core, it, request, {}));
   }
 
   /**
@@ -204,12 +228,16 @@ export class Grid {
   matrix(
     sources: PlacesLike,
     targets?: PlacesLike | null,
-    options: { turnCost?: TurnCost; snap?: number; out?: Float64Array } = {},
+    options: QueryOptions & { turnCost?: TurnCost; out?: Float64Array } = {},
   ): Float64Array {
     const core = this[STATE]();
     const from = asPlaces("sources", sources, core);
     const to = targets == null ? from : asPlaces("targets", targets, core);
-    const request = asRequest(core, [from, to], "matrix", options, ["turnCost", "snap", "out"]);
+    const request = asRequest(core, [from, to], "matrix", options, [
+      ...QUERY_OPTIONS,
+      "turnCost",
+      "out",
+    ]);
     // The module counts in 32 bits.
     if (count(from) * count(to) >= 2 ** 28) {
       throw new RangeError(`there is not enough memory for ${count(from)} × ${count(to)} costs`);
@@ -223,11 +251,11 @@ export class Grid {
   corridor(
     starts: PlacesLike,
     goals: PlacesLike,
-    options: { snap?: number; out?: Float64Array } = {},
+    options: QueryOptions & { out?: Float64Array } = {},
   ): Corridor | null {
     const core = this[STATE]();
     const ends = [asPlaces("starts", starts, core), asPlaces("goals", goals, core)];
-    const request = asRequest(core, ends, "corridor", options, ["snap", "out"]);
+    const request = asRequest(core, ends, "corridor", options, [...QUERY_OPTIONS, "out"]);
     const distance = output<Float64Array>(options.out, Float64Array, core.cells);
     const cost = core.use((grid) => grid.corridor(request, distance));
     if (cost === undefined) return null;
@@ -249,9 +277,11 @@ export class Grid {
   }
 
   /** Whether the straight line between two points is free. Arrays of points give 1 or 0 for each. */
-  lineOfSight(a: CellLike, b: CellLike): boolean;
-  lineOfSight(a: PlacesLike, b: PlacesLike): Uint8Array;
-  lineOfSight(a: PlacesLike, b: PlacesLike): boolean | Uint8Array {
+  lineOfSight(a: CellLike, b: CellLike, options?: SightOptions): boolean;
+  lineOfSight(a: PlacesLike, b: PlacesLike, options?: SightOptions): Uint8Array;
+  lineOfSight(a: PlacesLike, b: PlacesLike, options: SightOptions = {}): boolean | Uint8Array {
+    checkOptions("lineOfSight", options, ["blockedEnds"]);
+    const blockedEnds = optional("blockedEnds", options.blockedEnds, "boolean", false);
     const core = this[STATE]();
     const [from, to] = [asPlaces("a", a, core), asPlaces("b", b, core)];
     if (count(from) !== count(to) && count(from) !== 1 && count(to) !== 1) {
@@ -259,9 +289,20 @@ export class Grid {
         `a has ${count(from)} points, but b ${count(to)}; give as many of each, or one`,
       );
     }
-    const isFree = core.use((grid) => grid.lineOfSight(from.cells, to.cells));
+    const isFree = core.use((grid) => grid.lineOfSight(from.cells, to.cells, blockedEnds));
     const isOne = (given: PlacesLike) => !ArrayBuffer.isView(given) && toCell(given);
     return isOne(a) && isOne(b) ? isFree[0] === 1 : isFree;
+  }
+
+  /** The cells that one step or link leads to from `cell`, row after row. A blocked cell has none. */
+  neighbours(cell: CellLike | string): Neighbour[] {
+    const core = this[STATE]();
+    const [row, col] = asOneCell("cell", cell, core);
+    const numbers = core.use((grid) => grid.neighbours(row, col));
+    return Array.from({ length: numbers.length / 3 }, (_, at) => ({
+      cell: [numbers[3 * at], numbers[3 * at + 1]],
+      cost: numbers[3 * at + 2],
+    }));
   }
 
   /** Whether neither a layer nor a rule blocks `cell`. */
@@ -309,8 +350,8 @@ export class Grid {
 function asRoute(
   core: GridCore,
   packed: Float64Array | undefined,
-  startIndex?: number,
-  goalIndex?: number,
+  request?: Request,
+  batch?: BatchIndexes,
 ): Route | null {
-  return packed ? new Route(core, packed, startIndex, goalIndex) : null;
+  return packed ? new Route(core, packed, request, batch) : null;
 }

@@ -3,11 +3,12 @@
 export { AT_SOURCE, BY_LINK, STEPS, UNREACHED } from "./directions.js";
 export type { Changes } from "./edits.js";
 export { Field, type FieldOptions } from "./field.js";
-export { type Corridor, Grid } from "./grid.js";
+export { type Corridor, Grid, type Neighbour, type SightOptions } from "./grid.js";
 export type { LayerCopies, Layers, LayerValues, Mask, Shape, StepName } from "./layers.js";
 export type { Link } from "./links.js";
 export type { Cell, CellLike, PlacesLike, Snapped } from "./places.js";
-export type { RouteOptions, TurnCost } from "./request.js";
+export type { QueryOptions, RouteOptions, TurnCost } from "./request.js";
 export { Route } from "./route.js";
 export type { GridOptions, Rules } from "./rules.js";
+export { type Floor, type Stack, stack } from "./stack.js";
 export type { TextLayers, TextOptions } from "./text.js";

@@ -8,8 +8,18 @@ import { asPlaces, type Layout, type Places, type PlacesLike } from "./places.js
 /** One cost for every turn, or one for each angle, as in `{ 45: 1, 90: 3 }`. Others are forbidden. */
 export type TurnCost = number | Partial<Record<45 | 60 | 90 | 120 | 135 | 180, number>>;
 
+/** The options that every query takes. */
+export interface QueryOptions {
+  /** Places that are blocked for this query alone, but for its own start. */
+  avoid?: PlacesLike;
+  /** Places that travel may begin or end at, but not pass. */
+  stopAt?: PlacesLike;
+  /** First moves a blocked place to the nearest open cell within this length. */
+  snap?: number;
+}
+
 /** The options that `route`, `routes` and `explain` share. */
-export interface RouteOptions {
+export interface RouteOptions extends QueryOptions {
   /** Places to pass through, in order. */
   via?: PlacesLike;
   /** If the goal is blocked or out of reach, ends at the reachable cell nearest to it. */
@@ -26,23 +36,31 @@ export interface RouteOptions {
   blockedEnds?: boolean;
   /** Gives no route that costs more, and searches no further. */
   limit?: number;
-  /** First moves a blocked place to the nearest open cell within this length. */
-  snap?: number;
 }
 
 /** A query as the module takes it. */
 export interface Request {
   starts: Places;
   goals: Places | undefined;
-  via: Places | undefined;
+  via?: Places;
+  avoid?: Places;
+  stopAt?: Places;
   /** For each option that is given, its index in `OPTION_NAMES`, and then its value. */
   options: unknown[];
 }
 
 const OPTION_NAMES = optionNames();
 
+/** The names of the `QueryOptions`. */
+export const QUERY_OPTIONS = ["avoid", "stopAt", "snap"];
+
 /** The names of the `RouteOptions`. */
-export const ROUTE_OPTIONS = ["via", ...OPTION_NAMES.filter((name) => name !== "each")];
+export const ROUTE_OPTIONS = [
+  "via",
+  "avoid",
+  "stopAt",
+  ...OPTION_NAMES.filter((name) => name !== "each"),
+];
 
 /** The request of the method `owner`, which takes the options that are `known`. */
 export function asRequest(
@@ -53,12 +71,14 @@ export function asRequest(
   known: readonly string[],
 ): Request {
   checkOptions(owner, options, known);
-  const request: Request = { starts, goals, via: undefined, options: [] };
+  const request: Request = { starts, goals, options: [] };
   for (const name of known) {
     let value = (options as Record<string, unknown>)[name];
     if (value == null) continue;
     if (name === "turnCost") value = withAnglesAsRows(value);
-    if (name === "via") request.via = asPlaces(name, value, layout);
+    if (name === "via" || name === "avoid" || name === "stopAt") {
+      request[name] = asPlaces(name, value, layout);
+    }
     if (OPTION_NAMES.includes(name)) request.options.push(OPTION_NAMES.indexOf(name), value);
   }
   if (request.via?.isMask)
@@ -72,4 +92,15 @@ function withAnglesAsRows(value: unknown): unknown {
   if (!isPlain) return value;
   const rows = Object.entries(value).map(([angle, cost]) => [Number(angle), cost]);
   return rows.every(([angle, cost]) => angle && typeof cost === "number") ? rows : value;
+}
+
+/**
+ * What the waypoints of a route must know of its request, if anything. A route of a batch gives the
+ * index of its own start.
+ */
+export function overlayOf(request: Request, start?: number): Request | undefined {
+  if (!request.avoid && !request.stopAt) return undefined;
+  const { cells } = request.starts;
+  const own = start === undefined ? cells : cells.subarray(2 * start, 2 * start + 2);
+  return { ...request, starts: { cells: own, isMask: request.starts.isMask }, goals: undefined };
 }

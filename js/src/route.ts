@@ -6,17 +6,26 @@ import { withRoom } from "./handle.js";
 import type { StepName } from "./layers.js";
 import { routeJumps, routePoints, routeTurns, stepNames } from "./native.js";
 import { asSnapped, type Cell, type Snapped } from "./places.js";
+import { overlayOf, type Request } from "./request.js";
 import { STATE, setState } from "./state.js";
 
 const FACTS = 6;
 const [CELLS, COSTS, SNAPPED] = [0, 1, 2];
 const STEP_NAMES = stepNames() as StepName[];
 
+/** Which places of a batch a route joins, where its packed form does not tell. */
+export interface BatchIndexes {
+  startIndex?: number;
+  goalIndex?: number | undefined;
+}
+
 interface State {
   readonly grid: GridCore;
   /** The version of the grid that the route was found on. */
   readonly version: number;
   readonly packed: Float64Array;
+  /** Its query, if that has places which its waypoints must keep to. */
+  readonly overlay: Request | undefined;
   cells?: Int32Array;
   costs?: Float64Array;
   turns?: Int32Array;
@@ -45,14 +54,15 @@ export class Route implements Iterable<Cell> {
   declare readonly [STATE]: () => State;
 
   /** @internal */
-  constructor(grid: GridCore, packed: Float64Array, startIndex?: number, goalIndex?: number) {
+  constructor(grid: GridCore, packed: Float64Array, request?: Request, batch?: BatchIndexes) {
     this.cost = packed[0];
     this.length = packed[1];
     this.arrived = packed[2] === 1;
-    this.startIndex = startIndex ?? packed[3];
-    this.goalIndex = goalIndex ?? packed[4];
+    this.startIndex = batch?.startIndex ?? packed[3];
+    this.goalIndex = batch?.goalIndex ?? packed[4];
     this.facing = STEP_NAMES[packed[5]] ?? null;
-    setState(this, { grid, version: grid.version, packed } satisfies State);
+    const overlay = request && overlayOf(request, batch && this.startIndex);
+    setState(this, { grid, version: grid.version, packed, overlay } satisfies State);
     addGetters(this);
   }
 
@@ -101,11 +111,11 @@ export class Route implements Iterable<Cell> {
 
   /** Few points, in the form of `points`, to travel straight between. */
   waypoints(): Float64Array {
-    const { grid, version, packed } = this[STATE]();
+    const { grid, version, packed, overlay } = this[STATE]();
     if (version !== grid.version) {
       throw new Error("this route is out of date: its grid has changed, so find it again");
     }
-    return grid.use((it) => it.waypoints(packed));
+    return grid.use((it) => it.waypoints(packed, overlay));
   }
 
   /** What `JSON.stringify` writes: every property, with plain arrays. */

@@ -20,15 +20,24 @@ function randomOptions({ edited }, seed) {
     blockedEnds: true,
     limit: pick(3, 30),
     snap: pick(1.5, 100),
+    avoid: edited.slice(3, 5),
+    stopAt: edited.slice(4),
   };
   return Object.fromEntries(Object.entries(all).filter(() => next() < 0.25));
+}
+
+/** Whether `cell` is sure to be open to a query that has places to `avoid`. */
+function isOpenTo(grid, cell, { avoid = [] }) {
+  const mayCover = (it) => grid.rules.footprint || it.join() === cell.join();
+  return grid.isOpen(cell) && !avoid.some(mayCover);
 }
 
 /** The cost of the case's route on `grid`, unless it is refused or one of its places is blocked. */
 function costOn(grid, { sources: [start], goals: [goal] }, options) {
   return unlessRefused(() => {
     const built = new Grid({ ...grid, charge: "mean" });
-    if (![start, goal, ...(options.via ?? [])].every((it) => built.isOpen(it))) return undefined;
+    const places = [start, goal, ...(options.via ?? [])];
+    if (!places.every((it) => isOpenTo(built, it, options))) return undefined;
     return built.route(start, goal, { ...options, closest: false })?.cost ?? Infinity;
   });
 }
@@ -78,7 +87,7 @@ test("an option that does not bind changes no cost, beside any other", () => {
     const grid = unlessRefused(() => new Grid(given.grid));
     const route = grid && unlessRefused(() => grid.route(start, goal, options));
     if (!route) return;
-    const isOpen = (cell) => grid.isOpen(cell);
+    const isOpen = (cell) => isOpenTo(grid, cell, options);
     const stops = [...route].filter(isOpen);
     const idle = {
       limit: route.cost * (1 + ROUNDING) + (seed % 3) / 2,

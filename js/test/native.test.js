@@ -40,6 +40,7 @@ function answers({ sources, goals, points, fieldOptions, routeOptions, ...given 
     fieldTo: () => arrays(grid.fieldTo(sources, fieldOptions)),
     direction: () => [fieldFrom().direction],
     fieldRoute: () => described(fieldFrom().route(goals[0])),
+    step: () => [fieldFrom().step(goals, { avoid: given.edited })],
     route: () => described(grid.route(sources[0], goals[0], routeOptions)),
     allRoutes: () => costs(grid.allRoutes(goals, null, { snap: 100 })),
     matrix: () => [grid.matrix(sources, goals, { snap: 100 })],

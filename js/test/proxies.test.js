@@ -25,6 +25,7 @@ const argumentsOf = (grid, wrap) => ({
   ),
   density: [[wrap(grid.route("S", "E"))]],
   isOpen: ["S"],
+  neighbours: ["S"],
   snap: [[0, 1], 1],
   find: ["E"],
 });

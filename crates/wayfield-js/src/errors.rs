@@ -46,7 +46,8 @@ impl Error {
         // The lines after the first quote the user's text, which must stay as it is.
         let (first, rest) = message.split_at(message.find('\n').unwrap_or(message.len()));
         let layers = layers::PLAIN.iter().map(|layer| &layer.name);
-        let names = GivenRules::NAMES.iter().chain(Request::OPTIONS).chain(layers);
+        let names =
+            GivenRules::NAMES.iter().chain(Request::OPTIONS).chain(layers).chain(&["stop_at"]);
         let first =
             names.fold(first.to_owned(), |text, name| text.replace(name, &camel_case(name)));
         match cause {

@@ -2,6 +2,8 @@
 
 use js_sys::{Float64Array, Int32Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
+use wayfield::Cell;
+use wayfield_request::cell_test;
 
 use crate::errors::{Error, Result};
 use crate::grid::Grid;
@@ -78,9 +80,9 @@ impl Field {
         arrays::from_cells(2 * snapped.len(), snapped.iter().flat_map(|it| [it.from, it.to]))
     }
 
-    pub fn route(&self, row: f64, col: f64) -> Result<Option<Float64Array>> {
+    pub fn route(&self, row: f64, col: f64, snap: f64) -> Result<Option<Float64Array>> {
         let cell = places::cell(row, col, with_field!(&self.0, field => field.shape()))?;
-        route::packed(with_field!(&self.0, field => field.route(cell))?)
+        route::packed(with_field!(&self.0, field => field.route_with_snap(cell, snap))?)
     }
 
     pub fn heading(&self, points: &Float64Array, out: &Float64Array) -> Result<()> {
@@ -94,11 +96,12 @@ impl Field {
         Ok(())
     }
 
-    /// The row and the column of the next cell, or no numbers.
-    pub fn step(&self, row: f64, col: f64, avoid: &Float64Array) -> Result<Int32Array> {
+    /// The next cell from each of `cells`, or that cell itself if it has no step.
+    pub fn step(&self, cells: &Float64Array, avoid: &Float64Array) -> Result<Int32Array> {
         let shape = with_field!(&self.0, field => field.shape());
-        let (cell, avoid) = (places::cell(row, col, shape)?, places::cells(avoid, shape)?);
-        let next = with_field!(&self.0, field => field.step(cell, |next| avoid.contains(&next)))?;
-        arrays::from_cells(1, next.into_iter())
+        let (mut cells, avoid) = (places::cells(cells, shape)?, places::cells(avoid, shape)?);
+        let is_avoided: &dyn Fn(Cell) -> bool = &cell_test(avoid, cells.len());
+        with_field!(&self.0, field => field.step_all(&mut cells, is_avoided))?;
+        arrays::from_cells(cells.len(), cells.into_iter())
     }
 }

@@ -93,14 +93,27 @@ impl Grid {
         arrays::from_cells(1, self.0.snap_point(Point::new(row, col), within)?.into_iter())
     }
 
+    /// The row, the column and the cost of each neighbour, one after the other.
+    pub fn neighbours(&self, row: f64, col: f64) -> Result<Float64Array> {
+        let found = self.0.neighbours(places::cell(row, col, self.0.shape())?)?;
+        let mut numbers = arrays::with_capacity(3 * found.len())?;
+        numbers.extend(found.iter().flat_map(|&(it, cost)| [it.row as f64, it.col as f64, cost]));
+        Ok(numbers[..].into())
+    }
+
     /// Whether each line is free. A lone start or end serves every line.
     #[wasm_bindgen(js_name = lineOfSight)]
-    pub fn line_of_sight(&self, starts: &Float64Array, ends: &Float64Array) -> Result<Uint8Array> {
+    pub fn line_of_sight(
+        &self,
+        starts: &Float64Array,
+        ends: &Float64Array,
+        blocked_ends: bool,
+    ) -> Result<Uint8Array> {
         let (starts, ends) = (places::points(starts)?, places::points(ends)?);
         let count = if starts.len() == 1 { ends.len() } else { starts.len() };
         let mut is_free = arrays::with_capacity(count)?;
         for (&start, &end) in starts.iter().cycle().zip(ends.iter().cycle()).take(count) {
-            is_free.push(u8::from(self.0.line_of_sight(start, end)?));
+            is_free.push(u8::from(self.0.line_of_sight_with(start, end, blocked_ends)?));
         }
         Ok(is_free[..].into())
     }

@@ -17,4 +17,5 @@ mod queries;
 mod request;
 mod route;
 mod rules;
+mod stack;
 mod text;

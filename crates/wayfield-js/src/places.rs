@@ -16,8 +16,8 @@ extern "C" {
     )]
     pub type Places;
 
-    #[wasm_bindgen(method, getter)]
-    fn cells(this: &Places) -> Float64Array;
+    #[wasm_bindgen(method, getter, js_name = cells)]
+    fn pairs(this: &Places) -> Float64Array;
 
     #[wasm_bindgen(method, getter, js_name = isMask)]
     fn is_mask(this: &Places) -> bool;
@@ -27,10 +27,14 @@ extern "C" {
 }
 
 impl Places {
+    pub(crate) fn cells(&self, shape: Shape) -> Result<Vec<Cell>> {
+        cells(&self.pairs(), shape)
+    }
+
     /// The places as the engine takes them. The cells of a mask are areas, so that blocked ones
     /// are left out.
     pub(crate) fn sources(&self, shape: Shape) -> Result<Vec<Source>> {
-        let (cells, is_mask) = (cells(&self.cells(), shape)?, self.is_mask());
+        let (cells, is_mask) = (self.cells(shape)?, self.is_mask());
         let starts = self.starts().map_or(Ok(Vec::new()), |starts| arrays::numbers(&starts))?;
         let mut sources = arrays::with_capacity(cells.len())?;
         sources.extend(cells.into_iter().enumerate().map(|(index, cell)| {

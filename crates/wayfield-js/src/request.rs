@@ -23,6 +23,12 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn via(this: &Given) -> Option<Places>;
 
+    #[wasm_bindgen(method, getter)]
+    fn avoid(this: &Given) -> Option<Places>;
+
+    #[wasm_bindgen(method, getter, js_name = stopAt)]
+    fn stop_at(this: &Given) -> Option<Places>;
+
     /// For each option that is given, its index in [`option_names`], and then its value.
     #[wasm_bindgen(method, getter)]
     fn options(this: &Given) -> Array;
@@ -40,6 +46,8 @@ impl Given {
         let mut request =
             Request::new(self.starts().sources(grid.shape())?, sources(self.goals())?);
         request.via = sources(self.via())?.unwrap_or_default();
+        let cells = |it: Option<Places>| it.map_or(Ok(Vec::new()), |it| it.cells(grid.shape()));
+        (request.avoid, request.stop_at) = (cells(self.avoid())?, cells(self.stop_at())?);
         let options = self.options();
         for at in (0..options.length()).step_by(2) {
             let (index, value) = (options.get(at).unchecked_into_f64(), options.get(at + 1));

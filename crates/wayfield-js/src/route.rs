@@ -8,6 +8,7 @@ use wayfield_io::Trip;
 use crate::arrays;
 use crate::errors::Result;
 use crate::grid::Grid;
+use crate::request::Given;
 
 pub(crate) fn packed(route: Option<Route>) -> Result<Option<Float64Array>> {
     route.map(|route| Ok(route.pack()?[..].into())).transpose()
@@ -38,8 +39,13 @@ pub fn route_jumps(route: &Float64Array) -> Result<Vec<i32>> {
 
 #[wasm_bindgen]
 impl Grid {
-    pub fn waypoints(&self, route: &Float64Array) -> Result<Float64Array> {
-        arrays::from_points(&unpacked(route)?.waypoints(&self.0)?)
+    /// `given` is the route's query, with only the route's own starts.
+    pub fn waypoints(&self, route: &Float64Array, given: Option<Given>) -> Result<Float64Array> {
+        let searched = match given {
+            Some(given) => &given.request(&self.0)?.overlaid(&self.0)?,
+            None => &self.0,
+        };
+        arrays::from_points(&unpacked(route)?.waypoints(searched)?)
     }
 
     pub fn density(&self, routes: &js_sys::Array, out: &Uint32Array) -> Result<()> {

@@ -78,6 +78,7 @@ def answers(case):
         "fieldTo": lambda: arrays(grid.field_to(sources, **case["field_options"])),
         "direction": lambda: [field_from().direction],
         "fieldRoute": lambda: described(field_from().route(goals[0])),
+        "step": lambda: [field_from().step(goals, case["edited"])],
         "route": lambda: described(grid.route(sources[0], goals[0], **options)),
         "allRoutes": lambda: costs(grid.all_routes(goals, snap=100)),
         "matrix": lambda: [grid.matrix(sources, goals, snap=100)],

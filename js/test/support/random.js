@@ -66,7 +66,7 @@ export function randomCase(seed, sides = [2, 6, 14, 30, 30, 62]) {
   const cells = (count) => Array.from({ length: count }, () => [below(rows), below(cols)]);
   const routeOptions = [{}, {}, { closest: true }, { turnCost: 1.5 }, { ties: "fewest_turns" }];
   routeOptions.push({ blockedEnds: true }, { limit: 30 }, { via: cells(1) });
-  return {
+  const found = {
     grid: randomGrid(choices, rows, cols),
     sources: cells(1 + below(3)),
     goals: cells(3),
@@ -76,4 +76,8 @@ export function randomCase(seed, sides = [2, 6, 14, 30, 30, 62]) {
     edited: cells(6),
     changes: pick({ passable: false }, { passable: true }, { cost: [0.5, 1, 2, 3, 4, Infinity] }),
   };
+  const overlay = pick({}, {}, {}, { avoid: cells(4) }, { avoid: cells(2), stopAt: cells(6) });
+  Object.assign(found.fieldOptions, overlay);
+  Object.assign(found.routeOptions, overlay);
+  return found;
 }
