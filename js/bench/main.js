@@ -2,6 +2,7 @@
 
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { crowd } from "./crowd.js";
 import { fields } from "./fields.js";
 import { frames } from "./frames.js";
 import { movingAi, smallGrid } from "./routes.js";
@@ -14,6 +15,7 @@ const PARTS = {
   },
   small: smallGrid,
   fields,
+  crowd,
   frames,
 };
 

@@ -242,6 +242,18 @@ export class Field<D extends Distances = Float64Array> {
 
 const addGetters = gettersOf(Field.prototype);
 
+/**
+ * Calls `work` with the module's field, which must be one of `grid`.
+ * @internal
+ */
+export function useGoal(field: Field<Distances>, grid: GridCore, work: (it: native.Field) => void) {
+  const state = field[STATE]();
+  if (state.grid !== grid) {
+    throw new Error("a goal that is a field must be of the crowd's own grid");
+  }
+  use(state, work);
+}
+
 /** Calls `work` with the module's field, which must be up to date. */
 function use<R>({ grid, solve, handle, version }: State, work: (field: native.Field) => R): R {
   handle.checkNotFreed();

@@ -2,6 +2,7 @@
 
 import { checkOptions, optional, output, required, wrongType } from "./checks.js";
 import { asJson } from "./copies.js";
+import { Crowd, type GoalLike } from "./crowd.js";
 import { asValues, type Changes } from "./edits.js";
 import { type Distances, Field, type FieldOptions } from "./field.js";
 import { copyData, GridCore } from "./grid-core.js";
@@ -18,6 +19,7 @@ import {
   pairs,
   toCell,
 } from "./places.js";
+import { type Plan, type PlanOptions, solvePlan } from "./plan.js";
 import {
   asRequest,
   QUERY_OPTIONS,
@@ -261,6 +263,22 @@ export class Grid {
     if (cost === undefined) return null;
     const corridor = { distance, cost };
     return Object.defineProperty(corridor, "toJSON", { value: () => asJson(corridor) });
+  }
+
+  /**
+   * Brings each unit from its start to its own goal, without collisions. It is null if it is proved
+   * that the units block each other, and throws a `TimeoutError` if neither is found in time.
+   */
+  plan(starts: PlacesLike, goals: PlacesLike, options: PlanOptions = {}): Plan | null {
+    return solvePlan(this[STATE](), starts, goals, options);
+  }
+
+  /**
+   * Units on `cells` that move one tick at a time, without collisions. `goals` is one goal, or an
+   * array with one for each unit. So several cells that make one goal go in an array of their own.
+   */
+  crowd(cells: PlacesLike, goals: GoalLike | readonly GoalLike[]): Crowd {
+    return new Crowd(this[STATE](), cells, goals);
   }
 
   /** How many of the routes pass each cell. */

@@ -54,6 +54,11 @@ impl Error {
             Some(wayfield::Error::OutOfMemory { .. }) => {
                 Self(js_sys::RangeError::new(&first).into())
             }
+            Some(wayfield::Error::TimedOut { .. }) => {
+                let error = js_sys::Error::new(&first);
+                error.set_name("TimeoutError");
+                Self(error.into())
+            }
             _ => Self::new(&(first + rest)),
         }
     }

@@ -28,6 +28,13 @@ macro_rules! with_field {
     };
 }
 
+impl Field {
+    /// The goal that it is for a crowd. The caller checks that it is of the crowd's grid.
+    pub(crate) fn goal(&self) -> wayfield::Goal {
+        with_field!(&self.0, field => wayfield::Goal::from(field)).on_any_grid()
+    }
+}
+
 #[wasm_bindgen]
 impl Field {
     /// Solves the field from, or `to`, the sources.

@@ -19,3 +19,4 @@ mod route;
 mod rules;
 mod stack;
 mod text;
+mod units;

@@ -35,6 +35,8 @@ mod grid;
 
 mod query;
 
+mod units;
+
 #[cfg(feature = "testing")]
 pub use base::Tuning;
 pub use base::{Blockage, Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
@@ -52,6 +54,7 @@ pub use query::{
 };
 pub use solve::Searcher;
 pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};
+pub use units::{Crowd, Goal, Plan, PlanQuery};
 
 /// What only wayfield's other crates need. It is no stable interface.
 #[doc(hidden)]

@@ -12,6 +12,7 @@ mod snap;
 mod ties;
 pub(crate) mod times;
 mod turns;
+mod units;
 
 use std::cell::OnceCell;
 use std::cmp::Ordering;

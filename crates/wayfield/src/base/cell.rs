@@ -24,6 +24,12 @@ impl From<(usize, usize)> for Cell {
     }
 }
 
+impl From<&Cell> for Cell {
+    fn from(cell: &Cell) -> Self {
+        *cell
+    }
+}
+
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "({}, {})", self.row, self.col)

@@ -105,6 +105,18 @@ pub enum Error {
     #[non_exhaustive]
     OutOfMemory { bytes: usize },
 
+    /// `unit` counts the units from 0.
+    #[error("unit {unit} {problem}")]
+    #[non_exhaustive]
+    BadUnit { unit: usize, problem: String },
+
+    #[error(
+        "no plan was found in {seconds} s, nor a proof that there is none; \
+         allow a longer timeout, or give the units more room"
+    )]
+    #[non_exhaustive]
+    TimedOut { seconds: f64 },
+
     #[error("the search was cancelled")]
     Cancelled,
 

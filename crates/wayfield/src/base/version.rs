@@ -20,6 +20,11 @@ impl Default for Version {
 }
 
 impl Version {
+    /// Whether both are states of one map.
+    pub fn is_same_map(self, other: Self) -> bool {
+        self.built == other.built
+    }
+
     /// The version after an edit.
     pub fn edited(self) -> Self {
         Self { built: self.built, ..Self::default() }
@@ -33,7 +38,7 @@ pub(crate) struct FoundOn(pub Option<Version>);
 impl FoundOn {
     /// Whether `now` is another state of the same map.
     pub fn is_outdated_by(self, now: Version) -> bool {
-        self.0.is_some_and(|then| then.built == now.built && then != now)
+        self.0.is_some_and(|then| then.is_same_map(now) && then != now)
     }
 }
 

@@ -41,6 +41,7 @@ mod stepper;
 mod survey;
 mod survey_tree;
 mod turn_cost;
+mod unit_moves;
 mod wedge;
 
 pub(crate) use edit::{Changes, Edit, Values};

@@ -110,6 +110,11 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
         &self.inputs.sources.snapped
     }
 
+    /// The cells of the sources, open or blocked, and the greatest distance wanted.
+    pub(crate) fn seeds_and_limit(&self) -> (impl Iterator<Item = &Seed>, f64) {
+        (self.inputs.sources.open.iter().chain(&self.inputs.sources.blocked), self.inputs.limit)
+    }
+
     /// Gives the buffer back, for the next query to solve into.
     pub fn into_buffer(self) -> B {
         self.buffer

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// Each layer may use those before it.
-const LAYERS: [&str; 9] =
-    ["base", "tile", "kernel", "graph", "index", "solve", "trace", "grid", "query"];
+const LAYERS: [&str; 10] =
+    ["base", "tile", "kernel", "graph", "index", "solve", "trace", "grid", "query", "units"];
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {

@@ -26,3 +26,4 @@ mod testkit;
 mod ties;
 mod tunings;
 mod turns;
+mod units;
