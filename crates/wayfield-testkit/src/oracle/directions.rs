@@ -39,11 +39,13 @@ impl Oracle<'_> {
         let edges = if way == Way::From { self.incoming() } else { self.outgoing() };
         let fault = |at: usize, why| format!("direction {} at {} {why}", codes[at], shape.cell(at));
         let error = self.movement.step_error();
-        let sum = |edge: &Edge, error: f64| distances[edge.other] + edge.cost * (1.0 + error);
+        let sum = |edge: &Edge, error: f64| {
+            self.movement.sum(distances[edge.other], edge.cost * (1.0 + error))
+        };
 
         let mut nearest = vec![-1; shape.cells()];
         for (index, &(cell, start)) in sources.iter().enumerate().rev() {
-            if distances[shape.index(cell)] == start {
+            if distances[shape.index(cell)] == self.movement.round(start) {
                 nearest[shape.index(cell)] = index as i32;
             }
         }

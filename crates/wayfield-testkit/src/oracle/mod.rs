@@ -59,6 +59,13 @@ impl<'w> Oracle<'w> {
         Self { world, movement, outgoing: OnceCell::new(), incoming: OnceCell::new() }
     }
 
+    /// The same, for fields of 32-bit floats.
+    pub fn in_singles(world: &'w World) -> Self {
+        let mut oracle = Self::new(world);
+        oracle.movement.is_single = true;
+        oracle
+    }
+
     /// Whether a cell is open, clearance included.
     pub fn is_open(&self, cell: Cell) -> bool {
         self.movement.is_open(cell)
@@ -93,16 +100,20 @@ impl<'w> Oracle<'w> {
     /// The distance of each cell by Dijkstra's algorithm, which is infinite where unreached.
     /// Sources are open cells with their start values.
     pub fn field(&self, sources: &[(Cell, f64)], way: Way, limit: f64) -> Vec<f64> {
-        let (shape, limit) = (self.world.shape, with_slack(limit));
+        let (shape, limit) = (self.world.shape, self.movement.round(with_slack(limit)));
         let edges = if way == Way::From { self.outgoing() } else { self.incoming() };
         let mut distances = vec![f64::INFINITY; shape.cells()];
-        let mut heap: BinaryHeap<_> =
-            sources.iter().map(|&(cell, start)| Nearest(start, shape.index(cell))).collect();
+        let mut heap: BinaryHeap<_> = sources
+            .iter()
+            .map(|&(cell, start)| Nearest(self.movement.round(start), shape.index(cell)))
+            .collect();
         while let Some(Nearest(distance, at)) = heap.pop() {
             if distance < distances[at] && distance <= limit {
                 distances[at] = distance;
                 let onward = edges[at].iter().filter(|edge| distances[edge.other] > distance);
-                heap.extend(onward.map(|edge| Nearest(distance + edge.cost, edge.other)));
+                heap.extend(
+                    onward.map(|edge| Nearest(self.movement.sum(distance, edge.cost), edge.other)),
+                );
             }
         }
         distances

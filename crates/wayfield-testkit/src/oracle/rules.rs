@@ -51,13 +51,34 @@ pub(super) struct Movement<'w> {
     /// A query's stops.
     pub never_left: Vec<Cell>,
     pub never_entered: Vec<Cell>,
+    /// Whether steps are worked out and added up in 32-bit floats.
+    pub is_single: bool,
 }
 
 impl<'w> Movement<'w> {
     pub fn new(world: &'w World) -> Self {
         assert_rules_are_known(&world.rules);
         let (open, costs) = (world.open_cells(), world.cell_costs());
-        Self { world, rules: &world.rules, open, costs, never_left: vec![], never_entered: vec![] }
+        let (never_left, never_entered) = (vec![], vec![]);
+        Self {
+            world,
+            rules: &world.rules,
+            open,
+            costs,
+            never_left,
+            never_entered,
+            is_single: false,
+        }
+    }
+
+    /// The nearest number in the arithmetic of the search.
+    pub fn round(&self, value: f64) -> f64 {
+        if self.is_single { f64::from(value as f32) } else { value }
+    }
+
+    /// The distance after a step.
+    pub fn sum(&self, distance: f64, cost: f64) -> f64 {
+        if self.is_single { f64::from(distance as f32 + cost as f32) } else { distance + cost }
     }
 
     /// Whether travel may leave one cell, and enter another.
@@ -91,7 +112,9 @@ impl<'w> Movement<'w> {
         self.moves().filter_map(move |(code, offset)| {
             let to = self.destination(from, offset)?;
             let length = self.length(offset, from.row, to.row);
-            let cost = self.cost(from, offset, to) * self.factor(from, offset);
+            let cost = self
+                .single_cost(from, offset, to)
+                .unwrap_or_else(|| self.cost(from, offset, to) * self.factor(from, offset));
             cost.is_finite().then_some(Step { code, to, cost, length })
         })
     }
@@ -231,6 +254,22 @@ impl<'w> Movement<'w> {
             self.destination(from, first).and_then(|cell| self.destination(cell, second)).is_some()
         };
         crossings.into_iter().all(is_open) && crossings.into_iter().any(leads_through)
+    }
+
+    /// The cost of a step that is worked out in 32-bit floats, and not just rounded to them.
+    fn single_cost(&self, from: Cell, offset: Offset, to: Cell) -> Option<f64> {
+        let World { on_foot, current, steps, shape, .. } = self.world;
+        let Rules { walk, walk_table, spacing, speed, charge, .. } = self.rules;
+        let has_one_pace =
+            walk.is_none() && walk_table.is_none() && on_foot.is_none() && current.is_none();
+        let is_plain = has_one_pace
+            && steps.is_empty()
+            && spacing.uniform().is_some()
+            && crossings(offset).is_none();
+        let time = (self.length(offset, from.row, to.row) / speed.unwrap_or(1.0)) as f32;
+        let [from, to] = [from, to].map(|cell| self.costs[shape.index(cell)] as f32);
+        let charge = if *charge == Charge::Mean { (from + to) / 2.0 } else { to };
+        (self.is_single && is_plain).then(|| f64::from(charge * time))
     }
 
     /// The cost of a step before its factor.

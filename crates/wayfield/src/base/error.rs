@@ -97,6 +97,12 @@ pub enum Error {
     #[non_exhaustive]
     NotWhole { reason: &'static str },
 
+    #[error(
+        "this field cannot be solved in 32-bit floats, because {reason}; ask for 64-bit floats"
+    )]
+    #[non_exhaustive]
+    NotSingle { reason: &'static str },
+
     #[error("the distance at {cell} is too large for {output}; {advice}")]
     #[non_exhaustive]
     Overflow { cell: Cell, output: &'static str, advice: &'static str },

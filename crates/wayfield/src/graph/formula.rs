@@ -5,6 +5,7 @@
 //! and rounds alike on every CPU. A blocked cell has an infinite cost.
 
 use super::rules::{Charge, Corners, Rules, SLACK};
+use crate::tile::Lane;
 
 /// The greatest value that counts as within `threshold`.
 pub(crate) fn with_slack(threshold: f64) -> f64 {
@@ -31,11 +32,11 @@ pub(crate) fn or_forbidden(cost: f64) -> f64 {
 
 /// `length × charge` for a step between neighbours. `length` is above 0.
 #[inline(always)]
-pub(crate) fn charged(charge: Charge, from: f64, to: f64, length: f64) -> f64 {
+pub(crate) fn charged<T: Lane>(charge: Charge, from: T, to: T, length: f64) -> T {
     match charge {
-        Charge::Enter if from < f64::INFINITY => to * length,
-        Charge::Enter => f64::INFINITY,
-        Charge::Mean => (from + to) * (0.5 * length),
+        Charge::Enter if from < T::NEVER => to.times(T::from_f64(length)),
+        Charge::Enter => T::NEVER,
+        Charge::Mean => from.sum(to).times(T::from_f64(0.5 * length)),
     }
 }
 

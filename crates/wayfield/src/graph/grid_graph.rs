@@ -142,6 +142,12 @@ impl Graph<'_> {
         self.steps.iter().map(|step| self.least_cost(step)).fold(f64::INFINITY, f64::min)
     }
 
+    /// Whether `step` costs its charge times a time that is the same everywhere. Only such steps are
+    /// worked out in 32-bit floats. The others are rounded to them.
+    pub(super) fn is_plain(&self, step: Step) -> bool {
+        self.step_times.is_some() && !step.is_knight() && self.layers.steps.is_empty()
+    }
+
     /// Whether `step` is taken as two half steps, each with its own slope.
     #[inline(always)]
     pub(super) fn is_halved(&self, step: Step) -> bool {

@@ -26,7 +26,8 @@ pub(crate) struct FastPaths {
     /// Jump point search: straight steps have one cost and diagonal steps another, and only
     /// blocked cells and the grid's edges forbid any.
     jps: bool,
-    /// `NeighbourCosts`: the steps out of a cell depend only on the costs of the 3 × 3 around it.
+    /// `NeighbourCosts` and `FormedCosts`: the steps out of a cell depend only on the costs of the
+    /// 3 × 3 around it.
     pub neighbours: bool,
     /// 16-bit lanes, if all numbers are whole: a step costs its length times the cell entered.
     pub whole_lanes: bool,

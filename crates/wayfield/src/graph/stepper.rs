@@ -12,6 +12,7 @@ use super::pace::{Pace, Stretch, mean_current};
 use super::rules::Corners;
 use super::step::{Orientation, Step};
 use crate::base::{Cell, Result};
+use crate::kernel::Precision;
 
 /// What the layers say of one cell.
 #[derive(Clone, Copy)]
@@ -33,6 +34,8 @@ impl CellValues {
 #[derive(Clone)]
 pub(crate) struct Stepper<'g> {
     pub graph: &'g Graph<'g>,
+    /// In single precision, the costs of [plain](Graph::is_plain) steps are those of `f32`.
+    pub precision: Precision,
     pub(super) walls: Option<Reader<'g>>,
     pub(super) cost: Option<Reader<'g>>,
     pub(super) height: Option<Reader<'g>>,
@@ -50,6 +53,7 @@ impl<'g> Stepper<'g> {
         let walls = layers.passable.as_ref().filter(|_| graph.properties.has_walls);
         Self {
             graph,
+            precision: Precision::Double,
             walls: derived.open.as_ref().or(derived.passable.as_ref()).or(walls).map(Layer::reader),
             cost: derived.cost.as_ref().or(layers.cost.as_ref()).map(Layer::reader),
             height: layers.height.as_ref().map(Layer::reader),
@@ -57,6 +61,12 @@ impl<'g> Stepper<'g> {
             avoided: layers.overlay.as_deref().and_then(Overlay::blocked),
             stops: layers.overlay.as_deref().filter(|overlay| overlay.has_stops()),
         }
+    }
+
+    /// The same, for a search in this `precision`.
+    #[inline]
+    pub fn in_precision(self, precision: Precision) -> Self {
+        Self { precision, ..self }
     }
 
     /// The same grid with only its walls blocked: without clearance, footprint, and unknown or
@@ -282,7 +292,13 @@ impl<'g> Stepper<'g> {
         match &self.graph.step_times {
             Some(times) if !step.is_knight() && self.optional_layers.is_none() => {
                 let time = times[usize::from(step.code % 16)];
-                formula::charged(self.graph.properties.charge, from.cost, to.cost, time)
+                let charge = self.graph.properties.charge;
+                match self.precision {
+                    Precision::Double => formula::charged(charge, from.cost, to.cost, time),
+                    Precision::Single => {
+                        formula::charged(charge, from.cost as f32, to.cost as f32, time).into()
+                    }
+                }
             }
             _ => self.under_any_rules(from, step, to),
         }

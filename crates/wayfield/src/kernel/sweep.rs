@@ -19,7 +19,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
-use super::update::{Layout, RowPlace, StepCosts, Update, WedgeVectors};
+use super::update::{Layout, Plane, RowPlace, StepCosts, Update, WedgeVectors};
 use crate::tile::{Lane, TileBuffer, transpose};
 
 /// For each of the four sweeps, a bit for each row or column that it must relax from.
@@ -173,22 +173,22 @@ fn sweep<
         let mut passed = [never; 2];
         for at in 0..vectors {
             let old: T::Vector<S> = load(simd, &tile[place(row)], at);
-            let mut best = old.min(T::plus(last[at], load(simd, &costs[0][place(row)], at)));
+            let mut best = old.min(T::plus(last[at], costs[0].vector(simd, here.row, at)));
             for pair in (0..U::STEP_COUNT / 2).rev() {
                 let from = if pair == 0 { &last } else { &before_last };
                 let left = shift_in_left(passed[pair], from[at]);
                 let right =
                     from[at].slide::<1>(if at + 1 < vectors { from[at + 1] } else { never });
-                let rightward = T::plus(left, load(simd, &costs[2 * pair + 1][place(row)], at));
-                let leftward = T::plus(right, load(simd, &costs[2 * pair + 2][place(row)], at));
+                let rightward = T::plus(left, costs[2 * pair + 1].vector(simd, here.row, at));
+                let leftward = T::plus(right, costs[2 * pair + 2].vector(simd, here.row, at));
                 best = best.min(rightward.min(leftward));
                 if U::HAS_WEDGES {
                     let (row, col) = (place(row), at * lanes);
                     let (a, straight) =
-                        (T::to_reals(last[at]), T::to_reals(load(simd, &costs[0][row], at)));
+                        (T::to_reals(last[at]), T::to_reals(costs[0].vector(simd, row, at)));
                     for (side, b) in [(0, left), (1, right)] {
                         let distances = [a, T::to_reals(b)];
-                        let costs = [straight, T::to_reals(load(simd, &costs[1 + side][row], at))];
+                        let costs = [straight, T::to_reals(costs[1 + side].vector(simd, row, at))];
                         let wedge = WedgeVectors { simd, place: here, col, distances, costs };
                         best = T::from_reals(U::cross_wedge(planes, wedge, T::to_reals(best)));
                     }
@@ -201,7 +201,7 @@ fn sweep<
             }
         }
         if U::HAS_SIDESTEPS {
-            sidestep(simd, &mut last[..vectors], sideways.map(|plane| &plane[place(row)]));
+            sidestep(simd, &mut last[..vectors], sideways, here.row);
         }
         if U::HAS_ROWS {
             update.cross_row(simd, (planes, here), &tile[place(row - 1)], &mut last[..vectors]);
@@ -228,18 +228,19 @@ fn sweep<
 
 /// Relaxes one step to the right and one to the left, all along a row.
 #[inline(always)]
-fn sidestep<S: Simd, T: Lane, const N: usize>(
+fn sidestep<S: Simd, T: Lane>(
     simd: S,
-    row: &mut [T::Vector<S>],
-    [rightward, leftward]: [&[T; N]; 2],
+    vectors: &mut [T::Vector<S>],
+    [rightward, leftward]: [impl Plane<T>; 2],
+    row: usize,
 ) {
     let never = T::Vector::<S>::splat(simd, T::NEVER);
     let mut passed = never;
-    for at in 0..row.len() {
-        let (here, next) = (row[at], row.get(at + 1).copied().unwrap_or(never));
-        let from_left = T::plus(shift_in_left(passed, here), load(simd, rightward, at));
-        let from_right = T::plus(here.slide::<1>(next), load(simd, leftward, at));
-        (row[at], passed) = (here.min(from_left).min(from_right), here);
+    for at in 0..vectors.len() {
+        let (here, next) = (vectors[at], vectors.get(at + 1).copied().unwrap_or(never));
+        let from_left = T::plus(shift_in_left(passed, here), rightward.vector(simd, row, at));
+        let from_right = T::plus(here.slide::<1>(next), leftward.vector(simd, row, at));
+        (vectors[at], passed) = (here.min(from_left).min(from_right), here);
     }
 }
 

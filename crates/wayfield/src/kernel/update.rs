@@ -13,13 +13,31 @@ pub(crate) enum Layout {
 }
 
 /// The costs of the steps in one tile. A step is given by its rows and columns in the [`Layout`].
-pub(crate) trait StepCosts<T, const N: usize> {
+pub(crate) trait StepCosts<T: Lane, const N: usize> {
+    type Plane<'p>: Plane<T>
+    where
+        Self: 'p;
+
     /// Works out the plane of `step` if need be, so that [`Self::plane`] can return it.
     fn prepare_plane(&mut self, layout: Layout, step: (i8, i8));
     /// For each cell, the cost of the `step` into it, or `NEVER`.
-    fn plane(&self, layout: Layout, step: (i8, i8)) -> &[[T; N]; N];
+    fn plane(&self, layout: Layout, step: (i8, i8)) -> Self::Plane<'_>;
     /// Asks for some more of the next tile's memory, between two stages of the work.
     fn prefetch(&mut self);
+}
+
+/// A value for each cell of a tile, which is stored or else worked out as it is read.
+pub(crate) trait Plane<T: Lane>: Copy {
+    /// The values of the vector numbered `at` in `row`.
+    fn vector<S: Simd>(self, simd: S, row: usize, at: usize) -> T::Vector<S>;
+}
+
+impl<T: Lane, const N: usize> Plane<T> for &[[T; N]; N] {
+    #[inline(always)]
+    fn vector<S: Simd>(self, simd: S, row: usize, at: usize) -> T::Vector<S> {
+        let lanes = T::Vector::<S>::LEN;
+        T::Vector::<S>::from_slice(simd, &self[row][at * lanes..][..lanes])
+    }
 }
 
 /// What a sweep does for each cell, with step costs of the type `C`.

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::options::Options;
 use crate::base::{Buffer, Cell, Error, Result, Shape, brief_debug, get_or_try_init, thread_count};
-use crate::graph::{Endpoints, Orientation, Seed, Snapped, Source};
+use crate::graph::{Endpoints, Orientation, Seed, Snapped, Source, Stepper};
 use crate::grid::Grid;
-use crate::kernel::Distance;
+use crate::kernel::{Distance, Precision};
 use crate::solve::FieldSearch;
 use crate::trace::{Directions, SolvedField, cross_flats, downhill_directions, nearest_sources};
 
@@ -32,6 +32,7 @@ pub(super) struct FieldInputs<'a> {
     pub sources: Endpoints,
     /// The greatest distance wanted, slack included.
     pub limit: f64,
+    pub precision: Precision,
     pub options: Options,
 }
 
@@ -128,6 +129,7 @@ impl<'a> FieldInputs<'a> {
         let overlaid = options.overlaid(grid, &places, self.orientation)?;
         let stepper = overlaid.as_ref().unwrap_or(grid).stepper();
         let mut sources = Endpoints::new(&stepper, &places, 0, options.snap())?;
+        sources.open.iter_mut().for_each(|seed| seed.start = self.precision.round(seed.start));
         let blocked = std::mem::take(&mut sources.blocked);
         match blocked.iter().find(|seed| places[seed.source].point().is_some()) {
             Some(&Seed { cell, source: index, .. }) => {
@@ -146,6 +148,12 @@ impl<'a> FieldInputs<'a> {
         self.overlaid.as_ref().unwrap_or(&self.grid)
     }
 
+    /// The costs of the search's steps.
+    #[inline]
+    pub fn stepper(&self) -> Stepper<'_> {
+        self.searched().stepper().in_precision(self.precision)
+    }
+
     pub fn limited_search(&self) -> FieldSearch<'_> {
         FieldSearch { limit: self.limit, ..self.search() }
     }
@@ -153,13 +161,9 @@ impl<'a> FieldInputs<'a> {
     pub fn search(&self) -> FieldSearch<'_> {
         let (threads, monitor) =
             (thread_count(self.options.threads), self.options.monitor.as_deref());
-        FieldSearch::new(
-            &self.searched().0.graph,
-            self.orientation,
-            &self.sources.open,
-            threads,
-            monitor,
-        )
+        let (graph, seeds) = (&self.searched().0.graph, &self.sources.open);
+        let search = FieldSearch::new(graph, self.orientation, seeds, threads, monitor);
+        FieldSearch { precision: self.precision, ..search }
     }
 }
 

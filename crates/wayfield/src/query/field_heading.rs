@@ -11,7 +11,7 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     /// in a source's cell, at a link to take, and where the field is not reached. Following it in
     /// strides of up to half a cell arrives, and never enters a blocked cell.
     pub fn heading(&self, point: impl Into<Point>) -> Result<Point> {
-        let (field, stepper) = (self.solved(), self.inputs.searched().stepper());
+        let (field, stepper) = (self.solved(), self.inputs.stepper());
         let point = stepper.graph.check_point(point.into())?;
         // A point on an edge belongs to the cell that is nearest to the source.
         let sides = |at: f64| [(at + 0.5).floor() as isize, (at - 0.5).ceil() as isize];

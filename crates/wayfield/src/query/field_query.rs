@@ -5,7 +5,7 @@ use super::options::{Options, setters};
 use crate::base::{Buffer, Error, Result, brief_debug};
 use crate::graph::{Endpoints, Orientation, Source, with_slack};
 use crate::grid::Grid;
-use crate::kernel::Distance;
+use crate::kernel::{Distance, Precision};
 
 /// A field that is yet to be solved.
 ///
@@ -61,21 +61,21 @@ impl<'a> FieldQuery<'a> {
         self.solve_into(buffer)
     }
 
-    /// Solves the field into an owned or borrowed buffer of `f64` or `u32`, one for each cell.
+    /// Solves the field into an owned or borrowed buffer of `f64`, `f32` or `u32`, one for each cell.
     ///
-    /// `u32` is refused if a step can be a fraction, or if a distance does not fit.
+    /// With `f32`, steps are worked out and added up in that type. `u32` is refused if a step can be a fraction, or if a distance does not fit.
     pub fn solve_into<D, B>(self, mut buffer: B) -> Result<Field<'a, D, B>>
     where
         D: Distance,
         B: AsRef<[D]> + AsMut<[D]>,
     {
-        let inputs = self.into_inputs(buffer.as_ref().len())?;
+        let inputs = self.into_inputs(buffer.as_ref().len(), D::PRECISION)?;
         inputs.limited_search().solve(D::either_mut(buffer.as_mut()))?;
         Ok(Field::new(inputs, buffer))
     }
 
     /// Checks the query, for an output of `len` values.
-    pub(super) fn into_inputs(self, len: usize) -> Result<FieldInputs<'a>> {
+    pub(super) fn into_inputs(self, len: usize, precision: Precision) -> Result<FieldInputs<'a>> {
         let Self { grid, orientation, sources: places, limit, options } = self;
         options.check()?;
         if len != grid.shape().cells() {
@@ -84,9 +84,18 @@ impl<'a> FieldQuery<'a> {
         if limit.is_nan() {
             return Err(Error::bad_rule("limit", "must be a number, not NaN"));
         }
-        let (places, sources, limit) = (places.into(), Endpoints::default(), with_slack(limit));
-        let query =
-            FieldInputs { grid, overlaid: None, orientation, places, sources, limit, options };
+        let (places, sources, limit) =
+            (places.into(), Endpoints::default(), precision.round(with_slack(limit)));
+        let query = FieldInputs {
+            grid,
+            overlaid: None,
+            orientation,
+            places,
+            sources,
+            limit,
+            precision,
+            options,
+        };
         query.on(&query.grid)
     }
 }

@@ -23,14 +23,14 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         if self.distance(cell).is_none() {
             return Ok(None);
         }
-        let (roots, stepper) = (self.roots()?, grid.stepper());
+        let (roots, stepper) = (self.roots()?, inputs.stepper());
         let (mut route, source) = grid.0.searchers.lend(|searcher| {
             let router = &mut inputs.options.router(grid, &stepper, &mut searcher.0.scratch);
             let (field, runs) = (self.solved(), self.descend(router, cell)?);
             let source = seed_at(roots, end_of(&runs)).map(|seed| seed.source);
             let is_own = |cell| seed_at(roots, cell).is_some_and(|it| Some(it.source) == source);
             let runs = refine(router, runs, inputs.orientation, &|cell| field.at(cell), &is_own)?;
-            Ok::<_, Error>((Route::of_runs(&stepper, &runs)?, source))
+            Ok::<_, Error>((Route::of_runs(&grid.stepper(), &runs)?, source))
         })?;
         if stepper.graph.properties.any_angle.is_some() {
             let own = collect(roots.iter().filter(|seed| Some(seed.source) == source).copied())?;

@@ -34,14 +34,14 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         cell: impl Into<Cell>,
         avoid: impl Fn(Cell) -> bool,
     ) -> Result<Option<Cell>> {
-        let (stepper, cell) = (self.inputs.searched().stepper(), cell.into());
+        let (stepper, cell) = (self.inputs.stepper(), cell.into());
         self.with_router(&stepper, &mut |router| self.step_from(router, cell, &avoid))
     }
 
     /// Moves each of `cells` by its [`step`](Self::step). One that has none stays where it is. They do
     /// not make way for each other, so two may come to the same cell.
     pub fn step_all(&self, cells: &mut [Cell], avoid: impl Fn(Cell) -> bool) -> Result<()> {
-        let stepper = self.inputs.searched().stepper();
+        let stepper = self.inputs.stepper();
         let step_each = &mut |router: &mut Router| {
             for cell in cells.iter_mut() {
                 *cell = self.step_from(router, *cell, &avoid)?.unwrap_or(*cell);
@@ -78,7 +78,7 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
             (self.inputs.orientation.reversed(), |_: &_, next| field.at(next) < here);
         let mut is_exact = false;
         stepper.expand_with_links(cell, back, &mut (), is_nearer, |(), _, next, cost| {
-            let total = field.at(next) + cost;
+            let total = stepper.precision.sum(field.at(next), cost);
             if total <= here + TIE * (here.abs() + cost) {
                 (tied, last_tied, is_exact) = (tied + 1, next, is_exact || total == here);
             }

@@ -10,7 +10,7 @@ use super::search::FieldSearch;
 use super::stop_condition::StopCondition;
 use crate::base::{Cell, Error, Result};
 use crate::graph::{LEAST_GAIN, Orientation, Scheme, Stepper, Wedge};
-use crate::kernel::{Distance, HeapEntry, TileQueue, Tiling};
+use crate::kernel::{Distance, HeapEntry, Precision, TileQueue, Tiling};
 
 /// How many cells are taken between two checks of the stop condition.
 const CHUNK: usize = 256;
@@ -27,7 +27,7 @@ pub(super) struct Dijkstra<'j, D> {
 
 impl<'j, D: Distance> Dijkstra<'j, D> {
     pub fn new(search: &FieldSearch<'j>, field: &'j mut [D]) -> Self {
-        let (stepper, orientation) = (Stepper::new(search.graph), search.orientation);
+        let (stepper, orientation) = (search.stepper(), search.orientation);
         Self { stepper, orientation, field, heap: BinaryHeap::new(), reached: 0 }
     }
 
@@ -101,21 +101,21 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
     #[inline(always)]
     fn relax_from(&mut self, cell: Cell, distance: f64, limit: f64) {
         for link in self.stepper.graph.links.at(cell, self.orientation) {
-            let (old, new) = (self.distance(link.to), distance + link.cost);
+            let (old, new) = (self.distance(link.to), D::PRECISION.sum(distance, link.cost));
             if new < old && new <= limit {
                 self.reached += usize::from(old == f64::INFINITY);
                 self.field[self.stepper.graph.shape.index(link.to)] = D::from_f64(new);
                 self.heap.push(Reverse(HeapEntry::new(new, link.to)));
             }
         }
-        if self.stepper.graph.properties.any_angle.is_some() {
+        if D::PRECISION == Precision::Double && self.stepper.graph.properties.any_angle.is_some() {
             return self.relax_wedges_from(cell, distance, limit);
         }
         let Self { stepper, heap, reached, .. } = self;
         let (shape, stored) = (stepper.graph.shape, D::from_f64(distance));
         let is_further = |field: &[D], next| field[shape.index(next)] > stored;
         stepper.expand(cell, self.orientation, self.field, is_further, |field, _, next, cost| {
-            let (old, new) = (&mut field[shape.index(next)], distance + cost);
+            let (old, new) = (&mut field[shape.index(next)], D::PRECISION.sum(distance, cost));
             if new < old.to_f64() && new <= limit {
                 *reached += usize::from(*old == D::UNREACHED);
                 *old = D::from_f64(new);

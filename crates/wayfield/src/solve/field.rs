@@ -9,32 +9,32 @@ use super::line_starts::for_each_line_start;
 use super::search::{FieldSearch, Goals};
 use super::stop_condition::StopCondition;
 use super::tiled::{FieldVisitor, Visitor, tile_queue, tiling};
-use super::{flood, overflow};
-use crate::base::{Cell, Result, for_each_parallel, push};
+use super::{bit_flood, flood, overflow};
+use crate::base::{Cell, Result, for_each_parallel, push, vectorized};
 use crate::graph::{Scheme, Seed};
 use crate::kernel::{
-    Budget, Distance, Either, SharedField, Threads, TileQueue, Tiling, Visit, visit_tiles,
+    Budget, Distance, DistancesMut, Precision, SharedField, Threads, TileQueue, Tiling, Visit,
+    visit_tiles, with_distances,
 };
 use crate::tile::Lane;
 
-/// The sides of tiles, with `u16` lanes and with `f64` lanes.
+/// The sides of tiles, with `u16` lanes and with floats.
 pub(super) const WHOLE_SIDE: usize = 64;
 pub(super) const REAL_SIDE: usize = 32;
 /// The greatest step cost for `u16` lanes. The range of a tile's distances should fit them many
 /// times.
 const MOST_WHOLE_STEP: f64 = 1000.0;
+/// 32-bit floats hold every whole number up to this one.
+const MOST_WHOLE_SINGLE: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
 /// A grid thinner than this would leave tiles nearly empty, so Dijkstra's algorithm solves it.
 pub(super) const LEAST_SIDE: usize = 4;
 
 impl FieldSearch<'_> {
     /// Overwrites `field`, which has a value for each cell.
-    pub fn solve(&self, field: Either<&mut [u32], &mut [f64]>) -> Result<()> {
+    pub fn solve(&self, field: DistancesMut) -> Result<()> {
         let threads = self.graph.tuning.useful_threads(self.threads, self.cells());
         let search = FieldSearch { threads, ..*self };
-        match field {
-            Either::Whole(field) => search.solve_as(field),
-            Either::Real(field) => search.solve_as(field),
-        }
+        with_distances!(field, field => search.solve_as(field))
     }
 
     fn cells(&self) -> usize {
@@ -43,12 +43,47 @@ impl FieldSearch<'_> {
 
     fn solve_as<D: Distance>(&self, field: &mut [D]) -> Result<()> {
         overflow::check_before::<D>(self)?;
-        if !self.is_clear {
-            self.clear(field)?;
+        let is_strip = self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE;
+        let by_queue = is_strip || self.is_short_range();
+        if by_queue || !self.fits_whole_lanes() || !self.solve_in_whole_lanes(field)? {
+            self.solve_in_floats(field, by_queue)?;
         }
+        overflow::check_after(self, field)
+    }
+
+    /// Solves a field that [fits whole lanes](Self::fits_whole_lanes). It tells whether it could,
+    /// because 32-bit floats hold only the smaller whole numbers exactly.
+    fn solve_in_whole_lanes<D: Distance>(&self, field: &mut [D]) -> Result<bool> {
+        let properties = &self.graph.properties;
+        let dearest = properties.max_step_cost.max(properties.max_link_cost);
+        let is_single = D::PRECISION == Precision::Single;
+        let exact = if is_single { MOST_WHOLE_SINGLE - dearest } else { f64::INFINITY };
+        let farthest_start = self.seeds.iter().map(|seed| seed.start.abs()).fold(0.0, f64::max);
+        if farthest_start >= exact {
+            return Ok(false);
+        }
+        let limit = self.limit.min(D::MOST).min(exact + dearest);
+        let mut stop = StopCondition::new(self, limit);
+        match self.flood_step().filter(|_| bit_flood::suits(self)) {
+            Some(step) => bit_flood::solve(self, field, step, &mut stop)?,
+            None => self.solve_tiled::<D, u16, WHOLE_SIDE>(field, &mut stop)?,
+        }
+        if self.limit.min(farthest_start + dearest * self.cells() as f64) <= exact {
+            return Ok(true);
+        }
+        let is_past = |distance: D| (distance > D::from_f64(exact)) & (distance != D::UNREACHED);
+        let distances = &*field;
+        let is_any_past = vectorized!(self.graph.tuning.level, {
+            distances.iter().fold(false, |any, &distance| any | is_past(distance))
+        });
+        Ok(!is_any_past)
+    }
+
+    fn solve_in_floats<D: Distance>(&self, field: &mut [D], by_queue: bool) -> Result<()> {
         let mut stop = StopCondition::new(self, self.limit.min(D::MOST));
         let is_sampled = self.graph.properties.any_angle == Some(Scheme::Sampled);
-        if self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE || self.is_short_range() {
+        if by_queue {
+            self.clear(field)?;
             if is_sampled {
                 // A distance may rest on a far higher one beside it, which only a tile would settle.
                 stop =
@@ -59,10 +94,8 @@ impl FieldSearch<'_> {
             let mut dijkstra = Dijkstra::new(self, field);
             starts.into_iter().try_for_each(|(cell, start)| dijkstra.push(cell, start))?;
             dijkstra.run(usize::MAX, &mut stop)?;
-        } else if self.fits_whole_lanes() {
-            self.solve_tiled::<D, u16, WHOLE_SIDE>(field, &mut stop)?;
         } else {
-            self.solve_tiled::<D, f64, REAL_SIDE>(field, &mut stop)?;
+            self.solve_tiled::<D, D::Float, REAL_SIDE>(field, &mut stop)?;
         }
         if is_sampled && self.limit.is_finite() {
             field
@@ -70,11 +103,14 @@ impl FieldSearch<'_> {
                 .filter(|it| it.to_f64() > self.limit)
                 .for_each(|it| *it = D::UNREACHED);
         }
-        overflow::check_after(self, field)
+        Ok(())
     }
 
     /// Marks every cell unreached. Fresh memory faults as it is touched, so threads share this.
     fn clear<D: Distance>(&self, field: &mut [D]) -> Result<()> {
+        if self.is_clear {
+            return Ok(());
+        }
         let parts = field.chunks_mut(1 << 20);
         for_each_parallel(parts, self.threads, (self.monitor, 0.0), |parts, _| {
             parts.for_each(|part| part.fill(D::UNREACHED));
@@ -113,6 +149,13 @@ impl FieldSearch<'_> {
             && self.seeds.iter().all(is_exact)
     }
 
+    /// The cost of every step, if the field's distances come in levels that a flood can find.
+    fn flood_step(&self) -> Option<f64> {
+        let in_levels =
+            |&step: &f64| step > 0.0 && self.seeds.iter().all(|seed| seed.start % step == 0.0);
+        self.graph.properties.flood_step.filter(in_levels)
+    }
+
     /// Sweeps tiles until their budget runs out. A flood then finishes the field if it can.
     /// Otherwise Dijkstra's algorithm takes a quota of cells, twice as many each time, and hands
     /// back to the tiles. So the time lost to slow sweeps is a bounded share of the whole.
@@ -121,9 +164,8 @@ impl FieldSearch<'_> {
         field: &mut [D],
         stop: &mut StopCondition,
     ) -> Result<()> {
-        let in_levels =
-            |&step: &f64| step > 0.0 && self.seeds.iter().all(|seed| seed.start % step == 0.0);
-        let flood_step = self.graph.properties.flood_step.filter(|_| T::WHOLE).filter(in_levels);
+        self.clear(field)?;
+        let flood_step = self.flood_step().filter(|_| T::WHOLE);
         // A flood takes over from a field that is final up to the least key.
         let heuristic = self.heuristic.filter(|_| flood_step.is_none());
         let search =

@@ -5,6 +5,7 @@
 //! [`dense_astar`] or [`astar`].
 
 pub(crate) mod astar;
+mod bit_flood;
 pub(crate) mod dense_astar;
 mod dijkstra;
 mod field;

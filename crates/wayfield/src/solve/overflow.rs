@@ -5,11 +5,13 @@
 
 use super::search::FieldSearch;
 use crate::base::{Cell, Error, Result};
-use crate::graph::Stepper;
-use crate::kernel::Distance;
+use crate::kernel::{Distance, Precision};
 
 /// Refuses starts and steps that the output type cannot hold.
 pub(super) fn check_before<D: Distance>(search: &FieldSearch) -> Result<()> {
+    if D::PRECISION == Precision::Single {
+        return check_singles(search);
+    }
     if !D::WHOLE {
         return Ok(());
     }
@@ -18,6 +20,27 @@ pub(super) fn check_before<D: Distance>(search: &FieldSearch) -> Result<()> {
         .or(start(|start| start != start.floor()).map(|_| "a start is not a whole number"))
         .or(start(|start| start < 0.0).map(|_| "a start is negative"));
     reason.map_or(Ok(()), |reason| Err(Error::NotWhole { reason }))
+}
+
+/// Refuses what 32-bit floats cannot solve.
+fn check_singles(search: &FieldSearch) -> Result<()> {
+    let (graph, properties) = (search.graph, &search.graph.properties);
+    let dearest = [properties.costs.most, properties.max_step_cost, properties.max_link_cost];
+    let lengths = || graph.steps.iter().map(|step| graph.least_length(step));
+    let cheapest = lengths().chain([properties.costs.least, graph.least_step_cost()]);
+    let mut sizes = dearest.into_iter().chain(cheapest).filter(|&it| it > 0.0 && it.is_finite());
+    // The margins leave room for the sum of two costs, and for half a length.
+    let range = 4.0 * f64::from(f32::MIN_POSITIVE)..f64::from(f32::MAX) / 4.0;
+    let reason = if properties.any_angle.is_some() {
+        "any-angle moves need more digits"
+    } else if !sizes.all(|size| range.contains(&size)) {
+        "a cost or a length lies outside their range"
+    } else if search.seeds.iter().any(|seed| seed.start.is_infinite()) {
+        "a start lies outside their range"
+    } else {
+        return Ok(());
+    };
+    Err(Error::NotSingle { reason })
 }
 
 /// Fails if the finished field lacks a distance within the limit because it did not fit.
@@ -39,7 +62,7 @@ pub(super) fn check_after<D: Distance>(search: &FieldSearch, field: &[D]) -> Res
     let mut seeds = search.seeds.iter().filter(|seed| seed.start <= search.limit);
     let mut lost: Option<Cell> =
         seeds.find(|seed| is_unreached(&field, seed.cell)).map(|seed| seed.cell);
-    let (stepper, mut field) = (Stepper::new(graph), field);
+    let (stepper, mut field) = (search.stepper(), field);
     let safe = D::from_f64((D::MOST - step).max(0.0));
     for (at, &distance) in field.iter().enumerate() {
         if distance >= safe && distance != D::UNREACHED && lost.is_none() {
@@ -61,6 +84,6 @@ pub(super) fn check_after<D: Distance>(search: &FieldSearch, field: &[D]) -> Res
 
 /// The error for a distance at `cell` that `D` cannot hold.
 pub(crate) fn overflow_error<D: Distance>(cell: Cell) -> Error {
-    let advice = if D::WHOLE { "ask for 64-bit floats" } else { "scale the costs down" };
+    let advice = if D::MOST < f64::MAX { "ask for 64-bit floats" } else { "scale the costs down" };
     Error::Overflow { cell, output: D::NAME, advice }
 }

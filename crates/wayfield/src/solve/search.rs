@@ -1,8 +1,9 @@
 //! The description of a field to solve, which all methods of solving it share.
 
 use crate::base::{Cell, Monitor};
-use crate::graph::{Graph, Orientation, Seed};
+use crate::graph::{Graph, Orientation, Seed, Stepper};
 use crate::index::{GoalHeuristic, LandmarkBound};
+use crate::kernel::Precision;
 
 /// The cells whose distances a search must settle. Once it has, it may stop. Distances up to the
 /// greatest one needed are then final, and the others are too high or missing.
@@ -18,7 +19,9 @@ pub(crate) enum Goals<'a> {
 pub(crate) struct FieldSearch<'a> {
     pub graph: &'a Graph<'a>,
     pub orientation: Orientation,
+    /// Their starts, and the limit, are rounded to the precision already.
     pub seeds: &'a [Seed],
+    pub precision: Precision,
     /// At least 1.
     pub threads: usize,
     pub monitor: Option<&'a dyn Monitor>,
@@ -51,6 +54,7 @@ impl<'a> FieldSearch<'a> {
             graph,
             orientation,
             seeds,
+            precision: Precision::Double,
             threads,
             monitor,
             limit,
@@ -60,5 +64,17 @@ impl<'a> FieldSearch<'a> {
             is_clear,
             has_line_starts,
         }
+    }
+
+    /// No step costs less, even after rounding.
+    pub fn least_step_cost(&self) -> f64 {
+        let rounding = if self.precision == Precision::Single { 4.0 * f32::EPSILON } else { 0.0 };
+        self.graph.least_step_cost() * (1.0 - f64::from(rounding))
+    }
+
+    /// The costs of single steps, in this search's precision.
+    #[inline]
+    pub fn stepper(&self) -> Stepper<'a> {
+        Stepper::new(self.graph).in_precision(self.precision)
     }
 }

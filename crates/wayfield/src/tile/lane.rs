@@ -6,19 +6,21 @@ use fearless_simd::prelude::*;
 ///
 /// Floats hold distances as they are. `u16` holds small whole numbers, counted from the tile's
 /// least value, and fits four times as many cells in a vector as `f64`.
-pub(crate) trait Lane:
-    bytemuck::Pod + PartialOrd + Into<f64> + From<u16> + Send + Sync
-{
+pub trait Lane: bytemuck::Pod + PartialOrd + Into<f64> + From<u16> + Send + Sync {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
     /// The value of an unreached cell, or of a forbidden step.
     const NEVER: Self;
     /// Whether this is the integer type.
     const WHOLE: bool;
+    /// Whether this is `f64`, the one type in which every rule is worked out.
+    const DOUBLE: bool = size_of::<Self>() == size_of::<f64>();
 
     /// The lane for a cost that it can hold, or for infinity. The cost is neither NaN nor negative.
     fn from_f64(cost: f64) -> Self;
     /// An integer lane's value, which is an offset from the tile's least distance.
     fn to_offset(self) -> u16;
+    /// `self + other`, keeping `NEVER`.
+    fn sum(self, other: Self) -> Self;
     /// `self × length`, keeping `NEVER`.
     fn times(self, length: Self) -> Self;
     /// `self` if it is `allowed`, or else `NEVER`. A plain choice between the two, stored where
@@ -54,6 +56,11 @@ macro_rules! float_lane {
         #[inline(always)]
         fn to_offset(self) -> u16 {
             self as u16
+        }
+
+        #[inline(always)]
+        fn sum(self, other: Self) -> Self {
+            self + other
         }
 
         #[inline(always)]
@@ -111,6 +118,11 @@ impl Lane for u16 {
     #[inline(always)]
     fn to_offset(self) -> u16 {
         self
+    }
+
+    #[inline(always)]
+    fn sum(self, other: Self) -> Self {
+        self.saturating_add(other)
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ mod lane;
 mod prefetch;
 mod transpose;
 #[cfg(target_arch = "x86_64")]
-mod transpose_avx2;
+mod transpose_x86;
 mod window;
 
 pub(crate) use buffer::{TileBuffer, as_rows};

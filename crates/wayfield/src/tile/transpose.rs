@@ -50,9 +50,16 @@ pub(crate) fn transpose<S: Simd, T: Lane, const N: usize>(
             let (top, left) = (down * lanes, across * lanes);
             let (from, to) = (&from[top..][..lanes], &mut to[left..][..lanes]);
             #[cfg(target_arch = "x86_64")]
-            if let Level::Avx2(avx2) = simd.level() {
-                super::transpose_avx2::square(avx2, (from, left), (to, top));
-                continue;
+            match simd.level() {
+                Level::Avx2(avx2) => {
+                    super::transpose_x86::square(avx2, (from, left), (to, top));
+                    continue;
+                }
+                Level::Avx512(avx512) if T::WHOLE => {
+                    super::transpose_x86::square_of_words(avx512, (from, left), (to, top));
+                    continue;
+                }
+                _ => {}
             }
             let mut square = [T::Vector::<S>::splat(simd, T::NEVER); MOST_LANES];
             each_below!(T::Vector::<S>::LEN, ROW => {

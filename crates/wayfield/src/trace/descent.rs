@@ -2,7 +2,7 @@
 
 use super::heading::Surroundings;
 use crate::base::{Cell, Error, Result, push};
-use crate::graph::{Graph, Orientation, Step, Stepper};
+use crate::graph::{Graph, Link, Orientation, Step, Stepper};
 use crate::solve::StepRun;
 
 /// A step or a [link](Step::LINK), and the cell that it leads to.
@@ -18,7 +18,7 @@ pub(crate) fn step_down(
     distance: impl Fn(Cell) -> f64,
 ) -> Option<Move> {
     let graph = stepper.graph;
-    let by_link = || Some((Step::LINK, link_down(graph, orientation, cell, &distance)?));
+    let by_link = || Some((Step::LINK, link_down(stepper, orientation, cell, &distance)?));
     if graph.properties.any_angle.is_some() {
         return by_link().or_else(|| {
             let step = Surroundings::new(stepper, orientation, cell, &distance).closest_step()?;
@@ -31,7 +31,9 @@ pub(crate) fn step_down(
     };
     let back = orientation.reversed();
     stepper.expand(cell, back, &mut found, may_be_better, |found, step, next, cost| {
-        if distance(next) + cost == here && (found.is_none() || !step.is_diagonal()) {
+        if stepper.precision.sum(distance(next), cost) == here
+            && (found.is_none() || !step.is_diagonal())
+        {
             *found = Some((step, next));
         }
     });
@@ -40,14 +42,15 @@ pub(crate) fn step_down(
 
 /// The first nearer cell that gives `cell` exactly its distance by a link.
 pub(super) fn link_down(
-    graph: &Graph,
+    stepper: &Stepper,
     orientation: Orientation,
     cell: Cell,
     distance: impl Fn(Cell) -> f64,
 ) -> Option<Cell> {
-    let links = graph.links.at(cell, orientation.reversed()).iter();
+    let links = stepper.graph.links.at(cell, orientation.reversed()).iter();
     let mut nearer = links.filter(|link| distance(link.to) < distance(cell));
-    nearer.find(|link| distance(link.to) + link.cost == distance(cell)).map(|link| link.to)
+    let through = |link: &Link| stepper.precision.sum(distance(link.to), link.cost);
+    nearer.find(|link| through(link) == distance(cell)).map(|link| link.to)
 }
 
 /// The runs from `cell` to a cell that `is_end`, by the move that `onward` gives at each. It is

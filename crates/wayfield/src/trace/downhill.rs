@@ -14,9 +14,9 @@ use super::flats::PENDING;
 use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
 use crate::base::{Buffer, Cell, Result, Shape, for_each_parallel, vectorized};
 use crate::graph::{BY_LINK, Graph, Orientation, Planes, Step, Stepper};
-use crate::kernel::{Distance, Either, Layout};
+use crate::kernel::{Distance, Layout, with_distances};
 use crate::solve::FieldSearch;
-use crate::tile::{Address, TileBuffer, Window, whole_part};
+use crate::tile::{Address, Lane, TileBuffer, Window, whole_part};
 
 /// The side of a tile, including the rim of neighbours that its inner cells read.
 const SIDE: usize = 32;
@@ -28,28 +28,37 @@ pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Directions> {
     let inside = SIDE - 2 * graph.steps.reach();
     let threads = graph.tuning.useful_threads(threads, 2 * codes.len());
     let bands = codes.chunks_mut(inside * graph.shape.cols).enumerate();
+    let bands = bands.map(|(band, codes)| (band * inside, codes));
     for_each_parallel(bands, threads, (monitor, 1.0), |bands, _| {
-        let mut finder = DirectionFinder::new(graph, orientation);
-        bands.for_each(|(band, codes)| match field.distances {
-            _ if graph.properties.any_angle.is_some() => {
-                any_angle_band(field, band * inside, codes)
-            }
-            Either::Whole(field) => finder.band(field, band * inside, codes),
-            Either::Real(field) => finder.band(field, band * inside, codes),
-        });
+        match graph.properties.any_angle {
+            Some(_) => bands.for_each(|(top, codes)| any_angle_band(field, top, codes)),
+            None => with_distances!(field.distances, distances => {
+                fill_bands(&field.search, distances, bands)
+            }),
+        }
         Ok(())
     })?;
     field.roots().for_each(|seed| codes[graph.shape.index(seed.cell)] = AT_SOURCE);
-    let mut directions = Directions::new(codes);
+    let (mut directions, stepper) = (Directions::new(codes), field.search.stepper());
     for links in graph.links.all(orientation.reversed()).chunk_by(|a, b| a.from == b.from) {
         let cell = links[0].from;
         if matches!(directions.codes[graph.shape.index(cell)], PENDING | BY_LINK)
-            && let Some(next) = link_down(graph, orientation, cell, |cell| field.at(cell))
+            && let Some(next) = link_down(&stepper, orientation, cell, |cell| field.at(cell))
         {
             directions.set(graph, cell, (Step::LINK, next))?;
         }
     }
     Ok(directions)
+}
+
+/// Fills in the codes of some `bands` of rows, each of which comes with its first row.
+fn fill_bands<D: Distance>(
+    search: &FieldSearch,
+    field: &[D],
+    bands: &mut dyn Iterator<Item = (usize, &mut [u8])>,
+) {
+    let mut finder = DirectionFinder::<D::Float>::new(search.graph, search.orientation);
+    bands.for_each(|(top, codes)| finder.band(field, top, codes));
 }
 
 /// Fills in the `codes` of an any-angle field's rows from `top` on, cell by cell.
@@ -69,14 +78,14 @@ fn any_angle_band(field: &SolvedField, top: usize, codes: &mut [u8]) {
 }
 
 /// One thread's scratch space.
-struct DirectionFinder<'g> {
-    planes: Planes<'g, f64, SIDE>,
-    distances: TileBuffer<f64, SIDE>,
+struct DirectionFinder<'g, T> {
+    planes: Planes<'g, T, SIDE>,
+    distances: TileBuffer<T, SIDE>,
     /// The codes, as wide as distances so that one mask selects both.
-    codes: TileBuffer<f64, SIDE>,
+    codes: TileBuffer<T, SIDE>,
 }
 
-impl<'g> DirectionFinder<'g> {
+impl<'g, T: Lane> DirectionFinder<'g, T> {
     fn new(graph: &'g Graph<'g>, orientation: Orientation) -> Self {
         Self {
             planes: Planes::new(graph, orientation),
@@ -111,7 +120,7 @@ impl<'g> DirectionFinder<'g> {
                 for (codes, found) in rows {
                     let mut bytes = [0; SIDE];
                     for (byte, &code) in bytes.iter_mut().zip(found) {
-                        *byte = whole_part(code) as u8;
+                        *byte = whole_part(code.into()) as u8;
                     }
                     let width = inside.min(cols - left);
                     codes[left..][..width].copy_from_slice(&bytes[..width]);
@@ -124,10 +133,10 @@ impl<'g> DirectionFinder<'g> {
     fn load<D: Distance>(&mut self, field: &[D], window: &Window) -> bool {
         let (tile, codes) = (self.distances.rows_mut(), self.codes.cells_mut());
         vectorized!(self.planes.graph().tuning.level, {
-            window.read(field, tile, |stored, _| stored.to_f64());
-            window.pad(tile, f64::INFINITY);
-            codes.fill(PENDING.into());
-            tile.as_flattened().iter().any(|distance| distance.is_finite())
+            window.read(field, tile, |stored, _| T::from_f64(stored.to_f64()));
+            window.pad(tile, T::NEVER);
+            codes.fill(T::from(PENDING.into()));
+            tile.as_flattened().iter().any(|&distance| distance < T::NEVER)
         })
     }
 
@@ -142,7 +151,7 @@ impl<'g> DirectionFinder<'g> {
             (1..4).for_each(|at| group[at] = steps.next().unwrap_or(group[at - 1]));
             group.iter().for_each(|back| self.planes.prepare(Layout::Upright, back.reversed()));
             let neighbours = group.map(|back| Neighbour {
-                code: back.code.into(),
+                code: T::from(back.code.into()),
                 distances: self.distances.shifted((back.rows, back.cols)),
                 costs: self.planes.get(Layout::Upright, back.reversed()).as_flattened(),
             });
@@ -153,33 +162,38 @@ impl<'g> DirectionFinder<'g> {
 }
 
 /// For each cell of a tile, one neighbour's distance and the cost of the step from it.
-struct Neighbour<'t> {
-    code: f64,
-    distances: &'t [f64],
-    costs: &'t [f64],
+struct Neighbour<'t, T> {
+    code: T,
+    distances: &'t [T],
+    costs: &'t [T],
 }
 
 /// Sets `codes` wherever one of `neighbours` gives a cell its distance. The last one that does
 /// wins.
 #[inline(always)]
-fn try_neighbours<S: Simd>(
+fn try_neighbours<S: Simd, T: Lane>(
     simd: S,
-    distances: &[f64],
-    neighbours: [Neighbour; 4],
-    codes: &mut [f64],
+    distances: &[T],
+    neighbours: [Neighbour<T>; 4],
+    codes: &mut [T],
 ) {
-    let lanes = S::f64s::LEN;
+    let lanes = T::Vector::<S>::LEN;
     for at in (0..SIDE * SIDE / lanes).map(|vector| vector * lanes) {
-        let here = S::f64s::from_slice(simd, &distances[..SIDE * SIDE][at..at + lanes]);
-        let mut code = S::f64s::from_slice(simd, &codes[..SIDE * SIDE][at..at + lanes]);
+        let here = T::Vector::<S>::from_slice(simd, &distances[..SIDE * SIDE][at..at + lanes]);
+        let mut code = T::Vector::<S>::from_slice(simd, &codes[..SIDE * SIDE][at..at + lanes]);
         for neighbour in &neighbours {
-            let there =
-                S::f64s::from_slice(simd, &neighbour.distances[..SIDE * SIDE][at..at + lanes]);
-            let cost = S::f64s::from_slice(simd, &neighbour.costs[..SIDE * SIDE][at..at + lanes]);
+            let there = T::Vector::<S>::from_slice(
+                simd,
+                &neighbour.distances[..SIDE * SIDE][at..at + lanes],
+            );
+            let cost =
+                T::Vector::<S>::from_slice(simd, &neighbour.costs[..SIDE * SIDE][at..at + lanes]);
             let descends = there.simd_lt(here) & (there + cost).simd_eq(here);
-            code = descends.select(S::f64s::splat(simd, neighbour.code), code);
+            code = descends.select(T::Vector::<S>::splat(simd, neighbour.code), code);
         }
-        let code = here.simd_lt(f64::INFINITY).select(code, S::f64s::splat(simd, UNREACHED.into()));
+        let code = here
+            .simd_lt(T::NEVER)
+            .select(code, T::Vector::<S>::splat(simd, T::from(UNREACHED.into())));
         code.store_slice(&mut codes[..SIDE * SIDE][at..at + lanes]);
     }
 }

@@ -7,7 +7,7 @@
 use super::directions::Directions;
 use super::solved::{AT_SOURCE, SolvedField};
 use crate::base::{Cell, Error, REPORT_EVERY, Result, push, report, reserve, sort_by};
-use crate::graph::{BY_LINK, STEPS, Stepper};
+use crate::graph::{BY_LINK, STEPS};
 use crate::solve::FieldSearch;
 
 /// The code of a cell that is reached, but has no direction yet.
@@ -30,7 +30,8 @@ pub(crate) fn cross_flats(
         return Ok(());
     }
     let FieldSearch { graph, orientation, monitor, .. } = field.search;
-    let (stepper, shape) = (Stepper::new(graph), graph.shape);
+    let (stepper, shape) = (field.search.stepper(), graph.shape);
+    let is_free = |distance, cost| stepper.precision.sum(distance, cost) == distance;
     let Directions { codes, links } = directions;
     let (codes, most_moves) = (&mut **codes, STEPS.len() + graph.links.all(orientation).len());
     let mut taken = 0_usize;
@@ -50,7 +51,7 @@ pub(crate) fn cross_flats(
             &mut codes,
             is_settled,
             |_, step, next, cost| {
-                found = found.or((here + cost == here).then_some((step.code, next)));
+                found = found.or(is_free(here, cost).then_some((step.code, next)));
             },
         );
         if let Some((BY_LINK, next)) = found {
@@ -79,7 +80,7 @@ pub(crate) fn cross_flats(
             let is_flat =
                 |codes: &[u8], next| codes[shape.index(next)] == PENDING && field.at(next) == here;
             stepper.expand_with_links(cell, orientation, codes, is_flat, |codes, _, next, cost| {
-                if here + cost == here {
+                if is_free(here, cost) {
                     codes[shape.index(next)] = LISTED;
                     next_round.push(next);
                 }

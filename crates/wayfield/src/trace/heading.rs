@@ -44,7 +44,9 @@ impl<'s> Surroundings<'s> {
             }
         });
         let mut links = graph.links.at(cell, orientation.reversed()).iter();
-        let has_free_link = links.any(|link| distance(link.to) == here && here + link.cost == here);
+        let has_free_link = links.any(|link| {
+            distance(link.to) == here && stepper.precision.sum(here, link.cost) == here
+        });
         Self { stepper, orientation, cell, here, distances, costs, has_free_link }
     }
 

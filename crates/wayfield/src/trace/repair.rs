@@ -4,7 +4,7 @@ use super::descent::step_down;
 use super::directions::Directions;
 use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
 use crate::base::{Cell, Result, collect, push, sort_by, sort_by_key};
-use crate::graph::{BY_LINK, Graph, Seed, Step, Stepper};
+use crate::graph::{BY_LINK, Graph, Seed, Step};
 use crate::solve::FieldSearch;
 
 /// Working out every cell anew is faster than repairing more than one in so many.
@@ -27,10 +27,12 @@ pub(crate) fn repair_directions(
     }
     let mut cells = around(field, changed)?;
     // The way across a flat depends on all of the flat.
-    let least_step = graph.least_step_cost();
+    let (least_step, stepper) = (field.search.least_step_cost(), field.search.stepper());
     let least_step =
         graph.links.all(orientation).iter().fold(least_step, |least, it| least.min(it.cost));
-    let may_be_flat = |distance: f64| distance.is_finite() && distance + least_step == distance;
+    let may_be_flat = |distance: f64| {
+        distance.is_finite() && stepper.precision.sum(distance, least_step) == distance
+    };
     if least_step == 0.0 || cells.iter().any(|&cell| may_be_flat(field.at(cell))) {
         return Ok(false);
     }
@@ -40,7 +42,6 @@ pub(crate) fn repair_directions(
     let root_at = |cell| {
         roots.get(roots.partition_point(|seed| seed.cell < cell)).filter(|it| it.cell == cell)
     };
-    let stepper = Stepper::new(graph);
     directions.links.retain(|link| cells.binary_search(&link.0).is_err());
     for &cell in &cells {
         let is_root = root_at(cell).is_some();

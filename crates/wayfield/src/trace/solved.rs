@@ -2,7 +2,7 @@
 
 use crate::base::Cell;
 use crate::graph::Seed;
-use crate::kernel::Either;
+use crate::kernel::Distances;
 use crate::solve::FieldSearch;
 
 /// The direction of a source whose own start stands.
@@ -13,7 +13,7 @@ pub const UNREACHED: u8 = 255;
 /// A field's distances, with the search that gave them.
 pub(crate) struct SolvedField<'f> {
     pub search: FieldSearch<'f>,
-    pub distances: Either<&'f [u32], &'f [f64]>,
+    pub distances: Distances<'f>,
 }
 
 impl SolvedField<'_> {

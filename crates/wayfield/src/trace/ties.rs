@@ -40,8 +40,9 @@ impl TieSearch<'_> {
         (is_root, guide): (&dyn Fn(Cell) -> bool, &GoalHeuristic),
         budget: &mut usize,
     ) -> Result<SearchResult<Vec<StepRun>>> {
-        let distance = self.distance;
-        let leads_down = |here, next, cost| is_tight(distance(next) + cost, distance(here));
+        let (distance, precision) = (self.distance, self.stepper.precision);
+        let leads_down =
+            |here, next, cost| is_tight(precision.sum(distance(next), cost), distance(here));
         self.start(far_ends.iter().copied(), |cell| guide.at(cell))?;
         while let Some(root) = self.next_cell()? {
             if is_root(root) {
@@ -65,9 +66,10 @@ impl TieSearch<'_> {
         may_join: &dyn Fn(Cell, Cell) -> bool,
     ) -> Result<Directions> {
         let (distance, shape) = (self.distance, self.stepper.graph.shape);
+        let precision = self.stepper.precision;
         let leads_up = |here, next, cost| {
-            let top = distance(next);
-            top < f64::INFINITY && is_tight(distance(here) + cost, top) && may_join(here, next)
+            let (top, sum) = (distance(next), precision.sum(distance(here), cost));
+            top < f64::INFINITY && is_tight(sum, top) && may_join(here, next)
         };
         let mut directions = Directions::new(Buffer::zeroed(shape.cells())?);
         directions.codes.fill(UNREACHED);

@@ -1,6 +1,6 @@
 //! Long runs of seeded edits. After each, fields, routes and matrices are those of a fresh grid.
 
-use wayfield::{Cell, Error, Field, FieldQuery, Grid, Moves, Shape, Source};
+use wayfield::{Cell, Distance, Error, Field, FieldQuery, Grid, Moves, Shape, Source};
 use wayfield_testkit::{
     FieldCase, Oracle, Rng, Way, World, dead_end_world, edge_world, hall_world, pick, random_cell,
     random_world, random_world_of, seeds, uniform_world, with_links,
@@ -266,11 +266,20 @@ fn routes_among_a_few_dear_cells() {
 
 #[test]
 fn fields_of_whole_numbers() {
+    check_fields_of(0_u32);
+}
+
+#[test]
+fn fields_of_32_bit_floats() {
+    check_fields_of(0_f32);
+}
+
+fn check_fields_of<D: Distance>(zero: D) {
     let mut solved = 0;
     for seed in seeds(200) {
         let mut run = Run::new(seed, any_world);
         let solve = |run: &Run, grid: &Grid<'static>| {
-            run.query(grid).solve_into(vec![0_u32; grid.shape().cells()])
+            run.query(grid).solve_into(vec![zero; grid.shape().cells()])
         };
         let Ok(mut field) = solve(&run, &run.grid) else { continue };
         for _ in 0..20 {

@@ -21,6 +21,7 @@ mod route_options;
 mod routes;
 mod routes_against_oracle;
 mod routes_on_large_grids;
+mod singles;
 mod snap;
 mod testkit;
 mod ties;

@@ -13,6 +13,8 @@ use crate::tile::{Lane, TileBuffer, Window, transpose_all};
 pub(super) struct TileInputs<T, const N: usize> {
     /// It is `NEVER` where anything blocks the cell, and off the grid.
     pub cost: TileBuffer<T, N>,
+    /// 0 where `cost` is finite, and `NEVER` elsewhere. Only formed costs fill it.
+    pub uncharged: TileBuffer<T, N>,
     pub height: TileBuffer<f64, N>,
     /// The cost of the cells that are crossed on foot, with 0 for the others.
     pub on_foot: TileBuffer<T, N>,
@@ -29,6 +31,7 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
     pub const fn new() -> Self {
         Self {
             cost: TileBuffer::new(),
+            uncharged: TileBuffer::new(),
             height: TileBuffer::new(),
             on_foot: TileBuffer::new(),
             not_on_foot: TileBuffer::new(),

@@ -3,9 +3,10 @@
 //! A plane holds, for each cell, the cost of the search's step *into* it, or `NEVER`. All rules end
 //! here, so the sweeps know nothing of them. [`inputs`] copies a tile's layers into scratch space,
 //! and [`recipe`] turns those into a plane. A plane is filled on first use, and only if no other
-//! buffer can stand in for it.
+//! buffer can stand in for it. The common rules need no planes at all: their costs are [`formed`].
 
 mod forbidden;
+mod formed;
 mod inputs;
 mod passes;
 mod recipe;
@@ -27,7 +28,7 @@ use super::properties::Scheme;
 use super::step::{Orientation, Step};
 use super::stepper::Stepper;
 use super::wedge::WedgeShape;
-use crate::base::Shape;
+use crate::base::{Shape, vectorized};
 use crate::kernel::{Layout, StepCosts};
 use crate::tile::{Address, Lane, Prefetcher, TileBuffer, Window, as_rows, transpose_all};
 
@@ -42,7 +43,9 @@ pub(crate) struct Planes<'g, T, const N: usize> {
     /// For the isotropic scheme of any-angle moves, and for the sampled one.
     factors: ByShape<4, N>,
     samples: RefCell<SamplePlanes<N>>,
-    /// For each layout, a bit for each plane that is filled, and [`INPUTS`].
+    /// The planes that those of 32-bit floats are rounded from, for steps that are not plain.
+    unrounded: Option<Box<Planes<'g, f64, N>>>,
+    /// For each layout, a bit for each plane that is filled, [`INPUTS`] and [`UNCHARGED`].
     ready: [u32; 2],
     /// A bit for each step whose plane is just the cells' costs.
     bare: [u32; 2],
@@ -52,6 +55,8 @@ pub(crate) struct Planes<'g, T, const N: usize> {
 
 /// The bit that tells that a layout's inputs are loaded.
 const INPUTS: u32 = 1 << 16;
+/// The bit that tells that a layout is ready for formed costs.
+const UNCHARGED: u32 = 1 << 17;
 
 impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
     pub fn new(graph: &'g Graph<'g>, orientation: Orientation) -> Self {
@@ -82,6 +87,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
             spare: PassBuffers::new(),
             factors: ByShape::default(),
             samples: RefCell::default(),
+            unrounded: None,
             ready: [0; 2],
             bare,
         }
@@ -96,7 +102,10 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         self.window = window.clone();
         self.ready = [0; 2];
         let graph = self.graph();
-        match graph.properties.any_angle {
+        if let Some(unrounded) = &mut self.unrounded {
+            unrounded.open(window);
+        }
+        match graph.properties.any_angle.filter(|_| T::DOUBLE) {
             Some(Scheme::Isotropic) => self.factors.fill(graph, window, WedgeShape::factors),
             Some(Scheme::Sampled) => self.samples.get_mut().open(graph, window),
             None => {}
@@ -143,7 +152,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         let [upright, transposed] = &mut self.inputs;
         if self.ready[0] & INPUTS == 0 {
             upright.load(&self.stepper, &self.window);
-            self.ready[0] = INPUTS | self.bare[0];
+            self.ready[0] |= INPUTS | self.bare[0];
         }
         if layout == Layout::Transposed && self.ready[1] & INPUTS == 0 {
             transposed.load_transposed(&self.stepper, upright);
@@ -170,6 +179,9 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
     #[inline(never)]
     fn fill(&mut self, layout: Layout, step: Step) {
         let graph = self.stepper.graph;
+        if const { !T::WHOLE && !T::DOUBLE } && !graph.is_plain(step) {
+            return self.fill_rounded(layout, step);
+        }
         // With heights or optional layers, transposing the upright plane is faster than working this one out.
         let is_copy = layout == Layout::Transposed
             && (graph.layers.height.is_some() || self.stepper.optional_layers.is_some())
@@ -181,8 +193,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         }
         let step = if self.is_mirror(step) { step.reversed() } else { step };
         let back = step.reversed();
-        let mirrored = if self.is_mirror(back) { 1 << back.code } else { 0 };
-        self.ready[layout as usize] |= 1 << step.code | mirrored;
+        self.mark_filled(layout, step);
 
         if is_copy {
             let twin = on_grid(step, layout);
@@ -201,9 +212,42 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         let plane = self.planes[layout as usize][usize::from(step.code)].cells_mut();
         passes.fill(plane, placed, &mut self.spare);
     }
+
+    /// Fills a plane by rounding that of 64-bit floats.
+    fn fill_rounded(&mut self, layout: Layout, step: Step) {
+        let (graph, step) =
+            (self.graph(), if self.is_mirror(step) { step.reversed() } else { step });
+        self.prefetcher.advance();
+        self.mark_filled(layout, step);
+        let unrounded = self.unrounded.get_or_insert_with(|| {
+            let mut planes = Box::new(Planes::new(graph, self.orientation));
+            planes.open(&self.window);
+            planes
+        });
+        unrounded.prepare(layout, step);
+        let costs = unrounded.get(layout, step).as_flattened();
+        let plane = self.planes[layout as usize][usize::from(step.code)].cells_mut();
+        vectorized!(graph.tuning.level, {
+            for (rounded, &cost) in plane.iter_mut().zip(costs) {
+                *rounded = T::from_f64(cost);
+            }
+        });
+    }
+
+    /// Notes that the plane of `step` is filled, and with it any mirror of it.
+    fn mark_filled(&mut self, layout: Layout, step: Step) {
+        let back = step.reversed();
+        let mirrored = if self.is_mirror(back) { 1 << back.code } else { 0 };
+        self.ready[layout as usize] |= 1 << step.code | mirrored;
+    }
 }
 
 impl<T: Lane, const N: usize> StepCosts<T, N> for Planes<'_, T, N> {
+    type Plane<'p>
+        = &'p [[T; N]; N]
+    where
+        Self: 'p;
+
     #[inline(always)]
     fn prepare_plane(&mut self, layout: Layout, (rows, cols): (i8, i8)) {
         self.prepare(layout, Step::by(rows, cols));

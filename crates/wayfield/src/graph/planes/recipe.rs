@@ -13,24 +13,24 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
     pub fn fill(&self, plane: &mut [T], placed: PlacedStep, spare: &mut PassBuffers<T, N>) {
         let code = usize::from(on_grid(placed.step, self.layout).code);
         let time = self.graph.step_times.as_ref().map(|times| times[code]);
-        if !T::WHOLE && matches!(self.graph.pace, Pace::OnFoot(_)) {
+        if T::DOUBLE && matches!(self.graph.pace, Pace::OnFoot(_)) {
             self.partly_on_foot(plane, placed, spare);
         } else {
             self.charge(plane, &self.inputs.cost, placed, time.unwrap_or(1.0));
-            if !T::WHOLE && time.is_none() {
+            if T::DOUBLE && time.is_none() {
                 self.multiply_by_time(plane, placed, &mut spare.part, &mut spare.reals);
             }
         }
         self.forbid(plane, placed, &mut spare.reals[0]);
-        if !T::WHOLE && placed.step.is_knight() {
+        if T::DOUBLE && placed.step.is_knight() {
             self.forbid_knight(plane, placed, spare);
         }
-        if !T::WHOLE && placed.step.is_diagonal() && self.graph.properties.checks_way_round {
+        if T::DOUBLE && placed.step.is_diagonal() && self.graph.properties.checks_way_round {
             self.forbid_without_way_round(plane, placed, spare);
         }
         match self.factors(placed, &mut spare.reals[0]) {
-            // In whole lanes, a factor only allows or forbids.
-            Some(factors) if T::WHOLE => self.forbid_by_factors(plane, factors),
+            // In the narrower lanes, a factor only allows or forbids.
+            Some(factors) if !T::DOUBLE => self.forbid_by_factors(plane, factors),
             Some(factors) => {
                 self.pass(plane, [], [factors], |cost, [], [by]| times(cost, cell_cost(by)));
             }
@@ -60,16 +60,14 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
                 if from == T::NEVER { from } else { to.times(time) }
             });
         }
-        let plain = move |charge, [from, to]: [T; 2]| {
-            T::from_f64(formula::charged(charge, from.into(), to.into(), time))
-        };
+        let plain = move |charge, [from, to]: [T; 2]| formula::charged(charge, from, to, time);
         let knight = move |charge, cells: [T; 4]| {
             let [from, to, ahead, aside] = cells.map(T::into);
             T::from_f64(formula::charged_knight(charge, from, to, ahead + aside, time))
         };
         let [ahead, aside] = placed.crossed().map(|shift| costs.shifted(shift));
         let four = [from, to, ahead, aside];
-        match (placed.step.is_knight(), self.graph.properties.charge) {
+        match (T::DOUBLE && placed.step.is_knight(), self.graph.properties.charge) {
             (false, Enter) => self.pass(plane, ends, [], move |_, cells, []| plain(Enter, cells)),
             (false, Mean) => self.pass(plane, ends, [], move |_, cells, []| plain(Mean, cells)),
             (true, Enter) => self.pass(plane, four, [], move |_, cells, []| knight(Enter, cells)),

@@ -7,7 +7,7 @@
 use crate::base::{Cell, Result, Unwrapped, collect, push};
 use crate::graph::{Orientation, Seed, Step, seed_at, with_slack};
 use crate::grid::Grid;
-use crate::kernel::Either;
+use crate::kernel::{Either, Precision};
 use crate::query::field::Field;
 use crate::query::field_query::FieldQuery;
 use crate::solve::{FieldSearch, LINE_RADIUS, for_each_line_start};
@@ -20,7 +20,7 @@ pub const LINE_REACH: usize = 2 * LINE_RADIUS as usize;
 /// The other sources only shorten those lines.
 pub fn line_starts(query: FieldQuery, own: usize) -> Result<Vec<(Cell, f64)>> {
     let cells = query.grid.shape().cells();
-    let (mut inputs, mut starts) = (query.into_inputs(cells)?, Vec::new());
+    let (mut inputs, mut starts) = (query.into_inputs(cells, Precision::Double)?, Vec::new());
     let others = inputs.sources.open.iter_mut().filter(|seed| seed.source >= own);
     others.for_each(|seed| seed.start = f64::INFINITY);
     for_each_line_start(&inputs.search(), &mut |cell, distance| {
@@ -48,7 +48,7 @@ pub fn solve_chunk<'a, B: AsRef<[f64]> + AsMut<[f64]>>(
     first_final: usize,
     mut buffer: B,
 ) -> Result<Field<'a, f64, B>> {
-    let inputs = query.into_inputs(buffer.as_ref().len())?;
+    let inputs = query.into_inputs(buffer.as_ref().len(), Precision::Double)?;
     let limit = inputs.limit;
     let (graph, mut seeds) =
         (&inputs.searched().0.graph, collect(inputs.sources.open.iter().copied())?);

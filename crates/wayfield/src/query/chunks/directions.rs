@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::base::{Buffer, Cell, Error, Result, collect, filled};
-use crate::graph::{Orientation, Stepper};
+use crate::graph::Orientation;
 use crate::kernel::Distance;
 use crate::query::field::Field;
 use crate::solve::{FieldSearch, StepRun};
@@ -33,7 +33,7 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
     if seeds.iter().any(|seed| seed.source >= depths.len()) {
         return Err(Error::bad_rule("depths", "needs a value for each source"));
     }
-    let (stepper, shape) = (Stepper::new(graph), graph.shape);
+    let (stepper, shape) = (solved.search.stepper(), graph.shape);
     let (mut directions, mut cells) =
         (downhill_directions(&solved)?, Buffer::zeroed(shape.cells())?);
     let deep = solved.roots().map(|seed| (depths[seed.source], seed.cell)).filter(|it| it.0 > 0.0);
@@ -47,7 +47,7 @@ pub fn join_flats<D: Distance, B: AsRef<[D]>>(
         let (here, most) = (seed.start, &mut matters_below[seed.source]);
         let is_level = |_: &f64, next| codes[shape.index(next)] < 16 && solved.at(next) == here;
         stepper.expand(seed.cell, orientation, most, is_level, |most, _, next, cost| {
-            if here + cost == here {
+            if stepper.precision.sum(here, cost) == here {
                 *most = most.max(cells[shape.index(next)]);
             }
         });

@@ -15,7 +15,9 @@ use super::search::FieldSearch;
 use super::tiled::{Visitor, links_in, tile_queue, tiling};
 use crate::base::{Buffer, Cell, Result, collect, push, report, sort_by};
 use crate::graph::{Orientation, Scheme};
-use crate::kernel::{Distance, Either, PendingTile, SharedField, VisitResults};
+use crate::kernel::{
+    Distance, DistancesMut, PendingTile, Precision, SharedField, VisitResults, with_distances,
+};
 use crate::tile::Lane;
 use journal::Journal;
 use raise::{Damage, Raiser};
@@ -39,7 +41,7 @@ impl FieldSearch<'_> {
         &self,
         before: &FieldSearch,
         edited: &[Cell],
-        field: Either<&mut [u32], &mut [f64]>,
+        field: DistancesMut,
     ) -> Result<Option<(Vec<Cell>, usize)>> {
         let graph = self.graph;
         // Its cells may hold each other below what a fresh search rounds them to.
@@ -58,15 +60,14 @@ impl FieldSearch<'_> {
             }
         }
         // The old distances are read into the lanes too, so they must be whole as well.
-        let side = if self.fits_whole_lanes() && before.fits_whole_lanes() {
+        let is_exact = self.precision == Precision::Double;
+        let side = if is_exact && self.fits_whole_lanes() && before.fits_whole_lanes() {
             WHOLE_SIDE
         } else {
             REAL_SIDE
         };
-        let changed = match field {
-            Either::Whole(field) => self.repair_as(field, side, &starts, &suspects)?,
-            Either::Real(field) => self.repair_as(field, side, &starts, &suspects)?,
-        };
+        let changed =
+            with_distances!(field, field => self.repair_as(field, side, &starts, &suspects))?;
         let Some(mut changed) = changed else { return Ok(None) };
         let count = changed.len();
         suspects[..restarted].iter().try_for_each(|&cell| push(&mut changed, cell))?;
@@ -74,11 +75,8 @@ impl FieldSearch<'_> {
     }
 
     /// Solves the field anew, and counts the distances that change. If it fails, none has changed.
-    pub fn solve_again(&self, field: Either<&mut [u32], &mut [f64]>) -> Result<usize> {
-        match field {
-            Either::Whole(field) => self.solve_again_as(field),
-            Either::Real(field) => self.solve_again_as(field),
-        }
+    pub fn solve_again(&self, field: DistancesMut) -> Result<usize> {
+        with_distances!(field, field => self.solve_again_as(field))
     }
 
     fn solve_again_as<D: Distance>(&self, field: &mut [D]) -> Result<usize> {
@@ -148,11 +146,13 @@ struct Repair<'r, D> {
 
 impl<D: Distance> Repair<'_, D> {
     fn run(&mut self, suspects: &[Cell], side: usize) -> Result<Option<Vec<Cell>>> {
-        let Some(damage) = Raiser::run(self, suspects)? else { return Ok(None) };
+        let Some(damage) = Raiser::<D::Float>::run(self, suspects)? else { return Ok(None) };
         let is_done = match side {
             _ if damage.is_empty() => true,
-            WHOLE_SIDE => self.lower::<u16, WHOLE_SIDE>(&damage)?,
-            _ => self.lower::<f64, REAL_SIDE>(&damage)?,
+            WHOLE_SIDE if D::PRECISION == Precision::Double => {
+                self.lower::<u16, WHOLE_SIDE>(&damage)?
+            }
+            _ => self.lower::<D::Float, REAL_SIDE>(&damage)?,
         };
         if !is_done {
             return Ok(None);
@@ -186,7 +186,7 @@ impl<D: Distance> Repair<'_, D> {
             }
             for link in graph.links.in_row(row, area.cols.clone(), back) {
                 let from = self.distance(link.to);
-                push(&mut offers, (link.from, from + link.cost, from))?;
+                push(&mut offers, (link.from, D::PRECISION.sum(from, link.cost), from))?;
             }
         }
         Ok(offers)

@@ -18,7 +18,7 @@ use crate::graph::{Graph, Planes, Stepper};
 use crate::kernel::{Dirty, Distance, HeapEntry};
 use crate::solve::field::REAL_SIDE as SIDE;
 use crate::solve::tiled::relax_tile;
-use crate::tile::{TileBuffer, Window};
+use crate::tile::{Lane, TileBuffer, Window};
 
 /// Any-angle distances vary in their last digits with the order of the sweeps. They count as equal
 /// within this share.
@@ -145,19 +145,19 @@ fn cell_at(window: &Window, row: usize, col: usize) -> Cell {
 }
 
 /// The scratch space for checking blocks.
-pub(super) struct Raiser<'g> {
+pub(super) struct Raiser<'g, T> {
     stepper: Stepper<'g>,
-    planes: Planes<'g, f64, SIDE>,
-    stored: TileBuffer<f64, SIDE>,
-    solved: TileBuffer<f64, SIDE>,
-    spare: TileBuffer<f64, SIDE>,
+    planes: Planes<'g, T, SIDE>,
+    stored: TileBuffer<T, SIDE>,
+    solved: TileBuffer<T, SIDE>,
+    spare: TileBuffer<T, SIDE>,
     queue: BlockQueue,
     /// No step costs less.
     least_step: f64,
     damage: Vec<Damage>,
 }
 
-impl<'g> Raiser<'g> {
+impl<'g, T: Lane> Raiser<'g, T> {
     /// Clears what is too low, given the `suspects`: the cells whose values, starts or links have
     /// changed. It lists where distances may now be too high, unless the budget runs out.
     pub fn run<D: Distance>(
@@ -168,13 +168,13 @@ impl<'g> Raiser<'g> {
         let Some(&middle) = suspects.get(suspects.len() / 2) else { return Ok(Some(Vec::new())) };
         let [stored, solved, spare] = [const { TileBuffer::new() }; 3];
         let mut raiser = Self {
-            stepper: Stepper::new(graph),
+            stepper: repair.search.stepper(),
             planes: Planes::new(graph, orientation),
             stored,
             solved,
             spare,
             queue: BlockQueue::new(graph, middle)?,
-            least_step: graph.least_step_cost(),
+            least_step: repair.search.least_step_cost(),
             damage: Vec::new(),
         };
         for &cell in suspects {
@@ -231,16 +231,18 @@ impl<'g> Raiser<'g> {
             && differing.cells().all(|at| links_from(at).is_empty())
         {
             for (row, col) in differing.cells() {
-                repair
-                    .journal
-                    .set(cell_at(&window, row, col), D::from_f64(self.solved.rows()[row][col]))?;
+                repair.journal.set(
+                    cell_at(&window, row, col),
+                    D::from_f64(self.solved.rows()[row][col].into()),
+                )?;
             }
             return Ok(work);
         }
 
         let mut least_cleared = f64::INFINITY;
         for (row, col) in risen.cells() {
-            let distance = std::mem::replace(&mut self.stored.rows_mut()[row][col], f64::INFINITY);
+            let distance =
+                std::mem::replace(&mut self.stored.rows_mut()[row][col], T::NEVER).into();
             least_cleared = least_cleared.min(distance);
             repair.journal.set(cell_at(&window, row, col), D::UNREACHED)?;
             links_from((row, col)).iter().for_each(|link| self.queue.wake_cell(link.to, distance));
@@ -252,13 +254,9 @@ impl<'g> Raiser<'g> {
             self.queue.wake_around(&cleared, least_cleared, Some(block).filter(|_| !sees_itself));
         }
         if let Some(area) = if is_whole_halo { changed } else { Some(area) } {
-            let key = self
-                .stored
-                .rows()
-                .as_flattened()
-                .iter()
-                .fold(f64::INFINITY, |a, &b| if b < a { b } else { a });
-            push(&mut self.damage, Damage { area, key })?;
+            let least =
+                self.stored.cells().iter().fold(T::NEVER, |a, &b| if b < a { b } else { a });
+            push(&mut self.damage, Damage { area, key: least.into() })?;
         }
         Ok(work)
     }
@@ -273,16 +271,17 @@ impl<'g> Raiser<'g> {
     ) -> Result<bool> {
         let (graph, reach) = (self.stepper.graph, self.queue.reach);
         let (stored, solved) = (self.stored.rows_mut(), self.solved.rows_mut());
-        let least_step = self.least_step;
+        let least_step = T::from_f64(self.least_step);
         let may_be_free =
-            |distance: f64| (distance < f64::INFINITY) & (distance + least_step == distance);
+            |distance: T| (distance < T::NEVER) & (distance.sum(least_step) == distance);
         let has_free = vectorized!(graph.tuning.level, {
             // Only a write from outside leaves NaN or -∞ here, and sweeps would never settle it.
-            window.read(repair.journal.field, stored, |it, _| it.to_f64().max(f64::MIN));
-            window.pad(stored, f64::INFINITY);
+            window
+                .read(repair.journal.field, stored, |it, _| T::from_f64(it.to_f64().max(-D::MOST)));
+            window.pad(stored, T::NEVER);
             *solved = *stored;
             for row in &mut solved[reach..][..area.rows.len()] {
-                row[reach..][..area.cols.len()].fill(f64::INFINITY);
+                row[reach..][..area.cols.len()].fill(T::NEVER);
             }
             solved.as_flattened().iter().fold(false, |any, &it| any | may_be_free(it))
         });
@@ -292,10 +291,10 @@ impl<'g> Raiser<'g> {
             if may_be_free(*distance) {
                 let (cell, orientation) =
                     (window.cell(at / SIDE, at % SIDE), repair.search.orientation);
-                let is_free =
-                    |back| *distance + self.stepper.cost_into(cell, back, orientation) == *distance;
+                let cost = |back| T::from_f64(self.stepper.cost_into(cell, back, orientation));
+                let is_free = |back| distance.sum(cost(back)) == *distance;
                 if graph.steps.iter().any(is_free) {
-                    (*distance, is_whole) = (f64::INFINITY, false);
+                    (*distance, is_whole) = (T::NEVER, false);
                 }
             }
         }
@@ -303,7 +302,7 @@ impl<'g> Raiser<'g> {
             let distance =
                 &mut solved[cell.row + reach - area.rows.start][cell.col + reach - area.cols.start];
             is_whole &= offer > from || from == f64::INFINITY;
-            *distance = if offer > from { distance.min(offer) } else { *distance };
+            *distance = if offer > from { distance.lesser(T::from_f64(offer)) } else { *distance };
         }
         Ok(is_whole)
     }
@@ -321,9 +320,10 @@ impl<'g> Raiser<'g> {
             for row in reach..reach + area.rows.len() {
                 let (mut higher, mut lower) = (0, 0);
                 for (col, (new, &old)) in solved[row].iter_mut().zip(&stored[row]).enumerate() {
-                    *new = if *new <= limit { *new } else { f64::INFINITY };
-                    higher |= u32::from(is_above(*new, old)) << col;
-                    lower |= u32::from(is_above(old, *new)) << col;
+                    *new = if (*new).into() <= limit { *new } else { T::NEVER };
+                    let (new, old) = ((*new).into(), old.into());
+                    higher |= u32::from(is_above(new, old)) << col;
+                    lower |= u32::from(is_above(old, new)) << col;
                 }
                 (risen.0[row], differing.0[row]) = (higher & inside, (higher | lower) & inside);
             }

@@ -46,12 +46,19 @@ pub(crate) fn relax_tile<T: Lane, const N: usize>(
             relax(graph.tuning.level, tiles, planes, $update, dirty)
         };
     }
+    if !T::WHOLE
+        && graph.steps.has_diagonals()
+        && let Some(mut formed) = planes.formed()
+    {
+        return relax(graph.tuning.level, tiles, &mut formed, Steps::<3>, dirty);
+    }
     match (graph.steps.has_diagonals(), graph.steps.reach(), graph.properties.any_angle) {
         (false, ..) if planes.changes_often() => run!(Sidestepping),
         (false, ..) => run!(Steps::<1>),
         (_, 1, None) => run!(Steps::<3>),
         _ if T::WHOLE => unreachable!("only straight and diagonal steps can be whole numbers long"),
         (.., None) => run!(Steps::<5>),
+        _ if !T::DOUBLE => unreachable!("any-angle moves are refused in 32-bit floats"),
         (.., Some(Scheme::Isotropic)) => run!(Isotropic),
         (.., Some(Scheme::Sampled)) => run!(Sampled::new(fallen)),
     }

@@ -143,7 +143,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         out: &mut VisitResults,
     ) -> Result<()> {
         for link in links_in(self.planes.graph(), &self.tiling, tile, self.orientation) {
-            let key = field.get(link.from).to_f64() + link.cost;
+            let key = D::PRECISION.sum(field.get(link.from).to_f64(), link.cost);
             if key <= limit
                 && let old = field.lower(link.to, D::from_f64(key)).to_f64()
                 && key < old
@@ -164,9 +164,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let (rows, copy) = (self.tile.rows_mut(), self.fallen.rows_mut());
         let convert = move |stored: D, _| match T::WHOLE {
             true => T::from(stored.above(base)),
-            false if stored.to_f64() > f64::MIN => T::from_f64(stored.to_f64()),
+            false if stored.to_f64() > -D::MOST => T::from_f64(stored.to_f64()),
             // Only a write from outside leaves NaN or -∞ here, and sweeps would never settle it.
-            false => T::from_f64(f64::MIN),
+            false => T::from_f64(-D::MOST),
         };
         vectorized!(self.level, {
             field.for_parts(
