@@ -37,7 +37,8 @@ def best_time(solver: Solver, repeat: int, seconds: float) -> tuple[float, NDArr
         times.append(perf_counter() - began)
         spent += times[-1]
         if len(times) >= repeat and spent >= seconds:
-            return min(times), field
+            # Whitebox gives a raster of its own, whose conversion is not counted.
+            return min(times), getattr(field, "to_numpy", lambda it=field: it)()
 
 
 def measure(work: Workload, peers: list[str], repeat: int, seconds: float) -> dict[str, float]:

@@ -5,10 +5,12 @@ SciPy gets its graph for free.
 """
 
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from scipy import sparse
 from workloads import Workload
 
@@ -20,14 +22,14 @@ STRAIGHT = [(0, 1), (1, 0), (0, -1), (-1, 0)]
 DIAGONAL = [(1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
-def with_wayfield(work: Workload) -> Solver:
+def with_wayfield(work: Workload, floats: DTypeLike = np.float64) -> Solver:
     by_name: dict[str, dict[str, Any]] = {
         "terrain": {"height": work.grid, "max_climb": 1},
         "digits": {"cost": work.grid},
         "friction": {"cost": work.grid, "moves": 8, "charge": "mean"},
     }
     rules = by_name.get(work.name, {"passable": work.grid})
-    dtype = np.float64 if work.name == "friction" else np.uint32
+    dtype = floats if work.name == "friction" else np.uint32
     return lambda: wayfield.Grid(**rules).field_from(work.source, dtype=dtype, threads=1).distance
 
 
@@ -106,6 +108,28 @@ def with_xarray_spatial(work: Workload) -> Solver | None:
     return lambda: cost_distance(targets, friction, connectivity=moves).data
 
 
+def with_whitebox(work: Workload) -> Solver | None:
+    import whitebox_workflows as whitebox
+
+    if work.name != "friction":
+        return None
+    environment, (rows, cols) = whitebox.WbEnvironment(), work.grid.shape
+    environment.max_procs, environment.verbose = 1, False
+    header = f"ncols {cols}\nnrows {rows}\nxllcorner 0\nyllcorner 0\ncellsize 1\nnodata_value -9"
+
+    def in_memory(values: NDArray[Any]) -> Any:
+        """Only a raster that was read from a file stays in memory."""
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "layer.asc")
+            np.savetxt(path, values, "%.9g", header=header, comments="")
+            return environment.read_raster(str(path), file_mode="m")
+
+    marks = np.zeros(work.grid.shape)
+    marks[work.source] = 1
+    source, cost = in_memory(marks), in_memory(work.grid)
+    return lambda: environment.cost_distance(source=source, cost=cost)[0]
+
+
 def pays_on_entry(work: Workload) -> bool:
     """Whether a step costs the value of the cell entered, with 0 as a wall."""
     return work.is_maze or work.name == "digits"
@@ -122,4 +146,5 @@ PEERS: dict[str, Callable[[Workload], Solver | None]] = {
     "scikit-image": with_scikit_image,
     "dijkstra3d": with_dijkstra3d,
     "xarray-spatial": with_xarray_spatial,
+    "whitebox": with_whitebox,
 }
