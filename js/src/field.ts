@@ -30,7 +30,7 @@ import { asRequest, QUERY_OPTIONS, type QueryOptions, type Request } from "./req
 import { Route } from "./route.js";
 import { STATE, setState } from "./state.js";
 
-export type Distances = Float64Array | Uint32Array;
+export type Distances = Float64Array | Float32Array | Uint32Array;
 
 export interface FieldOptions<D extends Distances = Float64Array> extends QueryOptions {
   /** The sources' own distances: one number, one for each source, or a layer. */
@@ -39,7 +39,8 @@ export interface FieldOptions<D extends Distances = Float64Array> extends QueryO
   limit?: number;
   /**
    * An array to write the distances to, or a field whose array is reused and which is freed.
-   * A Uint32Array asks for whole numbers, which every step must then be.
+   * A Float32Array asks for a search in 32-bit floats. A Uint32Array asks for whole numbers, which
+   * every step must then be.
    */
   out?: D | Field<D>;
 }
@@ -83,9 +84,9 @@ export class Field<D extends Distances = Float64Array> {
     const request = asRequest(grid, [places], to ? "fieldTo" : "fieldFrom", options, OPTIONS);
     places.starts = asStarts(options.start, places, grid.shape);
     const out = options.out instanceof Field ? options.out[STATE]().distance : options.out;
-    const isWhole = isArrayOf(Uint32Array, out);
-    const distance = output<Distances>(out, isWhole ? Uint32Array : Float64Array, grid.cells);
-    const solve = () => grid.use((it) => new native.Field(it, to, request, isWhole));
+    const type = [Uint32Array, Float32Array].find((it) => isArrayOf<Distances>(it, out)) ?? Float64Array;
+    const distance = output<Distances>(out, type, grid.cells);
+    const solve = () => grid.use((it) => new native.Field(it, to, request, type.name));
 
     const solved = solve();
     if (options.out instanceof Field) options.out.free();

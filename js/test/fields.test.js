@@ -53,3 +53,16 @@ test("a field given as out hands its array on, and is spent", () => {
   assert.deepEqual([...second.distance], [2, 1, 0]);
   assert.throws(() => first.route("E"), /the field has been freed/);
 });
+
+test("a Float32Array asks for a search in 32-bit floats", () => {
+  const cost = [Array.from({ length: 300 }, (_, col) => 0.1 + col / 7)];
+  const field = new Grid({ cost }).fieldFrom([0, 0], { out: new Float32Array(300) });
+  let sum = 0;
+  const right = cost[0].map((it, col) => {
+    sum = col ? Math.fround(sum + Math.fround(it)) : 0;
+    return sum;
+  });
+  assert.deepEqual([...field.distance], right);
+  const any = new Grid({ cost, moves: "any" });
+  assert.throws(() => any.fieldFrom([0, 0], { out: new Float32Array(300) }), /Float64Array/);
+});

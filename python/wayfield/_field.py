@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
 
 import numpy as np
@@ -31,7 +32,8 @@ if TYPE_CHECKING:
 
 Values = Literal["distance", "nearest", "direction"]
 F = TypeVar("F", bound="FieldBase")
-_DTYPES = (np.dtype(np.float64), np.dtype(np.uint32))
+_DTYPES = (np.dtype(np.float64), np.dtype(np.float32), np.dtype(np.uint32))
+_DTYPE_NAMES = "np.float64, np.float32 or np.uint32"
 
 
 class FieldRequest(NamedTuple):
@@ -56,7 +58,8 @@ class FieldBase:
     """All of `Field` but its `grid`, whose class is defined in a module that imports this one."""
 
     _grid: GridBase
-    _request: FieldRequest
+    # What a small field from one cell was asked: `to`, the cell, the limit and the threads.
+    _small_request: tuple[bool, Any, float | None, int]
     _solved: _Solved | None
     _labels: NDArray[np.int32] | None = None
 
@@ -66,26 +69,49 @@ class FieldBase:
     ) -> F:
         if out is None:
             # NumPy asks for huge pages, and its allocator reuses the pages of the last field.
-            buffer = np.empty(grid.shape, _as_dtype(dtype))
+            buffer = np.empty(grid.shape, as_dtype(dtype))
         elif isinstance(out, FieldBase):
             buffer = _checked(out._unspent().buffer, grid, dtype)
             out._solved = out._labels = None
         else:
             buffer = _checked(out, grid, dtype)
-        native = _native.solve_field(grid._native, query, buffer)
-        distance = buffer.view()
-        distance.setflags(write=False)
         field = cls.__new__(cls)
-        field._grid, field._request = grid, query
-        field._solved = _Solved(native, buffer, distance)
-        if "field" in grid._corner_checks and query.limit is None:
+        field._request = query
+        field._keep(grid, _native.solve_field(grid._native, query, buffer), buffer, query.limit)
+        return field
+
+    @classmethod
+    def _solve_small(
+        cls: type[F], grid: GridBase, request: tuple[bool, Any, float | None, int], dtype: object
+    ) -> F | None:
+        """The field, if the grid is small and the source is an open cell."""
+        if (solved := _native.small_field(grid._native, request, dtype)) is None:
+            return None
+        field = cls.__new__(cls)
+        field._small_request = request
+        field._keep(grid, solved[0], solved[1], request[2])
+        return field
+
+    @cached_property
+    def _request(self) -> FieldRequest:
+        to, cell, limit, threads = self._small_request
+        return FieldRequest(to, Places(np.array([cell], np.int64)), limit, 0, threads)
+
+    def _keep(
+        self, grid: GridBase, native: _native.Field, buffer: NDArray[Any], limit: float | None
+    ) -> None:
+        distance = buffer.view()
+        distance.setflags(False)
+        # This is twice as fast as calling the class.
+        self._grid, self._solved = grid, tuple.__new__(_Solved, (native, buffer, distance))
+        if "field" in grid._corner_checks and limit is None:
             if native.is_mostly_unreached(grid._native):
+                query = self._request
                 options = {"snap": query.snap, "avoid": query.avoid, "stop_at": query.stop_at}
                 request = query.sources, None, None, query.threads, options
                 reached = int(np.isfinite(as_type(distance, np.float64, None)).sum())
                 grid._warn_of_corners("field_to" if query.to else "field_from", request, reached)
             grid._corner_checks -= {"field"}
-        return field
 
     def __init__(self) -> None:
         raise TypeError("a Field is made by Grid.field_from or Grid.field_to")
@@ -346,13 +372,13 @@ def as_type(distance: NDArray[Any], dtype: DTypeLike | None, copy: bool | None) 
     return converted
 
 
-def _as_dtype(dtype: DTypeLike | None) -> np.dtype[Any]:
+def as_dtype(dtype: DTypeLike | None) -> np.dtype[Any]:
     try:
         known = np.dtype(dtype)
     except TypeError:
-        raise ValueError(f"dtype must be np.float64 or np.uint32, not {dtype!r}") from None
+        raise ValueError(f"dtype must be {_DTYPE_NAMES}, not {dtype!r}") from None
     if known not in _DTYPES:
-        raise ValueError(f"dtype must be np.float64 or np.uint32, not {known}")
+        raise ValueError(f"dtype must be {_DTYPE_NAMES}, not {known}")
     return known
 
 
@@ -363,8 +389,8 @@ def _checked(out: object, grid: GridBase, dtype: DTypeLike | None) -> NDArray[An
     if out.shape != grid.shape:
         raise ValueError(f"out has shape {out.shape}, but the grid {grid.shape}")
     if out.dtype not in _DTYPES:
-        raise ValueError(f"out must hold np.float64 or np.uint32, not {out.dtype}")
-    if dtype is not None and _as_dtype(dtype) != out.dtype:
+        raise ValueError(f"out must hold {_DTYPE_NAMES}, not {out.dtype}")
+    if dtype is not None and as_dtype(dtype) != out.dtype:
         raise ValueError(f"out holds {out.dtype}, but dtype is {np.dtype(dtype)}")
     if not out.flags.writeable:
         raise ValueError("out is read-only; to reuse a field's memory, pass the Field itself")

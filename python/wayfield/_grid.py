@@ -164,6 +164,13 @@ class Grid(GridBase):
             moves, corners, diagonal, wrap, spacing, charge, max_climb, max_drop, max_slope, walk,
             clearance, knight, speed, hex, inflate, footprint,
         )  # fmt: skip
+        if corners is None and moves is not None and moves != 4:
+            self._corner_checks = _CORNER_CHECKS
+        has_more_layers = not (steps is current is unknown is on_foot is None)
+        is_plain = copy and not has_more_layers and transform is crs is links is start_field is None
+        if is_plain and (small := _native.small_grid(passable, cost, height, values)):
+            self._native = small
+            return
         given = zip(_native.RULES, values, strict=True)
         rules = {name: value for name, value in given if value is not None}
         layers: dict[str, Any] = {}
@@ -178,7 +185,7 @@ class Grid(GridBase):
             arrays = _placing.data_arrays(passable=passable, cost=cost, height=height)
         if arrays or not (transform is crs is None):
             coordinates = _placing.locate(layers, arrays, transform, crs, rules)
-        if not (steps is None and current is None and unknown is None and on_foot is None):
+        if has_more_layers:
             others = {"steps": steps, "current": current, "unknown": unknown, "on_foot": on_foot}
             layers |= _movement.as_layers(others, copy)
         self._layers, self._native = layers, _native.Grid(layers, rules)
@@ -188,8 +195,6 @@ class Grid(GridBase):
             self._native = _amounts.with_start_field(self._native, start_field)
         if links is not None:
             self._native = _links.with_links(self._native, links)
-        if corners is None and moves is not None and moves != 4:
-            self._corner_checks = _CORNER_CHECKS
         if arrays:
             self._axes = own_axes(self._native, arrays.items())
 
@@ -231,8 +236,8 @@ class Grid(GridBase):
                 for corners, and not for clearance.
             stop_at: Places that travel may begin or end at, but not pass: zones of control.
             snap: Moves a blocked source to the nearest open cell within this length.
-            dtype: ``np.float64``, or ``np.uint32`` where every step is a whole number. The
-                default is that of `out`, or else ``np.float64``.
+            dtype: ``np.float64``; ``np.float32``, which is faster and rounds more; or ``np.uint32``
+                where every step is a whole number. The default is that of `out`, or else the first.
             out: An array to write the distances to, or a `Field` whose memory is reused. That
                 field is then spent, and raises if it is used.
             threads: The most threads to use; all cores by default. The result is the same.
@@ -241,6 +246,14 @@ class Grid(GridBase):
         >>> grid.field_from([(0, 0), (0, 4)], start=[0, 1], limit=1).distance
         array([[ 0.,  1., inf, inf,  1.]])
         """
+        if (
+            start is start_field is avoid is stop_at is out is None
+            and type(snap) is int
+            and not snap
+        ):
+            small = False, sources, self._limit(limit), as_threads(threads)
+            if field := Field._solve_small(self, small, dtype):
+                return field
         places = as_sources(sources, self._native, start, start_field)
         overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)
         query = FieldRequest(False, places, self._limit(limit), snap, as_threads(threads), *overlay)
@@ -267,6 +280,14 @@ class Grid(GridBase):
         >>> wayfield.Grid(cost=[[5, 1]]).field_to((0, 0)).distance
         array([[0., 5.]])
         """
+        if (
+            start is start_field is avoid is stop_at is out is None
+            and type(snap) is int
+            and not snap
+        ):
+            small = True, sources, self._limit(limit), as_threads(threads)
+            if field := Field._solve_small(self, small, dtype):
+                return field
         places = as_sources(sources, self._native, start, start_field)
         overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)
         query = FieldRequest(True, places, self._limit(limit), snap, as_threads(threads), *overlay)

@@ -72,7 +72,9 @@ impl From<wayfield::Error> for Error {
                 "the cost at {cell} is negative ({value}); if that marks a blocked cell, \
                  make it Infinity"
             ),
-            wayfield::Error::NotWhole { .. } => format!("{error} with a Float64Array as out"),
+            wayfield::Error::NotWhole { .. } | wayfield::Error::NotSingle { .. } => {
+                format!("{error} with a Float64Array as out")
+            }
             _ => error.to_string(),
         };
         Self::worded(&message, Some(&error))

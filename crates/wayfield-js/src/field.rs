@@ -1,6 +1,6 @@
-//! Solving a field, of either type, and reading from it.
+//! Solving a field, of any type, and reading from it.
 
-use js_sys::{Float64Array, Int32Array, Uint8Array, Uint32Array};
+use js_sys::{Float32Array, Float64Array, Int32Array, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 use wayfield::Cell;
 use wayfield_request::cell_test;
@@ -15,6 +15,7 @@ pub struct Field(Solved);
 
 enum Solved {
     Whole(wayfield::Field<'static, u32, Vec<u32>>),
+    Single(wayfield::Field<'static, f32, Vec<f32>>),
     Real(wayfield::Field<'static, f64, Vec<f64>>),
 }
 
@@ -23,6 +24,7 @@ macro_rules! with_field {
     ($solved:expr, $field:ident => $body:expr) => {
         match $solved {
             Solved::Whole($field) => $body,
+            Solved::Single($field) => $body,
             Solved::Real($field) => $body,
         }
     };
@@ -37,14 +39,15 @@ impl Field {
 
 #[wasm_bindgen]
 impl Field {
-    /// Solves the field from, or `to`, the sources.
+    /// Solves the field from, or `to`, the sources, in the type of the array named `array`.
     #[wasm_bindgen(constructor)]
-    pub fn new(grid: &Grid, to: bool, given: &Given, is_whole: bool) -> Result<Self> {
+    pub fn new(grid: &Grid, to: bool, given: &Given, array: &str) -> Result<Self> {
         let (grid, cells) = (&grid.0, grid.0.shape().cells());
         let query = given.request(grid)?.field(grid, to);
-        let solved = match is_whole {
-            true => query.solve_into(arrays::zeros(cells)?).map(Solved::Whole),
-            false => query.solve_into(arrays::zeros(cells)?).map(Solved::Real),
+        let solved = match array {
+            "Uint32Array" => query.solve_into(arrays::zeros(cells)?).map(Solved::Whole),
+            "Float32Array" => query.solve_into(arrays::zeros(cells)?).map(Solved::Single),
+            _ => query.solve_into(arrays::zeros(cells)?).map(Solved::Real),
         };
         if let Err(wayfield::Error::BlockedSource { .. }) = solved
             && let Some(why) = given.request(grid)?.several_blocked(grid)?
@@ -65,6 +68,9 @@ impl Field {
     pub fn copy_distance(&self, out: &JsValue) {
         match &self.0 {
             Solved::Whole(field) => out.unchecked_ref::<Uint32Array>().copy_from(field.distances()),
+            Solved::Single(field) => {
+                out.unchecked_ref::<Float32Array>().copy_from(field.distances())
+            }
             Solved::Real(field) => out.unchecked_ref::<Float64Array>().copy_from(field.distances()),
         }
     }

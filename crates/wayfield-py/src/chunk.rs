@@ -1,6 +1,6 @@
 //! One chunk of a large field, with the directions that it has in the whole.
 
-use numpy::{PyArray1, PyArray2, PyReadonlyArray1};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyUntypedArray};
 use pyo3::prelude::*;
 use wayfield::{FieldQuery, Moves, chunks};
 
@@ -11,8 +11,7 @@ use crate::interrupt;
 use crate::memory::{self, LentMut};
 use crate::places::Places;
 use crate::route::Route;
-
-type Solved = wayfield::Field<'static, f64, LentMut<f64>>;
+use crate::solved::{Solved, with_solved};
 
 /// A query of a chunk: its grid, whether it is to the sources, those, the limit and the threads.
 #[derive(FromPyObject)]
@@ -27,14 +26,16 @@ impl Request<'_> {
     }
 
     /// Solves into `out`. Only a chunk of an any-angle field has `lines`.
-    fn solve(&self, out: &Bound<'_, PyArray2<f64>>, lines: Option<Lines<'_>>) -> PyResult<Solved> {
-        let (py, query, out) = (out.py(), self.query()?, LentMut::new(out)?);
+    fn solve(&self, out: &Bound<'_, PyUntypedArray>, lines: Option<Lines<'_>>) -> PyResult<Solved> {
+        let (py, query) = (out.py(), self.query()?);
         let Some(Lines(cells, distances, search_limit, first_final)) = lines else {
-            return interrupt::run(py, || query.solve_into(out));
+            return Solved::new(query, out);
         };
+        let out = LentMut::new(out.cast::<PyArray2<f64>>()?)?;
         let cells = cells::many(&cells, self.0.engine().shape())?.into_iter();
         let starts = allocate::collect(cells.zip(distances.as_slice()?.iter().copied()))?;
         interrupt::run(py, || chunks::solve_chunk(query, &starts, search_limit, first_final, out))
+            .map(Solved::Real)
     }
 }
 
@@ -65,7 +66,7 @@ pub(crate) fn search_limit(grid: &Grid, limit: f64, least_start: f64) -> f64 {
 #[pyfunction]
 pub(crate) fn solve_chunk(
     request: Request<'_>,
-    out: &Bound<'_, PyArray2<f64>>,
+    out: &Bound<'_, PyUntypedArray>,
     lines: Option<Lines<'_>>,
 ) -> PyResult<()> {
     request.solve(out, lines).map(drop)
@@ -84,22 +85,33 @@ impl Chunk {
     #[new]
     fn new(
         request: Request<'_>,
-        out: &Bound<'_, PyArray2<f64>>,
+        out: &Bound<'_, PyUntypedArray>,
         lines: Option<Lines<'_>>,
         depths: PyReadonlyArray1<'_, f64>,
     ) -> PyResult<Self> {
         let (has_lines, depths) = (lines.is_some(), depths.as_slice()?);
         let mut field = request.solve(out, lines)?;
-        let depths = interrupt::run(out.py(), || chunks::join_flats(&mut field, depths))?;
+        let depths = interrupt::run(
+            out.py(),
+            || with_solved!(&mut field, it => chunks::join_flats(it, depths)),
+        )?;
         Ok(Self { field, depths, has_lines })
     }
 
     fn direction<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        memory::view(this, this.get().field.shape(), |this| this.field.direction())
+        memory::view(
+            this,
+            this.get().field.shape(),
+            |this| with_solved!(&this.field, it => it.direction()),
+        )
     }
 
     fn nearest<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<i32>>> {
-        memory::view(this, this.get().field.shape(), |this| this.field.nearest())
+        memory::view(
+            this,
+            this.get().field.shape(),
+            |this| with_solved!(&this.field, it => it.nearest()),
+        )
     }
 
     fn depths<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyArray2<f64>>> {
@@ -112,10 +124,10 @@ impl Chunk {
 
     fn route(&self, py: Python<'_>, cell: (i64, i64)) -> PyResult<Option<Route>> {
         let cell = cells::one(cell, self.field.shape())?;
-        let route = || match self.field.grid().rules().moves {
-            Moves::Any if self.has_lines => chunks::route_along_headings(&self.field, cell),
-            Moves::Any => self.field.route(cell),
-            _ => chunks::route_along_directions(&self.field, cell),
+        let route = || match &self.field {
+            Solved::Real(field) if self.has_lines => chunks::route_along_headings(field, cell),
+            Solved::Real(field) if field.grid().rules().moves == Moves::Any => field.route(cell),
+            field => with_solved!(field, it => chunks::route_along_directions(it, cell)),
         };
         Ok(interrupt::run(py, route)?.map(Route))
     }

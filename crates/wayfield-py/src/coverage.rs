@@ -65,8 +65,11 @@ pub(crate) fn coverage(
             ))
         })
     };
-    match distance.cast::<PyArray2<u32>>() {
-        Ok(whole) => sum(Values::WholeDistance(Lent::new(whole)?.as_ref())),
-        Err(_) => sum(Values::Distance(Lent::new(distance.cast::<PyArray2<f64>>()?)?.as_ref())),
+    if let Ok(whole) = distance.cast::<PyArray2<u32>>() {
+        sum(Values::WholeDistance(Lent::new(whole)?.as_ref()))
+    } else if let Ok(single) = distance.cast::<PyArray2<f32>>() {
+        sum(Values::SingleDistance(Lent::new(single)?.as_ref()))
+    } else {
+        sum(Values::Distance(Lent::new(distance.cast::<PyArray2<f64>>()?)?.as_ref()))
     }
 }

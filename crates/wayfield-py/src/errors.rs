@@ -80,6 +80,7 @@ fn message(error: &Error, masking: &str) -> String {
         Error::NotWhole { reason, .. } => {
             format!("these distances do not fit np.uint32, because {reason}; use dtype=np.float64")
         }
+        Error::NotSingle { .. } => format!("{error} with dtype=np.float64"),
         _ => error.to_string(),
     }
 }

@@ -1,4 +1,4 @@
-//! Solving a field, of either type, and reading from it.
+//! Solving a field, of any type, and reading from it.
 
 use numpy::{PyArray2, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
@@ -11,14 +11,15 @@ use crate::cells::{self, Cells, Pair};
 use crate::errors;
 use crate::grid::Grid;
 use crate::interrupt;
-use crate::memory::{self, LentMut};
+use crate::memory;
 use crate::places::Places;
 use crate::points::{self, Points};
 use crate::route::Route;
 use crate::rules::number;
+use crate::solved::{Solved, with_solved};
 
 #[pyclass(module = "wayfield._native")]
-pub(crate) struct Field(Solved);
+pub(crate) struct Field(pub Solved);
 
 /// Owns the memory of an array of directions.
 #[pyclass(frozen, module = "wayfield._native")]
@@ -28,18 +29,10 @@ struct Codes(SharedArray<u8>);
 #[pyclass(frozen, module = "wayfield._native")]
 struct Labels(SharedArray<i32>);
 
-enum Solved {
-    Whole(wayfield::Field<'static, u32, LentMut<u32>>),
-    Real(wayfield::Field<'static, f64, LentMut<f64>>),
-}
-
 /// Evaluates `$body` with `$field` bound to the engine's field inside a [`Field`].
 macro_rules! with_field {
     ($outer:expr, $field:ident => $body:expr) => {
-        match &$outer.0 {
-            Solved::Whole($field) => $body,
-            Solved::Real($field) => $body,
-        }
+        with_solved!(&$outer.0, $field => $body)
     };
 }
 
@@ -73,15 +66,7 @@ pub(crate) fn solve_field(
         request.limit = limit.unwrap_or(request.limit);
         PyResult::Ok(Request { monitor: Some(interrupt::monitor()), ..request })
     };
-    let query = request()?.field(grid, to);
-    let solved = if let Ok(out) = out.cast::<PyArray2<u32>>() {
-        let out = LentMut::new(out)?;
-        interrupt::run(py, || query.solve_into(out)).map(Solved::Whole)
-    } else {
-        let out = LentMut::new(out.cast::<PyArray2<f64>>()?)?;
-        interrupt::run(py, || query.solve_into(out)).map(Solved::Real)
-    };
-    solved.map(Field).or_else(|error| {
+    Solved::new(request()?.field(grid, to), out).map(Field).or_else(|error| {
         let blocked = errors::is_blocked_source(py, &error).then(request).transpose()?;
         let why = interrupt::run(py, || blocked.map_or(Ok(None), |it| it.several_blocked(grid)))?;
         Err(why.map_or(error, PyValueError::new_err))
@@ -96,7 +81,7 @@ impl Field {
     }
 
     fn shape(&self) -> Shape {
-        with_field!(self, field => field.shape())
+        self.0.shape()
     }
 }
 
@@ -117,10 +102,7 @@ impl Field {
     }
 
     fn update(&mut self, py: Python<'_>, grid: &Grid) -> PyResult<usize> {
-        interrupt::run(py, || match &mut self.0 {
-            Solved::Whole(field) => field.update(grid.engine()),
-            Solved::Real(field) => field.update(grid.engine()),
-        })
+        interrupt::run(py, || with_solved!(&mut self.0, field => field.update(grid.engine())))
     }
 
     fn route(

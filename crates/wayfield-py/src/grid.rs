@@ -33,6 +33,15 @@ impl Grid {
         self.0.grid()
     }
 
+    /// The grid of arrays that no file gave.
+    pub fn of_arrays(grid: wayfield::Grid<'static>, coordinates: Option<&Coordinates>) -> Self {
+        Self::of_map(Map::new(grid, coordinates.map(|it| it.0.clone())))
+    }
+
+    fn of_map(map: Map<'static>) -> Self {
+        Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress()))
+    }
+
     fn each_cell<'py, T: Element>(
         &self,
         py: Python<'py>,
@@ -92,7 +101,7 @@ impl Grid {
             None => Map::new(grid, None),
         };
         let map = bindings::with_unknown(map, unknown.map(|it| it.layer()).transpose()?);
-        Ok(Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress())))
+        Ok(Self::of_map(map))
     }
 
     /// The same grid with these output options changed, which finds `inputs` by their names.
@@ -149,8 +158,7 @@ impl Grid {
 
     /// The same grid of arrays, which lies at these `coordinates`.
     fn with_coordinates(&self, coordinates: &Coordinates) -> Self {
-        let map = Map::new(self.engine().clone(), Some(coordinates.0.clone()));
-        Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress()))
+        Self::of_arrays(self.engine().clone(), Some(coordinates))
     }
 
     /// The name of the unit of the outputs, and how many of the grid's own units it is.

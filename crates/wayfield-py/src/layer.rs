@@ -12,6 +12,27 @@ use wayfield_request::layers;
 use crate::errors;
 use crate::memory::Lent;
 
+/// Calls `$function` for the type that `$dtype` stands for, or gives `$other` if a layer has none such.
+macro_rules! with_sample_type {
+    ($dtype:expr, $function:ident($array:expr), $other:expr) => {{
+        let dtype = $dtype;
+        match (dtype.kind(), dtype.itemsize()) {
+            (b'u', 1) => $function::<u8>($array),
+            (b'u', 2) => $function::<u16>($array),
+            (b'u', 4) => $function::<u32>($array),
+            (b'u', 8) => $function::<u64>($array),
+            (b'i', 1) => $function::<i8>($array),
+            (b'i', 2) => $function::<i16>($array),
+            (b'i', 4) => $function::<i32>($array),
+            (b'i', 8) => $function::<i64>($array),
+            (b'f', 4) => $function::<f32>($array),
+            (b'f', 8) => $function::<f64>($array),
+            _ => $other,
+        }
+    }};
+}
+pub(crate) use with_sample_type;
+
 /// `wayfield._layers.Layer`: the samples, their nodata value, their scale and their offset.
 #[derive(FromPyObject)]
 pub(crate) struct LayerArray<'py>(Bound<'py, PyUntypedArray>, Option<f64>, f64, f64);
@@ -21,20 +42,8 @@ impl LayerArray<'_> {
     pub fn layer(&self) -> PyResult<Layer<'static>> {
         let Self(samples, nodata, scale, offset) = self;
         let dtype = samples.dtype();
-        let layer = match (dtype.kind(), dtype.itemsize()) {
-            (b'u', 1) => borrow::<u8>(samples),
-            (b'u', 2) => borrow::<u16>(samples),
-            (b'u', 4) => borrow::<u32>(samples),
-            (b'u', 8) => borrow::<u64>(samples),
-            (b'i', 1) => borrow::<i8>(samples),
-            (b'i', 2) => borrow::<i16>(samples),
-            (b'i', 4) => borrow::<i32>(samples),
-            (b'i', 8) => borrow::<i64>(samples),
-            (b'f', 4) => borrow::<f32>(samples),
-            (b'f', 8) => borrow::<f64>(samples),
-            _ => Err(PyValueError::new_err(format!("a layer cannot hold {dtype}"))),
-        }?
-        .scaled(*scale, *offset);
+        let unknown = || Err(PyValueError::new_err(format!("a layer cannot hold {dtype}")));
+        let layer = with_sample_type!(&dtype, borrow(samples), unknown())?.scaled(*scale, *offset);
         Ok(match nodata {
             Some(nodata) => layer.nodata(*nodata),
             None => layer,

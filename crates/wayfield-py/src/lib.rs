@@ -26,6 +26,8 @@ mod read;
 mod request;
 mod route;
 mod rules;
+mod small;
+mod solved;
 mod study;
 
 use std::ffi::OsString;
@@ -66,6 +68,7 @@ mod _native {
             route_between, routes,
         },
         run_command,
+        small::{small_field, small_grid},
     };
 
     #[pymodule_init]

@@ -45,6 +45,14 @@ impl<T: Element + Pod> Lent<T> {
     }
 }
 
+impl Lent<u8> {
+    /// The bytes of booleans, which in NumPy may have any value.
+    pub fn bytes_of(array: &Bound<'_, PyArray2<bool>>) -> PyResult<Self> {
+        // SAFETY: a boolean of NumPy is one byte, and `new` reads only the array's layout.
+        Self::new(unsafe { array.cast_unchecked() })
+    }
+}
+
 impl<T> AsRef<[T]> for Lent<T> {
     fn as_ref(&self) -> &[T] {
         // SAFETY: `new` checked the layout, and `_array` keeps the memory.

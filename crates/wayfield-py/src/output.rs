@@ -37,6 +37,8 @@ pub(crate) fn write_values(
         write(Values::Nearest(Lent::new(values)?.as_ref()))
     } else if let Ok(values) = values.cast::<PyArray2<u32>>() {
         write(Values::WholeDistance(Lent::new(values)?.as_ref()))
+    } else if let Ok(values) = values.cast::<PyArray2<f32>>() {
+        write(Values::SingleDistance(Lent::new(values)?.as_ref()))
     } else {
         write(Values::Distance(Lent::new(values.cast::<PyArray2<f64>>()?)?.as_ref()))
     }

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .. import _notes
 from . import _tasks
@@ -18,11 +18,11 @@ from ._directions import Directions
 from ._distances import Distances
 from ._layout import Chunk, Extent, Floats
 from ._progress import ProgressLike, Reporter
-from ._query import ChunkedQuery, as_limit
+from ._query import ChunkedQuery, as_float_type, as_limit
 from ._raster import Raster
 from ._sources import MAX_LABEL, Blocks, Sources, SourcesLike
 
-_DISTANCE, _NEAREST = np.empty((0, 0)), np.empty((0, 0), np.int32)
+_NEAREST = np.empty((0, 0), np.int32)
 
 
 def field_from(
@@ -34,6 +34,7 @@ def field_from(
     start: ArrayLike | None = None,
     limit: float | None = None,
     nearest: bool = False,
+    dtype: DTypeLike | None = None,
     progress: ProgressLike = None,
     **rules: Any,
 ) -> xr.Dataset:
@@ -52,6 +53,7 @@ def field_from(
         start: The sources' own distances: one number, one for each source, or a raster.
         limit: Cells beyond this distance are left unreached, and chunks far from it unread.
         nearest: Whether to find each cell's source too.
+        dtype: ``np.float64`` by default, or ``np.float32`` to solve in 32-bit floats.
         progress: True for a line on standard error, or a function that takes a `Progress`. By
             default the line is shown on a terminal and in Jupyter.
         rules: Any rule that `wayfield.Grid` takes. The defaults are those of a GeoTIFF: 8 moves,
@@ -74,7 +76,7 @@ def field_from(
     array([0, 0, 1, 1], dtype=int32)
     """
     layers = {"passable": passable, "cost": cost, "height": height}
-    return _field(layers, rules, False, sources, start, limit, nearest, progress)
+    return _field(layers, rules, False, sources, start, limit, nearest, dtype, progress)
 
 
 def field_to(
@@ -86,6 +88,7 @@ def field_to(
     start: ArrayLike | None = None,
     limit: float | None = None,
     nearest: bool = False,
+    dtype: DTypeLike | None = None,
     progress: ProgressLike = None,
     **rules: Any,
 ) -> xr.Dataset:
@@ -94,7 +97,7 @@ def field_to(
     It takes the arguments of `field_from`, and differs where a step's cost has a direction.
     """
     layers = {"passable": passable, "cost": cost, "height": height}
-    return _field(layers, rules, True, sources, start, limit, nearest, progress)
+    return _field(layers, rules, True, sources, start, limit, nearest, dtype, progress)
 
 
 def _field(
@@ -105,13 +108,14 @@ def _field(
     start: ArrayLike | None,
     limit: float | None,
     nearest: bool,
+    dtype: DTypeLike | None,
     progress: ProgressLike,
 ) -> xr.Dataset:
     raster = Raster(layers, {"sources": given, "start": start}, rules)
-    most = as_limit(limit)
+    most, floats = as_limit(limit), as_float_type(dtype, raster)
     sources = Sources(raster, "sources", given, start, strict=True)
     with Reporter(progress, raster.layout.count) as reporter:
-        query = ChunkedQuery(raster, sources, reporter, to=to, limit=most)
+        query = ChunkedQuery(raster, sources, reporter, to=to, limit=most, dtype=floats)
         if nearest and sources.count > MAX_LABEL:
             raise ValueError(f"nearest cannot number more than {MAX_LABEL} sources")
         distances = Distances(query)
@@ -138,28 +142,32 @@ def _field(
 
 def _plain(query: ChunkedQuery, distances: Distances) -> dict[str, Array]:
     tasks = [
-        Task(it, BlockCall(_empty_block, (), query.layout.size(it)))
+        Task(it, BlockCall(_empty_block, (), query.layout.size(it), query.dtype))
         for it in _unreached(query, distances)
     ]
     for chunk in distances.visited:
         job, border = query.job(chunk, (0, 0)), distances.borders[chunk]
         tasks.append(Task(chunk, BlockCall(_tasks.distance_block, job.inputs, job, border)))
-    return {"distance": query.runner.lazy("wayfield-distance", query.layout, tasks, _DISTANCE)}
+    meta = np.empty((0, 0), query.dtype)
+    return {"distance": query.runner.lazy("wayfield-distance", query.layout, tasks, meta)}
 
 
 def _labelled(
     query: ChunkedQuery, distances: Distances, directions: Directions
 ) -> dict[str, Array]:
-    size, labels = query.layout.size, directions.labels()
-    tasks = [Task(it, BlockCall(_empty_pair, (), size(it))) for it in _unreached(query, distances)]
+    size, labels, meta = query.layout.size, directions.labels(), np.empty((0, 0), query.dtype)
+    tasks = [
+        Task(it, BlockCall(_empty_pair, (), size(it), query.dtype))
+        for it in _unreached(query, distances)
+    ]
     for chunk in distances.visited:
         job, halo = query.job(chunk, query.reach), directions.halo(chunk)
         around = query.window(chunk).gather(labels, query.reach, np.int32(-1))
         tasks.append(Task(chunk, BlockCall(_tasks.labelled_block, job.inputs, job, halo, around)))
     # Each block of this one is a pair of arrays.
-    pairs = query.runner.lazy("wayfield-field", query.layout, tasks, _DISTANCE)
+    pairs = query.runner.lazy("wayfield-field", query.layout, tasks, meta)
     return {
-        "distance": pairs.map_blocks(getitem, 0, meta=_DISTANCE),
+        "distance": pairs.map_blocks(getitem, 0, meta=meta),
         "nearest": pairs.map_blocks(getitem, 1, meta=_NEAREST),
     }
 
@@ -168,9 +176,11 @@ def _unreached(query: ChunkedQuery, distances: Distances) -> Iterator[Chunk]:
     return (chunk for chunk in query.layout.chunks() if chunk not in distances.visited)
 
 
-def _empty_block(_: Blocks, shape: Extent) -> Floats:
-    return np.full(shape, np.inf)
+def _empty_block(_: Blocks, shape: Extent, dtype: DTypeLike) -> Floats:
+    return np.full(shape, np.inf, dtype)
 
 
-def _empty_pair(blocks: Blocks, shape: Extent) -> tuple[Floats, NDArray[np.int32]]:
-    return _empty_block(blocks, shape), np.full(shape, -1, np.int32)
+def _empty_pair(
+    blocks: Blocks, shape: Extent, dtype: DTypeLike
+) -> tuple[Floats, NDArray[np.int32]]:
+    return _empty_block(blocks, shape, dtype), np.full(shape, -1, np.int32)

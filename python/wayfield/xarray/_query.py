@@ -7,8 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .. import _movement, _native
+from .._field import as_dtype
+from .._grid import Grid
 from . import _tasks
 from ._dask import BlockCall, Runner, Task, dask
 from ._layout import BorderSamples, Chunk, Extent, Floats, Indices, Window
@@ -35,10 +38,11 @@ class ChunkedQuery:
         goals: Sources | None = None,
         to: bool = False,
         limit: float = math.inf,
+        dtype: DTypeLike = np.float64,
     ) -> None:
         self.raster, self.layout, self.reach = raster, raster.layout, raster.reach
         self.sources, self.goals, self.reporter = sources, goals, reporter
-        self.to, self.limit = to, limit
+        self.to, self.limit, self.dtype = to, limit, np.dtype(dtype)
         inputs = raster.layers | sources.inputs | (goals.inputs if goals else {})
         self.runner = Runner(inputs, raster.is_lazy)
         self._check_factors()
@@ -129,6 +133,7 @@ class ChunkedQuery:
             else None,
             to=self.to,
             limit=self.limit,
+            dtype=self.dtype,
             # Where there are chunks, Dask has the threads. Otherwise the engine takes every core.
             threads=int(self.layout.count > 1),
         )
@@ -144,6 +149,17 @@ def as_limit(limit: float | None) -> float:
     if most.ndim or most.dtype.kind not in "iuf" or np.isnan(most):
         raise ValueError(f"limit must be a number, not {limit!r}")
     return float(most)
+
+
+def as_float_type(dtype: DTypeLike | None, raster: Raster) -> np.dtype[Any]:
+    """The argument `dtype`, if the raster's rules can be solved in it."""
+    known = as_dtype(dtype)
+    if known.kind != "f":
+        raise ValueError(f"dtype must be np.float64 or np.float32 on xarray rasters, not {known}")
+    if known != np.float64 and raster.rules["moves"] == "any":
+        # The engine words the refusal, before any chunk is read.
+        Grid([[1]], moves="any").field_from((0, 0), dtype=known)
+    return known
 
 
 def _overlap(raster: Raster) -> Extent:

@@ -52,6 +52,7 @@ class ChunkJob(NamedTuple):
     lines: LineStarts | None
     to: bool
     limit: float
+    dtype: np.dtype[Any]
     threads: int
 
     @property
@@ -188,7 +189,7 @@ def visit(
     reached_any = len(slots) > 0 or bool(distance.min() < np.inf)
     limit = min(job.limit, goal[0] if goal else np.inf)
     overshoot = _search_limit(grid, job, limit) - limit if np.isfinite(limit) else 0.0
-    on_border, on_halo = distance[tuple(border.T)], distance[tuple(halo.T)]
+    on_border, on_halo = (distance[tuple(it.T)].astype(np.float64) for it in (border, halo))
     return VisitResult(on_border, on_halo, goal, reached_any, overshoot)
 
 
@@ -257,7 +258,7 @@ class _SolvedWindow:
         grid = self.grid = _window_grid(blocks, job, window)
         request = grid, job.to, _seeds(window, sources, cells, starts), job.limit, job.threads
         lines = _lines(grid, job, first_final=len(self.numbers))
-        self.distance = np.empty(window.shape)
+        self.distance = np.empty(window.shape, job.dtype)
         with _errors_in_raster(window):
             self.native = _native.Chunk(request, self.distance, lines, depths)
 
@@ -270,7 +271,10 @@ def _solve(
 ) -> Floats:
     window = job.window()
     seeds = _seeds(window, job.sources.listed(blocks), cells, starts)
-    distance, lines = np.empty(window.shape), _lines(grid, job, first_final=len(seeds.cells))
+    distance, lines = (
+        np.empty(window.shape, job.dtype),
+        _lines(grid, job, first_final=len(seeds.cells)),
+    )
     with _errors_in_raster(window):
         _native.solve_chunk((grid, job.to, seeds, job.limit, job.threads), distance, lines)
     return distance

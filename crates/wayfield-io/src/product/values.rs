@@ -19,10 +19,18 @@ pub enum Values<'a> {
     Distance(&'a [f64]),
     /// Distances, `u32::MAX` where unreached. They are written just as the others are.
     WholeDistance(&'a [u32]),
+    /// Distances, infinite where unreached. They too are written as the others are.
+    SingleDistance(&'a [f32]),
     /// Nearest sources, -1 where unreached.
     Nearest(&'a [i32]),
     /// Direction codes, 255 where unreached.
     Direction(&'a [u8]),
+}
+
+impl Values<'_> {
+    pub(crate) fn are_distances(self) -> bool {
+        !matches!(self, Self::Nearest(_) | Self::Direction(_))
+    }
 }
 
 /// Converts a whole-number distance to a real one.
@@ -65,6 +73,7 @@ impl<'a> OutputRaster<'a> {
         let len = match values {
             Values::Distance(values) => values.len(),
             Values::WholeDistance(values) => values.len(),
+            Values::SingleDistance(values) => values.len(),
             Values::Nearest(values) => values.len(),
             Values::Direction(values) => values.len(),
         };
@@ -74,9 +83,9 @@ impl<'a> OutputRaster<'a> {
         }
         let threads = Self::affordable_threads(map)?;
         let subject = match values {
-            Values::Distance(_) | Values::WholeDistance(_) => Subject::Distances,
             Values::Nearest(_) => Subject::Sources,
             Values::Direction(_) => Subject::Directions,
+            _ => Subject::Distances,
         };
         Ok(Self {
             map,
@@ -137,6 +146,7 @@ impl<'a> OutputRaster<'a> {
         match self.values {
             Values::Distance(values) => self.converted(values[index]),
             Values::WholeDistance(values) => self.converted(widen(&values[index])),
+            Values::SingleDistance(values) => self.converted(values[index].into()),
             Values::Nearest(values) => values[index].into(),
             Values::Direction(values) => values[index].into(),
         }
@@ -155,6 +165,9 @@ impl<'a> OutputRaster<'a> {
             Values::WholeDistance(values) => {
                 values[stored].iter().map(|it| self.converted(widen(it))).collect()
             }
+            Values::SingleDistance(values) => {
+                values[stored].iter().map(|&it| self.converted(it.into())).collect()
+            }
             _ => cols.map(|col| self.get(row, col)).collect(),
         }
     }
@@ -170,9 +183,9 @@ impl<'a> OutputRaster<'a> {
     /// Returns the value of a cell that was not reached.
     pub fn unreached(&self) -> f64 {
         match self.values {
-            Values::Distance(_) | Values::WholeDistance(_) => f64::INFINITY,
             Values::Nearest(_) => -1.0,
             Values::Direction(_) => 255.0,
+            _ => f64::INFINITY,
         }
     }
 
@@ -206,7 +219,10 @@ impl<'a> OutputRaster<'a> {
                 f32::MIN.into()
             }
             Values::Distance(values) if has_low(values) => f64::MIN,
-            Values::Distance(_) | Values::WholeDistance(_) => -9999.0,
+            Values::SingleDistance(values) if values.iter().any(|&it| it <= -9999.0) => {
+                f32::MIN.into()
+            }
+            values if values.are_distances() => -9999.0,
             _ => self.unreached(),
         }
     }

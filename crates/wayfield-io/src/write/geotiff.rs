@@ -61,7 +61,7 @@ pub(super) fn write(raster: &OutputRaster, out: impl Write + Seek) -> Result<()>
 
 /// Returns the tag in which GDAL keeps a band's unit, for distances that are times or lengths.
 fn unit_tag(raster: &OutputRaster) -> Option<Tag> {
-    let is_distance = matches!(raster.values, Values::Distance(_) | Values::WholeDistance(_));
+    let is_distance = raster.values.are_distances();
     let unit = raster.map.output_unit().parse::<Unit>().ok().filter(|_| is_distance)?.name();
     let xml = format!(
         r#"<GDALMetadata><Item name="UNITTYPE" sample="0" role="unittype">{unit}</Item></GDALMetadata>"#

@@ -14,7 +14,7 @@ const CHUNK: usize = 1 << 20;
 
 pub(super) fn field(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
     match raster.values {
-        Values::Distance(_) | Values::WholeDistance(_) if raster.map.output().float32 => {
+        values if values.are_distances() && raster.map.output().float32 => {
             rows(raster, "f4", |value| (value as f32).to_ne_bytes(), out)
         }
         Values::Distance(all) if all.len() == raster.shape.cells() && raster.is_verbatim() => {
@@ -24,9 +24,9 @@ pub(super) fn field(raster: &OutputRaster, out: &mut dyn Write) -> Result<()> {
                 Ok(out.write_all(bytemuck::cast_slice(values))?)
             })
         }
-        Values::Distance(_) | Values::WholeDistance(_) => rows(raster, "f8", f64::to_ne_bytes, out),
         Values::Nearest(_) => rows(raster, "i4", |value| (value as i32).to_ne_bytes(), out),
         Values::Direction(_) => rows(raster, "u1", |value| [value as u8], out),
+        _ => rows(raster, "f8", f64::to_ne_bytes, out),
     }
 }
 
