@@ -150,9 +150,13 @@ fn sweep<
     let planes = &*planes;
     let sideways =
         SIDEWAYS.map(|it| planes.plane(layout, if U::HAS_SIDESTEPS { it } else { step(0) }));
+    // Written out, so that the compiler sees what the planes share and keeps them in registers.
     let mut costs = [planes.plane(layout, step(0)); DOWNWARD.len()];
-    for (at, plane) in costs.iter_mut().enumerate().take(U::STEP_COUNT).skip(1) {
-        *plane = planes.plane(layout, step(at));
+    if U::STEP_COUNT > 1 {
+        (costs[1], costs[2]) = (planes.plane(layout, step(1)), planes.plane(layout, step(2)));
+    }
+    if U::STEP_COUNT > 3 {
+        (costs[3], costs[4]) = (planes.plane(layout, step(3)), planes.plane(layout, step(4)));
     }
 
     let never = T::Vector::<S>::splat(simd, T::NEVER);

@@ -63,11 +63,12 @@ impl<T: Lane, const N: usize> StepCosts<T, N> for FormedCosts<'_, '_, T, N> {
         let (graph, inputs) = (self.0.graph(), &self.0.inputs[layout as usize]);
         let code = usize::from(on_grid(Step::by(rows, cols), layout).code);
         let time = graph.step_times.as_ref().map_or(1.0, |times| times[code % 16]);
-        let (from, to, length) = match (graph.properties.charge, self.0.orientation) {
-            (Charge::Mean, _) => (&inputs.cost, &inputs.cost, 0.5 * time),
-            (Charge::Enter, Orientation::Forward) => (&inputs.uncharged, &inputs.cost, time),
-            (Charge::Enter, Orientation::Backward) => (&inputs.cost, &inputs.uncharged, time),
+        let is_mean = graph.properties.charge == Charge::Mean;
+        let charged = |way| {
+            if is_mean || self.0.orientation == way { &inputs.cost } else { &inputs.uncharged }
         };
+        let (from, to) = (charged(Orientation::Backward), charged(Orientation::Forward));
+        let length = time * if is_mean { 0.5 } else { 1.0 };
         let from = as_rows(from.shifted((-rows, -cols)));
         FormedPlane { from, to: to.rows(), length: T::from_f64(length) }
     }

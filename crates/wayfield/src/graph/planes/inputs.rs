@@ -144,6 +144,11 @@ impl Rows<'_> {
             self.map(layer, tile, move |sample, _| {
                 narrowed(sample).only_if(!layer.is_nodata(sample))
             });
+        } else if !T::WHOLE && !S::INTEGER && scale == Scale::IDENTITY {
+            self.map(layer, tile, move |sample, _| {
+                let is_open = sample.to_f64() >= 0.0 && !layer.is_nodata(sample);
+                if is_open { T::from_f64(sample.to_f64().abs()) } else { T::NEVER }
+            });
         } else {
             self.map(layer, tile, move |sample, _| {
                 T::from_f64(cell_cost(scale.apply(layer.raw(sample))))
