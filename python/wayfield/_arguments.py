@@ -50,8 +50,6 @@ def as_count(name: str, count: int) -> int:
 
 def as_threads(threads: int | None) -> int:
     """The engine's count of threads, in which 0 means one for each core."""
-    if type(threads) is int and 0 < threads <= sys.maxsize:
-        return threads
     return 0 if threads is None else as_count("threads", threads)
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar, overload
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _notes, _pickles
-from ._arguments import Cell, PathLike, are_many_cells
+from ._arguments import Cell, PathLike, as_threads, are_many_cells
 from ._axes import as_data_array
 from ._grid_base import GridBase
 from ._inputs import Inputs, RasterLike, VectorLike, is_vector
@@ -34,6 +34,9 @@ Values = Literal["distance", "nearest", "direction"]
 F = TypeVar("F", bound="FieldBase")
 _DTYPES = (np.dtype(np.float64), np.dtype(np.float32), np.dtype(np.uint32))
 _DTYPE_NAMES = "np.float64, np.float32 or np.uint32"
+# A small field's `to`, its one cell, its limit and its threads, as they were given.
+SmallRequest: TypeAlias = tuple[bool, Any, Amount | None, int | None]
+_new_tuple = tuple.__new__
 
 
 class FieldRequest(NamedTuple):
@@ -58,8 +61,7 @@ class FieldBase:
     """All of `Field` but its `grid`, whose class is defined in a module that imports this one."""
 
     _grid: GridBase
-    # What a small field from one cell was asked: `to`, the cell, the limit and the threads.
-    _small_request: tuple[bool, Any, float | None, int]
+    _small_request: SmallRequest
     _solved: _Solved | None
     _labels: NDArray[np.int32] | None = None
 
@@ -75,43 +77,44 @@ class FieldBase:
             out._solved = out._labels = None
         else:
             buffer = _checked(out, grid, dtype)
+        native = _native.solve_field(grid._native, query, buffer)
+        distance = buffer.view()
+        distance.setflags(write=False)
         field = cls.__new__(cls)
-        field._request = query
-        field._keep(grid, _native.solve_field(grid._native, query, buffer), buffer, query.limit)
+        field._grid, field._request = grid, query
+        field._solved = _Solved(native, buffer, distance)
+        if "field" in grid._corner_checks and query.limit is None:
+            field._check_corners()
         return field
 
     @classmethod
-    def _solve_small(
-        cls: type[F], grid: GridBase, request: tuple[bool, Any, float | None, int], dtype: object
-    ) -> F | None:
+    def _solve_small(cls: type[F], grid: GridBase, query: SmallRequest, dtype: object) -> F | None:
         """The field, if the grid is small and the source is an open cell."""
-        if (solved := _native.small_field(grid._native, request, dtype)) is None:
+        if (solved := _native.small_field(grid._native, query, dtype)) is None:
             return None
         field = cls.__new__(cls)
-        field._small_request = request
-        field._keep(grid, solved[0], solved[1], request[2])
+        # This is twice as fast as calling the class.
+        field._grid, field._small_request, field._solved = grid, query, _new_tuple(_Solved, solved)
+        if "field" in grid._corner_checks and query[2] is None:
+            field._check_corners()
         return field
 
     @cached_property
     def _request(self) -> FieldRequest:
         to, cell, limit, threads = self._small_request
-        return FieldRequest(to, Places(np.array([cell], np.int64)), limit, 0, threads)
+        most = None if limit is None else self._grid._native.distance("limit", limit)
+        return FieldRequest(to, Places(np.array([cell], np.int64)), most, 0, as_threads(threads))
 
-    def _keep(
-        self, grid: GridBase, native: _native.Field, buffer: NDArray[Any], limit: float | None
-    ) -> None:
-        distance = buffer.view()
-        distance.setflags(False)
-        # This is twice as fast as calling the class.
-        self._grid, self._solved = grid, tuple.__new__(_Solved, (native, buffer, distance))
-        if "field" in grid._corner_checks and limit is None:
-            if native.is_mostly_unreached(grid._native):
-                query = self._request
-                options = {"snap": query.snap, "avoid": query.avoid, "stop_at": query.stop_at}
-                request = query.sources, None, None, query.threads, options
-                reached = int(np.isfinite(as_type(distance, np.float64, None)).sum())
-                grid._warn_of_corners("field_to" if query.to else "field_from", request, reached)
-            grid._corner_checks -= {"field"}
+    def _check_corners(self) -> None:
+        """Warns if the field would reach far more by squeezing between corners."""
+        grid, (native, _, distance) = self._grid, self._unspent()
+        if native.is_mostly_unreached(grid._native):
+            query = self._request
+            options = {"snap": query.snap, "avoid": query.avoid, "stop_at": query.stop_at}
+            request = query.sources, None, None, query.threads, options
+            reached = int(np.isfinite(as_type(distance, np.float64, None)).sum())
+            grid._warn_of_corners("field_to" if query.to else "field_from", request, reached)
+        grid._corner_checks -= {"field"}
 
     def __init__(self) -> None:
         raise TypeError("a Field is made by Grid.field_from or Grid.field_to")

@@ -251,8 +251,8 @@ class Grid(GridBase):
             and type(snap) is int
             and not snap
         ):
-            small = False, sources, self._limit(limit), as_threads(threads)
-            if field := Field._solve_small(self, small, dtype):
+            field = Field._solve_small(self, (False, sources, limit, threads), dtype)
+            if field is not None:
                 return field
         places = as_sources(sources, self._native, start, start_field)
         overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)
@@ -285,8 +285,8 @@ class Grid(GridBase):
             and type(snap) is int
             and not snap
         ):
-            small = True, sources, self._limit(limit), as_threads(threads)
-            if field := Field._solve_small(self, small, dtype):
+            field = Field._solve_small(self, (True, sources, limit, threads), dtype)
+            if field is not None:
                 return field
         places = as_sources(sources, self._native, start, start_field)
         overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)

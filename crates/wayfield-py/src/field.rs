@@ -4,7 +4,7 @@ use numpy::{PyArray2, PyUntypedArray};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wayfield::chunks::{SharedArray, shared_direction, shared_nearest};
-use wayfield::{Cell, Point, Shape};
+use wayfield::{Cell, Distance, Point, Shape};
 use wayfield_request::{Request, cell_test, is_mostly_unreached};
 
 use crate::cells::{self, Cells, Pair};
@@ -143,9 +143,10 @@ impl Field {
     }
 
     fn is_mostly_unreached(&self, grid: &Grid) -> bool {
-        let shape = self.shape();
-        let is_reached = |at| with_field!(self, it => it.distance(shape.cell(at)).is_some());
-        is_mostly_unreached(grid.engine(), is_reached)
+        fn judge<D: Distance>(grid: &Grid, distances: &[D]) -> bool {
+            is_mostly_unreached(grid.engine(), |at| distances[at] != D::UNREACHED)
+        }
+        with_field!(self, field => judge(grid, field.distances()))
     }
 
     fn snapped(&self) -> PyResult<Vec<(Pair, Pair)>> {

@@ -34,10 +34,12 @@ impl Grid {
     }
 
     /// The grid of arrays that no file gave.
+    #[inline]
     pub fn of_arrays(grid: wayfield::Grid<'static>, coordinates: Option<&Coordinates>) -> Self {
         Self::of_map(Map::new(grid, coordinates.map(|it| it.0.clone())))
     }
 
+    #[inline(always)]
     fn of_map(map: Map<'static>) -> Self {
         Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress()))
     }

@@ -19,6 +19,8 @@ use crate::rules::rule_value;
 use crate::solved::Solved;
 use crate::{errors, interrupt};
 
+type Array<'py> = Bound<'py, PyUntypedArray>;
+
 /// Beyond so many cells, the time of a call is that of its search.
 const MOST_CELLS: usize = 1 << 16;
 
@@ -82,51 +84,65 @@ fn copied<T: Sample + Element + Pod>(array: &Bound<'_, PyUntypedArray>) -> Optio
     Some(Layer::new(array.shape()[0], array.shape()[1], samples))
 }
 
-/// The field of one open cell, with the array of its distances. `request` tells whether it leads to
-/// that cell, and has the cell, the limit and the most threads.
+/// The field of one open cell, with the array of its distances and a read-only view of that.
+/// `request` tells whether it leads to that cell, and has the cell, the limit and the most threads.
 #[pyfunction]
 pub(crate) fn small_field<'py>(
     grid: &Grid,
-    request: (bool, Bound<'py, PyAny>, Option<f64>, usize),
+    request: (bool, Bound<'py, PyAny>, Option<Bound<'py, PyAny>>, Option<Bound<'py, PyAny>>),
     dtype: &Bound<'py, PyAny>,
-) -> PyResult<Option<(Field, Bound<'py, PyUntypedArray>)>> {
-    let (grid, shape) = (grid.engine(), grid.engine().shape());
+) -> PyResult<Option<(Field, Array<'py>, Array<'py>)>> {
     let (to, cell, limit, threads) = request;
-    let cell = plain_cell(&cell).filter(|&cell| shape.cells() <= MOST_CELLS && grid.is_open(cell));
-    let Some((cell, out)) = cell.and_then(|cell| Some((cell, new_distances(dtype, shape)?))) else {
+    let (engine, shape) = (grid.engine(), grid.engine().shape());
+    let cell =
+        plain_cell(&cell).filter(|&cell| shape.cells() <= MOST_CELLS && engine.is_open(cell));
+    let threads = threads.map_or(Some(0), |it| plain_index(&it).filter(|&count| count > 0));
+    let (Some(cell), Some(threads)) = (cell, threads) else { return Ok(None) };
+    if limit.as_ref().is_some_and(|it| it.is_instance_of::<PyUntypedArray>()) {
+        // The field keeps its limit as it was given, and an array could change.
         return Ok(None);
-    };
+    }
+    let Some([out, view]) = new_distances(dtype, shape)? else { return Ok(None) };
     let mut request = Request::new(vec![cell.into()], None);
     (request.threads, request.monitor) = (threads, Some(interrupt::monitor()));
-    request.limit = limit.unwrap_or(request.limit);
-    Ok(Some((Field(Solved::new(request.field(grid, to), &out)?), out)))
+    if let Some(limit) = limit {
+        request.limit = grid.distance("limit", &limit)?;
+    }
+    Ok(Some((Field(Solved::new(request.field(engine, to), &out)?), out, view)))
+}
+
+fn plain_index(given: &Bound<'_, PyAny>) -> Option<usize> {
+    given.cast_exact::<PyInt>().ok()?.extract::<isize>().ok()?.try_into().ok()
 }
 
 fn plain_cell(given: &Bound<'_, PyAny>) -> Option<Cell> {
-    let index = |it: &Bound<'_, PyAny>| it.cast_exact::<PyInt>().ok()?.extract::<usize>().ok();
     let pair = given.cast_exact::<PyTuple>().ok().filter(|pair| pair.len() == 2)?;
-    Some(Cell::new(
-        index(&*pair.get_borrowed_item(0).ok()?)?,
-        index(&*pair.get_borrowed_item(1).ok()?)?,
-    ))
+    let index = |at| plain_index(&*pair.get_borrowed_item(at).ok()?);
+    Some(Cell::new(index(0)?, index(1)?))
 }
 
-/// An array of the type that `dtype` names, if that is `None` or a class such as `np.uint32`.
+/// An array of the type that `dtype` names, if that is `None` or a class such as `np.uint32`, and a
+/// read-only view of it.
 fn new_distances<'py>(
     dtype: &Bound<'py, PyAny>,
     shape: Shape,
-) -> Option<Bound<'py, PyUntypedArray>> {
-    fn of_type<'py, T: Element>(
-        dtype: &Bound<'py, PyAny>,
-        shape: Shape,
-        is_default: bool,
-    ) -> Option<Bound<'py, PyUntypedArray>> {
-        let py = dtype.py();
-        let is_named = is_default && dtype.is_none() || dtype.is(T::get_dtype(py).typeobj());
-        is_named
-            .then(|| PyArray2::<T>::zeros(py, [shape.rows, shape.cols], false).as_untyped().clone())
+) -> PyResult<Option<[Array<'py>; 2]>> {
+    let py = dtype.py();
+    if dtype.is_none() || dtype.is(f64::get_dtype(py).typeobj()) {
+        zeros_with_view::<f64>(py, shape).map(Some)
+    } else if dtype.is(u32::get_dtype(py).typeobj()) {
+        zeros_with_view::<u32>(py, shape).map(Some)
+    } else {
+        dtype
+            .is(f32::get_dtype(py).typeobj())
+            .then(|| zeros_with_view::<f32>(py, shape))
+            .transpose()
     }
-    of_type::<f64>(dtype, shape, true)
-        .or_else(|| of_type::<u32>(dtype, shape, false))
-        .or_else(|| of_type::<f32>(dtype, shape, false))
+}
+
+fn zeros_with_view<T: Element>(py: Python<'_>, shape: Shape) -> PyResult<[Array<'_>; 2]> {
+    let array = PyArray2::<T>::zeros(py, [shape.rows, shape.cols], false);
+    let view = array.reshape([shape.rows, shape.cols])?;
+    view.try_readwrite()?.make_nonwriteable();
+    Ok([array.as_untyped().clone(), view.as_untyped().clone()])
 }

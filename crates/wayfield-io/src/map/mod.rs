@@ -57,6 +57,7 @@ pub struct Map<'a> {
 
 impl<'a> Map<'a> {
     /// A map of a grid that is in memory. Its rules stay as they are.
+    #[inline]
     pub fn new(grid: Grid<'a>, coordinates: Option<Coordinates>) -> Self {
         Self {
             seam: Seam::new(grid.shape(), false),
@@ -76,6 +77,7 @@ impl<'a> Map<'a> {
 
     /// Sets how the notes on places write the options that they mention.
     #[must_use]
+    #[inline]
     pub fn with_wording(mut self, wording: Wording) -> Self {
         self.options.wording = wording;
         self

@@ -95,8 +95,12 @@ impl FastPaths {
             (avoids,                                         [Y, Y, N, Y, Y, Y, Y, Y]),
             (stops,                                          [N, N, N, Y, N, N, Y, N]),
         ];
+        let mut allowed = table[0].1.map(|_| Y);
+        for (_, allows) in table.iter().filter(|(in_use, _)| *in_use) {
+            allowed = std::array::from_fn(|path| allowed[path] & allows[path]);
+        }
         let [flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions, plain_steps] =
-            std::array::from_fn(|path| table.iter().all(|(in_use, allows)| !in_use || allows[path]));
+            allowed;
         Self { flood, jps, neighbours, whole_lanes, bare_planes, symmetric, wall_regions, plain_steps }
     }
 }
@@ -236,7 +240,7 @@ impl GridProperties {
         let fast = FastPaths::allowed(layers, rules, costs, &factors);
         let uniform_cost = |code: usize| lengths.of(Step::of(code as u8), 0) / speed * costs.least;
         let cheapest = Costs { most: costs.least, ..costs };
-        let may_be_rough = costs.least > 0.0 && rules.moves != Moves::Any;
+        let may_be_rough = !is_even && costs.least > 0.0 && rules.moves != Moves::Any;
         let is_plain =
             fast.jps || may_be_rough && FastPaths::allowed(layers, rules, cheapest, &factors).jps;
         let has_one_pace = rules.spacing.uniform().is_some() && is_even_pace;

@@ -60,6 +60,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The grid's extent.
+    #[inline]
     pub fn shape(&self) -> Shape {
         self.0.graph.shape
     }

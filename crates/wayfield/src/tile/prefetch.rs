@@ -8,6 +8,7 @@ use fearless_simd::Level;
 
 use super::buffer::CACHE_LINE;
 use super::window::Window;
+use crate::base::Shape;
 
 /// Where an array lies in memory. It is only used as a hint and never read, so it borrows nothing.
 #[derive(Clone, Copy)]
@@ -25,7 +26,6 @@ impl Address {
 
 /// A tile is fetched in this many parts, which is about as many stages as a visit has.
 const PARTS: usize = 16;
-/// A grid of fewer cells stays in the cache.
 const LEAST_CELLS: usize = 1 << 18;
 
 /// Brings one tile's part of a grid's layers, and of a field, into the cache.
@@ -47,12 +47,17 @@ impl Prefetcher {
         Self { level, layers, field: None, next, stride, cols, rows_left, rows_in_part }
     }
 
+    /// Whether a grid of this `shape` is too large to stay in the cache.
+    pub fn pays_on(shape: Shape) -> bool {
+        shape.cells() >= LEAST_CELLS
+    }
+
     /// Moves to another tile.
     pub fn open(&mut self, window: &Window, field: Address) {
         self.field = Some(field);
         self.next = window.shape.index(window.cell(window.rows.start, window.cols.start));
         (self.stride, self.cols) = (window.shape.cols, window.cols.len());
-        self.rows_left = if window.shape.cells() < LEAST_CELLS { 0 } else { window.rows.len() };
+        self.rows_left = if Self::pays_on(window.shape) { window.rows.len() } else { 0 };
         self.rows_in_part = self.rows_left.div_ceil(PARTS);
     }
 

@@ -31,6 +31,7 @@ pub fn with_inputs_of<'a>(mut map: Map<'a>, origin: &Map) -> Map<'a> {
 }
 
 /// The same map, whose slow steps report to `progress`.
+#[inline]
 pub fn with_progress(mut map: Map, progress: crate::progress::Progress) -> Map {
     map.options.progress = progress;
     map

@@ -76,6 +76,7 @@ impl<'g, T: Lane, const N: usize> Planes<'g, T, N> {
         let optional_layers =
             optional_layers.iter().flat_map(|optional_layers| optional_layers.layers());
         let layers = [walls, cost, height].into_iter().flatten().chain(optional_layers);
+        let layers = layers.filter(|_| Prefetcher::pays_on(graph.shape));
         let layers = layers.map(|it| with_type!(&it.view, typed => Address::of(typed.values)));
         Self {
             prefetcher: Prefetcher::new(graph.tuning.level, layers.collect()),
