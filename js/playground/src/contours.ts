@@ -17,13 +17,13 @@ export function drawContours(
   for (let at = 0; at < distance.length; at++) {
     levels[at] = distance[at] < Infinity ? distance[at] / interval + OFFSET : NaN;
   }
-  const { geometry, scale, cells, image } = map;
+  const { geometry, region, scale, cells, image } = map;
   const { width, height } = image;
   const halfLine = Math.max(0.8, Math.max(width, height) / 1000);
   const rowsPerPixel = 1 / (scale * geometry.rowGap);
   let [above, below, loaded] = [new Float32Array(width), new Float32Array(width), -9];
   for (let y = 0, at = 0; y < height; y++) {
-    const place = geometry.rowAt((y + 0.5) / scale);
+    const place = geometry.rowAt(region.top + (y + 0.5) / scale);
     const row = Math.floor(place);
     if (row !== loaded) {
       if (row === loaded + 1) [above, below] = [below, above];
@@ -52,14 +52,14 @@ export function drawContours(
 
 /** The levels of one row of cells, interpolated at each column of pixels. */
 function interpolate(
-  { geometry, scale }: PixelMap,
+  { geometry, region, scale }: PixelMap,
   all: Float32Array,
   row: number,
   out: Float32Array,
 ): void {
   const { rows, cols } = geometry;
   const levels = all.subarray(Math.max(0, Math.min(rows - 1, row)) * cols);
-  const [first, step] = [0.5 / scale - geometry.x(row, 0), 1 / scale];
+  const [first, step] = [region.left + 0.5 / scale - geometry.x(row, 0), 1 / scale];
   for (let x = 0; x < out.length; x++) {
     const along = Math.max(0, Math.min(cols - 1, first + x * step));
     const col = along | 0;

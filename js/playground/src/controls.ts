@@ -1,9 +1,11 @@
-// The controls around the map: the rules, the crowd, undo, the link and the picture.
+// The controls around the map: the brush, the rules, the crowd, undo, the link and the picture.
 
-import { byId, messageOf, notify, radios } from "./dom";
+import { linkOf } from "./address";
+import { radii } from "./brush";
+import { byId, notify, radios, setText } from "./dom";
 import type { Editor } from "./editor";
-import { toFragment } from "./link";
-import type { Scene } from "./scene";
+import { pack } from "./packing";
+import { cleared, refusal, type Scene } from "./scene";
 
 export function connectControls(editor: Editor): void {
   const [wrap, crowd] = [byId<HTMLInputElement>("wrap"), byId<HTMLInputElement>("crowd")];
@@ -12,29 +14,28 @@ export function connectControls(editor: Editor): void {
   const reflect = () => {
     for (const input of radios("moves")) input.checked = input.value === editor.scene.moves;
     wrap.checked = editor.scene.wrap;
+    crowd.checked = editor.scene.crowd;
     undo.disabled = !editor.history.canUndo;
     redo.disabled = !editor.history.canRedo;
   };
   const change = (rules: Partial<Scene>) => {
-    try {
-      editor.load({ ...editor.scene, ...rules });
-    } catch (error) {
-      notify(`Not on this map: ${messageOf(error)}`);
-      reflect();
-    }
+    const scene = { ...editor.scene, ...rules };
+    const why = refusal(scene);
+    if (why) notify(why);
+    else editor.load(scene);
+    reflect();
   };
 
-  editor.addEventListener("change", reflect);
+  reflect();
+  editor.addEventListener("commit", reflect);
   for (const input of radios("moves")) {
     input.addEventListener("change", () => change({ moves: input.value as Scene["moves"] }));
   }
   wrap.addEventListener("change", () => change({ wrap: wrap.checked }));
-  crowd.addEventListener("change", () => editor.showCrowd(crowd.checked));
-  // A browser may restore the switch when the page is loaded again.
-  editor.showCrowd(crowd.checked);
+  crowd.addEventListener("change", () => change({ crowd: crowd.checked }));
   undo.addEventListener("click", () => editor.undo());
   redo.addEventListener("click", () => editor.redo());
-  addEventListener("keydown", (event) => {
+  window.addEventListener("keydown", (event) => {
     const key = event.key.toLowerCase();
     const isShortcut = (event.ctrlKey || event.metaKey) && (key === "z" || key === "y");
     if (!isShortcut || byId<HTMLDialogElement>("importer").open) return;
@@ -42,16 +43,42 @@ export function connectControls(editor: Editor): void {
     if (key === "y" || event.shiftKey) editor.redo();
     else editor.undo();
   });
+  byId("clear").addEventListener("click", () => editor.load(cleared(editor.scene)));
   byId("share").addEventListener("click", () => share(editor.scene));
   byId("save").addEventListener("click", () => save(editor));
+  connectBrush(editor);
+}
+
+/** The slider holds the brush's radius, and is labelled with its width. */
+function connectBrush(editor: Editor): void {
+  const slider = byId<HTMLInputElement>("brush");
+  let size = "";
+  const label = () => {
+    const width = 2 * slider.valueAsNumber + 1;
+    slider.ariaValueText = `${width} ${width === 1 ? "cell" : "cells"}`;
+    setText("brush-width", String(width));
+  };
+  const suitMap = () => {
+    const { scene } = editor;
+    if (size === `${scene.rows} ${scene.cols}`) return;
+    size = `${scene.rows} ${scene.cols}`;
+    const { usual, greatest } = radii(scene);
+    Object.assign(slider, { max: greatest, value: usual });
+    label();
+  };
+  suitMap();
+  editor.addEventListener("commit", suitMap);
+  slider.addEventListener("input", label);
 }
 
 async function share(scene: Scene): Promise<void> {
-  history.replaceState(null, "", `#${await toFragment(scene)}`);
+  const link = await linkOf(pack(scene));
+  if (!link) return notify("This map is too large for a link. Send its file instead.");
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(link);
     notify("Link copied. It holds the whole scene.");
   } catch {
+    history.replaceState(null, "", link);
     notify("The link is in the address bar. It holds the whole scene.");
   }
 }

@@ -17,6 +17,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Puts `image` on `canvas`, which takes its size. */
+export function showImage(canvas: HTMLCanvasElement, image: ImageData): void {
+  if (canvas.width !== image.width || canvas.height !== image.height) {
+    canvas.width = image.width;
+    canvas.height = image.height;
+  }
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
 let noticeTimer = 0;
 
 /** Shows a message for long enough to read it. */

@@ -1,35 +1,45 @@
 // Holds the scene, applies the user's changes to it, and redraws what they touch once a frame.
 
 import type { Cell } from "wayfield";
-import { Crowd } from "./crowd";
+import { type Brush, paint } from "./brush";
+import type { Point } from "./camera";
+import { CrowdPlayer } from "./crowd-player";
+import { showArrivals, showBusy, showScene, showSolution } from "./figures";
 import { History } from "./history";
-import { copyScene, indexOf, MAX_SOURCES, paint, type Scene } from "./scene";
-import { type Solution, Solver } from "./solver";
+import type { Marker } from "./markers";
+import { copyScene, indexOf, MAX_SOURCES, openCellNear, type Scene } from "./scene";
+import { SolveQueue } from "./solve-queue";
 import { View } from "./view";
+import type { Solution } from "./worker/solver";
 
-/** A source, by its index, or the goal. */
-export type Marker = number | "goal";
+/** The milliseconds for which the last picture stays, so that a quick solve shows no blank map. */
+const GRACE = 150;
+/** The milliseconds after a zoom until the picture is sharpened. */
+const SETTLING = 120;
 
-/** It fires "change" when the scene has changed and been drawn. */
+/** It fires "commit" when a change is complete, and "draw" when the map has been drawn. */
 export class Editor extends EventTarget {
   readonly history = new History();
+  readonly #queue = new SolveQueue((solution) => this.#solved(solution));
   #scene: Scene;
-  #solver: Solver;
   #view: View;
+  /** The latest solution of this map. While the queue is busy, it lags behind the edits. */
   #solution?: Solution;
-  #crowd?: Crowd;
-  #isFieldPainted = false;
+  #crowd?: CrowdPlayer;
   /** The scene as it was when the current drag began, and whether the drag has changed it. */
   #drag?: { before: Scene; hasChanged: boolean };
+  /** The request for another scene that is being read. */
+  #opening?: object;
+  #isFieldPainted = false;
   #frame = 0;
-  #lastFrameTime = 0;
+  #blankFrom = 0;
+  #zoomTimer = 0;
 
   constructor(scene: Scene) {
     super();
     this.#scene = scene;
-    this.#solver = new Solver(scene);
     this.#view = new View(scene);
-    this.#requestFrame();
+    this.#show(scene);
   }
 
   get scene(): Readonly<Scene> {
@@ -40,11 +50,32 @@ export class Editor extends EventTarget {
     return this.#view;
   }
 
-  /** Goes to another scene, as one step of undo. Throws, and stays, if its rules do not go together. */
+  /** Goes to another scene, as one step of undo. */
   load(scene: Scene): void {
-    const before = this.#scene;
+    this.endDrag();
+    this.history.record(this.#scene);
     this.#show(copyScene(scene));
-    this.history.record(before);
+    // On a phone, the ways to another scene are below the map.
+    scrollTo(0, 0);
+  }
+
+  /** Waits for `reading` with a sign of work. Gives undefined if another scene came meanwhile. */
+  async waitFor<T>(reading: Promise<T>): Promise<T | undefined> {
+    this.#opening = reading;
+    showBusy("Reading…");
+    try {
+      const result = await reading;
+      return this.#opening === reading ? result : undefined;
+    } finally {
+      if (this.#opening === reading) this.#opening = undefined;
+      this.#requestFrame();
+    }
+  }
+
+  /** Loads the scene that `reading` gives. */
+  async open(reading: Promise<Scene>): Promise<void> {
+    const scene = await this.waitFor(reading);
+    if (scene) this.load(scene);
   }
 
   undo(): void {
@@ -59,13 +90,19 @@ export class Editor extends EventTarget {
 
   /** Fits the map to the page again. */
   layOut(): void {
-    this.#view = new View(this.#scene);
-    this.#invalidate(true);
+    this.#view = new View(this.#scene, this.#view);
+    this.#repaint();
   }
 
-  showCrowd(isShown: boolean): void {
-    this.#crowd = isShown ? new Crowd(this.#scene) : undefined;
-    this.#requestFrame();
+  /** Magnifies by `factor`, and moves the part of the map at `from` to `to`. */
+  zoom(factor: number, from: Point, to = from): void {
+    this.#view.camera.move(factor, from, to);
+    clearTimeout(this.#zoomTimer);
+    this.#zoomTimer = window.setTimeout(() => {
+      this.#zoomTimer = 0;
+      this.#repaint();
+    }, SETTLING);
+    this.#repaint();
   }
 
   /** Makes the changes until `endDrag` one step of undo. */
@@ -74,19 +111,26 @@ export class Editor extends EventTarget {
   }
 
   endDrag(): void {
-    if (!this.#drag) return;
-    if (this.#drag.hasChanged) this.history.record(this.#drag.before);
+    const drag = this.#drag;
     this.#drag = undefined;
-    this.#isFieldPainted = false;
-    this.#requestFrame();
-    this.dispatchEvent(new Event("change"));
+    if (!drag?.hasChanged) return;
+    this.history.record(drag.before);
+    this.#queue.hurry();
+    this.#repaint();
+    this.dispatchEvent(new Event("commit"));
   }
 
-  paint(from: Cell, to: Cell, cost: number): void {
-    const cells = paint(this.#scene, from, to, cost);
-    if (cells.length === 0) return;
-    this.#solver.painted(cells, cost);
-    this.#changed(true);
+  /** Takes back what the current drag has done. */
+  cancelDrag(): void {
+    const drag = this.#drag;
+    this.#drag = undefined;
+    if (!drag?.hasChanged) return;
+    this.#scene = drag.before;
+    this.#edited(true);
+  }
+
+  paint(from: Cell, to: Cell, brush: Brush): void {
+    if (paint(this.#scene, from, to, brush)) this.#edited(true);
   }
 
   cellOf(marker: Marker): Cell {
@@ -95,24 +139,19 @@ export class Editor extends EventTarget {
 
   /** Moves a marker to `wanted`, or to an open cell near it. */
   move(marker: Marker, wanted: Cell): void {
-    const [scene, cell] = [this.#scene, this.#solver.openCellNear(wanted)];
+    const [scene, cell] = [this.#scene, openCellNear(this.#scene, wanted)];
     if (!cell || indexOf(scene, cell) === indexOf(scene, this.cellOf(marker))) return;
-    if (marker === "goal") {
-      scene.goal = cell;
-    } else {
-      scene.sources[marker] = cell;
-      this.#solver.sourcesMoved();
-    }
-    this.#changed(marker !== "goal");
+    if (marker === "goal") scene.goal = cell;
+    else scene.sources[marker] = cell;
+    this.#edited(false);
   }
 
   /** Adds a source at `wanted` or near it, and returns it if there was room. */
   addSource(wanted: Cell): Marker | undefined {
-    const [{ sources }, cell] = [this.#scene, this.#solver.openCellNear(wanted)];
+    const [{ sources }, cell] = [this.#scene, openCellNear(this.#scene, wanted)];
     if (!cell || sources.length >= MAX_SOURCES) return undefined;
     sources.push(cell);
-    this.#solver.sourcesMoved();
-    this.#changed(true);
+    this.#edited(false);
     return sources.length - 1;
   }
 
@@ -120,29 +159,39 @@ export class Editor extends EventTarget {
   remove(marker: Marker): void {
     if (marker === "goal" || this.#scene.sources.length === 1) return;
     this.#scene.sources.splice(marker, 1);
-    this.#solver.sourcesMoved();
-    this.#changed(true);
+    this.#edited(false);
   }
 
   #show(scene: Scene | undefined): void {
     if (!scene) return;
-    const solver = new Solver(scene);
-    this.#solver.free();
     this.#scene = scene;
-    this.#solver = solver;
-    this.#drag = undefined;
-    this.showCrowd(this.#crowd !== undefined);
+    this.#solution = this.#opening = undefined;
+    this.#crowd = scene.crowd ? new CrowdPlayer(scene) : undefined;
+    this.#blankFrom = performance.now() + GRACE;
+    this.#queue.solve(scene);
+    showBusy("Solving…");
+    showScene(scene);
     this.layOut();
+    this.dispatchEvent(new Event("commit"));
   }
 
-  #changed(isFieldChanged: boolean): void {
+  #edited(isMapChanged: boolean): void {
     if (this.#drag) this.#drag.hasChanged = true;
-    this.#invalidate(isFieldChanged);
+    this.#queue.update(this.#scene);
+    this.#crowd?.edited(this.#scene);
+    showBusy("Solving…");
+    if (isMapChanged) this.#isFieldPainted = false;
+    this.#requestFrame();
   }
 
-  #invalidate(isFieldChanged: boolean): void {
-    this.#solution = undefined;
-    if (isFieldChanged) this.#isFieldPainted = false;
+  #solved(solution: Solution | undefined): void {
+    this.#solution = solution;
+    if (solution?.work !== "Traced") this.#isFieldPainted = false;
+    this.#requestFrame();
+  }
+
+  #repaint(): void {
+    this.#isFieldPainted = false;
     this.#requestFrame();
   }
 
@@ -152,20 +201,18 @@ export class Editor extends EventTarget {
 
   #draw(time: number): void {
     this.#frame = 0;
-    const isNew = !this.#solution;
-    this.#solution ??= this.#solver.solve();
-    if (!this.#isFieldPainted) this.#view.paintField(this.#solution, this.#drag !== undefined);
+    const [scene, view, solution] = [this.#scene, this.#view, this.#solution];
+    const isHeld = !solution && performance.now() < this.#blankFrom;
+    if (isHeld || this.#crowd) this.#requestFrame();
+    if (isHeld) return;
+    const isMoving = this.#drag?.hasChanged === true || this.#zoomTimer !== 0;
+    if (!this.#isFieldPainted) view.paintField(scene, solution, isMoving);
     this.#isFieldPainted = true;
-    if (this.#crowd) {
-      const seconds = Math.min(0.04, (time - this.#lastFrameTime) / 1000);
-      this.#crowd.advance(this.#solver.homeward(this.#solution.field), seconds);
-      this.#requestFrame();
-    }
-    this.#lastFrameTime = time;
-    this.#view.drawOverlay(this.#solution, this.#crowd);
-    if (isNew) {
-      this.#view.showFigures(this.#solution);
-      this.dispatchEvent(new Event("change"));
-    }
+    const crowd = this.#crowd?.at(time);
+    view.drawOverlay(scene, solution, crowd);
+    showSolution(scene, solution, view.farthest);
+    showArrivals(crowd?.arrivals ?? 0);
+    if (!this.#opening) showBusy(this.#queue.isBusy ? "Solving…" : undefined);
+    this.dispatchEvent(new Event("draw"));
   }
 }

@@ -1,14 +1,10 @@
 // The examples in the side panel, each with a small picture of its own field.
 
-import { byId, messageOf, notify, radios } from "./dom";
+import { assistant } from "./background";
+import { byId, messageOf, notify, radios, showImage } from "./dom";
 import type { Editor } from "./editor";
-import { EXAMPLES, example } from "./examples";
-import { Geometry } from "./geometry";
-import { farthest, Picture } from "./picture";
-import type { Scene } from "./scene";
-import { Solver } from "./solver";
-
-const THUMBNAIL_WIDTH = 260;
+import { EXAMPLES } from "./example-names";
+import { isUpright } from "./view";
 
 export async function connectGallery(editor: Editor): Promise<void> {
   const canvases = EXAMPLES.map((name) => {
@@ -19,10 +15,8 @@ export async function connectGallery(editor: Editor): Promise<void> {
     });
     // A click on the example that is showing starts it afresh.
     input.addEventListener("click", () => {
-      example(name).then(
-        (scene) => editor.load(scene),
-        (error) => notify(messageOf(error)),
-      );
+      const scene = assistant.run("example", name, isUpright());
+      editor.open(scene).catch((error) => notify(messageOf(error)));
     });
     const [label, canvas] = [document.createElement("label"), document.createElement("canvas")];
     label.append(input, canvas, name);
@@ -35,22 +29,12 @@ export async function connectGallery(editor: Editor): Promise<void> {
     for (const input of radios("example"))
       input.checked = captions.get(input.value) === editor.scene.caption;
   };
-  editor.addEventListener("change", markCurrent);
+  editor.addEventListener("commit", markCurrent);
   for (const [index, name] of EXAMPLES.entries()) {
-    // The page stays responsive between one picture and the next.
-    await new Promise((resume) => setTimeout(resume));
-    const scene = await example(name);
-    captions.set(name, scene.caption);
+    const { caption, image } = await assistant.run("thumbnail", name);
+    captions.set(name, caption);
     markCurrent();
-    paintThumbnail(canvases[index], scene);
+    showImage(canvases[index], image);
   }
   byId("examples").removeAttribute("aria-busy");
-}
-
-function paintThumbnail(canvas: HTMLCanvasElement, scene: Scene): void {
-  const solver = new Solver(scene);
-  const { distance } = solver.solve().field;
-  const scale = Math.ceil(THUMBNAIL_WIDTH / scene.cols);
-  new Picture(canvas).paint(scene, new Geometry(scene), distance, farthest(distance), scale);
-  solver.free();
 }

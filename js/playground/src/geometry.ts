@@ -5,6 +5,14 @@ import type { Scene } from "./scene";
 
 const HEX_ROW_GAP = Math.sqrt(3) / 2;
 
+/** A rectangle of the map. */
+export interface Region {
+  left: number;
+  top: number;
+  width: number;
+  height: number;
+}
+
 export class Geometry {
   readonly rows: number;
   readonly cols: number;
@@ -26,6 +34,10 @@ export class Geometry {
   /** Names the layout, for caches. */
   get key(): string {
     return `${this.rows} ${this.cols} ${this.isHex}`;
+  }
+
+  get whole(): Region {
+    return { left: 0, top: 0, width: this.width, height: this.height };
   }
 
   /** The x of a point, whose row and column may have fractions. */

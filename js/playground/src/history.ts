@@ -1,8 +1,10 @@
 // Undo and redo, as copies of whole scenes.
 
-import { copyScene, type Scene } from "./scene";
+import type { Scene } from "./scene";
 
 const MOST_STEPS = 100;
+/** The most cells in all the steps together, at eight bytes each. */
+const MOST_CELLS = 2 ** 24;
 
 export class History {
   readonly #past: Scene[] = [];
@@ -16,10 +18,11 @@ export class History {
     return this.#future.length > 0;
   }
 
-  /** Remembers `scene` as it was before a change. */
+  /** Remembers `scene` as it was before a change. It must not be edited afterwards. */
   record(scene: Scene): void {
-    this.#past.push(copyScene(scene));
-    if (this.#past.length > MOST_STEPS) this.#past.shift();
+    this.#past.push(scene);
+    const cells = () => this.#past.reduce((sum, { cost }) => sum + cost.length, 0);
+    while (this.#past.length > MOST_STEPS || cells() > MOST_CELLS) this.#past.shift();
     this.#future.length = 0;
   }
 

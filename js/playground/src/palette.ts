@@ -3,6 +3,8 @@
 export const INK = "#1d2436";
 export const ROUTE = "#f43f56";
 export const SOURCE = "#ffd53d";
+export const UNIT = "#27305a";
+export const PARCEL = "#ff9d2e";
 /** From the sources to the farthest cell. */
 export const RAMP = ["#fffbd6", "#e2f4ae", "#9fe0b0", "#5cc8c4", "#4aa0d6", "#5d78d6", "#8060c4"];
 

@@ -1,101 +1,87 @@
-// Shows a solved scene: fits the map to the stage, draws it, and writes the figures under it.
+// Shows a scene on the stage: the picture of its field, and the overlay on that.
 
-import type { Cell } from "wayfield";
-import type { Crowd } from "./crowd";
-import { byId, setText } from "./dom";
-import { Geometry } from "./geometry";
-import { MARGIN, Overlay } from "./overlay";
-import { RAMP } from "./palette";
+import { Camera, MARGIN } from "./camera";
+import type { Moment } from "./crowd-player";
+import { byId, showImage } from "./dom";
+import { Geometry, type Region } from "./geometry";
+import { Overlay } from "./overlay";
 import { farthest, Picture } from "./picture";
 import type { Scene } from "./scene";
-import type { Solution } from "./solver";
+import type { Solution } from "./worker/solver";
 
 /** The most pixels of a picture at rest, and of a draft that is painted during a drag. */
 const [SHARP_PIXELS, DRAFT_PIXELS] = [3e6, 4e5];
 /** A sharp picture that is painted this fast, in milliseconds, needs no draft. */
 const FAST_ENOUGH = 6;
 
-const TENTHS = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const picture = new Picture();
 
-function formatted(scene: Scene, distance: number): string {
-  if (!scene.relief?.rules.walk) return TENTHS.format(distance);
-  const minutes = Math.round(distance / 60);
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+/** Whether the stage suits a tall map better than a wide one. */
+export function isUpright(): boolean {
+  return byId("stage").clientHeight > 1.1 * byId("stage").clientWidth;
+}
+
+function place({ style }: HTMLElement, region: Region, scale = 1): void {
+  for (const side of ["left", "top", "width", "height"] as const) {
+    style[side] = `${region[side] * scale}px`;
+  }
 }
 
 export class View {
-  readonly geometry: Geometry;
-  /** CSS pixels to a cell. */
-  readonly scale: number;
-  readonly #scene: Scene;
-  readonly #picture = new Picture(byId("field"));
-  readonly #overlay: Overlay;
+  readonly camera: Camera;
+  /** The distance at which the colours of the picture end. */
+  farthest = 0;
+  /** It is made when first drawn, since that blanks the last view's. */
+  #overlay?: Overlay;
   #sharpMilliseconds = Infinity;
 
-  /** Lays the page out for `scene`. */
-  constructor(scene: Scene) {
-    const [stage, geometry] = [byId("stage"), new Geometry(scene)];
-    setText("hint", scene.caption);
-    setText("size", `${scene.cols} × ${scene.rows}`);
-    byId("ramp").style.background = `linear-gradient(90deg, ${RAMP.join()})`;
-    stage.style.setProperty("--aspect", String(Math.min(3, geometry.width / geometry.height)));
-    this.scale = Math.min(stage.clientWidth / geometry.width, stage.clientHeight / geometry.height);
-    byId("board").style.width = `${geometry.width * this.scale}px`;
-    byId("board").style.height = `${geometry.height * this.scale}px`;
-    this.geometry = geometry;
-    this.#scene = scene;
-    this.#overlay = new Overlay(byId("overlay"), geometry, this.scale);
-  }
-
-  /** The cell under a pointer. */
-  cellAt({ clientX, clientY }: PointerEvent): Cell {
-    const { left, top } = byId("board").getBoundingClientRect();
-    return this.geometry.nearestCell((clientX - left) / this.scale, (clientY - top) / this.scale);
+  /** Fits `scene` to the stage. The zoom of `before` is kept if the map's shape is the same. */
+  constructor(scene: Scene, before?: View) {
+    const { clientWidth, clientHeight } = byId("stage");
+    this.camera = new Camera(new Geometry(scene), clientWidth, clientHeight, before?.camera);
   }
 
   /** Paints the field: as a draft if it `isMoving` and a sharp picture is slow. */
-  paintField({ field }: Solution, isMoving: boolean): void {
-    const { width, height } = this.geometry;
+  paintField(scene: Scene, solution: Solution | undefined, isMoving: boolean): void {
+    const { geometry, region, left, top, scale: shown } = this.camera;
     const isDraft = isMoving && this.#sharpMilliseconds > FAST_ENOUGH;
-    const affordable = Math.sqrt((isDraft ? DRAFT_PIXELS : SHARP_PIXELS) / (width * height));
-    const scale = Math.max(
-      1,
-      Math.min(Math.ceil(this.scale * devicePixelRatio), Math.floor(affordable)),
-    );
-    const [began, most] = [performance.now(), farthest(field.distance)];
-    this.#picture.paint(this.#scene, this.geometry, field.distance, most, scale);
+    const pixels = isDraft ? DRAFT_PIXELS : SHARP_PIXELS;
+    const affordable = Math.floor(Math.sqrt(pixels / (region.width * region.height)));
+    const scale = Math.max(1, Math.min(Math.ceil(shown * devicePixelRatio), affordable));
+    const distance = solution?.distance ?? new Float64Array(scene.cost.length).fill(Infinity);
+    const began = performance.now();
+    this.farthest = farthest(distance);
+    const image = picture.paint(scene, { geometry, region, scale }, distance, this.farthest);
+    showImage(byId("field"), image);
     if (!isDraft) this.#sharpMilliseconds = performance.now() - began;
-    setText("farthest", formatted(this.#scene, most));
+    const [width, height] = [geometry.width * shown, geometry.height * shown];
+    place(byId("board"), { left, top, width, height });
+    place(byId("field"), scale === 1 ? geometry.whole : region, shown);
   }
 
-  showFigures({ route, milliseconds }: Solution): void {
-    setText("route", route ? formatted(this.#scene, route.cost) : "No way");
-    setText("time", milliseconds < 0.1 ? "< 0.1 ms" : `${milliseconds.toFixed(1)} ms`);
+  drawOverlay(scene: Scene, solution: Solution | undefined, crowd: Moment | undefined): void {
+    this.#overlay ??= new Overlay(byId("overlay"), this.camera);
+    this.#overlay.draw(scene, solution, crowd);
   }
 
-  drawOverlay(solution: Solution, crowd: Crowd | undefined): void {
-    this.#overlay.draw(this.#scene, solution, crowd);
-  }
-
-  /** The map as it is shown, as a PNG. */
+  /** The part of the map that is in sight, as a PNG. */
   snapshot(): Promise<Blob | null> {
-    const overlay = byId<HTMLCanvasElement>("overlay");
-    const { width, height } = overlay;
-    const canvas = Object.assign(document.createElement("canvas"), { width, height });
-    const [context, margin] = [
-      canvas.getContext("2d") as CanvasRenderingContext2D,
-      MARGIN * devicePixelRatio,
-    ];
+    const { camera } = this;
+    const [left, top] = [camera.left, camera.top].map((corner) => Math.max(0, corner - MARGIN));
+    const canvas = Object.assign(document.createElement("canvas"), {
+      width: Math.round((camera.width - 2 * left) * devicePixelRatio),
+      height: Math.round((camera.height - 2 * top) * devicePixelRatio),
+    });
+    const context = canvas.getContext("2d") as CanvasRenderingContext2D;
     context.fillStyle = "#fff";
-    context.fillRect(0, 0, width, height);
-    context.drawImage(
-      byId<HTMLCanvasElement>("field"),
-      margin,
-      margin,
-      width - 2 * margin,
-      height - 2 * margin,
-    );
-    context.drawImage(overlay, 0, 0);
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    const stage = byId("stage").getBoundingClientRect();
+    for (const id of ["field", "overlay"]) {
+      const layer = byId<HTMLCanvasElement>(id);
+      const { x, y, width, height } = layer.getBoundingClientRect();
+      context.drawImage(layer, x - stage.x - left, y - stage.y - top, width, height);
+    }
     return new Promise((resolve) => canvas.toBlob(resolve));
   }
 }

@@ -1,7 +1,8 @@
-// The two examples that are worked out and not stored.
+// The examples that are worked out and not stored.
 
-import type { Cell } from "wayfield";
-import { MUD, OPEN, WALL } from "./scene";
+import { MUD, OPEN, type Scene, WALL } from "../scene";
+
+type Layout = Pick<Scene, "cols" | "cost" | "sources" | "goal">;
 
 /** Smooth noise from -1 to 1, with features about one unit wide. */
 function noise(x: number, y: number, seed: number): number {
@@ -18,11 +19,15 @@ function noise(x: number, y: number, seed: number): number {
   return Math.SQRT2 * ease(along(row), along(row + 1), y - row);
 }
 
-function costs(rows: number, cols: number, cost: (row: number, col: number) => number): Uint8Array {
-  return new Uint8Array(rows * cols).map((_, at) => cost(Math.floor(at / cols), at % cols));
+function costs(
+  rows: number,
+  cols: number,
+  cost: (row: number, col: number) => number,
+): Float64Array {
+  return new Float64Array(rows * cols).map((_, at) => cost(Math.floor(at / cols), at % cols));
 }
 
-export function caves(side: number): Uint8Array {
+export function caves(side: number): Float64Array {
   return costs(side, side, (row, col) => {
     const rough = 0.22 * noise(col / 17, row / 17, 2) + 0.07 * noise(col / 6, row / 6, 3);
     if (noise(col / 46, row / 46, 7) + rough > 0.17) return WALL;
@@ -30,13 +35,8 @@ export function caves(side: number): Uint8Array {
   });
 }
 
-/** A garden of hedges and ponds, on its side if it `isUpright`. */
-export function garden(isUpright: boolean): {
-  cols: number;
-  cost: Uint8Array;
-  source: Cell;
-  goal: Cell;
-} {
+/** A garden of hedges and ponds. */
+export function garden(): Layout {
   const [rows, cols] = [56, 84];
   const ground = (row: number, col: number) => {
     const from = (centreRow: number, centreCol: number) =>
@@ -57,12 +57,13 @@ export function garden(isUpright: boolean): {
     const isMud = from(29, 56) + shore < 6.5 || from(46, 46) + shore < 5.5;
     return isWall ? WALL : isMud ? MUD : OPEN;
   };
-  return isUpright
-    ? {
-        cols: rows,
-        cost: costs(cols, rows, (row, col) => ground(col, row)),
-        source: [15, 38],
-        goal: [70, 15],
-      }
-    : { cols, cost: costs(rows, cols, ground), source: [38, 15], goal: [15, 70] };
+  return { cols, cost: costs(rows, cols, ground), sources: [[38, 15]], goal: [15, 70] };
+}
+
+/** Rows of shelves between aisles two cells wide, with packing stations on the left. */
+export function warehouse(): Layout {
+  const [rows, cols] = [30, 48];
+  const isShelf = (row: number, col: number) => row % 4 >= 2 && col >= 8 && (col - 8) % 10 < 8;
+  const cost = costs(rows, cols, (row, col) => (isShelf(row, col) ? WALL : OPEN));
+  return { cols, cost, sources: [4, 11, 18, 25].map((row) => [row, 2]), goal: [8, 42] };
 }
