@@ -84,7 +84,8 @@ export class Field<D extends Distances = Float64Array> {
     const request = asRequest(grid, [places], to ? "fieldTo" : "fieldFrom", options, OPTIONS);
     places.starts = asStarts(options.start, places, grid.shape);
     const out = options.out instanceof Field ? options.out[STATE]().distance : options.out;
-    const type = [Uint32Array, Float32Array].find((it) => isArrayOf<Distances>(it, out)) ?? Float64Array;
+    const type =
+      [Uint32Array, Float32Array].find((it) => isArrayOf<Distances>(it, out)) ?? Float64Array;
     const distance = output<Distances>(out, type, grid.cells);
     const solve = () => grid.use((it) => new native.Field(it, to, request, type.name));
 

@@ -29,6 +29,17 @@ fn every_text_format_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn gaps_between_the_cells_of_a_map_are_not_cells() {
+    for gap in [" ", ",", ", ", "; ", "\t"] {
+        for rows in [["S", "#", "E", "/", ".", ".", "."], ["S", "#", "E", "/", "1", "1", "1"]] {
+            let text = rows.join(gap).replace(&format!("{gap}/{gap}"), "\n");
+            let run = folder(&[("m.txt", &text)]).field("field m.txt --from S");
+            assert_eq!(run, "0 # 4 / 1 2 3", "{text}");
+        }
+    }
+}
+
+#[test]
 fn spaces_are_open_cells_in_a_map_with_no_dots() {
     let folder = folder(&[("m.txt", " #S \n    \n█#  \n"), ("short.txt", "####\n#S \n####\n")]);
     assert_eq!(folder.field("field m.txt --from S --walls #█"), "4 # 0 1 / 3 2 1 2 / # # 2 3");

@@ -24,8 +24,11 @@ struct Characters {
     /// Each row's line number and indent.
     origins: Vec<(usize, usize)>,
     /// What the file has between every two cells, if anything.
-    separator: Option<char>,
+    separator: Option<&'static str>,
 }
+
+/// What people put between cells, the longer ones first.
+const GAPS: [&str; 6] = [", ", "; ", ",", ";", " ", "\t"];
 
 /// A line of the file, and the part of it that holds cells.
 #[derive(Clone, Copy)]
@@ -69,7 +72,11 @@ impl TextGrid {
     }
 
     /// Makes a grid of these rows, which have any `separator` between their cells.
-    pub(super) fn new(text: &Text, rows: &[GridLine], separator: Option<char>) -> Result<Self> {
+    pub(super) fn new(
+        text: &Text,
+        rows: &[GridLine],
+        separator: Option<&'static str>,
+    ) -> Result<Self> {
         let stride = stride(separator);
         let cols = common_width(text, rows, stride)?;
         let mut codes = Buffer::<u8>::zeroed(rows.len() * cols)?;
@@ -155,7 +162,9 @@ impl TextGrid {
         let (line, indent) = self.0.origins[cell.row];
         let mut shown = " ".repeat(indent);
         for &code in self.row_bytes(cell.row) {
-            shown.extend([self.decode(code)].into_iter().chain(self.0.separator));
+            shown.extend(
+                [self.decode(code)].into_iter().chain(self.0.separator.unwrap_or_default().chars()),
+            );
         }
         self.error(message).at(line, indent + cell.col * stride(self.0.separator) + 1, &shown)
     }
@@ -191,24 +200,34 @@ fn rows(text: &Text) -> impl Iterator<Item = GridLine<'_>> {
     text.numbered_lines().map(|(number, line)| GridLine { number, line, cells: line.trim() })
 }
 
-/// Finds a space, tab, comma or semicolon that is every second character of every row: `S . #`.
+/// Finds the gap that lies between every two cells of every row: `S . #`, or `S, 0, 1`.
 ///
-/// Read as cells, those would be gaps in every wall. Text with digits is left to the CSV reader.
-pub(super) fn separator(text: &Text, is_map: bool) -> Option<char> {
-    let separator = text.lines().next()?.trim().chars().nth(1).filter(|&c| " \t,;".contains(c))?;
-    let alternates = |line: &str| {
-        let fits =
-            |(index, c): (usize, char)| (c == separator) == (index % 2 == 1) && !c.is_numeric();
-        line.trim().chars().enumerate().all(fits) && !line.trim().ends_with(separator)
+/// Read as cells, those would be holes in every wall. Text with digits is left to the CSV reader,
+/// unless all else in it is a mark of a map.
+pub(super) fn separator(text: &Text, is_map: bool) -> Option<&'static str> {
+    let first = text.lines().next()?.trim();
+    let after_first_cell = &first[first.chars().next()?.len_utf8()..];
+    let split = |gap: &'static str| text.lines().flat_map(move |line| line.trim().split(gap));
+    let parts_all_cells = |gap: &&'static str| {
+        after_first_cell.starts_with(gap) && split(gap).all(|cell| cell.chars().count() == 1)
     };
-    let is_open_cell = separator == ' ' && is_map && !text.as_str().contains('.');
-    (!is_open_cell && text.lines().nth(1).is_some() && text.lines().all(alternates))
-        .then_some(separator)
+    let gap = GAPS.into_iter().find(parts_all_cells).filter(|_| text.lines().nth(1).is_some())?;
+    let cells = || split(gap);
+    let is_digit = |cell: &str| cell.starts_with(char::is_numeric);
+    let is_drawn = match cells().any(is_digit) {
+        true => {
+            text.as_str().contains(['S', 'E', '#'])
+                && cells().all(|it| is_digit(it) || "SE#.".contains(it))
+        }
+        // In a map with no dots, spaces are the open cells.
+        false => gap != " " || !is_map || text.as_str().contains('.'),
+    };
+    is_drawn.then_some(gap)
 }
 
 /// Returns the number of characters from one cell to the next.
-fn stride(separator: Option<char>) -> usize {
-    1 + usize::from(separator.is_some())
+fn stride(separator: Option<&'static str>) -> usize {
+    1 + separator.map_or(0, str::len)
 }
 
 /// Parses a `WIDTH HEIGHT` line.

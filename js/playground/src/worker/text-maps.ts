@@ -53,7 +53,7 @@ export function readText(
   }
 }
 
-/** Closes up digits that are mixed with marks, as in `S 0 1`. The readers take those gaps for cells. */
+/** Closes up digits that are mixed with marks, as in `S 0 1`. The page's own questions go by characters. */
 function withoutGaps(text: string): string {
   if (!/\d/.test(text) || !/[SE#]/.test(text)) return text;
   const lines = text.trim().split("\n");
