@@ -48,6 +48,12 @@ class Scene:
     def field(self) -> wayfield.Field:
         return self.grid.field_from(self.starts)
 
+    def volume(self, **rules: Any) -> wayfield.Volume:
+        """A cube of the same costs."""
+        side = int(self.cost.size ** (1 / 3))
+        cost = self.cost.ravel()[: side**3].reshape(side, side, side)
+        return wayfield.Volume(cost=cost, moves=26, charge="mean", copy=False, **rules)
+
     def on_slopes(self) -> wayfield.Grid:
         height = np.minimum(self.cost, 100) / 50
         return wayfield.Grid(height=height, walk="tobler", moves="any")
@@ -87,6 +93,14 @@ CALLS: dict[str, Callable[[Scene], Call]] = {
     "Grid": lambda it: functools.partial(wayfield.Grid, cost=it.cost, copy=False, **SLOW_RULES),
     "wall_distance": lambda it: wayfield.Grid(cost=it.cost, hex="odd-r").wall_distance,
     "read": lambda it: functools.partial(wayfield.read, cost=it.path, **SLOW_RULES),
+    "Volume": lambda it: functools.partial(it.volume, clearance=3),
+    "volume, field": lambda it: on_one_thread(it.volume().field_from, (0, 0, 0)),
+    "volume, route": lambda it: on_one_thread(
+        (volume := it.volume()).route, (0, 0, 0), np.subtract(volume.shape, 1)
+    ),
+    "volume, nearest": lambda it: functools.partial(
+        getattr, it.volume().field_from([(0, 0, 0), (9, 9, 9)]), "nearest"
+    ),
     "save .csv": lambda it: functools.partial(it.field.save, it.folder / "out.csv"),
     "save .tif": lambda it: functools.partial(it.field.save, it.folder / "out.tif"),
 }

@@ -20,6 +20,7 @@ from ._outputs import Coverage, Polygons
 from ._read import read
 from ._route import Route
 from ._stack import Stack, stack
+from ._volume import Volume, VolumeField, VolumeRoute
 
 __all__ = [
     "AT_SOURCE",
@@ -33,11 +34,15 @@ __all__ = [
     "Polygons",
     "Route",
     "Stack",
+    "Volume",
+    "VolumeField",
+    "VolumeRoute",
     "__version__",
     "read",
     "stack",
 ]
 
 # Pickles and help then refer to `wayfield.Grid`, and not to a private module that may move.
-for _public in (Corridor, Coverage, Field, Grid, Polygons, Route, Stack, read, stack):
-    _public.__module__ = __name__
+for _name in __all__:
+    if callable(_public := globals()[_name]):
+        _public.__module__ = __name__

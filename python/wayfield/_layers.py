@@ -25,9 +25,9 @@ class Layer(NamedTuple):
 
 def as_layer(name: str, values: ArrayLike, copy: bool) -> Layer:
     """`values` in their own type, copied if `copy` is set or their layout demands it."""
-    array = values if type(values) is np.ndarray else _as_array(name, values)
+    array = values if type(values) is np.ndarray else as_any_array(name, values)
     if array.ndim != 2:
-        hint = "; pick one band, as with [0]" if array.ndim == 3 else ""
+        hint = "; use wayfield.Volume, or pick one band, as with [0]" if array.ndim == 3 else ""
         if array.dtype.kind == "U":
             hint = "; for rows of text, give [[c != '#' for c in row] for row in rows]"
         raise ValueError(f"{name} must have 2 dimensions, but its shape is {array.shape}{hint}")
@@ -58,7 +58,7 @@ def warn_of_boolean_cost(cost: object) -> None:
         _notes.warn(["cost is boolean, so False costs 0; if it marks walls, give it as passable"])
 
 
-def _as_array(name: str, values: ArrayLike) -> NDArray[Any]:
+def as_any_array(name: str, values: ArrayLike) -> NDArray[Any]:
     if isinstance(values, (str, os.PathLike)):
         raise ValueError(f"{name} must be an array; to read a file, use wayfield.read")
     try:

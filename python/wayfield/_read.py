@@ -11,12 +11,13 @@ from typing import Any, Literal
 from numpy.typing import DTypeLike
 
 from . import _amounts, _links, _movement, _native, _notes
-from ._arguments import PathLike, as_count
+from ._arguments import PathLike, as_count, as_path
 from ._attributes import crs_text
 from ._axes import own_axes
 from ._grid import Grid
 from ._inputs import Inputs, RasterLike, VectorLike
 from ._outputs import Amount, Unit, native_options
+from ._volume import Volume
 
 
 def read(
@@ -24,6 +25,7 @@ def read(
     *,
     cost: RasterLike | None = None,
     height: RasterLike | None = None,
+    image: PathLike | None = None,
     walls: str | float | Iterable[float] | None = None,
     legend: Mapping[Any, float | Literal["wall"]] | PathLike | None = None,
     nodata: float | None = None,
@@ -49,16 +51,20 @@ def read(
     title: str | None = None,
     overlay: VectorLike | Iterable[VectorLike] | None = None,
     **rules: Any,
-) -> Grid:
+) -> Grid | Any:
     """Reads a grid from files, as the command does, with their coordinates and default rules.
 
     A raster may be a DataArray in place of a file, and features anything with `__geo_interface__`.
     What the command would print as a note comes as a `UserWarning`.
 
+    A .npy of three dimensions, a .3dmap or NIfTI gives a `Volume`, which takes only `map`, `cost`,
+    `image`, `walls`, `nodata`, `max_cells` and its own rules.
+
     Args:
         map: What is open: a text map, a Moving AI .map, a ROS .yaml, an image or a boolean .npy.
         cost: Costs, in GeoTIFF, .asc, .npy, CSV, a grey image or text.
         height: Heights, likewise.
+        image: For a volume, the scan whose differences the rule `contrast` charges for.
         walls: The blocked characters or numbers of `map`, or else of `cost`; or ">=0".
         legend: The cost of each character or class of `cost`, or else of `map`; ``"wall"`` or inf
             blocks it. It may be a CSV file with the columns class and either cost or speed.
@@ -95,6 +101,8 @@ def read(
     >>> wayfield.read("marsh.txt", legend={"~": 2}).route("S", "E").cost
     3.0
     """
+    if _is_volume(map, cost, image, rules):
+        return _read_volume(dict(locals()))
     # pandas' header=0 means that there is one, so 0 must not pass for False.
     if not isinstance(header, bool) and header not in (None, "yes", "no"):
         raise ValueError(f'header must be True, False, "yes" or "no", not {header!r}')
@@ -137,6 +145,27 @@ def read(
     grid = Grid._of(_links.with_links(native, links) if _links.are_listed(links) else native)
     grid._axes = own_axes(native, inputs.data_arrays)
     return grid
+
+
+def _is_volume(map: object, cost: object, image: object, rules: dict[str, Any]) -> bool:
+    """Whether a file holds a volume, or an argument is one that only volumes take."""
+    paths = (os.fsdecode(it) for it in (map, cost) if isinstance(it, (str, bytes, os.PathLike)))
+    has_moves = str(rules.get("moves")) in ("6", "18", "26")
+    return image is not None or has_moves or any(_native.is_volume(path) for path in paths)
+
+
+def _read_volume(given: dict[str, Any]) -> Volume:
+    """The volume for the arguments of `read`. Those that only grids take are refused."""
+    layers = {name: given.pop(name) for name in ("map", "cost", "image")}
+    walls, nodata, most, rules = (given.pop(it) for it in ("walls", "nodata", "max_cells", "rules"))
+    for name, value in given.items():
+        default = (read.__kwdefaults__ or {})[name]
+        if type(value) is not type(default) or value != default:
+            raise ValueError(f"{name} is not for volumes")
+    paths = [None if it is None else as_path(name, it) for name, it in layers.items()]
+    walls = None if walls is None else _walls(walls)
+    most = None if most is None else as_count("max_cells", most)
+    return Volume._of(_native.read_volume(paths, walls, nodata, most, rules))
 
 
 def _walls(walls: str | float | Iterable[float]) -> str:

@@ -6,11 +6,12 @@ mod job;
 mod outputs;
 mod signals;
 mod terminal;
+mod volume;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 use wayfield_io::{ErrorKind, Result};
 
 use args::{Cli, Command};
@@ -30,15 +31,18 @@ const FAILURE: u8 = 2;
 /// Runs the command and returns its exit status. The first argument is the program's name.
 pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
     signals::survive_file_size_limit();
-    let cli = match Cli::try_parse_from(args) {
-        Ok(cli) => cli,
+    let matches = Cli::command().try_get_matches_from(args);
+    let (cli, matches) = match matches.and_then(|it| Ok((Cli::from_arg_matches(&it)?, it))) {
+        Ok(parsed) => parsed,
         Err(usage) => {
             let unprinted = usage.print().is_err_and(|e| e.kind() != io::ErrorKind::BrokenPipe);
             return if usage.use_stderr() || unprinted { FAILURE } else { 0 };
         }
     };
     let terminal = Terminal { quiet: cli.quiet };
-    match dispatch(&cli.command, terminal) {
+    let on_volume = volume::run(&cli.command, &matches, terminal);
+    let outcome = on_volume.unwrap_or_else(|| dispatch(&cli.command, terminal));
+    match outcome.and_then(|outcome| Ok(io::stdout().flush().map(|()| outcome)?)) {
         Ok(outcome) => outcome as u8,
         Err(error) if error.kind() == ErrorKind::Os(io::ErrorKind::BrokenPipe) => 0,
         Err(error) => {
@@ -49,7 +53,7 @@ pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
 }
 
 fn dispatch(command: &Command, terminal: Terminal) -> Result<Outcome> {
-    let outcome = match command {
+    match command {
         Command::Maze { file } => commands::maze::run(file, terminal),
         Command::Climb { file, show } => commands::climb::run(file, *show, terminal),
         Command::Field(args) => commands::field::run(args, terminal),
@@ -65,7 +69,5 @@ fn dispatch(command: &Command, terminal: Terminal) -> Result<Outcome> {
             io::stdout().write_all(&script)?;
             Ok(Outcome::Success)
         }
-    }?;
-    io::stdout().flush()?;
-    Ok(outcome)
+    }
 }

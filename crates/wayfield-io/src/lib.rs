@@ -29,10 +29,17 @@
 //! | `images` | reading PNG, PGM, BMP and JPEG, and ROS maps |
 //! | `pictures` | writing PNG pictures |
 //! | `vectors` | GeoPackage and Shapefile; it builds SQLite, and so needs a C compiler |
+//! | `volumes` | files of three dimensions: `.npy`, `.3dmap` and NIfTI |
 
 // Some helpers serve only the optional formats.
 #![cfg_attr(
-    not(all(feature = "gis", feature = "images", feature = "pictures", feature = "vectors")),
+    not(all(
+        feature = "gis",
+        feature = "images",
+        feature = "pictures",
+        feature = "vectors",
+        feature = "volumes"
+    )),
     allow(unused)
 )]
 
@@ -60,6 +67,8 @@ mod study;
 mod text;
 mod unit;
 mod vector;
+#[cfg(feature = "volumes")]
+mod volume;
 mod write;
 
 pub use coordinates::{Coordinates, Seam};
@@ -80,5 +89,10 @@ pub use read::{Info, Patch, Query, Scenario, TextGrid};
 pub use study::{Census, Coverage, CoverageRow, Reach};
 pub use unit::{Amount, Unit};
 pub use vector::Attribute;
+#[cfg(feature = "volumes")]
+pub use volume::{
+    VolumeFormat, VolumeInfo, VolumeMap, VolumeOptions, VolumePlace, VolumeProduct, VolumeQuery,
+    VolumeScenario, is_volume,
+};
 pub use wayfield_request::{GivenRules, Hint, Message, RuleValue, Walking, Wording, first_few};
 pub use write::{Format, Kind, Staged};

@@ -35,6 +35,11 @@ impl Progress {
         }
     }
 
+    /// Tells that this share of the step called `name` is done.
+    pub(crate) fn tell(&self, name: &'static str, done: f64) -> ControlFlow<()> {
+        self.0.as_ref().map_or(ControlFlow::Continue(()), |listener| listener(name, done))
+    }
+
     /// Runs one step, on at most so many threads, or on all cores.
     pub(crate) fn step<T>(
         &self,
@@ -42,9 +47,7 @@ impl Progress {
         threads: Option<usize>,
         run: impl FnOnce(Work) -> T,
     ) -> T {
-        let monitor = |done| {
-            self.0.as_ref().map_or(ControlFlow::Continue(()), |listener| listener(name, done))
-        };
+        let monitor = |done| self.tell(name, done);
         run(Work { monitor: Some(&monitor), threads: parallel::threads(threads, usize::MAX) })
     }
 }

@@ -180,6 +180,11 @@ pub struct Amount {
 }
 
 impl Amount {
+    /// Its number, if it has no unit.
+    pub fn bare(self) -> Option<f64> {
+        self.unit.is_none().then_some(self.number)
+    }
+
     /// Reads a finite number, which a unit of one of the `wanted` dimensions may follow. Messages
     /// call it `name`.
     pub(crate) fn parse(

@@ -5,7 +5,7 @@ use std::io;
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
-use wayfield::Error;
+use wayfield::{Error, VolumeError};
 use wayfield_io::{ErrorKind, Hint, Wording};
 
 /// Writes an option as a keyword argument, with a word as a string: `walk="tobler"`.
@@ -99,8 +99,12 @@ pub(crate) fn files(error: impl Into<wayfield_io::Error>) -> PyErr {
 
 fn exception(error: &Error, message: String) -> PyErr {
     match error {
-        Error::Outside { .. } => PyIndexError::new_err(message),
-        Error::Overflow { .. } => PyOverflowError::new_err(message),
+        Error::Outside { .. } | Error::Volume(VolumeError::Outside { .. }) => {
+            PyIndexError::new_err(message)
+        }
+        Error::Overflow { .. } | Error::Volume(VolumeError::Overflow { .. }) => {
+            PyOverflowError::new_err(message)
+        }
         Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
         _ => PyValueError::new_err(message),
     }

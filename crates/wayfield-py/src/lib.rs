@@ -29,6 +29,7 @@ mod rules;
 mod small;
 mod solved;
 mod study;
+mod volume;
 
 use std::ffi::OsString;
 
@@ -69,6 +70,7 @@ mod _native {
         },
         run_command,
         small::{small_field, small_grid},
+        volume::{Volume, VolumeField, VolumeRoute, is_volume, read_volume},
     };
 
     #[pymodule_init]

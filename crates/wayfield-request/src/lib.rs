@@ -13,6 +13,7 @@ mod message;
 mod request;
 mod rule_value;
 mod rules;
+mod volume_rules;
 
 pub use cell::{cell_on, cell_test};
 pub use corners::{Query, is_mostly_unreached};
@@ -22,3 +23,4 @@ pub use message::{Hint, Message, Wording, first_few};
 pub use request::{OptionKind, Request};
 pub use rule_value::{KMH, RuleValue, Walking};
 pub use rules::{GivenRules, Listing};
+pub use volume_rules::set_volume_rule;

@@ -4,6 +4,7 @@ mod any_angle;
 mod oracle;
 mod random;
 mod storage;
+mod volume;
 mod world;
 
 pub use any_angle::{Lines, any_angle_field};
@@ -16,6 +17,7 @@ pub use random::rough::rough_world;
 pub use random::uniform::{dead_end_world, hall_world, uniform_world};
 pub use random::worlds::{plain_world_of, random_cell, random_world, random_world_of};
 pub use storage::{SAMPLE_TYPES, Storage};
+pub use volume::{Float, VolumeOracle, VolumeWorld, random_volume};
 pub use world::World;
 
 /// The seeds of a test that runs `usual` of them. The main test runs 1,200. `WAYFIELD_SEEDS` sets
@@ -51,6 +53,9 @@ mod manual {
 
     #[doc = include_str!("../../../docs/changing-maps.md")]
     struct ChangingMaps;
+
+    #[doc = include_str!("../../../docs/volumes.md")]
+    struct Volumes;
 }
 
 /// The same pages as they were released.

@@ -37,9 +37,13 @@ mod query;
 
 mod units;
 
+mod volume;
+
 #[cfg(feature = "testing")]
 pub use base::Tuning;
-pub use base::{Blockage, Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape};
+pub use base::{
+    Blockage, Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape, VolumeError,
+};
 pub use graph::{
     BY_LINK, Charge, Compass, Corners, Hex, Knight, Layer, Link, Moves, PerCell, Rules, STEPS,
     Sample, Snapped, Source, Spacing, Ties, TurnCost, Walk, WalkTable, Wrap,
@@ -55,6 +59,11 @@ pub use query::{
 pub use solve::Searcher;
 pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};
 pub use units::{Crowd, Goal, Plan, PlanQuery};
+pub use volume::{
+    Order, Volume, VolumeBatchQuery, VolumeBuilder, VolumeField, VolumeFieldQuery,
+    VolumeMatrixQuery, VolumeMoves, VolumeRoute, VolumeRouteQuery, VolumeRules, VolumeSource,
+    Voxel,
+};
 
 /// What only wayfield's other crates need. It is no stable interface.
 #[doc(hidden)]

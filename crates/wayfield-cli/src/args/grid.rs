@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wayfield::Compass;
-use wayfield_io::{NumberOrFile, Options, Unknown};
+use wayfield_io::{NumberOrFile, Options, RuleValue, Unknown, VolumeOptions, is_volume};
 
 use super::rules::RuleArgs;
 
@@ -21,6 +21,8 @@ pub struct GridArgs {
     rules: RuleArgs,
     #[command(flatten)]
     directions: DirectionArgs,
+    #[command(flatten)]
+    volume: VolumeArgs,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -89,6 +91,17 @@ struct DirectionArgs {
     current: Option<[NumberOrFile; 2]>,
 }
 
+#[derive(Args)]
+#[command(next_help_heading = "Volumes (a .npy of three dimensions, a .3dmap or NIfTI)")]
+struct VolumeArgs {
+    /// A scan, whose differences --contrast charges for
+    #[arg(long, value_name = "FILE")]
+    image: Option<PathBuf>,
+    /// What a step also costs for each unit by which --image differs at its ends
+    #[arg(long, value_name = "WEIGHT", allow_negative_numbers = true, requires = "image")]
+    contrast: Option<f64>,
+}
+
 fn step(text: &str) -> Result<(Compass, NumberOrFile), String> {
     let parts = text.split_once('=').filter(|(_, factor)| !factor.is_empty());
     let (name, factor) = parts.ok_or("give a step and its factor, as in E=2 or E=FILE")?;
@@ -141,6 +154,26 @@ impl ReadArgs {
 }
 
 impl GridArgs {
+    /// Whether a file holds a volume, or a flag is one that only volumes take.
+    pub fn is_volume(&self) -> bool {
+        let is_of_volume = |(name, value): &(String, RuleValue)| {
+            name == "moves" && value.to_string().parse::<wayfield::VolumeMoves>().is_ok()
+        };
+        self.volume.image.is_some()
+            || self.rules.0.iter().any(is_of_volume)
+            || [&self.map, &self.layers.cost].into_iter().flatten().any(|path| is_volume(path))
+    }
+
+    pub fn volume_options(&self) -> VolumeOptions {
+        let mut options = VolumeOptions::default();
+        (options.map, options.cost) = (self.map.clone(), self.layers.cost.clone());
+        (options.image, options.walls) = (self.volume.image.clone(), self.layers.walls.clone());
+        (options.nodata, options.max_cells) = (self.read.nodata, self.read.max_cells);
+        let contrast = self.volume.contrast.map(|it| ("contrast".into(), RuleValue::Number(it)));
+        options.rules = self.rules.0.iter().cloned().chain(contrast).collect();
+        options
+    }
+
     pub fn options(&self) -> wayfield_io::Result<Options> {
         let mut options = self.read.options();
         let LayerArgs { cost, height, walls, legend, z_scale, align } = self.layers.clone();

@@ -34,7 +34,8 @@ A PLACE is one of:
   lonlat:LON,LAT   in degrees, on a map with a reference system
   S                every cell of a text layer that has this character
   FILE             points in CSV (row,col or x,y or lon,lat), a GeoPackage (FILE:LAYER picks a
-                   layer), a Shapefile, GeoJSON, or a mask raster";
+                   layer), a Shapefile, GeoJSON, or a mask raster
+  I,J,K            a cell of a volume, whose other places are masks";
 
 /// Exact shortest-path distance fields and routes on grids.
 #[derive(Parser)]
@@ -224,7 +225,7 @@ pub struct JobArgs {
     pub snap: Option<f64>,
     /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png, and polygons in .gpkg
     /// or .geojson. Routes: .gpkg .geojson .json .csv .txt .png .tif. Matrices: .csv .json .npy .txt.
-    /// A GeoPackage keeps its other layers, and FILE.gpkg:LAYER names ours
+    /// Fields of volumes: .npy .nii .nii.gz .png. A GeoPackage keeps its other layers, and FILE.gpkg:LAYER names ours
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
     /// The format of standard output
@@ -252,7 +253,7 @@ pub struct InfoArgs {
 
 #[derive(Args)]
 pub struct ScenArgs {
-    /// The .scen file
+    /// The .scen or .3dscen file
     pub file: PathBuf,
     /// Its map [default: the one that it names, beside it]
     #[arg(long, value_name = "FILE")]

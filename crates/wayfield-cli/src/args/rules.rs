@@ -1,6 +1,6 @@
 //! The flags for the rules of movement. Each one sets the rule of its name in `Options`.
 
-use clap::builder::{PossibleValuesParser, StringValueParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use wayfield_io::RuleValue;
 
@@ -16,15 +16,15 @@ use Takes::{Number, NumberOrPair, Text, Word};
 /// Each rule's flag, what it takes, and its help.
 #[rustfmt::skip]
 const FLAGS: &[(&str, Takes, &str)] = &[
-    ("moves", Word(&["4", "8", "16", "any"]),
-     "The steps out of a cell, or travel at any angle [default: 8 on Moving AI, ROS, GeoTIFF and .asc maps, or else 4]"),
+    ("moves", Word(&["4", "8", "16", "any", "6", "18", "26"]),
+     "The steps out of a cell, or travel at any angle; 6, 18 and 26 are for volumes [default: 8 on Moving AI, ROS, GeoTIFF and .asc maps, or else 4; 26 on a .3dmap, or else 6]"),
     ("corners", Word(&["avoid", "cut", "squeeze"]),
      "Whether a diagonal step needs both, one or neither cell beside it open [default: avoid]"),
-    ("spacing", NumberOrPair("SIZE|ROW,COL"),
-     "The cell size, or the row step and the column step [default: the file's, or else 1]"),
+    ("spacing", NumberOrPair("SIZE|ROW,COL|I,J,K"),
+     "The cell size, or the step along each axis [default: the file's, or else 1]"),
     ("diagonal", Number("F"), "A diagonal's length in straight steps, from 1 to 2 [default: √2]"),
-    ("wrap", Word(&["none", "x", "y", "xy"]),
-     "Join the left and right edges (x), the top and bottom (y), or both"),
+    ("wrap", Word(&["none", "x", "y", "xy", "0", "1", "2", "0,1", "0,2", "1,2", "0,1,2"]),
+     "Join the left and right edges (x), the top and bottom (y), or both; or these axes of a volume, such as 0,2"),
     ("charge", Word(&["enter", "mean"]),
      "Pay for the cell entered, or the mean of both [default: mean on ROS, GeoTIFF and .asc maps]"),
     ("max-climb", Number("HEIGHT"), "The most that one step may rise"),
@@ -60,6 +60,10 @@ impl Args for RuleArgs {
                 let arg = Arg::new(flag).long(flag).help(help);
                 match *takes {
                     Word(words) => {
+                        let is_axes =
+                            |word: &str| *flag == "wrap" && word.starts_with(['0', '1', '2']);
+                        let words =
+                            words.iter().map(|&word| PossibleValue::new(word).hide(is_axes(word)));
                         let parser = PossibleValuesParser::new(words).map(RuleValue::Word);
                         arg.value_name(flag.to_uppercase()).ignore_case(true).value_parser(parser)
                     }
@@ -98,6 +102,8 @@ fn sizes(text: &str) -> Result<RuleValue, &'static str> {
     let wanted = "give one number, or two with a comma between";
     let size = |text: &str| text.trim().parse().map_err(|_| wanted);
     match text.split_once(',') {
+        // Only a volume's spacing takes more.
+        Some((_, rest)) if rest.contains(',') => Ok(RuleValue::Word(text.into())),
         Some((row_step, col_step)) => Ok(RuleValue::Pair(size(row_step)?, size(col_step)?)),
         None => size(text).map(RuleValue::Number),
     }

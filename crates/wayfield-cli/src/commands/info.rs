@@ -32,11 +32,27 @@ pub fn run(args: &InfoArgs, terminal: Terminal) -> Result<Outcome> {
         ("nodata", json!(nodata)),
         ("unit", json!(info.unit)),
     ];
-    let text = if args.format == Some(Format::Json) {
-        format!("{{{}}}", facts.map(|(key, value)| format!("\"{key}\": {value}")).join(", "))
+    print_facts(&facts, info.dtype, args.format)
+}
+
+/// Prints the facts about a file whose samples are of the type `dtype`.
+pub fn print_facts(
+    facts: &[(&str, Value)],
+    dtype: &str,
+    format: Option<Format>,
+) -> Result<Outcome> {
+    let text = if format == Some(Format::Json) {
+        format!(
+            "{{{}}}",
+            Vec::from_iter(facts.iter().map(|(key, value)| format!("\"{key}\": {value}")))
+                .join(", ")
+        )
     } else {
-        let is_float32 = |key| info.dtype == "float32" && matches!(key, "min" | "max" | "nodata");
-        facts.map(|(key, value)| format!("{key:8} {}", plain(&value, is_float32(key)))).join("\n")
+        let is_float32 = |key: &str| dtype == "float32" && matches!(key, "min" | "max" | "nodata");
+        Vec::from_iter(
+            facts.iter().map(|(key, value)| format!("{key:8} {}", plain(value, is_float32(key)))),
+        )
+        .join("\n")
     };
     writeln!(io::stdout(), "{text}")?;
     Ok(Outcome::Success)

@@ -12,7 +12,7 @@ use crate::args::ScenArgs;
 use crate::terminal::Terminal;
 
 /// Routes are kept only this many at a time: those of one maze would fill a gigabyte.
-const BATCH: usize = 128;
+pub const BATCH: usize = 128;
 /// The rows that differ are listed up to this many.
 const LISTED: usize = 20;
 
@@ -37,19 +37,41 @@ pub fn run(args: &ScenArgs, terminal: Terminal) -> Result<Outcome> {
         Ok::<_, Error>(())
     })?;
 
-    let differing: Vec<_> =
-        queries.iter().zip(costs).filter(|(query, cost)| !query.matches(*cost)).collect();
-    let (rows, each) = (queries.len(), spent.as_secs_f64() / queries.len() as f64);
+    let differing = queries.iter().zip(costs).filter(|(query, cost)| !query.matches(*cost));
+    let differing = differing.map(|(query, found)| {
+        let ends = [query.start, query.goal].map(|cell| cell.to_string());
+        Differing { line: query.line, ends, listed: query.length, found }
+    });
+    report(queries.len(), &Vec::from_iter(differing), spent, args.format)
+}
+
+/// A row whose length is not the one that was found.
+pub struct Differing {
+    pub line: usize,
+    pub ends: [String; 2],
+    pub listed: f64,
+    pub found: Option<f64>,
+}
+
+/// Prints how a run of so many `rows` went.
+pub fn report(
+    rows: usize,
+    differing: &[Differing],
+    spent: Duration,
+    format: Option<Format>,
+) -> Result<Outcome> {
+    let each = spent.as_secs_f64() / rows as f64;
     let mut out = io::stdout().lock();
-    if args.format == Some(Format::Json) {
-        let row = |(query, cost): &(&Query, _)| json!({"line": query.line, "listed": query.length, "found": cost});
+    if format == Some(Format::Json) {
+        let row = |it: &Differing| json!({"line": it.line, "listed": it.listed, "found": it.found});
         let differing: Vec<_> = differing.iter().map(row).collect();
         let report = json!({"rows": rows, "differing": differing, "seconds_per_query": each});
         writeln!(out, "{report}")?;
     } else {
-        for (Query { line, start, goal, length, .. }, cost) in differing.iter().take(LISTED) {
-            let found = cost.map_or("no route".into(), rounded);
-            writeln!(out, "line {line}: {start} to {goal} is listed as {length}, but is {found}")?;
+        for Differing { line, ends: [start, goal], listed, found } in differing.iter().take(LISTED)
+        {
+            let found = found.map_or("no route".into(), rounded);
+            writeln!(out, "line {line}: {start} to {goal} is listed as {listed}, but is {found}")?;
         }
         let (count, micros) = (differing.len(), each * 1e6);
         writeln!(out, "{rows} rows run, {count} differ, {micros:.1} µs per query")?;

@@ -184,7 +184,7 @@ fn a_header_that_claims_too_much_is_refused_at_once() {
         (npy("<f8", "100000, 100000", &[]), "--max-cells"),
         (npy("<f8", "60000, 60000", &[0; 64]), "cut short"),
         (npy("<f8", "0, 5", &[]), "no cells"),
-        (npy("<f8", "2, 2, 2", &[0; 64]), "two axes"),
+        (npy("<f8", "2, 2, 2, 1", &[0; 64]), "two axes"),
         (npy("|O", "1, 1", &[0; 8]), "real numbers"),
         (npy("<f8", "1, 1", &[])[..20].into(), "cut short"),
         (asc("100000"), "--max-cells"),

@@ -20,3 +20,4 @@ mod tables;
 mod traps;
 mod units;
 mod vector_attributes;
+mod volumes;

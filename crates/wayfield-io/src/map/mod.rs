@@ -19,7 +19,7 @@ mod outside;
 mod presentation;
 mod slopes;
 mod walk_table;
-mod walls;
+pub(crate) mod walls;
 
 use wayfield::{Cell, Grid, Layer, Link, PerCell, Shape};
 

@@ -19,7 +19,7 @@ const SIGNS: [(&str, Test); 6] = [
 ];
 
 #[derive(Default)]
-pub(super) struct Walls {
+pub(crate) struct Walls {
     /// The single values, each as a class that costs NaN.
     pub classes: Vec<(f64, f64)>,
     pub comparisons: Comparisons,
@@ -27,7 +27,7 @@ pub(super) struct Walls {
 
 /// Comparisons, of which any one makes a value a wall.
 #[derive(Default)]
-pub(super) struct Comparisons(Vec<(Test, f64)>);
+pub(crate) struct Comparisons(Vec<(Test, f64)>);
 
 impl Walls {
     /// Parses a list with commas, for the layer `numbers`.

@@ -68,7 +68,7 @@ fn plain_form(letter: char) -> char {
 
 pub(super) struct Canvas {
     pub width: usize,
-    height: usize,
+    pub height: usize,
     pub pixels: Vec<[u8; 3]>,
 }
 

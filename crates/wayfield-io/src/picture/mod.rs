@@ -11,7 +11,11 @@ mod key;
 mod labels;
 mod routes;
 mod scale;
+#[cfg(feature = "volumes")]
+mod slices;
 mod view;
 
 pub(crate) use field::field;
 pub(crate) use routes::routes;
+#[cfg(feature = "volumes")]
+pub(crate) use slices::Slices;

@@ -29,7 +29,8 @@ mod xyz;
 
 pub(crate) use detect::{binary_format, is_json};
 pub use info::Info;
-pub(crate) use numbers::{Numbers, cells, open_cells};
-pub(crate) use raster::{Content, InputFormat, Raster, Role, check_band};
+pub(crate) use npy::{NpyDict, not_real};
+pub(crate) use numbers::{Number, Numbers, cells, open_cells, with_number_type};
+pub(crate) use raster::{Content, InputFormat, Raster, Role, check_band, check_claim};
 pub use scenario::{Patch, Query, Scenario};
 pub use text_grid::TextGrid;

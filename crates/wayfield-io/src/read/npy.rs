@@ -14,23 +14,43 @@ use crate::{Error, Options, Result};
 /// How many columns of a Fortran-order file are transposed at a time, so that writes fill cache lines.
 const COLUMNS: usize = 64;
 
-struct NpyHeader {
+/// What a file says before its samples.
+pub(crate) struct NpyDict {
     /// NumPy's letter for the kind of number, and its size in bytes.
-    kind: char,
-    size: usize,
-    swapped: bool,
-    fortran: bool,
+    pub kind: char,
+    pub size: usize,
+    pub swapped: bool,
+    pub fortran: bool,
+    /// The shape, and the same as it is written.
+    pub axes: Vec<usize>,
+    pub sizes: String,
+    data_start: u64,
+}
+
+struct NpyHeader {
+    dict: NpyDict,
     shape: Shape,
+}
+
+impl NpyDict {
+    pub fn read(reader: &mut dyn Read) -> Result<Self> {
+        let (dict, data_start) =
+            read_dict(reader).map_err(|_| Error::invalid("the .npy header is cut short"))?;
+        parse_dict(&dict, data_start)
+    }
 }
 
 pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster> {
     let file_len = input.len;
     let mut reader = input.into_reader();
-    let (dict, data_start) =
-        read_dict(&mut reader).map_err(|_| Error::invalid("the .npy header is cut short"))?;
-    let header = parse_header(&dict, options)?;
+    let dict @ NpyDict { kind, size, data_start, .. } = NpyDict::read(&mut reader)?;
+    let ([rows, cols] | [1, rows, cols] | [rows, cols, 1]) = dict.axes[..] else {
+        let why = format!("a grid has two axes, but this array's shape is ({})", dict.sizes);
+        return Err(Error::invalid(why));
+    };
+    let header = NpyHeader { dict, shape: claimed_shape(rows, cols, options)? };
     let (shape @ Shape { rows, cols }, held) = (header.shape, file_len.saturating_sub(data_start));
-    let needed = shape.cells() as u128 * header.size as u128;
+    let needed = shape.cells() as u128 * size as u128;
     if needed > u128::from(held) {
         let why = format!("{rows} × {cols} cells need {needed} bytes, and it holds {held}");
         return Err(Error::invalid(format!("the file is cut short: {why}")));
@@ -40,7 +60,7 @@ pub(super) fn read(input: Input, role: Role, options: &Options) -> Result<Raster
         return Err(Error::invalid(why).help("save each array in a file of its own"));
     }
     let reader = &mut *reader;
-    let content = match (header.kind, header.size) {
+    let content = match (kind, size) {
         ('b', 1) if role == Role::Open => Content::Open(open_cells(
             shape,
             samples::<u8>(reader, &header)?.iter().map(|&b| b != 0),
@@ -77,7 +97,7 @@ fn read_dict(reader: &mut dyn Read) -> io::Result<(String, u64)> {
     Ok((String::from_utf8_lossy(&dict).replace('"', "'"), 8 + len_bytes as u64 + len))
 }
 
-fn parse_header(dict: &str, options: &Options) -> Result<NpyHeader> {
+fn parse_dict(dict: &str, data_start: u64) -> Result<NpyDict> {
     let broken = |key: &str| Error::invalid(format!("the .npy header has no valid '{key}'"));
     let value = |key: &str| {
         let after = dict.split_once(&format!("'{key}'")).map_or("", |(_, rest)| rest.trim_start());
@@ -97,19 +117,15 @@ fn parse_header(dict: &str, options: &Options) -> Result<NpyHeader> {
     let axes = sizes.split(',').map(|size| size.trim().trim_end_matches('L'));
     let axes = axes.filter(|size| !size.is_empty()).map(str::parse);
     let axes: Vec<usize> = axes.collect::<Result<_, _>>().map_err(|_| broken("shape"))?;
-    let ([rows, cols] | [1, rows, cols] | [rows, cols, 1]) = axes[..] else {
-        let why = format!("a grid has two axes, but this array's shape is ({sizes})");
-        return Err(Error::invalid(why));
-    };
     let swapped = descr.starts_with(if cfg!(target_endian = "little") { '>' } else { '<' });
-    Ok(NpyHeader { kind, size, swapped, fortran, shape: claimed_shape(rows, cols, options)? })
+    Ok(NpyDict { kind, size, swapped, fortran, axes, sizes: sizes.into(), data_start })
 }
 
 fn between(text: &str, open: char, close: char) -> Option<&str> {
     Some(text.strip_prefix(open)?.split_once(close)?.0)
 }
 
-fn not_real(descr: &str) -> Error {
+pub(crate) fn not_real(descr: &str) -> Error {
     Error::invalid(format!("the array's type {} is not one of real numbers", quoted(descr)))
         .help("save it as bool, an integer type, or float16 to float64")
 }
@@ -128,12 +144,12 @@ fn fill<T: Number>(reader: &mut dyn Read, header: &NpyHeader, samples: &mut [T])
     let mut read = |out: &mut [T]| {
         let bytes = bytemuck::cast_slice_mut(out);
         reader.read_exact(bytes).map_err(|cause| Error::os("read", "the samples", &cause))?;
-        if header.swapped {
+        if header.dict.swapped {
             bytes.chunks_exact_mut(size_of::<T>()).for_each(<[u8]>::reverse);
         }
         Ok(())
     };
-    if !header.fortran {
+    if !header.dict.fortran {
         return read(samples);
     }
     let Shape { rows, cols } = header.shape;

@@ -125,16 +125,24 @@ pub(super) fn no_band(band: usize, bands: usize) -> Error {
 
 /// Checks the shape that a header claims against the limit. Call it before taking any memory.
 pub(super) fn claimed_shape(rows: usize, cols: usize, options: &Options) -> Result<Shape> {
-    let limit = options.max_cells.unwrap_or(MAX_CELLS).min(isize::MAX as u64 / 8);
     match rows as u128 * cols as u128 {
         0 => Err(Error::invalid(format!("the grid has no cells: it is {rows} × {cols}"))),
-        cells if cells > u128::from(limit) => {
-            let why = format!("the header claims {rows} × {cols} cells, over the limit of {limit}");
-            let help = message!("if that is right, raise the limit with ", [max_cells]);
-            Err(Error::invalid(why).help(help))
-        }
-        _ => Ok(Shape { rows, cols }),
+        cells => check_claim(cells, &Shape { rows, cols }, options).map(|()| Shape { rows, cols }),
     }
+}
+
+/// Refuses a header whose `shape` has more `cells` than the limit.
+pub(crate) fn check_claim(
+    cells: u128,
+    shape: &dyn std::fmt::Display,
+    options: &Options,
+) -> Result<()> {
+    let limit = options.max_cells.unwrap_or(MAX_CELLS).min(isize::MAX as u64 / 8);
+    if cells <= u128::from(limit) {
+        return Ok(());
+    }
+    let why = format!("the header claims {shape} cells, over the limit of {limit}");
+    Err(Error::invalid(why).help(message!("if that is right, raise the limit with ", [max_cells])))
 }
 
 /// Returns the error for a file that is too short for the shape that it claims.

@@ -10,7 +10,7 @@ use super::{json, npy};
 use crate::{Error, Place, Result, memory, printable, rounded};
 
 /// Writes the costs from some places to others, in a unit of `unit_size`.
-pub(super) fn write(
+pub(crate) fn write(
     costs: &[f64],
     unit_size: f64,
     [from, to]: [&[Place]; 2],

@@ -50,11 +50,22 @@ fn rows<const N: usize>(
 }
 
 fn header(Shape { rows, cols }: Shape, dtype: &str, out: &mut dyn Write) -> Result<()> {
+    npy_header(&[rows, cols], false, dtype, out)
+}
+
+/// Writes all that comes before the samples of an array with two `axes` or more.
+pub(crate) fn npy_header(
+    axes: &[usize],
+    is_fortran: bool,
+    dtype: &str,
+    out: &mut dyn Write,
+) -> Result<()> {
     let magic = b"\x93NUMPY\x01\x00";
     let order = if cfg!(target_endian = "little") { '<' } else { '>' };
     let descr = format!("{order}{dtype}");
-    let dict =
-        format!("{{'descr': '{descr}', 'fortran_order': False, 'shape': ({rows}, {cols}), }}");
+    let shape = Vec::from_iter(axes.iter().map(usize::to_string)).join(", ");
+    let fortran = if is_fortran { "True" } else { "False" };
+    let dict = format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({shape}), }}");
     let len = (magic.len() + 2 + dict.len() + 1).next_multiple_of(ALIGNMENT) - magic.len() - 2;
     out.write_all(magic)?;
     out.write_all(&(len as u16).to_le_bytes())?;

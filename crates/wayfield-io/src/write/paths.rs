@@ -35,7 +35,7 @@ pub(super) fn resolved(path: &Path) -> PathBuf {
 }
 
 /// Whether two paths name one file, through links of either kind.
-pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
+pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
     #[cfg(unix)]
     if let (Ok(one), Ok(other)) = (fs::metadata(one), fs::metadata(other)) {
         use std::os::unix::fs::MetadataExt;

@@ -32,7 +32,7 @@ impl Staged {
     }
 
     /// Has `write` fill a file that will be committed to `path`.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         path: &Path,
         write: impl FnOnce(&File) -> Result<()>,

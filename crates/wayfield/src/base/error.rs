@@ -4,6 +4,7 @@ use super::blockage::Blockage;
 use super::cell::{Cell, Shape};
 use super::no_route::NoRoute;
 use super::point::Point;
+use super::volume_error::VolumeError;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -139,6 +140,9 @@ pub enum Error {
     /// Only [`RouteQuery::find`](crate::RouteQuery::find) reports a missing route as an error.
     #[error(transparent)]
     NoRoute(#[from] NoRoute),
+
+    #[error(transparent)]
+    Volume(#[from] VolumeError),
 }
 
 impl Error {

@@ -14,6 +14,7 @@ mod sort;
 mod tuning;
 mod vectors;
 mod version;
+mod volume_error;
 
 pub use blockage::Blockage;
 pub use buffer::{Buffer, check_memory};
@@ -35,3 +36,4 @@ pub use tuning::{Tuning, thread_count};
 pub(crate) use tuning::{vectorized, with_level};
 pub use vectors::{collect, filled, push, reserve, try_collect, with_capacity};
 pub(crate) use version::{FoundOn, Version};
+pub use volume_error::VolumeError;

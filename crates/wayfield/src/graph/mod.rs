@@ -44,13 +44,14 @@ mod turn_cost;
 mod unit_moves;
 mod wedge;
 
+pub(crate) use derived::{Parabola, lower_to_envelope};
 pub(crate) use edit::{Changes, Edit, Values};
 pub(crate) use endpoints::{Endpoints, Seed, seed_at, shift_to_zero};
-pub(crate) use formula::with_slack;
+pub(crate) use formula::{with_slack, without_slack};
 pub(crate) use grid_graph::Graph;
 pub(crate) use kd_tree::{Bounds, KdTree, NearestSearch, gap};
-pub(crate) use layer::View;
 pub use layer::{Layer, PerCell, Sample};
+pub(crate) use layer::{Number, Reader, View, with_type};
 pub(crate) use layers::Layers;
 pub(crate) use line::Line;
 pub use links::{BY_LINK, Link};

@@ -25,7 +25,7 @@ impl HeapEntry {
 
 /// A whole number that sorts as `distance` does.
 #[inline(always)]
-fn sortable(distance: f64) -> u64 {
+pub(crate) fn sortable(distance: f64) -> u64 {
     let bits = distance.to_bits();
     bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
 }

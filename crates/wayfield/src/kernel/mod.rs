@@ -17,12 +17,12 @@ mod workers;
 
 pub use distance::Distance;
 pub(crate) use distance::{Distances, DistancesMut, Either, Precision, with_distances};
-pub(crate) use heap_entry::HeapEntry;
+pub(crate) use heap_entry::{HeapEntry, sortable};
 pub(crate) use queue::{Estimate, PendingTile, Sides, Tile, TileQueue};
 pub(crate) use scheduler::{Budget, VisitResults};
 pub(crate) use shared_field::SharedField;
-pub(crate) use sweep::{Dirty, Relaxed, relax};
-pub(crate) use tiling::Tiling;
+pub(crate) use sweep::{Dirty, Relaxed, relax, shift_in_left};
+pub(crate) use tiling::{Axis, Tiling};
 pub(crate) use update::{
     Layout, Plane, RowPlace, Sidestepping, StepCosts, Steps, Update, WedgeVectors,
 };

@@ -33,6 +33,9 @@ impl Sides {
     pub const RIGHT: Self = Self(8);
     /// Anywhere, the inside too.
     pub const ANYWHERE: Self = Self(16);
+    /// The two further faces of a volume's brick.
+    pub const FRONT: Self = Self(32);
+    pub const BACK: Self = Self(64);
 
     pub fn has(self, side: Self) -> bool {
         self.0 & side.0 != 0

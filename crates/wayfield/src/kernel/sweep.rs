@@ -271,7 +271,7 @@ fn load<S: Simd, V: SimdBase<S>, const N: usize>(simd: S, row: &[V::Element; N],
 
 /// Each lane's left neighbour, where `left` is the vector before `vector`.
 #[inline(always)]
-fn shift_in_left<S: Simd, V: SimdBase<S>>(left: V, vector: V) -> V {
+pub(crate) fn shift_in_left<S: Simd, V: SimdBase<S>>(left: V, vector: V) -> V {
     match V::LEN {
         2 => left.slide::<1>(vector),
         4 => left.slide::<3>(vector),

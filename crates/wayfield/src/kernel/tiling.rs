@@ -28,15 +28,16 @@ pub(crate) struct Axis {
 }
 
 impl Axis {
-    fn new(len: usize, wraps: bool, side: usize, shared: usize) -> Self {
+    pub fn new(len: usize, wraps: bool, side: usize, shared: usize) -> Self {
         let (stride, end) = (side - shared, if wraps { len } else { len - shared });
-        Self { count: end.div_ceil(stride), stride, shared, end, wraps }
+        Self { count: end.div_ceil(stride).max(1), stride, shared, end, wraps }
     }
 
     /// Where a tile starts. Starts are at least `shared` apart, so no cell lies in three tiles.
     #[inline]
     pub fn start(&self, tile: usize) -> usize {
-        if tile < self.count { (tile * self.stride).min(self.end - self.shared) } else { self.end }
+        let latest = self.end.saturating_sub(self.shared);
+        if tile < self.count { (tile * self.stride).min(latest) } else { self.end }
     }
 
     #[inline]
@@ -63,7 +64,7 @@ impl Axis {
     }
 
     /// The one or two tiles that contain `position`.
-    fn holding(&self, position: usize) -> impl Iterator<Item = usize> + Clone + use<> {
+    pub fn holding(&self, position: usize) -> impl Iterator<Item = usize> + Clone + use<> {
         let owner = self.owner(position);
         let before = self.beside(owner, -1).filter(|_| position < self.start(owner) + self.shared);
         std::iter::once(owner).chain(before)

@@ -22,6 +22,17 @@ impl Address {
     pub fn of<T>(values: &[T]) -> Self {
         Self { start: values.as_ptr().addr(), width: size_of::<T>() }
     }
+
+    /// Asks for `len` values from index `first`, which span no more than three cache lines.
+    #[inline(always)]
+    pub fn prefetch_ends(self, level: Level, first: usize, len: usize) {
+        let (start, last) = (self.start.wrapping_add(first * self.width), len * self.width - 1);
+        hint(level, start);
+        hint(level, start.wrapping_add(last));
+        if last > CACHE_LINE {
+            hint(level, start.wrapping_add(CACHE_LINE));
+        }
+    }
 }
 
 /// A tile is fetched in this many parts, which is about as many stages as a visit has.

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 /// Each layer may use those before it.
-const LAYERS: [&str; 10] =
-    ["base", "tile", "kernel", "graph", "index", "solve", "trace", "grid", "query", "units"];
+const LAYERS: [&str; 11] = [
+    "base", "tile", "kernel", "graph", "index", "solve", "trace", "grid", "query", "units",
+    "volume",
+];
 
 fn files_under(path: &Path) -> Vec<PathBuf> {
     match path.read_dir() {
@@ -24,7 +26,7 @@ fn faults(path: &Path, source: &str) -> Vec<String> {
     let is_faulty = |line: &&str| {
         let is_allowed = |used: &str| LAYERS[..=layer].iter().any(|it| used.starts_with(it));
         let leaves_by_super = line.contains(&"super::".repeat(depth)) && *line != "use super::*;";
-        let reads_rules = line.contains("rules()") && !["graph", "grid"].contains(&name);
+        let reads_rules = line.contains("rules()") && !["graph", "grid", "volume"].contains(&name);
         !line.split("crate::").skip(1).all(is_allowed) || leaves_by_super || reads_rules
     };
     code.filter(is_faulty).map(|line| format!("{path:?}: {line}")).collect()

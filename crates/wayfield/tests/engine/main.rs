@@ -28,3 +28,4 @@ mod ties;
 mod tunings;
 mod turns;
 mod units;
+mod volumes;

@@ -92,7 +92,7 @@ fn lower_to_nearby(row: &mut [f64], padded: &[f64], weight: f64) -> bool {
 
 /// The squared distance to one site, along a row.
 #[derive(Clone, Copy, Default)]
-struct Parabola {
+pub(crate) struct Parabola {
     col: f64,
     /// Its value in its own column.
     least: f64,
@@ -101,7 +101,7 @@ struct Parabola {
 }
 
 /// Replaces the squared distances within columns by those to the sites of all columns.
-fn lower_to_envelope(row: &mut [f64], weight: f64, envelope: &mut [Parabola]) {
+pub(crate) fn lower_to_envelope(row: &mut [f64], weight: f64, envelope: &mut [Parabola]) {
     // The parabolas of the envelope are the lower convex hull of the points (col, at_zero).
     let mut len = 0;
     for (&least, col) in row.iter().zip(0_u32..).filter(|(least, _)| least.is_finite()) {

@@ -13,6 +13,7 @@ mod patch;
 mod wall_distance;
 
 use area::Area;
+pub(crate) use distance_transform::{Parabola, lower_to_envelope};
 
 use super::grid_graph::Graph;
 use super::layer::{Layer, PerCell, with_type};
