@@ -14,9 +14,11 @@ array([[ 0.,  1.,  2.],
 """
 
 from ._corridor import Corridor
+from ._crowd import Crowd
 from ._grid import Field, Grid
 from ._native import AT_SOURCE, BY_LINK, STEPS, UNREACHED, __version__
 from ._outputs import Coverage, Polygons
+from ._plan import Plan
 from ._read import read
 from ._route import Route
 from ._stack import Stack, stack
@@ -29,8 +31,10 @@ __all__ = [
     "UNREACHED",
     "Corridor",
     "Coverage",
+    "Crowd",
     "Field",
     "Grid",
+    "Plan",
     "Polygons",
     "Route",
     "Stack",

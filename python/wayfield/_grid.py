@@ -13,11 +13,13 @@ from . import _amounts, _links, _movement, _native, _notes, _placing
 from ._arguments import PathLike, as_path, as_threads, is_plain_cell
 from ._axes import own_axes
 from ._corridor import Corridor
+from ._crowd import Crowd, GoalsLike
 from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase, Request
 from ._layers import as_layer
 from ._outputs import Amount, OutputOptions, presenting
 from ._places import Places, PlacesLike, as_cells, as_places, as_sources
+from ._plan import Plan, as_seed
 from ._route import Route
 
 if TYPE_CHECKING:
@@ -489,6 +491,46 @@ class Grid(GridBase):
         if (corridor := Corridor._solve(self, request)) is None:
             self._warn_of_corners("route", request, 0)
         return corridor
+
+    def plan(
+        self,
+        starts: PlacesLike,
+        goals: PlacesLike,
+        improve: float = 0,
+        timeout: float = _native.PLAN_TIMEOUT,
+        seed: int = 0,
+        *,
+        threads: int | None = None,
+    ) -> Plan | None:
+        """Brings each unit to its own goal, or gives None if it is proved that they cannot pass.
+
+        In a tick each unit takes one step or link, or waits. Costs steer the units, but every move
+        takes one tick. A start or a goal that is blocked or shared is an error, and so is a goal
+        that its unit could not reach alone.
+
+        Args:
+            starts: The cell of each unit, in any form that `field_from` takes.
+            goals: Likewise, in the same order.
+            improve: The seconds to spend on a better plan. Without it, the same input gives the
+                same plan.
+            timeout: Raises TimeoutError if so many seconds bring neither a plan nor that proof.
+            seed: Chooses how ties fall.
+            threads: The most threads to use; all cores by default.
+        """
+        options = improve, timeout, as_seed(seed), as_threads(threads)
+        return Plan._solve(self, starts, goals, *options)
+
+    def crowd(self, cells: PlacesLike, goals: GoalsLike, *, seed: int = 0) -> Crowd:
+        """Units that move one tick at a time without colliding, as in a game.
+
+        Args:
+            cells: The cell of each unit.
+            goals: One goal for all, or a list or an ``(n, 2)`` array with one for each. A goal is
+                any places, or a field of this grid. So cells that make one goal go in a list of
+                their own.
+            seed: Chooses how ties fall. The same calls with the same seed give the same moves.
+        """
+        return Crowd._of(self, cells, goals, seed)
 
     def prepare(self, memory: int | None = None, *, threads: int | None = None) -> None:
         """Spends the time of a few dozen fields now, to make later routes faster.

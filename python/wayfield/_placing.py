@@ -113,5 +113,6 @@ def locate(
         rules["spacing"] = found["spacing"]
     if is_labelled and crs is None:
         notes = _coordinates.notes(*next(iter(arrays.items())), coordinates, notes)
-    _notes.warn(notes)
+    # A bare transform is the caller's own frame, as a robot's is, and has lost no reference system.
+    _notes.warn([] if transform is not None and crs is None else notes)
     return coordinates

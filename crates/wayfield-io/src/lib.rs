@@ -82,7 +82,7 @@ pub use number::{rounded, with_unit};
 pub use number_or_file::NumberOrFile;
 pub use options::{Options, Unknown};
 pub use output_options::{Margin, OutputOptions};
-pub use places::{Place, Places};
+pub use places::{Place, Places, Units};
 pub use product::{Product, Trip, Values};
 pub use progress::Progress;
 pub use read::{Info, Patch, Query, Scenario, TextGrid};

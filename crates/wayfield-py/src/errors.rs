@@ -2,7 +2,9 @@
 
 use std::io;
 
-use pyo3::exceptions::{PyIndexError, PyMemoryError, PyOverflowError, PyValueError};
+use pyo3::exceptions::{
+    PyIndexError, PyMemoryError, PyOverflowError, PyTimeoutError, PyValueError,
+};
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
 use wayfield::{Error, VolumeError};
@@ -106,6 +108,7 @@ fn exception(error: &Error, message: String) -> PyErr {
             PyOverflowError::new_err(message)
         }
         Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
+        Error::TimedOut { .. } => PyTimeoutError::new_err(message),
         _ => PyValueError::new_err(message),
     }
 }

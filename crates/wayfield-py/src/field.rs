@@ -80,6 +80,11 @@ impl Field {
         interrupt::run(py, || with_field!(self, field => field.step_all(units, &is_avoided)))
     }
 
+    /// The goal that it is for a crowd.
+    pub fn goal(&self) -> wayfield::Goal {
+        with_field!(self, field => field.into())
+    }
+
     fn shape(&self) -> Shape {
         self.0.shape()
     }

@@ -29,6 +29,7 @@ mod rules;
 mod small;
 mod solved;
 mod study;
+mod units;
 mod volume;
 
 use std::ffi::OsString;
@@ -70,6 +71,7 @@ mod _native {
         },
         run_command,
         small::{small_field, small_grid},
+        units::{Crowd, Plan, plan},
         volume::{Volume, VolumeField, VolumeRoute, is_volume, read_volume},
     };
 
@@ -80,6 +82,7 @@ mod _native {
         module.add("AT_SOURCE", wayfield::AT_SOURCE)?;
         module.add("BY_LINK", wayfield::BY_LINK)?;
         module.add("UNREACHED", wayfield::UNREACHED)?;
+        module.add("PLAN_TIMEOUT", wayfield::PlanQuery::DEFAULT_TIMEOUT)?;
         module.add("LINE_REACH", wayfield::chunks::LINE_REACH)?;
         module.add("PLACE_COLUMNS", wayfield_io::bindings::place_columns())?;
         module.add("NAME_COLUMNS", wayfield_io::bindings::NAME_COLUMNS)?;

@@ -114,7 +114,12 @@ pub(crate) fn density<'py>(
         .reshape([shape.rows, shape.cols])
 }
 
-fn write(py: Python<'_>, grid: &Grid, target: Target, product: Product) -> PyResult<Py<PyBytes>> {
+pub(crate) fn write(
+    py: Python<'_>,
+    grid: &Grid,
+    target: Target,
+    product: Product,
+) -> PyResult<Py<PyBytes>> {
     let mut bytes = allocate::Bytes::default();
     interrupt::run_on_files(py, || match target {
         Target(Some(path), _) => grid.0.save(path, product),

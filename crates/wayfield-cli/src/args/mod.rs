@@ -2,6 +2,7 @@
 
 mod grid;
 mod output;
+mod plan;
 mod rules;
 mod turns;
 
@@ -15,6 +16,7 @@ use wayfield_io::{Amount, Format, Margin};
 
 pub use grid::{GridArgs, ReadArgs};
 use output::OutputArgs;
+pub use plan::PlanArgs;
 pub use rules::rule_flags;
 pub use turns::TurnAmounts;
 use turns::heading;
@@ -62,6 +64,8 @@ pub enum Command {
     /// The cost from each of some places to each of others
     #[command(after_help = PLACES)]
     Matrix(MatrixArgs),
+    /// Paths that bring many units to their goals, without collisions
+    Plan(PlanArgs),
     /// What a file holds: its format, shape, values and coordinates
     Info(InfoArgs),
     /// Run a Moving AI scenario file, and check its lengths
@@ -225,7 +229,8 @@ pub struct JobArgs {
     pub snap: Option<f64>,
     /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png, and polygons in .gpkg
     /// or .geojson. Routes: .gpkg .geojson .json .csv .txt .png .tif. Matrices: .csv .json .npy .txt.
-    /// Fields of volumes: .npy .nii .nii.gz .png. A GeoPackage keeps its other layers, and FILE.gpkg:LAYER names ours
+    /// Fields of volumes: .npy .nii .nii.gz .png. Plans: .csv .json .txt .png.
+    /// A GeoPackage keeps its other layers, and FILE.gpkg:LAYER names ours
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,
     /// The format of standard output

@@ -6,5 +6,6 @@ pub mod field;
 pub mod info;
 pub mod matrix;
 pub mod maze;
+pub mod plan;
 pub mod route;
 pub mod scen;

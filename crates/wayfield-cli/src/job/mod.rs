@@ -111,8 +111,13 @@ impl Job {
                 all.append(&mut places.found);
             }
         }
-        let (Some(within), None) = (self.snap, self.snap_in_search()) else { return Ok(all) };
-        for place in &mut all {
+        self.snap(&mut all).map(|()| all)
+    }
+
+    /// Moves each blocked point to an open cell, if `--snap` finds one.
+    pub fn snap(&self, places: &mut [Place]) -> Result<()> {
+        let (Some(within), None) = (self.snap, self.snap_in_search()) else { return Ok(()) };
+        for place in places {
             let Some(point) = place.point() else { continue };
             let open = self.map.grid().snap_point(point, within)?;
             if let Some(cell) = open.filter(|&cell| cell != place.cells[0]) {
@@ -121,7 +126,7 @@ impl Job {
                 place.cells[0] = cell;
             }
         }
-        Ok(all)
+        Ok(())
     }
 
     /// Reads the people and the zones for a table of coverage.

@@ -12,6 +12,7 @@ mod movement;
 mod options_that_meet;
 mod outputs;
 mod places;
+mod plans;
 mod puzzles;
 mod real_maps;
 mod routes;

@@ -144,7 +144,7 @@ impl<'a> Figure<'a> {
         (x + self.corner.0, y + self.corner.1)
     }
 
-    fn centre(&self, point: impl Into<wayfield::Point>) -> Point {
+    pub fn centre(&self, point: impl Into<wayfield::Point>) -> Point {
         let point = point.into();
         self.position((point.row + 0.5, point.col + 0.5))
     }

@@ -1,4 +1,4 @@
-//! Draws fields and routes as PNG pictures, with a title, a scale and a key.
+//! Draws fields, routes and plans as PNG pictures, with a title, a scale and a key.
 
 mod canvas;
 mod extent;
@@ -9,6 +9,7 @@ mod ground;
 mod hexagons;
 mod key;
 mod labels;
+mod plan;
 mod routes;
 mod scale;
 #[cfg(feature = "volumes")]
@@ -16,6 +17,7 @@ mod slices;
 mod view;
 
 pub(crate) use field::field;
+pub(crate) use plan::plan;
 pub(crate) use routes::routes;
 #[cfg(feature = "volumes")]
 pub(crate) use slices::Slices;

@@ -18,7 +18,22 @@ use crate::read::cells;
 
 pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     map.check_up_to_date(trips)?;
-    let (grid, view) = (map.grid(), View::new(map));
+    let view = View::new(map);
+    let mut figure = terrain(map, &view, None, symbols(trips, &map.output_unit()))?;
+    figure.routes(&memory::try_collect(trips.iter().map(|trip| map.line_parts(trip)))?, RED);
+    trips.iter().flat_map(Trip::jumps).for_each(|ends| figure.jump(ends, RED));
+    figure.points(trips.iter().flat_map(marks))?;
+    figure.canvas.write_png(out)
+}
+
+/// Draws the map's costs or heights, over a key with this `heading` and these `symbols`.
+pub(super) fn terrain<'a>(
+    map: &Map,
+    view: &'a View<'a>,
+    heading: Option<&str>,
+    symbols: Vec<(Symbol, String)>,
+) -> Result<Figure<'a>> {
+    let grid = map.grid();
     let height_unit = if map.length_unit() == "metres" { "m" } else { "" };
     let (browns, greens) =
         ((colorous::YELLOW_ORANGE_BROWN, 0.0, 0.7), (colorous::YELLOW_GREEN, 0.6, 0.0));
@@ -33,13 +48,9 @@ pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<(
         let open = ground.as_ref().map_or(GROUND, |(layer, scale)| scale.colour(layer.value(cell)));
         ground::blocked_colour(map, cell).unwrap_or_else(|| view.lit(cell, open))
     };
-    let symbols = symbols(trips, &map.output_unit());
-    let key = Key { scale: ground.as_ref().map(|(_, scale)| scale), symbols, ..Key::default() };
-    let mut figure = Figure::new(map, &view, key, |x, y| view.sample(x, y, colour))?;
-    figure.routes(&memory::try_collect(trips.iter().map(|trip| map.line_parts(trip)))?, RED);
-    trips.iter().flat_map(Trip::jumps).for_each(|ends| figure.jump(ends, RED));
-    figure.points(trips.iter().flat_map(marks))?;
-    figure.canvas.write_png(out)
+    let scale = ground.as_ref().map(|(_, scale)| scale);
+    let key = Key { scale, heading, symbols, ..Key::default() };
+    Figure::new(map, view, key, |x, y| view.sample(x, y, colour))
 }
 
 /// Returns the entries of the key. That of a lone route gives its cost.

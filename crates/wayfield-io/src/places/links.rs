@@ -3,18 +3,17 @@
 use std::path::Path;
 
 use geo_types::{Coord, Geometry};
-use wayfield::{Cell, Link};
+use wayfield::Link;
 
-use super::locate::Axes;
+use super::ends::names_end;
 use super::place::left_out;
-use super::points::axis_columns;
 use crate::error::{Error, Result, quoted};
 use crate::heading::{Column, Heading};
 use crate::map::Map;
 use crate::memory;
 use crate::message::first_few;
 use crate::read::is_json;
-use crate::read::table::{Row, Table, may_have_column};
+use crate::read::table::{Table, may_have_column};
 use crate::text::Text;
 use crate::unit::{Amount, DISTANCE};
 use crate::vector::{self, Feature, Features, Projector};
@@ -65,30 +64,16 @@ impl Map<'_> {
     }
 
     fn links_in_table(&self, text: &Text, links: &mut Vec<Link>) -> Result<()> {
-        let has = |names: &[String], end| names.iter().any(|it| it.split('_').next() == Some(end));
         let no_header = || text.error("no header names the columns of the links").help(CSV_HELP);
-        let table = Table::find(text, |names| has(names, "from") && has(names, "to"))?;
+        let table = Table::find(text, |names| names_end(names, "from") && names_end(names, "to"))?;
         let table = table.ok_or_else(no_header)?;
         let ends = [self.end_columns(&table, "from")?, self.end_columns(&table, "to")?];
         let [Some(from), Some(to)] = ends else { return Err(no_header()) };
         let no_cost = || text.error("the links have no column called cost").help(CSV_HELP);
         let cost = table.amounts("cost", DISTANCE)?.ok_or_else(no_cost)?;
         let both = table.column(&["both"])?;
-        let numbers = [from, to].into_iter().flat_map(|end| match end {
-            EndColumns::Numbers(_, columns) => columns.to_vec(),
-            EndColumns::Place(_) => Vec::new(),
-        });
-        let decimal = table.decimal(&numbers.chain([cost.index]).collect::<Vec<_>>())?;
-        let cell = |row: &Row, end| match end {
-            EndColumns::Numbers(axes, [first, second]) => {
-                let pair =
-                    (table.number(row, first, decimal)?, table.number(row, second, decimal)?);
-                self.locate(axes, pair).map(|it| it.cell).map_err(|it| table.locate(row, first, it))
-            }
-            EndColumns::Place(column) => {
-                self.one_cell(row.get(column)).map_err(|error| table.locate(row, column, error))
-            }
-        };
+        let decimal = table.decimal(&[from.numbers(), to.numbers(), vec![cost.index]].concat())?;
+        let cell = |row, end| self.end_in(&table, row, end, decimal).map(|place| place.cells[0]);
         for row in &table.rows {
             let amount = table.amount(row, &cost, decimal, |amount| self.link_cost(amount))?;
             let is_both =
@@ -104,27 +89,6 @@ impl Map<'_> {
         match self.stated_distance("cost", amount)? {
             cost if (0.0..f64::INFINITY).contains(&cost) => Ok(cost),
             _ => Err(Error::invalid(format!("a link's cost must be 0 or more, not {amount}"))),
-        }
-    }
-
-    /// The columns that give the end called `end`. Of several, those that the map can use come first.
-    fn end_columns(&self, table: &Table, end: &str) -> Result<Option<EndColumns>> {
-        let pairs = axis_columns(table, &format!("{end}_"))?;
-        let pair = pairs.iter().find(|pair| self.can_locate(pair.0)).or(pairs.first());
-        pair.map(|&(axes, columns)| self.check_axis_units(table, axes, columns)).transpose()?;
-        let numbers = pair.map(|&(axes, columns)| EndColumns::Numbers(axes, columns));
-        Ok(numbers.or(table.column(&[end])?.map(EndColumns::Place)))
-    }
-
-    /// The one cell that a place stands for, which is no file.
-    fn one_cell(&self, place: &str) -> Result<Cell> {
-        let error = |why| Error::invalid(format!("{} {why}", quoted(place)));
-        match self.places_in_text(place)?.as_deref() {
-            Some([only]) => Ok(only.cells[0]),
-            Some(_) => Err(error("marks several cells, but a link's end is one")),
-            None => Err(error("is not a place").help(
-                "a place is cell:ROW,COL, xy:X,Y, lonlat:LON,LAT, or a character of a text map",
-            )),
         }
     }
 
@@ -163,13 +127,6 @@ impl Map<'_> {
         notes.extend(left_out(&layer.name, unplaced.into_iter().map(label), layer.rows.len(), why));
         Ok(notes)
     }
-}
-
-/// The columns that give one end of each link.
-#[derive(Clone, Copy)]
-enum EndColumns {
-    Numbers(Axes, [usize; 2]),
-    Place(usize),
 }
 
 /// The first and the last position of a line. Its parts must meet, as they do at the antimeridian.

@@ -1,5 +1,6 @@
 //! The ways to name cells of a map: by index, by coordinates, by character, or in a file.
 
+mod ends;
 mod features;
 mod links;
 mod locate;
@@ -9,12 +10,14 @@ mod place;
 pub(crate) mod points;
 mod shapes;
 pub(crate) mod starts;
+mod units;
 mod wkt_column;
 
 use std::path::Path;
 
 use locate::Axes;
 pub use place::{Place, Places};
+pub use units::Units;
 
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::map::Map;

@@ -6,7 +6,7 @@ mod values;
 
 use std::sync::Arc;
 
-use wayfield::{Cell, Point, Route};
+use wayfield::{Cell, Plan, Point, Route};
 
 pub use self::values::Values;
 pub(crate) use self::values::{OutputRaster, Subject};
@@ -33,6 +33,8 @@ pub enum Product<'a> {
     Density(&'a [Trip<'a>]),
     /// A table of coverage.
     Coverage(&'a Coverage),
+    /// A plan, with a name for each of its units or for none.
+    Plan(&'a Plan, &'a [String]),
 }
 
 /// A route, or the lack of one, and the names of its ends.

@@ -25,7 +25,7 @@ pub(crate) struct Table<'a> {
 pub(crate) struct Row<'a> {
     fields: csv::StringRecord,
     /// The row as it stands in the file.
-    source: &'a str,
+    pub source: &'a str,
 }
 
 impl Row<'_> {

@@ -68,6 +68,8 @@ pub enum Kind {
     Density,
     /// A table of coverage.
     Coverage,
+    /// A plan for many units.
+    Plan,
 }
 
 impl Kind {
@@ -81,6 +83,7 @@ impl Kind {
             Product::Coverage(_) => Self::Coverage,
             Product::Route(_) | Product::Routes(_) => Self::Route,
             Product::Matrix(..) => Self::Matrix,
+            Product::Plan(..) => Self::Plan,
         }
     }
 
@@ -93,6 +96,7 @@ impl Kind {
             }
             Self::Directions | Self::Density => &[Tif, Asc, Npy, Csv, Json, Txt, Png],
             Self::Coverage => &[Csv],
+            Self::Plan => &[Csv, Json, Txt, Png],
             Self::Route => &[GeoJson, Json, Csv, Txt, Png, Gpkg, Tif],
             Self::Matrix => &[Csv, Json, Npy, Txt],
         }
@@ -111,6 +115,7 @@ impl Kind {
             Self::Corridor => "a corridor",
             Self::Density => "a density",
             Self::Coverage => "a table",
+            Self::Plan => "a plan",
             Self::Route => "a route",
             Self::Matrix => "a matrix",
         };

@@ -20,6 +20,7 @@ mod matrix;
 mod npy;
 mod paths;
 mod plain;
+mod plan;
 mod routes;
 mod sidecars;
 mod staged;
@@ -112,6 +113,7 @@ impl Map<'_> {
             }
             Product::Density(trips) => write_density(self, trips, format, out),
             Product::Coverage(table) => coverage::csv(table, out),
+            Product::Plan(plan, names) => plan::write(self, plan, names, format, out),
             Product::Route(trip) => write_routes(self, &[trip], false, format, out),
             Product::Routes(trips) => write_routes(self, trips, true, format, out),
             Product::Matrix(costs, from, to) => {

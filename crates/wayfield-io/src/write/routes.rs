@@ -46,7 +46,7 @@ pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write
 }
 
 /// Returns the position of a point, with the same digits as CSV has.
-fn xy(coordinates: &Coordinates, point: Point) -> [f64; 2] {
+pub(super) fn xy(coordinates: &Coordinates, point: Point) -> [f64; 2] {
     serde_json::from_str(&format!("[{}]", coordinates.xy_text(point))).unwrap_or([f64::NAN; 2])
 }
 

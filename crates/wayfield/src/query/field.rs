@@ -116,6 +116,11 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
         (self.inputs.sources.open.iter().chain(&self.inputs.sources.blocked), self.inputs.limit)
     }
 
+    /// Whether its query had places to avoid or to stop at.
+    pub(crate) fn is_overlaid(&self) -> bool {
+        self.inputs.overlaid.is_some()
+    }
+
     /// Gives the buffer back, for the next query to solve into.
     pub fn into_buffer(self) -> B {
         self.buffer

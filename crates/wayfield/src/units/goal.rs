@@ -15,7 +15,7 @@ use crate::query::Field;
 /// of a field. Cloning it is cheap, and units with equal goals share one field.
 #[derive(Clone)]
 pub struct Goal {
-    /// The places, unless they did not fit in memory.
+    /// The places, or why there are none.
     places: Result<Arc<Vec<Source>>>,
     limit: f64,
     /// The map of the field that it was made from.
@@ -55,9 +55,14 @@ impl From<(usize, usize)> for Goal {
     }
 }
 
-/// The field's sources, with their starts and its limit. It must be a field of the crowd's grid.
+/// The field's sources, with their starts and its limit. It must be a field of the crowd's grid,
+/// with no `avoid` or `stop_at`.
 impl<D: Distance, B: AsRef<[D]>> From<&Field<'_, D, B>> for Goal {
     fn from(field: &Field<'_, D, B>) -> Self {
+        if field.is_overlaid() {
+            let problem = "cannot be a field with avoid or stop_at; block those cells with set";
+            return Self { places: Err(Error::bad_rule("a goal", problem)), limit: 0.0, map: None };
+        }
         let (seeds, limit) = field.seeds_and_limit();
         let places = seeds.map(|seed| Source::from(seed.cell).start(seed.start));
         Self { limit, map: Some(field.grid().0.history.version), ..Self::any_of(places) }

@@ -12,7 +12,7 @@ pub use commands::Patch;
 use crate::error::quoted;
 use crate::message::message;
 use crate::text::{Text, end_of};
-use crate::{Error, Files, Result, memory, number};
+use crate::{Error, Files, Result, input, memory, number};
 
 /// A Moving AI scenario file.
 #[derive(Clone, Debug)]
@@ -48,16 +48,24 @@ impl Scenario {
     /// Reads a file; `-` is standard input.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let text = Files::default().open(path)?.into_text()?;
+        Self::from_text(&Files::default().open(path)?.into_text()?, path)
+    }
+
+    /// Whether a file is named as a scenario, or begins as one.
+    pub(crate) fn is_one(text: &Text, path: &Path) -> bool {
+        let first = text.lines().map(str::trim).find(|line| !line.is_empty());
+        let is_version = |line: &str| version(line).and_then(number::finite).is_some();
+        input::extension(path) == "scen" || first.is_some_and(is_version)
+    }
+
+    pub(crate) fn from_text(text: &Text, path: &Path) -> Result<Self> {
         memory::check(16 * text.as_str().len())?;
         let lines = text.numbered_lines().map(|(number, line)| (number, line.trim()));
-        let is_version =
-            |line: &str| line.get(..7).is_some_and(|it| it.eq_ignore_ascii_case("version"));
-        let rows = lines.filter(|(_, line)| !line.is_empty() && !is_version(line));
+        let rows = lines.filter(|(_, line)| !line.is_empty() && version(line).is_none());
         let starts_open = rows.clone().any(|(_, line)| line == commands::COMMANDS);
         let queries = match starts_open {
-            true => commands::read((&text, path), rows)?,
-            false => memory::try_collect(rows.map(|(number, line)| query(&text, number, line)))?,
+            true => commands::read((text, path), rows)?,
+            false => memory::try_collect(rows.map(|(number, line)| query(text, number, line)))?,
         };
         if queries.is_empty() {
             return Err(text.error("the scenario has no rows"));
@@ -121,6 +129,12 @@ impl Query {
             None => self.length == -1.0 || (self.length == 0.0 && self.start != self.goal),
         }
     }
+}
+
+/// What follows the word "version", if the line begins with that.
+fn version(line: &str) -> Option<&str> {
+    let (word, rest) = line.split_at_checked(7)?;
+    word.eq_ignore_ascii_case("version").then(|| rest.trim())
 }
 
 fn query(text: &Text, number: usize, line: &str) -> Result<Query> {

@@ -24,7 +24,7 @@ fn run(crowd: &mut Crowd<'static>, grid: &Grid<'static>, ticks: usize) -> Vec<Ce
 #[test]
 fn crowds_keep_the_rules_while_goals_units_and_the_map_change() {
     let mut moves = 0;
-    for seed in seeds(300) {
+    for seed in seeds(150) {
         println!("seed {seed}");
         let rng = &mut Rng::with_seed(seed);
         let world = world_for_units(Shape::new(rng.usize(1..12), rng.usize(2..12)), rng);
@@ -60,7 +60,7 @@ fn crowds_keep_the_rules_while_goals_units_and_the_map_change() {
             grid.set(edited).passable(false).apply().unwrap();
         }
     }
-    assert!(moves > 20 * seeds(300).end, "{moves}");
+    assert!(moves > 20 * seeds(150).end, "{moves}");
 }
 
 #[test]

@@ -8,6 +8,12 @@ use wayfield_testkit::{Oracle, Rng, World, seeds};
 use super::{drawn, shuffled_cells, world_for_units};
 use crate::tunings;
 
+/// A clock that goes on by a second whenever it is read, so that no test depends on the machine.
+fn counting_clock() -> f64 {
+    thread_local!(static SECONDS: std::cell::Cell<f64> = const { std::cell::Cell::new(0.0) });
+    SECONDS.replace(SECONDS.get() + 1.0)
+}
+
 /// Up to so many units, each of which could reach its goal alone.
 fn random_units(world: &World, most: usize, rng: &mut Rng) -> (Vec<Cell>, Vec<Cell>) {
     let oracle = Oracle::new(world);
@@ -30,13 +36,13 @@ fn plans_keep_the_rules_and_improving_never_costs() {
         let rng = &mut Rng::with_seed(seed);
         let world = world_for_units(Shape::new(rng.usize(3..14), rng.usize(3..14)), rng);
         let (starts, goals) = random_units(&world, rng.usize(1..=world.shape.cells() / 4), rng);
-        let query = world.grid().plan(&starts, &goals).seed(seed);
-        let first = match query.clone().timeout(0.05).solve() {
+        let query = world.grid().plan(&starts, &goals).seed(seed).clock(counting_clock);
+        let first = match query.clone().timeout(100.0).solve() {
             Ok(Some(plan)) => plan,
             Ok(None) | Err(Error::TimedOut { .. }) => continue,
             Err(error) => panic!("seed {seed}: {error}"),
         };
-        let better = query.improve(0.002).solve().unwrap().unwrap();
+        let better = query.timeout(1e9).improve(5.0).solve().unwrap().unwrap();
         for plan in [&first, &better] {
             assert_eq!(
                 Oracle::new(&world).check_plan(plan, &starts, &goals),
@@ -59,7 +65,8 @@ fn there_is_a_plan_exactly_when_a_search_over_joint_states_finds_one() {
         if rng.bool() {
             world.passable = Some(world.cells().map(|_| rng.u8(..4) > 0).collect());
         }
-        let (starts, goals) = random_units(&world, rng.usize(2..=4), rng);
+        let most = if world.shape.cells() > 6 { 3 } else { 5 };
+        let (starts, goals) = random_units(&world, rng.usize(2..=most), rng);
         let (oracle, plan) = (Oracle::new(&world), world.grid().plan(&starts, &goals).solve());
         let plan = plan.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         assert_eq!(plan.is_some(), oracle.has_plan(&starts, &goals), "seed {seed}");
@@ -77,7 +84,7 @@ fn every_way_of_filling_the_tables_gives_the_same_plan() {
         let rng = &mut Rng::with_seed(seed);
         let world = world_for_units(Shape::new(rng.usize(16..24), rng.usize(16..24)), rng);
         let (starts, goals) = random_units(&world, rng.usize(8..40), rng);
-        let query = world.grid().plan(&starts, &goals).timeout(0.05);
+        let query = world.grid().plan(&starts, &goals).clock(counting_clock).timeout(200.0);
         let Ok(Some(plan)) = query.solve() else { continue };
         assert_eq!(Oracle::new(&world).check_plan(&plan, &starts, &goals), Ok(()), "seed {seed}");
         for (name, tuning) in tunings::for_fields(seed) {
