@@ -156,18 +156,18 @@ function withGoals(grid: GridCore, goals: unknown[], work: (all: native.Goals) =
 
 /** The numbers of the units that are given by number, or by a flag for each. */
 function asUnits(state: State, units: unknown): Float64Array {
-  const listed = isList(units) ? Array.from(units) : [units];
-  if (isArrayOf(Uint8Array, units) || (isList(units) && typeof units[0] === "boolean")) {
-    const { length } = read(state, (crowd) => crowd.arrived());
+  const listed = isList(units) ? units : [units];
+  if (isArrayOf(Uint8Array, units) || (listed === units && typeof listed[0] === "boolean")) {
+    const length = read(state, (crowd) => crowd.count());
     if (listed.length !== length) {
       throw new Error(`units must have a flag for each of the ${length}, not ${listed.length}`);
     }
     const numbers: number[] = [];
     for (let unit = 0; unit < length; unit++) if (listed[unit]) numbers.push(unit);
-    return Float64Array.from(numbers);
+    return new Float64Array(numbers);
   }
-  if (!listed.every((unit) => typeof unit === "number" && unit >>> 0 === unit)) {
+  if (!Array.from(listed).every((unit) => typeof unit === "number" && unit >>> 0 === unit)) {
     throw wrongType("units", "a unit's number, an array of those, or a flag for each unit", units);
   }
-  return Float64Array.from(listed as number[]);
+  return Float64Array.from(listed as ArrayLike<number>);
 }

@@ -107,7 +107,13 @@ impl Crowd {
     }
 
     pub fn arrived(&self) -> Result<Uint8Array> {
-        Ok(support::collect(self.0.arrived().iter().map(|&has| u8::from(has)))?[..].into())
+        let mut flags = arrays::with_capacity(self.0.arrived().len())?;
+        flags.extend(self.0.arrived().iter().map(|&has| u8::from(has)));
+        Ok(flags[..].into())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.arrived().len()
     }
 
     pub fn shrink(&mut self) {

@@ -27,6 +27,42 @@ pub(super) struct Choice {
     pub node: Node,
 }
 
+/// The first choice of a unit that has no other beside it: any move along a cheapest route. Most units
+/// are so, and this takes a fraction of the time of listing their choices.
+#[inline(always)]
+pub(super) fn lone_choice(
+    guide: &mut impl Guide,
+    (holders, random): (&[Holders], &mut Random),
+    (unit, from): (Unit, Node),
+) -> Option<Node> {
+    let (here, exits) = (guide.distance(unit, from), guide.exits(from));
+    if exits.end - exits.start > 32 || here == f64::INFINITY {
+        return None;
+    }
+    // It has no branch on the distances, which no processor could predict.
+    let (mut on_route, mut beside, mut number) = (0_u32, NONE, exits.end);
+    while number > exits.start {
+        number -= 1;
+        let exit = guide.exit(number);
+        on_route =
+            on_route << 1 | u32::from(is_on_route(here, exit.cost, guide.distance(unit, exit.to)));
+        beside &= holders[exit.to as usize].now;
+    }
+    if on_route == 0 || beside != NONE {
+        return None;
+    }
+    let skipped = random.below(on_route.count_ones() as usize);
+    on_route &= on_route - u32::from(skipped > 0);
+    (1..skipped).for_each(|_| on_route &= on_route - 1);
+    Some(guide.exit(exits.start + on_route.trailing_zeros() as usize).to)
+}
+
+/// Whether a move of this `cost`, from a finite distance to another, is along a cheapest route.
+#[inline(always)]
+fn is_on_route(here: f64, cost: f64, there: f64) -> bool {
+    (there < here) & (cost + there - here <= ROUNDING * here.abs())
+}
+
 /// Appends the nodes that `unit` may take, ranked by the cost that each adds to its way. With
 /// `keeps_goal`, those are cells of its goal.
 #[inline(always)]
@@ -50,7 +86,7 @@ pub(super) fn list_choices(
         }
         // Only a unit on a cell that was blocked under it is lost beside a cell that is not.
         let detour = if is_lost { there } else { exit.cost + there - here };
-        let is_on_route = (there < here) & (detour <= ROUNDING * here.abs()) & !is_lost;
+        let is_on_route = is_on_route(here, exit.cost, there) & !is_lost;
         has_way |= is_on_route | is_lost & (there < here);
         let rank = std::hint::select_unpredictable(is_on_route, ON_ROUTE, rank_of(detour));
         choices.push(Choice { rank, node: exit.to });

@@ -127,13 +127,18 @@ impl<'a> Crowd<'a> {
         let units = self.goal_of.iter().zip(&self.nodes);
         courses.extend(units.map(|(&goal, &node)| Course::new(&self.goals[goal as usize], node)));
 
-        let mut resting = with_capacity(self.order.len())?;
-        self.order.retain(|&unit| {
-            let is_under_way = courses[unit as usize].is_under_way(self.nodes[unit as usize]);
-            resting.extend((!is_under_way).then_some(unit));
-            is_under_way
-        });
-        self.order.extend(resting);
+        // The units that are under way keep their order, and the others go to the end.
+        let (mut resting, mut under_way) = (with_capacity(self.order.len())?, 0);
+        for at in 0..self.order.len() {
+            let unit = self.order[at];
+            if courses[unit as usize].is_under_way(self.nodes[unit as usize]) {
+                self.order[under_way] = unit;
+                under_way += 1;
+            } else {
+                resting.push(unit);
+            }
+        }
+        self.order[under_way..].copy_from_slice(&resting);
 
         let mut guide = CrowdGuide {
             stepper: grid.stepper(),

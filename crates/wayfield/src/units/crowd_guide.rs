@@ -68,7 +68,7 @@ enum Aim {
 
 impl<'c> Course<'c> {
     /// The course of a unit on `node`, whose goal is up to date.
-    #[inline]
+    #[inline(always)]
     pub fn new(goal: &'c SharedGoal<'c>, node: Node) -> Self {
         let nearest = goal.field.as_ref().expect("a crowd solves its fields before it steps");
         let (field, aim) = match &goal.vacancy_field {
@@ -81,7 +81,7 @@ impl<'c> Course<'c> {
     }
 
     /// Whether the unit on `node` has a way to make, and so gains priority.
-    #[inline]
+    #[inline(always)]
     pub fn is_under_way(&self, node: Node) -> bool {
         self.aim != Aim::Queue
             && !has_bit(self.end_bits, node)
@@ -125,7 +125,7 @@ impl Guide for CrowdGuide<'_> {
         self.known.exits[number]
     }
 
-    #[inline]
+    #[inline(always)]
     fn corners_beside(&self, from: Node, to: Node) -> Option<[Node; 2]> {
         if !self.has_crossings {
             return None;

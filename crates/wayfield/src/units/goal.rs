@@ -120,11 +120,17 @@ impl<'a> SharedGoal<'a> {
 
     /// Whether a unit on the open `node` has arrived. Before the field is solved, that is known only
     /// of the targets with the least start.
+    #[inline(always)]
     pub fn ends_at(&self, node: Node) -> bool {
         match self.end_bits.is_empty() {
             false => has_bit(&self.end_bits, node),
-            true => self.targets.contains(&(node, self.least_start)),
+            true => self.is_least_target(node),
         }
+    }
+
+    #[cold]
+    fn is_least_target(&self, node: Node) -> bool {
+        self.targets.contains(&(node, self.least_start))
     }
 
     /// Solves the field, or brings it up to date with `grid`.

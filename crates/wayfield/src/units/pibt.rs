@@ -4,7 +4,9 @@
 //! chooses at once. If the holder has nowhere to go it stays, and the pusher tries its next choice.
 //! No unit is pushed twice, so a tick takes time in proportion to the units.
 
-use super::choices::{Choice, Holders, bring_best_forward, list_choices, sort_worst_first};
+use super::choices::{
+    Choice, Holders, bring_best_forward, list_choices, lone_choice, sort_worst_first,
+};
 use super::guide::{Guide, NONE, Node, Unit};
 use super::random::Random;
 use super::swap::swap_partner;
@@ -98,8 +100,14 @@ impl Pibt {
                 continue;
             }
             let from = now[unit as usize];
-            if guide.is_goal(unit, from) && self.holders[from as usize].next == NONE {
-                self.assign(unit, from);
+            let obvious = match guide.is_goal(unit, from) {
+                true => Some(from),
+                false => lone_choice(guide, (&self.holders, &mut self.random), (unit, from)),
+            };
+            if let Some(to) = obvious
+                && self.is_free(guide, from, to)
+            {
+                self.assign(unit, to);
             } else if !self.choose(guide, now, unit) {
                 return Err(Refusal::Trapped);
             }
@@ -180,18 +188,21 @@ impl Pibt {
     }
 
     /// Whether a move meets, swaps with or crosses none of the moves that are settled.
-    #[inline]
+    #[inline(always)]
     fn is_free(&self, guide: &impl Guide, from: Node, to: Node) -> bool {
-        let is_made = |from: Node, to: Node| {
-            let unit = self.holders[from as usize].now;
-            unit != NONE && self.next[unit as usize] == to
-        };
         self.holders[to as usize].next == NONE
-            && !is_made(to, from)
-            && !guide.corners_beside(from, to).is_some_and(|[a, b]| is_made(a, b) || is_made(b, a))
+            && !self.is_made(to, from)
+            && !matches!(guide.corners_beside(from, to), Some([a, b]) if self.is_made(a, b) || self.is_made(b, a))
     }
 
-    #[inline]
+    /// Whether a move from one node to another is settled.
+    #[inline(always)]
+    fn is_made(&self, from: Node, to: Node) -> bool {
+        let unit = self.holders[from as usize].now;
+        unit != NONE && self.next[unit as usize] == to
+    }
+
+    #[inline(always)]
     fn assign(&mut self, unit: Unit, to: Node) {
         (self.next[unit as usize], self.holders[to as usize].next) = (to, unit);
     }

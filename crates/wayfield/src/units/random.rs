@@ -5,14 +5,14 @@
 pub(super) struct Random(pub u64);
 
 impl Random {
-    #[inline]
+    #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         mixed(self.0)
     }
 
     /// A number below `end`, which is from 1 to 2³².
-    #[inline]
+    #[inline(always)]
     pub fn below(&mut self, end: usize) -> usize {
         (((self.bits() >> 32) * end as u64) >> 32) as usize
     }
@@ -25,7 +25,7 @@ impl Random {
 }
 
 /// Scrambles a number, so that each of its bits changes half of the result's.
-#[inline]
+#[inline(always)]
 pub(super) fn mixed(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
