@@ -34,6 +34,6 @@ for tick in range(1, 301):
         is_loaded[robot] = not is_loaded[robot]
         crowd.set_goal(robot, "P" if is_loaded[robot] else orders.choice(shelves))
     if tick == 100:
-        grid.set([(8, 13), (9, 13)], passable=False)  # A spill, which the crowd now goes round.
+        grid.set([(8, 18), (9, 18)], passable=False)  # A spill, which the crowd now goes round.
     if tick % 100 == 0:
         print(f"tick {tick}: {packed} items packed")

@@ -64,6 +64,19 @@ class Scene:
         grid.set([(0, 1), (1, 0), (1, 1)], cost=1e4)
         return field
 
+    def long_plan(self) -> Callable[[], object]:
+        """Most of its time goes to the graph and the distances."""
+        starts, goals = ([(row, col) for col in range(40)] for row in (0, 990))
+        return on_one_thread(wayfield.Grid(cost=self.cost[:1000, :1000]).plan, starts, goals)
+
+
+def endless_plan() -> Callable[[], object]:
+    """Two units cannot pass in the first row, and the others have too many states to prove that."""
+    passable = np.ones((10, 10), bool)
+    passable[1] = False
+    starts = np.argwhere(passable)[::3]
+    return functools.partial(wayfield.Grid(passable).plan, starts, starts[[1, 0, *range(2, 30)]])
+
 
 Call = Callable[[], object]
 
@@ -89,6 +102,9 @@ CALLS: dict[str, Callable[[Scene], Call]] = {
     "all routes": lambda it: functools.partial(it.grid.all_routes, it.starts, it.goals),
     "matrix": lambda it: functools.partial(it.grid.matrix, it.starts, it.goals),
     "corridor": lambda it: on_one_thread(it.grid.corridor, *it.ends),
+    "plan": Scene.long_plan,
+    "plan, endless": lambda _: endless_plan(),
+    "crowd": lambda it: it.grid.replace(moves=8).crowd(it.starts, it.goals).step,
     "prepare": lambda it: on_one_thread(it.grid.replace().prepare, 16 * it.cost.size),
     "Grid": lambda it: functools.partial(wayfield.Grid, cost=it.cost, copy=False, **SLOW_RULES),
     "wall_distance": lambda it: wayfield.Grid(cost=it.cost, hex="odd-r").wall_distance,

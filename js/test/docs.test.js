@@ -5,6 +5,7 @@ import { claims, examples, printed } from "./support/examples.js";
 const PAGES = [
   "docs/javascript.md",
   "docs/links.md",
+  "docs/many-units.md",
   "tests/released/manual/README.md",
   "tests/released/manual/docs/javascript.md",
 ];

@@ -107,7 +107,7 @@ class Plan:
 
 def unit_cells(name: str, given: object, grid: GridBase) -> Places:
     """The places in the argument `name`, each of which must be the one cell of a unit."""
-    places = as_places(name, given, grid._native, needs_open=False)
+    places = as_places(name, given, grid._native)
     for unit, (count, *_) in enumerate(places.features or ()):
         if count != 1:
             raise ValueError(f"{name} gives unit {unit} an area of {count} cells; it needs one")

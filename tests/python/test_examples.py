@@ -26,6 +26,11 @@ def test_a_program_prints_what_the_manual_shows(root, name, capsys):
     assert capsys.readouterr().out == dict(SHOWN.findall(pages))[name]
 
 
+@pytest.mark.parametrize("name", ["fleet.py", "horde.py"])
+def test_a_program_of_many_units_prints_what_the_manual_shows(name, capsys):
+    test_a_program_prints_what_the_manual_shows(ROOT, name, capsys)
+
+
 def test_monsters_never_share_a_cell_and_all_close_in():
     program = run("roguelike.py")
     game, events = program["Game"](program["CELLAR"], program["CAVE"]), []

@@ -121,7 +121,7 @@ def test_a_picture_is_animated_from_the_starts_to_the_goals(tmp_path):
             return [picture.seek(at) or on_map() for at in range(picture.n_frames)]
 
     moving, resting = frames((0, 0), (0, 2)), frames((0, 2), (0, 2))
-    assert len({frame.tobytes() for frame in moving}) == len(moving) == 9
+    assert len({frame.tobytes() for frame in moving}) == len(moving) == 7
     assert len(resting) == 1 and np.array_equal(moving[-1], resting[0])
 
 

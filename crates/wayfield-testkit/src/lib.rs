@@ -56,6 +56,9 @@ mod manual {
 
     #[doc = include_str!("../../../docs/volumes.md")]
     struct Volumes;
+
+    #[doc = include_str!("../../../docs/many-units.md")]
+    struct ManyUnits;
 }
 
 /// The same pages as they were released.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use png::{BlendOp, ColorType, Compression, Encoder, EncodingError};
+use png::{BlendOp, ColorType, DeflateCompression, Encoder, EncodingError, Filter};
 use wayfield::Plan;
 
 use super::canvas::{Canvas, Colour, INK, WHITE, mix};
@@ -14,10 +14,10 @@ use super::view::View;
 use crate::{Error, Map, Result, memory};
 
 /// Units glide through up to so many frames in a tick, as long as the plan has few ticks.
-const MOST_FRAMES_PER_TICK: usize = 4;
+const MOST_FRAMES_PER_TICK: usize = 3;
 /// A plan of more ticks than this shows only some of them.
 const MOST_FRAMES: usize = 400;
-const FRAME_MILLISECONDS: u16 = 50;
+const FRAME_MILLISECONDS: u16 = 60;
 /// How long the first and the last frame stay.
 const PAUSE_MILLISECONDS: u16 = 1200;
 
@@ -44,7 +44,8 @@ pub(crate) fn plan(map: &Map, plan: &Plan, out: &mut dyn Write) -> Result<()> {
     memory::check(24 * width * height)?;
     let mut encoder = Encoder::new(out, width as u32, height as u32);
     encoder.set_color(ColorType::Rgba);
-    encoder.set_compression(Compression::Fast);
+    encoder.set_deflate_compression(DeflateCompression::Level(3));
+    encoder.set_filter(Filter::NoFilter);
     encoder.set_animated(last as u32 + 1, 0).map_err(failure)?;
     let mut writer = encoder.write_header().map_err(failure)?;
     let (mut canvas, mut shown) = (Canvas::new(width, height)?, Canvas::new(width, height)?);
@@ -66,11 +67,7 @@ pub(crate) fn plan(map: &Map, plan: &Plan, out: &mut dyn Write) -> Result<()> {
             BLUE,
             1.0,
         );
-        // A pixel that stays the same is left clear, which takes next to no room.
-        for ((change, &[r, g, b]), old) in changes.iter_mut().zip(&canvas.pixels).zip(&shown.pixels)
-        {
-            *change = if frame > 0 && [r, g, b] == *old { [0; 4] } else { [r, g, b, 255] };
-        }
+        mark_changes(&canvas, (frame > 0).then_some(&shown), &mut changes);
         let delay =
             if frame == 0 || frame == last { PAUSE_MILLISECONDS } else { FRAME_MILLISECONDS };
         writer.set_frame_delay(delay, 1000).map_err(failure)?;
@@ -79,6 +76,26 @@ pub(crate) fn plan(map: &Map, plan: &Plan, out: &mut dyn Write) -> Result<()> {
         std::mem::swap(&mut canvas, &mut shown);
     }
     writer.finish().map_err(failure)
+}
+
+/// Makes `changes` the pixels of a frame. Those that are `shown` already stay clear, which takes next
+/// to no room.
+fn mark_changes(frame: &Canvas, shown: Option<&Canvas>, changes: &mut [[u8; 4]]) {
+    /// Most runs of so many pixels are the same, and are compared at once.
+    const RUN: usize = 64;
+    changes.as_flattened_mut().fill(0);
+    for (index, (changes, new)) in changes.chunks_mut(RUN).zip(frame.pixels.chunks(RUN)).enumerate()
+    {
+        let old = shown.map(|it| &it.pixels[index * RUN..][..new.len()]);
+        if old == Some(new) {
+            continue;
+        }
+        for (at, (change, &[red, green, blue])) in changes.iter_mut().zip(new).enumerate() {
+            if old.is_none_or(|old| old[at] != new[at]) {
+                *change = [red, green, blue, 255];
+            }
+        }
+    }
 }
 
 /// Draws the units a `share` of the way from one tick to the next.

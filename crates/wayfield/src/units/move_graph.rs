@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::deadline::Deadline;
 use super::guide::{NONE, Node};
-use crate::base::{Result, collect, filled};
+use crate::base::{Result, filled, with_capacity};
 
 /// The distance of a node from which the goal cannot be reached.
 pub(super) const FAR: u32 = u32::MAX;
@@ -41,7 +41,10 @@ impl Adjacency {
     /// The same arcs, listed at their other ends.
     fn reversed(&self, deadline: &mut Deadline) -> Result<Self> {
         let mut firsts = filled(0_u32, self.firsts.len())?;
-        self.arcs.iter().for_each(|arc| firsts[arc.node as usize] += 1);
+        for arc in &self.arcs {
+            deadline.check(0)?;
+            firsts[arc.node as usize] += 1;
+        }
         (1..firsts.len()).for_each(|node| firsts[node] += firsts[node - 1]);
         let mut arcs = filled(Arc::default(), self.arcs.len())?;
         for node in (0..firsts.len() as Node - 1).rev() {
@@ -78,16 +81,19 @@ impl MoveGraph {
         corners: Vec<[Node; 2]>,
         deadline: &mut Deadline,
     ) -> Result<Self> {
-        let is_even = exits.iter().all(|exit| exit.1 == exits[0].1);
-        let quantum = typical_cost(exits) / TYPICAL_WEIGHT;
-        let weight = |cost: f64| match is_even {
-            true => 1,
-            false => ((cost / quantum + 0.5).min(MOST_WEIGHT) as u32).max(1),
+        let quantum = quantum(exits, deadline)?;
+        let weight = |cost: f64| match quantum {
+            Some(quantum) => ((cost / quantum + 0.5).min(MOST_WEIGHT) as u32).max(1),
+            None => 1,
         };
-        let arcs = collect(exits.iter().map(|&(node, cost)| Arc { node, weight: weight(cost) }))?;
-        let weights = || arcs.iter().map(|arc| arc.weight);
-        let (least_weight, most_weight) =
-            (weights().min().unwrap_or(1), weights().max().unwrap_or(1));
+        let (mut arcs, mut least_weight, mut most_weight) = (with_capacity(exits.len())?, FAR, 1);
+        for &(node, cost) in exits {
+            deadline.check(0)?;
+            let weight = weight(cost);
+            (least_weight, most_weight) = (least_weight.min(weight), most_weight.max(weight));
+            arcs.push(Arc { node, weight });
+        }
+        let least_weight = least_weight.min(most_weight);
         let exits = Adjacency { firsts, arcs };
         Ok(Self {
             rows,
@@ -133,11 +139,15 @@ impl MoveGraph {
     }
 }
 
-/// About the geometric mean of the costs above 0. A float's bits grow as its logarithm does.
-fn typical_cost(exits: &[(Node, f64)]) -> f64 {
-    let (mut sum, mut count) = (0, 0);
-    for &(_, cost) in exits.iter().filter(|exit| exit.1 > 0.0) {
-        (sum, count) = (sum + (cost.to_bits() >> 32), count + 1);
+/// The cost that has the weight 1, or none if all costs are the same.
+fn quantum(exits: &[(Node, f64)], deadline: &mut Deadline) -> Result<Option<f64>> {
+    let (mut sum, mut count, mut is_even) = (0, 0, true);
+    for &(_, cost) in exits {
+        deadline.check(0)?;
+        is_even &= cost == exits[0].1;
+        (sum, count) = (sum + (cost.abs().to_bits() >> 32), count + u64::from(cost > 0.0));
     }
-    sum.checked_div(count).map_or(1.0, |mean: u64| f64::from_bits(mean << 32))
+    // A float's bits grow as its logarithm does, so this is about the geometric mean of those above 0.
+    let typical = sum.checked_div(count).map(|mean| f64::from_bits(mean << 32));
+    Ok(typical.filter(|_| !is_even).map(|cost| cost / TYPICAL_WEIGHT))
 }

@@ -12,6 +12,10 @@ use super::random::Random;
 use super::swap::swap_partner;
 use crate::base::{Result, filled, reserve};
 
+/// One time in so many, a unit pushes where the swap rule has it back away. The rule is a guess, and
+/// could otherwise repeat the same few ticks for good.
+const PUSH_ODDS: usize = 32;
+
 /// A unit that is choosing. A chain of pushes may be as long as the crowd, so it is not recursive.
 #[derive(Clone, Copy)]
 struct Chooser {
@@ -145,6 +149,9 @@ impl Pibt {
                 if std::mem::take(&mut chooser.may_swap) && left[0].node != from {
                     let ends = [from, left[0].node];
                     chooser.partner = swap_partner(guide, &self.holders, &self.next, unit, ends);
+                    if chooser.partner != NONE && self.random.below(PUSH_ODDS) == 0 {
+                        chooser.partner = NONE;
+                    }
                     if chooser.partner != NONE {
                         sort_worst_first(&mut self.random, left);
                     }
@@ -177,8 +184,9 @@ impl Pibt {
         while let Some(Chooser { unit, first, next, partner, .. }) = self.chain.pop() {
             if partner != NONE && next == first + 1 && self.next[partner as usize] == NONE {
                 let (from, to) = (now[partner as usize], now[unit as usize]);
+                let is_lost = guide.distance(partner, from) == f64::INFINITY;
                 if guide.has_exit(from, to)
-                    && guide.distance(partner, to) < f64::INFINITY
+                    && (is_lost || guide.distance(partner, to) < f64::INFINITY)
                     && self.is_free(guide, from, to)
                 {
                     self.assign(partner, to);

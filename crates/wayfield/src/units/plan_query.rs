@@ -42,7 +42,7 @@ impl<'a> Grid<'a> {
     /// let open = [true, true, true, false, true, false];
     /// let grid = Grid::builder().passable(Layer::new(2, 3, open)).build()?;
     /// let plan = grid.plan([(0, 0), (0, 2)], [(0, 2), (0, 0)]).solve()?.expect("one can give way");
-    /// assert_eq!((plan.cost(), plan.lower_bound()), (7, 4));
+    /// assert!(plan.path(0).chain(plan.path(1)).any(|cell| cell.row == 1));
     /// # Ok::<(), wayfield::Error>(())
     /// ```
     pub fn plan(

@@ -104,6 +104,16 @@ fn units_pass_in_a_corridor_and_those_that_have_arrived_make_way() {
 }
 
 #[test]
+fn a_unit_that_cannot_reach_its_goal_makes_way_in_a_corner_and_in_a_dead_end() {
+    for rows in [["a....#B", "....b##"], ["a.###B#", "....b##"]] {
+        let (world, starts, _) = drawn(&rows, Rules::new());
+        let (grid, shut_in) = (world.grid(), world.shape.cell(rows[0].find('B').unwrap()));
+        let mut crowd = grid.crowd(&starts, [starts[1], shut_in]).unwrap();
+        assert_eq!(run(&mut crowd, &grid, 30)[0], starts[1], "{rows:?}");
+    }
+}
+
+#[test]
 fn two_streams_get_through_one_doorway() {
     for moves in [Moves::Four, Moves::Eight] {
         let mut rows = ["......#......"; 9];
