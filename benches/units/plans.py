@@ -64,7 +64,9 @@ def scipy_fields(task: Task) -> tuple[float, int]:
     across, down = (it[:, :-1] & it[:, 1:] for it in (task.passable, task.passable.T))
     first = np.concatenate([nodes[:, :-1][across], nodes.T[:, :-1][down]])
     second = np.concatenate([nodes[:, 1:][across], nodes.T[:, 1:][down]])
-    graph = sparse.csr_matrix((np.ones(2 * len(first)), (np.r_[first, second], np.r_[second, first])))
+    graph = sparse.csr_matrix(
+        (np.ones(2 * len(first)), (np.r_[first, second], np.r_[second, first]))
+    )
     began = time.perf_counter()
     fields = sparse.csgraph.dijkstra(graph, indices=nodes[tuple(task.goals.T)])
     seconds = time.perf_counter() - began
@@ -86,7 +88,8 @@ def timed(task: Task, improve: float = 0) -> tuple[float, int]:
         bound = plan.lower_bound
         del plan
     figures = f"{statistics.median(seconds):.3f} s | {statistics.median(costs):.3f}"
-    print(f"| {task.name} | {len(task.starts)} | {improve:g} | {figures} | {max(peaks) / 1e9:.2f} GB |")
+    peak = f"{max(peaks) / 1e9:.2f} GB"
+    print(f"| {task.name} | {len(task.starts)} | {improve:g} | {figures} | {peak} |")
     return statistics.median(seconds), bound
 
 

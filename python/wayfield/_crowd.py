@@ -88,7 +88,7 @@ class Crowd:
             self._native.add(self._grid._native, places.cells, found, choices)
 
     def set_goal(self, units: UnitsLike, goal: GoalLike) -> None:
-        """Gives one new goal to a unit, or to several: by number, or by a mask such as `arrived`."""
+        """Gives one new goal to a unit, or to several: by number, or by a mask like `arrived`."""
         found = self._goal(goal)
         with self._lock:
             self._native.set_goal(self._grid._native, self._numbers(units), found)

@@ -57,8 +57,9 @@ import numpy as np, wayfield
 passable = np.ones((52, 50), bool)
 passable[1] = False
 cells = np.argwhere(passable)[50:2050].tolist()
+starts, goals = [[0, 0], [0, 9], *cells], [[0, 9], [0, 0], *cells[::-1]]
 try:
-    wayfield.Grid(passable).plan([[0, 0], [0, 9], *cells], [[0, 9], [0, 0], *cells[::-1]], timeout=4)
+    wayfield.Grid(passable).plan(starts, goals, timeout=3)
 except TimeoutError:
     print(next(it.split()[1] for it in open("/proc/self/status") if it.startswith("VmHWM")))
 """
@@ -68,7 +69,10 @@ except TimeoutError:
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda it: it.plan([(0, 0)] * 2, [(0, 1), (0, 2)]), r"unit 1 starts at \(0, 0\), as unit 0"),
+        (
+            lambda it: it.plan([(0, 0)] * 2, [(0, 1), (0, 2)]),
+            r"unit 1 starts at \(0, 0\), as unit 0",
+        ),
         (lambda it: it.plan((0, 0), (0, 4)), "unit 0 has its goal at .* cannot reach"),
         (lambda it: it.plan((0, 0), [(0, 1), (0, 2)]), "as many as the starts"),
         (lambda it: it.plan((0, 0), (0, 1), improve=-1), "improve must be"),

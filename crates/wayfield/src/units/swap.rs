@@ -29,9 +29,12 @@ pub(super) fn swap_partner(
     unit: Unit,
     [from, best]: [Node; 2],
 ) -> Unit {
+    // In the open, only a pusher whose goal is `from` can need a partner. This spares most walks.
+    let is_open = matches!(ahead(guide, holders, from, best), Ahead::Junction);
     let facing = holders[best as usize].now;
     let mut partner = NONE;
     if facing != NONE
+        && (!is_open || guide.is_goal(unit, from))
         && next[facing as usize] == NONE
         && must_pass(guide, holders, [unit, facing], [from, best])
     {
@@ -43,6 +46,7 @@ pub(super) fn swap_partner(
             let other = holders[beside as usize].now;
             if other != NONE
                 && beside != best
+                && (!is_open || guide.is_goal(other, from))
                 && must_pass(guide, holders, [other, unit], [from, best])
             {
                 partner = other;
@@ -54,22 +58,8 @@ pub(super) fn swap_partner(
 }
 
 /// Whether `pusher`, at `behind`, would drive `pushed` from `front` to where it must come back past.
-#[inline(always)]
-fn must_pass(
-    guide: &mut impl Guide,
-    holders: &[Holders],
-    units: [Unit; 2],
-    [behind, front]: [Node; 2],
-) -> bool {
-    // In the open, only a pusher that stops at once is ever in the way.
-    (guide.is_goal(units[0], behind)
-        || !matches!(ahead(guide, holders, behind, front), Ahead::Junction))
-        && drives_past(guide, holders, units, [behind, front])
-}
-
-/// The same, found by following the corridor to its end.
 #[inline(never)]
-fn drives_past(
+fn must_pass(
     guide: &mut impl Guide,
     holders: &[Holders],
     [pusher, pushed]: [Unit; 2],
