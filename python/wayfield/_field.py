@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _native, _notes, _pickles
-from ._arguments import Cell, PathLike, as_threads, are_many_cells
+from ._arguments import Cell, PathLike, are_many_cells, as_threads
 from ._axes import as_data_array
 from ._grid_base import GridBase
 from ._inputs import Inputs, RasterLike, VectorLike, is_vector
@@ -88,9 +88,16 @@ class FieldBase:
         return field
 
     @classmethod
-    def _solve_small(cls: type[F], grid: GridBase, query: SmallRequest, dtype: object) -> F | None:
-        """The field, if the grid is small and the source is an open cell."""
-        if (solved := _native.small_field(grid._native, query, dtype)) is None:
+    def _solve_small(
+        cls: type[F],
+        grid: GridBase,
+        query: SmallRequest,
+        dtype: object,
+        avoid: object,
+        stop_at: object,
+    ) -> F | None:
+        """The field, if the grid is small, the source is an open cell, and places are listed."""
+        if (solved := _native.small_field(grid._native, query, dtype, avoid, stop_at)) is None:
             return None
         field = cls.__new__(cls)
         # This is twice as fast as calling the class.
@@ -103,7 +110,11 @@ class FieldBase:
     def _request(self) -> FieldRequest:
         to, cell, limit, threads = self._small_request
         most = None if limit is None else self._grid._native.distance("limit", limit)
-        return FieldRequest(to, Places(np.array([cell], np.int64)), most, 0, as_threads(threads))
+        sources, overlay = (
+            Places(np.array([cell], np.int64)),
+            self._unspent().native.overlay_cells(),
+        )
+        return FieldRequest(to, sources, most, 0, as_threads(threads), *overlay)
 
     def _check_corners(self) -> None:
         """Warns if the field would reach far more by squeezing between corners."""

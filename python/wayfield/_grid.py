@@ -248,12 +248,10 @@ class Grid(GridBase):
         >>> grid.field_from([(0, 0), (0, 4)], start=[0, 1], limit=1).distance
         array([[ 0.,  1., inf, inf,  1.]])
         """
-        if (
-            start is start_field is avoid is stop_at is out is None
-            and type(snap) is int
-            and not snap
-        ):
-            field = Field._solve_small(self, (False, sources, limit, threads), dtype)
+        if start is start_field is out is None and type(snap) is int and not snap:
+            field = Field._solve_small(
+                self, (False, sources, limit, threads), dtype, avoid, stop_at
+            )
             if field is not None:
                 return field
         places = as_sources(sources, self._native, start, start_field)
@@ -282,12 +280,8 @@ class Grid(GridBase):
         >>> wayfield.Grid(cost=[[5, 1]]).field_to((0, 0)).distance
         array([[0., 5.]])
         """
-        if (
-            start is start_field is avoid is stop_at is out is None
-            and type(snap) is int
-            and not snap
-        ):
-            field = Field._solve_small(self, (True, sources, limit, threads), dtype)
+        if start is start_field is out is None and type(snap) is int and not snap:
+            field = Field._solve_small(self, (True, sources, limit, threads), dtype, avoid, stop_at)
             if field is not None:
                 return field
         places = as_sources(sources, self._native, start, start_field)

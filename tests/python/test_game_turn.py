@@ -123,6 +123,13 @@ def test_many_units_step_as_each_does_alone(seed):
         assert np.array_equal(field.step(cells, avoid), right)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_step_begins_the_route_in_either_float(dtype):
+    field = room(30, 70, moves=8, spacing=0.1).field_to((3, 4), dtype=dtype)
+    cells = np.argwhere(field.distance > 0)
+    assert np.array_equal(field.step(cells), [field.route(cell).cells[1] for cell in cells])
+
+
 def test_a_list_of_cells_gives_an_array_however_short():
     field = room().field_to((0, 0))
     assert field.step([0, 1]) == field.step(np.array([0, 1])) == field.step("cell:0,1") == (0, 0)

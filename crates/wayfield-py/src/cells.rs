@@ -42,37 +42,34 @@ pub(crate) fn optional(cells: Option<&Cells<'_>>, shape: Shape) -> PyResult<Vec<
     cells.map_or(Ok(Vec::new()), |cells| many(cells, shape))
 }
 
+/// The number, if `given` is an int that is not negative.
+pub(crate) fn plain_index(given: &Bound<'_, PyAny>) -> Option<usize> {
+    given.cast_exact::<PyInt>().ok()?.extract::<isize>().ok()?.try_into().ok()
+}
+
 /// The cell, if `given` is a tuple of two ints that are not negative.
 pub(crate) fn plain_cell(given: &Bound<'_, PyAny>) -> Option<Cell> {
     let pair = given.cast_exact::<PyTuple>().ok().filter(|pair| pair.len() == 2)?;
-    let index = |at| {
-        let item = pair.get_borrowed_item(at).ok()?;
-        usize::try_from(item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok()?).ok()
-    };
+    let index = |at| plain_index(&*pair.get_borrowed_item(at).ok()?);
     Some(Cell::new(index(0)?, index(1)?))
 }
 
-/// A new array of the cells in `given`, if that is a list or a set of tuples, or an array of integers,
-/// and all lie on a grid of `shape`. Python would take longer over them than a game's search does.
-pub(crate) fn plain<'py>(given: &Bound<'py, PyAny>, shape: Shape) -> PyResult<Option<Cells<'py>>> {
-    let pair = |cell: Cell| shape.contains(cell).then_some([cell.row as i64, cell.col as i64]);
-    let mut pairs;
-    if given.is_exact_instance_of::<PyList>() || given.is_exact_instance_of::<PySet>() {
-        pairs = allocate::with_capacity(given.len()?)?;
-        for item in given.try_iter()? {
-            let Some(found) = plain_cell(&item?).and_then(pair) else { return Ok(None) };
-            pairs.push(found);
+/// The cells in `given`, if that is a list or a set of tuples, or an array of integers, and all lie on a
+/// grid of `shape`. Python would take longer over them than a game's search does.
+pub(crate) fn plain(given: &Bound<'_, PyAny>, shape: Shape) -> Option<Vec<Cell>> {
+    let cells = if given.is_exact_instance_of::<PyList>() || given.is_exact_instance_of::<PySet>() {
+        let mut cells = allocate::with_capacity(given.len().ok()?).ok()?;
+        for item in given.try_iter().ok()? {
+            cells.push(plain_cell(&item.ok()?)?);
         }
+        cells
     } else {
-        let array = given.cast_exact::<PyUntypedArray>().ok().and_then(|it| it.cast().ok());
-        let array = array.filter(|it: &&Cells| it.shape()[1] == 2);
-        let Some(Ok(numbers)) = array.map(Lent::new) else { return Ok(None) };
-        pairs = allocate::collect(numbers.as_ref().as_chunks().0.iter().copied())?;
-        if pairs.iter().any(|&[row, col]| pair(Cell::new(row as usize, col as usize)).is_none()) {
-            return Ok(None);
-        }
-    }
-    allocate::pairs(given.py(), pairs).map(Some)
+        let array: &Cells = given.cast_exact::<PyUntypedArray>().ok()?.cast().ok()?;
+        let numbers = Lent::new(array).ok().filter(|_| array.shape()[1] == 2)?;
+        let pairs = numbers.as_ref().as_chunks().0.iter();
+        allocate::collect(pairs.map(|&[row, col]| Cell::new(row as usize, col as usize))).ok()?
+    };
+    cells.iter().all(|&cell| shape.contains(cell)).then_some(cells)
 }
 
 pub(crate) fn to_array<'py>(py: Python<'py>, cells: &[Cell]) -> PyResult<Cells<'py>> {

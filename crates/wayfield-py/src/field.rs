@@ -147,6 +147,12 @@ impl Field {
         cells::to_array(units.py(), &next)
     }
 
+    /// The cells that it was given to avoid, and to stop at.
+    fn overlay_cells<'py>(&self, py: Python<'py>) -> PyResult<(Cells<'py>, Cells<'py>)> {
+        let [avoid, stop_at] = with_field!(self, field => field.overlay_cells());
+        Ok((cells::to_array(py, avoid)?, cells::to_array(py, stop_at)?))
+    }
+
     fn is_mostly_unreached(&self, grid: &Grid) -> bool {
         fn judge<D: Distance>(grid: &Grid, distances: &[D]) -> bool {
             is_mostly_unreached(grid.engine(), |at| distances[at] != D::UNREACHED)

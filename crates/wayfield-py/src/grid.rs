@@ -288,6 +288,8 @@ impl Grid {
     /// See [`cells::plain`].
     fn plain_cells<'py>(&self, given: &Bound<'py, PyAny>) -> PyResult<Option<Cells<'py>>> {
         cells::plain(given, self.engine().shape())
+            .map(|it| cells::to_array(given.py(), &it))
+            .transpose()
     }
 
     /// Whether any of the cells is open.

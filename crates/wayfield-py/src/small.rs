@@ -7,10 +7,11 @@ use bytemuck::Pod;
 use numpy::prelude::*;
 use numpy::{Element, PyArray2, PyUntypedArray};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList, PyTuple};
-use wayfield::{Cell, Layer, Rules, Sample, Shape};
+use pyo3::types::{PyList, PyTuple};
+use wayfield::{Layer, Rules, Sample, Shape};
 use wayfield_request::{GivenRules, Request};
 
+use crate::cells::{self, plain_cell, plain_index};
 use crate::field::Field;
 use crate::grid::Grid;
 use crate::layer::with_sample_type;
@@ -84,13 +85,17 @@ fn copied<T: Sample + Element + Pod>(array: &Bound<'_, PyUntypedArray>) -> Optio
     Some(Layer::new(array.shape()[0], array.shape()[1], samples))
 }
 
+type Optional<'py> = Option<Bound<'py, PyAny>>;
+
 /// The field of one open cell, with the array of its distances and a read-only view of that.
 /// `request` tells whether it leads to that cell, and has the cell, the limit and the most threads.
 #[pyfunction]
 pub(crate) fn small_field<'py>(
     grid: &Grid,
-    request: (bool, Bound<'py, PyAny>, Option<Bound<'py, PyAny>>, Option<Bound<'py, PyAny>>),
+    request: (bool, Bound<'py, PyAny>, Optional<'py>, Optional<'py>),
     dtype: &Bound<'py, PyAny>,
+    avoid: Option<&Bound<'py, PyAny>>,
+    stop_at: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Option<(Field, Array<'py>, Array<'py>)>> {
     let (to, cell, limit, threads) = request;
     let (engine, shape) = (grid.engine(), grid.engine().shape());
@@ -102,23 +107,15 @@ pub(crate) fn small_field<'py>(
         // The field keeps its limit as it was given, and an array could change.
         return Ok(None);
     }
+    let listed = |given: Option<_>| given.map_or(Some(Vec::new()), |it| cells::plain(it, shape));
+    let (Some(avoid), Some(stop_at)) = (listed(avoid), listed(stop_at)) else { return Ok(None) };
     let Some([out, view]) = new_distances(dtype, shape)? else { return Ok(None) };
-    let mut request = Request::new(vec![cell.into()], None);
+    let mut request = Request { avoid, stop_at, ..Request::new(vec![cell.into()], None) };
     (request.threads, request.monitor) = (threads, Some(interrupt::monitor()));
     if let Some(limit) = limit {
         request.limit = grid.distance("limit", &limit)?;
     }
     Ok(Some((Field(Solved::new(request.field(engine, to), &out)?), out, view)))
-}
-
-fn plain_index(given: &Bound<'_, PyAny>) -> Option<usize> {
-    given.cast_exact::<PyInt>().ok()?.extract::<isize>().ok()?.try_into().ok()
-}
-
-fn plain_cell(given: &Bound<'_, PyAny>) -> Option<Cell> {
-    let pair = given.cast_exact::<PyTuple>().ok().filter(|pair| pair.len() == 2)?;
-    let index = |at| plain_index(&*pair.get_borrowed_item(at).ok()?);
-    Some(Cell::new(index(0)?, index(1)?))
 }
 
 /// An array of the type that `dtype` names, if that is `None` or a class such as `np.uint32`, and a

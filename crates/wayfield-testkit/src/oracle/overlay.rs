@@ -19,6 +19,7 @@ impl Oracle<'_> {
     #[must_use]
     pub fn overlaid(&self, own: &[Cell], way: Way, avoid: &[Cell], stop_at: &[Cell]) -> Self {
         let (world, mut oracle) = (self.world, Self::new(self.world));
+        oracle.movement.is_single = self.movement.is_single;
         let underfoot: Vec<Cell> = own.iter().flat_map(|&cell| world.covered_from(cell)).collect();
         let is_avoided = |cell: &Cell| avoid.contains(cell) && !underfoot.contains(cell);
         for (cell, open) in world.cells().zip(&mut oracle.movement.open) {

@@ -19,6 +19,7 @@ impl Cell {
 }
 
 impl From<(usize, usize)> for Cell {
+    #[inline]
     fn from((row, col): (usize, usize)) -> Self {
         Self { row, col }
     }

@@ -25,13 +25,25 @@ impl CellSet {
         if indexes.is_empty() {
             return Ok(Self::default());
         }
-        sort_by(&mut indexes, Ord::cmp);
-        indexes.dedup();
         let bits = LEAST_BITS.max(indexes.len().saturating_mul(BITS_PER_CELL)).min(shape.cells());
         let words = bits.div_ceil(64).next_power_of_two();
-        let mut filter = filled(0, words)?;
+        let mut filter = filled(0_u64, words)?;
         indexes.iter().for_each(|index| filter[(index / 64) & (words - 1)] |= 1 << (index % 64));
-        Ok(Self { indexes, filter, is_filter_exact: bits == shape.cells() })
+        let is_filter_exact = bits == shape.cells();
+        if is_filter_exact {
+            // Reading the bits back is faster than sorting.
+            indexes.clear();
+            for (at, mut word) in filter.iter().copied().enumerate() {
+                while word != 0 {
+                    indexes.push(64 * at + word.trailing_zeros() as usize);
+                    word &= word - 1;
+                }
+            }
+        } else {
+            sort_by(&mut indexes, Ord::cmp);
+            indexes.dedup();
+        }
+        Ok(Self { indexes, filter, is_filter_exact })
     }
 
     #[inline(always)]

@@ -65,6 +65,12 @@ impl Overlay {
         !self.stops.is_empty()
     }
 
+    /// The cells from which a search that runs this way does not go on, unless it must treat its
+    /// stops otherwise.
+    pub fn stops_for(&self, orientation: Orientation) -> Option<&CellSet> {
+        (orientation == self.orientation || !self.has_stops()).then_some(&self.stops)
+    }
+
     /// Whether it blocks the cell at `index`, or stops there.
     pub fn touches(&self, index: usize) -> bool {
         self.blocked().is_some_and(|cells| cells.contains(index)) || self.stops.contains(index)

@@ -8,8 +8,9 @@ use std::ops::Range;
 use super::formula::cell_cost;
 use super::layer::with_type;
 use super::rules::{Charge, Corners};
+use super::step::Step;
 use super::stepper::Stepper;
-use crate::base::Shape;
+use crate::base::{Cell, Shape};
 
 pub(crate) struct PlainSteps<'g> {
     stepper: &'g Stepper<'g>,
@@ -25,17 +26,31 @@ impl<'g> PlainSteps<'g> {
     /// The steps of a grid, if it has such rules and no route's cost can overflow.
     #[inline]
     pub fn new(stepper: &'g Stepper<'g>) -> Option<Self> {
+        let is_square = stepper.graph.hex().is_none() && stepper.stops.is_none();
+        is_square.then(|| Self::with_hexagons_and_stops(stepper)).flatten()
+    }
+
+    /// The same, for a search that keeps to [`Self::out_of`] and to the stops by itself.
+    #[inline]
+    pub fn with_hexagons_and_stops(stepper: &'g Stepper<'g>) -> Option<Self> {
         let (graph, properties) = (stepper.graph, &stepper.graph.properties);
         let suits = properties.fast.plain_steps && properties.max_step_cost < 1e200;
         let times = graph.step_times.as_ref().filter(|_| suits)?;
         let (share, scale) =
             if properties.charge == Charge::Mean { (1.0, 0.5) } else { (0.0, 1.0) };
-        let corners = if properties.has_blocked { graph.corners } else { Corners::Squeeze };
+        let has_corners = properties.has_blocked && graph.hex().is_none();
+        let corners = if has_corners { graph.corners } else { Corners::Squeeze };
         Some(Self { stepper, share, times: std::array::from_fn(|it| scale * times[it]), corners })
     }
 
     pub fn shape(&self) -> Shape {
         self.stepper.graph.shape
+    }
+
+    /// The steps that `cell` has, wherever they lead.
+    pub fn out_of(&self, cell: Cell) -> impl Iterator<Item = Step> {
+        let (graph, line) = (self.stepper.graph, self.stepper.graph.line_of(cell));
+        graph.steps.iter().filter(move |&step| graph.hex().is_none_or(|hex| hex.has(step, line)))
     }
 
     /// The cost of the step with this `code` between cells of these costs. The first is open.

@@ -38,7 +38,8 @@ pub(crate) struct FastPaths {
     /// Regions are labelled from the blocked cells alone, as if open cells that share an edge were
     /// always joined. That never parts connected cells, but it misses what other rules cut off.
     pub wall_regions: bool,
-    /// `PlainSteps`: as for `neighbours`, and there are no seams or links.
+    /// `PlainSteps`: as for `neighbours`, and there are no seams or links. It leaves hexagons and
+    /// stops to the searches that ask for them.
     pub plain_steps: bool,
 }
 
@@ -85,7 +86,7 @@ impl FastPaths {
             (current.is_some(),                              [N, N, N, N, N, N, Y, N]),
             (!steps.is_empty(),                              [N, N, N, Y, N, N, Y, N]),
             (factors.scale(),                                [N, N, N, N, N, N, Y, N]),
-            (hex.is_some(),                                  [N, N, N, Y, Y, Y, N, N]),
+            (hex.is_some(),                                  [N, N, N, Y, Y, Y, N, Y]),
             (inflate.is_some(),                              [Y, Y, Y, Y, Y, Y, Y, Y]),
             (footprint.is_some(),                            [Y, Y, Y, Y, Y, Y, Y, Y]),
             (unknown.is_some(),                              [Y, Y, Y, Y, Y, Y, Y, Y]),
@@ -93,7 +94,7 @@ impl FastPaths {
             // Jump point search would need the whole grid's bits anew. Only exact lines are worth that.
             (avoids && moves != Moves::Any,                  [Y, N, N, Y, Y, Y, Y, Y]),
             (avoids,                                         [Y, Y, N, Y, Y, Y, Y, Y]),
-            (stops,                                          [N, N, N, Y, N, N, Y, N]),
+            (stops,                                          [N, N, N, Y, N, N, Y, Y]),
         ];
         let mut allowed = table[0].1.map(|_| Y);
         for (_, allows) in table.iter().filter(|(in_use, _)| *in_use) {

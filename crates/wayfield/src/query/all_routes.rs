@@ -68,7 +68,7 @@ impl AllRoutesQuery<'_> {
             grid,
             starts,
             (goals.len(), true),
-            &|grid, options, members| {
+            &mut |grid, options, members| {
                 let (starts, goals) =
                     (chosen(starts, members)?, Some(collect(goals.iter().cloned())?));
                 AllRoutesQuery { grid, starts, goals, options }.solve()

@@ -65,7 +65,7 @@ impl BatchQuery<'_> {
                 self.grid,
                 &self.starts,
                 numbering,
-                &|grid, options, members| {
+                &mut |grid, options, members| {
                     let goals = match is_pairwise {
                         true => chosen(&self.goals, members)?,
                         false => collect(self.goals.iter().cloned())?,

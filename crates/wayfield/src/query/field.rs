@@ -121,6 +121,12 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
         self.inputs.overlaid.is_some()
     }
 
+    /// The cells that its query was given to avoid, and to stop at.
+    #[doc(hidden)]
+    pub fn overlay_cells(&self) -> [&[Cell]; 2] {
+        [&self.inputs.options.avoid, &self.inputs.options.stop_at]
+    }
+
     /// Gives the buffer back, for the next query to solve into.
     pub fn into_buffer(self) -> B {
         self.buffer

@@ -4,13 +4,15 @@ use super::descent::refine;
 use super::field::Field;
 use crate::base::{Cell, Error, Result, push};
 use crate::graph::{Orientation, Step, Stepper, seed_at};
-use crate::kernel::Distance;
+use crate::kernel::{Distance, Precision};
 use crate::solve::{Router, StepRun};
 use crate::trace::{Move, step_down, straighten_by_cost};
 
 /// A route may begin with any move whose total is within this share of the least. It is far more than
 /// rounding, which grows with the route and not with the distance.
 const TIE: f64 = 1e-7;
+/// The same in 32-bit floats.
+const SINGLE_TIE: f64 = 1e-3;
 
 impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
     /// The next cell from `cell` toward its source, by a step or a link. There is none at a source,
@@ -76,10 +78,11 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         let (mut tied, mut last_tied, mut best) = (0, cell, (f64::INFINITY, None));
         let (back, is_nearer) =
             (self.inputs.orientation.reversed(), |_: &_, next| field.at(next) < here);
+        let tie = if D::PRECISION == Precision::Single { SINGLE_TIE } else { TIE };
         let mut is_exact = false;
         stepper.expand_with_links(cell, back, &mut (), is_nearer, |(), _, next, cost| {
             let total = stepper.precision.sum(field.at(next), cost);
-            if total <= here + TIE * (here.abs() + cost) {
+            if total <= here + tie * (here.abs() + cost) {
                 (tied, last_tied, is_exact) = (tied + 1, next, is_exact || total == here);
             }
             if total < best.0 && !avoid(next) {
@@ -104,7 +107,9 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         let (field, graph, way) = (self.solved(), router.stepper.graph, self.inputs.orientation);
         if self.list_first_stretch(router, cell)? {
             router.count_work(router.scratch.steps.len())?;
-            straighten_by_cost(router, cell)?;
+            if may_begin_otherwise(&router.scratch.steps) {
+                straighten_by_cost(router, cell)?;
+            }
             return Ok(graph.neighbour(cell, Step::of(router.scratch.steps[0])));
         }
         let runs = self.descend(router, cell)?;
@@ -160,4 +165,13 @@ impl<D: Distance, B: AsRef<[D]>> Field<'_, D, B> {
         }
         Ok(self.directions()?.onward(stepper.graph, cell))
     }
+}
+
+/// Whether straightening may change the first of these steps. A line begins with its commoner step.
+fn may_begin_otherwise(steps: &[u8]) -> bool {
+    let mut lead = 0;
+    steps.iter().any(|&code| {
+        lead += if code == steps[0] { 1 } else { -1 };
+        lead <= 0
+    })
 }

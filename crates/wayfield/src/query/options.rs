@@ -40,9 +40,9 @@ macro_rules! setters {
             mut self,
             cells: impl IntoIterator<Item = impl Into<crate::base::Cell>>,
         ) -> Self {
-            let earlier = std::mem::take(&mut self.options.avoid).into_iter();
-            self.options.avoid =
-                self.options.gather(earlier.chain(cells.into_iter().map(Into::into)));
+            let (earlier, more) =
+                (std::mem::take(&mut self.options.avoid), self.options.gather(cells));
+            self.options.avoid = self.options.joined(earlier, more);
             self
         }
 
@@ -52,9 +52,9 @@ macro_rules! setters {
             mut self,
             cells: impl IntoIterator<Item = impl Into<crate::base::Cell>>,
         ) -> Self {
-            let earlier = std::mem::take(&mut self.options.stop_at).into_iter();
-            self.options.stop_at =
-                self.options.gather(earlier.chain(cells.into_iter().map(Into::into)));
+            let (earlier, more) =
+                (std::mem::take(&mut self.options.stop_at), self.options.gather(cells));
+            self.options.stop_at = self.options.joined(earlier, more);
             self
         }
 
@@ -146,6 +146,11 @@ macro_rules! setters {
 pub(super) use setters;
 
 impl Options {
+    /// Two lists as one. If memory runs out, [`Self::check`] fails.
+    pub fn joined(&mut self, earlier: Vec<Cell>, more: Vec<Cell>) -> Vec<Cell> {
+        if earlier.is_empty() { more } else { self.gather(earlier.into_iter().chain(more)) }
+    }
+
     /// Lists `places`. If memory runs out, [`Self::check`] fails.
     pub fn gather<T>(&mut self, places: impl IntoIterator<Item = impl Into<T>>) -> Vec<T> {
         collect(places.into_iter().map(Into::into)).unwrap_or_else(|error| {

@@ -11,6 +11,9 @@ use crate::graph::{Endpoints, Orientation, Overlay, Source};
 use crate::grid::Grid;
 use crate::trace::{Route, Routed};
 
+/// Solves a group of starts, given its grid, the other options, and the numbers of its members.
+type SolveGroup<'s, T> = dyn FnMut(&Grid, Options, &[usize]) -> Result<T> + 's;
+
 impl Options {
     #[inline]
     pub fn has_overlay(&self) -> bool {
@@ -51,12 +54,12 @@ impl Options {
         Ok(overlaid)
     }
 
-    /// Calls `solve` with each group of `starts`: its grid, the other options, and its members.
+    /// Calls `solve` with each group of `starts`.
     pub fn for_each_group(
         &self,
         grid: &Grid,
         starts: &[Source],
-        solve: &mut dyn FnMut(&Grid, Self, &[usize]) -> Result<()>,
+        solve: &mut SolveGroup<()>,
     ) -> Result<()> {
         let others = Self { avoid: Vec::new(), stop_at: Vec::new(), ..self.clone() };
         let (shared, mut sharing) = (self.lay_over(grid, &[], Orientation::Forward)?, Vec::new());
@@ -89,7 +92,7 @@ impl Options {
         grid: &Grid,
         starts: &[Source],
         (per_start, are_numbered): (usize, bool),
-        solve: &dyn Fn(&Grid, Self, &[usize]) -> Result<Vec<Routed>>,
+        solve: &mut SolveGroup<Vec<Routed>>,
     ) -> Result<Vec<Routed>> {
         let count = starts.len().saturating_mul(per_start);
         let mut routes = filled(Err(NoRoute::NotConnected { leg: 0 }), count)?;

@@ -43,6 +43,9 @@ impl FieldSearch<'_> {
 
     fn solve_as<D: Distance>(&self, field: &mut [D]) -> Result<()> {
         overflow::check_before::<D>(self)?;
+        if self.solve_in_rounds(field)? {
+            return Ok(());
+        }
         let is_strip = self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE;
         let by_queue = is_strip || self.is_short_range();
         if by_queue || !self.fits_whole_lanes() || !self.solve_in_whole_lanes(field)? {
@@ -107,7 +110,7 @@ impl FieldSearch<'_> {
     }
 
     /// Marks every cell unreached. Fresh memory faults as it is touched, so threads share this.
-    fn clear<D: Distance>(&self, field: &mut [D]) -> Result<()> {
+    pub(super) fn clear<D: Distance>(&self, field: &mut [D]) -> Result<()> {
         if self.is_clear {
             return Ok(());
         }

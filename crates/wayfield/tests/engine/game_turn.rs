@@ -1,7 +1,8 @@
 //! A turn of a game: places to avoid and to stop at, a chase, neighbours, sight, snap and floors.
 
 use wayfield::{
-    Blockage, Cell, Corners, Error, Grid, Hex, Layer, Moves, NoRoute, Role, Rules, Shape,
+    Blockage, Cell, Charge, Corners, Error, Grid, Hex, Layer, Moves, NoRoute, Role, Rules, Shape,
+    Spacing,
 };
 use wayfield_testkit::{
     FieldCase, Oracle, Rng, Way, World, pick, plain_world_of, random_cell, random_world,
@@ -61,8 +62,56 @@ fn fields_with_an_overlay_equal_the_oracle() {
             let route = field.route(random_cell(grid.shape(), rng)).unwrap();
             route.inspect(|route| oracle.check_route(route));
         }
+        let grid = case.world.grid();
+        let query = case.query(&grid).avoid(avoid.clone()).stop_at(stop_at.clone());
+        if let Ok(field) = query.solve_into(vec![0_f32; right.len()])
+            && oracle.is_exact()
+        {
+            let singles =
+                Oracle::in_singles(&case.world).overlaid(&own, case.way, &avoid, &stop_at);
+            let right = singles.field(&case.sources, case.way, case.limit);
+            assert!(field.distances().iter().map(|&it| f64::from(it)).eq(right), "seed {seed}");
+        }
     }
     assert!(changed > seeds(300).end / 3);
+}
+
+#[test]
+fn move_ranges_equal_the_oracle() {
+    let mut cut_short = 0;
+    for seed in seeds(600) {
+        let rng = &mut Rng::with_seed(seed);
+        let rules = match rng.u8(..4) {
+            0 => Rules::new().spacing(Spacing::new(pick(rng, &[1.0, 0.7]), 1.0)),
+            1 => Rules::new().moves(Moves::Eight).diagonal(pick(rng, &[1.0, 1.5])),
+            _ => Rules::new()
+                .hex(pick(rng, &[Hex::OddR, Hex::EvenR, Hex::OddQ, Hex::EvenQ, Hex::Axial])),
+        };
+        let rules = rules.corners(pick(rng, &[Corners::Avoid, Corners::Cut, Corners::Squeeze]));
+        let rules = rules.charge(pick(rng, &[Charge::Enter, Charge::Mean]));
+        let mut world = World::bare(Shape::new(rng.usize(1..30), rng.usize(1..30)), rules);
+        let costs = pick(rng, &[[1.0, 1.0, 1.0, 1.0], [1.0, 1.0, 2.0, 3.0], [0.9, 1.1, 7.3, INF]]);
+        world.cost = Some(world.cells().map(|_| pick(rng, &costs)).collect());
+        world.passable = Some(world.cells().map(|_| rng.u8(..10) > 0).collect());
+        let (source, way) = (random_cell(world.shape, rng), pick(rng, &[Way::From, Way::To]));
+        let start = pick(rng, &[0.0, 0.0, -2.5, 3.0]);
+        let (sources, limit) = (vec![(source, start)], f64::from(rng.u8(..14)));
+        let case = FieldCase { world, sources, way, limit };
+        let (plain, grid) = (Oracle::new(&case.world), case.world.grid());
+        if !plain.is_open(source) {
+            continue;
+        }
+        let [avoid, stop_at] = overlay(grid.shape(), &[source], rng);
+        let oracle = plain.overlaid(&[source], way, &avoid, &stop_at);
+        let right = oracle.field(&case.sources, way, limit);
+        cut_short += u64::from(right != oracle.field(&case.sources, way, INF));
+        let query = case.query(&grid).avoid(avoid).stop_at(stop_at);
+        assert!(query.clone().solve().unwrap().distances() == right, "seed {seed}");
+        if let Ok(whole) = query.solve_into(vec![0_u32; right.len()]) {
+            assert!(whole.distances().iter().zip(right).all(|(&a, b)| a == b as u32), "{seed}");
+        }
+    }
+    assert!(cut_short > seeds(600).end / 2);
 }
 
 #[test]
