@@ -5,6 +5,7 @@
 
 A call turns a NumPy array and one source into a whole field. A figure is the median over the seeds
 of the best of --repeat calls; dijkstra3d, which takes seconds, is called once. It sums in 32 bits.
+The gain of two threads is that of the field alone, in 32 bits: a volume is built on one.
 The exit status is 1 if a field differs from its.
 """
 
@@ -19,6 +20,7 @@ from compare import best_time, print_row
 from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import fft, ndimage
+from solvers import Solver
 
 import wayfield
 
@@ -80,11 +82,13 @@ def central_source(layer: NDArray[Any]) -> Cell:
     return i, j, k
 
 
-def with_wayfield(layer: NDArray[Any], source: Cell, moves: Any, dtype: Any, threads: int) -> Any:
+def volume_of(layer: NDArray[Any], moves: Any) -> wayfield.Volume:
     if layer.dtype == bool:
-        volume = wayfield.Volume(layer, moves=moves, corners="squeeze")
-    else:
-        volume = wayfield.Volume(cost=layer, moves=moves, diagonal=1 if moves > 6 else None)
+        return wayfield.Volume(layer, moves=moves, corners="squeeze")
+    return wayfield.Volume(cost=layer, moves=moves, diagonal=1 if moves > 6 else None)
+
+
+def field_of(volume: wayfield.Volume, source: Cell, dtype: Any, threads: int) -> Any:
     return volume.field_from(source, dtype=dtype, threads=threads).distance
 
 
@@ -98,16 +102,21 @@ def with_dijkstra3d(layer: NDArray[Any], source: Cell, moves: int) -> Any:
 
 
 def measure(layer: NDArray[Any], moves: int, args: argparse.Namespace) -> list[float]:
-    """Seconds for dijkstra3d; then ours in 32 bits, in 64, and in 32 on two threads."""
+    """Seconds for dijkstra3d; ours in 32 and 64 bits; and the field alone on 1 and 2 threads."""
     source, theirs, right = central_source(layer), np.nan, None
     if not args.alone:
         weights = layer
         if layer.dtype == bool and moves == 6:
             weights = np.where(layer, np.float32(1), np.float32(np.inf))
         theirs, right = best_time(partial(with_dijkstra3d, weights, source, moves), 1, 0)
-    times = [theirs]
-    for dtype, threads in (np.float32, 1), (np.float64, 1), (np.float32, 2):
-        solver = partial(with_wayfield, layer, source, moves, dtype, threads)
+    times, built = [theirs], volume_of(layer, moves)
+    solvers: list[Solver] = [
+        lambda: field_of(volume_of(layer, moves), source, np.float32, 1),
+        lambda: field_of(volume_of(layer, moves), source, np.float64, 1),
+        lambda: field_of(built, source, np.float32, 1),
+        lambda: field_of(built, source, np.float32, 2),
+    ]
+    for solver in solvers:
         took, field = best_time(solver, args.repeat, 0)
         times.append(took if right is None or np.allclose(field, right, 1e-5, 0) else np.nan)
     return times
@@ -129,9 +138,15 @@ def arguments() -> argparse.Namespace:
     return args
 
 
+def without_peer(cells: list[str], args: argparse.Namespace) -> list[str]:
+    """A row's cells, but for those that need dijkstra3d if it is left out."""
+    return [cells[1], cells[2], cells[5]] if args.alone else cells
+
+
 def main() -> int:
     args = arguments()
     columns = ["dijkstra3d", "32 bits", "64 bits", "lead in 32", "lead in 64", "two threads"]
+    columns = without_peer(columns, args)
     print_row(["ns per cell", *columns])
     print_row(["---", *["---:"] * len(columns)])
     is_wrong, bulk = False, []
@@ -143,13 +158,13 @@ def main() -> int:
             runs.append([measure(layer, moves, args) for moves in (6, 26)])
         for moves, times in zip((6, 26), np.median(runs, 0) * 1e9 / args.size**3, strict=True):
             is_wrong |= bool(np.isnan(times[1:]).any())
-            ratios = [times[0] / times[1], times[0] / times[2], times[1] / times[3]]
+            ratios = [times[0] / times[1], times[0] / times[2], times[3] / times[4]]
             bulk += [] if name == "tubes" else [ratios]
             cells = [*(f"{it:.1f}" for it in times[:3]), *(f"{it:.2f}×" for it in ratios)]
-            print_row([f"{name}, {moves}", *cells])
+            print_row([f"{name}, {moves}", *without_peer(cells, args)])
     if bulk:
-        means = np.exp(np.log(bulk).mean(0))
-        print_row(["geometric mean, but for tubes", "", "", "", *(f"{it:.2f}×" for it in means)])
+        cells = ["", "", "", *(f"{it:.2f}×" for it in np.exp(np.log(bulk).mean(0)))]
+        print_row(["geometric mean, but for tubes", *without_peer(cells, args)])
     return int(is_wrong)
 
 

@@ -55,3 +55,11 @@ def test_a_matrix_with_turns_equals_scipy_on_the_graph_of_headings(compare, caps
     monkeypatch.setattr(sys, "argv", ["routes.py", "matrix", "--size=36", "--seeds=1"])
     importlib.import_module("routes").main()
     assert capsys.readouterr().out.count("×") == 5
+
+
+def test_dijkstra3d_agrees_on_every_volume(compare, capsys, monkeypatch):
+    pytest.importorskip("dijkstra3d")
+    monkeypatch.setattr(sys, "argv", ["volumes.py", "--size=40", "--seeds=1", "--repeat=1"])
+    volumes = importlib.import_module("volumes")
+    assert volumes.main() == 0
+    assert capsys.readouterr().out.count(", 26 |") == len(volumes.VOLUMES)

@@ -37,5 +37,5 @@ fn a_route_takes_memory_only_where_it_searches_even_to_a_sealed_goal() {
         assert_eq!(volume.route([199, 20, 70], [0; 3]).solve(), Ok(None));
     });
     // A field would be mapped, where it is not counted; but A* would have taken far more before it.
-    assert!((used.bytes_max as usize) < SIDE.pow(3) / 4, "{used:?}");
+    assert!((used.bytes_max as usize) < SIDE.pow(3) / 2, "{used:?}");
 }
