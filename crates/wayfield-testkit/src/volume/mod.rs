@@ -6,7 +6,7 @@ mod random;
 use fastrand::Rng;
 pub use oracle::{Float, VolumeOracle};
 pub use random::random_volume;
-use wayfield::{Order, Shape, Tuning, Volume, VolumeRules, Voxel};
+use wayfield::{Order, Shape, Volume, VolumeBuilder, VolumeRules, Voxel};
 
 use crate::Storage;
 
@@ -46,15 +46,14 @@ impl VolumeWorld {
         self.shape.map(|side| rng.usize(..side))
     }
 
-    /// The engine's volume, with each layer in a random [`Storage`].
-    pub fn volume(&self, order: Order, tuning: Tuning, rng: &mut Rng) -> Volume<'static> {
+    /// The engine's volume, ready to build, with each layer in a random [`Storage`].
+    pub fn builder(&self, order: Order, rng: &mut Rng) -> VolumeBuilder<'static> {
         let cells = self.cells(order);
         let mut layer = |values: &[f64], may_scale| {
             let values: Vec<f64> = cells.iter().map(|&cell| values[self.index(cell)]).collect();
             Storage::random(Shape::new(1, values.len()), &values, may_scale, rng).1
         };
-        let mut builder =
-            Volume::builder(self.shape).order(order).rules(self.rules.clone()).tuning(tuning);
+        let mut builder = Volume::builder(self.shape).order(order).rules(self.rules.clone());
         if let Some(values) = &self.passable {
             builder = builder.passable(layer(values, false));
         }
@@ -64,6 +63,6 @@ impl VolumeWorld {
         if let Some(values) = &self.image {
             builder = builder.image(layer(values, true));
         }
-        builder.build().expect("the world is valid")
+        builder
     }
 }

@@ -1,8 +1,6 @@
 //! Fields of volumes equal the oracle's, bit for bit.
 
-use wayfield::{
-    Distance, Layer, Order, Tuning, Volume, VolumeField, VolumeMoves, VolumeRules, Voxel,
-};
+use wayfield::{Distance, Layer, Order, Volume, VolumeField, VolumeMoves, VolumeRules, Voxel};
 use wayfield_testkit::{Float, Rng, VolumeOracle, VolumeWorld, pick, random_volume, seeds};
 
 use super::{check_steps, is_close, random_order, random_place};
@@ -29,7 +27,7 @@ fn check<F: Float + Distance>(seed: u64) -> usize {
     let first_order = usize::from(rng.bool());
     for (at, (name, tuning)) in tunings::for_fields(seed).into_iter().enumerate() {
         let order = [Order::C, Order::Fortran][(first_order + at) % 2];
-        let volume = world.volume(order, tuning, rng);
+        let volume = world.builder(order, rng).tuning(tuning).build().unwrap();
         let query = if is_to { volume.field_to(&sources) } else { volume.field_from(&sources) };
         let field =
             query.limit(limit).threads(3).solve_into(vec![F::of(-1.0); right.len()]).unwrap();
@@ -107,7 +105,7 @@ fn a_winding_tube_is_handed_to_the_queue_and_back_with_the_usual_budget() {
     world.passable =
         Some(world.cells(Order::C).into_iter().map(|cell| f64::from(is_open(cell))).collect());
     let rng = &mut Rng::with_seed(1);
-    let volume = world.volume(random_order(rng), Tuning::default(), rng);
+    let volume = world.builder(random_order(rng), rng).build().unwrap();
     let field = volume.field_from([[1, 0, 300]]).solve().unwrap();
     let right = VolumeOracle::new(&world).field::<f64>(&[([1, 0, 300], 0.0)], false, f64::INFINITY);
     assert!(right[right.len() - 1] > 40_000.0);

@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use wayfield::{
-    Corners, Error, Layer, Order, Tuning, Volume, VolumeError, VolumeMoves, VolumeRules,
-};
+use wayfield::{Corners, Error, Layer, Order, Volume, VolumeError, VolumeMoves, VolumeRules};
 use wayfield_testkit::{Rng, VolumeOracle, VolumeWorld, pick, random_volume, seeds};
 
 use super::{is_close, open_cell, random_order};
@@ -18,7 +16,7 @@ fn more_freedom_never_costs_more() {
         let world = random_volume(rng, 3000);
         let Some(source) = open_cell(&world, &VolumeOracle::new(&world), rng) else { continue };
         let mut solve = |world: &VolumeWorld| {
-            let volume = world.volume(Order::C, Tuning::default(), rng);
+            let volume = world.builder(Order::C, rng).build().unwrap();
             volume.field_from([source]).solve().unwrap().distances().to_vec()
         };
         let before = solve(&world);
@@ -58,7 +56,7 @@ fn a_limit_that_does_not_bind_changes_no_cost() {
         let [Some(start), Some(goal)] = [(); 2].map(|()| open_cell(&world, &oracle, rng)) else {
             continue;
         };
-        let volume = world.volume(random_order(rng), Tuning::default(), rng);
+        let volume = world.builder(random_order(rng), rng).build().unwrap();
         let Some(route) = volume.route(start, goal).solve().unwrap() else { continue };
         let limit = route.cost() * pick(rng, &[1.0, 1.5]);
         let costs = [
@@ -89,7 +87,7 @@ fn every_query_ends_whatever_the_size_of_its_values() {
         let [Some(start), Some(goal)] = [(); 2].map(|()| open_cell(&world, &oracle, rng)) else {
             continue;
         };
-        let volume = world.volume(random_order(rng), Tuning::default(), rng);
+        let volume = world.builder(random_order(rng), rng).build().unwrap();
         let right = oracle.field::<f64>(&[(start, 0.0)], false, f64::INFINITY)[world.index(goal)];
         let single = volume.field_from([start]).solve_into(vec![0.0_f32; oracle.open.len()]);
         let single = single.and_then(|field| field.route(goal));

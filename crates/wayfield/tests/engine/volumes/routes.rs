@@ -28,7 +28,7 @@ fn routes_batches_and_matrices_are_as_cheap_as_the_oracles() {
         let pairs: Vec<_> =
             (0..2).flat_map(|start| (0..6).map(move |goal| (start, goal))).collect();
         for tuning in tunings::for_routes(seed) {
-            let volume = world.volume(random_order(rng), tuning, rng);
+            let volume = world.builder(random_order(rng), rng).tuning(tuning).build().unwrap();
             let matrix = volume.matrix(&places[..2], &places).limit(limit).solve().unwrap();
             let ends = pairs.iter().map(|&(start, goal)| (&places[start], &places[goal]));
             let routes =
