@@ -63,7 +63,7 @@ def short_routes(name: str, moves: int, span: int, seed: int) -> list[float]:
         return [pyastar2d.astar_path(cost, *pair, allow_diagonal=moves == 8) for pair in pairs]
 
     costs = [[cost[tuple(cells[1:].T)].sum() for cells in solve()] for solve in (ours, theirs)]
-    np.testing.assert_allclose(*costs, rtol=1e-5)
+    np.testing.assert_allclose(costs[0], costs[1], rtol=1e-5)
     return [best(solve, 10) * 1e6 / len(pairs) for solve in (ours, theirs)]
 
 

@@ -23,7 +23,7 @@ pub(crate) struct PlainSteps<'g> {
 }
 
 impl<'g> PlainSteps<'g> {
-    /// The steps of a grid, if it has such rules and no route's cost can overflow.
+    /// The steps of a grid, if it has such rules, no step is free, and no route's cost can overflow.
     #[inline]
     pub fn new(stepper: &'g Stepper<'g>) -> Option<Self> {
         let is_square = stepper.graph.hex().is_none() && stepper.stops.is_none();
@@ -34,7 +34,9 @@ impl<'g> PlainSteps<'g> {
     #[inline]
     pub fn with_hexagons_and_stops(stepper: &'g Stepper<'g>) -> Option<Self> {
         let (graph, properties) = (stepper.graph, &stepper.graph.properties);
-        let suits = properties.fast.plain_steps && properties.max_step_cost < 1e200;
+        let suits = properties.fast.plain_steps
+            && !properties.has_free_steps
+            && properties.max_step_cost < 1e200;
         let times = graph.step_times.as_ref().filter(|_| suits)?;
         let (share, scale) =
             if properties.charge == Charge::Mean { (1.0, 0.5) } else { (0.0, 1.0) };

@@ -9,9 +9,11 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
+
 use crate::base::{Buffer, Cell, Result, Shape};
 use crate::graph::{Orientation, Seed};
-use crate::tile::whole_part;
+use crate::tile::{prefetch, whole_part};
 
 /// Columns come in groups of this many, which fill a vector.
 pub(crate) const GROUP: usize = 8;
@@ -122,6 +124,12 @@ impl LandmarkBound {
         }
         let Levels { unit, is_exact } = landmarks.scale;
         Self { landmarks, least, most, slack: (!is_exact).into(), unit: unit * (1.0 - 1e-6) }
+    }
+
+    /// Asks for the levels that [`Self::at`] will read.
+    #[inline(always)]
+    pub fn prefetch(&self, level: Level, cell: Cell) {
+        prefetch(level, self.landmarks.row(cell));
     }
 
     /// A lower bound on the cost from `cell` to a goal. One step may change it by a level more than

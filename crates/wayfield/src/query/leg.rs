@@ -11,11 +11,11 @@
 //! Each function that finds a leg leaves its steps or its runs in the router's scratch space.
 
 use super::descent::Descent;
-use crate::base::{Error, Result, collect, push};
-use crate::graph::{Orientation, Scheme, Seed, reverse_steps, seed_at};
+use crate::base::{Cell, Error, Result, collect, push};
+use crate::graph::{Orientation, PlainSteps, Scheme, Seed, reverse_steps, seed_at};
 use crate::index::BitGrid;
 use crate::solve::dense_astar::{self, Drawn};
-use crate::solve::{LegEnds, Router, SearchResult, StepRun, astar, jps, visibility};
+use crate::solve::{LegEnds, Router, Scratch, SearchResult, StepRun, astar, jps, visibility};
 use crate::trace::{Route, cells_along, pull_taut, straighten, straighten_by_cost};
 
 /// Start values this many times a leg's cost may have rounded some of that cost away.
@@ -49,15 +49,10 @@ pub(super) fn find(
     } else if is_any_angle(router) || !router.stepper.graph.links.is_empty() {
         by_tiles(router, starts, goals)?
     } else if let (&[start], &[goal]) = (starts, goals)
-        && let Some(result) = dense_astar::search(router, [start.cell, goal.cell])?
+        && let Some(result) = by_dense_nodes(router, [start.cell, goal.cell])?
     {
         match result {
-            SearchResult::Found(drawn) => {
-                if drawn == Drawn::AnyHow {
-                    straighten_by_cost(router, start.cell)?;
-                }
-                Some(LegEnds { start, goal })
-            }
+            SearchResult::Found(_) => Some(LegEnds { start, goal }),
             SearchResult::NotConnected => return Ok(None),
             SearchResult::GaveUp => by_tiles(router, starts, goals)?,
         }
@@ -197,6 +192,19 @@ fn by_jps(
     let fits = |cell, _: &[u8], line| bits.is_clear(cell, line);
     straighten(graph, ends.start.cell, &mut router.scratch.steps, fits);
     Ok(Some(ends))
+}
+
+/// Runs A* in dense nodes, if the rules and the length of the leg suit that.
+fn by_dense_nodes(router: &mut Router, ends: [Cell; 2]) -> Result<Option<SearchResult<Drawn>>> {
+    let Some(plain) = &PlainSteps::new(router.stepper) else { return Ok(None) };
+    let result = dense_astar::search(router, plain, ends)?;
+    if matches!(result, Some(SearchResult::Found(Drawn::AnyHow))) {
+        let Scratch { dense, steps, .. } = &mut *router.scratch;
+        straighten(router.stepper.graph, ends[0], steps, |cell, old, line| {
+            dense_astar::is_no_dearer(dense, plain, (cell, old), line)
+        });
+    }
+    Ok(result)
 }
 
 /// Solves a field as far as the goal, and reads the leg from it.

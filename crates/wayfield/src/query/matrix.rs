@@ -1,19 +1,11 @@
 //! The costs between many places.
 
-use super::leg;
+use super::matrix_lines::Lines;
 use super::options::{Options, setters};
 use super::own_starts::chosen;
-use super::plan::Plan;
-use super::turning::Turning;
 use crate::base::{Result, Role, Shape, brief_debug, collect, filled, push, sort_by_key};
-use crate::graph::{Endpoints, Orientation, Snapped, Source};
+use crate::graph::{Orientation, Snapped, Source};
 use crate::grid::Grid;
-use crate::solve::Router;
-
-/// A search with turns expands about so many states for each cell that it covers.
-const STATES_PER_CELL: f64 = 3.0;
-/// Setting up one route with turns takes about as long as expanding so many states.
-const STATES_PER_ROUTE: usize = 32;
 
 /// A matrix that is yet to be solved.
 #[derive(Clone)]
@@ -61,12 +53,14 @@ impl MatrixQuery<'_> {
         let sources = self.options.each_endpoints(&stepper, &self.sources)?;
         let targets = self.options.each_endpoints(&stepper, &self.targets)?;
         let shape = Shape::new(sources.len(), targets.len());
+        let lines =
+            |orientation, far| Lines { grid: self.grid, options: &self.options, orientation, far };
         let costs = if shape.cells() == 0 {
             Vec::new()
         } else if shape.rows <= shape.cols {
-            self.lines(Orientation::Forward, &sources, &targets)?
+            lines(Orientation::Forward, &targets).solve(&sources)?
         } else {
-            let by_target = self.lines(Orientation::Backward, &targets, &sources)?;
+            let by_target = lines(Orientation::Backward, &sources).solve(&targets)?;
             let mut costs = filled(0.0, shape.cells())?;
             for (at, cost) in costs.iter_mut().enumerate() {
                 *cost = by_target[at % shape.cols * shape.rows + at / shape.cols];
@@ -119,77 +113,6 @@ impl MatrixQuery<'_> {
         never_open.try_for_each(|index| push(&mut blocked, (Role::Goal, index)))?;
         Ok(Matrix { shape, costs, snapped, blocked })
     }
-
-    /// For each of `near`, a line of its costs from or to each of `far`.
-    fn lines(
-        &self,
-        orientation: Orientation,
-        near: &[Endpoints],
-        far: &[Endpoints],
-    ) -> Result<Vec<f64>> {
-        let mut costs = filled(f64::INFINITY, near.len().saturating_mul(far.len()))?;
-        let lines = near.iter().zip(costs.chunks_mut(far.len()));
-        self.options.for_each(self.grid, lines, |router, (near, line)| {
-            if near.open.is_empty() {
-                return Ok(());
-            }
-            // An any-angle route costs what its line does, which is not quite what a field says.
-            let is_any_angle = router.stepper.graph.properties.any_angle.is_some();
-            let is_plain = self.options.is_plain();
-            if is_any_angle || is_plain && leg::prefers_field(router, near.open.len(), far.len())? {
-                router.settle_all(
-                    orientation,
-                    &near.open,
-                    far.iter().flat_map(|place| &place.open),
-                )?;
-                for (cost, far) in line.iter_mut().zip(far) {
-                    let distances = far.open.iter().map(|seed| router.distance(seed.cell));
-                    *cost = distances.fold(f64::INFINITY, f64::min);
-                }
-                return Ok(());
-            }
-            self.line_by_routes(router, orientation, (near, far), line)
-        })?;
-        Ok(costs)
-    }
-
-    /// Fills a `line` by a route for each pair. With turns, one search takes over the rest of it once
-    /// that promises to be faster.
-    fn line_by_routes(
-        &self,
-        router: &mut Router,
-        orientation: Orientation,
-        (near, far): (&Endpoints, &[Endpoints]),
-        line: &mut [f64],
-    ) -> Result<()> {
-        let (graph, before) = (router.stepper.graph, router.scratch.turn_work);
-        let turning = Turning::new(graph, &self.options)?;
-        // Only a route tells a cost that overflows from one that is missing.
-        let may_share = turning.has_cost() && graph.properties.costs.most < 1e200;
-        let whole = if may_share { work_of_one_search(router, near, far) } else { f64::INFINITY };
-        for (done, place) in far.iter().enumerate() {
-            let spent =
-                router.scratch.turn_work.wrapping_sub(before) + STATES_PER_ROUTE * (done + 1);
-            if spent as f64 / (done + 1) as f64 * (far.len() - done) as f64 > whole {
-                let (way, places) = ((&turning.turns, orientation), (&near.open[..], &far[done..]));
-                return router.costs_with_turns(way, places, &mut line[done..]);
-            }
-            let (from, to) =
-                if orientation == Orientation::Forward { (near, place) } else { (place, near) };
-            let plan = Plan { options: &self.options, starts: from, via: &[], goals: to };
-            line[done] = plan.solve(router)?.map_or(f64::INFINITY, |route| route.cost());
-        }
-        Ok(())
-    }
-}
-
-/// About how many states one search with turns expands between `near` and all of `far`.
-fn work_of_one_search(router: &Router, near: &Endpoints, far: &[Endpoints]) -> f64 {
-    let (graph, guide) =
-        (router.stepper.graph, router.heuristic_to(&near.open, Orientation::Forward));
-    let spans = far.iter().filter_map(|place| Some(guide.steps_from(place.open.first()?.cell)));
-    let side = 2.0 * spans.max().unwrap_or(0) as f64 + 1.0;
-    STATES_PER_CELL * (side * side).min(graph.shape.cells() as f64) * graph.tuning.budget_scale
 }
 
 impl Matrix {

@@ -23,6 +23,7 @@ mod itinerary;
 mod leg;
 mod lines;
 mod matrix;
+mod matrix_lines;
 mod neighbours;
 mod options;
 mod own_starts;

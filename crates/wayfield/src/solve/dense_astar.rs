@@ -1,12 +1,12 @@
 //! A* from one cell to another nearby, compiled for 4 and for 8 [plain steps](PlainSteps).
 //!
-//! It first prices the straight line. On the cheapest ground, that is the route. Elsewhere it bounds
-//! the route's cost, so that most neighbours never enter the queue.
+//! It first prices the straight line. On the cheapest ground, that is the route. Elsewhere the line
+//! bounds the route's cost, so that most neighbours never enter the queue.
 
-use super::handover::Handover;
+use super::handover::{Handover, WIDEST_STRIP};
 use super::router::{Router, SearchResult};
 use super::scratch::{BucketQueue, DenseNodes, Scratch, TIE};
-use crate::base::{Cell, REPORT_EVERY, Result, push, report, reserve};
+use crate::base::{Cell, REPORT_EVERY, Result, Shape, push, report, reserve};
 use crate::graph::{Line, PlainSteps, STEPS, Step};
 use crate::index::Heuristic;
 
@@ -19,87 +19,147 @@ const CLOSED: u8 = 1 << 7;
 const ROUNDING: f64 = 1.0 + 16.0 * f64::EPSILON;
 
 /// The shape of the steps that were found.
-#[derive(PartialEq)]
 pub(crate) enum Drawn {
     AsLine,
     AnyHow,
 }
 
-/// Finds a leg and leaves its steps in the router's scratch space. It is `None` if the grid's rules
-/// or the length of the leg do not suit this search.
-pub(crate) fn search(router: &mut Router, ends: [Cell; 2]) -> Result<Option<SearchResult<Drawn>>> {
-    let graph = router.stepper.graph;
-    // Free cells need the shortest of the cheapest routes, which is read from a pool of nodes.
-    let steps = PlainSteps::new(router.stepper).filter(|_| !graph.properties.has_free_cells);
-    let margin = MARGIN.0 + span(ends[0], ends[1]).min(MARGIN.1);
-    match steps {
-        Some(steps) if router.scratch.dense.reset(graph.shape, ends, margin)? => {
-            search_box(router, &steps, ends.map(|it| router.scratch.dense.place_of(it))).map(Some)
-        }
-        _ => Ok(None),
-    }
-}
-
-#[inline(always)]
-fn search_box(
+/// Finds a leg and leaves its steps in the router's scratch space. It is `None` if the leg is too
+/// long for this search.
+pub(crate) fn search(
     router: &mut Router,
     steps: &PlainSteps,
-    [start, goal]: [Cell; 2],
-) -> Result<SearchResult<Drawn>> {
-    let graph = router.stepper.graph;
+    ends @ [start, goal]: [Cell; 2],
+) -> Result<Option<SearchResult<Drawn>>> {
+    let (stepper, graph) = (router.stepper, router.stepper.graph);
     let (heuristic, has_diagonals) = (router.indexes.heuristic(graph), graph.steps.has_diagonals());
-    let Scratch { dense, steps: codes, .. } = &mut *router.scratch;
     let line = Line::between(start, goal, has_diagonals);
+    let Scratch { dense, steps: codes, .. } = &mut *router.scratch;
     codes.clear();
     reserve(codes, line.len)?;
     codes.extend(line.steps());
-    let by_line = price(dense, steps, start, codes);
-    let least = heuristic.measure(start.row.abs_diff(goal.row), start.col.abs_diff(goal.col));
 
-    let mut searched = f64::INFINITY;
-    if by_line > least * TIE {
-        let bound = (by_line / TIE).min(router.limit.next_up());
-        let run = if has_diagonals { run::<1> } else { run::<2> };
-        let Some(cost) = run(router, steps, &heuristic, [start, goal], bound)? else {
-            return Ok(SearchResult::GaveUp);
-        };
-        searched = cost;
+    // One row has no other route, and on the cheapest ground there is no better one.
+    let (is_one_line, limit) =
+        (graph.shape.rows.min(graph.shape.cols) == 1, router.limit.min(f64::MAX));
+    let least = heuristic.measure(start.row.abs_diff(goal.row), start.col.abs_diff(goal.col));
+    let enough = if is_one_line { limit } else { limit.min(least * TIE) };
+    let take = |(cell, sum): (Cell, f64), &code: &u8| {
+        let sum = sum + stepper.cost(cell, Step::of(code));
+        (sum <= enough).then(|| (moved(cell, code.into()), sum))
+    };
+    if codes.iter().try_fold((start, 0.0), take).is_some() {
+        return Ok(Some(SearchResult::Found(Drawn::AsLine)));
+    } else if is_one_line {
+        return Ok(Some(SearchResult::NotConnected));
+    } else if !dense.reset(graph.shape, ends, MARGIN.0 + span(start, goal).min(MARGIN.1))? {
+        return Ok(None);
     }
-    if searched.min(by_line) > router.limit.min(f64::MAX) {
-        return Ok(SearchResult::NotConnected);
-    }
-    if by_line <= searched {
-        return Ok(SearchResult::Found(Drawn::AsLine));
-    }
-    let (Scratch { dense, steps: codes, .. }, mut place) = (&mut *router.scratch, goal);
-    codes.clear();
-    // A node's code changes only when its distance falls, so the codes form no cycle.
-    while place != start {
-        let code = dense.codes[dense.index(place)] & !CLOSED;
-        push(codes, code)?;
-        place = moved(place, Step::of(code).reversed().code.into());
-    }
-    codes.reverse();
-    Ok(SearchResult::Found(Drawn::AnyHow))
+
+    let by_line = price(dense, steps, start, line.steps(), f64::MAX);
+    let (places, bound) = (ends.map(|it| dense.place_of(it)), (by_line / TIE).min(limit.next_up()));
+    let run = if has_diagonals { run::<1> } else { run::<2> };
+    Ok(Some(match run(router, steps, &heuristic, places, bound)? {
+        None => SearchResult::GaveUp,
+        Some(cost) if cost.min(by_line) > limit => SearchResult::NotConnected,
+        Some(cost) if by_line <= cost => SearchResult::Found(Drawn::AsLine),
+        Some(_) => trace(router.scratch, places).map(|()| SearchResult::Found(Drawn::AnyHow))?,
+    }))
 }
 
-/// The cost of the steps `codes` from `place`, which is infinite if one is forbidden.
-#[inline(always)]
-fn price(dense: &mut DenseNodes, steps: &PlainSteps, mut place: Cell, codes: &[u8]) -> f64 {
-    let mut sum = 0.0;
-    for code in codes.iter().map(|&code| usize::from(code % 8)) {
+/// Lists the steps that led from one place to another. A node's code changes only when its distance
+/// falls, so the codes form no cycle.
+fn trace(Scratch { dense, steps, .. }: &mut Scratch, [start, mut place]: [Cell; 2]) -> Result<()> {
+    steps.clear();
+    while place != start {
+        let code = dense.codes[dense.index(place)] & !CLOSED;
+        push(steps, code)?;
+        place = moved(place, Step::of(code).reversed().code.into());
+    }
+    steps.reverse();
+    Ok(())
+}
+
+/// Whether `line` costs no more than the `old` steps from `cell`, which the last search has found.
+pub(crate) fn is_no_dearer(
+    dense: &mut DenseNodes,
+    steps: &PlainSteps,
+    (cell, old): (Cell, &[u8]),
+    line: Line,
+) -> bool {
+    line.steps().eq(old.iter().copied()) || {
+        let most = price(dense, steps, cell, old.iter().copied(), f64::MAX) * TIE;
+        price(dense, steps, cell, line.steps(), most).is_finite()
+    }
+}
+
+/// The cost of the steps `codes` from `cell`, within the box. It is infinite if one is forbidden, or
+/// if they cost more than `most`.
+#[inline(never)]
+fn price(
+    dense: &mut DenseNodes,
+    steps: &PlainSteps,
+    cell: Cell,
+    codes: impl Iterator<Item = u8>,
+    most: f64,
+) -> f64 {
+    let (mut place, mut sum) = (dense.place_of(cell), 0.0);
+    for code in codes.map(|code| usize::from(code % 8)) {
         dense.fill_around(steps, place);
         let cost_at = |place| dense.nodes[dense.index(place)][0];
         let next = moved(place, code);
         sum += steps.cost(code, cost_at(place), cost_at(next));
-        if sum == f64::INFINITY
-            || steps.past_corners(|it| cost_at(moved(place, it))) >> code & 1 == 0
-        {
+        if sum > most || steps.past_corners(|it| cost_at(moved(place, it))) >> code & 1 == 0 {
             return f64::INFINITY;
         }
         place = next;
     }
     sum
+}
+
+/// The line of cells across a strip at a leg's start. Every route from behind it passes one of them,
+/// so once all are settled, the ground behind is of no use.
+struct Crossing {
+    is_row: bool,
+    at: usize,
+    /// Whether the goal has a higher row or column.
+    leads_up: bool,
+    /// A bit for each of its open cells that is yet to be settled.
+    unsettled: u32,
+}
+
+impl Crossing {
+    /// The crossing for two places in the box, if the grid is a strip.
+    fn new(dense: &mut DenseNodes, steps: &PlainSteps, [start, goal]: [Cell; 2]) -> Option<Self> {
+        let Shape { rows, cols } = steps.shape();
+        if rows.min(cols) > WIDEST_STRIP {
+            return None;
+        }
+        let is_row = cols < rows;
+        let [(at, own), (to, _)] = [start, goal].map(|it| Self::along_and_across(is_row, it));
+        // The box holds the strip's whole width, inside its border.
+        let is_open = |&across: &usize| {
+            let place = if is_row { Cell::new(at, across) } else { Cell::new(across, at) };
+            dense.fill_around(steps, place);
+            dense.nodes[dense.index(place)][0].is_finite()
+        };
+        let unsettled =
+            (1..=rows.min(cols)).filter(|&it| it != own).filter(is_open).map(|it| 1 << it).sum();
+        Some(Self { is_row, at, leads_up: to >= at, unsettled })
+    }
+
+    #[inline(always)]
+    fn along_and_across(is_row: bool, Cell { row, col }: Cell) -> (usize, usize) {
+        if is_row { (row, col) } else { (col, row) }
+    }
+
+    /// Notes that `place` is settled, and tells whether it need not be expanded.
+    #[inline(always)]
+    fn cuts_off(&mut self, place: Cell) -> bool {
+        let (at, across) = Self::along_and_across(self.is_row, place);
+        self.unsettled &= !(u32::from(at == self.at) << across);
+        self.unsettled == 0 && at != self.at && (at < self.at) == self.leads_up
+    }
 }
 
 /// Searches by the steps whose codes are multiples of `EVERY`. It gives the goal's distance if that
@@ -118,6 +178,7 @@ fn run<const EVERY: usize>(
         heuristic.measure_by(2 / EVERY, at.row.abs_diff(goal.row), at.col.abs_diff(goal.col))
     };
     dense.fill_around(steps, goal);
+    let mut crossing = Crossing::new(dense, steps, [start, goal]);
     let (stride, first, last) = (dense.extent[1], dense.index(start), dense.index(goal));
     (dense.nodes[first][1], dense.codes[first]) = (0.0, 0);
     queue.clear_for_floats_from(estimate(start));
@@ -163,7 +224,7 @@ fn run<const EVERY: usize>(
                 report(router.monitor, done)?;
             }
         }
-        match next_open(dense, queue, bound)? {
+        match next_open(dense, queue, bound, &mut crossing)? {
             Some(next) => place = next,
             None => return Ok(Some(dense.nodes[last][1])),
         }
@@ -172,12 +233,19 @@ fn run<const EVERY: usize>(
 
 /// Closes the next node of the queue, if its total is below `bound`.
 #[inline(always)]
-fn next_open(dense: &mut DenseNodes, queue: &mut BucketQueue, bound: f64) -> Result<Option<Cell>> {
+fn next_open(
+    dense: &mut DenseNodes,
+    queue: &mut BucketQueue,
+    bound: f64,
+    crossing: &mut Option<Crossing>,
+) -> Result<Option<Cell>> {
     while let Some(place) = queue.pop()?.filter(|_| f64::from_bits(queue.level()) < bound) {
         let at = dense.index(place);
         if dense.codes[at] & CLOSED == 0 {
             dense.codes[at] |= CLOSED;
-            return Ok(Some(place));
+            if !crossing.as_mut().is_some_and(|it| it.cuts_off(place)) {
+                return Ok(Some(place));
+            }
         }
     }
     Ok(None)

@@ -1,6 +1,5 @@
 //! When A* should hand over to the tiled search. All work is counted in cells that A* expands.
 
-use super::field::LEAST_SIDE;
 use super::scratch::MOST_IDLE_BYTES;
 use crate::graph::Graph;
 
@@ -17,6 +16,9 @@ const SETTLED_CELLS_PER_WORK: f64 = 12.0;
 /// The cells that A* expands in dense nodes for one unit of work.
 const DENSE_CELLS_PER_WORK: f64 = 1.5;
 
+/// Across a grid that is no wider, A* in dense nodes is faster than tiles for a leg of any length.
+pub(super) const WIDEST_STRIP: usize = 5;
+
 pub(super) struct Handover {
     cells: f64,
     set_up: f64,
@@ -31,9 +33,9 @@ impl Handover {
         Self { cells, set_up, budget_scale: graph.tuning.budget_scale }
     }
 
-    /// The same for A* in dense nodes. On a strip too thin for tiles, nothing is faster.
+    /// The same for A* in dense nodes.
     pub fn for_dense_search(graph: &Graph) -> Self {
-        let is_strip = graph.shape.rows.min(graph.shape.cols) < LEAST_SIDE;
+        let is_strip = graph.shape.rows.min(graph.shape.cols) <= WIDEST_STRIP;
         let (usual, gain) = (Self::new(graph), if is_strip { 1e4 } else { DENSE_CELLS_PER_WORK });
         Self { budget_scale: usual.budget_scale * gain, ..usual }
     }

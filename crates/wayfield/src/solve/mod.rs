@@ -36,4 +36,4 @@ pub(crate) use scratch::{BucketQueue, NodePool, Scratch, StepRun};
 pub(crate) use search::{FieldSearch, Goals};
 pub use searcher::Searcher;
 pub(crate) use searcher::{SearcherMemory, SearcherPool};
-pub(crate) use turns::{Terminal, TurnSearch};
+pub(crate) use turns::{LANES, Terminal, TurnSearch, TurnSweeps};

@@ -145,7 +145,8 @@ impl<'r> Router<'r> {
         let threads = if graph.properties.any_angle.is_some() { 1 } else { self.threads };
         let whole = FieldSearch::new(graph, orientation, seeds, threads, self.monitor);
         let landings = graph.links.all(orientation).iter().map(|link| link.to);
-        let is_clear = field.prepare(seeds.iter().map(|seed| seed.cell).chain(landings))?;
+        let roots = seeds.iter().map(|seed| seed.cell).chain(landings);
+        let is_clear = field.prepare(roots, graph.properties.any_angle.is_none())?;
         let search =
             FieldSearch { goals, heuristic, landmarks, is_clear, limit: self.limit, ..whole };
         search.solve(Either::Real(&mut field.distances))?;

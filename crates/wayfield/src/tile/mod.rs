@@ -11,6 +11,6 @@ mod window;
 
 pub(crate) use buffer::{TileBuffer, as_rows};
 pub(crate) use lane::{Lane, whole_part};
-pub(crate) use prefetch::{Address, Prefetcher};
+pub(crate) use prefetch::{Address, Prefetcher, prefetch};
 pub(crate) use transpose::{transpose, transpose_all};
 pub(crate) use window::Window;

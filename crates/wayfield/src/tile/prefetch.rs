@@ -101,6 +101,14 @@ impl Prefetcher {
     }
 }
 
+/// Asks for a few `values` to be brought into the cache. They span at most two lines.
+#[inline(always)]
+pub(crate) fn prefetch<T>(level: Level, values: &[T]) {
+    let bytes = values.as_ptr_range();
+    hint(level, bytes.start.addr());
+    hint(level, bytes.end.addr() - 1);
+}
+
 #[inline(always)]
 fn hint(level: Level, address: usize) {
     #[cfg(target_arch = "x86_64")]

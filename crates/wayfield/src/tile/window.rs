@@ -51,6 +51,7 @@ impl Window {
         self.rows.clone().flat_map(row_of)
     }
 
+    #[inline(always)]
     pub fn cell(&self, row: usize, col: usize) -> Cell {
         Cell::new(self.grid_row(row), self.grid_col(col))
     }

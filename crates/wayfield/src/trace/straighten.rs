@@ -22,7 +22,7 @@ pub(crate) fn straighten(
     graph: &Graph,
     start: Cell,
     steps: &mut [u8],
-    fits: impl Fn(Cell, &[u8], Line) -> bool,
+    mut fits: impl FnMut(Cell, &[u8], Line) -> bool,
 ) {
     // Where a diagonal is shorter than two steps, a route turns a right angle only at an obstacle.
     let has_stairs = graph.properties.has_staircases;
@@ -41,7 +41,7 @@ pub(crate) fn straighten(
             }
             let (cell, most) =
                 (graph.after_headings(start, (down, across)).unwrap_or(start), end - at);
-            let fits = |len: usize| fits(cell, &rest[..len], Line::of(&rest[..len], codes));
+            let mut fits = |len: usize| fits(cell, &rest[..len], Line::of(&rest[..len], codes));
             let len = match most {
                 ..=2 => bend,
                 _ if is_new && fits(most) => most,
@@ -57,7 +57,7 @@ pub(crate) fn straighten(
 
 /// About the greatest length from `good` to `most` that fits. It doubles the length, and then
 /// bisects to within an eighth.
-pub(super) fn longest(mut good: usize, most: usize, fits: impl Fn(usize) -> bool) -> usize {
+pub(super) fn longest(mut good: usize, most: usize, mut fits: impl FnMut(usize) -> bool) -> usize {
     let mut bad = most + 1;
     while bad - good > 1 + good / 8 || (bad > most && good < most) {
         let len = if bad > most { (2 * good + 1).min(most) } else { good.midpoint(bad) };

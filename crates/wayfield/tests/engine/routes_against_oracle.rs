@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
-use wayfield::{Cell, Grid, NoRoute, Role, Route, Routed, Searcher, Shape, Source};
+use wayfield::{
+    Cell, Charge, Corners, Grid, Moves, NoRoute, Role, Route, Routed, Rules, Searcher, Shape,
+    Source,
+};
 use wayfield_testkit::{
-    Oracle, Rng, Way, World, dead_end_world, edge_world, hall_world, random_cell, random_world,
-    seeds, uniform_world, with_links,
+    Oracle, Rng, Way, World, dead_end_world, edge_world, hall_world, pick, random_cell,
+    random_world, seeds, uniform_world, with_links,
 };
 
 use crate::tunings;
@@ -387,4 +390,35 @@ fn all_routes_join_each_ordered_pair_at_the_oracles_cost() {
             }
         }
     });
+}
+
+#[test]
+fn routes_along_a_strip_of_costs_equal_the_oracle() {
+    let mut found = 0;
+    for seed in seeds(400) {
+        let rng = &mut Rng::with_seed(seed);
+        let (wide, long) = (rng.usize(1..10), rng.usize(1..90));
+        let shape = if rng.bool() { Shape::new(wide, long) } else { Shape::new(long, wide) };
+        let rules = Rules::new()
+            .moves(pick(rng, &[Moves::Four, Moves::Eight]))
+            .corners(pick(rng, &[Corners::Avoid, Corners::Cut, Corners::Squeeze]))
+            .charge(pick(rng, &[Charge::Enter, Charge::Mean]));
+        // Dear cells make it pay to set out the wrong way.
+        let palette = &[0.5, 0.5, 1.0, 3.0, 200.0, INF][..rng.usize(5..=6)];
+        let costs = (0..shape.cells()).map(|_| pick(rng, palette)).collect();
+        let world = World { cost: Some(costs), ..World::bare(shape, rules) };
+        let (grid, oracle, start) = (world.grid(), Oracle::new(&world), random_cell(shape, rng));
+        if !oracle.is_open(start) {
+            continue;
+        }
+        let right = oracle.field(&[(start, 0.0)], Way::From, INF);
+        for goal in (0..8).map(|_| random_cell(shape, rng)) {
+            let routed =
+                grid.route(start, goal).solve().unwrap().inspect(|it| oracle.check_route(it));
+            let (cost, right) = (routed.map_or(INF, |it| it.cost()), right[shape.index(goal)]);
+            assert!(cost == right || (cost - right).abs() <= 1e-9 * cost.min(right), "seed {seed}");
+            found += u64::from(cost.is_finite());
+        }
+    }
+    assert!(found > 3 * seeds(400).end);
 }

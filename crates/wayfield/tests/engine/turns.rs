@@ -2,7 +2,7 @@
 
 use wayfield::{
     Cell, Compass, Error, Grid, Hex, Moves, NoRoute, Route, RouteQuery, Rules, Shape, Source, Ties,
-    TurnCost,
+    Tuning, TurnCost,
 };
 use wayfield_testkit::{
     Oracle, Rng, Turning, Way, World, pick, random_cell, random_world_of, seeds, with_links,
@@ -112,8 +112,8 @@ fn a_matrix_with_turns_equals_the_oracle_whichever_side_is_searched_from() {
     for seed in seeds(200) {
         let rng = &mut Rng::with_seed(seed);
         let world = small_world(rng);
-        let Some(cells) = open_cells(&world, 7, rng) else { continue };
-        let (sources, targets) = cells.split_at(pick(rng, &[2, 5]));
+        let Some(cells) = open_cells(&world, pick(rng, &[7, 7, 7, 21]), rng) else { continue };
+        let (sources, targets) = cells.split_at(pick(rng, &[0, 1]) + cells.len() / 2);
         let turns = Turning { facing: None, arrive_facing: None, ..Turning::random(&world, rng) };
         let [avoid, stop_at] = [(); 2].map(|()| {
             Vec::from_iter((0..pick(rng, &[0, 0, 6])).map(|_| random_cell(world.shape, rng)))
@@ -187,5 +187,30 @@ fn angles_and_headings_that_do_not_suit_are_refused_by_name() {
     }
     for costs in [&[(30, 1.0)][..], &[(90, -1.0)], &[(90, f64::NAN)], &[(90, 1.0), (90, 2.0)]] {
         assert!(TurnCost::by_angle(costs.iter().copied()).is_err());
+    }
+}
+
+#[test]
+fn a_swept_matrix_equals_its_routes_on_every_simd_level() {
+    for seed in seeds(60) {
+        let rng = &mut Rng::with_seed(seed);
+        let shape = Shape::new(rng.usize(1..24), rng.usize(1..24));
+        let rules = Rules::new().moves(pick(rng, &[Moves::Four, Moves::Eight]));
+        let costs =
+            (0..shape.cells()).map(|_| pick(rng, &[INF, 0.0, 0.7, 1.0, 1.0, 9.0])).collect();
+        let world = World { cost: Some(costs), ..World::bare(shape, rules) };
+        let [sources, targets] = [(); 2]
+            .map(|()| Vec::from_iter((0..rng.usize(9..13)).map(|_| random_cell(shape, rng))));
+        let (grid, turn) = (world.grid(), pick(rng, &[0.3, 4.0, 1e6]));
+        let pairs = sources.iter().flat_map(|&from| targets.iter().map(move |&to| (from, to)));
+        let right = grid.routes(pairs).turn_cost(turn).solve().unwrap();
+        for (_, level) in Tuning::levels() {
+            let tuning = Tuning { level, budget_scale: 1e-6, ..Tuning::default() };
+            let grid = world.builder().tuning(tuning).build().unwrap();
+            let matrix = grid.matrix(&sources, &targets).turn_cost(turn).solve().unwrap();
+            for (&found, right) in matrix.costs().iter().zip(&right) {
+                assert_close(found, right.as_ref().map_or(INF, Route::cost), seed);
+            }
+        }
     }
 }

@@ -9,6 +9,8 @@ use crate::graph::STEPS;
 /// The side of the blocks that are wiped. The last one each way takes the remainder too, so no
 /// step leaps a block.
 const SIDE: usize = 32;
+/// The most rows or columns that a step spans.
+const LONGEST_STEP: usize = 2;
 /// Once this share of the blocks is marked, one pass over the whole field is as quick.
 const MOST_MARKED: usize = 6;
 
@@ -17,6 +19,8 @@ pub(crate) struct ScratchField {
     pub distances: Buffer<f64>,
     /// Whether every distance is infinite, apart from patches that touch the `marked` blocks.
     is_known: bool,
+    /// Whether each patch is joined by single steps. Any-angle distances may leap further.
+    is_stepwise: bool,
     blocks: Shape,
     marked: Vec<Cell>,
     is_marked: Vec<bool>,
@@ -27,7 +31,15 @@ impl ScratchField {
         let blocks = Shape::new((shape.rows / SIDE).max(1), (shape.cols / SIDE).max(1));
         let (distances, is_marked) =
             (Buffer::zeroed(shape.cells())?, filled(false, blocks.cells())?);
-        Ok(Self { shape, distances, is_known: false, blocks, marked: Vec::new(), is_marked })
+        Ok(Self {
+            shape,
+            distances,
+            is_known: false,
+            is_stepwise: false,
+            blocks,
+            marked: Vec::new(),
+            is_marked,
+        })
     }
 
     pub fn shape(&self) -> Shape {
@@ -36,8 +48,13 @@ impl ScratchField {
 
     /// Makes ready for a search that may start from or jump to `cells`, and tells whether every
     /// distance is now infinite. If that search fails, this field must be dropped.
-    pub fn prepare(&mut self, cells: impl Iterator<Item = Cell>) -> Result<bool> {
+    pub fn prepare(
+        &mut self,
+        cells: impl Iterator<Item = Cell>,
+        is_stepwise: bool,
+    ) -> Result<bool> {
         let is_clear = std::mem::replace(&mut self.is_known, true) && self.wipe()?;
+        self.is_stepwise = is_stepwise;
         self.marked.drain(..).for_each(|block| self.is_marked[self.blocks.index(block)] = false);
         let Shape { rows, cols } = self.blocks;
         for cell in cells {
@@ -59,13 +76,35 @@ impl ScratchField {
                 return Ok(false);
             }
             wiped += 1;
-            let (cols, mut was_reached) = (span(block.col, blocks.cols, shape.cols), false);
-            for row in span(block.row, blocks.rows, shape.rows) {
-                for distance in &mut self.distances[row * shape.cols..][cols.clone()] {
-                    was_reached |= std::mem::replace(distance, f64::INFINITY) < f64::INFINITY;
+            let (rows, cols) = (
+                span(block.row, blocks.rows, shape.rows),
+                span(block.col, blocks.cols, shape.cols),
+            );
+            let rim = if self.is_stepwise { LONGEST_STEP } else { usize::MAX };
+            // Along each axis, whether a distance lay near the first side, anywhere, and near the last.
+            let (mut by_row, mut by_col) = ([false; 3], [false; 3]);
+            for row in rows.clone() {
+                let distances = &mut self.distances[row * shape.cols..][cols.clone()];
+                let has_any =
+                    |part: &[f64]| part.iter().fold(false, |any, &it| any | (it < f64::INFINITY));
+                if has_any(distances) {
+                    let (len, near) = (distances.len(), rim.min(distances.len()));
+                    by_row = [
+                        by_row[0] | (row - rows.start < rim),
+                        true,
+                        by_row[2] | (rows.end - row <= rim),
+                    ];
+                    by_col = [
+                        by_col[0] | has_any(&distances[..near]),
+                        true,
+                        by_col[2] | has_any(&distances[len - near..]),
+                    ];
+                    distances.fill(f64::INFINITY);
                 }
             }
-            for (down, across) in &STEPS[..if was_reached { 8 } else { 0 }] {
+            let may_lead =
+                |it: &&(isize, isize)| by_row[(it.0 + 1) as usize] && by_col[(it.1 + 1) as usize];
+            for (down, across) in STEPS[..8].iter().filter(may_lead) {
                 let beside =
                     |at: usize, by, count| on_axis(at as isize + by, count, true).unwrap_or(at);
                 let row = beside(block.row, down, blocks.rows);

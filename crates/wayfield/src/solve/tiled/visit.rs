@@ -78,6 +78,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             self.planes.prefetcher.open(&self.tiling.window(next), field.address);
         }
         self.planes.prefetcher.advance();
+        if let Some(bound) = self.landmarks {
+            self.prefetch_sides(bound, &window);
+        }
         let dirty = self.dirty(pending.sides, &window);
         let relaxed = relax_tile([&mut self.tile, &mut self.spare], &mut self.planes, dirty);
         out.rows += 2 * N + relaxed.swept as usize;
@@ -223,6 +226,16 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let has_wedges = self.planes.graph().properties.any_angle.is_some();
         let [rows, cols] = if shared > 1 || has_wedges { all } else { lines };
         (Dirty { rows, cols }, lines.map(|[first, last]| first | last))
+    }
+
+    /// Asks for the landmarks' levels down both sides of a tile, which lie far apart in memory. They
+    /// arrive while it is swept.
+    fn prefetch_sides(&self, bound: &LandmarkBound, window: &Window) {
+        for row in window.rows.clone() {
+            for col in [window.cols.start, window.cols.end - 1] {
+                bound.prefetch(self.level, window.cell(row, col));
+            }
+        }
     }
 
     /// The least sum of a distance that fell and the bound on the rest of the way, among the cells

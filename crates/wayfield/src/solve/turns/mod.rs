@@ -9,9 +9,11 @@
 mod estimate;
 mod settle;
 mod states;
+mod sweeps;
 
 use estimate::{Estimate, ForSteps};
 use states::{State, States};
+pub(crate) use sweeps::{LANES, TurnSweeps};
 
 use super::router::Router;
 use super::scratch::{StepRun, TIE};

@@ -90,6 +90,7 @@ impl Router<'_> {
                 place.open.iter().map(|it| states.least_at(it.cell)).fold(f64::INFINITY, f64::min);
         }
         let expanded = states.expanded;
+        self.scratch.turn_work = self.scratch.turn_work.wrapping_add(expanded);
         self.count_work(expanded)
     }
 }
