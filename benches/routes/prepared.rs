@@ -24,7 +24,9 @@ pub fn prepared(options: &Options) {
     let gains: Vec<f64> = each_scenario(options)
         .map(|it| compare(&it.name, &it.grid(Corners::Avoid), &it.pairs, 4))
         .collect();
-    println!("| geometric mean of the scenarios | | | {:.2}× | |", geometric_mean(&gains));
+    if !gains.is_empty() {
+        println!("| geometric mean of the scenarios | | | {:.2}× | |", geometric_mean(&gains));
+    }
 }
 
 /// Prints a row, and returns the gain.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from . import _pickles
 from ._arguments import Cell, PathLike, as_path
+from ._cached import cached_property
 from ._grid_base import GridBase
 from ._native import Route as NativeRoute
 from ._native import write_routes

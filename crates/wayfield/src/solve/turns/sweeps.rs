@@ -164,10 +164,10 @@ impl TurnSweeps {
         changes: &mut [u64; LANES],
     ) -> Lanes {
         let (least, mut new) = (|a: f64, b: f64| if a < b { a } else { b }, *cell);
-        for lane in 0..LANES {
+        for (lane, changes) in changes.iter_mut().enumerate() {
             run.0[lane] = least(run.0[lane], before.0[lane] + self.turn) + step;
             new.0[lane] = least(run.0[lane], new.0[lane]);
-            changes[lane] |= new.0[lane].to_bits() ^ cell.0[lane].to_bits();
+            *changes |= new.0[lane].to_bits() ^ cell.0[lane].to_bits();
         }
         *cell = new;
         run
