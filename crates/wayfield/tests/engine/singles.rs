@@ -98,6 +98,37 @@ fn fields_that_run_out_of_digits_equal_the_oracle() {
 }
 
 #[test]
+fn fields_with_an_overlay_equal_the_oracle() {
+    for seed in seeds(100) {
+        let rng = &mut Rng::with_seed(seed);
+        let case = FieldCase::random(random_world(rng), rng);
+        let own: Vec<Cell> = case.sources.iter().map(|it| it.0).collect();
+        let (shape, grid) = (case.world.shape, case.world.grid());
+        let [avoid, stop_at] = [(); 2].map(|()| [(); 9].map(|()| random_cell(shape, rng)));
+        let oracle = Oracle::in_singles(&case.world).overlaid(&own, case.way, &avoid, &stop_at);
+        let query = case.query(&grid).avoid(avoid).stop_at(stop_at);
+        match query.solve_into(vec![0_f32; shape.cells()]) {
+            Ok(field) => {
+                let found = field.distances().iter().map(|&it| f64::from(it));
+                assert!(found.eq(oracle.field(&case.sources, case.way, case.limit)), "seed {seed}");
+            }
+            Err(error) => assert!(has_extremes(&case.world), "seed {seed}: {error}"),
+        }
+    }
+}
+
+#[test]
+fn a_step_is_the_first_of_the_route() {
+    let open = Grid::builder().passable(Layer::new(100, 100, vec![true; 10_000]));
+    let grid = open.rules(Rules::new().moves(Moves::Eight)).build().unwrap();
+    let field = grid.field_to([(0, 0)]).solve_into(vec![0_f32; 10_000]).unwrap();
+    for cell in (1..10_000).map(|at| grid.shape().cell(at)) {
+        let second = field.route(cell).unwrap().unwrap().cells()[1];
+        assert_eq!(field.step(cell, |_| false).unwrap(), Some(second), "{cell}");
+    }
+}
+
+#[test]
 fn what_they_cannot_hold_is_refused() {
     let solve = |cost: f64, start: f64, moves| {
         let grid =
