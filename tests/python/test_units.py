@@ -166,3 +166,9 @@ def test_threads_may_share_a_crowd():
     with ThreadPoolExecutor(4) as pool:
         cols = pool.map(lambda _: crowd.step()[0, 1], range(200))
     assert sorted(cols) == list(range(1, 201))
+
+
+def test_units_of_one_name_stay_apart_in_a_table(tmp_path):
+    starts = {"row": [0, 1], "col": [0, 0], "name": ["Ada", "Ada"]}
+    wayfield.Grid(np.ones((2, 2), bool)).plan(starts, [(0, 1), (1, 1)]).save(tmp_path / "p.csv")
+    assert pd.read_csv(tmp_path / "p.csv").unit.unique().tolist() == ["Ada (0)", "Ada (1)"]

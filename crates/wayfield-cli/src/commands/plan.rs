@@ -16,6 +16,7 @@ pub fn run(args: &PlanArgs, terminal: Terminal) -> Result<Outcome> {
         ("--avoid", !args.job.avoid.is_empty()),
         ("--stop-at", !args.job.stop_at.is_empty()),
         ("--unit", args.job.presentation.options().unit.is_some()),
+        ("--dtype", args.job.presentation.options().float32),
     ];
     if let Some((flag, _)) = others.iter().find(|(_, is_given)| *is_given) {
         return Err(Error::invalid(format!("{flag} does not go with a plan")));

@@ -54,6 +54,9 @@ pub fn run(command: &Command, matches: &ArgMatches, terminal: Terminal) -> Optio
         Command::Corridor(args) if args.job.grid.is_volume() => {
             &|| Err(Error::invalid("corridor is not for volumes"))
         }
+        Command::Plan(args) if args.job.grid.is_volume() => {
+            &|| Err(Error::invalid("plan is not for volumes"))
+        }
         Command::Info(args) if is_volume(&args.file) => &|| commands::info(args),
         Command::Scen(args)
             if is_scenario(&args.file) || args.map.as_deref().is_some_and(is_volume) =>

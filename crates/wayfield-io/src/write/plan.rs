@@ -1,5 +1,6 @@
 //! Writes a plan as CSV, as JSON, or as text.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use serde::Serialize;
@@ -21,7 +22,12 @@ pub(super) fn write(
     if plan.shape() != map.grid().shape() || ![0, plan.units()].contains(&names.len()) {
         return Err(Error::invalid("the plan does not fit the map, or its names"));
     }
-    let label = |unit: usize| names.get(unit).cloned().unwrap_or_else(|| unit.to_string());
+    let are_distinct = HashSet::<&String>::from_iter(names).len() == names.len();
+    let label = |unit: usize| match names.get(unit) {
+        Some(name) if are_distinct => name.clone(),
+        Some(name) => format!("{name} ({unit})"),
+        None => unit.to_string(),
+    };
     match format {
         #[cfg(feature = "pictures")]
         Format::Png => return crate::picture::plan(map, plan, out),

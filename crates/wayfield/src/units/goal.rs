@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::guide::Node;
 use crate::base::{
-    Cell, Error, Monitor, Result, Version, brief_debug, collect, filled, push, report,
+    Cell, Error, Monitor, Result, Version, brief_debug, collect, filled, push, report, sort_by,
 };
 use crate::graph::{Graph, Source};
 use crate::grid::Grid;
@@ -80,6 +80,7 @@ pub(super) type TargetField<'a> = Field<'a, f64, Vec<f64>>;
 /// A goal that some units of a crowd have. Its fields are solved when the crowd steps.
 pub(super) struct SharedGoal<'a> {
     pub goal: Goal,
+    /// Sorted by cell, and then by start.
     targets: Vec<Target>,
     least_start: f64,
     pub field: Option<TargetField<'a>>,
@@ -130,7 +131,8 @@ impl<'a> SharedGoal<'a> {
 
     #[cold]
     fn is_least_target(&self, node: Node) -> bool {
-        self.targets.contains(&(node, self.least_start))
+        let first = self.targets.partition_point(|target| target.0 < node);
+        self.targets.get(first) == Some(&(node, self.least_start))
     }
 
     /// Solves the field, or brings it up to date with `grid`.
@@ -179,6 +181,7 @@ fn targets_of(graph: &Graph, places: &[Source]) -> Result<Vec<Target>> {
             |cell| push(&mut targets, (graph.shape.index(cell) as Node, place.start_at(cell)?));
         place.for_each_cell(graph, add)?;
     }
+    sort_by(&mut targets, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     Ok(targets)
 }
 
