@@ -23,8 +23,12 @@ class Layer(NamedTuple):
     offset: float = 0.0
 
 
-def as_layer(name: str, values: ArrayLike, copy: bool) -> Layer:
-    """`values` in their own type, copied if `copy` is set or their layout demands it."""
+def as_layer(name: str, values: ArrayLike, copy: bool, origin: object = None) -> Layer:
+    """`values` in their own type, copied if `copy` is set or their layout demands it.
+
+    If they were reshaped from an `origin`, that has their nodata and their scale.
+    """
+    origin = values if origin is None else origin
     array = values if type(values) is np.ndarray else as_any_array(name, values)
     if array.ndim != 2:
         hint = "; use wayfield.Volume, or pick one band, as with [0]" if array.ndim == 3 else ""
@@ -33,11 +37,11 @@ def as_layer(name: str, values: ArrayLike, copy: bool) -> Layer:
         raise ValueError(f"{name} must have 2 dimensions, but its shape is {array.shape}{hint}")
     if name == "cost":
         warn_of_boolean_cost(array)
-    if array is values and type(array) is np.ndarray:
+    if type(origin) is np.ndarray:
         return Layer(plain_samples(name, array, copy))
     if np.ma.is_masked(array):
         return _blocked_where(np.ma.getmaskarray(array), name, np.asarray(array))
-    return encoded_layer(plain_samples(name, np.asarray(array), copy), Encoding.of(name, values))
+    return encoded_layer(plain_samples(name, np.asarray(array), copy), Encoding.of(name, origin))
 
 
 def encoded_layer(samples: NDArray[Any], encoding: Encoding) -> Layer:

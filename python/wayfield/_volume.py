@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from . import _native, _pickles
+from . import _native, _notes, _pickles
 from ._arguments import PathLike, as_path, as_threads
 from ._layers import Layer, packed
 from ._volume_arguments import (
@@ -263,6 +263,9 @@ class VolumeField:
         )
         field = cls.__new__(cls)
         field._volume, field._query, field._solved = volume, query, (native, buffer)
+        should_reach = query.sources.is_mask and (query.starts <= query.limit).all()
+        if should_reach and not np.isfinite(buffer[tuple(query.sources.cells.T)]).any():
+            _notes.warn(["the mask of sources gives no place: it marks no open cell"])
         return field
 
     def _unspent(self) -> tuple[_native.VolumeField, NDArray[np.floating[Any]]]:
@@ -309,6 +312,8 @@ class VolumeField:
         """
         if values not in ("distance", "nearest"):
             raise ValueError(f'values must be "distance" or "nearest", not {values!r}')
+        if through is not None and not as_path("path", path).lower().endswith(".png"):
+            raise ValueError("through chooses the slices of a picture, so it needs a .png")
         if through is None:
             cells = self._query.sources.cells
             through = cells[len(cells) // 2] if len(cells) else (0, 0, 0)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._arguments import listed
+from ._arguments import listed, with_masks
+from ._attributes import Encoding
 from ._layers import Layer, as_any_array, as_layer
 
 Voxel: TypeAlias = tuple[int, int, int]
@@ -42,11 +43,16 @@ def as_layers(
             raise ValueError(
                 f"{first} is {shape}, but {name} is {array.shape}; layers need one shape"
             )
-    # If the layers differ in their order, the largest is not moved.
-    strides = max(arrays.values(), key=lambda array: array.nbytes).strides
+    axes = {name: it.dims for name, it in given.items() if it is not None and hasattr(it, "dims")}
+    if len(set(axes.values())) > 1:
+        raise ValueError(f"the layers differ in their dimensions, {axes}; transpose them alike")
+    # If the layers differ in their order, the largest is not moved. A broadcast one has no order.
+    ordered = [array for array in arrays.values() if 0 not in array.strides]
+    strides = max(ordered, key=lambda array: array.nbytes).strides if ordered else (1, 1, 1)
     long_axes = [abs(stride) for stride, side in zip(strides, shape, strict=True) if side > 1]
     is_fortran = len(long_axes) > 1 and long_axes[0] < long_axes[-1]
-    layers = {name: as_layer(name, as_row(it, is_fortran), copy) for name, it in arrays.items()}
+    rows = {name: as_row(array, is_fortran) for name, array in arrays.items()}
+    layers = {name: as_layer(name, row, copy, given[name]) for name, row in rows.items()}
     return (shape[0], shape[1], shape[2]), is_fortran, [layers.get(name) for name in given]
 
 
@@ -84,7 +90,7 @@ def as_places(name: str, places: object, shape: Shape) -> Places:
 
 def as_starts(start: ArrayLike | None, sources: Places, shape: Shape) -> NDArray[np.float64]:
     """One start for each source."""
-    starts, count = np.asarray(0.0 if start is None else start), len(sources.cells)
+    starts, count = with_masks(0.0 if start is None else start), len(sources.cells)
     if starts.dtype.kind not in "iuf" or starts.shape not in ((), (count,), shape):
         raise ValueError(
             f"start must be a number, one for each of the {count} sources, or an array of the "
@@ -92,7 +98,9 @@ def as_starts(start: ArrayLike | None, sources: Places, shape: Shape) -> NDArray
         )
     if starts.ndim == 3:
         starts = starts[tuple(sources.cells.T)]
-    return np.full(count, starts, np.float64)
+    if np.ma.is_masked(starts):
+        raise ValueError("start is masked at a source; leave that source out")
+    return np.full(count, Encoding.of("start", start).decoded(np.asarray(starts)), np.float64)
 
 
 def as_limit(limit: float | None) -> float:

@@ -174,3 +174,51 @@ def test_a_field_is_not_solved_into_a_borrowed_layer(cost):
 def test_a_grid_names_volumes():
     with pytest.raises(ValueError, match=r"wayfield\.Volume"):
         wayfield.Grid(OPEN)
+
+
+def test_a_data_array_keeps_its_nodata_and_its_dimensions():
+    xr = pytest.importorskip("xarray")
+    cost = xr.DataArray(np.array([[[1, 255, 1]]], np.uint8), attrs={"_FillValue": 255})
+    assert wayfield.Volume(cost=cost).route((0, 0, 0), (0, 0, 2)) is None
+    cube = xr.DataArray(np.ones((2, 2, 2), bool), dims=("z", "y", "x"))
+    with pytest.raises(ValueError, match="differ in their dimensions"):
+        wayfield.Volume(cube, cost=cube.T * 1.0)
+
+
+def test_costs_under_walls_do_not_count():
+    is_open = np.array([[[1, 1, 0, 1]]], bool)
+    volume = wayfield.Volume(is_open, cost=np.where(is_open, 2, 1e308), charge="mean")
+    field = volume.field_from((0, 0, 0), dtype=np.float32)
+    assert field.distance.tolist() == [[[0, 2, np.inf, np.inf]]]
+
+
+def test_a_broadcast_layer_does_not_choose_the_order():
+    volume = wayfield.Volume(OPEN, image=np.broadcast_to(np.arange(4.0), OPEN.shape), contrast=1)
+    assert volume.field_from((0, 0, 0), out=np.empty(OPEN.shape)).distance[0, 0, 3] == 6
+
+
+def test_arguments_that_would_do_nothing_are_named(tmp_path):
+    volume = wayfield.Volume(OPEN)
+    with pytest.raises(ValueError, match="start is masked"):
+        volume.field_from([(0, 0, 0), (1, 1, 1)], start=np.ma.array([0, 5], mask=[0, 1]))
+    with pytest.raises(ValueError, match=r"needs a \.png"):
+        volume.field_from((0, 0, 0)).save(tmp_path / "field.npy", through=(1, 1, 1))
+    with pytest.warns(UserWarning, match="marks no open cell"):
+        volume.field_from(~OPEN)
+
+
+def test_a_mask_that_nibabel_scaled_is_a_mask(tmp_path):
+    nibabel = pytest.importorskip("nibabel")
+    for dtype in (np.uint8, np.int16):
+        scan = nibabel.Nifti1Image(np.array([[[1.0, 1, 0, 1]] * 2] * 2), np.eye(4), dtype=dtype)
+        nibabel.save(scan, tmp_path / "mask.nii")
+        assert wayfield.read(tmp_path / "mask.nii").open_cells()[0, 0].tolist() == [1, 1, 0, 1]
+
+
+def test_scans_that_drift_apart_are_refused(tmp_path):
+    nibabel = pytest.importorskip("nibabel")
+    for name, size in (("a.nii", 1), ("b.nii", 1.004)):
+        scan = nibabel.Nifti1Image(np.ones((500, 2, 2), np.uint8), np.diag([size, 1, 1, 1]))
+        nibabel.save(scan, tmp_path / name)
+    with pytest.raises(ValueError, match="different affines"):
+        wayfield.read(tmp_path / "a.nii", cost=tmp_path / "b.nii")

@@ -10,6 +10,7 @@ use wayfield::Order;
 use super::array::{Array, ArrayFormat, Samples, sides};
 use crate::input::Input;
 use crate::message::message;
+use crate::read::Numbers;
 use crate::{Encoding, Error, Options, Result};
 
 const HEADER_BYTES: usize = 348;
@@ -19,8 +20,10 @@ const LEAST_OFFSET: usize = 352;
 const MOST_OFFSET: usize = 64 << 20;
 /// Deflate never packs more bytes than this into one.
 const MOST_RATIO: u64 = 1032;
-/// Two affines agree if they differ by less than this share of a cell.
+/// An affine agrees with the cells' sizes if the products of its columns differ by less than this share.
 const TOLERANCE: f64 = 0.01;
+/// Two affines agree if they put no cell further apart than this share of its size.
+const MOST_SHIFT: f64 = 0.05;
 
 pub(super) fn is_gzip(head: &[u8]) -> bool {
     head.starts_with(&[0x1f, 0x8b])
@@ -63,6 +66,9 @@ pub(super) fn read(input: Input, options: &Options) -> Result<Array> {
         }
         let (scale, offset) = (header.scl_slope.into(), header.scl_inter.into());
         numbers = numbers.scaled(&Encoding { scale, offset, ..Encoding::default() });
+        if sample_type.0 != 'f' {
+            numbers = as_labels(numbers, scale)?;
+        }
     }
     Ok(Array {
         name,
@@ -72,6 +78,21 @@ pub(super) fn read(input: Input, options: &Options) -> Result<Array> {
         numbers,
         header: Some(header),
     })
+}
+
+/// Whole numbers, if each value is as near to one as samples in steps of `scale` can come. nibabel
+/// stores a mask of floats in that way, with 1 as 255 × (1 / 255).
+fn as_labels(numbers: Numbers, scale: f64) -> Result<Numbers> {
+    let is_label = |value: f64| {
+        value.is_nan() || (value.abs() < 1e6 && (value - value.round()).abs() <= 0.51 * scale.abs())
+    };
+    if scale.abs() > 0.1 || !numbers.values().all(is_label) {
+        return Ok(numbers);
+    }
+    let labels = numbers.values().map(|value| value.round() as f32 + 0.0);
+    let mut whole = Numbers::collect(numbers.shape(), None, &Options::default(), labels)?;
+    whole.dtype = numbers.dtype;
+    Ok(whole)
 }
 
 fn damaged(why: impl std::fmt::Display) -> Error {
@@ -196,11 +217,13 @@ fn affine(header: &NiftiHeader) -> [[f64; 4]; 3] {
 pub(super) fn lie_alike(one: &NiftiHeader, other: &NiftiHeader) -> bool {
     let least_size =
         one.pixdim[1..4].iter().map(|size| f64::from(size.abs())).fold(f64::MAX, f64::min);
-    let (one, other) = (affine(one), affine(other));
-    one.as_flattened()
-        .iter()
-        .zip(other.as_flattened())
-        .all(|(a, b)| (a - b).abs() <= TOLERANCE * least_size)
+    // A difference between the two grows along each axis.
+    let [i, j, k] = [1, 2, 3].map(|axis| f64::from(one.dim[axis]));
+    let (last_cell, one, other) = ([i, j, k, 1.0], affine(one), affine(other));
+    one.iter().zip(other).all(|(one, other)| {
+        let gaps = (0..4).map(|col| (one[col] - other[col]).abs() * last_cell[col]);
+        gaps.sum::<f64>() <= MOST_SHIFT * least_size
+    })
 }
 
 /// The header of a volume that came from no scan.

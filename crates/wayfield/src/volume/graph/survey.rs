@@ -20,7 +20,7 @@ pub(crate) struct Layers<'a> {
 pub(super) struct Survey {
     pub open: OpenCells,
     pub has_walls: bool,
-    /// The least and the greatest finite cost.
+    /// The least and the greatest cost of an open cell.
     pub costs: [f64; 2],
     /// The greatest magnitude in the image.
     pub brightest: f64,
@@ -37,15 +37,16 @@ struct Range {
 impl Range {
     const EMPTY: Self = Self { least: f64::MAX.to_bits() as i64, most: 0 };
 
-    /// Takes in the magnitudes of the finite `values`, and clears the `flags` of the others.
+    /// Clears the `flags` of the `values` that are not finite, and takes in the magnitudes of the open cells.
     #[inline(always)]
     fn include(&mut self, values: &[f64], flags: &mut [u8]) {
         let Self { mut least, mut most } = *self;
         for (value, flag) in values.iter().zip(flags) {
             let bits = value.abs().to_bits() as i64;
             let is_finite = bits <= Self::EMPTY.least;
-            (least, most) = (least.min(bits), most.max(if is_finite { bits } else { 0 }));
             *flag &= u8::from(is_finite);
+            let [low, high] = if *flag == 1 { [bits; 2] } else { [Self::EMPTY.least, 0] };
+            (least, most) = (least.min(low), most.max(high));
         }
         *self = Self { least, most };
     }

@@ -91,6 +91,9 @@ impl VolumeMatrixQuery<'_> {
 brief_debug!(VolumeBatchQuery<'_>, |it| volume: it.volume);
 brief_debug!(VolumeMatrixQuery<'_>, |it| volume: it.volume);
 
+/// Each thread's search may turn into a field. Together, those take no more than this, or else one field.
+const MOST_FIELD_BYTES: u64 = 4 << 30;
+
 /// Shares `items` between threads. Those that are left over go to the items' own searches.
 fn for_each_with_router<I: ExactSizeIterator + Send>(
     volume: &Volume,
@@ -99,8 +102,10 @@ fn for_each_with_router<I: ExactSizeIterator + Send>(
     each: impl Fn(&mut Router, I::Item) -> Result<()> + Sync,
 ) -> Result<()> {
     let threads = thread_count(options.threads);
-    let threads_each = (threads / items.len().max(1)).max(1);
-    for_each_parallel(items, threads, (options.monitor.as_deref(), 1.0), |items, monitor| {
+    let field_bytes = size_of::<f64>() as u64 * volume.graph.lattice.cells() as u64;
+    let routers = threads.min(items.len()).min((MOST_FIELD_BYTES / field_bytes) as usize).max(1);
+    let threads_each = threads / routers;
+    for_each_parallel(items, routers, (options.monitor.as_deref(), 1.0), |items, monitor| {
         let mut router = Router::new(volume, options, threads_each, Some(monitor))?;
         for item in items {
             each(&mut router, item)?;

@@ -7,8 +7,8 @@ use super::options::{Options, setters};
 use super::route::VolumeRoute;
 use super::volume::Volume;
 use crate::base::{
-    Buffer, Error, Result, VolumeError, brief_debug, collect, get_or_try_init, reserve,
-    thread_count,
+    Buffer, Error, Monitor, REPORT_EVERY, Result, VolumeError, brief_debug, collect,
+    get_or_try_init, report, reserve, thread_count,
 };
 use crate::graph::Orientation;
 use crate::kernel::{Distance, Precision};
@@ -67,7 +67,7 @@ impl<'a> VolumeFieldQuery<'a> {
                 VolumeError::WrongLength { layer: "out", shape: volume.shape(), len }.into()
             );
         }
-        let seeds = seeds(graph, &sources?, D::PRECISION)?;
+        let seeds = seeds(graph, &sources?, D::PRECISION, options.monitor.as_deref())?;
         let search = FieldSearch {
             graph,
             orientation,
@@ -86,12 +86,20 @@ impl<'a> VolumeFieldQuery<'a> {
 brief_debug!(VolumeFieldQuery<'_>, |it| volume: it.volume);
 
 /// The open cells of the sources, in the order that a [`Descent`] needs.
-fn seeds(graph: &Graph, sources: &[VolumeSource], precision: Precision) -> Result<Vec<Seed>> {
+fn seeds(
+    graph: &Graph,
+    sources: &[VolumeSource],
+    precision: Precision,
+    monitor: Option<&dyn Monitor>,
+) -> Result<Vec<Seed>> {
     if i32::try_from(sources.len()).is_err() {
         return Err(Error::bad_rule("sources", format!("can number {} at most", i32::MAX)));
     }
     let mut seeds = Vec::new();
     for (index, source) in sources.iter().enumerate() {
+        if (index + 1) % REPORT_EVERY == 0 {
+            report(monitor, 0.0)?;
+        }
         if !source.start.is_finite() {
             return Err(Error::bad_rule(
                 "start",
