@@ -168,9 +168,14 @@ class Grid(GridBase):
         )  # fmt: skip
         if corners is None and moves is not None and moves != 4:
             self._corner_checks = _CORNER_CHECKS
-        has_more_layers = not (steps is current is unknown is on_foot is None)
-        is_plain = copy and not has_more_layers and transform is crs is links is start_field is None
-        if is_plain and (small := _native.small_grid(passable, cost, height, values)):
+        has_more_layers = not (steps is None and current is None and unknown is on_foot is None)
+        is_placed = not (transform is crs is None)
+        is_plain = copy and not (has_more_layers or is_placed) and links is None
+        if (
+            is_plain
+            and start_field is None
+            and (small := _native.small_grid(passable, cost, height, values))
+        ):
             self._native = small
             return
         given = zip(_native.RULES, values, strict=True)
@@ -185,7 +190,7 @@ class Grid(GridBase):
         arrays, coordinates = {}, None
         if not _UNLABELLED.issuperset((type(passable), type(cost), type(height))):
             arrays = _placing.data_arrays(passable=passable, cost=cost, height=height)
-        if arrays or not (transform is crs is None):
+        if arrays or is_placed:
             coordinates = _placing.locate(layers, arrays, transform, crs, rules)
         if has_more_layers:
             others = {"steps": steps, "current": current, "unknown": unknown, "on_foot": on_foot}
