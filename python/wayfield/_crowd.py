@@ -10,10 +10,11 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
 from ._arguments import is_plain_cell, listed
 from ._field import FieldBase
 from ._grid_base import GridBase
+from ._native import Crowd as NativeCrowd
+from ._native import Field as NativeField
 from ._places import Places, PlacesLike, as_sources
 from ._plan import as_seed, unit_cells
 
@@ -38,7 +39,7 @@ class Crowd:
     """
 
     _grid: GridBase
-    _native: _native.Crowd
+    _native: NativeCrowd
     # Calls from several threads take turns.
     _lock: RLock
 
@@ -46,7 +47,7 @@ class Crowd:
     def _of(cls, grid: GridBase, cells: PlacesLike, goals: GoalsLike, seed: int) -> Crowd:
         self = cls.__new__(cls)
         self._grid, self._lock = grid, RLock()
-        self._native = _native.Crowd(grid._native, as_seed(seed))
+        self._native = NativeCrowd(grid._native, as_seed(seed))
         self.add(cells, goals)
         return self
 
@@ -98,7 +99,7 @@ class Crowd:
         with self._lock:
             self._native.remove(self._numbers(units))
 
-    def _goal(self, goal: object) -> Places | _native.Field:
+    def _goal(self, goal: object) -> Places | NativeField:
         if isinstance(goal, FieldBase):
             return goal._current().native
         return as_sources(goal, self._grid._native, None, None)

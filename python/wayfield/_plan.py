@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native, _pickles
+from . import _pickles
 from ._arguments import PathLike, as_path
 from ._grid_base import GridBase
+from ._native import Plan as NativePlan
+from ._native import plan as solve_plan
 from ._outputs import OutputOptions, presenting
 from ._places import Places, as_places
 
@@ -39,7 +41,7 @@ class Plan:
     cost: int
     lower_bound: int
     _grid: GridBase
-    _native: _native.Plan
+    _native: NativePlan
     # The names of the starts, if they have any.
     _names: list[str]
 
@@ -47,7 +49,7 @@ class Plan:
     def _solve(cls, grid: GridBase, starts: object, goals: object, *options: Any) -> Plan | None:
         grid = grid._as_it_is_now()
         first, last = unit_cells("starts", starts, grid), unit_cells("goals", goals, grid)
-        native = _native.plan(grid._native, first.cells, last.cells, *options)
+        native = solve_plan(grid._native, first.cells, last.cells, *options)
         if native is None:
             return None
         names = [feature[2] for feature in first.features or ()]
@@ -56,7 +58,7 @@ class Plan:
         self._set(grid, native, labels)
         return self
 
-    def _set(self, grid: GridBase, native: _native.Plan, names: list[str]) -> None:
+    def _set(self, grid: GridBase, native: NativePlan, names: list[str]) -> None:
         self._grid, self._native, self._names = grid, native, names
         self.ticks, self.cost, self.lower_bound = native.facts()
 
@@ -98,7 +100,7 @@ class Plan:
     def __setstate__(self, state: dict[str, Any]) -> None:
         state = _pickles.checked(state)
         grid, paths = state["grid"], np.array(state["paths"])
-        native = _native.Plan(grid._native, paths, state["arrivals"], state["lower_bound"])
+        native = NativePlan(grid._native, paths, state["arrivals"], state["lower_bound"])
         self._set(grid, native, state["names"])
 
     def __repr__(self) -> str:
