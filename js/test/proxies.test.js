@@ -26,6 +26,8 @@ const argumentsOf = (grid, wrap) => ({
   density: [[wrap(grid.route("S", "E"))]],
   isOpen: ["S"],
   neighbours: ["S"],
+  plan: ["S", "E"],
+  crowd: ["S", "E"],
   snap: [[0, 1], 1],
   find: ["E"],
 });
