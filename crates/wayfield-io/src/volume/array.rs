@@ -7,6 +7,7 @@ use nifti::NiftiHeader;
 use wayfield::support::report;
 use wayfield::{Buffer, Order, Shape};
 
+use super::affine::lie_alike;
 use crate::read::{Number, Numbers, check_claim, with_number_type};
 use crate::{Error, Options, Result};
 
@@ -205,7 +206,7 @@ impl Array {
             return Err(Error::invalid(format!("{name} is {own}, but {other} is {theirs}")));
         }
         match self.header.as_ref().zip(header) {
-            Some((own, theirs)) if !super::nifti::lie_alike(own, theirs) => {
+            Some((own, theirs)) if !lie_alike(own, theirs) => {
                 let why = format!("{} and {other} have different affines", self.name);
                 Err(Error::invalid(why).help("resample one onto the cells of the other"))
             }

@@ -1,5 +1,6 @@
 //! Volumes in files: NumPy arrays of three dimensions, Moving AI's voxel maps, and NIfTI scans.
 
+mod affine;
 mod array;
 mod map;
 mod movingai;

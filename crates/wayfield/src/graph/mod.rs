@@ -26,6 +26,7 @@ mod line_part;
 mod links;
 mod neighbour_costs;
 mod optional_layers;
+mod overlaid;
 mod overlay;
 mod pace;
 mod plain_steps;

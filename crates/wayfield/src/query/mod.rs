@@ -30,6 +30,7 @@ mod own_starts;
 mod plan;
 mod prepare;
 mod route;
+mod route_checks;
 mod route_grid;
 mod step_bound;
 mod turning;
