@@ -172,3 +172,12 @@ def test_units_of_one_name_stay_apart_in_a_table(tmp_path):
     starts = {"row": [0, 1], "col": [0, 0], "name": ["Ada", "Ada"]}
     wayfield.Grid(np.ones((2, 2), bool)).plan(starts, [(0, 1), (1, 1)]).save(tmp_path / "p.csv")
     assert pd.read_csv(tmp_path / "p.csv").unit.unique().tolist() == ["Ada (0)", "Ada (1)"]
+
+
+def test_a_unit_leaves_a_wall_though_its_goal_is_cut_off():
+    grid = wayfield.Grid(np.ones((3, 3), bool))
+    crowd = grid.crowd([(1, 1)], (0, 0))
+    grid.set([(1, 1), (0, 1), (1, 0)], passable=False)
+    first = crowd.step().tolist()
+    assert first in ([[1, 2]], [[2, 1]])
+    assert crowd.step().tolist() == first

@@ -100,6 +100,8 @@ pub(super) fn list_choices(
             .for_each(|it| it.rank = ON_ROUTE);
     }
     let rank = match (rests || is_lost && !has_way, is_lost) {
+        // With no way to its goal, a unit still leaves a wall.
+        _ if is_lost && !has_way && guide.is_blocked(from) => rank_of(f64::INFINITY) + 1,
         (true, _) => REST,
         (false, true) => rank_of(f64::MAX),
         // A unit in a queue would rather stand than shuffle sideways.

@@ -113,7 +113,7 @@ impl<'a> Crowd<'a> {
     /// has moved.
     ///
     /// It first solves the fields of new goals, and repairs the others if the grid has been
-    /// [changed](Grid::set). A unit whose cell has been blocked steps out of it toward its goal.
+    /// [changed](Grid::set). A unit whose cell has been blocked steps out of it, toward its goal if it can.
     pub fn step(&mut self, grid: &Grid<'a>) -> Result<()> {
         self.follow(grid)?;
         self.drop_unused_goals()?;

@@ -145,6 +145,10 @@ impl Guide for CrowdGuide<'_> {
         has_bit(self.courses[unit as usize].end_bits, node)
     }
 
+    fn is_blocked(&self, node: Node) -> bool {
+        !self.stepper.is_open(self.stepper.graph.shape.cell(node as usize))
+    }
+
     fn across_flat(&mut self, unit: Unit, node: Node) -> Option<Node> {
         let shape = self.stepper.graph.shape;
         let next = self.courses[unit as usize].field.step(shape.cell(node as usize), |_| false);

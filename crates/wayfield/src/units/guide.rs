@@ -33,6 +33,11 @@ pub(super) trait Guide {
     /// Whether `node` is a cell of the unit's goal.
     fn is_goal(&self, unit: Unit, node: Node) -> bool;
 
+    /// Whether a wall has been put on `node`, which happens only under a crowd.
+    fn is_blocked(&self, _node: Node) -> bool {
+        false
+    }
+
     /// The way on from a node that no neighbour is nearer than, as among cells of cost 0.
     fn across_flat(&mut self, _unit: Unit, _node: Node) -> Option<Node> {
         None
