@@ -248,6 +248,8 @@ class FieldBase:
         `bands`, `title` and `overlay`, in place of those that `wayfield.read` was given.
         """
         array = self._array(values)
+        if array.dtype == np.float32:
+            options.setdefault("dtype", "float32")
         self._write(presenting(self._grid._native, options), self._grid._raster_target(path), array)
 
     def to_xarray(self, values: Values = "distance", *, unit: Unit | None = None) -> Any:

@@ -53,6 +53,8 @@ def test_it_is_updated_saved_and_summed(tmp_path):
     assert np.array_equal(field.distance, fresh.distance)
     field.save(tmp_path / "field.npy")
     assert np.array_equal(np.load(tmp_path / "field.npy"), field.distance)
+    assert np.load(tmp_path / "field.npy").dtype == np.float32
+    field.save(tmp_path / "field.png")
     assert np.array_equal(field.to_xarray(), field.distance)
     near = grid.field_to((0, 0), dtype=np.float32)
     table = near.coverage(bands=[100])
