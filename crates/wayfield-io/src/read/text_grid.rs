@@ -203,7 +203,7 @@ fn rows(text: &Text) -> impl Iterator<Item = GridLine<'_>> {
 /// Finds the gap that lies between every two cells of every row: `S . #`, or `S, 0, 1`.
 ///
 /// Read as cells, those would be holes in every wall. Text with digits is left to the CSV reader,
-/// unless all else in it is a mark of a map.
+/// unless it has a start or an end, and all else in it is a mark of a map.
 pub(super) fn separator(text: &Text, is_map: bool) -> Option<&'static str> {
     let first = text.lines().next()?.trim();
     let after_first_cell = &first[first.chars().next()?.len_utf8()..];
@@ -216,7 +216,7 @@ pub(super) fn separator(text: &Text, is_map: bool) -> Option<&'static str> {
     let is_digit = |cell: &str| cell.starts_with(char::is_numeric);
     let is_drawn = match cells().any(is_digit) {
         true => {
-            text.as_str().contains(['S', 'E', '#'])
+            text.as_str().contains(['S', 'E'])
                 && cells().all(|it| is_digit(it) || "SE#.".contains(it))
         }
         // In a map with no dots, spaces are the open cells.
