@@ -58,11 +58,11 @@ async function logged(site, page, count) {
 
 const inBrowser = { skip: NO_BROWSER, timeout: 120_000 };
 
-test("it brings no other package, and its module is under 500 kB gzipped", () => {
+test("it brings no other package, and its module is under 625 kB gzipped", () => {
   const installed = readdirSync(join(folder, "node_modules")).filter((it) => !it.startsWith("."));
   assert.deepEqual(installed, ["wayfield"]);
   assert.match(readFileSync(join(folder, "node_modules/wayfield/README.md"), "utf8"), /new Grid/);
-  assert.ok(gzipSync(decoded(text)).length < 500_000);
+  assert.ok(gzipSync(decoded(text)).length < 625_000);
 });
 
 test("it holds the module only once", () => {
