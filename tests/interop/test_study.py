@@ -68,7 +68,8 @@ def test_the_islands_study_holds_together(wayfield, island):
     areas = assert_covers_exactly("catchments.gpkg", "dem.tif", lambda it: nearest == it.source)
     clinics = gpd.read_file("clinics.gpkg")
     assert areas[["name", "beds"]].equals(clinics[["name", "beds"]])
-    assert Image.open("map.png").size[0] > 900
+    with Image.open("map.png") as picture:
+        assert picture.size[0] > 900
 
     table = pd.read_csv("coverage.csv")
     assert list(table) == ["source", "zone", "up_to", "area", "population"]

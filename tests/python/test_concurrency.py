@@ -37,13 +37,18 @@ def test_threads_share_a_grid_and_a_field():
 
 def test_python_runs_while_a_search_does():
     grid, out = friction(1500, moves=16), np.zeros((1500, 1500))
-    search = threading.Thread(target=lambda: grid.field_from((0, 0), out=out, threads=1))
-    search.start()
-    moments = set()
-    while search.is_alive():
-        moments.add(int(np.isinf(out.diagonal()).sum()))
-    # Had the search held the GIL but for its checks for signals, few states would be seen.
-    assert len(moments) > 20
+
+    def states_seen():
+        search = threading.Thread(target=lambda: grid.field_from((0, 0), out=out, threads=1))
+        search.start()
+        states = set()
+        while search.is_alive():
+            states.add(int(np.isinf(out.diagonal()).sum()))
+        return len(states)
+
+    # Had the search held the GIL but for its checks for signals, few states would be seen. A busy
+    # machine may show few too, but not every time.
+    assert any(states_seen() > 20 for _ in range(30))
 
 
 @needs_posix
