@@ -41,12 +41,13 @@ def best_time(solver: Solver, repeat: int, seconds: float) -> tuple[float, NDArr
             return min(times), getattr(field, "to_numpy", lambda it=field: it)()
 
 
-def measure(work: Workload, peers: list[str], repeat: int, seconds: float) -> dict[str, float]:
+def measure(work: Workload, peers: list[str], args: argparse.Namespace) -> dict[str, float]:
     """Seconds for each library that can do this work; NaN where its field is not SciPy's."""
+    repeat, seconds, floats = args.repeat, args.seconds, np.float32 if args.float32 else np.float64
     scipy_time, reference = best_time(with_scipy(work), repeat, seconds)
     timings = {"scipy": scipy_time}
     solvers = {name: PEERS[name](work) for name in peers if name != "scipy"}
-    for name, solver in {**solvers, "wayfield": with_wayfield(work)}.items():
+    for name, solver in {**solvers, "wayfield": with_wayfield(work, floats)}.items():
         if solver is not None:
             took, field = best_time(solver, repeat, seconds)
             timings[name] = took if matches(field, reference) else np.nan
@@ -78,6 +79,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--seconds", type=float, default=0.2, help="the least time (0.2)")
     parser.add_argument("--peer", action="append", choices=PEERS, help="only these, and scipy")
     parser.add_argument("--per-call", action="store_true", help="µs per call, not ns per cell")
+    parser.add_argument("--float32", action="store_true", help="solve friction in 32-bit floats")
     args = parser.parse_intermixed_args()
     for name in set(args.names) - set(GRIDS):
         parser.error(f"there is no grid named {name}; choose from {', '.join(GRIDS)}")
@@ -96,7 +98,7 @@ def main() -> int:
     is_wrong = False
     for name in args.names or GRIDS:
         works = (Workload.make(name, args.size, args.seed + it) for it in range(args.seeds))
-        runs = [measure(work, peers, args.repeat, args.seconds) for work in works]
+        runs = [measure(work, peers, args) for work in works]
         timings = {it: float(np.median([run[it] for run in runs])) for it in runs[0]}
         texts = {it: "wrong" if np.isnan(t) else f"{t * scale:.1f}" for it, t in timings.items()}
         ours = timings.pop("wayfield")
