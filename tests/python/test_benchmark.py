@@ -24,7 +24,7 @@ def test_every_library_agrees_on_every_grid(compare, capsys):
 
 def test_a_wrong_field_gets_no_time(compare, capsys, monkeypatch):
     right = compare.with_wayfield
-    monkeypatch.setattr(compare, "with_wayfield", lambda work: lambda: right(work)() * 1.001)
+    monkeypatch.setattr(compare, "with_wayfield", lambda *args: lambda: right(*args)() * 1.001)
     assert compare.main() == 1
     assert capsys.readouterr().out.count("wrong") == len(compare.GRIDS)
 
