@@ -16,6 +16,7 @@ from ._corridor import Corridor
 from ._crowd import Crowd, GoalsLike
 from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase, Request
+from ._inputs import walk_rule
 from ._layers import as_layer
 from ._outputs import Amount, OutputOptions, presenting
 from ._places import Places, PlacesLike, as_cells, as_places, as_sources
@@ -100,7 +101,7 @@ class Grid(GridBase):
         max_drop: The most that one step may fall.
         max_slope: The steepest step, up or down, in degrees.
         walk: Counts seconds on foot, from lengths and heights in metres: by a formula, or by rows
-            of a slope and a speed in km/h.
+            of a slope and a speed in km/h, or by a DataFrame of those.
         clearance: Also blocks each cell whose centre is nearer than this to a blocked cell's.
         knight: Whether a knight's step feels the heights that it crosses (the default), or only its
             ends.
@@ -116,6 +117,7 @@ class Grid(GridBase):
         unknown: A mask of cells that are blocked, but are no walls to `clearance` or `inflate`.
         on_foot: A mask of the cells whose cost grows with the slope, by Tobler's formula.
         links: One-way jumps, each ``(a, b, cost)``: two cells, and the whole cost of the jump.
+            A DataFrame may give them, with the columns of a CSV file of links.
         start_field: The column of places' starts, or "none", or several to choose from.
         transform: Where the cells lie: an Affine, or its six numbers in rasterio's order. It sets
             the default `spacing`.
@@ -162,6 +164,8 @@ class Grid(GridBase):
         crs: Any = None,
         copy: bool = True,
     ) -> None:
+        if walk is not None:
+            walk = walk_rule(walk)
         values = (
             moves, corners, diagonal, wrap, spacing, charge, max_climb, max_drop, max_slope, walk,
             clearance, knight, speed, hex, inflate, footprint,

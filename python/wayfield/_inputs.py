@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _attributes, _coordinates, _movement, _notes
+from . import _attributes, _coordinates, _movement, _native, _notes, _tables
 from ._amounts import as_text
 from ._arguments import PathLike
 from ._layers import encoded_layer, plain_samples
@@ -72,6 +72,17 @@ class Inputs:
             raise ValueError(f"{name} must be a path or have __geo_interface__, not {kind}")
         return self._add(name, _geojson(value))
 
+    def table(self, name: str, frame: Any, infinity: str = "inf") -> str:
+        """The name that stands for a data frame."""
+        return self._add(name, _tables.as_csv(frame, infinity))
+
+    def links(self, links: Any) -> list[str]:
+        """The same for files, features and data frames of links."""
+        return [
+            self.table("links", it) if is_plain_frame(it) else self.vector("links", it)
+            for it in _each(links)
+        ]
+
     def vectors(self, name: str, values: VectorLike | Iterable[VectorLike] | None) -> list[str]:
         """The same for one such argument, a list of them, or None."""
         return [self.vector(name, value) for value in _each(values)]
@@ -106,6 +117,11 @@ def is_vector(value: object) -> bool:
             hasattr(type(value), "__geo_interface__") and hasattr(value, "geometry")
         )
     return hasattr(type(value), "__geo_interface__") or _is_one_shape(value)
+
+
+def is_plain_frame(value: object) -> bool:
+    """Whether a value is a data frame with no geometry."""
+    return not isinstance(value, _PATHS) and not is_vector(value) and _tables.is_frame(value)
 
 
 def is_row(value: Any) -> bool:
@@ -194,3 +210,11 @@ def _plain(value: Any) -> Any:
     return (
         value.tolist() if isinstance(value, (np.number, np.bool_, np.ndarray)) else as_text(value)
     )
+
+
+def walk_rule(walk: Any) -> Any:
+    """The rule `walk`, with a data frame turned into rows of slope and speed."""
+    if not is_plain_frame(walk):
+        return walk
+    inputs = Inputs()
+    return _native.read_walk(inputs.table("walk", walk), inputs.supplied)

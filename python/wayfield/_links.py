@@ -9,8 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _amounts, _native
+from . import _amounts, _native, _notes
 from ._arguments import Cell
+from ._inputs import Inputs, is_plain_frame
 from ._places import PlacesLike, as_one_cell
 
 LinksLike: TypeAlias = Iterable[tuple[PlacesLike, PlacesLike, float | str | timedelta]]
@@ -18,6 +19,11 @@ LinksLike: TypeAlias = Iterable[tuple[PlacesLike, PlacesLike, float | str | time
 
 def with_links(grid: _native.Grid, links: Any) -> _native.Grid:
     """The same grid with these links, in place of its own."""
+    if is_plain_frame(links):
+        inputs = Inputs()
+        grid, notes = _native.read_links(grid, inputs.table("links", links), inputs.supplied)
+        _notes.warn(notes)
+        return grid
     if isinstance(links, (str, bytes)) or not isinstance(links, Iterable) or hasattr(links, "keys"):
         raise ValueError(
             f"links must be a list of (a, b, cost), not {type(links).__name__}; "

@@ -15,7 +15,7 @@ from ._arguments import PathLike, as_count, as_path
 from ._attributes import crs_text
 from ._axes import own_axes
 from ._grid import Grid
-from ._inputs import Inputs, RasterLike, VectorLike
+from ._inputs import Inputs, RasterLike, VectorLike, is_plain_frame, walk_rule
 from ._outputs import Amount, Unit, native_options
 from ._volume import Volume
 
@@ -27,7 +27,7 @@ def read(
     height: RasterLike | None = None,
     image: PathLike | None = None,
     walls: str | float | Iterable[float] | None = None,
-    legend: Mapping[Any, float | Literal["wall"]] | PathLike | None = None,
+    legend: Mapping[Any, float | Literal["wall"]] | PathLike | Any = None,
     nodata: float | None = None,
     header: bool | Literal["yes", "no"] | None = None,
     band: int | None = None,
@@ -55,6 +55,8 @@ def read(
     """Reads a grid from files, as the command does, with their coordinates and default rules.
 
     A raster may be a DataArray in place of a file, and features anything with `__geo_interface__`.
+    A table is a CSV file, an .xlsx or .ods workbook, or a DataFrame. If rasterio and pyogrio are
+    installed, they read any other format that GDAL knows.
     What the command would print as a note comes as a `UserWarning`.
 
     A .npy of three dimensions, a .3dmap or NIfTI gives a `Volume`, which takes only `map`, `cost`,
@@ -62,12 +64,12 @@ def read(
 
     Args:
         map: What is open: a text map, a Moving AI .map, a ROS .yaml, an image or a boolean .npy.
-        cost: Costs, in GeoTIFF, .asc, .npy, CSV, a grey image or text.
+        cost: Costs, in GeoTIFF, .hgt, .asc, .npy, CSV, a grey image or text.
         height: Heights, likewise.
         image: For a volume, the scan whose differences the rule `contrast` charges for.
         walls: The blocked characters or numbers of `map`, or else of `cost`; or ">=0".
         legend: The cost of each character or class of `cost`, or else of `map`; ``"wall"`` or inf
-            blocks it. It may be a CSV file with the columns class and either cost or speed.
+            blocks it. It may be a table with the columns class and either cost or speed.
         nodata: A value that marks missing cells, besides any that a file declares.
         header: Whether the first row of each CSV grid is a header, such as pandas' 0,1,2.
         band: The band of a GeoTIFF, from 1.
@@ -76,7 +78,7 @@ def read(
             walls to `clearance` or `inflate`.
         steps: A factor on the cost of each named step: a number, False, a raster or an array.
         arrows: Whether no step may enter or leave a <, >, ^ or v of a text map against it.
-        links: A list of ``(a, b, cost)``, whose ends may be any places of one cell; or a CSV file
+        links: A list of ``(a, b, cost)``, whose ends may be any places of one cell; or a table
             or lines with a cost, as the command takes them.
         current: The velocity toward the map's (east, north), as numbers, rasters or arrays.
         max_cells: The most cells that a file's header may claim; 2**32 by default.
@@ -95,7 +97,7 @@ def read(
         title: The title of pictures.
         overlay: Features to draw on pictures, or a list of such layers.
         rules: Any rule that `Grid` takes, in place of the files' default. `walk` may also be a
-            CSV file with the columns slope and speed_kmh.
+            table with the columns slope and speed_kmh.
 
     >>> _ = Path("marsh.txt").write_text("S~E\\n...\\n")
     >>> wayfield.read("marsh.txt", legend={"~": 2}).route("S", "E").cost
@@ -110,6 +112,8 @@ def read(
     if isinstance(rules.get("walk"), os.PathLike):
         # With its folder, a file is never taken for the name of a formula.
         rules["walk"] = str(Path(rules["walk"]).absolute())
+    elif "walk" in rules:
+        rules["walk"] = walk_rule(rules["walk"])
     links = list(links) if isinstance(links, Iterator) else links
     rasters = {"map": map, "cost": cost, "height": height, "align": align}
     paths = {
@@ -125,14 +129,14 @@ def read(
         **paths,
         **{name: as_count(name, count) for name, count in counts.items() if count is not None},
         "walls": None if walls is None else _walls(walls),
-        "legend": None if legend is None else _legend(legend),
+        "legend": None if legend is None else _legend(legend, inputs),
         "nodata": nodata,
         "header": None if header is None else header is True or header == "yes",
         "z_scale": z_scale,
         "unknown": str(unknown),
         "arrows": bool(arrows),
         "barrier": inputs.vectors("barrier", barrier),
-        "links": inputs.vectors("links", None if _links.are_listed(links) else links),
+        "links": inputs.links(None if _links.are_listed(links) else links),
         "road": inputs.roads(road),
         "name_field": [name_field] if isinstance(name_field, str) else list(name_field or ()),
         "vector_crs": crs_text(vector_crs),
@@ -176,9 +180,11 @@ def _walls(walls: str | float | Iterable[float]) -> str:
     return separator.join(str(value) for value in values)
 
 
-def _legend(legend: Mapping[Any, float | Literal["wall"]] | PathLike) -> str:
+def _legend(legend: Any, inputs: Inputs) -> str:
     if isinstance(legend, (str, os.PathLike)):
         return os.fspath(legend)
+    if is_plain_frame(legend):
+        return inputs.table("legend", legend, infinity="wall")
     if not isinstance(legend, Mapping) or not legend:
-        raise ValueError(f"legend must be a dict of costs or a CSV file's path, not {legend!r}")
+        raise ValueError(f"legend must be a dict of costs, a DataFrame or a path, not {legend!r}")
     return ",".join(f"{key}={'wall' if cost == math.inf else cost}" for key, cost in legend.items())

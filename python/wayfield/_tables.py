@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
@@ -36,6 +38,30 @@ def column_names(table: Any) -> list[Any] | None:
     # A frame with numbered columns is an array, and one of booleans is a mask.
     is_named = any(isinstance(name, str) for name in names)
     return names if is_named and np.asarray(table).dtype.kind != "b" else None
+
+
+def is_frame(value: object) -> bool:
+    """Whether a value is a data frame or a record array with named columns, and no dict."""
+    return not isinstance(value, Mapping) and column_names(value) is not None
+
+
+def as_csv(frame: Any, infinity: str = "inf") -> bytes:
+    """A data frame as a CSV file, to be read by the same rules. A named index is a column."""
+    if any(name is not None for name in getattr(getattr(frame, "index", None), "names", ())):
+        frame = frame.reset_index(allow_duplicates=True)
+
+    def field(value: object) -> str:
+        text = "" if _as_name(value) is None else _amounts.as_text(value)
+        return infinity if text == "inf" else text
+
+    keys = column_names(frame) or []
+    if len(set(keys)) < len(keys):
+        raise ValueError(f"two columns have one name, among {keys}; rename one of them")
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(keys)
+    writer.writerows(zip(*(map(field, frame[key]) for key in keys), strict=True))
+    return text.getvalue().encode()
 
 
 def has_cell_columns(table: Any) -> bool:
@@ -159,7 +185,7 @@ def _as_name(value: object) -> str | None:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-    is_missing = not isinstance(value, str) and text in ("None", "nan", "<NA>")
+    is_missing = not isinstance(value, str) and text in ("None", "nan", "<NA>", "NaT")
     return None if is_missing else text.strip() or None
 
 

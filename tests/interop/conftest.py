@@ -1,6 +1,7 @@
 """Checks of the command against other programs. Each is skipped where its peer is missing."""
 
 import os
+import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -73,3 +74,30 @@ def costs_of(wayfield, tmp_path):
         return costs
 
     return read
+
+
+@pytest.fixture
+def damaged(tmp_path):
+    """Cuts a file short, and flips its bits, in many places.
+
+    Returns the different things that `read` gave without an error. Each error must name the file.
+    """
+
+    def results(name, read, places=150, flips=True):
+        whole, found = (tmp_path / name).read_bytes(), [read(name)]
+        rng = random.Random(1)
+        # The end of an archive is its directory, which has no checksum.
+        chosen = {*rng.choices(range(len(whole)), k=places), *range(len(whole))[-places:]}
+        for at in sorted(chosen):
+            flipped = whole[:at] + bytes([whole[at] ^ 1 << rng.randrange(8)]) + whole[at + 1 :]
+            for content in [whole[:at], flipped][: 1 + flips]:
+                (tmp_path / name).write_bytes(content)
+                try:
+                    result = read(name)
+                except (ValueError, IndexError) as error:
+                    assert name in str(error)
+                else:
+                    found += [result] * (result not in found)
+        return found
+
+    return results

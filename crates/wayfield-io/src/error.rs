@@ -33,6 +33,8 @@ struct Details {
     excerpt: Option<Excerpt>,
     help: Option<Message>,
     engine: Option<wayfield::Error>,
+    /// The layers or sheets of a file, if the cause is that none was chosen.
+    choices: Vec<String>,
 }
 
 /// The part of a line around a fault.
@@ -55,7 +57,7 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<Message>) -> Self {
         let (message, file, excerpt, help, engine) = (message.into(), None, None, None, None);
-        Self(Box::new(Details { kind, message, file, excerpt, help, engine }))
+        Self(Box::new(Details { kind, message, file, excerpt, help, engine, choices: Vec::new() }))
     }
 
     /// A failure to `verb` the file called `name`.
@@ -89,6 +91,15 @@ impl Error {
         }
         self.0.excerpt = Some(Excerpt { line, column, shown, caret });
         self
+    }
+
+    pub(crate) fn with_choices(mut self, choices: Vec<String>) -> Self {
+        self.0.choices = choices;
+        self
+    }
+
+    pub(crate) fn choices(&self) -> &[String] {
+        &self.0.choices
     }
 
     /// Takes the file and place of `other`.

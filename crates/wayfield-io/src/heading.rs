@@ -242,6 +242,7 @@ impl Table<'_> {
         decimal: Decimal,
         convert: impl FnOnce(Amount) -> Result<f64>,
     ) -> Result<f64> {
+        self.check_cell(row, column.index)?;
         let amount = match row.get(column.index) {
             "" => Err(Error::invalid(format!("this row has no {}", column.name))),
             _ => column.amount(|at| row.get(at), decimal),

@@ -16,6 +16,9 @@ use crate::{Error, Result};
 /// This many bytes hold the signature of every format that we know, and the header of a table.
 const HEAD: u64 = 16 << 10;
 
+/// Bare WebAssembly has no files, and the readers of XML and of encodings would bloat its module.
+pub(crate) const HAS_FILES: bool = cfg!(not(target_os = "unknown"));
+
 /// Where files are read from. The default is the file system.
 ///
 /// ```
@@ -74,6 +77,14 @@ impl Files {
                 .map_or_else(|| path.exists(), |files| files.contains_key(&key(path)))
     }
 
+    /// Splits `FILE:LAYER`, unless all of it is the name of a file.
+    pub(crate) fn split<'s>(&self, source: &'s Path) -> (&'s Path, Option<&'s str>) {
+        let text = source.to_str().filter(|_| !self.exists(source)).unwrap_or_default();
+        let mut splits =
+            text.rmatch_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
+        splits.find(|(path, _)| self.exists(path)).unwrap_or((source, None))
+    }
+
     /// Opens a file. On the file system, `-` is standard input.
     pub(crate) fn open(&self, path: &Path) -> Result<Input> {
         let is_stdin = self.memory.is_none() && path == Path::new("-");
@@ -107,7 +118,7 @@ impl Files {
             return Err(Error::invalid(format!("{name} is empty")));
         }
         let (path, log) = ((!is_stdin).then(|| path.into()), self.log.clone());
-        Ok(Input { name, path, len, head, rest, log })
+        Ok(Input { name, path, len, head, rest, log, unpacked: None })
     }
 
     /// Lists files in the folder of `path`. As in GDAL, a very large folder is not listed in full.
@@ -138,9 +149,64 @@ pub(crate) struct Input {
     pub rest: Option<File>,
     /// Where a reader adds the layer that it takes from the file.
     pub log: InputLog,
+    /// The files that go with it, if it was taken out of an archive.
+    pub unpacked: Option<Files>,
 }
 
 impl Input {
+    /// Content that has no files beside it.
+    pub fn of_bytes(name: String, head: Vec<u8>) -> Self {
+        let (path, rest, log, unpacked) = Default::default();
+        Self { name, path, len: head.len() as u64, head, rest, log, unpacked }
+    }
+
+    /// Its extension, as [`extension`] gives it.
+    pub fn extension(&self) -> String {
+        self.path.as_deref().map(extension).unwrap_or_default()
+    }
+
+    /// Tells whether it is a zip archive, as workbooks are too, or is a damaged one.
+    pub fn is_zip(&self) -> bool {
+        matches!(self.head[..], [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..])
+            || (matches!(&*self.extension(), "zip" | "kmz" | "xlsx" | "ods")
+                && self.is_binary()
+                && !self.is_old_workbook())
+    }
+
+    /// Tells whether it is in the container of Excel 97, which also holds encrypted workbooks.
+    pub fn is_old_workbook(&self) -> bool {
+        self.head.starts_with(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
+    }
+
+    /// Tells whether its start has bytes that no text has, even in UTF-16.
+    pub fn is_binary(&self) -> bool {
+        let is_code = |pair: &[u8]| matches!(pair, [1..=8 | 14..=25, _] | [0, 0]);
+        !matches!(self.head[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+            && self.start().windows(2).any(is_code)
+    }
+
+    /// The ASCII characters at its start, whatever its encoding, from the first that is not blank.
+    pub fn ascii_start(&self) -> String {
+        let ascii = self.start().iter().filter(|byte| (1..128).contains(*byte));
+        ascii.skip_while(|byte| byte.is_ascii_whitespace()).map(|&byte| char::from(byte)).collect()
+    }
+
+    /// The name of its outermost element, without any prefix, if it starts as XML does.
+    pub fn xml_root(&self) -> Option<String> {
+        let start = self.ascii_start();
+        let mut tag = start.strip_prefix('<')?;
+        while tag.starts_with(['?', '!']) {
+            let end = if tag.starts_with("!--") { "-->" } else { ">" };
+            tag = tag.split_once(end)?.1.trim_start().strip_prefix('<')?;
+        }
+        let (name, _) = tag.split_once(|c: char| c.is_whitespace() || c == '>' || c == '/')?;
+        name.rsplit(':').next().map(Into::into)
+    }
+
+    fn start(&self) -> &[u8] {
+        &self.head[..self.head.len().min(HEAD as usize)]
+    }
+
     pub fn into_reader(self) -> Box<dyn Read> {
         let head = Cursor::new(self.head);
         if let Some(rest) = self.rest { Box::new(head.chain(rest)) } else { Box::new(head) }

@@ -25,36 +25,47 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `gis` | GeoTIFF, and reference systems: longitudes, latitudes and true lengths |
+//! | `archives` | files inside a `.zip` |
+//! | `gis` | GeoTIFF, SRTM, and reference systems: longitudes, latitudes and true lengths |
 //! | `images` | reading PNG, PGM, BMP and JPEG, and ROS maps |
+//! | `kml-gpx` | KML, KMZ and GPX |
 //! | `pictures` | writing PNG pictures |
 //! | `vectors` | GeoPackage and Shapefile; it builds SQLite, and so needs a C compiler |
 //! | `volumes` | files of three dimensions: `.npy`, `.3dmap` and NIfTI |
+//! | `workbooks` | tables in `.xlsx` and `.ods` |
 
 // Some helpers serve only the optional formats.
 #![cfg_attr(
     not(all(
         feature = "gis",
         feature = "images",
+        feature = "kml-gpx",
         feature = "pictures",
         feature = "vectors",
-        feature = "volumes"
+        feature = "volumes",
+        feature = "workbooks"
     )),
     allow(unused)
 )]
 
+#[cfg(feature = "archives")]
+mod archive;
+mod contents;
+mod converter;
 mod coordinates;
 mod encoding;
 mod error;
 mod heading;
 mod input;
 mod input_log;
+mod layer_choice;
 mod map;
 mod memory;
 mod message;
 mod number;
 mod number_or_file;
 mod options;
+mod other_formats;
 mod output_options;
 mod parallel;
 #[cfg(feature = "pictures")]
@@ -63,14 +74,21 @@ mod places;
 mod product;
 mod progress;
 mod read;
+mod sheet_cells;
+mod source;
 mod study;
 mod text;
 mod unit;
 mod vector;
 #[cfg(feature = "volumes")]
 mod volume;
+#[cfg(feature = "workbooks")]
+mod workbook;
 mod write;
+#[cfg(any(feature = "kml-gpx", feature = "workbooks"))]
+mod xml;
 
+pub use contents::Contents;
 pub use coordinates::{Coordinates, Seam};
 pub use encoding::Encoding;
 pub use error::{Error, ErrorKind, Result, printable};
@@ -88,7 +106,7 @@ pub use progress::Progress;
 pub use read::{Info, Patch, Query, Scenario, TextGrid};
 pub use study::{Census, Coverage, CoverageRow, Reach};
 pub use unit::{Amount, Unit};
-pub use vector::Attribute;
+pub use vector::{Attribute, VectorInfo};
 #[cfg(feature = "volumes")]
 pub use volume::{
     VolumeFormat, VolumeInfo, VolumeMap, VolumeOptions, VolumePlace, VolumeProduct, VolumeQuery,

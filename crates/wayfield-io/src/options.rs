@@ -6,11 +6,15 @@ use std::path::PathBuf;
 use wayfield::{Compass, Walk};
 use wayfield_request::{GivenRules, RuleValue, Walking, Wording};
 
+use crate::converter::Converter;
 use crate::error::{Error, Result, quoted};
 use crate::number_or_file::NumberOrFile;
 use crate::output_options::OutputOptions;
 use crate::progress::Progress;
 use crate::unit::Amount;
+
+/// The most cells that a header may claim, unless [`Options::max_cells`] says otherwise.
+pub(crate) const MAX_CELLS: u64 = 1 << 32;
 
 /// What [`Map::read`](crate::Map::read) reads. Each field is the command's flag of
 /// that name, and one that is `None` takes its default from the files.
@@ -27,7 +31,7 @@ pub struct Options {
     pub files: crate::input::Files,
     /// The blocked values of `map`, or else of `cost`: characters (`#T`) or numbers (`1,2`).
     pub walls: Option<String>,
-    /// The costs of the classes of `cost`, or else of `map`: `~=5,^=wall`, or a CSV file's path.
+    /// The costs of the classes of `cost`, or else of `map`: `~=5,^=wall`, or a table's path.
     pub legend: Option<String>,
     /// A value that marks missing cells, besides any that a file declares.
     pub nodata: Option<f64>,
@@ -73,6 +77,8 @@ pub struct Options {
     pub progress: Progress,
     /// How notes write the options that they mention; as the command's flags by default.
     pub wording: Wording,
+    /// How a language binding reads the formats that only GDAL knows.
+    pub(crate) converter: Option<Converter>,
 }
 
 impl Options {

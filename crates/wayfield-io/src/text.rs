@@ -7,6 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::quoted;
+use crate::sheet_cells::SheetCells;
 use crate::{Error, Result, memory};
 
 /// A file's decoded text.
@@ -15,6 +16,8 @@ pub(crate) struct Text {
     content: String,
     /// The part of `content` inside any Markdown code fence.
     body: std::ops::Range<usize>,
+    /// Where its fields stood, if it is a workbook's sheet written as CSV.
+    cells: Option<SheetCells>,
 }
 
 impl Text {
@@ -27,6 +30,20 @@ impl Text {
     /// and a guess would often take two of them for one Chinese character.
     pub fn decode_grid(name: String, bytes: Vec<u8>) -> Result<Self> {
         Self::decode_or(name, bytes, |_| WINDOWS_1252)
+    }
+
+    /// Does the same for XML, which may declare its encoding.
+    pub fn decode_xml(name: String, bytes: Vec<u8>) -> Result<Self> {
+        Self::decode_or(name, bytes, |bytes| {
+            let tag =
+                bytes.trim_ascii_start().split(|&byte| byte == b'>').next().unwrap_or_default();
+            let mut parts = tag.split(|byte| b"\"'".contains(byte));
+            let label = parts.find(|part| part.ends_with(b"encoding=")).and(parts.next());
+            let declared = label.and_then(Encoding::for_label_no_replacement);
+            // These bytes are not Unicode, whatever they say.
+            let declared = declared.filter(|it| it.output_encoding() != encoding_rs::UTF_8);
+            declared.unwrap_or_else(|| guess_encoding(bytes))
+        })
     }
 
     fn decode_or(
@@ -52,7 +69,7 @@ impl Text {
         };
         let content = content.ok_or_else(|| {
             Error::invalid(format!("{name} is not text, nor in a format that wayfield reads")).help(
-                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, PNG, PGM, BMP or JPEG",
+                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, .hgt, PNG, PGM, BMP or JPEG",
             )
         })?;
         Self::new(name, content)
@@ -67,7 +84,26 @@ impl Text {
         }
         let start = offset(&content, body);
         let body = start..start + body.len();
-        Ok(Self { name, content, body })
+        Ok(Self { name, content, body, cells: None })
+    }
+
+    /// Takes a workbook's sheet, whose errors name cells and not lines.
+    pub fn of_sheet(name: String, content: String, cells: SheetCells) -> Self {
+        Self { name, body: 0..content.len(), content, cells: Some(cells) }
+    }
+
+    pub fn is_sheet(&self) -> bool {
+        self.sheet_cells().is_some()
+    }
+
+    /// Tells whether `part` starts with a sheet's cell that holds an error or a formula.
+    pub fn is_faulty_cell(&self, part: &str) -> bool {
+        let at = offset(&self.content, part);
+        self.sheet_cells().is_some_and(|cells| cells.faults.binary_search(&at).is_ok())
+    }
+
+    fn sheet_cells(&self) -> Option<&SheetCells> {
+        self.cells.as_ref().filter(|_| cfg!(feature = "workbooks"))
     }
 
     pub fn as_str(&self) -> &str {
@@ -87,7 +123,12 @@ impl Text {
         memory::check(3 * self.content.len())?;
         let mut content = self.content[..self.body.start].to_owned();
         write(&mut content);
-        Ok(Self { name: self.name.clone(), body: self.body.start..content.len(), content })
+        Ok(Self {
+            name: self.name.clone(),
+            body: self.body.start..content.len(),
+            content,
+            cells: None,
+        })
     }
 
     /// Returns the lines that hold more than spaces.
@@ -108,6 +149,10 @@ impl Text {
     /// Makes an error that points at the start of `part`, which is a slice of this text.
     pub fn error_at(&self, part: &str, message: impl Into<String>) -> Error {
         let before = &self.content[..offset(&self.content, part)];
+        if let Some(cells) = self.sheet_cells() {
+            let cell = cells.name_at(&self.content, before.len());
+            return Error::invalid(message.into()).in_file(&format!("{}, cell {cell}", self.name));
+        }
         let (index, start) = lines(before).enumerate().last().unwrap_or((0, before));
         let start = start.trim_start_matches('\u{feff}');
         let line = lines(&self.content[before.len() - start.len()..]).next().unwrap_or_default();

@@ -41,7 +41,9 @@ impl Grid {
 
     #[inline(always)]
     fn of_map(map: Map<'static>) -> Self {
-        Self(bindings::with_progress(map.with_wording(errors::KEYWORDS), interrupt::progress()))
+        let map =
+            bindings::with_converter(map.with_wording(errors::KEYWORDS), crate::gdal::convert);
+        Self(bindings::with_progress(map, interrupt::progress()))
     }
 
     fn each_cell<'py, T: Element>(

@@ -105,6 +105,12 @@ pub(crate) fn run_over<T: Send + 'static>(
     if cells < FEW_CELLS { run(py, work) } else { run_apart(py, work)?.map_err(errors::engine) }
 }
 
+/// Ends the work with an exception that Python code raised inside it, such as `KeyboardInterrupt`.
+pub(crate) fn cancel_with(raised: PyErr) -> Error {
+    RAISED.set(Some(raised));
+    Error::Cancelled
+}
+
 /// For a loop of this crate's own, inside [`run`].
 pub(crate) fn check() -> wayfield::Result<()> {
     if check_signals().is_break() { Err(Error::Cancelled) } else { Ok(()) }

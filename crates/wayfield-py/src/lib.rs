@@ -14,6 +14,7 @@ mod coverage;
 mod edit;
 mod errors;
 mod field;
+mod gdal;
 mod grid;
 mod interrupt;
 mod layer;
@@ -63,7 +64,7 @@ mod _native {
             current_flips, lonlat_columns, metres_per, metres_per_height, nodata_ranges,
             raster_rules,
         },
-        read::read,
+        read::{read, read_links, read_walk},
         request::corner_notes,
         route::{
             Route, all_routes, best_route, check_corridor, corridor, explain, matrix,

@@ -4,10 +4,11 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use wayfield_io::{Files, Map, NumberOrFile, Options, bindings};
+use wayfield_request::KMH;
 
 use crate::grid::Grid;
 use crate::rules::{self, number};
-use crate::{errors, interrupt, study};
+use crate::{errors, gdal, interrupt, study};
 
 fn number_or_file(value: &Bound<'_, PyAny>) -> PyResult<NumberOrFile> {
     value.extract().map(NumberOrFile::Number).or_else(|_| value.extract().map(NumberOrFile::File))
@@ -61,9 +62,33 @@ pub(crate) fn read(
             name => return Err(PyValueError::new_err(format!("there is no option named {name}"))),
         }
     }
+    bindings::set_converter(&mut options, gdal::convert);
     options.progress = interrupt::progress();
     let map =
         interrupt::run_apart(files.py(), move || Map::read(&options))?.map_err(errors::files)?;
     let notes = map.notes().to_vec();
+    Ok((Grid(bindings::with_files(map, Files::default())), notes))
+}
+
+/// The rows of slope and speed in km/h in the table called `name`, which is among `inputs`.
+#[pyfunction]
+pub(crate) fn read_walk(name: &str, inputs: study::Inputs<'_>) -> PyResult<Vec<(f64, f64)>> {
+    let table =
+        bindings::walk_table(name.as_ref(), &study::files(inputs)?).map_err(errors::files)?;
+    Ok(table.rows().map(|(slope, speed)| (slope, speed * KMH)).collect())
+}
+
+/// The same grid with the links in such a table, and the notes on them.
+#[pyfunction]
+pub(crate) fn read_links(
+    py: Python<'_>,
+    grid: &Grid,
+    name: String,
+    inputs: study::Inputs<'_>,
+) -> PyResult<(Grid, Vec<String>)> {
+    let map = bindings::with_files(grid.0.clone(), study::files(inputs)?);
+    let map = interrupt::run_apart(py, move || bindings::with_links_from(map, name))?;
+    let map = map.map_err(errors::files)?;
+    let notes = map.notes()[grid.0.notes().len()..].to_vec();
     Ok((Grid(bindings::with_files(map, Files::default())), notes))
 }

@@ -16,7 +16,8 @@ use crate::{allocate, errors};
 /// What `wayfield._inputs.Inputs` holds under one name.
 #[derive(FromPyObject)]
 pub(crate) enum Input<'py> {
-    GeoJson(Bound<'py, PyBytes>),
+    /// GeoJSON or CSV.
+    Bytes(Bound<'py, PyBytes>),
     /// A layer, its coordinates, whether it is a mask, and whether it is known to be in metres.
     Raster(LayerArray<'py>, Option<PyRef<'py, Coordinates>>, bool, bool),
 }
@@ -27,7 +28,7 @@ pub(crate) type Inputs<'py> = HashMap<String, Input<'py>>;
 pub(crate) fn files(inputs: Inputs<'_>) -> PyResult<Files> {
     let supplied = |(name, input): (String, Input)| {
         let supplied = match input {
-            Input::GeoJson(bytes) => {
+            Input::Bytes(bytes) => {
                 Supplied::Bytes(allocate::collect(bytes.as_bytes().iter().copied())?)
             }
             Input::Raster(layer, coordinates, is_mask, in_metres) => {

@@ -30,7 +30,7 @@ pub struct GridArgs {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Layers")]
 struct LayerArgs {
-    /// Costs per unit of length: GeoTIFF, .asc, .npy, CSV, a grey image, or text of digits
+    /// Costs per unit of length: GeoTIFF, .hgt, .asc, .npy, CSV, a grey image, or text of digits
     #[arg(long, value_name = "FILE")]
     cost: Option<PathBuf>,
     /// Heights, in the same formats or as text of 'a' to 'z'
@@ -39,7 +39,7 @@ struct LayerArgs {
     /// The blocked values of MAP, or else of --cost, such as '#T', 1,2 or '>=0'
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     walls: Option<String>,
-    /// The cost of each class of --cost, or else of MAP: '~=5,^=wall', or a CSV file with the
+    /// The cost of each class of --cost, or else of MAP: '~=5,^=wall', or a table with the
     /// columns class and either cost or speed (km/h, or as in 'speed (mph)'). With --height, a column mode makes the
     /// speeds of 'walking' classes depend on the slope
     #[arg(long, value_name = "KEY=COST,...|FILE", allow_hyphen_values = true)]
@@ -53,7 +53,9 @@ struct LayerArgs {
 }
 
 #[derive(Args, Clone)]
-#[command(next_help_heading = "Vector files (GeoPackage as FILE[:LAYER], Shapefile or GeoJSON)")]
+#[command(
+    next_help_heading = "Vector files (GeoPackage as FILE[:LAYER], Shapefile or its .zip, GeoJSON, KML, KMZ or GPX)"
+)]
 struct VectorArgs {
     /// Lines and polygons that block the way; repeatable
     #[arg(long, value_name = "FILE")]
@@ -61,7 +63,7 @@ struct VectorArgs {
     /// Lines to burn in, each with its class in the legend, or else its cost; repeatable
     #[arg(long, value_name = "FILE:COLUMN|FILE=CLASS")]
     road: Vec<String>,
-    /// One-way jumps: lines, or a CSV file with from_row,from_col,to_row,to_col; each with a cost,
+    /// One-way jumps: lines, or a table with from_row,from_col,to_row,to_col; each with a cost,
     /// and with both=true to lead both ways; repeatable
     #[arg(long, value_name = "FILE")]
     links: Vec<String>,

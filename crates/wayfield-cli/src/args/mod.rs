@@ -35,8 +35,8 @@ A PLACE is one of:
   xy:X,Y           in the map's coordinates
   lonlat:LON,LAT   in degrees, on a map with a reference system
   S                every cell of a text layer that has this character
-  FILE             points in CSV (row,col or x,y or lon,lat), a GeoPackage (FILE:LAYER picks a
-                   layer), a Shapefile, GeoJSON, or a mask raster
+  FILE             points in CSV, .xlsx or .ods (row,col or x,y or lon,lat), a vector file, or a
+                   mask raster; FILE:NAME picks a sheet or a layer
   I,J,K            a cell of a volume, whose other places are masks";
 
 /// Exact shortest-path distance fields and routes on grids.
@@ -247,7 +247,7 @@ pub struct JobArgs {
 
 #[derive(Args)]
 pub struct InfoArgs {
-    /// Any file that can be a map, costs or heights
+    /// A grid, a volume, a vector file or a workbook; FILE:NAME picks a layer
     pub file: PathBuf,
     /// The format of standard output
     #[arg(long, value_parser = format(&["txt", "json"]), ignore_case = true)]

@@ -31,7 +31,7 @@ const FLAGS: &[(&str, Takes, &str)] = &[
     ("max-drop", Number("HEIGHT"), "The most that one step may fall"),
     ("max-slope", Number("DEGREES"), "The steepest step, up or down"),
     ("walk", Text("tobler|langmuir|FILE"),
-     "Count seconds on foot over the heights: by a formula, or a CSV file of slope,speed_kmh"),
+     "Count seconds on foot over the heights: by a formula, or a table of slope,speed_kmh"),
     ("clearance", Number("LENGTH"), "Also block the cells nearer than this to a blocked cell"),
     ("inflate", NumberOrPair("RADIUS,WEIGHT"),
      "Make cells cost up to 1 + WEIGHT times as much, within RADIUS of a blocked cell"),

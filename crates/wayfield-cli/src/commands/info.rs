@@ -3,14 +3,40 @@
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
-use wayfield_io::{Format, Info, Result, printable};
+use wayfield_io::{Contents, Format, Info, Result, VectorInfo, printable};
 
 use crate::Outcome;
 use crate::args::InfoArgs;
 use crate::terminal::Terminal;
 
 pub fn run(args: &InfoArgs, terminal: Terminal) -> Result<Outcome> {
-    let info = Info::read(&args.file, &args.read.options())?;
+    match Contents::read(&args.file, &args.read.options())? {
+        Contents::Raster(info) => raster(&info, args, terminal),
+        Contents::Vector(info) => vector(&info, args, terminal),
+        Contents::Parts { format, kind, names } => {
+            print_facts(&[("format", json!(format)), (kind, json!(names))], "", args.format)
+        }
+    }
+}
+
+fn vector(info: &VectorInfo, args: &InfoArgs, terminal: Terminal) -> Result<Outcome> {
+    info.notes.iter().for_each(|note| terminal.note(note));
+    let [points, lines, polygons] = info.parts;
+    let mut facts = vec![
+        ("format", json!(info.format)),
+        ("features", json!(info.features)),
+        ("points", json!(points)),
+        ("lines", json!(lines)),
+        ("polygons", json!(polygons)),
+        ("crs", json!(info.crs)),
+        ("bounds", json!(info.bounds)),
+        ("columns", json!(info.columns)),
+    ];
+    facts.extend((!info.folders.is_empty()).then(|| ("folders", json!(info.folders))));
+    print_facts(&facts, "", args.format)
+}
+
+fn raster(info: &Info, args: &InfoArgs, terminal: Terminal) -> Result<Outcome> {
     info.notes.iter().for_each(|note| terminal.note(note));
     let coordinates = info.coordinates.as_ref();
     let size = |[a, b, _, d, e, _]: [f64; 6]| [a.hypot(d), b.hypot(e)];
@@ -64,7 +90,8 @@ fn plain(value: &Value, is_float32: bool) -> String {
         Value::Null => "none".into(),
         Value::String(text) => printable(text),
         Value::Array(items) => {
-            items.iter().map(|it| plain(it, false)).collect::<Vec<_>>().join(" ")
+            let gap = if items.iter().any(Value::is_string) { ", " } else { " " };
+            items.iter().map(|it| plain(it, false)).collect::<Vec<_>>().join(gap)
         }
         _ => {
             let number = value.as_f64().unwrap_or(f64::NAN);

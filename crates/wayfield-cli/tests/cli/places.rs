@@ -217,8 +217,8 @@ fn wkt_that_is_off_the_map_as_x_and_y_is_tried_as_degrees() {
 #[test]
 fn a_file_of_places_that_cannot_be_read_lists_the_formats_of_places() {
     let folder = in_degrees();
-    folder.write("p.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\x00\x00\x01");
-    folder.run("field --cost c.asc --from p.xls").refused(&["places are in", "GeoJSON"]);
+    folder.write("p.bin", b"\xd0\xcf\x11\x00\x00\x01");
+    folder.run("field --cost c.asc --from p.bin").refused(&["places are in", "GeoJSON"]);
 }
 
 #[test]

@@ -103,8 +103,7 @@ impl Burner<'_> {
     /// Reads `FILE[:LAYER]:COLUMN` or `FILE[:LAYER]=CLASS`.
     fn read_roads(&self, source: &str) -> Result<RoadFile> {
         let (files, is_whole) = (&self.options.files, self.options.files.exists(Path::new(source)));
-        let names_a_file =
-            |start: &str| files.exists(Path::new(vector::split_layer(start, files).0));
+        let names_a_file = |start: &str| files.exists(files.split(start.as_ref()).0);
         let split = |at| source.rsplit_once(at).filter(|_| !is_whole);
         if let Some((file, class)) =
             split('=').filter(|(file, _)| names_a_file(file) || !source.contains(':'))

@@ -18,9 +18,11 @@ pub(super) fn rules(
     let mut rules = Rules::new();
     for format in formats {
         rules = match format {
-            InputFormat::Ros | InputFormat::GeoTiff | InputFormat::Asc | InputFormat::Xyz => {
-                rules.moves(Moves::Eight).charge(Charge::Mean)
-            }
+            InputFormat::Ros
+            | InputFormat::GeoTiff
+            | InputFormat::Asc
+            | InputFormat::Xyz
+            | InputFormat::Hgt => rules.moves(Moves::Eight).charge(Charge::Mean),
             InputFormat::MovingAi => rules.moves(Moves::Eight),
             _ => rules,
         };

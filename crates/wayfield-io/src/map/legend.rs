@@ -1,4 +1,4 @@
-//! The cost of each character or land-cover class, typed inline or kept in a CSV file.
+//! The cost of each character or land-cover class, typed inline or kept in a table.
 
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
@@ -89,16 +89,16 @@ impl Legend {
     }
 
     fn read(path: &Path, files: &Files) -> Result<Self> {
-        let text = files.open(path)?.into_text()?;
+        let is_header = |names: &[String]| {
+            names.iter().any(|name| KEY_COLUMNS.contains(&&**name))
+                && names.iter().any(|name| name.starts_with("cost") || name.starts_with("speed"))
+        };
+        let text = files.open_table(path, &is_header)?;
         let missing = || {
             text.error("a legend needs a column 'value', and one of 'cost' and 'speed_kmh'")
                 .help("'class' may stand for 'value', and a speed may be as in 'speed (mph)'")
         };
-        let table = Table::find(&text, |names| {
-            names.iter().any(|name| KEY_COLUMNS.contains(&&**name))
-                && names.iter().any(|name| name.starts_with("cost") || name.starts_with("speed"))
-        })?;
-        let table = table.ok_or_else(missing)?;
+        let table = Table::find(&text, is_header)?.ok_or_else(missing)?;
         let key = table.column(&KEY_COLUMNS)?.ok_or_else(missing)?;
         let (amount, is_pace) = match (table.amounts("cost", &[])?, table.speeds()?) {
             (Some(cost), speed) if speed.as_ref().is_none_or(|it| it.unit.is_none()) => {

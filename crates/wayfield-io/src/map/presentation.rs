@@ -94,9 +94,8 @@ impl Map<'_> {
                 Ok(is_on_map)
             })?;
         self.notes.extend(features.notes.into_iter().chain(notes));
-        let (path, layer) = vector::split_layer(source, &self.options.files);
-        let stem =
-            || Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let (path, layer) = self.options.files.split(Path::new(source));
+        let stem = || path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok((layer.map_or_else(stem, str::to_owned), all))
     }
 

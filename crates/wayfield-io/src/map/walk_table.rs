@@ -1,4 +1,4 @@
-//! Reads a CSV file of the walking speed at each slope.
+//! Reads a table of the walking speed at each slope.
 
 use std::path::Path;
 
@@ -11,13 +11,13 @@ use crate::memory;
 use crate::read::table::Table;
 use crate::unit::{Amount, Dimension, KILOMETRES_PER_HOUR, RISE_OVER_RUN};
 
-pub(super) fn read(path: &Path, files: &Files) -> Result<WalkTable> {
-    let text = files.open(path)?.into_text()?;
+pub(crate) fn read(path: &Path, files: &Files) -> Result<WalkTable> {
+    let has = |names: &[String], wanted: &str| names.iter().any(|name| name.starts_with(wanted));
+    let is_header = |names: &[String]| has(names, "slope") && has(names, "speed");
+    let text = files.open_table(path, &is_header)?;
     let missing =
         || text.error("a table of walking speeds needs the columns 'slope' and 'speed_kmh'");
-    let has = |names: &[String], wanted: &str| names.iter().any(|name| name.starts_with(wanted));
-    let table = Table::find(&text, |names| has(names, "slope") && has(names, "speed"))?;
-    let table = table.ok_or_else(missing)?;
+    let table = Table::find(&text, is_header)?.ok_or_else(missing)?;
     let (slope, speed) =
         table.amounts("slope", &[Dimension::Slope])?.zip(table.speeds()?).ok_or_else(missing)?;
     let decimal = table.decimal(&[slope.index, speed.index])?;

@@ -12,11 +12,12 @@ use crate::heading::{Column, Heading};
 use crate::map::Map;
 use crate::memory;
 use crate::message::first_few;
+use crate::other_formats::Holds;
 use crate::read::is_json;
 use crate::read::table::{Table, may_have_column};
 use crate::text::Text;
 use crate::unit::{Amount, DISTANCE};
-use crate::vector::{self, Feature, Features, Projector};
+use crate::vector::{self, Feature, Features, Projector, wkt_table};
 
 const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost; x and y or lon \
                         and lat serve too, and so do two columns of places called from and to";
@@ -37,14 +38,27 @@ impl Map<'_> {
 
     /// Reads the links in `FILE` or `FILE:LAYER`, and returns them with the notes on them.
     fn read_links(&self, source: &str) -> Result<(Vec<Link>, Vec<String>)> {
-        let (path, layer) = vector::split_layer(source, &self.options.files);
-        let input = self.options.files.open(Path::new(path))?;
+        let (input, layer) = self.options.open(Path::new(source), Holds::Vector)?;
         let (name, mut links, mut notes) = (input.name.clone(), Vec::new(), Vec::new());
         // A table that has the columns of the ends may have geometries too.
         let is_end = |name: &str| name == "from" || name.starts_with("from_");
         let start = Text::decode(String::new(), input.head.clone());
         let has_ends = start.is_ok_and(|start| !is_json(&start) && may_have_column(&start, is_end));
-        if layer.is_some() || (vector::is_vector(&input) && !has_ends) {
+        if input.is_zip() || input.is_old_workbook() {
+            let has_cost = |names: &[String]| names.iter().any(|name| name.starts_with("cost"));
+            let is_header =
+                |it: &[String]| names_ends(it) || (wkt_table::is_header(it) && has_cost(it));
+            let text = input.into_table(layer, &is_header)?;
+            if may_have_column(&text, is_end) || Table::find(&text, wkt_table::is_header)?.is_none()
+            {
+                self.links_in_table(&text, &mut links)?;
+            } else {
+                notes = self.links_in_layer(&wkt_table::read(&text, &self.options)?, &mut links)?;
+            }
+        } else if layer.is_some()
+            || vector::is_only_vector(&input)
+            || (vector::is_vector(&input) && !has_ends)
+        {
             let layer = vector::from_input(input, layer, self.coordinates(), &self.options)?;
             notes = self.links_in_layer(&layer, &mut links)?;
         } else {
@@ -65,7 +79,7 @@ impl Map<'_> {
 
     fn links_in_table(&self, text: &Text, links: &mut Vec<Link>) -> Result<()> {
         let no_header = || text.error("no header names the columns of the links").help(CSV_HELP);
-        let table = Table::find(text, |names| names_end(names, "from") && names_end(names, "to"))?;
+        let table = Table::find(text, names_ends)?;
         let table = table.ok_or_else(no_header)?;
         let ends = [self.end_columns(&table, "from")?, self.end_columns(&table, "to")?];
         let [Some(from), Some(to)] = ends else { return Err(no_header()) };
@@ -127,6 +141,10 @@ impl Map<'_> {
         notes.extend(left_out(&layer.name, unplaced.into_iter().map(label), layer.rows.len(), why));
         Ok(notes)
     }
+}
+
+fn names_ends(names: &[String]) -> bool {
+    names_end(names, "from") && names_end(names, "to")
 }
 
 /// The first and the last position of a line. Its parts must meet, as they do at the antimeridian.

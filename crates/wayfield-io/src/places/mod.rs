@@ -21,13 +21,14 @@ pub use units::Units;
 
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::map::Map;
-use crate::read::{Raster, Role, binary_format, is_json};
+use crate::other_formats::Holds;
+use crate::read::{Raster, Role, is_json, raster_format};
 use crate::text::visible;
 use crate::vector::{self, geojson};
 use crate::{memory, number};
 
 /// The help for a file of places that cannot be read at all.
-const FORMATS: &str = "places are in CSV, GeoPackage, Shapefile, GeoJSON, or a mask raster such as a GeoTIFF, PNG or .npy";
+const FORMATS: &str = "places are in CSV, .xlsx, .ods, GeoPackage, Shapefile, GeoJSON, KML, GPX, or a mask raster such as a GeoTIFF, PNG or .npy";
 
 impl Map<'_> {
     /// Finds `cell:ROW,COL`, `xy:X,Y`, `lonlat:LON,LAT`, a character of a text layer, or the places
@@ -36,9 +37,9 @@ impl Map<'_> {
         if let Some(found) = self.places_in_text(place)? {
             return Ok(Places { found, ..Places::default() });
         }
-        let (file, layer) = vector::split_layer(place, &self.options.files);
-        if place == "-" || self.options.files.exists(Path::new(file)) {
-            return self.read_places(Path::new(file), layer);
+        let (files, source) = (&self.options.files, Path::new(place));
+        if place == "-" || files.exists(files.split(source).0) {
+            return self.read_places(source);
         }
         let error = Error::new(
             ErrorKind::Os(std::io::ErrorKind::NotFound),
@@ -97,12 +98,16 @@ impl Map<'_> {
         Ok(found)
     }
 
-    fn read_places(&self, path: &Path, layer: Option<&str>) -> Result<Places> {
-        let input = self.options.files.open(path)?;
-        let name = input.name.clone();
-        let places = if layer.is_some() || vector::is_binary(&input) {
+    fn read_places(&self, source: &Path) -> Result<Places> {
+        let (input, layer) = self.options.open(source, Holds::Either)?;
+        let (name, path, extension) = (input.name.clone(), input.path.clone(), input.extension());
+        let options = self.options.beside(&input);
+        let places = if input.is_zip() || input.is_old_workbook() {
+            let text = input.into_table(layer, &points::is_header)?;
+            points::places(self, &text)?.ok_or_else(|| points::no_header(&text))?
+        } else if layer.is_some() || vector::is_only_vector(&input) {
             self.places_of(&vector::from_input(input, layer, self.coordinates(), &self.options)?)?
-        } else if binary_format(&input.head).is_some() {
+        } else if raster_format(&input).is_some() {
             mask::places(self, Raster::from_input(input, Role::Values, &self.options)?)?
         } else {
             let is_blank = input.head.trim_ascii().is_empty();
@@ -110,21 +115,21 @@ impl Map<'_> {
                 ErrorKind::Invalid if !is_blank => error.help(FORMATS),
                 _ => error,
             })?;
-            if is_json(&text) || crate::input::extension(path).ends_with("json") {
+            if is_json(&text) || extension.ends_with("json") {
                 let layer = geojson::read(&text)?;
                 drop(text);
                 self.places_of(&layer)?
             } else if let Some(places) = points::places(self, &text)? {
                 places
             } else {
-                let raster = Raster::from_text(&text, Some(path), Role::Values, &self.options);
+                let raster = Raster::from_text(&text, path.as_deref(), Role::Values, &options);
                 match raster {
                     Ok(raster)
                         if raster.shape == self.file_shape() || raster.coordinates.is_some() =>
                     {
                         mask::places(self, raster)?
                     }
-                    Err(error) if crate::input::extension(path) == "asc" => return Err(error),
+                    Err(error) if extension == "asc" => return Err(error),
                     _ => return Err(points::no_header(&text)),
                 }
             }

@@ -34,17 +34,19 @@ pub(crate) const COLUMNS: [(Axes, &[&str], &[&str]); 5] = [
 /// The columns that may give a place its name, from the most telling to the least.
 pub(crate) const NAME_COLUMNS: [&str; 3] = ["name", "label", "id"];
 
+fn has_pair(names: &[String]) -> bool {
+    let has = |aliases: &[&str]| names.iter().any(|name| aliases.contains(&name.as_str()));
+    COLUMNS.iter().any(|(_, first, second)| has(first) && has(second))
+}
+
+/// Whether a header gives one place to a row. That of links, with two, does not.
+pub(super) fn is_header(names: &[String]) -> bool {
+    has_pair(names) || wkt_table::is_header(names) || matches!(lonlat_columns(names), Ok(Some(_)))
+}
+
 /// The places, or None if the text has no header that names their columns.
 pub(super) fn places(map: &Map, text: &Text) -> Result<Option<Places>> {
-    let has = |names: &[String], aliases: &[&str]| {
-        names.iter().any(|name| aliases.contains(&name.as_str()))
-    };
-    let has_pair = |names: &[String]| {
-        COLUMNS.iter().any(|(_, first, second)| has(names, first) && has(names, second))
-    };
-    let has_other = |names: &[String]| {
-        has(names, &wkt_table::COLUMNS) || !matches!(lonlat_columns(names), Ok(None))
-    };
+    let has_other = |names: &[String]| is_header(names) || lonlat_columns(names).is_err();
     let table = match Table::find(text, has_pair)? {
         None => Table::find(text, has_other)?,
         found => found,

@@ -53,6 +53,10 @@ impl Units {
     }
 }
 
+fn has_ends(names: &[String]) -> bool {
+    ENDS.iter().any(|ends| ends.iter().all(|end| names_end(names, end)))
+}
+
 /// A unit's start and goal, its name, and where its row begins.
 type Unit = ([Place; 2], Option<String>, usize);
 
@@ -60,7 +64,7 @@ impl Map<'_> {
     /// Reads the units of a plan from a CSV file or a Moving AI scenario; `-` is standard input.
     pub fn units(&self, path: impl AsRef<Path>) -> Result<Units> {
         let path = path.as_ref();
-        let text = self.options.files.open(path)?.into_text()?;
+        let text = self.options.files.open_table(path, &has_ends)?;
         let found = match Scenario::is_one(&text, path) {
             true => self.units_in_scenario(&text, path)?,
             false => self.units_in_table(&text)?,
@@ -97,8 +101,6 @@ impl Map<'_> {
 
     fn units_in_table(&self, text: &Text) -> Result<Vec<Unit>> {
         let no_header = || text.error("no header names the columns of the units").help(CSV_HELP);
-        let has_ends =
-            |names: &[String]| ENDS.iter().any(|ends| ends.iter().all(|end| names_end(names, end)));
         let table = Table::find(text, has_ends)?.ok_or_else(no_header)?;
         let mut pairs = Vec::new();
         for [start, goal] in ENDS {

@@ -5,7 +5,9 @@ use std::path::Path;
 use super::raster::{Content, InputFormat, Raster, Role};
 use super::text_grid::{self, TextGrid};
 use super::{asc, csv_grid, lists, movingai, npy, supplied};
-use crate::input::{Input, extension, missing_feature};
+use crate::input::{HAS_FILES, Input, extension, missing_feature};
+use crate::layer_choice::no_layers;
+use crate::other_formats::Holds;
 use crate::text::Text;
 use crate::{Error, Options, Result};
 
@@ -16,23 +18,31 @@ impl Raster {
     pub fn read(path: &Path, role: Role, options: &Options) -> Result<Self> {
         match supplied::read(path, options) {
             Some(raster) => named(raster, path.display().to_string()),
-            None => Self::from_input(options.files.open(path)?, role, options),
+            None => match options.open(path, Holds::Raster)? {
+                (input, None) => Self::from_input(input, role, options),
+                (input, Some(_)) => {
+                    Err(not_a_grid(&input).unwrap_or_else(no_layers).in_file(&input.name))
+                }
+            },
         }
     }
 
     pub fn from_input(input: Input, role: Role, options: &Options) -> Result<Self> {
         let (name, path) = (input.name.clone(), input.path.clone());
-        let extension = path.as_deref().map(extension).unwrap_or_default();
-        let raster = match binary_format(&input.head) {
+        let (extension, options) = (input.extension(), &*options.beside(&input));
+        let raster = match raster_format(&input) {
             Some(InputFormat::Npy) => npy::read(input, role, options),
             #[cfg(feature = "gis")]
             Some(InputFormat::GeoTiff) => super::geotiff::read(input, role, options),
+            #[cfg(feature = "gis")]
+            Some(InputFormat::Hgt) => super::hgt::read(input, options),
             #[cfg(feature = "images")]
             Some(InputFormat::Image) => super::image::read(input, role, options),
             #[cfg(not(feature = "images"))]
             Some(InputFormat::Image) => Err(missing_feature("images")),
             Some(_) => Err(missing_feature("gis")),
             None if BINARY.contains(&&*extension) => Err(wrong_signature(&extension)),
+            None if let Some(refusal) = not_a_grid(&input) => Err(refusal),
             None => {
                 let text = Text::decode_grid(name, input.into_bytes()?)?;
                 return Self::from_text(&text, path.as_deref(), role, options);
@@ -89,11 +99,27 @@ fn wrong_signature(extension: &str) -> Error {
     Error::invalid(format!("this is not a .{extension} file: its first bytes are wrong"))
 }
 
+/// The refusal of a file that holds a table or features.
+fn not_a_grid(input: &Input) -> Option<Error> {
+    match HAS_FILES.then(|| input.xml_root())?.as_deref() {
+        Some("kml" | "gpx") => Some(Error::invalid("this file holds features, not a grid")),
+        _ if input.is_zip() => Some(
+            Error::invalid("a workbook holds tables, not a grid").help("save the sheet as CSV"),
+        ),
+        _ => None,
+    }
+}
+
 /// Adds the file's name to a raster and its notes, or to the error.
 fn named(raster: Result<Raster>, name: String) -> Result<Raster> {
     let mut raster = raster.map_err(|error| error.in_file(&name))?;
     raster.notes.iter_mut().for_each(|note| *note = format!("{name}: {note}"));
     Ok(Raster { name, ..raster })
+}
+
+/// Tells the format of a raster that is not text. An SRTM tile may start with any bytes.
+pub(crate) fn raster_format(input: &Input) -> Option<InputFormat> {
+    if input.extension() == "hgt" { Some(InputFormat::Hgt) } else { binary_format(&input.head) }
 }
 
 /// Tells a binary format from a file's first bytes.
@@ -116,15 +142,15 @@ pub(crate) fn binary_format(head: &[u8]) -> Option<InputFormat> {
 fn text_format(text: &Text, path: Option<&Path>) -> Result<InputFormat> {
     let first = text.lines().next().unwrap_or_default().trim();
     let key = first.split_once(char::is_whitespace).map_or("", |(key, _)| key);
-    let not_a_grid = |why, help| Err(text.error(why).help(help));
+    let refused = |why, help| Err(text.error(why).help(help));
     Ok(match &*path.map(extension).unwrap_or_default() {
         _ if is_json(text) => {
             let help = "give GeoJSON as the places to travel from or to";
-            return not_a_grid("this is JSON, which holds places, not a grid", help);
+            return refused("this is JSON, which holds places, not a grid", help);
         }
         _ if key.eq_ignore_ascii_case("version") => {
             let help = "run it with `wayfield scen`";
-            return not_a_grid("this is a Moving AI scenario, not a grid", help);
+            return refused("this is a Moving AI scenario, not a grid", help);
         }
         _ if movingai::is_key(key) => InputFormat::MovingAi,
         _ if asc::is_key(key) => InputFormat::Asc,

@@ -11,7 +11,7 @@ use crate::{Coordinates, Options, Result};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Info {
-    /// `text`, `movingai`, `csv`, `npy`, `image`, `ros`, `asc`, `xyz` or `geotiff`.
+    /// `text`, `movingai`, `csv`, `npy`, `image`, `ros`, `asc`, `xyz`, `hgt` or `geotiff`.
     pub format: &'static str,
     /// Its rows and columns.
     pub shape: Shape,
@@ -34,7 +34,10 @@ pub struct Info {
 impl Info {
     /// Reads a file, with the options that say how: `nodata`, `band`, `unknown` and `max_cells`.
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let raster = Raster::read(path.as_ref(), Role::Open, options)?;
+        Self::of(Raster::read(path.as_ref(), Role::Open, options)?, options)
+    }
+
+    pub(crate) fn of(raster: Raster, options: &Options) -> Result<Self> {
         check_band(&[&raster], options)?;
         let (dtype, (range, blocked)) = match &raster.content {
             Content::Numbers(numbers) => (numbers.dtype, summary(numbers.values())),

@@ -7,6 +7,8 @@ mod csv_line;
 mod detect;
 #[cfg(feature = "gis")]
 mod geotiff;
+#[cfg(feature = "gis")]
+mod hgt;
 #[cfg(feature = "images")]
 mod image;
 mod info;
@@ -22,12 +24,13 @@ mod scenario;
 mod sidecars;
 mod supplied;
 pub(crate) mod table;
+mod table_file;
 mod text_grid;
 #[cfg(feature = "gis")]
 mod tiff;
 mod xyz;
 
-pub(crate) use detect::{binary_format, is_json};
+pub(crate) use detect::{binary_format, is_json, raster_format};
 pub use info::Info;
 pub(crate) use npy::{NpyDict, not_real};
 pub(crate) use numbers::{Number, Numbers, cells, open_cells, with_number_type};

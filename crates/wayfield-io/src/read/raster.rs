@@ -6,11 +6,9 @@ use super::numbers::Numbers;
 use super::text_grid::TextGrid;
 use crate::encoding::Encoding;
 use crate::message::message;
+use crate::options::MAX_CELLS;
 use crate::text::visible;
 use crate::{Coordinates, Error, Options, Result, number};
-
-/// The most cells that a header may claim, unless [`Options::max_cells`] says otherwise.
-const MAX_CELLS: u64 = 1 << 32;
 
 /// The blocked terrain of a Moving AI map: out of bounds (two ways), trees and water.
 pub(super) const MOVING_AI_WALLS: [char; 4] = ['@', 'O', 'T', 'W'];
@@ -28,6 +26,7 @@ pub(crate) enum InputFormat {
     Asc,
     Xyz,
     GeoTiff,
+    Hgt,
 }
 
 /// What a file is read for. An image, for one, can give either open cells or numbers.

@@ -11,12 +11,9 @@ use super::numbers::Numbers;
 use super::raster::{Content, InputFormat, Raster};
 use crate::coordinates::Crs;
 use crate::encoding::Encoding;
-use crate::input::{Input, extension, world_file_extensions};
+use crate::input::{HAS_FILES, Input, extension, world_file_extensions};
 use crate::text::Text;
 use crate::{Coordinates, ErrorKind, Options, Result, memory, number};
-
-/// Bare WebAssembly has no files, and the readers of XML and of encodings would bloat its module.
-const HAS_FILES: bool = cfg!(not(target_os = "unknown"));
 
 /// What is known about one band besides its samples. A reader fills in what its own file says.
 pub(super) struct Metadata<'a> {

@@ -1,4 +1,5 @@
-//! Reads a CSV file with named columns, as spreadsheets save it. Places and legends are such tables.
+//! Reads a table with named columns: CSV as spreadsheets save it, or a workbook's sheet.
+//! Places and legends are such tables.
 
 use super::quotes::check_quotes;
 use crate::error::quoted;
@@ -44,6 +45,7 @@ impl<'a> Table<'a> {
     pub fn find(text: &'a Text, is_header: impl Fn(&[String]) -> bool) -> Result<Option<Self>> {
         let declared = text.lines().next().and_then(declared_separator);
         let separators = declared.into_iter().chain(*b",;\t| ");
+        let separators = separators.filter(|&separator| separator == b',' || !text.is_sheet());
         for separator in separators.clone() {
             let mut rows = rows(text.as_str(), separator);
             let names = |row: &Row| row.fields.iter().map(plain_name).collect::<Vec<_>>();
@@ -60,6 +62,13 @@ impl<'a> Table<'a> {
             for row in rows {
                 allowance.spend(256 + 2 * row.fields.as_slice().len() + 16 * row.fields.len())?;
                 all.push(row);
+            }
+            if text.is_sheet() {
+                // A remark beside the table, or far from it, is none of its rows.
+                let named = Vec::from_iter(
+                    (0..header.fields.len()).filter(|&at| !header.get(at).is_empty()),
+                );
+                all.retain(|row| named.iter().any(|&column| !row.get(column).is_empty()));
             }
             let table = Self { text, separator, names: names(&header), header, rows: all };
             let width = table.names.len();
@@ -89,6 +98,9 @@ impl<'a> Table<'a> {
         for name in names.iter().map(AsRef::as_ref) {
             let mut columns = (0..self.names.len()).filter(|&column| self.names[column] == name);
             let Some(column) = columns.next() else { continue };
+            if self.text.is_sheet() {
+                self.rows.iter().try_for_each(|row| self.check_cell(row, column))?;
+            }
             let twice = || self.text.error(format!("two columns are called '{name}'"));
             return columns
                 .next()
@@ -104,28 +116,53 @@ impl<'a> Table<'a> {
 
     /// Finds the decimal mark of the numbers in `columns`.
     pub fn decimal<'r>(&'r self, columns: &[usize]) -> Result<Decimal> {
-        let fields = |row: &'r Row| columns.iter().map(|&column| (row.get(column), row.source));
+        // Only a number with a comma can be at fault.
+        let field = |row: &'r Row, column| match row.get(column) {
+            number if number.contains(',') => (number, self.source(row, column)),
+            number => (number, row.source),
+        };
+        let fields = |row: &'r Row| columns.iter().map(move |&column| field(row, column));
         Decimal::detect(self.text, self.separator, self.rows.iter().flat_map(fields))
     }
 
     /// Parses a field that must be a finite number.
     pub fn number(&self, row: &Row, column: usize, decimal: Decimal) -> Result<f64> {
         let (field, name) = (row.get(column), &self.names[column]);
-        decimal.parse(field).filter(|value| value.is_finite()).ok_or_else(|| match field {
+        let digits = field.strip_suffix('°').map_or(field, str::trim_end);
+        decimal.parse(digits).filter(|value| value.is_finite()).ok_or_else(|| match field {
             "" => self.error(row, column, format!("this row has no {name}")),
             _ => self.error(row, column, format!("the {name} {} is not a number", quoted(field))),
         })
     }
 
+    /// Refuses a sheet's cell that has an error or a formula in place of a value.
+    pub fn check_cell(&self, row: &Row, column: usize) -> Result<()> {
+        let field = row.get(column);
+        if !field.starts_with(['=', '#']) || !self.text.is_faulty_cell(self.source(row, column)) {
+            return Ok(());
+        }
+        Err(match field {
+            "=" => self
+                .error(row, column, "the cell's formula was saved without its value")
+                .help("recalculate the workbook in Excel or LibreOffice, and save it"),
+            _ => self.error(row, column, format!("the cell has the error {}", quoted(field))),
+        })
+    }
+
     /// Makes an error that points at a field.
     pub fn error(&self, row: &Row, column: usize, message: impl Into<String>) -> Error {
+        self.text.error_at(self.source(row, column), message)
+    }
+
+    /// Returns the text from a field on.
+    fn source<'r>(&self, row: &Row<'r>, column: usize) -> &'r str {
         let mut in_quotes = false;
         let separators = row.source.bytes().enumerate().filter(|&(_, byte)| {
             in_quotes ^= byte == b'"';
             byte == self.separator && !in_quotes
         });
         let start = separators.take(column).last().map_or(0, |(at, _)| at + 1);
-        self.text.error_at(&row.source[start..], message)
+        &row.source[start..]
     }
 
     /// Adds a row's place in the file to an error about its content.

@@ -12,6 +12,7 @@ use crate::input::Supplied;
 use crate::map::Map;
 use crate::memory;
 use crate::number::{self, exact};
+use crate::other_formats::Holds;
 use crate::read::{Raster, Role, cells};
 use crate::vector::{self, Features};
 
@@ -54,13 +55,12 @@ impl Zones {
         let of_map = unzoned(map.grid().shape())?;
         let mut zones = Self { of_map, of_people, names, notes, name_field };
         let Some(source) = source else { return Ok(zones) };
-        let (options, (path, layer)) =
-            (&map.options, vector::split_layer(source, &map.options.files));
-        if let Some(Supplied::Raster { .. }) = options.files.supplied.get(Path::new(path)) {
-            zones.copy(map, Raster::read(Path::new(path), Role::Values, options)?, people)?;
+        let (options, path) = (&map.options, Path::new(source));
+        if let Some(Supplied::Raster { .. }) = options.files.supplied.get(path) {
+            zones.copy(map, Raster::read(path, Role::Values, options)?, people)?;
             return Ok(zones);
         }
-        let input = options.files.open(Path::new(path))?;
+        let (input, layer) = options.open(path, Holds::Either)?;
         if layer.is_none() && !vector::is_vector(&input) {
             zones.copy(map, Raster::from_input(input, Role::Values, options)?, people)?;
             return Ok(zones);

@@ -23,6 +23,8 @@ pub(crate) struct Features {
     pub columns: Vec<String>,
     /// The rows, in the order of the file.
     pub rows: Vec<Feature>,
+    /// The folders of a KML file that hold some of them.
+    pub folders: Vec<String>,
     /// What was assumed in reading them.
     pub notes: Vec<String>,
 }

@@ -6,10 +6,12 @@ use super::features::Features;
 use super::{geojson, wkt_table};
 use crate::coordinates::Coordinates;
 use crate::error::{Error, Result};
-use crate::input::{Files, Input, extension};
+use crate::input::Input;
+use crate::layer_choice::no_layers;
 use crate::message::message;
 use crate::options::Options;
-use crate::read::is_json;
+use crate::other_formats::Holds;
+use crate::read::{is_json, raster_format};
 use crate::text::Text;
 
 /// The first bytes of an SQLite database, which a GeoPackage is.
@@ -17,35 +19,54 @@ const GEOPACKAGE: &[u8] = b"SQLite format 3\0";
 /// The first bytes of a `.shp` file.
 const SHAPEFILE: &[u8] = &[0, 0, 0x27, 0x0a];
 
-/// Splits `FILE:LAYER`, unless all of it is the name of a file.
-pub(crate) fn split_layer<'s>(source: &'s str, files: &Files) -> (&'s str, Option<&'s str>) {
-    let is_file = |path: &str| files.exists(Path::new(path));
-    let colons = source.rmatch_indices(':').map(|(at, _)| (&source[..at], Some(&source[at + 1..])));
-    [(source, None)]
-        .into_iter()
-        .chain(colons)
-        .find(|(path, _)| is_file(path))
-        .unwrap_or((source, None))
+/// Whether a file starts as a GeoPackage or a Shapefile does. Other databases lack the mark `GP`.
+pub(crate) fn has_signature(input: &Input) -> bool {
+    input.head.starts_with(SHAPEFILE)
+        || (input.head.starts_with(GEOPACKAGE) && input.head.get(68..70) == Some(b"GP"))
 }
 
 /// Whether a file is a GeoPackage or a Shapefile, or is named like one.
-pub(crate) fn is_binary(input: &Input) -> bool {
+fn is_binary(input: &Input) -> bool {
     [GEOPACKAGE, SHAPEFILE].iter().any(|signature| input.head.starts_with(signature))
-        || input.path.as_deref().is_some_and(|path| matches!(&*extension(path), "gpkg" | "shp"))
+        || matches!(&*input.extension(), "gpkg" | "shp")
+}
+
+/// `kml` or `gpx`, if a file is one of those, or is named like one and is not JSON.
+fn xml_format(input: &Input) -> Option<&'static str> {
+    let named = Some(input.extension()).filter(|_| !input.ascii_start().starts_with('{'));
+    let mut signs = [input.xml_root(), named].into_iter().flatten();
+    signs.find_map(|sign| ["kml", "gpx"].into_iter().find(|format| *format == sign))
+}
+
+/// Whether a file is of a format that can hold nothing but features.
+pub(crate) fn is_only_vector(input: &Input) -> bool {
+    is_binary(input) || xml_format(input).is_some()
 }
 
 /// Whether a file holds features, as far as its first bytes and its name tell.
 pub(crate) fn is_vector(input: &Input) -> bool {
     let start = Text::decode(String::new(), input.head.clone());
-    is_binary(input)
+    is_only_vector(input)
+        || input.is_zip()
         || start.is_ok_and(|start| is_json(&start) || wkt_table::recognises(&start))
-        || input.path.as_deref().is_some_and(|path| extension(path).ends_with("json"))
+        || input.extension().ends_with("json")
+}
+
+/// What `wayfield info` calls the format of a file that holds features.
+pub(crate) fn format_name(input: &Input) -> &'static str {
+    match xml_format(input) {
+        _ if input.head.starts_with(GEOPACKAGE) => "geopackage",
+        _ if input.head.starts_with(SHAPEFILE) => "shapefile",
+        Some(format) => format,
+        None if input.ascii_start().starts_with('{') => "geojson",
+        None => "csv",
+    }
 }
 
 /// Reads `FILE` or `FILE:LAYER`, for a map with these coordinates.
 pub(crate) fn read(source: &str, map: Option<&Coordinates>, options: &Options) -> Result<Features> {
-    let (path, layer) = split_layer(source, &options.files);
-    from_input(options.files.open(Path::new(path))?, layer, map, options)
+    let (input, layer) = options.open(Path::new(source), Holds::Vector)?;
+    from_input(input, layer, map, options)
 }
 
 pub(crate) fn from_input(
@@ -54,25 +75,30 @@ pub(crate) fn from_input(
     map: Option<&Coordinates>,
     options: &Options,
 ) -> Result<Features> {
-    let name = input.name.clone();
-    let mut features = match layer {
+    let (name, options) = (input.name.clone(), &*options.beside(&input));
+    let mut features = match xml_format(&input) {
+        _ if input.is_zip() || input.is_old_workbook() => {
+            wkt_table::read(&input.into_table(layer, &wkt_table::is_header)?, options)
+        }
         #[cfg(feature = "vectors")]
         _ if input.head.starts_with(GEOPACKAGE) => {
             super::geopackage::read(input, layer, &options.name_fields)
         }
-        Some(_) if !input.head.starts_with(GEOPACKAGE) => {
-            Err(Error::invalid("only a GeoPackage has layers to choose from"))
-        }
+        #[cfg(feature = "kml-gpx")]
+        Some("kml") => super::kml::read(input, layer),
+        #[cfg(feature = "kml-gpx")]
+        Some(_) => super::gpx::read(&Text::decode_xml(name.clone(), input.into_bytes()?)?, layer),
+        #[cfg(not(feature = "kml-gpx"))]
+        Some(_) => Err(crate::input::missing_feature("kml-gpx")),
+        _ if layer.is_some() && !input.head.starts_with(GEOPACKAGE) => Err(no_layers()),
         #[cfg(feature = "vectors")]
         _ if input.head.starts_with(SHAPEFILE) => super::shapefile::read(input, &options.files),
         _ if is_binary(&input) && cfg!(not(feature = "vectors")) => {
             Err(crate::input::missing_feature("vectors"))
         }
-        _ if is_binary(&input) || crate::read::binary_format(&input.head).is_some() => {
-            Err(Error::invalid(
-                "this is not a GeoPackage, a Shapefile or GeoJSON: its first bytes are wrong",
-            ))
-        }
+        _ if is_binary(&input) || raster_format(&input).is_some() => Err(Error::invalid(
+            "this is not a GeoPackage, a Shapefile or GeoJSON: its first bytes are wrong",
+        )),
         _ => match input.into_text()? {
             text if !is_json(&text) && wkt_table::recognises(&text) => {
                 wkt_table::read(&text, options)

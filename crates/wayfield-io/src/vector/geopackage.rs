@@ -9,10 +9,10 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, OptionalExtension, ffi
 
 use super::features::{Attribute, Feature, Features};
 use super::wkb;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Error, Result};
 use crate::input::Input;
+use crate::layer_choice::choose;
 use crate::memory;
-use crate::message::listed;
 
 /// How many of SQLite's instructions a query may take for each byte of the file. A table needs
 /// under one, but a layer may be a view, and a view may never end.
@@ -110,19 +110,11 @@ fn choose_layer(database: &Connection, file: &str, wanted: Option<&str>) -> Resu
         };
         layers = query.query_map([], layer)?.collect::<rusqlite::Result<_>>()?;
     }
-    let names = listed(layers.iter().map(|layer| &layer.table));
-    let why = match (wanted, layers.len()) {
-        (_, 0) => return Err(Error::invalid("the database has no layer of features")),
-        (None, 1) => return Ok(layers.remove(0)),
-        (None, count) => format!("the GeoPackage has {count} layers: {names}"),
-        (Some(wanted), _) => {
-            match layers.iter().position(|layer| layer.table.eq_ignore_ascii_case(wanted)) {
-                Some(index) => return Ok(layers.remove(index)),
-                None => format!("there is no layer {}; the layers are {names}", quoted(wanted)),
-            }
-        }
-    };
-    Err(Error::invalid(why).help(format!("choose one, as in {file}:{}", layers[0].table)))
+    if layers.is_empty() {
+        return Err(Error::invalid("the database has no layer of features"));
+    }
+    let names = Vec::from_iter(layers.iter().map(|layer| &layer.table));
+    Ok(layers.remove(choose(file, "layer", &names, wanted)?))
 }
 
 /// The definition of a reference system, or `None` for the standard's undefined ones.

@@ -27,11 +27,15 @@ pub(super) fn recognises(text: &Text) -> bool {
     may_have_column(text, |name| COLUMNS.contains(&name))
 }
 
+/// Whether one of these names is that of a column of geometries.
+pub(crate) fn is_header(names: &[String]) -> bool {
+    names.iter().any(|name| COLUMNS.contains(&&**name))
+}
+
 /// Reads a table, whose other columns are the attributes.
-pub(super) fn read(text: &Text, options: &Options) -> Result<Features> {
+pub(crate) fn read(text: &Text, options: &Options) -> Result<Features> {
     let no_header = || text.error("no header names a column of geometries, such as WKT");
-    let table = Table::find(text, |names| names.iter().any(|name| COLUMNS.contains(&&**name)))?;
-    let table = table.ok_or_else(no_header)?;
+    let table = Table::find(text, is_header)?.ok_or_else(no_header)?;
     let column = table.column(&COLUMNS)?.ok_or_else(no_header)?;
     let others = || (0..table.names.len()).filter(|&other| other != column);
     let attribute = |field: &str| match field {

@@ -5,17 +5,20 @@
 mod metadata;
 mod parts;
 mod rasters;
+mod tables;
 mod text_map;
 mod units;
 
 pub use metadata::*;
 pub use parts::*;
 pub use rasters::*;
+pub use tables::*;
 pub use text_map::*;
 pub use units::*;
 
 pub use super::movement::current_flips;
 pub use super::opening::MissingCosts;
+pub use crate::converter::{Conversion, Converted, Converter};
 pub use crate::input::Supplied;
 pub use crate::places::lonlat_columns::lonlat_columns;
 use crate::places::points::{self, COLUMNS};

@@ -30,6 +30,18 @@ pub fn with_inputs_of<'a>(mut map: Map<'a>, origin: &Map) -> Map<'a> {
     map
 }
 
+/// Has `converter` read the formats that only GDAL knows.
+pub fn set_converter(options: &mut crate::Options, converter: crate::converter::Converter) {
+    options.converter = Some(converter);
+}
+
+/// The same map, which from here on has `converter` read them.
+#[inline]
+pub fn with_converter(mut map: Map, converter: crate::converter::Converter) -> Map {
+    set_converter(&mut map.options, converter);
+    map
+}
+
 /// The same map, whose slow steps report to `progress`.
 #[inline]
 pub fn with_progress(mut map: Map, progress: crate::progress::Progress) -> Map {

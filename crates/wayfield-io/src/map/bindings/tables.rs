@@ -1,0 +1,19 @@
+//! Reads the tables that a binding supplies for a grid of arrays, as the files of a map are read.
+
+use std::path::Path;
+
+use wayfield::WalkTable;
+
+use crate::error::Result;
+use crate::input::Files;
+use crate::map::{Map, walk_table};
+
+/// The walking speeds in the table of this name.
+pub fn walk_table(name: &Path, files: &Files) -> Result<WalkTable> {
+    walk_table::read(name, files)
+}
+
+/// The same map, with the links in the table of this name in place of its own.
+pub fn with_links_from(map: Map, name: String) -> Result<Map> {
+    map.with_links_from(&[name])
+}

@@ -1,0 +1,99 @@
+"""Converts the formats that only GDAL knows to ours, with rasterio and pyogrio.
+
+The native module calls `convert`, and reads what it returns as it would read a file.
+"""
+
+from __future__ import annotations
+
+import io
+import os
+import warnings
+from pathlib import Path
+from typing import TypeAlias
+
+# A GeoTIFF or a GeoPackage, and the files that were read for it.
+Converted: TypeAlias = tuple[bytes, list[str]]
+
+
+class _UnreadableError(Exception):
+    """GDAL cannot open the file."""
+
+
+def convert(
+    path: os.PathLike[str], layer: str | None, is_raster: bool, is_named: bool, max_cells: int
+) -> Converted | None:
+    """Returns None if the package is missing, or if GDAL too does not know the format."""
+    # GDAL would take a relative name such as "PG:roads" for a connection.
+    file = Path(path).absolute()
+    try:
+        # These packages warn of a missing reference system, which has a message of our own.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*(no geotransform|'crs' was not provided)")
+            return _raster(file, layer, max_cells) if is_raster else _features(file, layer)
+    except ImportError:
+        return None
+    except (ValueError, MemoryError):
+        raise
+    except Exception as error:
+        if isinstance(error, _UnreadableError) and not is_named:
+            return None
+        raise ValueError(f"GDAL cannot read it: {error}") from error
+
+
+def _raster(file: Path, layer: str | None, max_cells: int) -> Converted:
+    import rasterio
+    import rasterio.shutil
+
+    try:
+        with rasterio.open(file) as whole:
+            parts = {it.rsplit(":", 1)[-1].lstrip("/"): it for it in whole.subdatasets}
+            is_whole = layer is None and whole.count > 0
+            # A NetCDF file with one variable is that variable.
+            is_whole |= not parts and layer == whole.tags(whole.count).get("NETCDF_VARNAME")
+    except rasterio.RasterioIOError as error:
+        raise _UnreadableError(error) from error
+    source = file if is_whole else parts[_chosen(list(parts), layer)]
+    with (
+        rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True),
+        rasterio.open(source) as raster,
+        rasterio.MemoryFile() as memory,
+    ):
+        if raster.height * raster.width > max_cells:
+            raise ValueError(
+                f"it has {raster.height} × {raster.width} cells, over the limit of {max_cells}; "
+                "if that is right, raise max_cells"
+            )
+        rasterio.shutil.copy(raster, memory.name, "GTiff", interleave="band", bigtiff="if_safer")
+        return bytes(memory.getbuffer()), raster.files
+
+
+def _features(file: Path, layer: str | None) -> Converted:
+    import pyogrio.errors
+    import pyogrio.raw
+
+    try:
+        layers = [str(name) for name, kind in pyogrio.list_layers(file) if kind is not None]
+    except pyogrio.errors.DataSourceError as error:
+        raise _UnreadableError(error) from error
+    if not layers:
+        raise _UnreadableError("it has no layer of features")
+    about, _, shapes, columns = pyogrio.raw.read(
+        file, layer=_chosen(layers, layer), force_2d=True, datetime_as_string=True
+    )
+    # A GeoPackage keeps its key and its geometry in columns, whose names must be free.
+    own = {"FID": "wayfield_key", "GEOMETRY_NAME": "wayfield_geometry", "SPATIAL_INDEX": "NO"}
+    memory = io.BytesIO()
+    pyogrio.raw.write(
+        memory, shapes, columns, about["fields"], layer="features", driver="GPKG",
+        geometry_type="Unknown", crs=about["crs"], layer_options=own,
+    )  # fmt: skip
+    return memory.getvalue(), []
+
+
+def _chosen(names: list[str], wanted: str | None) -> str:
+    """The layer or the subdataset that is wanted, or else the only one."""
+    found = [name for name in names if wanted is None or name.lower() == wanted.lower()]
+    if len(found) != 1:
+        why = "no layer is chosen" if wanted is None else f"there is no layer {wanted!r}"
+        raise ValueError(f"{why}; FILE:NAME picks one of {names}")
+    return found[0]
