@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import signal
 import struct
 import subprocess
@@ -66,3 +67,12 @@ def test_long_work_shows_progress_and_ctrl_c_leaves_the_old_files(on_terminal, t
     status, _ = on_terminal("field m.txt --from S -o old.csv -o stuck.csv", stop_at=b"writing")
     assert status == -signal.SIGINT
     assert (tmp_path / "old.csv").read_text() == "old"
+
+
+def test_progress_comes_as_lines_if_asked_for(wayfield, on_terminal, tmp_path):
+    (tmp_path / "m.txt").write_text("S..")
+    line = "field m.txt --from S -o field.csv --quiet"
+    assert wayfield(line).stderr == ""
+    for shown in wayfield(line, "--progress").stderr, on_terminal(f"{line} --progress")[1]:
+        steps = [re.fullmatch(r"progress: (\w+) \d+%", it)[1] for it in shown.splitlines()]
+        assert list(dict.fromkeys(steps)) == ["reading", "searching", "writing"]

@@ -39,7 +39,7 @@ pub fn run<T: Into<OsString> + Clone>(args: impl IntoIterator<Item = T>) -> u8 {
             return if usage.use_stderr() || unprinted { FAILURE } else { 0 };
         }
     };
-    let terminal = Terminal { quiet: cli.quiet };
+    let terminal = Terminal { quiet: cli.quiet, progress_lines: cli.progress };
     let on_volume = volume::run(&cli.command, &matches, terminal);
     let outcome = on_volume.unwrap_or_else(|| dispatch(&cli.command, terminal));
     match outcome.and_then(|outcome| Ok(io::stdout().flush().map(|()| outcome)?)) {

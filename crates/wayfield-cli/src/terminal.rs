@@ -33,6 +33,8 @@ pub fn steps() -> Progress {
 #[derive(Clone, Copy)]
 pub struct Terminal {
     pub quiet: bool,
+    /// Whether progress is printed as lines, for a program that runs the command.
+    pub progress_lines: bool,
 }
 
 impl Terminal {
@@ -83,26 +85,18 @@ impl Terminal {
         done: &AtomicU64,
         work: impl FnOnce() -> T,
     ) -> T {
-        if self.quiet || !io::stderr().is_terminal() {
+        if !self.progress_lines && (self.quiet || !io::stderr().is_terminal()) {
             return work();
         }
+        // Forgets the last step of earlier work.
+        take_step();
         let (running, ended) = mpsc::channel::<()>();
         let draw = move || {
             let ends_within = |time| ended.recv_timeout(time) != Err(RecvTimeoutError::Timeout);
-            if ends_within(BAR_DELAY) {
-                return;
+            match self.progress_lines {
+                true => print_lines(what, done, ends_within),
+                false => draw_bar(what, template, done, ends_within),
             }
-            let Ok(style) = ProgressStyle::with_template(template) else { return };
-            let bar = ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "));
-            let bar = bar.with_message(what).with_elapsed(BAR_DELAY);
-            while !ends_within(FRAME) {
-                let step = STEP.lock().unwrap_or_else(PoisonError::into_inner).take();
-                bar.set_message(
-                    step.map_or(what.into(), |(step, done)| format!("{step} {:.0}%", 100.0 * done)),
-                );
-                bar.update(|state| state.set_pos(done.load(Ordering::Relaxed)));
-            }
-            bar.finish_and_clear();
         };
         thread::scope(|scope| {
             // If the system refuses a thread, the work goes on without a bar.
@@ -110,6 +104,47 @@ impl Terminal {
             let _running = running;
             work()
         })
+    }
+}
+
+fn take_step() -> Option<(&'static str, f64)> {
+    STEP.lock().unwrap_or_else(PoisonError::into_inner).take()
+}
+
+fn in_percent((step, done): (&str, f64)) -> String {
+    format!("{step} {:.0}%", 100.0 * done)
+}
+
+fn draw_bar(
+    what: &'static str,
+    template: &str,
+    done: &AtomicU64,
+    ends_within: impl Fn(Duration) -> bool,
+) {
+    if ends_within(BAR_DELAY) {
+        return;
+    }
+    let Ok(style) = ProgressStyle::with_template(template) else { return };
+    let bar = ProgressBar::new(BAR_STEPS).with_style(style.progress_chars("=> "));
+    let bar = bar.with_message(what).with_elapsed(BAR_DELAY);
+    while !ends_within(FRAME) {
+        bar.set_message(take_step().map_or(what.into(), in_percent));
+        bar.update(|state| state.set_pos(done.load(Ordering::Relaxed)));
+    }
+    bar.finish_and_clear();
+}
+
+/// Prints a line such as `progress: searching 40%` at the start, and whenever it would differ.
+fn print_lines(what: &'static str, done: &AtomicU64, ends_within: impl Fn(Duration) -> bool) {
+    let mut shown = in_percent((what, 0.0));
+    say(Style::new(), "progress", &shown);
+    while !ends_within(FRAME) {
+        let share = done.load(Ordering::Relaxed) as f64 / BAR_STEPS as f64;
+        let line = take_step().or((share > 0.0).then_some((what, share))).map(in_percent);
+        if let Some(line) = line.filter(|line| *line != shown) {
+            say(Style::new(), "progress", &line);
+            shown = line;
+        }
     }
 }
 

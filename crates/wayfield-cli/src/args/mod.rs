@@ -48,6 +48,9 @@ pub struct Cli {
     /// Print no rules, notes or progress, only results and errors
     #[arg(short, long, global = true, display_order = 900)]
     pub quiet: bool,
+    /// Print progress as lines such as 'progress: searching 40%', for another program to read
+    #[arg(long, global = true, display_order = 901)]
+    pub progress: bool,
 }
 
 #[derive(Subcommand)]

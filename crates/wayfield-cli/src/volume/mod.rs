@@ -40,6 +40,7 @@ const TAKEN: &[&str] = &[
     "dtype",
     "threads",
     "quiet",
+    "progress",
 ];
 
 /// Runs the command if it is about a volume, and otherwise gives `None`.
