@@ -19,11 +19,12 @@ pub struct Plain {
 }
 
 /// Every such layer.
-pub const PLAIN: [Plain; 5] = [
+pub const PLAIN: [Plain; 6] = [
     Plain { name: "passable", is_mask: true, get: Grid::passable, set: Builder::passable },
     Plain { name: "cost", is_mask: false, get: Grid::cost, set: Builder::cost },
     Plain { name: "height", is_mask: false, get: Grid::height, set: Builder::height },
     Plain { name: "on_foot", is_mask: true, get: Grid::on_foot, set: Builder::on_foot },
+    Plain { name: "by_bicycle", is_mask: true, get: Grid::by_bicycle, set: Builder::by_bicycle },
     Plain { name: "unknown", is_mask: true, get: Grid::unknown, set: Builder::unknown },
 ];
 

@@ -21,6 +21,8 @@ pub enum OptionKind {
     Distance,
     /// It is a distance, or one for each angle, as [`RuleValue::ByRow`].
     DistanceByAngle,
+    /// It is a length on the map, which a user may give with a unit.
+    Length,
     /// It is any other value.
     Plain,
 }
@@ -93,7 +95,7 @@ options! {
     ties: Ties = Ties::Straight, Plain;
     blocked_ends: bool = false, Flag;
     limit: f64 = f64::INFINITY, Distance;
-    snap: f64 = 0.0, Plain;
+    snap: f64 = 0.0, Length;
     each: bool = false, Flag;
 }
 
@@ -154,7 +156,7 @@ impl Request {
             Some(goals) => grid.matrix(self.starts, goals),
             None => grid.matrix(&self.starts, &self.starts),
         };
-        with_options!(query, self, turn_cost)
+        with_options!(query, self, turn_cost, limit)
     }
 
     /// For each cell, the cost of the best route through it.

@@ -16,6 +16,7 @@ pub struct World {
     pub cost: Option<Vec<f64>>,
     pub height: Option<Vec<f64>>,
     pub on_foot: Option<Vec<bool>>,
+    pub by_bicycle: Option<Vec<bool>>,
     pub unknown: Option<Vec<bool>>,
     pub current: Option<[Vec<f64>; 2]>,
     pub steps: Vec<(Compass, Vec<f64>)>,
@@ -34,6 +35,7 @@ impl World {
             cost: None,
             height: None,
             on_foot: None,
+            by_bicycle: None,
             unknown: None,
             current: None,
             steps: Vec::new(),
@@ -57,6 +59,7 @@ impl World {
         Self {
             passable: grid.passable().map(mask),
             on_foot: grid.on_foot().map(mask),
+            by_bicycle: grid.by_bicycle().map(mask),
             unknown: grid.unknown().map(mask),
             current: grid.current().map(|parts| parts.each_ref().map(spread)),
             steps: grid.steps().iter().map(|(name, factor)| (*name, spread(factor))).collect(),
@@ -82,15 +85,19 @@ impl World {
 
     /// This world with any-angle moves, and without the rules that those refuse.
     pub fn at_any_angle(mut self) -> Self {
-        let rules = &mut self.rules;
+        let (has_modes, rules) = (self.has_modes(), &mut self.rules);
         (rules.moves, rules.diagonal, rules.max_climb, rules.max_drop) =
             (Moves::Any, None, None, None);
         (rules.hex, self.steps) = (None, Vec::new());
-        let is_walked =
-            rules.walk.is_some() || rules.walk_table.is_some() || self.on_foot.is_some();
+        let is_walked = rules.walk.is_some() || rules.walk_table.is_some() || has_modes;
         self.height = self.height.filter(|_| is_walked || rules.max_slope.is_some());
         self.passable.get_or_insert(vec![true; self.shape.cells()]);
         self
+    }
+
+    /// Whether it says which cells are crossed on foot, or by bicycle.
+    pub fn has_modes(&self) -> bool {
+        self.on_foot.is_some() || self.by_bicycle.is_some()
     }
 
     /// Whether straight lines have a cost here, because no rule is about whole steps.
@@ -121,6 +128,7 @@ impl World {
             cost,
             height,
             on_foot,
+            by_bicycle,
             unknown,
             current,
             steps,
@@ -150,6 +158,9 @@ impl World {
         let mask = |values: &Vec<bool>| Layer::new(shape.rows, shape.cols, values.clone());
         if let Some(on_foot) = on_foot {
             builder = builder.on_foot(mask(on_foot));
+        }
+        if let Some(by_bicycle) = by_bicycle {
+            builder = builder.by_bicycle(mask(by_bicycle));
         }
         if let Some(unknown) = unknown {
             builder = builder.unknown(mask(unknown));

@@ -183,21 +183,20 @@ impl Solver<'_> {
         let slopes = match (rules.walk, &rules.walk_table) {
             (Some(Walk::Langmuir), _) => vec![0.0, -0.2115],
             (_, Some(table)) => vec![table.rows().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0],
-            _ if rules.walk.is_some() || self.world.on_foot.is_some() => vec![-0.05],
+            _ if rules.walk.is_some() || self.world.has_modes() => vec![-0.05],
             _ => vec![],
         };
         let middle = bisect(0.0, 1.0);
         let even = [bisect(0.0, middle), middle, bisect(middle, 1.0)];
         let line = |t: f64| {
-            let (point, charges) =
-                (a + (b - a) * t, [centre, a, b].map(|it| self.lines.charges_at(it)));
-            let charges = (charges[0] + charges[1] * (1.0 - t) + charges[2] * t) * 0.5;
+            let point = a + (b - a) * t;
+            let shares = [(centre, 0.5), (a, 0.5 * (1.0 - t)), (b, 0.5 * t)];
             let piece = if self.way == Way::From { [point, centre] } else { [centre, point] };
             let (offset, size) = (piece[1] - piece[0], rules.spacing.at(cell.row));
             let cost = self.lines.piece_cost(
                 piece,
                 Point::new(offset.row * size.0, offset.col * size.1),
-                charges,
+                &shares,
             );
             if straight.max(diagonal) <= 64.0 * cost { mix(ends, t) + cost } else { f64::INFINITY }
         };

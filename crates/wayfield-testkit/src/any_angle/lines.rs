@@ -41,34 +41,30 @@ impl<'w> Lines<'w> {
 
     /// The least cost of the cells that a point lies in or touches.
     pub fn cost_at(&self, point: Point) -> f64 {
-        self.charges_at(point).row
+        self.cheapest_at(point).map_or(f64::INFINITY, |index| self.costs[index])
     }
 
-    /// That cost, and the same if that cell is crossed on foot or else 0. They are kept in a
-    /// `Point` for its arithmetic.
-    pub(super) fn charges_at(&self, point: Point) -> Point {
+    /// The index of the cell with that cost.
+    fn cheapest_at(&self, point: Point) -> Option<usize> {
         let sides = |at: f64| [(at + NEAR).round(), (at - NEAR).round()];
         let cells =
             sides(point.row).into_iter().flat_map(|row| sides(point.col).map(|col| (row, col)));
-        let (row, col) = cells
-            .min_by(|a, b| self.cell_cost(a.0, a.1).total_cmp(&self.cell_cost(b.0, b.1)))
-            .unwrap();
-        let is_on_foot = self
-            .cell(row, col)
-            .zip(self.world.on_foot.as_ref())
-            .is_some_and(|(cell, mask)| mask[self.world.shape.index(cell)]);
-        Point::new(
-            self.cell_cost(row, col),
-            if is_on_foot { self.cell_cost(row, col) } else { 0.0 },
-        )
+        let (row, col) =
+            cells.min_by(|a, b| self.cell_cost(a.0, a.1).total_cmp(&self.cell_cost(b.0, b.1)))?;
+        self.cell(row, col).map(|cell| self.world.shape.index(cell))
     }
 
     /// The mean cost along a line, which is infinite if it is blocked.
     pub fn mean_cost(&self, a: Point, b: Point) -> f64 {
-        self.mean_charges(a, b).row
+        self.shares(a, b).map_or(f64::INFINITY, |shares| self.charge(&shares))
     }
 
-    fn mean_charges(&self, a: Point, b: Point) -> Point {
+    fn charge(&self, shares: &[(Point, f64)]) -> f64 {
+        shares.iter().map(|&(point, share)| self.cost_at(point) * share).sum()
+    }
+
+    /// A point in each cell that a line crosses, with that cell's share of it, unless a corner is shut.
+    fn shares(&self, a: Point, b: Point) -> Option<Vec<(Point, f64)>> {
         let mut cuts = vec![0.0, 1.0];
         for (from, to) in
             [(a.row, b.row), (a.col, b.col)].into_iter().filter(|it| (it.0 - it.1).abs() > NEAR)
@@ -81,15 +77,10 @@ impl<'w> Lines<'w> {
         }
         cuts.sort_by(f64::total_cmp);
         if cuts.iter().any(|&cut| self.is_shut(a + (b - a) * cut)) {
-            return Point::new(f64::INFINITY, 0.0);
+            return None;
         }
-        let part = |cut: &[f64]| {
-            self.charges_at(a + (b - a) * cut[0].midpoint(cut[1])) * (cut[1] - cut[0])
-        };
-        cuts.windows(2)
-            .filter(|cut| cut[1] > cut[0])
-            .map(part)
-            .fold(Point::default(), |sum, it| sum + it)
+        let part = |cut: &[f64]| (a + (b - a) * cut[0].midpoint(cut[1]), cut[1] - cut[0]);
+        Some(cuts.windows(2).filter(|cut| cut[1] > cut[0]).map(part).collect())
     }
 
     /// Whether a point is a corner where two blocked cells meet, and no line may pass.
@@ -145,11 +136,8 @@ impl<'w> Lines<'w> {
         cuts.sort_by(f64::total_cmp);
         cuts.windows(2).fold((0.0, 0.0), |(cost, total), cut| {
             let (a, b) = (a + (b - a) * cut[0], a + (b - a) * cut[1]);
-            let length = self.length(a, b);
-            (
-                cost + self.piece_cost([a, b], self.span(a, b), self.mean_charges(a, b)),
-                total + length,
-            )
+            let piece = self.shares(a, b).map(|it| self.piece_cost([a, b], self.span(a, b), &it));
+            (cost + piece.unwrap_or(f64::INFINITY), total + self.length(a, b))
         })
     }
 
@@ -241,12 +229,17 @@ impl<'w> Lines<'w> {
     }
 
     /// The cost of the piece of a line from `a` to `b`, which has this `span` on the map and these
-    /// [`charges`](Self::charges_at). It is infinite if it is forbidden.
-    pub(super) fn piece_cost(&self, [a, b]: [Point; 2], span: Point, charges: Point) -> f64 {
+    /// [`shares`](Self::shares). It is infinite if it is forbidden.
+    pub(super) fn piece_cost(
+        &self,
+        [a, b]: [Point; 2],
+        span: Point,
+        shares: &[(Point, f64)],
+    ) -> f64 {
         let (rules, length, rise) =
             (&self.world.rules, span.row.hypot(span.col), self.height(b) - self.height(a));
         let steepest = rules.max_slope.filter(|&it| it < 90.0).map(|it| it.to_radians().tan());
-        let (charge, walked) = (charges.row, charges.col);
+        let charge = self.charge(shares);
         let cost = if steepest.is_some_and(|most| rise.abs() > length * most * (1.0 + 1e-9)) {
             f64::INFINITY
         } else if let Some(walk) = rules.walk {
@@ -263,9 +256,14 @@ impl<'w> Lines<'w> {
                 [(b.col - a.col).signum(), 0.0]
             };
             charge * times::afloat(speed, length, course, current)
+        } else if self.world.has_modes() && charge.is_finite() {
+            let part = |&(point, share): &(Point, f64)| {
+                let index = self.cheapest_at(point).filter(|_| share > 0.0)?;
+                Some(share * times::by_mode(self.world, (index, self.costs[index]), length, rise))
+            };
+            shares.iter().filter_map(part).sum()
         } else {
-            let on_foot = if walked > 0.0 { walked * times::on_foot(length, rise) } else { 0.0 };
-            on_foot + (charge - walked) * length / rules.speed.unwrap_or(1.0)
+            charge * length / rules.speed.unwrap_or(1.0)
         };
         if cost.is_nan() { f64::INFINITY } else { cost }
     }

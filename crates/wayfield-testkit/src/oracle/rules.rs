@@ -120,13 +120,14 @@ impl<'w> Movement<'w> {
     }
 
     /// How far the engine's cost of a step may be from ours, as a share of it. The engine has its
-    /// own `exp`, and its own sums for distances to walls where cells are not square. All else is
+    /// own `exp`, its own root for bicycles, and its own sums for distances to walls where cells are not square. All else is
     /// the same arithmetic.
     pub fn step_error(&self) -> f64 {
         let (row_step, col_step) = self.rules.spacing.at(0);
-        let has_exp = self.rules.walk == Some(Walk::Tobler) || self.world.on_foot.is_some();
+        let has_exp = self.rules.walk == Some(Walk::Tobler) || self.world.has_modes();
         let has_sums = self.rules.inflate.is_some() && row_step != col_step;
-        4e-15 * f64::from(u8::from(has_exp) + u8::from(has_sums))
+        let has_root = self.world.by_bicycle.is_some();
+        4e-15 * f64::from(u8::from(has_exp) + u8::from(has_root) + u8::from(has_sums))
     }
 
     /// Whether no step can cost a fraction, however the world's costs were arranged.
@@ -136,7 +137,7 @@ impl<'w> Movement<'w> {
         let mut factors = self.world.steps.iter().flat_map(|step| &step.1);
         if is_timed
             || self.world.links.iter().any(|link| link.cost.fract() > 0.0)
-            || self.world.on_foot.is_some()
+            || self.world.has_modes()
             || *moves == Moves::Sixteen
             || factors.any(|factor| factor.fract() > 0.0)
         {
@@ -258,10 +259,10 @@ impl<'w> Movement<'w> {
 
     /// The cost of a step that is worked out in 32-bit floats, and not just rounded to them.
     fn single_cost(&self, from: Cell, offset: Offset, to: Cell) -> Option<f64> {
-        let World { on_foot, current, steps, shape, .. } = self.world;
+        let World { current, steps, shape, .. } = self.world;
         let Rules { walk, walk_table, spacing, speed, charge, .. } = self.rules;
         let has_one_pace =
-            walk.is_none() && walk_table.is_none() && on_foot.is_none() && current.is_none();
+            walk.is_none() && walk_table.is_none() && !self.world.has_modes() && current.is_none();
         let is_plain = has_one_pace
             && steps.is_empty()
             && spacing.uniform().is_some()
@@ -275,7 +276,7 @@ impl<'w> Movement<'w> {
     /// The cost of a step before its factor.
     fn cost(&self, from: Cell, offset: Offset, to: Cell) -> f64 {
         let (world, length) = (self.world, self.length(offset, from.row, to.row));
-        let charge = self.charge(from, offset, to, |_| true);
+        let charge = self.charge(from, offset, to, |at| self.costs[at]);
         let on_slopes = |charge: f64, seconds: &dyn Fn(f64, f64) -> f64| -> f64 {
             let stretches = self.stretches(from, offset, to).into_iter();
             stretches.map(|(length, rise)| seconds(length, rise) * charge).sum()
@@ -284,10 +285,11 @@ impl<'w> Movement<'w> {
             on_slopes(charge, &|length, rise| times::walking(walk, length, rise))
         } else if let Some(table) = &self.rules.walk_table {
             on_slopes(charge, &|length, rise| times::by_table(table, length, rise))
-        } else if let Some(on_foot) = &world.on_foot {
-            let [walked, ridden] =
-                [true, false].map(|mode| self.charge(from, offset, to, |at| on_foot[at] == mode));
-            ridden * length + if walked > 0.0 { on_slopes(walked, &times::on_foot) } else { 0.0 }
+        } else if world.has_modes() {
+            on_slopes(1.0, &|length, rise| {
+                let seconds = |at| times::by_mode(world, (at, self.costs[at]), length, rise);
+                self.charge(from, offset, to, seconds)
+            })
         } else if let (Some(speed), Some(parts)) = (self.rules.speed, &world.current) {
             let [a, b] = [from, to].map(|cell| world.shape.index(cell));
             let current = parts.each_ref().map(|part| (part[a] + part[b]) / 2.0);
@@ -311,12 +313,9 @@ impl<'w> Movement<'w> {
         }
     }
 
-    /// The step's charge, if only the cells that `counts` picks by their index had any cost.
-    fn charge(&self, from: Cell, offset: Offset, to: Cell, counts: impl Fn(usize) -> bool) -> f64 {
-        let cost = |cell| {
-            let at = self.world.shape.index(cell);
-            if counts(at) { self.costs[at] } else { 0.0 }
-        };
+    /// The step's charge, if `cost` gave the cost of each cell by its index.
+    fn charge(&self, from: Cell, offset: Offset, to: Cell, cost: impl Fn(usize) -> f64) -> f64 {
+        let cost = |cell| cost(self.world.shape.index(cell));
         let crossed = crossings(offset)
             .map(|parts| parts.map(|part| cost(self.moved(from, part).expect("it is allowed"))));
         match (self.rules.charge, crossed) {

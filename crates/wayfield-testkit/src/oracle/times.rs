@@ -3,6 +3,7 @@
 use wayfield::{Walk, WalkTable};
 
 use super::cells::SLACK;
+use crate::World;
 
 fn slope(length: f64, rise: f64) -> f64 {
     if rise == 0.0 { 0.0 } else { rise / length }
@@ -32,9 +33,28 @@ pub(crate) fn by_table(table: &WalkTable, length: f64, rise: f64) -> f64 {
     if speed > 0.0 { length / speed } else { f64::INFINITY }
 }
 
-/// For a cell that is crossed on foot, and whose cost is 1.
-pub(crate) fn on_foot(length: f64, rise: f64) -> f64 {
-    length * (3.5 * ((slope(length, rise) + 0.05).abs() - 0.05)).exp()
+/// For the cell at `index`, which has this `cost`, by the way that it is crossed.
+pub(crate) fn by_mode(world: &World, (index, cost): (usize, f64), length: f64, rise: f64) -> f64 {
+    let is = |mask: &Option<Vec<bool>>| mask.as_ref().is_some_and(|mask| mask[index]);
+    match slope(length, rise) {
+        _ if cost == 0.0 || cost.is_infinite() => cost,
+        slope if is(&world.on_foot) => cost * length * (3.5 * ((slope + 0.05).abs() - 0.05)).exp(),
+        slope if is(&world.by_bicycle) => length / cycling_speed(1.0 / cost, slope),
+        _ => cost * length,
+    }
+}
+
+/// The speed that takes the power of the `level` one, up to twice that, by bisecting on its bits.
+fn cycling_speed(level: f64, slope: f64) -> f64 {
+    let force = |speed: f64, slope| 0.5 * 1.1245 * 0.445 * speed * speed + 931.0 * (0.012 + slope);
+    let (mut low, mut high) = (0_u64, (2.0 * level).to_bits() + 1);
+    while high - low > 1 {
+        let middle = low.midpoint(high);
+        let speed = f64::from_bits(middle);
+        let is_easier = force(speed, slope) * (speed / level) <= force(level, 0.0);
+        (low, high) = if is_easier { (middle, high) } else { (low, middle) };
+    }
+    f64::from_bits(low)
 }
 
 /// `course` is a unit vector. It and the `current` are given toward the east and the north.

@@ -47,13 +47,19 @@ fn make_hexagonal(world: &mut World, rng: &mut Rng) {
     };
 }
 
-/// Replaces any walk by a table of speeds, or by cells that are crossed on foot.
+/// Replaces any walk by a table of speeds, or by cells that are crossed on foot or by bicycle.
 fn add_slope_times(world: &mut World, rng: &mut Rng) {
     world.rules.walk = None;
     if rng.bool() {
         // Times on foot grow so fast that a steep step's time would swallow all others.
         world.height.iter_mut().flatten().for_each(|height| *height /= 64.0);
         world.on_foot = Some(world.cells().map(|_| rng.u8(..3) > 0).collect());
+        let rng = &mut rng.clone();
+        if rng.bool() {
+            let rarity = pick(rng, &[1, 2, 200]);
+            world.by_bicycle = Some(world.cells().map(|_| rng.u8(..rarity) == 0).collect());
+            world.on_foot = world.on_foot.take().filter(|_| rng.u8(..4) > 0);
+        }
         return;
     }
     let (rows, steepest) = (pick(rng, &[2_u8, 5, 9, 80]), pick(rng, &[1.0, 2.0, 60.0]));

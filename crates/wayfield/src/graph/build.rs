@@ -20,6 +20,7 @@ impl<'a> Graph<'a> {
         let has = HasLayers {
             height: layers.height.is_some(),
             on_foot: layers.on_foot.is_some(),
+            by_bicycle: layers.by_bicycle.is_some(),
             current: layers.current.is_some(),
             steps: !layers.steps.is_empty(),
         };

@@ -15,6 +15,7 @@ pub(crate) struct Layers<'a> {
     pub cost: Option<Layer<'a>>,
     pub height: Option<Layer<'a>>,
     pub on_foot: Option<Layer<'a>>,
+    pub by_bicycle: Option<Layer<'a>>,
     pub unknown: Option<Layer<'a>>,
     /// Its parts toward the east and toward the north.
     pub current: Option<[PerCell<'a>; 2]>,
@@ -28,10 +29,24 @@ pub(crate) struct Layers<'a> {
 impl Layers<'_> {
     /// The shape that all layers have, or an error that names one that differs.
     pub(super) fn shape(&self) -> Result<Shape> {
-        let Self { passable, cost, height, on_foot, unknown, current, steps, links: _, overlay: _ } =
-            self;
+        let Self {
+            passable,
+            cost,
+            height,
+            on_foot,
+            by_bicycle,
+            unknown,
+            current,
+            steps,
+            links: _,
+            overlay: _,
+        } = self;
         let named = [("passable", passable), ("cost", cost), ("height", height)];
-        let named = named.into_iter().chain([("on_foot", on_foot), ("unknown", unknown)]);
+        let named = named.into_iter().chain([
+            ("on_foot", on_foot),
+            ("by_bicycle", by_bicycle),
+            ("unknown", unknown),
+        ]);
         let layers = (named.map(|(name, layer)| (name, layer.as_ref())))
             .chain(current.iter().flatten().map(|part| ("current", part.layer())))
             .chain(steps.iter().map(|(_, factor)| ("steps", factor.layer())))

@@ -18,13 +18,21 @@ pub struct Link {
     pub to: Cell,
     /// Its whole cost, from 0. No rule and no cell's cost adds to it.
     pub cost: f64,
+    /// What it adds to the [length](crate::Route::length) of a route, from 0.
+    pub length: f64,
 }
 
 impl Link {
-    /// The link from one cell to another.
+    /// The link from one cell to another, with no length.
     pub fn new(from: impl Into<Cell>, to: impl Into<Cell>, cost: f64) -> Self {
         // Adding 0 turns -0 into 0.
-        Self { from: from.into(), to: to.into(), cost: cost + 0.0 }
+        Self { from: from.into(), to: to.into(), cost: cost + 0.0, length: 0.0 }
+    }
+
+    /// The same link, with this length.
+    #[must_use]
+    pub fn with_length(self, length: f64) -> Self {
+        Self { length: length + 0.0, ..self }
     }
 
     /// The link back, at the same cost.
@@ -33,13 +41,15 @@ impl Link {
         Self { from: self.to, to: self.from, ..self }
     }
 
-    /// Refuses a link that is off the grid or has a bad cost. `index` is its number.
+    /// Refuses a link that is off the grid or has a bad cost or length. `index` is its number.
     pub(super) fn check(&self, index: usize, shape: Shape) -> Result<()> {
-        let Self { from, to, cost } = *self;
+        let Self { from, to, cost, length } = *self;
         let problem = if !shape.contains(from) || !shape.contains(to) {
             format!("leaves the grid, which is {shape}")
         } else if !(0.0..=MOST_COST).contains(&cost) {
             format!("costs {cost}, but a cost must be from 0 to {MOST_COST:e}")
+        } else if !(0.0..=MOST_COST).contains(&length) {
+            format!("is {length} long, but a length must be from 0 to {MOST_COST:e}")
         } else {
             return Ok(());
         };
@@ -57,7 +67,7 @@ impl<A: Into<Cell>, B: Into<Cell>> From<(A, B, f64)> for Link {
 const MOST_COST: f64 = 1e200;
 
 /// The links that can be used, as a search that runs either way meets them. Of several between the
-/// same two cells only the cheapest is kept, so its ends tell which link a route takes.
+/// same two cells only the cheapest is kept, and of those the shortest, so its ends tell which link a route takes.
 #[derive(Clone, Default)]
 pub(crate) struct Links([SortedLinks; 2]);
 
@@ -87,7 +97,7 @@ impl Links {
         let is_usable = |it: &Link| it.from != it.to && is_open(it.from) && is_open(it.to);
         let usable = || given.iter().copied().filter(is_usable);
         let sorted = |mut links: Vec<Link>| {
-            sort_by_key(&mut links, |link| (link.from, link.to, link.cost.to_bits()));
+            sort_by_key(&mut links, |it| (it.from, it.to, it.cost.to_bits(), it.length.to_bits()));
             links.dedup_by_key(|link| (link.from, link.to));
             SortedLinks::new(links, shape)
         };
@@ -140,10 +150,10 @@ impl Links {
         self.at(from, orientation).binary_search_by_key(&to, |link| link.to).ok()
     }
 
-    /// The cost of travelling by link from one cell to another, or infinity.
-    pub fn cost(&self, from: Cell, to: Cell) -> f64 {
+    /// The link from one cell to another. With none, its cost is infinite.
+    pub fn between(&self, from: Cell, to: Cell) -> Link {
         let at = self.position(from, to, Orientation::Forward);
-        at.map_or(f64::INFINITY, |at| self.at(from, Orientation::Forward)[at].cost)
+        at.map_or(Link::new(from, to, f64::INFINITY), |at| self.at(from, Orientation::Forward)[at])
     }
 }
 

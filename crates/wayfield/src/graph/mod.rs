@@ -7,6 +7,7 @@
 mod build;
 mod cell_set;
 mod crossings;
+mod cycling;
 mod derived;
 mod edit;
 mod endpoints;

@@ -48,7 +48,7 @@ impl FastPaths {
     fn allowed(layers: &Layers, rules: &Rules, costs: Costs, factors: &Factors) -> Self {
         const Y: bool = true;
         const N: bool = false;
-        let Layers { passable, cost, height, on_foot, unknown, current, steps, links, overlay } =
+        let Layers { passable, cost, height, on_foot, by_bicycle, unknown, current, steps, links, overlay } =
             layers;
         let avoids = overlay.as_ref().is_some_and(|it| it.blocked().is_some());
         let stops = overlay.as_ref().is_some_and(|it| it.has_stops());
@@ -82,6 +82,7 @@ impl FastPaths {
             (knight != Knight::Halves,                       [Y, Y, Y, Y, Y, Y, Y, Y]),
             (walk_table.is_some(),                           [N, N, N, N, N, N, Y, N]),
             (on_foot.is_some(),                              [N, N, N, N, N, N, Y, N]),
+            (by_bicycle.is_some(),                           [N, N, N, N, N, N, Y, N]),
             (speed.is_some(),                                [N, Y, Y, N, N, Y, Y, Y]),
             (current.is_some(),                              [N, N, N, N, N, N, Y, N]),
             (!steps.is_empty(),                              [N, N, N, Y, N, N, Y, N]),
@@ -188,7 +189,7 @@ impl GridProperties {
         lengths: &Lengths,
         survey: &Survey,
     ) -> Result<Self> {
-        let Layers { height, on_foot, unknown, overlay, .. } = layers;
+        let Layers { height, unknown, overlay, .. } = layers;
         let Survey {
             cells,
             most_current,
@@ -215,7 +216,7 @@ impl GridProperties {
         }
 
         let is_even = costs.least == costs.most;
-        let is_unit = is_even && costs.most == 1.0 && on_foot.is_none();
+        let is_unit = is_even && costs.most == 1.0 && !matches!(pace, Pace::OnFoot(_));
         let charge = if is_unit { Charge::Enter } else { rules.charge };
         let all_divide = |by: f64| all_lengths().all(|length| length % by == 0.0);
         let fraction = if rules.moves == Moves::Any {

@@ -5,6 +5,7 @@
 //! corners may be squeezed. Points may lie past the seams of a grid that wraps.
 
 use super::crossings::{Crossings, TOUCH};
+use super::cycling;
 use super::hex_sight::is_in_hex_sight;
 use super::line_part::LinePart;
 use super::pace::{EastNorth, Stretch, mean_current};
@@ -108,9 +109,26 @@ impl Stepper<'_> {
         let on_foot = graph.layers.on_foot.as_ref().map(|_| price(stretch, 1.0).min(f64::MAX));
         let is_on_foot = |cell| graph.wrapped(cell).is_some_and(|cell| self.is_on_foot(cell));
         let visit = |cell, cost: f64| {
-            pay(cell, cost * on_foot.filter(|_| is_on_foot(cell)).unwrap_or(time))
+            let part = cost * on_foot.filter(|_| is_on_foot(cell)).unwrap_or(time);
+            pay(
+                cell,
+                if graph.layers.by_bicycle.is_some() {
+                    self.cycled(cell, part, stretch)
+                } else {
+                    part
+                },
+            )
         };
         self.cross(from.point, to.point, visit).then_some(length)
+    }
+
+    /// What the `part` of a `stretch` that lies in `cell` costs, if the slope matters to a bicycle there.
+    #[inline(never)]
+    fn cycled(&self, cell: Unwrapped, part: f64, stretch: Stretch) -> f64 {
+        let cell = self.graph.wrapped(cell).filter(|&cell| part > 0.0 && self.is_by_bicycle(cell));
+        let Some(cost) = cell.map(|cell| self.values(cell).cost) else { return part };
+        let share = part / (cost * stretch.length);
+        cycling::with_slope(part, (share, cost), stretch.length, stretch.rise).min(f64::MAX)
     }
 
     /// `stretch` with the very length and course of a step, if it joins the centres of two neighbours.

@@ -1,6 +1,7 @@
 //! The cost of one step at a time, for the searches that go cell by cell.
 
 use super::cell_set::CellSet;
+use super::cycling;
 use super::formula;
 use super::formula::{cell_cost, or_forbidden};
 use super::grid_graph::Graph;
@@ -370,7 +371,42 @@ impl<'g> Stepper<'g> {
                 1.0,
             )
         };
-        timed(part(true)) + or_forbidden(part(false) * whole.length)
+        let total = timed(part(true)) + or_forbidden(part(false) * whole.length);
+        match graph.layers.by_bicycle {
+            Some(_) => self.with_cycling(total, (step, whole.length), cells),
+            None => total,
+        }
+    }
+
+    /// The `total` of a step, with what its slope changes at those of its `cells` that are crossed by
+    /// bicycle. They are its two ends, and any two that it crosses.
+    #[inline(never)]
+    fn with_cycling(
+        &self,
+        mut total: f64,
+        (step, length): (Step, f64),
+        cells: [&CellValues; 4],
+    ) -> f64 {
+        let [from, to, ahead, aside] = cells.map(|it| it.height);
+        let (heights, length) = match self.graph.is_halved(step) {
+            true => (&[from, formula::middle(ahead, aside), to][..], 0.5 * length),
+            false => (&[from, to][..], length),
+        };
+        let shares = cycling::shares(self.graph.properties.charge, step.is_knight());
+        for ends in heights.windows(2) {
+            for (share, values) in shares.into_iter().zip(cells) {
+                if share > 0.0 && self.is_by_bicycle(values.cell) {
+                    total =
+                        cycling::with_slope(total, (share, values.cost), length, ends[1] - ends[0]);
+                }
+            }
+        }
+        total
+    }
+
+    pub(super) fn is_by_bicycle(&self, cell: Cell) -> bool {
+        let index = self.graph.shape.index(cell);
+        self.optional_layers.as_ref().is_some_and(|it| it.is_by_bicycle(index))
     }
 
     pub(super) fn is_on_foot(&self, cell: Cell) -> bool {

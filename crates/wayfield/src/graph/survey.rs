@@ -29,6 +29,7 @@ impl Survey {
             cost,
             height,
             on_foot,
+            by_bicycle,
             unknown,
             current: parts,
             steps: _,
@@ -37,6 +38,7 @@ impl Survey {
         } = layers;
         let cells = CellSurvey::new([passable, cost, height], level)?;
         on_foot.as_ref().map_or(Ok(()), |it| mask(it, "on_foot", level))?;
+        by_bicycle.as_ref().map_or(Ok(()), |it| mask(it, "by_bicycle", level))?;
         unknown.as_ref().map_or(Ok(()), |it| mask(it, "unknown", level))?;
         let (mut most_current, mut has_current_gaps) = (0.0_f64, false);
         for part in parts.iter().flatten() {

@@ -21,6 +21,7 @@
 //! its result is rounded to a [`QUANTUM`] of that step. Both are monotone in a and b, so every order
 //! of updates ends at the same field.
 
+use super::cycling;
 use super::grid_graph::Graph;
 use super::line_part::LinePart;
 use super::pace::{EastNorth, Stretch};
@@ -179,6 +180,12 @@ impl Crossing {
         [self.sign * (a - c), self.sign * (b - c)]
     }
 
+    /// The rise of the line at `t`, given the same.
+    #[inline(always)]
+    pub fn rise(self, t: f64, [c, a, b]: [f64; 3]) -> f64 {
+        self.sign * ((1.0 - t) * (a - c) + t * (b - c))
+    }
+
     /// The line at `t`, which has this `length`, given the cells C, A and B.
     #[inline(always)]
     pub fn line(
@@ -191,7 +198,7 @@ impl Crossing {
         let part = |at: usize| (ahead[at] * shape.ahead + t * (aside[at] * shape.aside)) / length;
         let stretch = Stretch {
             length,
-            rise: self.sign * ((1.0 - t) * (a.height - c.height) + t * (b.height - c.height)),
+            rise: self.rise(t, [c.height, a.height, b.height]),
             course: [part(0), part(1)],
             current: [
                 mean_along(t, c.current[0], a.current[0], b.current[0]),
@@ -204,6 +211,12 @@ impl Crossing {
             on_foot: mean_along(t, c.on_foot, a.on_foot, b.on_foot),
         }
     }
+}
+
+/// The shares of C, A and B in [`mean_along`].
+#[inline(always)]
+pub(super) fn shares_along(t: f64) -> [f64; 3] {
+    [0.5, 0.5 * (1.0 - t), 0.5 * t]
 }
 
 /// The mean of a value at the two ends of the line at `t`.
@@ -245,7 +258,17 @@ impl Stepper<'_> {
         let samples =
             shape.even_samples().into_iter().chain(self.graph.pace.favoured_slopes().map(at_slope));
         let lines = samples.map(|t| {
-            let cost = self.graph.price_part(crossing.line(shape, (t, shape.length(t)), terrain));
+            let line = crossing.line(shape, (t, shape.length(t)), terrain);
+            let (mut cost, Stretch { length, rise, .. }) =
+                (self.graph.price_part(line), line.stretch);
+            for at in (0..3).filter(|&at| self.is_by_bicycle(cells[at])) {
+                cost = cycling::with_slope(
+                    cost,
+                    (shares_along(t)[at], terrain[at].cost),
+                    length,
+                    rise,
+                );
+            }
             (t * (b - a) + unless_at_cliff(cost, costs), t)
         });
         let (above_a, t) = lines.min_by(|one, other| one.0.total_cmp(&other.0))?;

@@ -90,6 +90,11 @@ impl<'a> Grid<'a> {
         self.0.graph.layers.on_foot.as_ref()
     }
 
+    /// The layer of the cells that are crossed by bicycle.
+    pub fn by_bicycle(&self) -> Option<&Layer<'a>> {
+        self.0.graph.layers.by_bicycle.as_ref()
+    }
+
     /// The layer of the cells that are unknown.
     pub fn unknown(&self) -> Option<&Layer<'a>> {
         self.0.graph.layers.unknown.as_ref()
@@ -218,6 +223,14 @@ impl<'a> GridBuilder<'a> {
     /// other cells keep their cost on any slope. It needs heights.
     pub fn on_foot(mut self, layer: Layer<'a>) -> Self {
         self.layers.on_foot = Some(layer);
+        self
+    }
+
+    /// Which cells are crossed by bicycle, unless they are crossed [on foot](Self::on_foot). Their
+    /// cost is in seconds a metre on level ground. On a slope the rider keeps the power that this
+    /// takes, up to twice the speed. It needs heights.
+    pub fn by_bicycle(mut self, layer: Layer<'a>) -> Self {
+        self.layers.by_bicycle = Some(layer);
         self
     }
 

@@ -43,6 +43,12 @@ impl Grid<'_> {
 impl MatrixQuery<'_> {
     setters!(turns);
 
+    /// Gives infinity for every cost above this, and searches no further.
+    pub fn limit(mut self, limit: f64) -> Self {
+        self.options.limit = Some(limit).filter(|&limit| limit != f64::INFINITY);
+        self
+    }
+
     /// Searches once from each place of the smaller side, until it has settled the other side.
     pub fn solve(self) -> Result<Matrix> {
         self.options.check_for_routes(self.grid)?;
@@ -121,7 +127,7 @@ impl Matrix {
         self.shape
     }
 
-    /// Every cost, row after row, with infinity where there is no route.
+    /// Every cost, row after row, with infinity where there is no route within any limit.
     pub fn costs(&self) -> &[f64] {
         &self.costs
     }

@@ -5,7 +5,7 @@ use super::options::Options;
 use super::plan::Plan;
 use super::turning::Turning;
 use crate::base::{Result, filled};
-use crate::graph::{Endpoints, Orientation, Turns};
+use crate::graph::{Endpoints, Orientation, Turns, with_slack};
 use crate::grid::Grid;
 use crate::solve::{LANES, Router, TurnSweeps};
 
@@ -60,7 +60,14 @@ impl Lines<'_> {
             let mut lines = near.iter().zip(lines.chunks_mut(far.len()));
             lines.try_for_each(|(near, line)| self.line(router, turns, near, line))
         })?;
+        // Sweeps know no limit, and a search leaves unsettled costs beyond it.
+        let limit = self.limit();
+        costs.iter_mut().filter(|cost| **cost > limit).for_each(|cost| *cost = f64::INFINITY);
         Ok(costs)
+    }
+
+    fn limit(&self) -> f64 {
+        self.options.limit.map_or(f64::INFINITY, with_slack)
     }
 
     /// Fills the start of `line` by one field, or else by routes.
@@ -76,10 +83,11 @@ impl Lines<'_> {
         }
         // An any-angle route costs what its line does, which is not quite what a field says.
         let is_any_angle = router.stepper.graph.properties.any_angle.is_some();
-        let (is_plain, far) = (self.options.is_plain(), self.far);
+        let (is_plain, far) = (self.options.turn_cost.is_none(), self.far);
         if !(is_any_angle || is_plain && leg::prefers_field(router, near.open.len(), far.len())?) {
             return self.line_by_routes(router, turns, near, line);
         }
+        router.limit = self.limit();
         router.settle_all(
             self.orientation,
             &near.open,
@@ -111,6 +119,7 @@ impl Lines<'_> {
             let each = router.scratch.turn_work.wrapping_sub(before) as f64 / (done + 1) as f64;
             if let Some((turns, _)) = shared.filter(|it| each * (far.len() - done) as f64 > it.1) {
                 let places = (&near.open[..], &far[done..]);
+                router.limit = self.limit();
                 return router.costs_with_turns((turns, orientation), places, &mut line[done..]);
             }
             let (starts, goals) =

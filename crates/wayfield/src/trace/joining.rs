@@ -81,8 +81,8 @@ impl Route {
         for part in parts {
             let ends @ [from, to] = [route.cells[route.codes.len()], part.cells[0]];
             if from != to {
-                let cost = graph.links.cost(from, to);
-                route.append(&Self::of_one_move(graph, ends, BY_LINK, cost, 0.0))?;
+                let link = graph.links.between(from, to);
+                route.append(&Self::of_one_move(graph, ends, BY_LINK, link.cost, link.length))?;
             }
             route.append(&part)?;
         }

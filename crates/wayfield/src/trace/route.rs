@@ -240,7 +240,8 @@ impl Route {
         &self.costs
     }
 
-    /// The sum of the steps' lengths on the map, whatever they rise or cost. A link has none.
+    /// The sum of the steps' lengths on the map, whatever they rise or cost, and of any
+    /// [lengths of its links](field@crate::Link::length).
     pub fn length(&self) -> f64 {
         self.length
     }

@@ -116,3 +116,18 @@ fn any_angle_fields_and_routes_take_links() {
         }
     }
 }
+
+#[test]
+fn a_link_adds_its_length_to_a_route_and_nothing_to_its_cost() {
+    for moves in [Moves::Four, Moves::Any] {
+        let link = |cost, length| Link::new((0, 1), (0, 3), cost).with_length(length);
+        let links = vec![link(3.0, 1.0), link(2.0, 90.0), link(2.0, 70.0)];
+        let grid = World { links, ..World::drawn(&["..#.."], Rules::new().moves(moves)) }.grid();
+        let by_field = grid.field_to([(0, 4)]).solve().unwrap().route((0, 0)).unwrap().unwrap();
+        for route in [grid.route((0, 0), (0, 4)).find().unwrap(), by_field] {
+            assert_eq!((route.cost(), route.length()), (4.0, 72.0));
+        }
+        let error = grid.to_builder().links([link(1.0, -1.0)]).build();
+        assert!(matches!(error, Err(Error::BadLink { index: 0, .. })));
+    }
+}

@@ -71,6 +71,18 @@ fn only_the_cells_crossed_on_foot_feel_the_slope() {
 }
 
 #[test]
+fn a_cyclist_keeps_the_power_of_level_ground_up_to_twice_the_speed() {
+    // 18 km/h takes 87.135 W. That gives 1.4951 m/s up a slope of 5%, and 8.4307 down one of 2%.
+    let heights = row(&[0.0, 0.0, 5.0, 3.0, -7.0, 50.0]);
+    let builder = Grid::builder().cost(row(&[0.2; 6])).height(heights);
+    let builder = builder.by_bicycle(row(&[true, true, true, true, true, false]));
+    let times = from(builder.rules(Rules::new().spacing(Spacing::square(100.0))), (0, 0));
+    for (ends, right) in times.windows(2).zip([5.0, 1.4951, 8.4307, 10.0, 5.0]) {
+        assert!((100.0 / (ends[1] - ends[0]) - right).abs() < 1e-3, "{times:?}");
+    }
+}
+
+#[test]
 fn a_current_helps_hinders_and_sets_a_craft_aside() {
     let craft = |east: f64, north: f64| open(3, 3, Rules::new().speed(5.0)).current(east, north);
     let around = |field: Vec<f64>| [field[5], field[3], field[1], field[7]];
@@ -170,6 +182,7 @@ fn bad_rules_and_layers_are_refused_by_name() {
         (with(new().speed(0.0)), "speed must be finite and above 0"),
         (with(new().speed(1.0).walk(Walk::Tobler)), "walk and speed both give"),
         (with(new()).on_foot(row(&[true; 3])), "on_foot needs heights"),
+        (with(new()).by_bicycle(row(&[true; 3])), "by_bicycle needs heights"),
         (with(new()).unknown(row(&[0, 2, 0])), "unknown is 2.0 at (0, 1)"),
         (with(new().hex(Hex::OddR).moves(Moves::Eight)), "hex has six steps"),
         (with(new().hex(Hex::OddQ).wrap(Wrap::X)), "needs an even number of columns"),

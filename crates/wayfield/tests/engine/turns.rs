@@ -211,6 +211,11 @@ fn a_swept_matrix_equals_its_routes_on_every_simd_level() {
             for (&found, right) in matrix.costs().iter().zip(&right) {
                 assert_close(found, right.as_ref().map_or(INF, Route::cost), seed);
             }
+            let near =
+                grid.matrix(&sources, &targets).turn_cost(turn).limit(12.345).solve().unwrap();
+            for (&found, &cost) in near.costs().iter().zip(matrix.costs()) {
+                assert_close(found, if cost < 12.345 { cost } else { INF }, seed);
+            }
         }
     }
 }

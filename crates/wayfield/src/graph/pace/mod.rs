@@ -51,7 +51,9 @@ impl Pace {
             (Some(Walk::Tobler), _) => Self::Tobler(Tobler),
             (Some(Walk::Langmuir), _) => Self::Langmuir(Langmuir),
             (_, Some(table)) => Self::Table(table.clone()),
-            _ if layers.on_foot.is_some() => Self::OnFoot(OnFoot),
+            _ if layers.on_foot.is_some() || layers.by_bicycle.is_some() => {
+                Self::OnFoot(OnFoot { has_bicycles: layers.by_bicycle.is_some() })
+            }
             _ if layers.current.is_some() => Self::Afloat(Afloat(speed)),
             _ => Self::Even(Even(speed)),
         }

@@ -1,6 +1,7 @@
 //! Tobler's rule for walking: by itself, or as a factor on the cells that are crossed on foot.
 
 use super::timing::{Stretch, Timing};
+use crate::graph::cycling;
 use crate::graph::formula::{or_forbidden, slope};
 
 /// The fastest slope, and the seconds for each metre on it.
@@ -34,9 +35,11 @@ impl Timing for Tobler {
 }
 
 /// Tobler's rule relative to level ground, for the part of a charge that is crossed on foot. The
-/// rest is multiplied by the plain length.
+/// rest is multiplied by the plain length, to which [`cycling`] may add.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct OnFoot;
+pub(crate) struct OnFoot {
+    pub has_bicycles: bool,
+}
 
 impl Timing for OnFoot {
     const HAS_TWO_PASSES: bool = true;
@@ -58,7 +61,10 @@ impl Timing for OnFoot {
     }
 
     fn least(&self, _: f64) -> f64 {
-        self.cost(1.0, Stretch { length: 1.0, rise: FASTEST, ..Stretch::default() })
+        match self.has_bicycles {
+            true => cycling::LEAST_FACTOR,
+            false => self.cost(1.0, Stretch { length: 1.0, rise: FASTEST, ..Stretch::default() }),
+        }
     }
 
     fn favoured_slopes(&self) -> [Option<f64>; 2] {

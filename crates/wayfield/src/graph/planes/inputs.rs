@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use crate::base::vectorized;
 use crate::graph::formula::cell_cost;
-use crate::graph::layer::{Number, PerCellReader, Scale, Typed, with_type};
+use crate::graph::layer::{Number, PerCellReader, Reader, Scale, Typed, with_type};
 use crate::graph::optional_layers::OptionalLayers;
 use crate::graph::stepper::Stepper;
 use crate::tile::{Lane, TileBuffer, Window, transpose_all};
@@ -20,6 +20,10 @@ pub(super) struct TileInputs<T, const N: usize> {
     pub on_foot: TileBuffer<T, N>,
     /// The cost of the cells that are not crossed on foot, with 0 for the others.
     pub not_on_foot: TileBuffer<T, N>,
+    /// The cost of the cells that are crossed by bicycle, with 0 for the others.
+    pub by_bicycle: TileBuffer<T, N>,
+    /// Whether the tile has any such cell.
+    pub has_bicycles: bool,
     pub current: [TileBuffer<f64, N>; 2],
     /// By the step's name.
     pub factors: [TileBuffer<f64, N>; 16],
@@ -35,6 +39,8 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
             height: TileBuffer::new(),
             on_foot: TileBuffer::new(),
             not_on_foot: TileBuffer::new(),
+            by_bicycle: TileBuffer::new(),
+            has_bicycles: false,
             current: [const { TileBuffer::new() }; 2],
             factors: [const { TileBuffer::new() }; 16],
             stops: Vec::new(),
@@ -73,21 +79,21 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
             let add = &mut |row, col| self.stops.push([row as u8, col as u8]);
             overlay.stops.for_each_in(window, shape, add);
         }
+        self.has_bicycles = false;
         if let Some(optional_layers) = &stepper.optional_layers {
             self.load_optional_layers(optional_layers, &source);
         }
     }
 
     fn load_optional_layers(&mut self, optional_layers: &OptionalLayers, source: &Rows) {
-        if let Some(layer) = &optional_layers.on_foot {
-            for (part, on_foot) in [(&mut self.on_foot, true), (&mut self.not_on_foot, false)] {
-                let part = part.rows_mut();
-                *part = *self.cost.rows();
-                with_type!(layer.view, typed => source.map(typed, part, move |sample, cost| {
-                    if typed.is_true(sample) == on_foot { cost } else { T::from(0) }
-                }));
-                source.window.pad(part, T::NEVER);
-            }
+        let OptionalLayers { on_foot, by_bicycle, .. } = optional_layers;
+        if T::DOUBLE && (on_foot.is_some() || by_bicycle.is_some()) {
+            source.part(on_foot, true, (&self.cost, &mut self.on_foot), T::NEVER);
+            source.part(on_foot, false, (&self.cost, &mut self.not_on_foot), T::NEVER);
+        }
+        if T::DOUBLE && by_bicycle.is_some() {
+            source.part(by_bicycle, true, (&self.not_on_foot, &mut self.by_bicycle), T::from(0));
+            self.has_bicycles = self.by_bicycle.cells().iter().any(|&cost| cost > T::from(0));
         }
         for (part, tile) in optional_layers.current.iter().flatten().zip(&mut self.current) {
             source.quantity(part, tile);
@@ -106,8 +112,12 @@ impl<T: Lane, const N: usize> TileInputs<T, N> {
         if layers.height.is_some() {
             transpose_all(level, upright.height.rows(), self.height.rows_mut());
         }
-        if layers.on_foot.is_some() {
+        if layers.on_foot.is_some() || layers.by_bicycle.is_some() {
             transpose_all(level, upright.on_foot.rows(), self.on_foot.rows_mut());
+        }
+        self.has_bicycles = upright.has_bicycles;
+        if self.has_bicycles {
+            transpose_all(level, upright.by_bicycle.rows(), self.by_bicycle.rows_mut());
         }
         for (from, to) in
             upright.current.iter().zip(&mut self.current).filter(|_| layers.current.is_some())
@@ -166,6 +176,29 @@ impl Rows<'_> {
             let open = if has_costs { cost } else { T::from(1) };
             open.only_if(layer.is_true(sample))
         });
+    }
+
+    /// Copies to `part` the `costs` of the cells where `mask` is as `wanted`, with 0 for the others. A
+    /// mask that is missing is false.
+    fn part<T: Lane, const N: usize>(
+        &self,
+        mask: &Option<Reader>,
+        wanted: bool,
+        (costs, part): (&TileBuffer<T, N>, &mut TileBuffer<T, N>),
+        off_grid: T,
+    ) {
+        let part = part.rows_mut();
+        *part = *costs.rows();
+        match mask {
+            Some(mask) => {
+                with_type!(mask.view, typed => self.map(typed, part, move |sample, cost| {
+                    if typed.is_true(sample) == wanted { cost } else { T::from(0) }
+                }))
+            }
+            None if wanted => part.as_flattened_mut().fill(T::from(0)),
+            None => {}
+        }
+        self.window.pad(part, off_grid);
     }
 
     fn quantity<const N: usize>(&self, quantity: &PerCellReader, tile: &mut TileBuffer<f64, N>) {

@@ -2,6 +2,7 @@
 //! the rules that forbid the step, and its factor.
 
 use super::passes::{PassBuffers, Passes, PlacedStep, on_grid, times};
+use crate::graph::cycling;
 use crate::graph::formula;
 use crate::graph::formula::cell_cost;
 use crate::graph::pace::Pace;
@@ -48,6 +49,40 @@ impl<T: Lane, const N: usize> Passes<'_, T, N> {
         self.pass(plane, [others], [lengths], |walked: T, [other], [length]| {
             T::from_f64(walked.into() + times(other, length).into())
         });
+        if self.inputs.has_bicycles {
+            self.add_cycling(plane, placed, &mut spare.reals);
+        }
+    }
+
+    /// Adds what the slope changes at the cells that are crossed by bicycle.
+    fn add_cycling(
+        &self,
+        plane: &mut [T],
+        placed: PlacedStep,
+        [lengths, middles, ..]: &mut [TileBuffer<f64, N>; 4],
+    ) {
+        let [from, to] = self.heights(placed);
+        let (heights, parts) = match self.graph.is_halved(placed.step) {
+            true => (&[from, self.middles(placed, middles), to][..], 2.0),
+            false => (&[from, to][..], 1.0),
+        };
+        let (lengths, [ahead, aside]) = (self.lengths(placed, parts, lengths), placed.crossed());
+        let shares = cycling::shares(self.graph.properties.charge, placed.step.is_knight());
+        let cells = shares.into_iter().zip([placed.from, placed.to(), ahead, aside]);
+        for ends in heights.windows(2) {
+            for (share, shift) in cells.clone().filter(|cell| cell.0 > 0.0) {
+                self.pass(
+                    plane,
+                    [self.inputs.by_bicycle.shifted(shift)],
+                    [lengths, ends[0], ends[1]],
+                    #[inline(always)]
+                    move |total: T, [cost], [length, from, to]| {
+                        let cell = (share, cost.into());
+                        T::from_f64(cycling::with_slope(total.into(), cell, length, to - from))
+                    },
+                );
+            }
+        }
     }
 
     /// Writes `time × charge`, for cells with these `costs`.

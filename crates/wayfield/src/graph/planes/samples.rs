@@ -9,9 +9,11 @@ use super::inputs::TileInputs;
 use super::passes::on_grid;
 use super::wedges::ByShape;
 use crate::base::vectorized;
+use crate::graph::cycling;
 use crate::graph::grid_graph::Graph;
 use crate::graph::layers::Layers;
 use crate::graph::step::{Orientation, Step};
+use crate::graph::wedge::shares_along;
 use crate::graph::wedge::{
     Crossing, EVEN_SAMPLES, NEWTON_STEPS, Terrain, Wedge, WedgeShape, unless_at_cliff,
 };
@@ -104,11 +106,13 @@ impl<T: Lane, const N: usize> SweepSamples<'_, T, N> {
             [1, 2].map(|at| on_grid(Step::by(shifts[at].0, shifts[at].1), layout));
         let crossing = Crossing::new(Wedge { straight, diagonal }, self.orientation);
         // A layer that the grid lacks is never used, so one that it has stands in for it.
-        let Layers { height, on_foot, current, .. } = &graph.layers;
+        let Layers { height, on_foot, by_bicycle, current, .. } = &graph.layers;
         let any_real = if height.is_some() { &inputs.height } else { &inputs.current[0] };
         let [east, north] =
             inputs.current.each_ref().map(|it| if current.is_some() { it } else { any_real });
-        let on_foot = if on_foot.is_some() { &inputs.on_foot } else { &inputs.cost };
+        let on_foot =
+            if on_foot.is_some() || by_bicycle.is_some() { &inputs.on_foot } else { &inputs.cost };
+        let cycled = inputs.has_bicycles.then(|| shifted_rows(&inputs.by_bicycle, row, shifts));
         let [cost, on_foot] =
             [shifted_rows(&inputs.cost, row, shifts), shifted_rows(on_foot, row, shifts)];
         let [height, east, north] = [
@@ -161,6 +165,18 @@ impl<T: Lane, const N: usize> SweepSamples<'_, T, N> {
                         )
                     },
                 );
+                for (at, costs) in cycled.iter().flatten().enumerate() {
+                    for (col, total) in line_costs.iter_mut().enumerate() {
+                        let heights = [height[0][col], height[1][col], height[2][col]];
+                        let cell = (shares_along(t[col])[at], costs[col].into());
+                        *total = cycling::with_slope(
+                            *total,
+                            cell,
+                            length[col],
+                            crossing.rise(t[col], heights),
+                        );
+                    }
+                }
                 for (col, cost) in line_costs.iter_mut().enumerate() {
                     *cost = unless_at_cliff(*cost, [steps[0][col].into(), steps[1][col].into()]);
                 }

@@ -8,6 +8,7 @@ use crate::base::{Error, Result, Shape};
 pub(crate) struct HasLayers {
     pub height: bool,
     pub on_foot: bool,
+    pub by_bicycle: bool,
     pub current: bool,
     pub steps: bool,
 }
@@ -113,7 +114,7 @@ impl Rules {
         let times = [
             ("walk", self.walk.is_some()),
             ("walk_table", self.walk_table.is_some()),
-            ("on_foot", has.on_foot),
+            if has.on_foot { ("on_foot", true) } else { ("by_bicycle", has.by_bicycle) },
             ("speed", self.speed.is_some()),
         ];
         let mut given = times.into_iter().filter(|rule| rule.1).map(|rule| rule.0);
@@ -133,6 +134,7 @@ impl Rules {
             ("max_slope", self.max_slope.is_some()),
             ("walk", self.walk.is_some() || self.walk_table.is_some()),
             ("on_foot", has.on_foot),
+            ("by_bicycle", has.by_bicycle),
         ];
         match uses.into_iter().find(|&(_, is_set)| is_set) {
             Some((rule, _)) if !has.height => Err(Error::NeedsHeight { rule }),

@@ -250,9 +250,9 @@ impl Case {
             Kind::Routes => answers(solve!(routes grid.routes(starts.iter().zip(goals)))),
             Kind::RouteEach => answers(solve!(routes grid.route_each(starts, goals))),
             Kind::AllRoutes => answers(solve!(grid.all_routes(starts).to(goals))),
-            Kind::Matrix => {
-                numbers(solve!(grid.matrix(starts, goals).turn_cost(turn_cost)).costs())
-            }
+            Kind::Matrix => numbers(
+                solve!(grid.matrix(starts, goals).turn_cost(turn_cost).limit(*limit)).costs(),
+            ),
             Kind::Corridor => match solve!(grid.corridor(starts, goals)) {
                 Ok(corridor) => numbers(corridor.costs()),
                 Err(_) => numbers(&vec![INF; grid.shape().cells()]),

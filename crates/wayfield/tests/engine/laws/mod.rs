@@ -2,6 +2,7 @@
 
 mod case;
 mod every_query_ends;
+mod limits;
 mod more_freedom;
 mod options_that_do_not_bind;
 mod overlays;
