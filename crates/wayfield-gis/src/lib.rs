@@ -19,7 +19,6 @@ mod regrid;
 mod resample;
 mod scan;
 mod tally;
-mod union_find;
 mod warp;
 mod work;
 

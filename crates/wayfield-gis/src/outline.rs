@@ -12,10 +12,9 @@
 
 use std::collections::BTreeMap;
 
-use wayfield::support::{filled, push};
+use wayfield::support::{UnionFind, filled, push};
 use wayfield::{Result, Shape};
 
-use crate::union_find::UnionFind;
 use crate::work::Work;
 
 /// The corners at which a ring turns, as (row, col). The first is not repeated at the end.

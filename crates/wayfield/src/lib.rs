@@ -45,8 +45,8 @@ pub use base::{
     Blockage, Buffer, Cell, Error, Monitor, NoRoute, Point, Result, Role, Shape, VolumeError,
 };
 pub use graph::{
-    BY_LINK, Charge, Compass, Corners, Hex, Knight, Layer, Link, Moves, PerCell, Rules, STEPS,
-    Sample, Snapped, Source, Spacing, Ties, TurnCost, Walk, WalkTable, Wrap,
+    BY_LINK, Charge, Compass, Corners, Hex, Join, Knight, Layer, Link, Moves, PerCell, Rules,
+    STEPS, Sample, Snapped, Source, Spacing, Ties, TurnCost, Walk, WalkTable, Wrap,
 };
 pub use grid::{Change, Grid, GridBuilder, Stack, stack};
 pub use kernel::Distance;
@@ -54,7 +54,7 @@ pub use kernel::Distance;
 pub use query::chunks;
 pub use query::{
     AllRoutesQuery, BatchQuery, Corridor, CorridorQuery, Field, FieldQuery, Matrix, MatrixQuery,
-    Preparation, RouteQuery,
+    MosaicQuery, Network, NetworkQuery, Preparation, RouteQuery,
 };
 pub use solve::Searcher;
 pub use trace::{AT_SOURCE, Route, Routed, UNREACHED};
@@ -69,8 +69,8 @@ pub use volume::{
 #[doc(hidden)]
 pub mod support {
     pub use crate::base::{
-        check_memory, collect, filled, for_each_parallel, push, report, reserve, sort_by,
-        thread_count, try_collect, with_capacity,
+        UnionFind, check_memory, collect, filled, for_each_parallel, push, report, reserve,
+        sort_by, thread_count, try_collect, with_capacity,
     };
     pub use crate::grid::floor_tops;
     pub use crate::query::overlaid;

@@ -101,6 +101,10 @@ fn running_out_of_memory_is_an_error() {
             builder.build()?.field_from([(0, 0)]).threads(1).solve()?.nearest().map(drop)
         });
         assert_fails_cleanly(costs, |grid| grid.corridor(walls(), floor()).snap(99.0).solve());
+        assert_fails_cleanly(costs, |grid| {
+            let network = grid.network(floor().step_by(997)).threads(1).solve()?;
+            network.mosaic().threads(1).solve()
+        });
         let [starts, goals] = [2, 90].map(|row| (2..10).map(move |col| (row, col)));
         assert_fails_cleanly(costs, |grid| {
             grid.plan(starts.clone(), goals.clone()).improve(1e-3).threads(1).solve()

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use wayfield::support::{filled, push};
+use wayfield::support::{UnionFind, filled, push};
 use wayfield::{Cell, Result, Shape};
 
 use crate::scan::{Point, TOUCH};
-use crate::union_find::UnionFind;
 use crate::work::no_memory_for;
 
 /// How many cells a detour may stray from its road, and a bridge may reach from a crossing.

@@ -14,7 +14,7 @@ use super::properties::GridProperties;
 use super::rules::{Corners, Knight, Rules, Wrap};
 use super::survey_tree::SurveyTree;
 
-use super::step::{Step, StepSet};
+use super::step::{Orientation, Step, StepSet};
 use super::survey::Survey;
 use crate::base::{Cell, Error, Point, Result, Shape, Tuning, on_axis};
 use crate::tile::Window;
@@ -135,6 +135,12 @@ impl Graph<'_> {
         let names = [0, 1].into_iter().filter_map(|line| self.name_of(step, line));
         let factor = names.map(|name| factors.least[name as usize]).fold(f64::INFINITY, f64::min);
         length * least_pace * costs.least * factor
+    }
+
+    /// Whether the rules make every step and link cost the same both ways.
+    pub fn is_two_way(&self) -> bool {
+        let [there, back] = [Orientation::Forward, Orientation::Backward];
+        self.properties.fast.symmetric && self.links.all(there) == self.links.all(back)
     }
 
     /// No step costs less.

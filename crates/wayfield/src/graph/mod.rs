@@ -63,7 +63,7 @@ pub(crate) use plain_steps::PlainSteps;
 pub(crate) use planes::{Planes, SweepSamples};
 pub(crate) use properties::{LinePricing, Scheme};
 pub use rules::{
-    Charge, Compass, Corners, Hex, Knight, Moves, Rules, Spacing, Ties, Walk, WalkTable, Wrap,
+    Charge, Compass, Corners, Hex, Join, Knight, Moves, Rules, Spacing, Ties, Walk, WalkTable, Wrap,
 };
 pub(crate) use snap::Snap;
 pub use source::{Snapped, Source};

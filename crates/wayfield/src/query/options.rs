@@ -57,6 +57,9 @@ macro_rules! setters {
             self
         }
 
+        setters!(snap);
+    };
+    (snap) => {
         /// Moves a place on a blocked cell to the nearest open cell within this length, as
         /// [`Grid::snap`](crate::Grid::snap) does. Areas are never moved.
         pub fn snap(mut self, within: f64) -> Self {
@@ -64,6 +67,9 @@ macro_rules! setters {
             self
         }
 
+        setters!(work);
+    };
+    (work) => {
         /// The most threads to use; 0, the default, is one for each core. The result is the same.
         pub fn threads(mut self, threads: usize) -> Self {
             self.options.threads = threads;

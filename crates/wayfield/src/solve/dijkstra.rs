@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::ceiling::Ceiling;
 use super::search::FieldSearch;
 use super::stop_condition::StopCondition;
 use crate::base::{Cell, Error, Result};
@@ -20,6 +21,7 @@ const MOST_STEPS: usize = 16;
 pub(super) struct Dijkstra<'j, D> {
     stepper: Stepper<'j>,
     orientation: Orientation,
+    ceiling: Option<Ceiling<'j>>,
     field: &'j mut [D],
     heap: BinaryHeap<Reverse<HeapEntry>>,
     reached: usize,
@@ -27,8 +29,9 @@ pub(super) struct Dijkstra<'j, D> {
 
 impl<'j, D: Distance> Dijkstra<'j, D> {
     pub fn new(search: &FieldSearch<'j>, field: &'j mut [D]) -> Self {
-        let (stepper, orientation) = (search.stepper(), search.orientation);
-        Self { stepper, orientation, field, heap: BinaryHeap::new(), reached: 0 }
+        let (stepper, orientation, ceiling) =
+            (search.stepper(), search.orientation, search.ceiling);
+        Self { stepper, orientation, ceiling, field, heap: BinaryHeap::new(), reached: 0 }
     }
 
     /// Queues a cell whose distance has fallen.
@@ -100,6 +103,10 @@ impl<'j, D: Distance> Dijkstra<'j, D> {
 
     #[inline(always)]
     fn relax_from(&mut self, cell: Cell, distance: f64, limit: f64) {
+        if self.ceiling.is_some_and(|it| !it.admits(self.stepper.graph.shape.index(cell), distance))
+        {
+            return;
+        }
         for link in self.stepper.graph.links.at(cell, self.orientation) {
             let (old, new) = (self.distance(link.to), D::PRECISION.sum(distance, link.cost));
             if new < old && new <= limit {

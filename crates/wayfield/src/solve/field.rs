@@ -156,7 +156,7 @@ impl FieldSearch<'_> {
     fn flood_step(&self) -> Option<f64> {
         let in_levels =
             |&step: &f64| step > 0.0 && self.seeds.iter().all(|seed| seed.start % step == 0.0);
-        self.graph.properties.flood_step.filter(in_levels)
+        self.graph.properties.flood_step.filter(|_| self.ceiling.is_none()).filter(in_levels)
     }
 
     /// Sweeps tiles until their budget runs out. A flood then finishes the field if it can.

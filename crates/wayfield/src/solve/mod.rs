@@ -6,6 +6,7 @@
 
 pub(crate) mod astar;
 mod bit_flood;
+mod ceiling;
 pub(crate) mod dense_astar;
 mod dijkstra;
 mod field;
@@ -26,13 +27,14 @@ mod tiled;
 mod turns;
 pub(crate) mod visibility;
 
+pub(crate) use ceiling::Ceiling;
 pub(crate) use landmarks::landmark_columns;
 pub(crate) use line_starts::LINE_RADIUS;
 #[cfg(feature = "chunks")]
 pub(crate) use line_starts::for_each_line_start;
 pub(crate) use overflow::overflow_error;
 pub(crate) use router::{LegEnds, Router, SearchResult};
-pub(crate) use scratch::{BucketQueue, NodePool, Scratch, StepRun};
+pub(crate) use scratch::{Blocks, BucketQueue, NodePool, Scratch, StepRun};
 pub(crate) use search::{FieldSearch, Goals};
 pub use searcher::Searcher;
 pub(crate) use searcher::{SearcherMemory, SearcherPool};

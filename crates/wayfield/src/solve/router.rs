@@ -1,7 +1,8 @@
 //! What the searches for one route share: the grid, its indexes, and scratch space with the last
 //! field and the last steps that were found.
 
-use super::scratch::{Scratch, ScratchField};
+use super::ceiling::Ceiling;
+use super::scratch::{ReadBlock, Scratch, ScratchField};
 use super::search::{FieldSearch, Goals};
 use crate::base::{Cell, Monitor, REPORT_EVERY, Result, push, report};
 use crate::graph::{Orientation, Seed, Stepper};
@@ -137,6 +138,33 @@ impl<'r> Router<'r> {
         goals: Goals,
         guide: Option<(GoalHeuristic, Option<&LandmarkBound>)>,
     ) -> Result<()> {
+        self.solve_field_under(None, orientation, seeds, goals, guide)
+    }
+
+    /// Solves a field from `seeds` until all the cells under `ceiling` are settled.
+    pub fn settle_under(
+        &mut self,
+        orientation: Orientation,
+        seeds: &[Seed],
+        ceiling: Ceiling,
+    ) -> Result<()> {
+        self.solve_field_under(Some(ceiling), orientation, seeds, Goals::Everywhere, None)
+    }
+
+    /// Clears the last field, and first lets `read` see each block that may have a distance.
+    pub fn drain_field(&mut self, read: &mut ReadBlock) -> Result<()> {
+        let Some(mut field) = self.scratch.field.take() else { return Ok(()) };
+        field.drain(read).map(|()| self.scratch.field = Some(field))
+    }
+
+    fn solve_field_under(
+        &mut self,
+        ceiling: Option<Ceiling>,
+        orientation: Orientation,
+        seeds: &[Seed],
+        goals: Goals,
+        guide: Option<(GoalHeuristic, Option<&LandmarkBound>)>,
+    ) -> Result<()> {
         let (heuristic, landmarks) = (guide.map(|it| it.0), guide.and_then(|it| it.1));
         let graph = self.stepper.graph;
         let kept = self.scratch.field.take().filter(|field| field.shape() == graph.shape);
@@ -147,8 +175,15 @@ impl<'r> Router<'r> {
         let landings = graph.links.all(orientation).iter().map(|link| link.to);
         let roots = seeds.iter().map(|seed| seed.cell).chain(landings);
         let is_clear = field.prepare(roots, graph.properties.any_angle.is_none())?;
-        let search =
-            FieldSearch { goals, heuristic, landmarks, is_clear, limit: self.limit, ..whole };
+        let search = FieldSearch {
+            goals,
+            heuristic,
+            landmarks,
+            ceiling,
+            is_clear,
+            limit: self.limit,
+            ..whole
+        };
         search.solve(Either::Real(&mut field.distances))?;
         self.scratch.field = Some(field);
         Ok(())

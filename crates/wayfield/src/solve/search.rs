@@ -1,5 +1,6 @@
 //! The description of a field to solve, which all methods of solving it share.
 
+use super::ceiling::Ceiling;
 use crate::base::{Cell, Monitor};
 use crate::graph::{Graph, Orientation, Seed, Stepper};
 use crate::index::{GoalHeuristic, LandmarkBound};
@@ -27,6 +28,7 @@ pub(crate) struct FieldSearch<'a> {
     pub monitor: Option<&'a dyn Monitor>,
     /// The greatest distance wanted, slack included.
     pub limit: f64,
+    pub ceiling: Option<Ceiling<'a>>,
     pub goals: Goals<'a>,
     /// Leads the search towards the nearest of its goals. Only the cells on cheapest routes to
     /// that goal are then sure to be final.
@@ -58,6 +60,7 @@ impl<'a> FieldSearch<'a> {
             threads,
             monitor,
             limit,
+            ceiling: None,
             goals,
             heuristic,
             landmarks: None,

@@ -16,6 +16,7 @@ use crate::solve::{BucketQueue, NodePool, SearchResult, StepRun};
 const ROUNDING: f64 = 1e-13;
 
 /// Whether the distance `sum` is no more than `least`, but for rounding.
+#[inline]
 pub(crate) fn is_tight(sum: f64, least: f64) -> bool {
     sum <= least + least.abs() * ROUNDING && sum < f64::INFINITY
 }

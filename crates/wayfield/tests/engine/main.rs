@@ -16,6 +16,7 @@ mod layers;
 mod lines;
 mod links;
 mod movement;
+mod networks;
 mod options_that_meet;
 mod route_options;
 mod routes;

@@ -149,6 +149,20 @@ choice! {
     }
 }
 
+choice! {
+    /// Which pairs of places a network links.
+    #[derive(Default)]
+    Join, "join" {
+        /// Those whose catchments touch, unless the route between them passes through a third area.
+        #[default]
+        Neighbours = "neighbours",
+        /// The cheapest set that joins them all.
+        Tree = "tree",
+        /// Every pair.
+        All = "all",
+    }
+}
+
 impl Wrap {
     /// Whether the left and right edges are joined.
     #[inline]

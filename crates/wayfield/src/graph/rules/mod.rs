@@ -8,7 +8,7 @@ mod spacing;
 mod walk_table;
 
 pub(super) use check::HasLayers;
-pub use choices::{Charge, Corners, Hex, Knight, Moves, Ties, Walk, Wrap};
+pub use choices::{Charge, Corners, Hex, Join, Knight, Moves, Ties, Walk, Wrap};
 pub use compass::Compass;
 pub(super) use reach::{DerivedLayer, Reach};
 pub use spacing::Spacing;

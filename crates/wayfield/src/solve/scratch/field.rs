@@ -3,36 +3,35 @@
 //! A search that stops at its goal writes only a patch around its seeds. Clearing that patch, and
 //! not the whole field, keeps the next search's set-up from growing with the grid.
 
+use super::blocks::Blocks;
 use crate::base::{Buffer, Cell, Result, Shape, filled, on_axis, push};
 use crate::graph::STEPS;
 
-/// The side of the blocks that are wiped. The last one each way takes the remainder too, so no
-/// step leaps a block.
-const SIDE: usize = 32;
 /// The most rows or columns that a step spans.
 const LONGEST_STEP: usize = 2;
 /// Once this share of the blocks is marked, one pass over the whole field is as quick.
 const MOST_MARKED: usize = 6;
 
+/// Is given a block, and all the field's distances.
+pub(crate) type ReadBlock<'r> = dyn FnMut(Cell, &[f64]) -> Result<()> + 'r;
+
 pub(crate) struct ScratchField {
-    shape: Shape,
     pub distances: Buffer<f64>,
     /// Whether every distance is infinite, apart from patches that touch the `marked` blocks.
     is_known: bool,
     /// Whether each patch is joined by single steps. Any-angle distances may leap further.
     is_stepwise: bool,
-    blocks: Shape,
+    blocks: Blocks,
     marked: Vec<Cell>,
     is_marked: Vec<bool>,
 }
 
 impl ScratchField {
     pub fn new(shape: Shape) -> Result<Self> {
-        let blocks = Shape::new((shape.rows / SIDE).max(1), (shape.cols / SIDE).max(1));
+        let blocks = Blocks::of(shape);
         let (distances, is_marked) =
-            (Buffer::zeroed(shape.cells())?, filled(false, blocks.cells())?);
+            (Buffer::zeroed(shape.cells())?, filled(false, blocks.count.cells())?);
         Ok(Self {
-            shape,
             distances,
             is_known: false,
             is_stepwise: false,
@@ -43,7 +42,7 @@ impl ScratchField {
     }
 
     pub fn shape(&self) -> Shape {
-        self.shape
+        self.blocks.grid
     }
 
     /// Makes ready for a search that may start from or jump to `cells`, and tells whether every
@@ -53,33 +52,35 @@ impl ScratchField {
         cells: impl Iterator<Item = Cell>,
         is_stepwise: bool,
     ) -> Result<bool> {
-        let is_clear = std::mem::replace(&mut self.is_known, true) && self.wipe()?;
+        let most = 16 + self.blocks.count.cells() / MOST_MARKED;
+        let is_clear = std::mem::replace(&mut self.is_known, true) && self.wipe(most, None)?;
         self.is_stepwise = is_stepwise;
-        self.marked.drain(..).for_each(|block| self.is_marked[self.blocks.index(block)] = false);
-        let Shape { rows, cols } = self.blocks;
+        self.unmark();
         for cell in cells {
-            self.mark(Cell::new((cell.row / SIDE).min(rows - 1), (cell.col / SIDE).min(cols - 1)))?;
+            self.mark(self.blocks.holding(cell))?;
         }
         Ok(is_clear)
     }
 
-    /// Clears the blocks that the last search wrote, unless they are too many, and tells whether it
+    /// Clears the field, and first lets `read` see each block that the last search may have written.
+    /// If that fails, this field must be dropped.
+    pub fn drain(&mut self, read: &mut ReadBlock) -> Result<()> {
+        self.wipe(usize::MAX, Some(read)).map(|_| self.unmark())
+    }
+
+    /// Clears the blocks that the last search wrote, unless they are over `most`, and tells whether it
     /// did. The cells with a distance are connected to the seeds, so spreading from the seeds'
     /// blocks, across any seam, misses none.
-    fn wipe(&mut self) -> Result<bool> {
-        let (shape, blocks) = (self.shape, self.blocks);
-        let span =
-            |at: usize, count, len| at * SIDE..if at + 1 < count { (at + 1) * SIDE } else { len };
+    fn wipe(&mut self, most: usize, mut read: Option<&mut ReadBlock>) -> Result<bool> {
+        let Blocks { grid: shape, count: blocks } = self.blocks;
         let mut wiped = 0;
         while let Some(&block) = self.marked.get(wiped) {
-            if self.marked.len() > 16 + blocks.cells() / MOST_MARKED {
+            if self.marked.len() > most {
                 return Ok(false);
             }
             wiped += 1;
-            let (rows, cols) = (
-                span(block.row, blocks.rows, shape.rows),
-                span(block.col, blocks.cols, shape.cols),
-            );
+            read.as_mut().map_or(Ok(()), |read| read(block, &self.distances))?;
+            let (rows, cols) = self.blocks.span(block);
             let rim = if self.is_stepwise { LONGEST_STEP } else { usize::MAX };
             // Along each axis, whether a distance lay near the first side, anywhere, and near the last.
             let (mut by_row, mut by_col) = ([false; 3], [false; 3]);
@@ -114,8 +115,13 @@ impl ScratchField {
         Ok(true)
     }
 
+    fn unmark(&mut self) {
+        let count = self.blocks.count;
+        self.marked.drain(..).for_each(|block| self.is_marked[count.index(block)] = false);
+    }
+
     fn mark(&mut self, block: Cell) -> Result<()> {
-        match std::mem::replace(&mut self.is_marked[self.blocks.index(block)], true) {
+        match std::mem::replace(&mut self.is_marked[self.blocks.count.index(block)], true) {
             true => Ok(()),
             false => push(&mut self.marked, block),
         }

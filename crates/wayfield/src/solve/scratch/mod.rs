@@ -1,6 +1,7 @@
 //! The memory that route searches work in. It is kept between queries, so that a short route
 //! allocates nothing but its result.
 
+mod blocks;
 mod bucket_queue;
 mod dense_nodes;
 mod field;
@@ -8,9 +9,10 @@ mod node_pool;
 mod state_pool;
 mod step_run;
 
+pub(crate) use blocks::Blocks;
 pub(crate) use bucket_queue::{BucketQueue, TIE};
 pub(crate) use dense_nodes::DenseNodes;
-pub(crate) use field::ScratchField;
+pub(crate) use field::{ReadBlock, ScratchField};
 pub(crate) use node_pool::{Node, NodePool};
 pub(crate) use state_pool::StatePool;
 pub(crate) use step_run::StepRun;

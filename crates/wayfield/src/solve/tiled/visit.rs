@@ -4,12 +4,13 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
 use super::tiles::{links_in, relax_tile};
-use crate::base::{Result, push, vectorized};
+use crate::base::{Cell, Result, push, vectorized};
 use crate::graph::{Orientation, Planes, Scheme};
 use crate::index::LandmarkBound;
 use crate::kernel::{
     Dirty, Distance, PendingTile, SharedField, Sides, Tile, Tiling, Visit, VisitResults,
 };
+use crate::solve::ceiling::Ceiling;
 use crate::solve::search::FieldSearch;
 use crate::tile::{Lane, TileBuffer, Window};
 
@@ -31,6 +32,7 @@ pub(crate) struct Visitor<'g, T, const N: usize> {
     orientation: Orientation,
     tiling: Tiling,
     landmarks: Option<&'g LandmarkBound>,
+    ceiling: Option<Ceiling<'g>>,
     level: Level,
     /// Whether other threads' visits may have to be [combined](Self::wake_if_overtaken) with these.
     has_rivals: bool,
@@ -44,7 +46,7 @@ pub(crate) struct Visitor<'g, T, const N: usize> {
 
 impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
     pub fn new(search: &FieldSearch<'g>, tiling: Tiling) -> Self {
-        let FieldSearch { graph, orientation, landmarks, .. } = *search;
+        let FieldSearch { graph, orientation, landmarks, ceiling, .. } = *search;
         let [fallen, tile, spare] = [const { TileBuffer::new() }; 3];
         let (planes, level) = (Planes::new(graph, orientation), graph.tuning.level);
         Self {
@@ -52,6 +54,7 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
             orientation,
             tiling,
             landmarks,
+            ceiling,
             level,
             has_rivals: search.threads > 1 && graph.properties.any_angle.is_some(),
             prefetched: None,
@@ -148,6 +151,9 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         for link in links_in(self.planes.graph(), &self.tiling, tile, self.orientation) {
             let key = D::PRECISION.sum(field.get(link.from).to_f64(), link.cost);
             if key <= limit
+                && self
+                    .ceiling
+                    .is_none_or(|it| it.admits(self.planes.graph().shape.index(link.to), key))
                 && let old = field.lower(link.to, D::from_f64(key)).to_f64()
                 && key < old
             {
@@ -238,30 +244,44 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         }
     }
 
-    /// The least sum of a distance that fell and the bound on the rest of the way, among the cells
-    /// that this tile shares with the one so many tiles `down` and `across`.
-    fn least_total(
+    /// The cells whose distances fell, with those distances, among the cells that this tile shares
+    /// with the one so many tiles `down` and `across`.
+    #[inline(always)]
+    fn fallen_on_side(
         &self,
-        bound: &LandmarkBound,
         window: &Window,
-        down: isize,
-        across: isize,
-    ) -> f64 {
+        (down, across): (isize, isize),
+    ) -> impl Iterator<Item = (Cell, f64)> {
         let part = |side: isize, len: usize| match side {
             0 => 0..len,
             ..0 => 0..self.tiling.shared,
             1.. => len - self.tiling.shared..len,
         };
-        let mut least = f64::INFINITY;
-        for row in part(down, window.rows.end) {
-            for col in part(across, window.cols.end) {
-                let distance = self.fallen.rows()[row][col];
-                if distance < T::NEVER {
-                    least = least.min(distance.into() + bound.at(window.cell(row, col)));
-                }
-            }
-        }
-        least
+        let (cols, fallen) = (part(across, window.cols.end), self.fallen.rows());
+        let cells = part(down, window.rows.end)
+            .flat_map(move |row| cols.clone().map(move |col| (row, col)));
+        cells
+            .filter(|&(row, col)| fallen[row][col] < T::NEVER)
+            .map(|(row, col)| (window.cell(row, col), fallen[row][col].into()))
+    }
+
+    /// The least sum of such a distance and the bound on the rest of the way.
+    fn least_total(&self, bound: &LandmarkBound, window: &Window, side: (isize, isize)) -> f64 {
+        let totals = self.fallen_on_side(window, side).map(|(cell, it)| it + bound.at(cell));
+        totals.fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether any such distance, counted from `base`, is under the `ceiling`.
+    fn is_any_under(
+        &self,
+        ceiling: Ceiling,
+        window: &Window,
+        side: (isize, isize),
+        base: f64,
+    ) -> bool {
+        let shape = self.planes.graph().shape;
+        self.fallen_on_side(window, side)
+            .any(|(cell, it)| ceiling.admits(shape.index(cell), base + it))
     }
 
     /// Lists the tiles that share a border cell whose distance fell. `by_col` is the least such
@@ -278,11 +298,12 @@ impl<'g, T: Lane, const N: usize> Visitor<'g, T, N> {
         let mut wake = |rows, cols, least: T, sides| {
             if least < T::NEVER
                 && let Some(tile) = self.tiling.beside(tile, rows, cols)
+                && self.ceiling.is_none_or(|it| self.is_any_under(it, window, (rows, cols), base))
             {
                 let key = base + least.into();
                 let rank = self
                     .landmarks
-                    .map_or(key, |it| base + self.least_total(it, window, rows, cols));
+                    .map_or(key, |it| base + self.least_total(it, window, (rows, cols)));
                 woken.push(PendingTile { tile, key, sides, rank });
             }
         };

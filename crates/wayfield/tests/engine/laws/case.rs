@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use wayfield::{
-    Cell, Compass, Error, Grid, Monitor, Moves, Result, Route, Routed, Shape, Source, Ties, Tuning,
-    TurnCost,
+    Cell, Compass, Error, Grid, Join, Monitor, Moves, Result, Route, Routed, Shape, Source, Ties,
+    Tuning, TurnCost,
 };
 use wayfield_testkit::{
     Rng, Turning, World, pick, random_cell, random_world_of, rough_world, with_links,
@@ -25,10 +25,12 @@ pub enum Kind {
     AllRoutes,
     Matrix,
     Corridor,
+    /// The costs of the links between all pairs of its starts and goals.
+    Network,
 }
 
 impl Kind {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::FieldFrom,
         Self::FieldTo,
         Self::Route,
@@ -37,6 +39,7 @@ impl Kind {
         Self::AllRoutes,
         Self::Matrix,
         Self::Corridor,
+        Self::Network,
     ];
 
     pub fn is_field(self) -> bool {
@@ -148,7 +151,7 @@ impl Case {
                 (case.by_angle, case.facings) = (by_angle, [facing, arrive_facing]);
             }
         }
-        if rng.u8(..4) == 0 {
+        if rng.u8(..4) == 0 && kind != Kind::Network {
             case.add_overlay(rng);
         }
         case
@@ -208,6 +211,7 @@ impl Case {
                 self.closest && (is_more || self.is_any_angle())
             }
             Error::BadRule { rule: "closest", .. } => self.by_angle.is_some(),
+            Error::BadRule { rule: "moves", .. } => self.kind == Kind::Network,
             _ => false,
         }
     }
@@ -257,7 +261,27 @@ impl Case {
                 Ok(corridor) => numbers(corridor.costs()),
                 Err(_) => numbers(&vec![INF; grid.shape().cells()]),
             },
+            Kind::Network => numbers(&self.network_costs(grid, monitor)?),
         })
+    }
+
+    /// A network's costs as a matrix. Its mosaic is solved too, and must hold its routes.
+    fn network_costs(&self, grid: &Grid, monitor: Option<Arc<dyn Monitor>>) -> Result<Vec<f64>> {
+        let monitor = monitor.unwrap_or(Arc::new(|_| std::ops::ControlFlow::Continue(())));
+        let places = [&self.starts[..], &self.goals].concat();
+        let query = grid.network(&places).join(Join::All).limit(self.limit).snap(self.snap);
+        let network = query.threads(1).monitor(monitor.clone()).solve()?;
+        let mosaic = network.mosaic().threads(1).monitor(monitor).solve()?;
+        let mut cells = network.routes().iter().flat_map(Route::cells);
+        assert!(cells.all(|&cell| mosaic[grid.shape().index(cell)] == 0.0));
+        let mut costs = vec![INF; places.len().pow(2)];
+        for (&(from, to), &cost) in network.pairs().iter().zip(network.costs()) {
+            costs[from * places.len() + to] = cost;
+            if network.is_two_way() {
+                costs[to * places.len() + from] = cost;
+            }
+        }
+        Ok(costs)
     }
 
     fn answer(&self, routed: Routed) -> Answer {

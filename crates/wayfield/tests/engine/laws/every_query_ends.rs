@@ -121,6 +121,7 @@ fn long_queries(side: usize, moves: Moves) -> Vec<Case> {
     };
     let (route, shut_in) = (|| of_kind(Kind::Route), || vec![place(side - 1, side - 1)]);
     let mut cases = Kind::ALL.map(of_kind).to_vec();
+    cases.retain(|case| moves != Moves::Any || case.kind != Kind::Network);
     cases.extend([
         Case { via: vec![place(side - 1, 0)], ..route() },
         Case { limit: 1e9, ..route() },
@@ -142,7 +143,7 @@ fn the_work_of_a_long_query_does_not_grow_with_the_size_of_its_values() {
     let mut all_calls = 0;
     for (at, case) in MOVES.iter().flat_map(|&moves| long_queries(400, moves)).enumerate() {
         // These call the monitor by the clock. Their searches are those of the other kinds.
-        if matches!(case.kind, Kind::Routes | Kind::AllRoutes | Kind::Matrix) {
+        if matches!(case.kind, Kind::Routes | Kind::AllRoutes | Kind::Matrix | Kind::Network) {
             continue;
         }
         let calls = solve_within(&case, usize::MAX).1;

@@ -45,7 +45,11 @@ impl Idle {
         let (kind, has_steps) = (case.kind, !case.is_any_angle());
         let is_for_routes = kind.takes_route_options();
         match self {
-            Self::Limit if is_for_routes || kind.is_field() || kind == Kind::Matrix => {
+            Self::Limit
+                if is_for_routes
+                    || kind.is_field()
+                    || matches!(kind, Kind::Matrix | Kind::Network) =>
+            {
                 let costs =
                     answers.iter().map(|it| it.route.as_ref().map_or(it.total, Route::cost));
                 let most = costs.filter(|cost| cost.is_finite()).reduce(f64::max)?;

@@ -1,0 +1,20 @@
+//! Networks: which places to link, a route for each link, and one map of all their corridors.
+//!
+//! [`touching`] or [`nearest`] proposes pairs, each with a bound on its cost. [`links`] then finds
+//! their routes, by one search from each place that goes no further than its own pairs need.
+//! [`mosaic`] searches as locally, under a [ceiling](crate::solve::Ceiling).
+
+mod links;
+mod merge;
+mod mosaic;
+mod nearest;
+mod pair;
+mod patch;
+mod query;
+mod result;
+mod stage;
+mod touching;
+
+pub use mosaic::MosaicQuery;
+pub use query::NetworkQuery;
+pub use result::Network;
