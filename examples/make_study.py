@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Invent the island's land cover, rivers, roads, clinics, people and districts, in `island/`.
+"""Invent the island's land cover, rivers, roads, clinics, people, districts and reserves.
 
-Each file has its own reference system, as such files do. It reads `island.tif`, which `make.py`
-draws. Needs scipy, scikit-image, rasterio and GeoPandas.
+Each file in `island/` has its own reference system, as such files do. It reads `island.tif`, which
+`make.py` draws. Needs scipy, scikit-image, rasterio and GeoPandas.
 """
 
 from __future__ import annotations
@@ -33,6 +33,14 @@ class,label,speed,mode
 {TRACK},track,5,walking
 {ROAD},road,12,motorized
 """
+RESISTANCE = f"""\
+class,label,cost
+{FARMLAND},farmland,8
+{SCRUB},scrub,2
+{FOREST},forest,1
+{ROCK},bare rock,15
+{MARSH},marsh,4
+"""
 # Places are (row, col) on the elevation model.
 VILLAGES = {
     "Cove": (205, 170),
@@ -52,6 +60,17 @@ ROADS = [
 ]
 SPRINGS = {"Long Water": (135, 135), "Mill Brook": (150, 300), "Cold Beck": (190, 232)}
 DISTRICTS = {"Westside": (150, 110), "Uplands": (90, 250), "Eastmouth": (170, 360)}
+RESERVES = {
+    "Alder Carr": (140, 62),
+    "Birch Wood": (72, 165),
+    "Crow Hill": (128, 128),
+    "Deer Park": (196, 140),
+    "Elm Dale": (70, 268),
+    "Fern Slope": (188, 235),
+    "Gorse Bank": (135, 305),
+    "Hazel Point": (125, 385),
+    "Ivy Cliff": (205, 330),
+}
 
 with rasterio.open(HERE / "island.tif") as dem:
     HEIGHT, TRANSFORM, CRS, BOUNDS = dem.read(1, masked=True), dem.transform, dem.crs, dem.bounds
@@ -112,9 +131,25 @@ def people(cover: NDArray[np.uint8]) -> NDArray[np.float32]:
     return np.asarray((ndimage.gaussian_filter(centres, 5) + farms) * ~IS_SEA, np.float32)
 
 
+def save_reserves() -> None:
+    """Each reserve has a wavy outline round its centre."""
+    rng, angles = np.random.default_rng(5), np.linspace(0, 2 * np.pi, 24, endpoint=False)
+
+    def outline(centre: tuple[int, int]) -> Any:
+        waves = sum(0.17 * np.sin(turns * angles + 7 * rng.random()) for turns in (2, 3, 5))
+        radii = rng.uniform(7, 13) * (1 + waves)
+        return shapely.Polygon(xy(centre + (radii * [np.sin(angles), np.cos(angles)]).T))
+
+    shapes = [outline(centre) for centre in RESERVES.values()]
+    frame = gpd.GeoDataFrame({"name": [*RESERVES]}, geometry=shapes, crs=CRS).to_crs("EPSG:4326")
+    frame.to_file(FOLDER / "reserves.geojson", RFC7946=True, COORDINATE_PRECISION=5)
+
+
 def main() -> None:
     FOLDER.mkdir(exist_ok=True)
     (FOLDER / "speeds.csv").write_text(SPEEDS)
+    (FOLDER / "resistance.csv").write_text(RESISTANCE)
+    save_reserves()
     cover = land_cover()
     save_raster("landcover.tif", cover, "EPSG:4326", 0.0005)
     save_raster("people.tif", people(cover), "EPSG:3857", 150, resampling=Resampling.sum)

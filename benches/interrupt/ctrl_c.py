@@ -102,6 +102,8 @@ CALLS: dict[str, Callable[[Scene], Call]] = {
     "all routes": lambda it: functools.partial(it.grid.all_routes, it.starts, it.goals),
     "matrix": lambda it: functools.partial(it.grid.matrix, it.starts, it.goals),
     "corridor": lambda it: on_one_thread(it.grid.corridor, *it.ends),
+    "network": lambda it: functools.partial(it.grid.network, it.ends),
+    "mosaic": lambda it: on_one_thread(it.grid.network(it.ends).mosaic),
     "plan": Scene.long_plan,
     "plan, endless": lambda _: endless_plan(),
     "crowd": lambda it: it.grid.replace(moves=8).crowd(it.starts, it.goals).step,
@@ -128,6 +130,7 @@ COMMANDS = {
     "all routes": "route --from {start} --from {goal} --all-pairs",
     "matrix": "matrix --from {start} --to {goal}",
     "corridor": "corridor --from {start} --to {goal}",
+    "network": "network --places {start} --places {goal}",
 }
 
 

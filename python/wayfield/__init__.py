@@ -17,6 +17,7 @@ from ._corridor import Corridor
 from ._crowd import Crowd
 from ._grid import Field, Grid
 from ._native import AT_SOURCE, BY_LINK, STEPS, UNREACHED, __version__
+from ._network import Network
 from ._outputs import Coverage, Polygons
 from ._plan import Plan
 from ._read import read
@@ -34,6 +35,7 @@ __all__ = [
     "Crowd",
     "Field",
     "Grid",
+    "Network",
     "Plan",
     "Polygons",
     "Route",

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 class Corridor:
     """For each cell, the cost of the best route from a start to a goal that passes through it.
 
-    `Grid.corridor` makes one. ``np.asarray(corridor)`` is `distance`, and Jupyter shows a picture.
+    `Grid.corridor` makes one, and `Network.mosaic` one of the detours from all its links.
+    ``np.asarray(corridor)`` is `distance`, and Jupyter shows a picture.
 
     >>> corridor = wayfield.Grid(np.ones((2, 3), bool)).corridor((0, 0), (0, 2))
     >>> corridor.distance
@@ -37,6 +38,8 @@ class Corridor:
     _distance: NDArray[np.float64]
     _cost: float
     _snapped: dict[Cell, Cell]
+    # For a mosaic, the greatest detour that was solved.
+    _within: float | None = None
 
     @classmethod
     def _solve(cls, grid: GridBase, request: Request) -> Corridor | None:
@@ -47,6 +50,20 @@ class Corridor:
         self = cls.__new__(cls)
         self._grid, self._distance, self._cost, self._snapped = grid, *found[:2], dict(found[2])
         self._marks = [places.moved(self._snapped) for places in request[:2]]
+        return self
+
+    @classmethod
+    def _of_mosaic(
+        cls,
+        grid: GridBase,
+        detours: NDArray[np.float64],
+        within: float,
+        places: Places,
+        snapped: dict[Cell, Cell],
+    ) -> Corridor:
+        self = cls.__new__(cls)
+        self._grid, self._distance, self._cost, self._snapped = grid, detours, 0.0, snapped
+        self._marks, self._within = [places.moved(snapped)], within
         return self
 
     def __init__(self) -> None:
@@ -87,7 +104,7 @@ class Corridor:
         return Polygons._of(lambda target: self._write(grid, target))
 
     def _write(self, grid: _native.Grid, target: Target) -> bytes:
-        return _native.write_corridor(grid, target, self._distance, self._marks)
+        return _native.write_corridor(grid, target, self._distance, self._marks, self._within)
 
     def _repr_png_(self) -> bytes:
         return self._write(self._grid._native, (None, "png"))

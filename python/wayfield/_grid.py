@@ -18,6 +18,7 @@ from ._field import FieldBase, FieldRequest
 from ._grid_base import GridBase, Request
 from ._inputs import walk_rule
 from ._layers import as_layer
+from ._network import Join, Network
 from ._outputs import Amount, OutputOptions, presenting
 from ._places import Places, PlacesLike, as_cells, as_places, as_sources
 from ._plan import Plan, as_seed
@@ -494,6 +495,33 @@ class Grid(GridBase):
         if (corridor := Corridor._solve(self, request)) is None:
             self._warn_of_corners("route", request, 0)
         return corridor
+
+    def network(
+        self,
+        places: PlacesLike,
+        *,
+        join: Join = "neighbours",
+        limit: Amount | None = None,
+        keep: int | None = None,
+        snap: float = 0,
+        threads: int | None = None,
+    ) -> Network:
+        """Links points or areas, by the cheapest routes from edge to edge.
+
+        Args:
+            places: In any form that `field_from` takes but a boolean mask; or an array of the
+                grid's shape, in which each whole number from 1 is an area.
+            join: "neighbours" links those whose catchments touch, unless their route passes
+                through a third area. "tree" is the cheapest set that joins them all. "all" is
+                every pair.
+            limit: Leaves out the links that cost more.
+            keep: Keeps only so many of each place's links, the cheapest.
+            snap: Moves a blocked point to the nearest open cell within this length.
+            threads: The most threads to use; all cores by default.
+        """
+        found = as_places("places", places, self._native, takes_labels=True)
+        request = self._request((found, None), {"limit": limit, "snap": snap}, threads)
+        return Network._solve(self, request, join, keep)
 
     def plan(
         self,

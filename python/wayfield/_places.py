@@ -118,8 +118,17 @@ class Places(NamedTuple):
         return labelled
 
 
-def as_places(name: str, places: object, grid: _native.Grid, needs: _Needs = "open") -> Places:
-    """The places in the argument `name`. A mask that lacks what it `needs` is warned of."""
+def as_places(
+    name: str,
+    places: object,
+    grid: _native.Grid,
+    needs: _Needs = "open",
+    takes_labels: bool = False,
+) -> Places:
+    """The places in the argument `name`. A mask that lacks what it `needs` is warned of.
+
+    With `takes_labels`, a grid of whole numbers is an area for each, as a mask raster is.
+    """
     if is_plain_cell(places):
         return Places(_on_grid(np.array((places,), np.int64), grid))
     if isinstance(places, _TEXT):
@@ -131,6 +140,8 @@ def as_places(name: str, places: object, grid: _native.Grid, needs: _Needs = "op
         if not all(isinstance(place, _TEXT) for place in places):
             raise ValueError(f"{name} mixes text and cells; write a cell as 'cell:ROW,COL'")
         return _found(places, grid)
+    if takes_labels and isinstance(places, np.ma.MaskedArray) and places.shape[-1:] != (2,):
+        places = places.filled(0)
     array, shape = as_array(name, places), grid.shape
     fits = array.shape in (shape, file_shape(grid))
     if array.dtype.kind == "b":
@@ -146,8 +157,25 @@ def as_places(name: str, places: object, grid: _native.Grid, needs: _Needs = "op
             _notes.warn([f"the mask of {name} gives no place: {why}"])
         return Places(cells, is_mask=True)
     if fits and array.shape[1] != 2:
+        if takes_labels:
+            return _labelled_areas(name, array, grid)
         raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
     return Places(_on_grid(as_pairs(name, array), grid))
+
+
+def _labelled_areas(name: str, labels: NDArray[Any], grid: _native.Grid) -> Places:
+    """An area for each number but 0 and NaN, in rising order."""
+    indices = np.flatnonzero((labels != 0) & (labels == labels))
+    values = labels.ravel()[indices]
+    if len(bad := indices[(values < 0) | (values >= 2**31) | (values != np.floor(values))]):
+        cell = divmod(int(bad[0]), labels.shape[1])
+        raise ValueError(
+            f"{name} has {labels[cell]} at {cell}; mark each area with a whole number from 1"
+        )
+    cells = np.column_stack(np.divmod(indices[np.argsort(values, kind="stable")], labels.shape[1]))
+    numbers, counts = np.unique(values.astype(np.int64), return_counts=True)
+    sizes = zip(counts.tolist(), numbers.tolist(), strict=True)
+    return Places(_on_grid(cells, grid), features=[(n, True, str(it), it) for n, it in sizes])
 
 
 def as_cells(name: str, places: object, grid: _native.Grid) -> NDArray[np.int64] | None:

@@ -13,7 +13,7 @@ import pytest
 import wayfield
 
 SEEDS = int(os.environ.get("WAYFIELD_SEEDS", "600"))
-KINDS = ["grid", "field", "updated", "route", "routes", "field route", "corridor"]
+KINDS = ["grid", "field", "updated", "route", "routes", "field route", "corridor", "network"]
 FACTS = ["cost", "length", "arrived", "start_index", "goal_index", "facing"]
 
 
@@ -97,6 +97,9 @@ def random_result(rng, kind):
         return grid
     if kind == "corridor":
         return grid.corridor(cells(2), cells(1), snap=snap)
+    if kind == "network":
+        options = some(join=rng.choice(["tree", "all"]), keep=1, limit=30)
+        return grid.network(cells(4), snap=100, **options)
     if kind in ("route", "routes"):
         options = some(via=cells(1), closest=True, turn_cost=1.5, ties="fewest_turns")
         options |= some(blocked_ends=True, limit=30)
@@ -127,6 +130,9 @@ def contents(result):
         parts["waypoints"] = result.waypoints()
     elif isinstance(result, wayfield.Field):
         parts = read("distance", "direction", "nearest", "snapped")
+    elif isinstance(result, wayfield.Network):
+        parts = read("pairs", "costs", "groups", "snapped")
+        parts |= {"routes": [*map(contents, result.routes)], "mosaic": contents(result.mosaic(9))}
     else:
         parts = read("distance", "cost", "snapped")
     return comparable(parts)
@@ -155,6 +161,9 @@ def check_copies(rng, result, is_exact):
 def check_json(result, path):
     result.save(path)
     saved = json.loads(path.read_text())
+    if isinstance(result, wayfield.Network):
+        assert [it["cost"] for it in saved] == result.costs.tolist()
+        return
     if not isinstance(result, wayfield.Route):
         rows = np.asarray(result, float).tolist()
         assert saved == [[None if it == np.inf else it for it in row] for row in rows]

@@ -63,3 +63,10 @@ def test_dijkstra3d_agrees_on_every_volume(compare, capsys, monkeypatch):
     volumes = importlib.import_module("volumes")
     assert volumes.main() == 0
     assert capsys.readouterr().out.count(", 26 |") == len(volumes.VOLUMES)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads its peak memory from /proc")
+def test_a_network_agrees_with_a_whole_corridor(compare, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["networks.py", "--size=128", "--areas=20", "--seeds=1"])
+    importlib.import_module("networks").main()
+    assert "| 20 |" in capsys.readouterr().out

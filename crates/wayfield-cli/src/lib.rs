@@ -59,6 +59,7 @@ fn dispatch(command: &Command, terminal: Terminal) -> Result<Outcome> {
         Command::Field(args) => commands::field::run(args, terminal),
         Command::Route(args) => commands::route::run(args, terminal),
         Command::Matrix(args) => commands::matrix::run(args, terminal),
+        Command::Network(args) => commands::network::run(args, terminal),
         Command::Plan(args) => commands::plan::run(args, terminal),
         Command::Scen(args) => commands::scen::run(args, terminal),
         Command::Corridor(args) => commands::corridor::run(args, terminal),

@@ -105,7 +105,8 @@ impl Outputs {
         };
         let shape = map.file_shape();
         let mut text = Vec::new();
-        if self.kind == Kind::Matrix || (shape.cols <= cols && shape.rows <= SCREENS * rows) {
+        let is_table = matches!(self.kind, Kind::Matrix | Kind::Network);
+        if is_table || (shape.cols <= cols && shape.rows <= SCREENS * rows) {
             map.write(format, product, &mut text)?;
         }
         if !text.is_empty()
@@ -114,7 +115,7 @@ impl Outputs {
             return Ok(io::stdout().write_all(&text)?);
         }
         writeln!(io::stdout(), "{}", summary())?;
-        let example = if self.kind == Kind::Matrix { "csv" } else { "png" };
+        let example = if is_table { "csv" } else { "png" };
         terminal.note(&format!(
             "the rest would not fit the terminal; write it to a file, as with -o result.{example}"
         ));

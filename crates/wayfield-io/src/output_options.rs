@@ -37,6 +37,17 @@ pub enum Margin {
     Distance(Amount),
 }
 
+impl Margin {
+    /// The distance that it is, as the margin of a mosaic must be.
+    pub fn of_mosaic(self) -> Result<Amount> {
+        let Self::Distance(amount) = self else {
+            let why = format!("the margin of a mosaic must be a distance, not {self}");
+            return Err(Error::invalid(why).help("its links differ in cost; give one such as 500"));
+        };
+        Ok(amount)
+    }
+}
+
 impl FromStr for Margin {
     type Err = Error;
 

@@ -24,10 +24,6 @@ use crate::{errors, interrupt};
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Grid(pub Map<'static>);
 
-/// Owns the memory of an array of distances to walls.
-#[pyclass(frozen, module = "wayfield._native")]
-struct Distances(wayfield::Buffer<f64>);
-
 impl Grid {
     pub fn engine(&self) -> &wayfield::Grid<'static> {
         self.0.grid()
@@ -249,8 +245,7 @@ impl Grid {
         let grid = self.engine().clone();
         let distances =
             interrupt::run_over(py, grid.shape().cells(), move || grid.wall_distance())?;
-        let owner = Bound::new(py, Distances(distances))?;
-        crate::memory::view(&owner, self.engine().shape(), |owner| Ok(&*owner.0))
+        crate::memory::owning_view(py, distances, self.engine().shape())
     }
 
     fn open_cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<bool>>> {

@@ -19,6 +19,7 @@ mod grid;
 mod interrupt;
 mod layer;
 mod memory;
+mod network;
 mod output;
 mod places;
 mod points;
@@ -58,6 +59,7 @@ mod _native {
         field::{Field, solve_field},
         grid::{Grid, floor_tops},
         layer::check_integer_layer,
+        network::Network,
         output::{density, write_corridor, write_routes, write_values},
         places::find_places,
         raster::{

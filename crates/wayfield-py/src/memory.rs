@@ -105,3 +105,16 @@ where
     array.try_readwrite()?.make_nonwriteable();
     Ok(array)
 }
+
+/// Keeps the memory of an array of floats.
+#[pyclass(frozen, module = "wayfield._native")]
+struct Floats(wayfield::Buffer<f64>);
+
+/// A read-only array that takes over `values`.
+pub(crate) fn owning_view(
+    py: Python<'_>,
+    values: wayfield::Buffer<f64>,
+    shape: Shape,
+) -> PyResult<Bound<'_, PyArray2<f64>>> {
+    view(&Bound::new(py, Floats(values))?, shape, |owner| Ok(&*owner.0))
+}

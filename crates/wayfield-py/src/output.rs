@@ -50,9 +50,14 @@ pub(crate) fn write_corridor(
     target: Target,
     costs: &Bound<'_, PyArray2<f64>>,
     places: Vec<Places<'_>>,
+    mosaic_within: Option<f64>,
 ) -> PyResult<Py<PyBytes>> {
     let (py, costs, marks) = (costs.py(), Lent::new(costs)?, marks(grid, places)?);
-    write(py, grid, target, Product::Corridor(costs.as_ref(), &marks))
+    let product = match mosaic_within {
+        Some(within) => Product::Mosaic(costs.as_ref(), &marks, within),
+        None => Product::Corridor(costs.as_ref(), &marks),
+    };
+    write(py, grid, target, product)
 }
 
 fn marks(grid: &Grid, places: Vec<Places<'_>>) -> PyResult<Vec<Place>> {

@@ -3,7 +3,7 @@
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
-use wayfield::{Buffer, Routed};
+use wayfield::Routed;
 use wayfield_io::Place;
 
 use crate::cells::{self, Cells, Pair};
@@ -125,10 +125,6 @@ pub(crate) fn matrix<'py>(
     PyArray1::from_vec(py, matrix.into_costs()).reshape([shape.rows, shape.cols])
 }
 
-/// Keeps a corridor's memory for the array over it.
-#[pyclass(frozen, module = "wayfield._native")]
-struct Costs(Buffer<f64>);
-
 /// The costs, the least of them, and the places that were snapped.
 type Corridor<'py> = (Bound<'py, PyArray2<f64>>, f64, Vec<(Pair, Pair)>);
 
@@ -142,8 +138,7 @@ pub(crate) fn corridor<'py>(
     let Ok(corridor) = interrupt::run(py, || query.solve())? else { return Ok(None) };
     let (shape, least) = (corridor.shape(), corridor.least());
     let snapped = cells::moves(corridor.snapped().iter().map(|(_, moved)| moved))?;
-    let owner = Bound::new(py, Costs(corridor.into_buffer()))?;
-    Ok(Some((memory::view(&owner, shape, |costs| Ok(&costs.0[..]))?, least, snapped)))
+    Ok(Some((memory::owning_view(py, corridor.into_buffer(), shape)?, least, snapped)))
 }
 
 /// Refuses the ends of a corridor if it would join a place to itself.

@@ -59,6 +59,9 @@ mod manual {
 
     #[doc = include_str!("../../../docs/many-units.md")]
     struct ManyUnits;
+
+    #[doc = include_str!("../../../docs/networks.md")]
+    struct Networks;
 }
 
 /// The same pages as they were released.

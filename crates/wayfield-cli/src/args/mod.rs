@@ -1,6 +1,7 @@
 //! The command line. The doc comments here are its help.
 
 mod grid;
+mod network;
 mod output;
 mod plan;
 mod rules;
@@ -15,6 +16,7 @@ use wayfield::{Compass, Ties};
 use wayfield_io::{Amount, Format, Margin};
 
 pub use grid::{GridArgs, ReadArgs};
+pub use network::NetworkArgs;
 use output::OutputArgs;
 pub use plan::PlanArgs;
 pub use rules::rule_flags;
@@ -67,6 +69,9 @@ pub enum Command {
     /// The cost from each of some places to each of others
     #[command(after_help = PLACES)]
     Matrix(MatrixArgs),
+    /// Links between points or areas, and one map of their corridors
+    #[command(after_help = PLACES)]
+    Network(NetworkArgs),
     /// Paths that bring many units to their goals, without collisions
     Plan(PlanArgs),
     /// What a file holds: its format, shape, values and coordinates
@@ -233,6 +238,7 @@ pub struct JobArgs {
     /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png, and polygons in .gpkg
     /// or .geojson. Routes: .gpkg .geojson .json .csv .txt .png .tif. Matrices: .csv .json .npy .txt.
     /// Fields of volumes: .npy .nii .nii.gz .png. Plans: .csv .json .txt .png.
+    /// Networks: .gpkg .geojson .json .csv .txt .png.
     /// A GeoPackage keeps its other layers, and FILE.gpkg:LAYER names ours
     #[arg(short, long, value_name = "FILE")]
     pub output: Vec<PathBuf>,

@@ -6,6 +6,7 @@ pub mod field;
 pub mod info;
 pub mod matrix;
 pub mod maze;
+pub mod network;
 pub mod plan;
 pub mod route;
 pub mod scen;

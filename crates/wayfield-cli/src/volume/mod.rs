@@ -11,7 +11,7 @@ use clap::{ArgMatches, CommandFactory};
 use wayfield_io::{Error, Result, is_volume};
 
 use crate::Outcome;
-use crate::args::{Cli, Command};
+use crate::args::{Cli, Command, CorridorArgs, NetworkArgs, PlanArgs};
 use crate::terminal::Terminal;
 
 /// The arguments that volumes take, by their ids. All others are refused.
@@ -52,11 +52,12 @@ pub fn run(command: &Command, matches: &ArgMatches, terminal: Terminal) -> Optio
         Command::Field(args) if args.job.grid.is_volume() => &|| commands::field(args, terminal),
         Command::Route(args) if args.job.grid.is_volume() => &|| commands::route(args, terminal),
         Command::Matrix(args) if args.job.grid.is_volume() => &|| commands::matrix(args, terminal),
-        Command::Corridor(args) if args.job.grid.is_volume() => {
-            &|| Err(Error::invalid("corridor is not for volumes"))
-        }
-        Command::Plan(args) if args.job.grid.is_volume() => {
-            &|| Err(Error::invalid("plan is not for volumes"))
+        Command::Corridor(CorridorArgs { job, .. })
+        | Command::Network(NetworkArgs { job, .. })
+        | Command::Plan(PlanArgs { job, .. })
+            if job.grid.is_volume() =>
+        {
+            &|| Err(Error::invalid(format!("{name} is not for volumes")))
         }
         Command::Info(args) if is_volume(&args.file) => &|| commands::info(args),
         Command::Scen(args)

@@ -9,6 +9,7 @@ mod ground;
 mod hexagons;
 mod key;
 mod labels;
+mod network;
 mod plan;
 mod routes;
 mod scale;
@@ -17,6 +18,7 @@ mod slices;
 mod view;
 
 pub(crate) use field::field;
+pub(crate) use network::network;
 pub(crate) use plan::plan;
 pub(crate) use routes::routes;
 #[cfg(feature = "volumes")]

@@ -2,11 +2,12 @@
 
 mod density;
 mod line;
+mod network;
 mod values;
 
 use std::sync::Arc;
 
-use wayfield::{Cell, Plan, Point, Route};
+use wayfield::{Cell, Network, Plan, Point, Route};
 
 pub use self::values::Values;
 pub(crate) use self::values::{OutputRaster, Subject};
@@ -29,6 +30,10 @@ pub enum Product<'a> {
     Matrix(&'a [f64], &'a [Place], &'a [Place]),
     /// The costs of a corridor, and the places that a picture marks.
     Corridor(&'a [f64], &'a [Place]),
+    /// The links of a network, and its places.
+    Network(&'a Network<'a>, &'a [Place]),
+    /// The detours of a network's mosaic, its places, and the greatest detour that was solved.
+    Mosaic(&'a [f64], &'a [Place], f64),
     /// How many of these routes pass each cell.
     Density(&'a [Trip<'a>]),
     /// A table of coverage.
@@ -60,6 +65,8 @@ pub struct Trip<'a> {
     pub line: Option<&'a [Point]>,
     /// Whether its summary and files tell the heading that the route ends with.
     pub shows_facing: bool,
+    /// The number of its group, if it is a link of a network.
+    pub group: Option<usize>,
 }
 
 impl<'a> From<&'a Route> for Trip<'a> {
@@ -113,7 +120,10 @@ impl Trip<'_> {
             ("to".into(), text(self.to)),
             ("cost".into(), self.cost().map_or(Attribute::Null, Attribute::Real)),
             ("length".into(), self.length().map_or(Attribute::Null, Attribute::Real)),
-            ("arrived".into(), Attribute::Bool(self.route.is_some_and(Route::arrived))),
+            match self.group {
+                Some(group) => ("group".into(), Attribute::Integer(group as i64)),
+                None => ("arrived".into(), Attribute::Bool(self.route.is_some_and(Route::arrived))),
+            },
         ];
         if self.shows_facing {
             facts

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use wayfield::{Cell, Shape};
 
-use crate::{Error, Map, Result, parallel};
+use crate::{Error, Map, Margin, Result, parallel};
 
 /// About how many cells a thread formats at a time.
 const BATCH: usize = 1 << 16;
@@ -98,6 +98,21 @@ impl<'a> OutputRaster<'a> {
         })
     }
 
+    /// The raster of a product that has a value for each cell, with its places.
+    #[cfg(any(feature = "gis", feature = "vectors"))]
+    pub fn of(
+        map: &'a Map<'a>,
+        product: crate::Product<'a>,
+    ) -> Result<Option<(Self, &'a [crate::Place])>> {
+        use crate::Product::{Corridor, Field, Mosaic};
+        Ok(Some(match product {
+            Field(values, places) => (Self::new(map, values)?, places),
+            Corridor(costs, places) => (Self::of_corridor(map, costs)?, places),
+            Mosaic(detours, places, within) => (Self::of_mosaic(map, detours, within)?, places),
+            _ => return Ok(None),
+        }))
+    }
+
     /// Returns how many threads there is memory for.
     fn affordable_threads(map: &Map) -> Result<usize> {
         let Shape { rows, cols } = map.grid().shape();
@@ -117,6 +132,15 @@ impl<'a> OutputRaster<'a> {
         let least = raster.range().0;
         let limit = map.corridor_limit(least)?;
         Ok(Self { subject: Subject::Corridor { least, limit }, limit, ..raster })
+    }
+
+    /// The detours of a mosaic, which were solved up to `within` in the grid's own unit.
+    pub fn of_mosaic(map: &'a Map<'a>, detours: &'a [f64], within: f64) -> Result<Self> {
+        map.output().within.map(Margin::of_mosaic).transpose()?;
+        let (raster, limit) =
+            (Self::new(map, Values::Distance(detours))?, map.corridor_limit(0.0)?);
+        let subject = Subject::Corridor { least: 0.0, limit: limit.min(within / raster.unit_size) };
+        Ok(Self { subject, limit, ..raster })
     }
 
     pub fn of_density(map: &'a Map<'a>, counts: &'a [u32]) -> Result<Self> {

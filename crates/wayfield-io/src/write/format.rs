@@ -62,7 +62,7 @@ pub enum Kind {
     Matrix,
     /// Nearest sources. As polygons, they are the sources' catchments.
     Nearest,
-    /// A corridor.
+    /// A corridor, or the mosaic of a network.
     Corridor,
     /// How many routes pass each cell.
     Density,
@@ -70,6 +70,8 @@ pub enum Kind {
     Coverage,
     /// A plan for many units.
     Plan,
+    /// The links of a network.
+    Network,
 }
 
 impl Kind {
@@ -78,7 +80,8 @@ impl Kind {
             Product::Field(Values::Direction(_), _) => Self::Directions,
             Product::Field(Values::Nearest(_), _) => Self::Nearest,
             Product::Field(..) => Self::Field,
-            Product::Corridor(..) => Self::Corridor,
+            Product::Corridor(..) | Product::Mosaic(..) => Self::Corridor,
+            Product::Network(..) => Self::Network,
             Product::Density(_) => Self::Density,
             Product::Coverage(_) => Self::Coverage,
             Product::Route(_) | Product::Routes(_) => Self::Route,
@@ -98,6 +101,7 @@ impl Kind {
             Self::Coverage => &[Csv],
             Self::Plan => &[Csv, Json, Txt, Png],
             Self::Route => &[GeoJson, Json, Csv, Txt, Png, Gpkg, Tif],
+            Self::Network => &[Gpkg, GeoJson, Json, Csv, Txt, Png],
             Self::Matrix => &[Csv, Json, Npy, Txt],
         }
     }
@@ -116,6 +120,7 @@ impl Kind {
             Self::Density => "a density",
             Self::Coverage => "a table",
             Self::Plan => "a plan",
+            Self::Network => "a network",
             Self::Route => "a route",
             Self::Matrix => "a matrix",
         };

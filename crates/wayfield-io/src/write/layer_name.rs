@@ -17,6 +17,7 @@ impl LayerName {
         const RESERVED: [&str; 3] = ["gpkg", "rtree_", "sqlite_"];
         let text = given.unwrap_or(match kind {
             Kind::Route => "routes",
+            Kind::Network => "links",
             Kind::Nearest => "catchments",
             Kind::Corridor => "corridor",
             _ => "bands",

@@ -17,6 +17,7 @@ mod geotiff;
 mod json;
 mod layer_name;
 mod matrix;
+mod network;
 mod npy;
 mod paths;
 mod plain;
@@ -63,16 +64,15 @@ impl Map<'_> {
             staged.add_layers(destination.file, vec![layer(self, name, product)?]);
             return Ok(staged);
         }
-        staged.add(path, |file| match (product, format) {
+        staged.add(path, |file| {
             #[cfg(feature = "gis")]
-            (Product::Field(values, _), Format::Tif) if file.metadata()?.is_file() => {
-                geotiff::write(&OutputRaster::new(self, values)?, file)
+            if format == Format::Tif
+                && file.metadata()?.is_file()
+                && let Some((raster, _)) = OutputRaster::of(self, product)?
+            {
+                return geotiff::write(&raster, file);
             }
-            #[cfg(feature = "gis")]
-            (Product::Corridor(costs, _), Format::Tif) if file.metadata()?.is_file() => {
-                geotiff::write(&OutputRaster::of_corridor(self, costs)?, file)
-            }
-            _ => self.write(format, product, file),
+            self.write(format, product, file)
         })?;
         for (path, text) in destination.sidecars.written {
             staged.add(&path, |mut file| Ok(file.write_all(text.as_bytes())?))?;
@@ -111,6 +111,10 @@ impl Map<'_> {
             Product::Corridor(costs, places) => {
                 write_raster(&OutputRaster::of_corridor(self, costs)?, places, format, out)
             }
+            Product::Mosaic(detours, places, within) => {
+                write_raster(&OutputRaster::of_mosaic(self, detours, within)?, places, format, out)
+            }
+            Product::Network(links, places) => network::write(self, links, places, format, out),
             Product::Density(trips) => write_density(self, trips, format, out),
             Product::Coverage(table) => coverage::csv(table, out),
             Product::Plan(plan, names) => plan::write(self, plan, names, format, out),
@@ -157,11 +161,11 @@ impl Map<'_> {
 fn layer(map: &Map, name: LayerName, product: Product) -> Result<geopackage::Layer> {
     let of_routes = |trips: &[Trip]| map.with_lines(trips, |it| features::of_routes(map, it));
     let features = match product {
-        Product::Field(values, places) => {
-            polygons(&OutputRaster::new(map, values)?, places, Positions::Own)
+        _ if let Some((raster, places)) = OutputRaster::of(map, product)? => {
+            polygons(&raster, places, Positions::Own)
         }
-        Product::Corridor(costs, places) => {
-            polygons(&OutputRaster::of_corridor(map, costs)?, places, Positions::Own)
+        Product::Network(network, places) => {
+            map.with_links_of(network, places, |links| features::of_routes(map, links))
         }
         Product::Route(trip) => of_routes(&[trip]),
         Product::Routes(trips) => of_routes(trips),

@@ -1,0 +1,72 @@
+"""What `wayfield network` writes, as GDAL reads it."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import wayfield as package
+
+gpd = pytest.importorskip("geopandas")
+rasterio = pytest.importorskip("rasterio")
+
+ISLAND = Path(__file__).parents[2] / "examples/island"
+
+
+def test_every_format_has_the_links_of_the_python_call(wayfield, tmp_path):
+    cover, legend, places = (
+        ISLAND / it for it in ("landcover.tif", "resistance.csv", "reserves.geojson")
+    )
+    outputs = "-o a.gpkg -o a.geojson -o a.csv -o a.png --mosaic m.tif --mosaic a.gpkg --within 3km"
+    done = wayfield(
+        f"network --unit km {outputs} --cost", cover, "--legend", legend, "--places", places
+    )
+    network = package.read(cost=cover, legend=legend).network(places)
+    assert done.stdout == f"{len(network.pairs)} links among 9 places, in 1 group\n"
+
+    names = gpd.read_file(places)["name"].to_numpy()[network.pairs]
+    tables = [
+        gpd.read_file(tmp_path / "a.gpkg", layer="links"),
+        gpd.read_file(tmp_path / "a.geojson"),
+    ]
+    for table in [*tables, gpd.pd.read_csv(tmp_path / "a.csv")]:
+        assert table[["from", "to"]].to_numpy().tolist() == names.tolist()
+        np.testing.assert_allclose(table["cost"], network.costs / 1000)
+        assert set(table["group"]) == {0}
+    with rasterio.open(tmp_path / "m.tif") as file, rasterio.open(cover) as source:
+        assert (file.transform, file.crs) == (source.transform, source.crs)
+        mosaic = file.read(1, masked=True).filled(np.inf)
+    np.testing.assert_allclose(mosaic, network.mosaic(3000).distance / 1000)
+    corridors = gpd.read_file(tmp_path / "a.gpkg", layer="corridor")
+    assert corridors.geometry[0].covers(tables[0].union_all())
+
+
+def test_places_that_are_apart_or_blocked_are_named(wayfield, tmp_path):
+    (tmp_path / "map.txt").write_text("....#.\n")
+    (tmp_path / "sites.csv").write_text("name,row,col\n=a,0,0\nb,0,3\nwall,0,4\nfar,0,5\n")
+    done = wayfield("network map.txt --places sites.csv --format csv")
+    assert list(csv.reader(done.stdout.splitlines()))[1:] == [["'=a", "b", "3", "3", "0"]]
+    assert "'wall' at cell:0,4 is blocked, so it has no links" in done.stderr
+    assert "not linked to the largest group: 'far' at cell:0,5\n" in done.stderr
+    wayfield("network map.txt --places sites.csv --limit 2", status=1)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--places A", "needs two places"),
+        ("--places A --places B --moves any", "must be 4, 8 or 16"),
+        ("--places A --places B --avoid 0,1", "--avoid and --stop-at do not go with a network"),
+        ("--places A --places B --within 3", "--mosaic"),
+        ("--places A --places B --mosaic m.npy --within 5%", "must be a distance"),
+        ("--places A --places B --mosaic m.npy --within -1", "0 or more"),
+        ("--places A --places B --mosaic m.gpkg", "--within"),
+        ("--places A --places B -o links.tif", "cannot write a network"),
+        ("--places A --places B --mosaic map.txt", "map.txt"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_and_nothing_is_written(wayfield, tmp_path, flags, words):
+    (tmp_path / "map.txt").write_text("A..B\n")
+    assert words in wayfield(f"network map.txt -o links.csv {flags}", status=2).stderr
+    assert {it.name: it.read_text() for it in tmp_path.iterdir()} == {"map.txt": "A..B\n"}
