@@ -230,7 +230,7 @@ export class Grid {
   matrix(
     sources: PlacesLike,
     targets?: PlacesLike | null,
-    options: QueryOptions & { turnCost?: TurnCost; out?: Float64Array } = {},
+    options: QueryOptions & { turnCost?: TurnCost; limit?: number; out?: Float64Array } = {},
   ): Float64Array {
     const core = this[STATE]();
     const from = asPlaces("sources", sources, core);
@@ -238,6 +238,7 @@ export class Grid {
     const request = asRequest(core, [from, to], "matrix", options, [
       ...QUERY_OPTIONS,
       "turnCost",
+      "limit",
       "out",
     ]);
     // The module counts in 32 bits.

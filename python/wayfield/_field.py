@@ -189,7 +189,7 @@ class FieldBase:
         """Each blocked source that `snap` moved, with the cell that it was moved to."""
         return dict(self._current().native.snapped())
 
-    def route(self, cell: PlacesLike, *, snap: float = 0) -> Route | None:
+    def route(self, cell: PlacesLike, *, snap: Amount = 0) -> Route | None:
         """The route between `cell` and its source, in the order of travel, or None if unreached.
 
         `snap` first moves a blocked cell to the nearest open one within that length.
@@ -197,7 +197,10 @@ class FieldBase:
         >>> wayfield.Grid([[1, 1, 1]]).field_to((0, 0)).route((0, 2)).cells.tolist()
         [[0, 2], [0, 1], [0, 0]]
         """
-        native = self._current().native.route(*as_one_point("cell", cell, self._grid._native), snap)
+        grid = self._grid._native
+        native = self._current().native.route(
+            *as_one_point("cell", cell, grid), grid.length("snap", snap)
+        )
         return None if native is None else Route._of(self._grid, native)
 
     def heading(self, points: PlacesLike) -> NDArray[np.float64]:

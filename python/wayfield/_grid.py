@@ -20,7 +20,7 @@ from ._inputs import walk_rule
 from ._layers import as_layer
 from ._network import Join, Network
 from ._outputs import Amount, OutputOptions, presenting
-from ._places import Places, PlacesLike, as_cells, as_places, as_sources
+from ._places import Places, PlacesLike, as_cells, as_places, as_sources, without_blocked
 from ._plan import Plan, as_seed
 from ._route import Route
 
@@ -40,7 +40,7 @@ class RouteOptions(TypedDict, total=False):
     ties: Literal["straight", "fewest_turns"]
     blocked_ends: bool
     limit: Amount | None
-    snap: float
+    snap: Amount
 
 
 _ALL_IN_PLACE = (
@@ -104,6 +104,7 @@ class Grid(GridBase):
         walk: Counts seconds on foot, from lengths and heights in metres: by a formula, or by rows
             of a slope and a speed in km/h, or by a DataFrame of those.
         clearance: Also blocks each cell whose centre is nearer than this to a blocked cell's.
+            With a `crs`, it may be text such as "30cm".
         knight: Whether a knight's step feels the heights that it crosses (the default), or only its
             ends.
         steps: A factor on the cost of each named step, as in ``{"E": 2, "NW": layer}``. False, inf
@@ -117,8 +118,12 @@ class Grid(GridBase):
         footprint: A cell is open if the block of (rows, cols) with it at the top left is open.
         unknown: A mask of cells that are blocked, but are no walls to `clearance` or `inflate`.
         on_foot: A mask of the cells whose cost grows with the slope, by Tobler's formula.
-        links: One-way jumps, each ``(a, b, cost)``: two cells, and the whole cost of the jump.
+        by_bicycle: A mask of the cells that are cycled. Their cost is in seconds a metre on level
+            ground, and the rider keeps the power that this takes.
+        links: One-way jumps, each ``(a, b, cost)``: two cells, and the whole cost of the jump. A
+            fourth item is its length; one between coordinates has theirs.
             A DataFrame may give them, with the columns of a CSV file of links.
+        snap_links: Moves a blocked end of a link to the nearest open cell within this length.
         start_field: The column of places' starts, or "none", or several to choose from.
         transform: Where the cells lie: an Affine, or its six numbers in rasterio's order. It sets
             the default `spacing`.
@@ -149,7 +154,7 @@ class Grid(GridBase):
         max_drop: float | None = None,
         max_slope: float | None = None,
         walk: Literal["tobler", "langmuir"] | ArrayLike | None = None,
-        clearance: float | None = None,
+        clearance: Amount | None = None,
         knight: Literal["halves", "ends"] | None = None,
         steps: Mapping[str, ArrayLike] | None = None,
         speed: float | str | None = None,
@@ -159,7 +164,9 @@ class Grid(GridBase):
         footprint: tuple[int, int] | None = None,
         unknown: ArrayLike | None = None,
         on_foot: ArrayLike | None = None,
+        by_bicycle: ArrayLike | None = None,
         links: _links.LinksLike | None = None,
+        snap_links: Amount | None = None,
         start_field: _amounts.StartField = None,
         transform: Any = None,
         crs: Any = None,
@@ -173,12 +180,13 @@ class Grid(GridBase):
         )  # fmt: skip
         if corners is None and moves is not None and moves != 4:
             self._corner_checks = _CORNER_CHECKS
-        has_more_layers = not (steps is None and current is None and unknown is on_foot is None)
+        has_more_layers = not (steps is current is unknown is on_foot is by_bicycle is None)
         is_placed = not (transform is crs is None)
-        is_plain = copy and not (has_more_layers or is_placed) and links is None
+        is_plain = copy and not (has_more_layers or is_placed) and links is snap_links is None
         if (
             is_plain
             and start_field is None
+            and type(clearance) is not str
             and (small := _native.small_grid(passable, cost, height, values))
         ):
             self._native = small
@@ -197,16 +205,19 @@ class Grid(GridBase):
             arrays = _placing.data_arrays(passable=passable, cost=cost, height=height)
         if arrays or is_placed:
             coordinates = _placing.locate(layers, arrays, transform, crs, rules)
+        if isinstance(clearance, str):
+            in_metres = coordinates is not None and coordinates.in_metres
+            rules["clearance"] = _native.length("clearance", clearance, in_metres)
         if has_more_layers:
             others = {"steps": steps, "current": current, "unknown": unknown, "on_foot": on_foot}
-            layers |= _movement.as_layers(others, copy)
+            layers |= _movement.as_layers(others | {"by_bicycle": by_bicycle}, copy)
         self._layers, self._native = layers, _native.Grid(layers, rules)
         if coordinates is not None:
             self._native = self._native.with_coordinates(coordinates)
         if start_field is not None:
             self._native = _amounts.with_start_field(self._native, start_field)
-        if links is not None:
-            self._native = _links.with_links(self._native, links)
+        if not (links is snap_links is None):
+            self._native = _links.with_links(self._native, links, snap_links)
         if arrays:
             self._axes = own_axes(self._native, arrays.items())
 
@@ -225,7 +236,8 @@ class Grid(GridBase):
         limit: Amount | None = None,
         avoid: PlacesLike | None = None,
         stop_at: PlacesLike | None = None,
-        snap: float = 0,
+        snap: Amount = 0,
+        skip_blocked: bool = False,
         dtype: DTypeLike | None = None,
         out: NDArray[Any] | Field | None = None,
         threads: int | None = None,
@@ -247,7 +259,10 @@ class Grid(GridBase):
             avoid: Places that are blocked for this field alone, but for its sources. They count
                 for corners, and not for clearance.
             stop_at: Places that travel may begin or end at, but not pass: zones of control.
-            snap: Moves a blocked source to the nearest open cell within this length.
+            snap: Moves a blocked source to the nearest open cell within this length, such as 500
+                or "2km".
+            skip_blocked: Leaves out the sources that stay blocked, with a warning that names them.
+                The others keep their numbers.
             dtype: ``np.float64``; ``np.float32``, which is faster and rounds more; or ``np.uint32``
                 where every step is a whole number. The default is that of `out`, or else the first.
             out: An array to write the distances to, or a `Field` whose memory is reused. That
@@ -264,9 +279,11 @@ class Grid(GridBase):
             )
             if field is not None:
                 return field
-        places = as_sources(sources, self._native, start, start_field)
+        places, within = self._sources(sources, start, start_field, snap, skip_blocked)
         overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)
-        query = FieldRequest(False, places, self._limit(limit), snap, as_threads(threads), *overlay)
+        query = FieldRequest(
+            False, places, self._limit(limit), within, as_threads(threads), *overlay
+        )
         return Field._solve(self, query, dtype, out)
 
     def field_to(
@@ -278,7 +295,8 @@ class Grid(GridBase):
         limit: Amount | None = None,
         avoid: PlacesLike | None = None,
         stop_at: PlacesLike | None = None,
-        snap: float = 0,
+        snap: Amount = 0,
+        skip_blocked: bool = False,
         dtype: DTypeLike | None = None,
         out: NDArray[Any] | Field | None = None,
         threads: int | None = None,
@@ -294,9 +312,11 @@ class Grid(GridBase):
             field = Field._solve_small(self, (True, sources, limit, threads), dtype, avoid, stop_at)
             if field is not None:
                 return field
-        places = as_sources(sources, self._native, start, start_field)
+        places, within = self._sources(sources, start, start_field, snap, skip_blocked)
         overlay = as_cells("avoid", avoid, self._native), as_cells("stop_at", stop_at, self._native)
-        query = FieldRequest(True, places, self._limit(limit), snap, as_threads(threads), *overlay)
+        query = FieldRequest(
+            True, places, self._limit(limit), within, as_threads(threads), *overlay
+        )
         return Field._solve(self, query, dtype, out)
 
     def route(
@@ -416,7 +436,7 @@ class Grid(GridBase):
         *,
         avoid: PlacesLike | None = None,
         stop_at: PlacesLike | None = None,
-        snap: float = 0,
+        snap: Amount = 0,
         threads: int | None = None,
     ) -> list[Route | None]:
         """The route from each place to each of the others, or else to each of `goals`.
@@ -458,12 +478,14 @@ class Grid(GridBase):
         avoid: PlacesLike | None = None,
         stop_at: PlacesLike | None = None,
         turn_cost: Amount | Mapping[int, Amount] | None = None,
-        snap: float = 0,
+        limit: Amount | None = None,
+        snap: Amount = 0,
         threads: int | None = None,
     ) -> NDArray[np.float64]:
         """The cost from each source (a row) to each target (a column), or inf with no route.
 
-        Without `targets`, the sources serve as both. A `turn_cost` is as in `route`.
+        Without `targets`, the sources serve as both. A `turn_cost` is as in `route`. Costs above
+        `limit` are inf, and no time is spent on them.
 
         >>> wayfield.Grid(cost=[[5, 1, 1]]).matrix([(0, 0), (0, 2)])
         array([[0., 2.],
@@ -472,9 +494,13 @@ class Grid(GridBase):
         rows = as_places("sources", sources, self._native)
         cols = None if targets is None else as_places("targets", targets, self._native)
         options = {"avoid": avoid, "stop_at": stop_at, "turn_cost": turn_cost, "snap": snap}
-        request = self._request((rows, cols), options, threads)
+        request = self._request((rows, cols), options | {"limit": limit}, threads)
         costs = _native.matrix(self._native, request)
-        if self._corner_checks and (joined := int(np.isfinite(costs).sum())) < costs.size:
+        if (
+            limit is None
+            and self._corner_checks
+            and (joined := int(np.isfinite(costs).sum())) < costs.size
+        ):
             self._warn_of_corners("matrix", request, joined)
         return costs
 
@@ -485,7 +511,7 @@ class Grid(GridBase):
         *,
         avoid: PlacesLike | None = None,
         stop_at: PlacesLike | None = None,
-        snap: float = 0,
+        snap: Amount = 0,
         threads: int | None = None,
     ) -> Corridor | None:
         """The cost of the best route that passes through each cell, or None if there is none."""
@@ -503,7 +529,7 @@ class Grid(GridBase):
         join: Join = "neighbours",
         limit: Amount | None = None,
         keep: int | None = None,
-        snap: float = 0,
+        snap: Amount = 0,
         threads: int | None = None,
     ) -> Network:
         """Links points or areas, by the cheapest routes from edge to edge.
@@ -576,6 +602,19 @@ class Grid(GridBase):
         if memory is not None and not (isinstance(memory, Real) and 0 <= memory < 2**63):
             raise ValueError(f"memory must be a number of bytes, not {memory!r}")
         _native.prepare(self._native, None if memory is None else int(memory), as_threads(threads))
+
+    def _sources(
+        self,
+        sources: PlacesLike,
+        start: _amounts.StartLike | None,
+        field: _amounts.StartField,
+        snap: Amount,
+        skip_blocked: bool,
+    ) -> tuple[Places, float]:
+        """The sources of a field, and the length to snap them within."""
+        native = self._native
+        places, within = as_sources(sources, native, start, field), native.length("snap", snap)
+        return without_blocked(places, native, within) if skip_blocked else places, within
 
     def _limit(self, limit: Amount | None) -> float | None:
         """A limit in the grid's own unit."""

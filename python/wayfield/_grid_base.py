@@ -119,7 +119,11 @@ class GridBase:
         state["layers"], state["more"] = [], kept | new
         if "unknown" in given:
             state["unknown"] = None
-        if replaces_links := "links" in changes:
+        snap_links = changes.pop("snap_links", None)
+        links = None
+        if isinstance(clearance := changes.get("clearance"), str):
+            changes["clearance"] = native.length("clearance", clearance)
+        if "links" in changes:
             links, state["links"] = changes.pop("links"), None
         for name in changes.keys() - RULES:
             raise TypeError(f"replace takes layers and rules, but not {name!r}")
@@ -132,8 +136,8 @@ class GridBase:
         grid._native = grid._native.with_inputs_of(native)
         if grid.shape != native.shape:
             raise ValueError(f"the new layers have shape {grid.shape}, but the grid {native.shape}")
-        if replaces_links and links is not None:
-            grid._native = _links.with_links(grid._native, links)
+        if not (links is snap_links is None):
+            grid._native = _links.with_links(grid._native, links, snap_links)
         return grid
 
     def set(
@@ -197,7 +201,7 @@ class GridBase:
         """Whether neither a layer nor a rule blocks `cell`."""
         return self._native.is_open(as_one_cell("cell", cell, self._native))
 
-    def snap(self, cell: PlacesLike, within: float) -> Cell | None:
+    def snap(self, cell: PlacesLike, within: float | str) -> Cell | None:
         """`cell` if it is open, or else the nearest open cell within that length, if any.
 
         >>> wayfield.Grid([[0, 0, 1]]).snap((0, 0), within=2)
@@ -313,12 +317,14 @@ class GridBase:
         if "unknown" not in layers and (mask := native.unknown()) is not None:
             unknown = tuple(packed(mask))
         plain = {name: it if isinstance(it, float) else tuple(it) for name, it in layers.items()}
+        *links, link_lengths = native.links()
         return _pickles.versioned(
             layers=[plain.pop(name, None) for name in _MAIN],
             more=plain,
             unknown=unknown,
             rules=native.rules(),
-            links=native.links(),
+            links=tuple(links),
+            link_lengths=link_lengths,
             memo=native.metadata(),
             axes=self._axes and self._axes.plain(),
             extra={name: value for name, value in vars(self).items() if name not in _OWN},
@@ -330,7 +336,8 @@ class GridBase:
         unknown = _restored(state.get("unknown"))
         self._native = NativeGrid(layers, state["rules"], state["memo"], unknown)
         if (links := state.get("links")) and len(links[1]):
-            self._native = self._native.with_links(*(np.array(part) for part in links))
+            parts = *links, state.get("link_lengths", np.zeros(len(links[1])))
+            self._native = self._native.with_links(*(np.array(part) for part in parts))
         if axes := state.get("axes"):
             self._axes = Axes(*axes)
         vars(self).update(state["extra"])

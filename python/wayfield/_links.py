@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from datetime import timedelta
 from numbers import Real
@@ -9,19 +10,28 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from . import _amounts, _native, _notes
+from . import _amounts, _native, _notes, _tables
 from ._arguments import Cell
-from ._inputs import Inputs, is_plain_frame
-from ._places import PlacesLike, as_one_cell
+from ._inputs import Inputs, is_plain_frame, is_vector
+from ._places import PlacesLike, as_one_point
 
-LinksLike: TypeAlias = Iterable[tuple[PlacesLike, PlacesLike, float | str | timedelta]]
+_Cost: TypeAlias = float | str | timedelta
+LinksLike: TypeAlias = Iterable[
+    tuple[PlacesLike, PlacesLike, _Cost] | tuple[PlacesLike, PlacesLike, _Cost, float | str]
+]
+_BY_COORDINATES = re.compile(r"\s*(xy|lonlat)\s*:", re.IGNORECASE)
 
 
-def with_links(grid: _native.Grid, links: Any) -> _native.Grid:
-    """The same grid with these links, in place of its own."""
+def with_links(grid: _native.Grid, links: Any, snap: float | str | None = None) -> _native.Grid:
+    """The same grid with these links in place of its own. Blocked ends move within `snap`."""
+    if links is None:
+        raise ValueError("snap_links needs links")
+    within = None if snap is None else grid.length("snap_links", snap)
     if is_plain_frame(links):
         inputs = Inputs()
-        grid, notes = _native.read_links(grid, inputs.table("links", links), inputs.supplied)
+        grid, notes = _native.read_links(
+            grid, inputs.table("links", links), inputs.supplied, within
+        )
         _notes.warn(notes)
         return grid
     if isinstance(links, (str, bytes)) or not isinstance(links, Iterable) or hasattr(links, "keys"):
@@ -31,28 +41,47 @@ def with_links(grid: _native.Grid, links: Any) -> _native.Grid:
         )
     ends: list[Cell] = []
     costs: list[object] = []
+    lengths: list[float] = []
     for index, link in enumerate(links):
         try:
-            a, b, cost = link
+            a, b, cost, *rest = link
+            (length,) = rest or (None,)
         except (TypeError, ValueError):
             raise ValueError(f"link {index} must be (a, b, cost), not {link!r}") from None
         if not isinstance(cost, (Real, str, timedelta)) or isinstance(cost, bool):
             raise ValueError(f"the cost of link {index} must be a number, not {cost!r}")
+        points = []
         for end in (a, b):
-            ends.append(cell := as_one_cell(f"link {index}", end, grid))
+            cell, offset = as_one_point(f"link {index}", end, grid)
             if not (0 <= cell[0] < grid.shape[0] and 0 <= cell[1] < grid.shape[1]):
                 raise IndexError(f"link {index} has an end at {cell}, which is outside the grid")
+            ends.append((within and grid.snap(cell, offset, within)) or cell)
+            points.append((cell[0] + offset[0], cell[1] + offset[1]))
+        if length is None and _has_coordinates(a) and _has_coordinates(b):
+            length = grid.length_between(*points)
+        lengths.append(0 if length is None else grid.length(f"the length of link {index}", length))
         costs.append(cost)
     are_bare = {int, float, np.int64, np.float64}.issuperset(map(type, costs))
     own = _amounts.distances("cost", np.array(costs, float if are_bare else object), None, grid)
-    return grid.with_links(np.array(ends, np.int64).reshape(-1, 2), own)
+    return grid.with_links(np.array(ends, np.int64).reshape(-1, 2), own, np.array(lengths, float))
 
 
-def of(grid: _native.Grid) -> list[tuple[Cell, Cell, float]]:
+def _has_coordinates(end: Any) -> bool:
+    """Whether an end is given by coordinates, and not as a cell."""
+    if isinstance(end, tuple):
+        return False
+    if isinstance(end, str):
+        return bool(_BY_COORDINATES.match(end))
+    is_table = _tables.column_names(end) is not None
+    return (is_table or is_vector(end)) and not _tables.has_cell_columns(end)
+
+
+def of(grid: _native.Grid) -> list[tuple[Any, ...]]:
     """A grid's links, as `Grid` takes them."""
-    ends, costs = grid.links()
-    rows = zip(ends.reshape(-1, 4).tolist(), costs.tolist(), strict=True)
-    return [((row[0], row[1]), (row[2], row[3]), cost) for row, cost in rows]
+    ends, costs, lengths = grid.links()
+    rows = zip(ends.reshape(-1, 4).tolist(), costs.tolist(), lengths.tolist(), strict=True)
+    links = (((row[0], row[1]), (row[2], row[3]), cost, length) for row, cost, length in rows)
+    return [link if link[3] else link[:3] for link in links]
 
 
 def are_listed(links: object) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -17,7 +17,8 @@ from . import _native, _notes
 from ._arguments import PathLike, as_path
 from ._inputs import Inputs, VectorLike
 
-Unit: TypeAlias = Literal["s", "min", "h", "m", "km"]
+# "s", "min", "h", "m", "km", "mi" or "nmi"; or one of time and one of length, as in "h,km".
+Unit: TypeAlias = str
 # A number in the unit of the outputs, or text such as "2h".
 Amount: TypeAlias = float | str
 # A path, or with no path the extension of the format to return in bytes.

@@ -199,6 +199,24 @@ def as_sources(
     return places if start is None else places.starting_at(start, grid)
 
 
+def without_blocked(sources: Places, grid: _native.Grid, snap: float) -> Places:
+    """The sources, with the blocked ones as areas: a field leaves those out, but counts them."""
+
+    def name(index: int) -> str:
+        return repr(sources.label(index))
+
+    blocked, note = _native.blocked_sources(grid, sources, snap, name)
+    if not blocked:
+        return sources
+    if len(blocked) == sources.total:
+        raise ValueError("every source is blocked; move them, or let snap find open cells nearby")
+    _notes.warn([note])
+    features = list(sources.features or [(1, False, None, None)] * sources.total)
+    for index in blocked:
+        features[index] = (1, True, *features[index][2:])
+    return sources._replace(features=features)
+
+
 def as_one_cell(name: str, place: PlacesLike, grid: _native.Grid) -> Cell:
     """The cell that the argument called `name` stands for."""
     return as_one_point(name, place, grid)[0]

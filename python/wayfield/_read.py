@@ -36,11 +36,13 @@ def read(
     steps: Mapping[str, float | RasterLike] | None = None,
     arrows: bool = False,
     links: _links.LinksLike | VectorLike | Iterable[VectorLike] | None = None,
+    snap_links: Amount | None = None,
     current: tuple[float | RasterLike, float | RasterLike] | None = None,
     max_cells: int | None = None,
     threads: int | None = None,
     align: Literal["height", "cost", "map"] | RasterLike | None = None,
     barrier: VectorLike | Iterable[VectorLike] | None = None,
+    closed: VectorLike | Iterable[VectorLike] | None = None,
     road: Any = None,
     name_field: str | Iterable[str] | None = None,
     start_field: _amounts.StartField = None,
@@ -80,11 +82,13 @@ def read(
         arrows: Whether no step may enter or leave a <, >, ^ or v of a text map against it.
         links: A list of ``(a, b, cost)``, whose ends may be any places of one cell; or a table
             or lines with a cost, as the command takes them.
+        snap_links: Moves a blocked end of a link to the nearest open cell within this length.
         current: The velocity toward the map's (east, north), as numbers, rasters or arrays.
         max_cells: The most cells that a file's header may claim; 2**32 by default.
         threads: The most threads that decode and encode files; all cores by default.
         align: The layer, or another raster, whose cells the other layers are resampled onto.
         barrier: Lines and polygons that block the way, or a list of such layers.
+        closed: More of those, which no road opens.
         road: Lines to burn in: "FILE:COLUMN", "FILE=CLASS", ``(features, "COLUMN")``,
             ``(features, 12)`` or ``(features, "=track")``; or a list of these.
         name_field: The column that names places and zones, or several to choose from.
@@ -92,6 +96,7 @@ def read(
         vector_crs: The reference system of each vector file that states none.
         unit: The unit of what is saved or drawn, and of bare numbers in `limit`, `bands` and
             `turn_cost`. The `distance` and `cost` attributes of results stay in `Grid.unit`.
+            With two, as in "h,km", the second is for the lengths of routes.
         dtype: ``np.float32`` halves the distances that are saved.
         bands: The upper ends of the bands, as numbers or as text such as "2h".
         title: The title of pictures.
@@ -137,6 +142,8 @@ def read(
         "arrows": bool(arrows),
         "barrier": inputs.vectors("barrier", barrier),
         "links": inputs.links(None if _links.are_listed(links) else links),
+        "closed": inputs.vectors("closed", closed),
+        "snap_links": None if _links.are_listed(links) else snap_links,
         "road": inputs.roads(road),
         "name_field": [name_field] if isinstance(name_field, str) else list(name_field or ()),
         "vector_crs": crs_text(vector_crs),
@@ -146,7 +153,8 @@ def read(
     native, notes = _native.read(files, rules)
     _notes.warn(notes)
     native = _amounts.with_start_field(native, start_field)
-    grid = Grid._of(_links.with_links(native, links) if _links.are_listed(links) else native)
+    is_listed = _links.are_listed(links)
+    grid = Grid._of(_links.with_links(native, links, snap_links) if is_listed else native)
     grid._axes = own_axes(native, inputs.data_arrays)
     return grid
 

@@ -215,9 +215,9 @@ def test_a_table_of_speeds_is_interpolated_and_forbids_slopes_beyond_its_ends(wa
     assert np.allclose(again.field_from((0, 0)).distance, [0, 20, 50, np.inf])
 
 
-def test_bicycling_keeps_its_speed_with_a_note():
-    Path("s.csv").write_text("class,speed,mode\n1,12,bicycling\n")
-    with pytest.warns(UserWarning, match="'bicycling' keep their speed"):
+def test_an_unknown_mode_keeps_its_speed_with_a_note():
+    Path("s.csv").write_text("class,speed,mode\n1,12,rowing\n")
+    with pytest.warns(UserWarning, match="'rowing' keep their speed"):
         library.read(cost="plain.tif", height="plain.tif", legend="s.csv")
 
 

@@ -62,6 +62,8 @@ def random_grid(rng, rows, cols):
         maybe(
             0.5 * ("walk" not in given), "on_foot", lambda: layer(lambda: rng.randint(0, 1), bool)
         )
+        if "on_foot" in given:
+            given["by_bicycle"] = np.indices((rows, cols)).sum(axis=0) % 3 == 0
         maybe(0.5 * (given.get("moves") == 16), "knight", "ends")
     maybe(0.1, "clearance", 1.5)
     maybe(0.1, "inflate", (3, 2.5))
@@ -75,7 +77,7 @@ def random_grid(rng, rows, cols):
     )
     maybe(0.2 * ("walk" not in given), "speed", 1.5, "12kn")
     maybe(0.6 * ("speed" in given), "current", lambda: (layer(lambda: rng.random() - 0.5), 0.25))
-    maybe(0.2, "links", lambda: [(cell(), cell(), rng.randrange(4)) for _ in range(3)])
+    maybe(0.2, "links", lambda: [(cell(), cell(), rng.randrange(4), n) for n in range(3)])
     return given
 
 

@@ -2,7 +2,7 @@
 //!
 //! | Step | Items |
 //! | --- | --- |
-//! | Bring rasters onto one grid | [`resample`], [`regrid`] |
+//! | Bring rasters onto one grid | [`resample`], [`majority`], [`regrid`] |
 //! | Burn in barriers and roads | [`Barriers`], [`Roads`], [`fill_polygon`], [`line_cells`] |
 //! | Turn classes of cells into polygons | [`outline`] |
 //! | Sum area and people by source, zone and band | [`Tally`] |
@@ -14,6 +14,7 @@
 
 mod burn;
 mod density;
+mod majority;
 mod outline;
 mod regrid;
 mod resample;
@@ -24,6 +25,7 @@ mod work;
 
 pub use burn::{Barriers, BurntRoads, Roads};
 pub use density::density;
+pub use majority::{Class, Resampled, majority};
 pub use outline::{Outline, Ring, outline};
 pub use regrid::regrid;
 pub use resample::{Method, resample};

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use wayfield::support::filled;
-use wayfield::{Buffer, Cell, Layer, Result};
+use wayfield::{Buffer, Cell, Layer, Result, Shape};
 
 use crate::scan::{Point, TOUCH, between, sides};
 use crate::warp::{NOWHERE, Warp, convert_row};
@@ -37,24 +37,29 @@ pub fn regrid(
             }
             let corners = [upper[at], upper[at + 1], lower[at + 1], lower[at]];
             let centre = || (warp.to_target)((row as f64 + 0.5, col as f64 + 0.5));
-            share_out(warp, corners, centre, &mut changes, |index, share| {
-                add(Cell::new(row, col), index, share * count)
-            })?;
+            share_out(
+                (warp.target, warp.target_period),
+                corners,
+                centre,
+                &mut changes,
+                |index, share| add(Cell::new(row, col), index, share * count),
+            )?;
         }
     }
     Ok(())
 }
 
-/// Calls `add` with the share of one raster cell that each cell of the grid holds.
-fn share_out(
-    warp: &Warp,
+/// Calls `add` with the share of a quadrilateral that each cell of a grid holds. The grid has this
+/// `shape`, and so many of its columns may go round the globe.
+pub(crate) fn share_out(
+    (shape, period): (Shape, Option<f64>),
     mut corners: [Point; 4],
     centre: impl Fn() -> Option<Point>,
     changes: &mut [f64],
     mut add: impl FnMut(usize, f64) -> Result<()>,
 ) -> Result<()> {
     let first = corners[0];
-    if let Some(period) = warp.target_period {
+    if let Some(period) = period {
         corners =
             corners.map(|(row, col)| (row, col - ((col - first.1) / period).round() * period));
     }
@@ -67,8 +72,8 @@ fn share_out(
     let (low, high) = bounds(&corners);
     let size = (high.0 - low.0).max(high.1 - low.1);
     // A cell that a projection cuts in two looks huge, and its centre is far from its corners' mean.
-    let is_torn = warp.target_period.is_none()
-        && size > warp.target.cols as f64 / 2.0
+    let is_torn = period.is_none()
+        && size > shape.cols as f64 / 2.0
         && centre().is_none_or(|centre| {
             let mean = between(low, high, 0.5);
             (centre.0 - mean.0).hypot(centre.1 - mean.1) > size / 4.0
@@ -76,16 +81,16 @@ fn share_out(
     if !area.is_normal() || is_torn {
         let on_grid = centre().filter(|&(row, col)| row >= 0.0 && col >= 0.0);
         let cell = on_grid.map(|(row, col)| Cell::new(row as usize, col as usize));
-        if let Some(cell) = cell.filter(|&cell| warp.target.contains(cell)) {
-            add(warp.target.index(cell), 1.0)?;
+        if let Some(cell) = cell.filter(|&cell| shape.contains(cell)) {
+            add(shape.index(cell), 1.0)?;
         }
         return Ok(());
     }
-    let turns = warp.target_period.map(|period| [-period, period]);
+    let turns = period.map(|period| [-period, period]);
     for turn in [0.0].into_iter().chain(turns.into_iter().flatten()) {
-        if high.1 + turn > 0.0 && low.1 + turn < warp.target.cols as f64 {
+        if high.1 + turn > 0.0 && low.1 + turn < shape.cols as f64 {
             let corners = corners.map(|(row, col)| (row, col + turn));
-            overlaps(warp, &corners, changes, |index, overlap| add(index, overlap / area))?;
+            overlaps(shape, &corners, changes, |index, overlap| add(index, overlap / area))?;
         }
     }
     Ok(())
@@ -100,18 +105,18 @@ fn bounds(corners: &[Point; 4]) -> (Point, Point) {
 /// Calls `add` with the signed area that a quadrilateral has in each cell. `changes` is scratch
 /// space, all zeros before and after, for the difference between each cell's area and the last's.
 fn overlaps(
-    warp: &Warp,
+    shape: Shape,
     corners: &[Point; 4],
     changes: &mut [f64],
     mut add: impl FnMut(usize, f64) -> Result<()>,
 ) -> Result<()> {
     let (low, high) = bounds(corners);
     let span = |low: f64, high: f64, count: usize| low as usize..(high.ceil() as usize).min(count);
-    let cols = span(low.1, high.1, warp.target.cols);
+    let cols = span(low.1, high.1, shape.cols);
     if cols.is_empty() {
         return Ok(());
     }
-    for row in span(low.0, high.0, warp.target.rows) {
+    for row in span(low.0, high.0, shape.rows) {
         for (from, to) in sides(corners) {
             let within = |at: f64| at.clamp(row as f64, row as f64 + 1.0);
             let (enter, leave) = (within(from.0), within(to.0));
@@ -124,7 +129,7 @@ fn overlaps(
         for col in cols.clone() {
             overlap += std::mem::take(&mut changes[col]);
             if overlap.abs() > 1e-14 {
-                add(row * warp.target.cols + col, overlap)?;
+                add(row * shape.cols + col, overlap)?;
             }
         }
         changes[cols.end] = 0.0;

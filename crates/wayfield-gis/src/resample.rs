@@ -64,7 +64,7 @@ pub fn resample<T: Send>(
 }
 
 #[inline]
-fn cell_under(shape: Shape, (row, col): Point) -> Option<Cell> {
+pub(crate) fn cell_under(shape: Shape, (row, col): Point) -> Option<Cell> {
     let (row, col) = (row + TOUCH, col + TOUCH);
     let is_inside =
         (0.0..shape.rows as f64).contains(&row) && (0.0..shape.cols as f64).contains(&col);

@@ -31,6 +31,8 @@ pub struct Warp<'a> {
     pub to_target: &'a (dyn Fn(Point) -> Option<Point> + Sync),
     /// How many of the grid's columns would go once round the globe, if its columns are meridians.
     pub target_period: Option<f64>,
+    /// The same for the raster's columns.
+    pub source_period: Option<f64>,
 }
 
 impl Warp<'_> {

@@ -10,8 +10,7 @@ use crate::vector::Feature;
 const POINTS_IN_TIME: [&str; 9] =
     ["second", "minute", "hour", "day", "week", "wk", "month", "year", "yr"];
 /// Units that cannot be read, in the singular. They are refused, where another word is passed over.
-const UNREAD: &str =
-    "week wk fortnight month year yr millisecond msec mile mi nmi foot feet ft yard yd";
+const UNREAD: &str = "week wk fortnight month year yr millisecond msec foot feet ft yard yd";
 /// What a column of units is called, alone or after the name of the column that it is for.
 const UNIT_COLUMNS: [&str; 4] = ["unit", "units", "uom", "unitofmeasure"];
 /// No unit has a longer spelling, in bytes.

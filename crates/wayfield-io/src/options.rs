@@ -57,10 +57,14 @@ pub struct Options {
     pub align: Option<PathBuf>,
     /// Vector files of lines and polygons that block the way, each as `FILE` or `FILE:LAYER`.
     pub barriers: Vec<String>,
+    /// More such files, whose cells no road opens.
+    pub closed: Vec<String>,
     /// Vector files of roads, each as `FILE[:LAYER]:COLUMN` or `FILE[:LAYER]=CLASS`.
     pub roads: Vec<String>,
     /// Files of links: CSV, or the lines of a vector file, as `FILE` or `FILE:LAYER`.
     pub links: Vec<String>,
+    /// How far a blocked end of one of those links may move to an open cell.
+    pub snap_links: Option<Amount>,
     /// The columns that name places and zones. Each file uses the first of them that it has.
     pub name_fields: Vec<String>,
     /// The same for the starts of places. With `none` among them, a file needs none.
@@ -71,6 +75,8 @@ pub struct Options {
     pub vector_crs: Option<String>,
     /// The rules of movement. Each is also a field of the options, as in `options.moves`.
     pub rules: GivenRules,
+    /// The clearance, if it was given as text. Only the map tells whether that may have a unit.
+    pub(crate) stated_clearance: Option<Amount>,
     /// How results are written.
     pub output: OutputOptions,
     /// Hears how the slow steps before and after a search are going, and may stop them.
@@ -92,7 +98,7 @@ impl Options {
     }
 
     /// Does the same as [`Self::set`], but takes a value of `walk` that is no formula's name, and
-    /// looks like a path, as the [file of a table](Walking::File).
+    /// looks like a path, as the [file of a table](Walking::File). A clearance may have a unit, as in `30cm`.
     pub fn set_or_name_file(&mut self, name: &str, value: RuleValue) -> Result<()> {
         match value {
             RuleValue::Word(word)
@@ -102,6 +108,10 @@ impl Options {
             {
                 self.walk = Some(Walking::File(word.into()));
                 Ok(())
+            }
+            RuleValue::Word(text) if name == "clearance" => {
+                let amount = *self.stated_clearance.insert(Amount::parse_length(name, &text)?);
+                self.set(name, RuleValue::Number(amount.length(name, true)?))
             }
             value => self.set(name, value),
         }

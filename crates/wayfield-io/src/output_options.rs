@@ -13,6 +13,8 @@ use crate::unit::{Amount, Unit};
 pub struct OutputOptions {
     /// The unit of the distances that are written, and of the bare numbers here.
     pub unit: Option<Unit>,
+    /// The unit of the lengths of routes, where `unit` is one of time.
+    pub length_unit: Option<Unit>,
     /// Whether GeoTIFF and `.npy` files hold distances as 32-bit floats.
     pub float32: bool,
     /// The rising upper ends of the bands, for pictures, polygons and tables.
@@ -25,6 +27,25 @@ pub struct OutputOptions {
     pub title: Option<String>,
     /// Vector files to draw on pictures, each as `FILE` or `FILE:LAYER`.
     pub overlays: Vec<String>,
+}
+
+impl OutputOptions {
+    /// Sets the units from text: one unit, or one of time and one of length, as in `h,km`.
+    pub fn set_unit(&mut self, text: &str) -> Result<()> {
+        let units = text.split(',').map(str::parse).collect::<Result<Vec<Unit>>>()?;
+        (self.unit, self.length_unit) = match units[..] {
+            [only] => (Some(only), None),
+            [time, length] | [length, time] if time.is_time() && !length.is_time() => {
+                (Some(time), Some(length))
+            }
+            _ => {
+                return Err(Error::invalid(
+                    "give one unit, or one of time and one of length, as in h,km",
+                ));
+            }
+        };
+        Ok(())
+    }
 }
 
 /// How much more than the least cost is allowed: `5%`, or a distance such as `10min`.

@@ -41,6 +41,8 @@ units! {
         Hours: row(Time, 3600.0, "h hours hour hr hrs"),
         Metres: row(Length, 1.0, "m metres metre meters meter"),
         Kilometres: row(Length, 1000.0, "km kilometres kilometre kilometers kilometer"),
+        Miles: row(Length, 1609.344, "mi miles mile"),
+        NauticalMiles: NAUTICAL_MILES,
     }
     only_read {
         row(Time, 86_400.0, "d days day"),
@@ -55,6 +57,7 @@ units! {
     }
 }
 
+const NAUTICAL_MILES: Measure = row(Length, 1852.0, "nmi nauticalmiles nauticalmile");
 pub(crate) const KILOMETRES_PER_HOUR: Measure = row(Speed, 1000.0 / 3600.0, "km/h kph kmph");
 pub(crate) const RISE_OVER_RUN: Measure =
     row(Slope, 100.0, "m/m rise/run riseoverrun ratio fraction");
@@ -118,7 +121,8 @@ impl Measure {
     }
 
     pub fn name(self) -> &'static str {
-        self.spelling(1)
+        // A spelling has no spaces.
+        if self == NAUTICAL_MILES { "nautical miles" } else { self.spelling(1) }
     }
 }
 
@@ -208,6 +212,25 @@ impl Amount {
             return Err(Error::invalid(format!("{self} does not fit the unit of its column")));
         }
         Ok(Self { unit: self.unit.or(unit), ..self })
+    }
+
+    /// Reads the length called `name`, such as `500`, `2km` or `inf`.
+    pub fn parse_length(name: &str, text: &str) -> Result<Self> {
+        let bare = text.trim().parse::<f64>().map(Self::from);
+        bare.or_else(|_| Self::parse(name, text, Decimal::Point, &[Length]))
+    }
+
+    /// The length called `name`, on a map whose lengths may be `in_metres`. A bare number is in the
+    /// map's own unit, whatever that of the outputs is.
+    pub fn length(self, name: &str, in_metres: bool) -> Result<f64> {
+        let problem = match self.unit {
+            _ if self.number.is_nan() || self.number < 0.0 => "must be a length of 0 or more",
+            None => return Ok(self.number),
+            Some(unit) if unit.dimension != Length => "must be a length",
+            Some(unit) if in_metres => return Ok(self.number * unit.size),
+            Some(_) => "must be a bare number on a map that has no reference system",
+        };
+        Err(Error::invalid(format!("{name} {problem}, not {self}")))
     }
 
     /// Reads a speed, in metres a second if it has a unit.

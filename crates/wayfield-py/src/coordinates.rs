@@ -36,6 +36,11 @@ impl Coordinates {
     }
 
     #[getter]
+    fn in_metres(&self) -> bool {
+        self.0.in_metres()
+    }
+
+    #[getter]
     fn has_lonlat(&self) -> bool {
         self.0.has_lonlat()
     }

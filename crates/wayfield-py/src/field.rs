@@ -5,7 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wayfield::chunks::{SharedArray, shared_direction, shared_nearest};
 use wayfield::{Cell, Distance, Point, Shape};
-use wayfield_request::{Request, cell_test, is_mostly_unreached};
+use wayfield_request::{Request, cell_test, is_mostly_unreached, skipped_note};
 
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
@@ -71,6 +71,23 @@ pub(crate) fn solve_field(
         let why = interrupt::run(py, || blocked.map_or(Ok(None), |it| it.several_blocked(grid)))?;
         Err(why.map_or(error, PyValueError::new_err))
     })
+}
+
+/// The indices of the `sources` that a field would refuse, and the note that leaves them out.
+#[pyfunction]
+pub(crate) fn blocked_sources(
+    grid: &Grid,
+    sources: Places<'_>,
+    snap: f64,
+    name: &Bound<'_, PyAny>,
+) -> PyResult<(Vec<usize>, String)> {
+    let mut request = Request::new(sources.sources(grid.engine().shape())?, None);
+    (request.snap, request.monitor) = (snap, Some(interrupt::monitor()));
+    let find = || request.blocked_sources(grid.engine(), &|_| String::new());
+    let blocked = interrupt::run(name.py(), find)?.map_or(Vec::new(), |found| found.0);
+    let names = blocked.iter().map(|&index| name.call1((index,))?.extract());
+    let note = skipped_note(&names.collect::<PyResult<Vec<_>>>()?, request.starts.len(), "places");
+    Ok((blocked, note))
 }
 
 impl Field {

@@ -21,6 +21,8 @@ use crate::rules::{self, number};
 use crate::study;
 use crate::{errors, interrupt};
 
+type Floats<'py> = Bound<'py, PyArray1<f64>>;
+
 #[pyclass(frozen, module = "wayfield._native")]
 pub(crate) struct Grid(pub Map<'static>);
 
@@ -131,29 +133,45 @@ impl Grid {
     }
 
     /// The same grid with other links. `ends` has the two cells of each, one after the other.
-    fn with_links(&self, ends: &Cells<'_>, costs: &Bound<'_, PyArray1<f64>>) -> PyResult<Self> {
-        let (py, ends, costs) = (
-            ends.py(),
-            Lent::new(ends)?,
-            allocate::collect(costs.readonly().as_array().iter().copied())?,
-        );
+    fn with_links(
+        &self,
+        ends: &Cells<'_>,
+        costs: &Floats<'_>,
+        lengths: &Floats<'_>,
+    ) -> PyResult<Self> {
+        let copied = |all: &Floats| allocate::collect(all.readonly().as_array().iter().copied());
+        let (py, ends, costs, lengths) =
+            (ends.py(), Lent::new(ends)?, copied(costs)?, copied(lengths)?);
         let cell = |row: i64, col: i64| Cell::new(row as usize, col as usize);
         let links = ends.as_ref().as_chunks().0.iter().zip(costs);
         let links = links.map(|(&[a, b, c, d], cost)| Link::new(cell(a, b), cell(c, d), cost));
+        let links = links.zip(lengths).map(|(link, length)| link.with_length(length));
         let (map, links) = (self.0.clone(), allocate::collect(links)?);
         let cells = self.engine().shape().cells();
         let linked = interrupt::run_over(py, cells, move || Ok(map.with_links(links)))?;
         linked.map(Self).map_err(errors::files)
     }
 
-    /// The ends and the costs of its links, as [`Self::with_links`] takes them.
-    fn links<'py>(&self, py: Python<'py>) -> PyResult<(Cells<'py>, Bound<'py, PyArray1<f64>>)> {
+    /// The ends, the costs and the lengths of its links, as [`Self::with_links`] takes them.
+    fn links<'py>(&self, py: Python<'py>) -> PyResult<(Cells<'py>, Floats<'py>, Floats<'py>)> {
         let links = self.engine().links();
         let ends = allocate::collect(
             (0..2 * links.len()).map(|at| [links[at / 2].from, links[at / 2].to][at % 2]),
         )?;
         let costs = allocate::collect(links.iter().map(|link| link.cost))?;
-        Ok((cells::to_array(py, &ends)?, PyArray1::from_vec(py, costs)))
+        let lengths = allocate::collect(links.iter().map(|link| link.length))?;
+        let [costs, lengths] = [costs, lengths].map(|all| PyArray1::from_vec(py, all));
+        Ok((cells::to_array(py, &ends)?, costs, lengths))
+    }
+
+    /// See [`Map::length_between`].
+    fn length_between(&self, start: (f64, f64), end: (f64, f64)) -> f64 {
+        self.0.length_between(start.into(), end.into())
+    }
+
+    /// The length called `name` in the grid's own unit, from a number or from text such as `2km`.
+    pub fn length(&self, name: &str, given: &Bound<'_, PyAny>) -> PyResult<f64> {
+        crate::amounts::length(name, given, self.0.length_unit() == "metres")
     }
 
     /// The same grid of arrays, which lies at these `coordinates`.
@@ -301,7 +319,8 @@ impl Grid {
         offset: [f64; 2],
         within: &Bound<'_, PyAny>,
     ) -> PyResult<Option<Pair>> {
-        let (cell, length) = (cells::one(cell, self.engine().shape())?, number("within", within)?);
+        let (cell, length) =
+            (cells::one(cell, self.engine().shape())?, self.length("within", within)?);
         let point = Point::new(cell.row as f64 + offset[0], cell.col as f64 + offset[1]);
         let snap = || self.engine().snap_point_with(point, length, &*interrupt::monitor());
         Ok(interrupt::run(within.py(), snap)?.map(cells::pair))

@@ -51,12 +51,14 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        amounts::{speed_factor, start_column, stated_distance, with_limit, with_start_fields},
+        amounts::{
+            length, speed_factor, start_column, stated_distance, with_limit, with_start_fields,
+        },
         chunk::{Chunk, line_starts, search_limit, solve_chunk},
         coordinates::Coordinates,
         coverage::{Coverage, coverage},
         edit::{Editor, prepare},
-        field::{Field, solve_field},
+        field::{Field, blocked_sources, solve_field},
         grid::{Grid, floor_tops},
         layer::check_integer_layer,
         network::Network,

@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use wayfield_io::{Files, Map, NumberOrFile, Options, bindings};
+use wayfield_io::{Amount, Files, Map, NumberOrFile, Options, bindings};
 use wayfield_request::KMH;
 
 use crate::grid::Grid;
@@ -53,6 +53,11 @@ pub(crate) fn read(
             "threads" => options.threads = Some(value.extract()?),
             "align" => options.align = Some(value.extract()?),
             "barrier" => options.barriers = value.extract()?,
+            "closed" => options.closed = value.extract()?,
+            "snap_links" => {
+                let within = Amount::parse_length("snap_links", &value.to_string());
+                options.snap_links = Some(within.map_err(errors::files)?);
+            }
             "links" => options.links = value.extract()?,
             "road" => options.roads = value.extract()?,
             "name_field" => options.name_fields = value.extract()?,
@@ -85,9 +90,10 @@ pub(crate) fn read_links(
     grid: &Grid,
     name: String,
     inputs: study::Inputs<'_>,
+    snap: Option<f64>,
 ) -> PyResult<(Grid, Vec<String>)> {
     let map = bindings::with_files(grid.0.clone(), study::files(inputs)?);
-    let map = interrupt::run_apart(py, move || bindings::with_links_from(map, name))?;
+    let map = interrupt::run_apart(py, move || bindings::with_links_from(map, name, snap))?;
     let map = map.map_err(errors::files)?;
     let notes = map.notes()[grid.0.notes().len()..].to_vec();
     Ok((Grid(bindings::with_files(map, Files::default())), notes))

@@ -43,7 +43,8 @@ impl Given<'_> {
                 OptionKind::Distance | OptionKind::DistanceByAngle => {
                     RuleValue::Number(grid.distance(name, &value)?)
                 }
-                OptionKind::Length | OptionKind::Plain => rule_value(&value),
+                OptionKind::Length => RuleValue::Number(grid.length(name, &value)?),
+                OptionKind::Plain => rule_value(&value),
             };
             request.set(name, value).map_err(errors::files)?;
         }

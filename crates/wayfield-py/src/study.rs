@@ -48,7 +48,7 @@ pub(crate) fn set_output(output: &mut OutputOptions, given: &Bound<'_, PyDict>) 
     }
     for (name, value) in given {
         match name.extract()? {
-            "unit" => output.unit = Some(parsed(value.extract()?)?),
+            "unit" => output.set_unit(value.extract()?).map_err(errors::files)?,
             "float32" => output.float32 = value.is_truthy()?,
             "waypoints" => output.waypoints = value.is_truthy()?,
             "bands" => {

@@ -95,3 +95,12 @@ pub fn first_few(count: usize, items: impl IntoIterator<Item = String>) -> Strin
     let shown = items.into_iter().take(SHOWN).collect::<Vec<_>>().join(", ");
     if count > SHOWN { format!("{shown} and {} more", count - SHOWN) } else { shown }
 }
+
+/// The note on those of so many places or units that were left out. It names them all, so that
+/// they can be mended, unless they are too many to read.
+pub fn skipped_note(names: &[String], total: usize, what: &str) -> String {
+    const SHOWN: usize = 200;
+    let (count, shown) = (names.len(), names[..names.len().min(SHOWN)].join(", "));
+    let more = if count > SHOWN { format!(" and {} more", count - SHOWN) } else { String::new() };
+    format!("left out {count} of {total} {what} as blocked: {shown}{more}")
+}

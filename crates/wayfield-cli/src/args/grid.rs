@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wayfield::Compass;
-use wayfield_io::{NumberOrFile, Options, RuleValue, Unknown, VolumeOptions, is_volume};
+use wayfield_io::{Amount, NumberOrFile, Options, RuleValue, Unknown, VolumeOptions, is_volume};
 
+use super::length;
 use super::rules::RuleArgs;
 
 #[derive(Args)]
@@ -41,7 +42,7 @@ struct LayerArgs {
     walls: Option<String>,
     /// The cost of each class of --cost, or else of MAP: '~=5,^=wall', or a table with the
     /// columns class and either cost or speed (km/h, or as in 'speed (mph)'). With --height, a column mode makes the
-    /// speeds of 'walking' classes depend on the slope
+    /// speeds of 'walking' and 'bicycling' classes depend on the slope
     #[arg(long, value_name = "KEY=COST,...|FILE", allow_hyphen_values = true)]
     legend: Option<String>,
     /// Multiply the heights by this, such as 0.3048 for feet
@@ -57,9 +58,12 @@ struct LayerArgs {
     next_help_heading = "Vector files (GeoPackage as FILE[:LAYER], Shapefile or its .zip, GeoJSON, KML, KMZ or GPX)"
 )]
 struct VectorArgs {
-    /// Lines and polygons that block the way; repeatable
+    /// Lines and polygons that block the way, except where a road crosses them; repeatable
     #[arg(long, value_name = "FILE")]
     barrier: Vec<String>,
+    /// Lines and polygons that block the way, and that no road opens; repeatable
+    #[arg(long, value_name = "FILE")]
+    closed: Vec<String>,
     /// Lines to burn in, each with its class in the legend, or else its cost; repeatable
     #[arg(long, value_name = "FILE:COLUMN|FILE=CLASS")]
     road: Vec<String>,
@@ -67,6 +71,9 @@ struct VectorArgs {
     /// and with both=true to lead both ways; repeatable
     #[arg(long, value_name = "FILE")]
     links: Vec<String>,
+    /// Move a blocked end of a link to the nearest open cell within this length, such as 500 or 2km
+    #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
+    snap_links: Option<Amount>,
     /// The column that names places and zones; repeatable [default: name]
     #[arg(long, value_name = "COLUMN")]
     name_field: Vec<String>,
@@ -181,11 +188,20 @@ impl GridArgs {
         let LayerArgs { cost, height, walls, legend, z_scale, align } = self.layers.clone();
         (options.map, options.cost, options.height) = (self.map.clone(), cost, height);
         (options.walls, options.legend, options.z_scale) = (walls, legend, z_scale);
-        let VectorArgs { barrier, road, links, name_field, start_field, vector_crs } =
-            self.vectors.clone();
+        let VectorArgs {
+            barrier,
+            closed,
+            road,
+            links,
+            snap_links,
+            name_field,
+            start_field,
+            vector_crs,
+        } = self.vectors.clone();
         (options.align, options.barriers, options.roads) = (align, barrier, road);
         (options.links, options.name_fields, options.vector_crs) = (links, name_field, vector_crs);
-        options.start_fields = start_field;
+        (options.start_fields, options.closed, options.snap_links) =
+            (start_field, closed, snap_links);
         let DirectionArgs { step, arrows, current } = self.directions.clone();
         (options.steps, options.arrows, options.current) = (step, arrows, current);
         self.rules

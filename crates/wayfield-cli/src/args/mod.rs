@@ -175,7 +175,7 @@ pub struct RouteArgs {
     #[arg(long, value_name = "WHICH", value_parser = ties)]
     pub ties: Option<Ties>,
     /// Let the start and the goal be blocked; such a cell costs 1
-    #[arg(long)]
+    #[arg(long, conflicts_with = "skip_blocked")]
     pub blocked_ends: bool,
     /// Give no route that costs more than this, such as 90 or 2h
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
@@ -219,6 +219,9 @@ pub struct MatrixArgs {
     /// Add this for each change of direction, as `route` does
     #[arg(long, value_name = "COST", allow_negative_numbers = true)]
     pub turn_cost: Option<TurnAmounts>,
+    /// Give no cost above this, such as 90 or 2h, and search no further
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub limit: Option<Amount>,
     #[command(flatten)]
     pub job: JobArgs,
 }
@@ -232,9 +235,12 @@ pub struct JobArgs {
     /// A place that travel may begin or end at, but not pass; repeatable
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true)]
     pub stop_at: Vec<String>,
-    /// Move a blocked place to the nearest open cell within this length
+    /// Move a blocked place to the nearest open cell within this length, such as 500 or 2km
     #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
-    pub snap: Option<f64>,
+    pub snap: Option<Amount>,
+    /// Leave out the places that are blocked, even after --snap, and name them
+    #[arg(long)]
+    pub skip_blocked: bool,
     /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png, and polygons in .gpkg
     /// or .geojson. Routes: .gpkg .geojson .json .csv .txt .png .tif. Matrices: .csv .json .npy .txt.
     /// Fields of volumes: .npy .nii .nii.gz .png. Plans: .csv .json .txt .png.
@@ -289,6 +295,7 @@ fn ties(text: &str) -> wayfield::Result<Ties> {
     text.replace('-', "_").parse()
 }
 
-fn length(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|&length| length >= 0.0).ok_or("a length is a number, 0 or more")
+fn length(text: &str) -> Result<Amount, &'static str> {
+    let amount = Amount::parse_length("", text).ok().filter(|it| it.length("", true).is_ok());
+    amount.ok_or("a length is a number, 0 or more, which may have a unit: cm, m, km, mi or nmi")
 }

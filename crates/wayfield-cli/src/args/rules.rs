@@ -10,8 +10,10 @@ enum Takes {
     Text(&'static str),
     Number(&'static str),
     NumberOrPair(&'static str),
+    /// A number, which may have a unit.
+    Length,
 }
-use Takes::{Number, NumberOrPair, Text, Word};
+use Takes::{Length, Number, NumberOrPair, Text, Word};
 
 /// Each rule's flag, what it takes, and its help.
 #[rustfmt::skip]
@@ -32,7 +34,7 @@ const FLAGS: &[(&str, Takes, &str)] = &[
     ("max-slope", Number("DEGREES"), "The steepest step, up or down"),
     ("walk", Text("tobler|langmuir|FILE"),
      "Count seconds on foot over the heights: by a formula, or a table of slope,speed_kmh"),
-    ("clearance", Number("LENGTH"), "Also block the cells nearer than this to a blocked cell"),
+    ("clearance", Length, "Also block the cells nearer than this to a blocked cell, such as 0.3 or 30cm"),
     ("inflate", NumberOrPair("RADIUS,WEIGHT"),
      "Make cells cost up to 1 + WEIGHT times as much, within RADIUS of a blocked cell"),
     ("footprint", NumberOrPair("ROWS,COLS"),
@@ -73,6 +75,13 @@ impl Args for RuleArgs {
                     Number(name) => {
                         let parser = |text: &str| text.parse().map(RuleValue::Number);
                         arg.value_name(name).allow_negative_numbers(true).value_parser(parser)
+                    }
+                    Length => {
+                        let value = |text: String| {
+                            text.parse().map_or(RuleValue::Word(text), RuleValue::Number)
+                        };
+                        let parser = StringValueParser::new().map(value);
+                        arg.value_name("LENGTH").allow_negative_numbers(true).value_parser(parser)
                     }
                     NumberOrPair(name) => {
                         arg.value_name(name).allow_hyphen_values(true).value_parser(sizes)

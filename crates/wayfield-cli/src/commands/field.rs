@@ -67,7 +67,10 @@ pub fn run(args: &FieldArgs, terminal: Terminal) -> Result<Outcome> {
 fn check_open(job: &Job, request: &Request, places: &[Place]) -> Result<()> {
     let name = |index: usize| job.describe(&places[index]);
     if let Some((blocked, why)) = request.blocked_sources(job.map.grid(), &name)? {
-        return Err(Error::invalid(why).help(job.blocked_help(&places[blocked[0]..][..1])));
+        let help = job.blocked_help(&places[blocked[0]..][..1]);
+        let or_skip =
+            if blocked.len() < places.len() { "; --skip-blocked leaves it out" } else { "" };
+        return Err(Error::invalid(why).help(help + or_skip));
     }
     if places.iter().all(|place| job.is_blocked(place)) {
         return Err(Error::invalid("every cell of the sources is blocked"));
@@ -75,7 +78,7 @@ fn check_open(job: &Job, request: &Request, places: &[Place]) -> Result<()> {
     Ok(())
 }
 
-/// Replaces the index of each source that came from a mask with its value in that mask.
+/// Replaces the index of each source with its [value](Place::value), if it has one.
 fn labelled<'a>(nearest: &'a [i32], places: &[Place]) -> Result<Cow<'a, [i32]>> {
     if places.iter().all(|place| place.value.is_none()) {
         return Ok(nearest.into());

@@ -21,12 +21,15 @@ pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     let to = if to.is_empty() { &from } else { &to };
 
     let turn_cost = job.turn_cost(args.turn_cost.as_ref())?;
-    let request = || job.request([&from, &[], to]).map(|request| Request { turn_cost, ..request });
+    let request = || {
+        let mut request = Request { turn_cost, ..job.request([&from, &[], to])? };
+        job.set_amount(&mut request.limit, args.limit).map(|()| request)
+    };
     let matrix = job.search(request()?, |request| request.matrix(job.map.grid()).solve())?;
     job.note_snapped(matrix.snapped().iter().map(|it| &it.1));
     let joined = finite(matrix.costs());
     let open = |places: &[Place]| places.iter().filter(|place| !job.is_blocked(place)).count();
-    if joined < open(&from) * open(to) {
+    if args.limit.is_none() && joined < open(&from) * open(to) {
         job.note_corners(request()?, Query::Matrix, joined);
     }
     let summary = || format!("{} places, with routes between {joined} pairs", matrix.shape());

@@ -26,6 +26,7 @@ pub fn run(args: &PlanArgs, terminal: Terminal) -> Result<Outcome> {
     args.count.map_or(Ok(()), |count| units.keep(count.get()))?;
     job.snap(&mut units.starts)?;
     job.snap(&mut units.goals)?;
+    job.skip_blocked_units(&mut units)?;
     job.announce(&[&outputs])?;
 
     let cell = |place: &Place| place.cells[0];

@@ -1,7 +1,9 @@
 //! Notes and help on places that are blocked.
 
 use wayfield::Blockage;
-use wayfield_io::{Place, Unknown, first_few, rounded};
+use wayfield_io::{Error, Place, Result, Units, Unknown, first_few, rounded};
+
+use wayfield_request::skipped_note;
 
 use super::Job;
 
@@ -24,6 +26,45 @@ impl Job {
             [only] => format!("{which} is {}, so it {outcome}", self.blockage(only)),
             _ => format!("{count} places are blocked, so each {outcome}: {which}"),
         });
+    }
+
+    /// Under `--skip-blocked`, leaves out the blocked ones among the `places` that `arguments` gave.
+    /// The others keep their numbers, so that outputs still join up with the user's files.
+    pub(super) fn skip_blocked(&self, places: &mut Vec<Place>, arguments: &[String]) -> Result<()> {
+        let is_skipped = |place: &&Place| self.skips_blocked && self.is_blocked(place);
+        let names = Vec::from_iter(places.iter().filter(is_skipped).map(|it| self.describe(it)));
+        if names.is_empty() {
+            return Ok(());
+        } else if names.len() == places.len() {
+            let cause = format!("every place in {} is blocked", arguments.join(", "));
+            return Err(Error::invalid(cause).help(self.blocked_help(places)));
+        }
+        self.terminal.note(&skipped_note(&names, places.len(), "places"));
+        for (number, place) in (0..).zip(&mut *places) {
+            place.value.get_or_insert(number);
+        }
+        places.retain(|place| !self.is_blocked(place));
+        Ok(())
+    }
+
+    /// The same for the units of a plan whose start or goal is blocked.
+    pub fn skip_blocked_units(&self, units: &mut Units) -> Result<()> {
+        let is_kept = |(start, goal)| {
+            !self.skips_blocked || !(self.is_blocked(start) || self.is_blocked(goal))
+        };
+        let kept = Vec::from_iter(units.starts.iter().zip(&units.goals).map(is_kept));
+        if !kept.contains(&true) {
+            return Err(Error::invalid("every unit has a blocked start or goal"));
+        }
+        let name = |unit| {
+            units.names.get(unit).map_or(format!("unit {unit}"), |it: &String| format!("'{it}'"))
+        };
+        let names = Vec::from_iter((0..kept.len()).filter(|&unit| !kept[unit]).map(name));
+        if !names.is_empty() {
+            self.terminal.note(&skipped_note(&names, kept.len(), "units"));
+        }
+        units.retain(&kept);
+        Ok(())
     }
 
     /// What blocks a place: a rule, if one blocks any of its cells.

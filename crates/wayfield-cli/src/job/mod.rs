@@ -20,6 +20,7 @@ pub struct Job {
     pub map: Map<'static>,
     pub terminal: Terminal,
     snap: Option<f64>,
+    skips_blocked: bool,
     avoid: Vec<Cell>,
     stop_at: Vec<Cell>,
     /// For each table that has been read, whether it has a column that `--name-field` names, or why not.
@@ -48,11 +49,13 @@ impl Job {
             false => terminal.while_busy("reading", || Map::read(&options)),
         }?;
         map.notes().iter().for_each(|note| terminal.note(note));
-        let ((avoid, stop_at, name_fields, start_fields), snap) = (Default::default(), args.snap);
+        let (avoid, stop_at, name_fields, start_fields) = Default::default();
+        let snap = args.snap.map(|within| map.length("--snap", within)).transpose()?;
         let job = Self {
             map,
             terminal,
             snap,
+            skips_blocked: args.skip_blocked,
             avoid,
             stop_at,
             name_fields,
@@ -98,6 +101,7 @@ impl Job {
     }
 
     /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
+    /// Under `--skip-blocked`, those that stay blocked are left out.
     pub fn places(&mut self, arguments: &[String]) -> Result<Vec<Place>> {
         let mut all = Vec::new();
         for argument in arguments {
@@ -111,7 +115,8 @@ impl Job {
                 all.append(&mut places.found);
             }
         }
-        self.snap(&mut all).map(|()| all)
+        self.snap(&mut all)?;
+        self.skip_blocked(&mut all, arguments).map(|()| all)
     }
 
     /// Moves each blocked point to an open cell, if `--snap` finds one.
@@ -148,7 +153,9 @@ impl Job {
         let starts = columns.into_iter().map(|column| format!(", starts from '{column}'"));
         let starts: String = starts.collect();
         let (rules, unit) = (rules::in_force(&self.map), self.map.output_unit());
-        self.terminal.remark("rules", &format!("{rules}{starts}; distances in {unit}"));
+        let lengths = self.map.output().length_unit.map(|it| format!(", lengths in {}", it.name()));
+        let lengths = lengths.unwrap_or_default();
+        self.terminal.remark("rules", &format!("{rules}{starts}; distances in {unit}{lengths}"));
         Ok(())
     }
 

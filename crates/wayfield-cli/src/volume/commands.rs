@@ -92,7 +92,7 @@ pub fn route(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
 }
 
 pub fn matrix(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
-    let job = Job::start(&args.job, Kind::Matrix, terminal)?;
+    let (limit, job) = (limit(args.limit)?, Job::start(&args.job, Kind::Matrix, terminal)?);
     let (from, to) = (job.places(&args.from)?, job.places(&args.to)?);
     job.announce(Kind::Matrix, &[])?;
     for places in [&from, &to] {
@@ -104,7 +104,7 @@ pub fn matrix(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
         .volume()
         .matrix(from.iter().map(VolumePlace::source), to.iter().map(VolumePlace::source));
     let costs = terminal.with_progress("searching", |monitor| {
-        query.threads(job.threads).monitor(monitor).solve()
+        query.limit(limit).threads(job.threads).monitor(monitor).solve()
     })?;
     job.deliver(VolumeProduct::Matrix(&costs, &from, to), &[])?;
     Ok(Outcome::Success)

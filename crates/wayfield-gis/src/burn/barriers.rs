@@ -9,6 +9,8 @@ use crate::scan::{ON_EDGE, Point, clip, fill_polygon, sides, trace};
 const CROSSED: u8 = 1;
 /// The mark of a cell whose centre is inside a polygon.
 const INSIDE: u8 = 2;
+/// The further mark of a cell that the border of a polygon passes through.
+const BORDER: u8 = 4;
 
 /// Lines and polygons that block every cell that they enter.
 pub struct Barriers {
@@ -55,7 +57,8 @@ impl Barriers {
         let is_off_edge = |at: f64| (at - at.round()).abs() > 2.0 * ON_EDGE;
         let counts = |(row, col): Point| !is_border || (is_off_edge(row) && is_off_edge(col));
         for piece in trace(self.shape, from, to).filter(|piece| counts(piece.middle)) {
-            self.marks[self.shape.index(piece.cell)] |= CROSSED;
+            self.marks[self.shape.index(piece.cell)] |=
+                if is_border { CROSSED | BORDER } else { CROSSED };
         }
         push(&mut self.is_border, is_border)?;
         push(&mut self.segments, (from, to))
@@ -65,6 +68,11 @@ impl Barriers {
     #[inline]
     pub fn blocks(&self, index: usize) -> bool {
         self.marks[index] != 0
+    }
+
+    /// Whether a polygon blocks the cell at `index`.
+    pub fn has_polygon(&self, index: usize) -> bool {
+        self.marks[index] & (INSIDE | BORDER) != 0
     }
 
     /// Whether the centre of the cell at `index` is inside a polygon.

@@ -25,6 +25,7 @@ fn with_warp<T>(
         to_source: &to_source,
         to_target: &to_target,
         target_period: None,
+        source_period: None,
     })
 }
 
@@ -84,6 +85,7 @@ fn people_across_the_seam_of_a_globe_land_on_both_sides() {
         to_source: &to_source,
         to_target: &to_target,
         target_period: Some(4.0),
+        source_period: None,
     };
     assert_eq!(regridded(&[8.0], &warp), [6.0, 0.0, 0.0, 2.0]);
 }

@@ -76,6 +76,18 @@ impl Coordinates {
         })
     }
 
+    /// The metres between two points of a grid, by the shortest way over the map's ellipsoid.
+    #[cfg(feature = "gis")]
+    pub(crate) fn geodesic(&self, ends: [wayfield::Point; 2]) -> Option<f64> {
+        use geographiclib_rs::{Geodesic, InverseGeodesic};
+        let crs = self.reference_system()?;
+        let ([from, to], (major, minor)) = (ends.map(|it| crs.inverse(self.xy_at(it))), crs.axes());
+        let (from, to) = from.zip(to)?;
+        let metres: f64 =
+            Geodesic::new(major, 1.0 - minor / major).inverse(from.1, from.0, to.1, to.0);
+        Some(metres).filter(|metres| metres.is_finite())
+    }
+
     /// Whether the reference system tells how long its unit is.
     pub fn in_metres(&self) -> bool {
         self.unit() != Unit::Unknown

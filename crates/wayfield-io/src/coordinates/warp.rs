@@ -20,19 +20,20 @@ impl Footprint<'_> {
     pub fn onto<T>(self, target: Self, run: impl FnOnce(&Warp) -> Result<T>) -> Result<T> {
         self.check_shift(target).or_else(|_| target.check_shift(self))?;
         let (to_source, to_target) = (target.converter(self)?, self.converter(target)?);
-        let [a, b, _, d, ..] = target.coordinates.transform();
-        let target_period = target
-            .coordinates
-            .period()
-            .filter(|_| b == 0.0 && d == 0.0)
-            .map(|period| period / a.abs());
         run(&Warp {
             source: self.shape,
             target: target.shape,
             to_source: &to_source,
             to_target: &to_target,
-            target_period,
+            target_period: target.period(),
+            source_period: self.period(),
         })
+    }
+
+    /// How many of its columns would go once round the globe, if they are meridians.
+    fn period(self) -> Option<f64> {
+        let [a, b, _, d, ..] = self.coordinates.transform();
+        self.coordinates.period().filter(|_| b == 0.0 && d == 0.0).map(|period| period / a.abs())
     }
 
     /// Fails if the shift to the other's datum is in doubt at the middle of these cells.

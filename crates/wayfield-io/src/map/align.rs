@@ -3,8 +3,9 @@
 use std::convert::identity;
 
 use wayfield::Layer;
-use wayfield_gis::{Method, resample};
+use wayfield_gis::{Method, Resampled, majority, resample};
 
+use super::classes::Classifier;
 use crate::coordinates::Footprint;
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -37,11 +38,12 @@ impl Raster {
     }
 
     /// Resamples it onto other cells, unless it has them already. Cells that it does not cover
-    /// become nodata, and a note counts them.
+    /// become nodata, and a note counts them. If it holds `classes`, and is finer than those cells,
+    /// each gets the one that covers most of it.
     pub(crate) fn align(
         &mut self,
         target: Footprint,
-        method: Method,
+        (method, classes): (Method, Option<&Classifier>),
         options: &Options,
     ) -> Result<()> {
         if self.check_covers("", target.shape, Some(target.coordinates)).is_ok() {
@@ -59,23 +61,37 @@ impl Raster {
         let layer: Layer = numbers.layer(1.0);
         let resampled = source.onto(target, |warp| {
             options.progress.step("aligning", options.threads, |work| {
-                let mut uncovered = 0;
+                let mut counts = Resampled::default();
+                let classes = classes.filter(|_| warp.source_is_finer());
+                let classify = classes.map(|classes| |value| classes.of(value));
                 let (plain, wide) = (&Options::default(), identity::<f64>);
                 let numbers = match is_narrow {
                     true => Numbers::build(shape, None, plain, |out| {
-                        uncovered =
-                            resample(&layer, warp, method, |value| value as f32, out, work)?;
+                        let narrow = |value| value as f32;
+                        match &classify {
+                            Some(by) => counts = majority(&layer, warp, by, narrow, out, work)?,
+                            None => {
+                                counts.uncovered =
+                                    resample(&layer, warp, method, narrow, out, work)?
+                            }
+                        }
                         Ok(())
                     }),
                     false => Numbers::build(shape, None, plain, |out| {
-                        uncovered = resample(&layer, warp, method, wide, out, work)?;
+                        match &classify {
+                            Some(by) => counts = majority(&layer, warp, by, wide, out, work)?,
+                            None => {
+                                counts.uncovered = resample(&layer, warp, method, wide, out, work)?
+                            }
+                        }
                         Ok(())
                     }),
                 };
-                Ok((numbers?, uncovered))
+                Ok((numbers?, counts))
             })
         });
-        let (numbers, uncovered) = resampled.map_err(|error| error.in_file(&self.name))?;
+        let (numbers, Resampled { uncovered, opened }) =
+            resampled.map_err(|error| error.in_file(&self.name))?;
         if uncovered == shape.cells() {
             let (own, map) =
                 (source.coordinates.describe(self.shape), target.coordinates.describe(shape));
@@ -90,6 +106,13 @@ impl Raster {
                 "{} does not reach {uncovered} of the map's {} cells",
                 self.name,
                 shape.cells()
+            ));
+        }
+        if opened > 0 {
+            self.notes.push(format!(
+                "{} is finer than the map: {opened} cells that held some wall are open, since each \
+                 takes the class that covers most of it",
+                self.name
             ));
         }
         self.content = match self.content {

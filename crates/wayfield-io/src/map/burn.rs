@@ -6,7 +6,7 @@ use wayfield::{Cell, Layer, Shape};
 use wayfield_gis::{Barriers, BurntRoads, Roads, Work};
 
 use super::layers::{GridLayers, Storage};
-use super::legend::{Class, Legend};
+use super::legend::{Class, Legend, Mode};
 use crate::coordinates::Coordinates;
 use crate::error::{Error, Result, quoted};
 use crate::memory;
@@ -34,18 +34,16 @@ struct RoadFile {
 impl Burner<'_> {
     pub fn burn(&mut self, layers: &mut GridLayers) -> Result<()> {
         let options = self.options;
-        if options.barriers.is_empty() && options.roads.is_empty() {
+        if options.closed.is_empty() && options.barriers.is_empty() && options.roads.is_empty() {
             return Ok(());
         }
         options.progress.step("burning", options.threads, |work| {
-            let mut barriers = Barriers::new(self.shape)?;
-            for source in &options.barriers {
-                self.add_barriers(
-                    &vector::read(source, self.coordinates, options)?,
-                    &mut barriers,
-                    work,
-                )?;
+            // No road opens a cell that the map itself has closed.
+            if !options.closed.is_empty() {
+                let closed = self.barriers(&options.closed, work)?;
+                self.block(layers, &|index| closed.blocks(index))?;
             }
+            let barriers = self.barriers(&options.barriers, work)?;
             let files = options.roads.iter().map(|source| self.read_roads(source));
             let files = files.collect::<Result<Vec<_>>>()?;
             let classes = slowest_first(&files)?;
@@ -54,16 +52,44 @@ impl Burner<'_> {
                 self.pave(&roads, &classes, layers)?;
             }
             if !options.barriers.is_empty() {
-                let was_open =
-                    |cell| layers.passable.as_ref().is_none_or(|open| open.value(cell) == 1.0);
-                let is_free = |index| !barriers.blocks(index) || roads.rank(index).is_some();
-                let open = cells(self.shape)
-                    .enumerate()
-                    .map(|(index, cell)| is_free(index) && was_open(cell));
-                layers.passable = Some(open_cells(self.shape, open)?.layer(1.0));
+                self.block(layers, &|index| barriers.blocks(index) && roads.rank(index).is_none())?;
+            }
+            if !options.barriers.is_empty() && !options.roads.is_empty() {
+                self.note_opened(&barriers, layers);
             }
             Ok(())
         })
+    }
+
+    fn barriers(&mut self, sources: &[String], work: Work) -> Result<Barriers> {
+        let mut barriers = Barriers::new(self.shape)?;
+        for source in sources {
+            let features = vector::read(source, self.coordinates, self.options)?;
+            self.add_barriers(&features, &mut barriers, work)?;
+        }
+        Ok(barriers)
+    }
+
+    /// Blocks the cells that `is_blocked` picks by their index.
+    fn block(&self, layers: &mut GridLayers, is_blocked: &dyn Fn(usize) -> bool) -> Result<()> {
+        let was_open = |cell| layers.passable.as_ref().is_none_or(|open| open.value(cell) == 1.0);
+        let open =
+            cells(self.shape).enumerate().map(|(index, cell)| !is_blocked(index) && was_open(cell));
+        layers.passable = Some(open_cells(self.shape, open)?.layer(1.0));
+        Ok(())
+    }
+
+    /// Counts the cells of polygons that roads have opened, since a reserve may have been meant to stay shut.
+    fn note_opened(&mut self, barriers: &Barriers, layers: &GridLayers) {
+        let has_cost = |cell| layers.cost.as_ref().is_none_or(|cost| cost.value(cell).is_finite());
+        let in_polygons = cells(self.shape).enumerate().filter(|it| barriers.has_polygon(it.0));
+        let mut opened = in_polygons.filter(|&(_, cell)| layers.has_ground(cell) && has_cost(cell));
+        let Some((_, first)) = opened.next() else { return };
+        let (count, first) = (1 + opened.count(), self.describe(first));
+        let note = message! {
+            "roads open {count} cells in the polygons of ", [barrier], ", the first at {first}; no road opens ", [closed]
+        };
+        self.notes.push(note.worded(self.options.wording));
     }
 
     /// Calls `visit` with each feature's shapes, and keeps the notes on the file.
@@ -165,7 +191,7 @@ impl Burner<'_> {
                 Error::invalid(format!("the legend leaves out the road's class {}", shown()))
                     .help(format!("add it; the legend has {}", legend.keys()))
             }),
-            (None, Some(cost)) if cost >= 0.0 => Ok(Class { cost, walks: true }),
+            (None, Some(cost)) if cost >= 0.0 => Ok(Class { cost, mode: Mode::Walking }),
             (None, _) => {
                 Err(Error::invalid(format!("the road's cost {} is not a number from 0", shown()))
                     .help(message!("give classes their costs with ", [legend])))
@@ -232,11 +258,11 @@ impl Burner<'_> {
             .map(|(cell, road)| road.map_or_else(|| old(&layers.cost, cell), |road| road.cost));
         let storage = Storage::for_all(classes.iter().map(|class| class.cost).chain(costs.clone()));
         layers.cost = Some(storage.layer(shape, costs)?);
-        if layers.walking.is_some() {
-            let walks = all().map(|(cell, road)| {
-                road.map_or_else(|| old(&layers.walking, cell) == 1.0, |road| road.walks)
+        for (mode, layer) in layers.modes().into_iter().filter(|it| it.1.is_some()) {
+            let has_mode = all().map(|(cell, road)| {
+                road.map_or_else(|| old(layer, cell) == 1.0, |road| road.mode == mode)
             });
-            layers.walking = Some(open_cells(shape, walks)?.layer(1.0));
+            *layer = Some(open_cells(shape, has_mode)?.layer(1.0));
         }
         Ok(())
     }

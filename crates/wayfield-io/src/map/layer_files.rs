@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use wayfield::{Grid, GridBuilder};
 use wayfield_gis::Method;
 
+use super::classes::Classifier;
 use super::layers::{self, GridLayers};
-use super::legend::Legend;
+use super::legend::{Legend, Mode};
 use super::movement::MovementFiles;
 use super::opening::MissingCosts;
 use super::outside::Gaps;
@@ -96,14 +97,25 @@ impl LayerFiles {
             })?),
         };
         let (coordinates, shape) = (raster.footprint()?.coordinates.clone(), raster.shape);
-        let layers =
-            [(&mut self.passable, false), (&mut self.cost, false), (&mut self.height, true)];
-        let layers = layers
-            .into_iter()
-            .filter_map(|(raster, is_smooth)| Some((raster.as_mut()?, is_smooth)));
-        for (raster, is_smooth) in layers.chain(self.movement.rasters_mut()) {
+        let (target, walls) =
+            (Footprint { coordinates: &coordinates, shape }, options.walls.as_deref());
+        if let Some(raster) = &mut self.passable {
+            let classes = Classifier::new(raster, walls, None)?;
+            raster.align(target, (Method::Nearest, classes.as_ref()), options)?;
+        }
+        if let Some(raster) = &mut self.cost {
+            let walls = walls.filter(|_| self.passable.is_none());
+            let classes = self.legend.as_ref().map(|it| Classifier::new(raster, walls, Some(it)));
+            raster.align(
+                target,
+                (Method::Nearest, classes.transpose()?.flatten().as_ref()),
+                options,
+            )?;
+        }
+        let heights = self.height.iter_mut().map(|raster| (raster, true));
+        for (raster, is_smooth) in heights.chain(self.movement.rasters_mut()) {
             let method = if is_smooth { Method::Bilinear } else { Method::Nearest };
-            raster.align(Footprint { coordinates: &coordinates, shape }, method, options)?;
+            raster.align(target, (method, None), options)?;
         }
         Ok(())
     }
@@ -127,8 +139,12 @@ impl LayerFiles {
             let walls = options.walls.as_deref().filter(|_| self.passable.is_none());
             all.cost = fitted(layers::cost(cost, walls, self.legend.as_ref(), options)?)?;
             if let Some(legend) = self.legend.as_ref().filter(|_| self.has_modes()) {
-                all.walking =
-                    fitted(layers::cost(cost, walls, Some(&legend.walking_flags()), options)?)?;
+                for (mode, layer) in all.modes() {
+                    if mode == Mode::Walking || legend.has(mode) {
+                        *layer =
+                            fitted(layers::cost(cost, walls, Some(&legend.flags(mode)), options)?)?;
+                    }
+                }
             }
         }
         if let Some(height) = &self.height {
@@ -149,6 +165,7 @@ impl LayerFiles {
         builder = layers.cost.into_iter().fold(builder, GridBuilder::cost);
         builder = layers.height.into_iter().fold(builder, GridBuilder::height);
         builder = layers.walking.into_iter().fold(builder, GridBuilder::on_foot);
+        builder = layers.bicycling.into_iter().fold(builder, GridBuilder::by_bicycle);
         builder.build().map_err(|cause| explain(cause, self.cost.as_ref(), self.height.as_ref()))
     }
 

@@ -3,8 +3,7 @@
 use wayfield::{Cell, Layer, Shape};
 
 use super::classes::{self, ClassCosts};
-use super::legend::Legend;
-use super::walls::Walls;
+use super::legend::{Legend, Mode};
 use crate::error::{Error, Result};
 use crate::message::message;
 use crate::number;
@@ -22,9 +21,16 @@ pub(super) struct GridLayers {
     pub height: Option<Layer<'static>>,
     /// 1 where travel is on foot, and so depends on the slope.
     pub walking: Option<Layer<'static>>,
+    /// 1 where it is by bicycle.
+    pub bicycling: Option<Layer<'static>>,
 }
 
 impl GridLayers {
+    /// Each mode of travel that depends on the slope, with its layer.
+    pub fn modes(&mut self) -> [(Mode, &mut Option<Layer<'static>>); 2] {
+        [(Mode::Walking, &mut self.walking), (Mode::Bicycling, &mut self.bicycling)]
+    }
+
     /// Whether a cell would be open if it had a cost.
     pub fn has_ground(&self, cell: Cell) -> bool {
         self.passable.as_ref().is_none_or(|open| open.value(cell) == 1.0)
@@ -53,7 +59,7 @@ pub(super) fn passable(raster: &Raster, options: &Options) -> Result<Layer<'stat
             text.layer(|c| (!walls.contains(&c)).into())
         }
         (Content::Numbers(numbers), _) => {
-            let walls = ClassCosts::new(Walls::parse(numbers, walls)?, &[])?;
+            let walls = ClassCosts::of(numbers, walls, None)?;
             let open = numbers.values().map(|value| walls.get(value).is_none());
             Ok(open_cells(raster.shape, open)?.layer(1.0))
         }
@@ -73,7 +79,7 @@ pub(super) fn cost(
         }
         (Content::Numbers(numbers), None) if walls.is_none() => Ok(numbers.layer(1.0)),
         (Content::Numbers(numbers), None) => {
-            let walls = ClassCosts::new(Walls::parse(numbers, walls)?, &[])?;
+            let walls = ClassCosts::of(numbers, walls, None)?;
             let cost = |value| walls.get(value).unwrap_or(value);
             Storage::for_all(numbers.values().map(cost))
                 .layer(raster.shape, numbers.values().map(cost))
@@ -85,14 +91,12 @@ pub(super) fn cost(
 }
 
 fn class_cost(numbers: &Numbers, walls: Option<&str>, legend: &Legend) -> Result<Layer<'static>> {
-    let mut classes = legend.classes()?;
-    classes.iter_mut().for_each(|(class, _)| *class = numbers.as_stored(*class));
-    let (costs, mut unlisted) = (ClassCosts::new(Walls::parse(numbers, walls)?, &classes)?, None);
+    let (costs, mut unlisted) = (ClassCosts::of(numbers, walls, Some(legend))?, None);
     let values = numbers.values().enumerate().map(|(index, value)| {
         costs.get(value).unwrap_or_else(|| unlisted.get_or_insert((index, value)).1)
     });
-    let layer =
-        Storage::for_all(classes.iter().map(|class| class.1)).layer(numbers.shape(), values);
+    let layer = Storage::for_all(legend.classes()?.iter().map(|class| class.1))
+        .layer(numbers.shape(), values);
     let Some((index, value)) = unlisted else { return layer };
     let first = format!("{}, the value at {}", number::exact(value), numbers.shape().cell(index));
     let missing = numbers.values().filter(|&value| costs.get(value).is_none());

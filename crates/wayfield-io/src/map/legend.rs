@@ -20,19 +20,27 @@ const WALL_WORDS: [&str; 2] = ["wall", "blocked"];
 /// An upper bound on the memory that doubling the entries takes, for each one that is there.
 const BYTES_PER_ENTRY: usize = 512;
 
+/// How a class is travelled. Of two classes with one speed, the later mode counts as the faster.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mode {
+    Walking,
+    Bicycling,
+    /// Any that keeps its speed on slopes.
+    Other,
+}
+
 /// What a legend says of one class.
 #[derive(Clone, Copy)]
 pub(super) struct Class {
     /// The cost, which is NaN for a wall.
     pub cost: f64,
-    /// Whether it is travelled on foot.
-    pub walks: bool,
+    pub mode: Mode,
 }
 
 impl Class {
     /// Orders classes from the slowest to the fastest.
     pub fn by_speed(&self, other: &Self) -> Ordering {
-        other.cost.total_cmp(&self.cost).then(other.walks.cmp(&self.walks))
+        other.cost.total_cmp(&self.cost).then(self.mode.cmp(&other.mode))
     }
 }
 
@@ -43,7 +51,7 @@ pub(super) struct Legend {
     /// The classes by the [`spelling`] of their keys, and by their labels in lower case.
     keys: HashMap<String, Class>,
     labels: HashMap<String, Option<Class>>,
-    /// Whether it has speeds with a mode of travel, and the modes other than walking.
+    /// Whether it has speeds with a mode of travel, and the names of any [other](Mode::Other) modes.
     pub has_modes: bool,
     pub other_modes: BTreeSet<String>,
     /// Whether roads use it too, so that it may have keys that no layer could hold.
@@ -81,7 +89,7 @@ impl Legend {
             })?;
             legend.add(
                 if key == " " { key } else { key.trim() },
-                Class { cost: value, walks: true },
+                Class { cost: value, mode: Mode::Walking },
             )?;
             rest = after;
         }
@@ -122,10 +130,15 @@ impl Legend {
                     cost => cost,
                 },
             };
-            let mode = mode.map(|mode| row.get(mode).to_lowercase()).filter(|_| !cost.is_nan());
-            let class = Class { cost, walks: mode.as_deref().is_none_or(|mode| mode == "walking") };
+            let name = mode.map(|mode| row.get(mode).to_lowercase()).filter(|_| !cost.is_nan());
+            let mode = match name.as_deref() {
+                None | Some("walking") => Mode::Walking,
+                Some("bicycling") => Mode::Bicycling,
+                Some(_) => Mode::Other,
+            };
+            let class = Class { cost, mode };
             legend.add(row.get(key), class).map_err(|error| table.locate(row, key, error))?;
-            legend.other_modes.extend(mode.filter(|_| !class.walks));
+            legend.other_modes.extend(name.filter(|_| mode == Mode::Other));
             if let Some(label) = label {
                 let known =
                     legend.labels.entry(row.get(label).to_lowercase()).or_insert(Some(class));
@@ -146,10 +159,15 @@ impl Legend {
         listed(self.entries.iter().map(|entry| &entry.0))
     }
 
-    /// A legend of the same classes, whose "cost" is 1 for those that are walked and 0 for others.
-    pub fn walking_flags(&self) -> Self {
+    /// Whether any class has this mode.
+    pub fn has(&self, mode: Mode) -> bool {
+        self.entries.iter().any(|entry| entry.1.mode == mode)
+    }
+
+    /// A legend of the same classes, whose "cost" is 1 for those of this mode and 0 for others.
+    pub fn flags(&self, mode: Mode) -> Self {
         let flag = |(key, class): &(String, Class)| {
-            (key.clone(), Class { cost: u8::from(class.walks).into(), ..*class })
+            (key.clone(), Class { cost: u8::from(class.mode == mode).into(), ..*class })
         };
         Self {
             entries: self.entries.iter().map(flag).collect(),

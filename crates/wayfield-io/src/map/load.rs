@@ -74,6 +74,7 @@ impl Map<'static> {
         map.options = options.clone();
         map.seam = seam;
         map.in_metres |= formats.contains(&InputFormat::Ros);
+        options.stated_clearance.map(|it| map.length("clearance", it)).transpose()?;
         map.costs_are_paces = files.legend.as_ref().is_some_and(|legend| legend.is_pace);
         if map.costs_are_paces && options.speed.is_some() {
             return Err(Error::invalid(message!("the legend has speeds, so leave out ", [speed])));
@@ -103,6 +104,8 @@ pub(super) fn check(options: &Options) -> Result<()> {
         message!("only one layer can come from standard input")
     } else if !has_classes && (options.walls.is_some() || options.legend.is_some()) {
         message!([walls], " and ", [legend], " need a map or ", [cost])
+    } else if options.snap_links.is_some() && options.links.is_empty() {
+        message!([snap_links], " needs ", [links])
     } else if options.z_scale.is_some() && options.height.is_none() {
         message!([z_scale], " needs ", [height])
     } else if options.z_scale.is_some_and(|factor| !factor.is_normal()) {

@@ -75,7 +75,7 @@ pub(super) fn modes(legend: &Legend, has_heights: bool) -> Option<Message> {
     let names = listed(others.iter().copied());
     (!others.is_empty()).then(|| {
         message!(
-            "only 'walking' depends on the slope; classes whose mode is {names} keep their speed"
+            "only 'walking' and 'bicycling' depend on the slope; classes whose mode is {names} keep their speed"
         )
     })
 }

@@ -11,6 +11,8 @@ use crate::output_options::{Margin, OutputOptions};
 use crate::unit::{Amount, Dimension, Measure, Unit};
 use crate::vector::{self, Shapes};
 
+const NO_METRES: &str = "lengths are in metres only on a map with a reference system";
+
 /// What the writers need besides the options themselves.
 #[derive(Clone, Default)]
 pub(crate) struct Presentation {
@@ -46,6 +48,12 @@ impl Map<'_> {
             || output.overlays.len() != self.presentation.overlays.len();
         self.options.output = output;
         self.output().unit.map(|unit| self.check_unit(unit.measure())).transpose()?;
+        if let Some(unit) = self.output().length_unit.filter(|it| it.is_time() || !self.in_metres) {
+            let (own, asked) = (self.length_unit(), unit.name());
+            let cause =
+                format!("lengths on this map are in {own}, which cannot be given in {asked}");
+            return Err(Error::invalid(cause).help(NO_METRES));
+        }
         if let Some(Margin::Distance(margin)) = self.output().within {
             self.in_output_unit(margin)?;
         }
@@ -119,7 +127,12 @@ impl Map<'_> {
         Ok(amount.number * amount.unit.map_or(self.output_unit_size(), |unit| unit.size))
     }
 
-    /// The same for a distance that is part of the data, such as a start, which is called `name`.
+    /// Converts the length called `name`, such as that of a snap, to the map's own unit.
+    pub fn length(&self, name: &str, amount: Amount) -> Result<f64> {
+        amount.length(name, self.in_metres)
+    }
+
+    /// The same as [`Self::distance`] for one that is part of the data, such as a start, which is called `name`.
     /// A bare one may have been written for the grid or for the outputs, so those must agree.
     pub(crate) fn stated_distance(&self, name: &str, amount: Amount) -> Result<f64> {
         let is_in_doubt = amount.unit.is_none() && amount.number != 0.0;
@@ -172,10 +185,11 @@ impl Map<'_> {
             (true, false) => {
                 message!("for times, add ", [speed], ", or a ", [legend], " of speeds")
             }
-            (false, true) => message!("use s, min or h"),
-            (false, false) => {
-                message!("lengths are in metres only on a map with a reference system")
+            (false, true) => {
+                let both = format!("h,{}", unit.symbol());
+                message!("use s, min or h; for the lengths of routes too, give ", [unit = both])
             }
+            (false, false) => message!("{NO_METRES}"),
         };
         Err(Error::invalid(format!(
             "distances on this map are in {}, which cannot be given in {}",

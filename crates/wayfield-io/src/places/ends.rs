@@ -23,6 +23,16 @@ impl EndColumns {
             Self::Place(_) => Vec::new(),
         }
     }
+
+    /// Whether they give the end in this row by coordinates, and not as a cell.
+    pub fn has_coordinates(self, row: &Row) -> bool {
+        match self {
+            Self::Numbers(axes, _) => axes != Axes::RowCol,
+            Self::Place(column) => {
+                super::prefixed(row.get(column)).is_some_and(|it| it.0 != Axes::RowCol)
+            }
+        }
+    }
 }
 
 /// Whether a header has a column called `end`, or one that begins with `end` and an underscore.

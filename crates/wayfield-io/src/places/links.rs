@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use geo_types::{Coord, Geometry};
-use wayfield::Link;
+use geo_types::{Coord, Geometry, LineString};
+use wayfield::{Link, Point};
 
 use super::ends::names_end;
 use super::place::left_out;
@@ -11,7 +11,7 @@ use crate::error::{Error, Result, quoted};
 use crate::heading::{Column, Heading};
 use crate::map::Map;
 use crate::memory;
-use crate::message::first_few;
+use crate::message::{first_few, message};
 use crate::other_formats::Holds;
 use crate::read::is_json;
 use crate::read::table::{Table, may_have_column};
@@ -24,7 +24,30 @@ const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost
 const BOTH_HELP: &str =
     "both is true, yes or 1 for a link that leads both ways, and false, no, 0 or empty otherwise";
 
+/// A link as its file gives it.
+struct GivenLink {
+    link: Link,
+    /// Where exactly its ends lie in their cells. Snapping measures from there.
+    ends: [Point; 2],
+    is_both: bool,
+}
+
 impl Map<'_> {
+    /// The length on the ground between two points of the grid, which may lie beyond it.
+    pub fn length_between(&self, from: Point, to: Point) -> f64 {
+        let (spacing, rows) = (&self.grid().rules().spacing, self.grid().shape().rows);
+        #[cfg(feature = "gis")]
+        if spacing.uniform().is_none()
+            && self.options.spacing.is_none()
+            && let Some(metres) = self.coordinates().and_then(|it| it.geodesic([from, to]))
+        {
+            return metres;
+        }
+        let (height, width) =
+            spacing.at((from.row.midpoint(to.row).round() as usize).min(rows - 1));
+        ((to.row - from.row) * height).hypot((to.col - from.col) * width)
+    }
+
     /// The same map, with the links of all these files, if there are any.
     pub(crate) fn with_links_from(mut self, sources: &[String]) -> Result<Self> {
         let mut all = Vec::new();
@@ -39,7 +62,7 @@ impl Map<'_> {
     /// Reads the links in `FILE` or `FILE:LAYER`, and returns them with the notes on them.
     fn read_links(&self, source: &str) -> Result<(Vec<Link>, Vec<String>)> {
         let (input, layer) = self.options.open(Path::new(source), Holds::Vector)?;
-        let (name, mut links, mut notes) = (input.name.clone(), Vec::new(), Vec::new());
+        let (name, mut given, mut notes) = (input.name.clone(), Vec::new(), Vec::new());
         // A table that has the columns of the ends may have geometries too.
         let is_end = |name: &str| name == "from" || name.starts_with("from_");
         let start = Text::decode(String::new(), input.head.clone());
@@ -51,19 +74,24 @@ impl Map<'_> {
             let text = input.into_table(layer, &is_header)?;
             if may_have_column(&text, is_end) || Table::find(&text, wkt_table::is_header)?.is_none()
             {
-                self.links_in_table(&text, &mut links)?;
+                self.links_in_table(&text, &mut given)?;
             } else {
-                notes = self.links_in_layer(&wkt_table::read(&text, &self.options)?, &mut links)?;
+                notes = self.links_in_layer(&wkt_table::read(&text, &self.options)?, &mut given)?;
             }
         } else if layer.is_some()
             || vector::is_only_vector(&input)
             || (vector::is_vector(&input) && !has_ends)
         {
             let layer = vector::from_input(input, layer, self.coordinates(), &self.options)?;
-            notes = self.links_in_layer(&layer, &mut links)?;
+            notes = self.links_in_layer(&layer, &mut given)?;
         } else {
-            self.links_in_table(&input.into_text()?, &mut links)?;
+            self.links_in_table(&input.into_text()?, &mut given)?;
         }
+        notes.extend(self.snap_ends(&mut given)?.map(|moved| format!("{name}: {moved}")));
+        let ways = |it: &GivenLink| {
+            [it.link, it.link.reversed()].into_iter().take(1 + usize::from(it.is_both))
+        };
+        let links = memory::collect(given.iter().flat_map(ways))?;
         let is_unused =
             |link: &&Link| !self.grid().is_open(link.from) || !self.grid().is_open(link.to);
         let unused = links.iter().filter(is_unused);
@@ -72,12 +100,34 @@ impl Map<'_> {
                 |it: &Link| format!("{} to {}", self.describe(it.from), self.describe(it.to));
             let (total, which) = (links.len(), first_few(count, unused.map(ends)));
             let fate = "have a blocked end, and are not used";
-            notes.push(format!("{name}: {count} of {total} links {fate}: {which}"));
+            let note = message! {
+                "{name}: {count} of {total} links {fate}: {which}; ", [snap_links], " sets how far an end may move to an open cell"
+            };
+            notes.push(note.worded(self.options.wording));
         }
         Ok((links, notes))
     }
 
-    fn links_in_table(&self, text: &Text, links: &mut Vec<Link>) -> Result<()> {
+    /// Moves each blocked end to an open cell, if `snap_links` finds one, and tells which it has moved.
+    fn snap_ends(&self, links: &mut [GivenLink]) -> Result<Option<String>> {
+        let Some(within) = self.options.snap_links else { return Ok(None) };
+        let (within, mut moved) = (self.length("snap_links", within)?, Vec::new());
+        for GivenLink { link, ends, .. } in links {
+            for (cell, &point) in [&mut link.from, &mut link.to].into_iter().zip(&*ends) {
+                if !self.grid().is_open(*cell)
+                    && let Some(open) = self.grid().snap_point(point, within)?
+                {
+                    memory::push(&mut moved, [std::mem::replace(cell, open), open])?;
+                }
+            }
+        }
+        let shown =
+            |&[from, to]: &[_; 2]| format!("{} to {}", self.describe(from), self.describe(to));
+        let which = first_few(moved.len(), moved.iter().map(shown));
+        Ok((!moved.is_empty()).then(|| format!("snapped the ends of links from {which}")))
+    }
+
+    fn links_in_table(&self, text: &Text, links: &mut Vec<GivenLink>) -> Result<()> {
         let no_header = || text.error("no header names the columns of the links").help(CSV_HELP);
         let table = Table::find(text, names_ends)?;
         let table = table.ok_or_else(no_header)?;
@@ -87,13 +137,19 @@ impl Map<'_> {
         let cost = table.amounts("cost", DISTANCE)?.ok_or_else(no_cost)?;
         let both = table.column(&["both"])?;
         let decimal = table.decimal(&[from.numbers(), to.numbers(), vec![cost.index]].concat())?;
-        let cell = |row, end| self.end_in(&table, row, end, decimal).map(|place| place.cells[0]);
+        let place = |row, end| self.end_in(&table, row, end, decimal);
         for row in &table.rows {
             let amount = table.amount(row, &cost, decimal, |amount| self.link_cost(amount))?;
             let is_both =
                 both.map(|at| is_true(row.get(at)).map_err(|it| table.locate(row, at, it)));
-            let link = Link::new(cell(row, from)?, cell(row, to)?, amount);
-            add(links, link, is_both.transpose()? == Some(true))?;
+            let places = [place(row, from)?, place(row, to)?];
+            let ends = places.each_ref().map(|it| it.point().unwrap_or(it.cells[0].into()));
+            let mut link = Link::new(places[0].cells[0], places[1].cells[0], amount);
+            if from.has_coordinates(row) && to.has_coordinates(row) {
+                link = link.with_length(self.length_between(ends[0], ends[1]));
+            }
+            let is_both = is_both.transpose()? == Some(true);
+            memory::push(links, GivenLink { link, ends, is_both })?;
         }
         Ok(())
     }
@@ -107,7 +163,7 @@ impl Map<'_> {
     }
 
     /// Adds a link from the first to the last position of each line, and returns the notes.
-    fn links_in_layer(&self, layer: &Features, links: &mut Vec<Link>) -> Result<Vec<String>> {
+    fn links_in_layer(&self, layer: &Features, links: &mut Vec<GivenLink>) -> Result<Vec<String>> {
         let projector = Projector::new(self.coordinates(), self.grid().shape(), layer);
         let projector = projector.map_err(|error| error.in_file(&layer.name))?;
         let headings = Vec::from_iter(layer.columns.iter().map(String::as_str));
@@ -120,14 +176,18 @@ impl Map<'_> {
         for (index, feature) in layer.rows.iter().enumerate() {
             let mut read = || {
                 let Some(geometry) = &feature.geometry else { return Ok(false) };
-                let [from, to] = line_ends(geometry)?.map(|end| projector.locate(end));
+                let (parts, ends) = line_and_ends(geometry)?;
+                let [from, to] = ends.map(|end| projector.locate(end));
                 let (Ok(from), Ok(to)) = (from, to) else { return Ok(false) };
                 let no_cost = || Error::invalid("a link needs a number in a column called cost");
                 let (_, amount) = Column::of_feature(&cost, feature)?.ok_or_else(no_cost)?;
                 let amount = self.link_cost(amount)?;
                 let is_both =
                     feature.first_of(&both).map_or(Ok(false), |it| is_true(&it.to_string()))?;
-                add(links, Link::new(from.cell, to.cell, amount), is_both).map(|()| true)
+                let link = Link::new(from.cell, to.cell, amount)
+                    .with_length(self.line_length(parts, &projector)?);
+                let ends = [from.point(), to.point()];
+                memory::push(links, GivenLink { link, ends, is_both }).map(|()| true)
             };
             let located =
                 |error: Error| error.in_file(&format!("{}, {}", layer.name, label(index)));
@@ -141,14 +201,24 @@ impl Map<'_> {
         notes.extend(left_out(&layer.name, unplaced.into_iter().map(label), layer.rows.len(), why));
         Ok(notes)
     }
+
+    /// The length on the ground of a line, from position to position.
+    fn line_length(&self, parts: &[LineString], projector: &Projector) -> Result<f64> {
+        let (mut length, mut last) = (0.0, None);
+        for &position in parts.iter().flatten() {
+            let Some(point) = projector.point(position)? else { continue };
+            length += last.replace(point).map_or(0.0, |last| self.length_between(last, point));
+        }
+        Ok(length)
+    }
 }
 
 fn names_ends(names: &[String]) -> bool {
     names_end(names, "from") && names_end(names, "to")
 }
 
-/// The first and the last position of a line. Its parts must meet, as they do at the antimeridian.
-fn line_ends(geometry: &Geometry) -> Result<[Coord; 2]> {
+/// The parts of a line, and its first and last position. The parts must meet, as they do at the antimeridian.
+fn line_and_ends(geometry: &Geometry) -> Result<(&[LineString], [Coord; 2])> {
     let parts = match geometry {
         Geometry::LineString(line) => std::slice::from_ref(line),
         Geometry::MultiLineString(lines) => &lines.0[..],
@@ -160,7 +230,7 @@ fn line_ends(geometry: &Geometry) -> Result<[Coord; 2]> {
         .all(|it| it[0].0.last().zip(it[1].0.first()).is_some_and(|(a, b)| meet(a, b)));
     let ends =
         parts.first().and_then(|it| it.0.first()).zip(parts.last().and_then(|it| it.0.last()));
-    let ends = ends.filter(|_| is_whole).map(|(&first, &last)| [first, last]);
+    let ends = ends.filter(|_| is_whole).map(|(&first, &last)| (parts, [first, last]));
     ends.ok_or_else(|| Error::invalid("a link must be one unbroken line"))
 }
 
@@ -173,9 +243,4 @@ fn is_true(text: &str) -> Result<bool> {
                 .help(BOTH_HELP))
         }
     }
-}
-
-fn add(links: &mut Vec<Link>, link: Link, is_both: bool) -> Result<()> {
-    memory::push(links, link)?;
-    if is_both { memory::push(links, link.reversed()) } else { Ok(()) }
 }

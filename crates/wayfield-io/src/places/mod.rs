@@ -50,14 +50,7 @@ impl Map<'_> {
 
     /// The places that the text itself gives, or `None` if it can only name a file.
     fn places_in_text(&self, place: &str) -> Result<Option<Vec<Place>>> {
-        let prefixes = [("cell", Axes::RowCol), ("xy", Axes::Xy), ("lonlat", Axes::LonLat)];
-        let prefixed = place.split_once(':').and_then(|(prefix, numbers)| {
-            Some((
-                prefixes.iter().find(|(known, _)| known.eq_ignore_ascii_case(prefix.trim()))?.1,
-                numbers,
-            ))
-        });
-        if let Some((axes, numbers)) = prefixed {
+        if let Some((axes, numbers)) = prefixed(place) {
             let pair = pair(numbers).ok_or_else(|| {
                 Error::invalid(format!("{} needs two numbers with a comma between", quoted(place)))
             })?;
@@ -139,6 +132,13 @@ impl Map<'_> {
         }
         Ok(places)
     }
+}
+
+/// The axes that a place such as `xy:1,2` names, and the rest of it.
+fn prefixed(place: &str) -> Option<(Axes, &str)> {
+    let prefixes = [("cell", Axes::RowCol), ("xy", Axes::Xy), ("lonlat", Axes::LonLat)];
+    let (prefix, numbers) = place.split_once(':')?;
+    Some((prefixes.iter().find(|(known, _)| known.eq_ignore_ascii_case(prefix.trim()))?.1, numbers))
 }
 
 fn pair(text: &str) -> Option<(f64, f64)> {

@@ -21,7 +21,8 @@ pub struct Place {
     pub is_area: bool,
     /// The distance that it starts with, as a source.
     pub start: f64,
-    /// Its value in a mask raster.
+    /// The number that outputs know it by, if that is not its index: its value in a mask raster, or
+    /// the index that it had before others were left out.
     pub value: Option<i32>,
     /// The attributes of its feature that are not null, other than its name and start.
     pub attributes: Vec<(Arc<str>, Attribute)>,

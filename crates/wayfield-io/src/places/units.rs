@@ -45,6 +45,21 @@ impl Units {
         Ok(())
     }
 
+    /// Keeps those whose flag in `kept` is true. Any that have no names keep their numbers.
+    pub fn retain(&mut self, kept: &[bool]) {
+        fn retain<T>(items: &mut Vec<T>, kept: &[bool]) {
+            let mut kept = kept.iter();
+            items.retain(|_| kept.next() == Some(&true));
+        }
+        if self.names.is_empty() && kept.contains(&false) {
+            self.names = (0..self.rows.len()).map(|unit| unit.to_string()).collect();
+        }
+        retain(&mut self.starts, kept);
+        retain(&mut self.goals, kept);
+        retain(&mut self.names, kept);
+        retain(&mut self.rows, kept);
+    }
+
     /// An error of their plan, which points at the row of any unit that it names.
     pub fn locate(&self, error: wayfield::Error) -> Error {
         let wayfield::Error::BadUnit { unit, .. } = error else { return error.into() };

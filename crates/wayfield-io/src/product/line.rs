@@ -29,11 +29,11 @@ impl Map<'_> {
         let missing_line = |trip: &Trip| {
             trip.route.filter(|_| trip.line.is_none()).map_or(Ok(None), |route| self.line(route))
         };
-        let (lines, unit) =
-            (memory::try_collect(trips.iter().map(missing_line))?, self.output().unit);
+        let lines = memory::try_collect(trips.iter().map(missing_line))?;
+        let (unit, length_unit) = (self.output().unit, self.output().length_unit);
         let whole =
             trips.iter().zip(&lines).map(|(&trip, line)| (trip, trip.line.or(line.as_deref())));
-        take(&memory::collect(whole.map(|(trip, line)| Trip { unit, line, ..trip }))?)
+        take(&memory::collect(whole.map(|(trip, line)| Trip { unit, length_unit, line, ..trip }))?)
     }
 
     pub(super) fn check_on_map(&self, trips: &[Trip]) -> Result<()> {

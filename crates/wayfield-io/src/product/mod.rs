@@ -60,6 +60,8 @@ pub struct Trip<'a> {
     pub goal: &'a [Cell],
     /// The unit that its cost is shown in. When a map writes it, the map's own choice applies.
     pub unit: Option<Unit>,
+    /// Likewise the unit of its length, where the other is one of time.
+    pub length_unit: Option<Unit>,
     /// The [line](crate::Map::line) that stands for its cells, if any. A map that writes the route
     /// works this out if it is missing.
     pub line: Option<&'a [Point]>,
@@ -88,6 +90,11 @@ impl Trip<'_> {
         }
         let Some(route) = self.route else { return "no route".into() };
         let [cost, length] = [self.cost(), self.length()].map(|it| rounded(it.unwrap_or_default()));
+        // Two units could be mistaken for each other.
+        let [cost, length] = match self.unit.zip(self.length_unit) {
+            Some((time, unit)) => [format!("{cost} {time}"), format!("{length} {unit}")],
+            None => [cost, length],
+        };
         let (points, what) =
             self.line.map_or((route.cells().len(), "step"), |it| (it.len(), "leg"));
         let count = points.saturating_sub(1);
@@ -103,11 +110,10 @@ impl Trip<'_> {
         Some(self.route?.cost() / self.unit.map_or(1.0, Unit::size))
     }
 
-    /// Returns the route's length, which is in its unit too if that is a length.
+    /// Returns the route's length, in whichever of its units is one of length.
     pub(crate) fn length(&self) -> Option<f64> {
-        Some(
-            self.route?.length() / self.unit.filter(|unit| !unit.is_time()).map_or(1.0, Unit::size),
-        )
+        let unit = self.length_unit.or(self.unit).filter(|unit| !unit.is_time());
+        Some(self.route?.length() / unit.map_or(1.0, Unit::size))
     }
 
     /// Returns what files say of the route. The attributes of its ends get `from_` or `to_` before

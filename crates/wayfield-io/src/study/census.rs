@@ -80,7 +80,8 @@ impl Map<'_> {
 
         let name = |source: u32| {
             let place = sources.get(source as usize);
-            place.and_then(|place| place.name.clone()).unwrap_or_else(|| source.to_string())
+            let number = place.and_then(|place| place.value).map_or(source.into(), i64::from);
+            place.and_then(|place| place.name.clone()).unwrap_or_else(|| number.to_string())
         };
         let row = |&Total { group, area, people }: &Total| {
             let (source, zone, up_to) = match group {

@@ -150,7 +150,7 @@ impl Zones {
         if !has_cells_of(map, &raster) {
             let target = footprint_for(map, &raster)?;
             self.of_people = people.map(|it| sampled(map, &raster, it)).transpose()?;
-            raster.align(target, Method::Nearest, &map.options)?;
+            raster.align(target, (Method::Nearest, None), &map.options)?;
         }
         let shape = map.grid().shape();
         let values = cells(raster.shape).zip(numbers_of(&raster)?.values());

@@ -80,11 +80,7 @@ impl<'a> Projector<'a> {
                 Error::new(ErrorKind::Outside, why)
             });
         };
-        let converted = match self.systems() {
-            Some((source, target)) => Transformer::new(source, target)?.apply((x, y)),
-            None => Some((x, y)),
-        };
-        let located = converted.and_then(|xy| coordinates.locate(self.shape, xy));
+        let located = self.converted(point)?.and_then(|xy| coordinates.locate(self.shape, xy));
         if let Some((source, target)) = self.systems().filter(|_| located.is_some()) {
             Transformer::new(source, target)?.check((x, y))?;
         }
@@ -98,6 +94,18 @@ impl<'a> Projector<'a> {
                 None => coordinates.xy_outside(self.shape, (x, y)),
             }
         })
+    }
+
+    /// A position in the map's system, if it has one there.
+    fn converted(&self, Coord { x, y }: Coord) -> Result<Option<(f64, f64)>> {
+        let Some((source, target)) = self.systems() else { return Ok(Some((x, y))) };
+        Ok(Transformer::new(source, target)?.apply((x, y)))
+    }
+
+    /// The same as a point of the grid, which may lie beyond it.
+    pub fn point(&self, position: Coord) -> Result<Option<wayfield::Point>> {
+        let on_grid = self.converted(position)?.map(|(x, y)| self.position(x, y));
+        Ok(on_grid.map(|Coord { x, y }| wayfield::Point::new(y - 0.5, x - 0.5)))
     }
 
     /// Refuses a point, line or polygon whose positions cannot be what they are taken for.

@@ -33,6 +33,7 @@ pub fn metadata(map: &Map) -> Result<String> {
         "start_fields": map.options.start_fields,
         "vector_crs": map.options.vector_crs,
         "unit": map.output().unit.map(|unit| unit.to_string()),
+        "length_unit": map.output().length_unit.map(|unit| unit.to_string()),
         "float32": map.output().float32,
         "bands": map.presentation.bands,
         "within": map.output().within.map(|margin| margin.to_string()),
@@ -75,6 +76,7 @@ pub fn with_metadata<'a>(grid: Grid<'a>, metadata: &str) -> Result<Map<'a>> {
     map.options.vector_crs = saved["vector_crs"].as_str().map(Into::into);
     map.with_output(OutputOptions {
         unit: saved["unit"].as_str().map(str::parse).transpose()?,
+        length_unit: saved["length_unit"].as_str().map(str::parse).transpose()?,
         float32: saved["float32"] == true,
         bands: list("bands").filter_map(Value::as_f64).map(Into::into).collect(),
         within: saved["within"].as_str().map(str::parse).transpose()?,

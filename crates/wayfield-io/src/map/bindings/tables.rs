@@ -13,7 +13,9 @@ pub fn walk_table(name: &Path, files: &Files) -> Result<WalkTable> {
     walk_table::read(name, files)
 }
 
-/// The same map, with the links in the table of this name in place of its own.
-pub fn with_links_from(map: Map, name: String) -> Result<Map> {
+/// The same map, with the links in the table of this name in place of its own. Their blocked ends
+/// move within any length to `snap`.
+pub fn with_links_from(mut map: Map, name: String, snap: Option<f64>) -> Result<Map> {
+    map.options.snap_links = snap.map(Into::into);
     map.with_links_from(&[name])
 }
