@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence, Set, ValuesView
@@ -51,6 +52,17 @@ def as_count(name: str, count: int) -> int:
 def as_threads(threads: int | None) -> int:
     """The engine's count of threads, in which 0 means one for each core."""
     return 0 if threads is None else as_count("threads", threads)
+
+
+def as_limit(limit: float | None) -> float:
+    """A limit that has no unit. It is infinite if there is none."""
+    if limit is None:
+        return math.inf
+    most = np.asarray(limit)
+    is_number = type(limit) is int or (most.ndim == 0 and most.dtype.kind in "iuf")
+    if not is_number or math.isnan(limit):
+        raise ValueError(f"limit must be a number, not {limit!r}")
+    return float(limit)
 
 
 def as_path(name: str, path: PathLike) -> str:

@@ -91,6 +91,14 @@ class Encoding(NamedTuple):
         return values if missing is None else np.where(missing, np.nan, values)
 
 
+def decoded_starts(samples: NDArray[Any], start: object) -> NDArray[Any]:
+    """The sources' starts, from the `samples` that the argument `start` has for them."""
+    if type(samples) is not np.ndarray and np.ma.is_masked(samples):
+        raise ValueError("start is masked at a source; leave that source out")
+    encoding = Encoding.of("start", start)
+    return samples if encoding == Encoding() else encoding.decoded(samples)
+
+
 def metres_per_height(array: Any) -> float | None:
     """The size of the heights' unit, by their `units` or their reference system, if either says."""
     return _native.metres_per_height(unit(array), crs(array))

@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _native, _notes, _pickles
 from ._arguments import Cell, PathLike, are_many_cells, as_threads
 from ._axes import as_data_array
+from ._buffers import GRID_BUFFERS
 from ._grid_base import GridBase
 from ._inputs import Inputs, RasterLike, VectorLike, is_vector
 from ._outputs import (
@@ -32,8 +33,6 @@ if TYPE_CHECKING:
 
 Values = Literal["distance", "nearest", "direction"]
 F = TypeVar("F", bound="FieldBase")
-_DTYPES = (np.dtype(np.float64), np.dtype(np.float32), np.dtype(np.uint32))
-_DTYPE_NAMES = "np.float64, np.float32 or np.uint32"
 # A small field's `to`, its one cell, its limit and its threads, as they were given.
 SmallRequest: TypeAlias = tuple[bool, Any, Amount | None, int | None]
 _new_tuple = tuple.__new__
@@ -71,12 +70,12 @@ class FieldBase:
     ) -> F:
         if out is None:
             # NumPy asks for huge pages, and its allocator reuses the pages of the last field.
-            buffer = np.empty(grid.shape, as_dtype(dtype))
-        elif isinstance(out, FieldBase):
-            buffer = _checked(out._unspent().buffer, grid, dtype)
-            out._solved = out._labels = None
+            buffer = np.empty(grid.shape, GRID_BUFFERS.as_dtype(dtype))
         else:
-            buffer = _checked(out, grid, dtype)
+            given = out._unspent().buffer if isinstance(out, FieldBase) else out
+            buffer = GRID_BUFFERS.checked(given, dtype, grid.shape, grid._layers.values())
+            if isinstance(out, FieldBase):
+                out._solved = out._labels = None
         native = _native.solve_field(grid._native, query, buffer)
         distance = buffer.view()
         distance.setflags(write=False)
@@ -389,33 +388,3 @@ def as_type(distance: NDArray[Any], dtype: DTypeLike | None, copy: bool | None) 
     if distance.dtype.kind == "u" and converted.dtype.kind == "f":
         converted[distance == np.iinfo(np.uint32).max] = np.inf
     return converted
-
-
-def as_dtype(dtype: DTypeLike | None) -> np.dtype[Any]:
-    try:
-        known = np.dtype(dtype)
-    except TypeError:
-        raise ValueError(f"dtype must be {_DTYPE_NAMES}, not {dtype!r}") from None
-    if known not in _DTYPES:
-        raise ValueError(f"dtype must be {_DTYPE_NAMES}, not {known}")
-    return known
-
-
-def _checked(out: object, grid: GridBase, dtype: DTypeLike | None) -> NDArray[Any]:
-    """`out` as a plain array that a field of `grid` may be written to."""
-    if not isinstance(out, np.ndarray):
-        raise ValueError(f"out must be an array or a Field, not {type(out).__name__}")
-    if out.shape != grid.shape:
-        raise ValueError(f"out has shape {out.shape}, but the grid {grid.shape}")
-    if out.dtype not in _DTYPES:
-        raise ValueError(f"out must hold {_DTYPE_NAMES}, not {out.dtype}")
-    if dtype is not None and as_dtype(dtype) != out.dtype:
-        raise ValueError(f"out holds {out.dtype}, but dtype is {np.dtype(dtype)}")
-    if not out.flags.writeable:
-        raise ValueError("out is read-only; to reuse a field's memory, pass the Field itself")
-    if not (out.flags.c_contiguous and out.flags.aligned):
-        raise ValueError("out must be aligned and in C order, as np.empty(grid.shape) is")
-    layers = (it for it in grid._layers.values() if isinstance(it, tuple))
-    if any(np.may_share_memory(out, layer.samples) for layer in layers):
-        raise ValueError("out shares memory with a layer that the grid borrows")
-    return out.view(np.ndarray)

@@ -21,7 +21,7 @@ from ._arguments import (
     listed,
     with_masks,
 )
-from ._attributes import Encoding
+from ._attributes import decoded_starts
 from ._inputs import Inputs, is_row, is_vector, row_as_feature
 
 
@@ -94,10 +94,7 @@ class Places(NamedTuple):
                 f"start has shape {values.shape}; give one number, one for each of the "
                 f"{self.total} sources, or, if none is an area, an array of the grid's shape"
             )
-        if type(values) is not np.ndarray and np.ma.is_masked(values):
-            raise ValueError("start is masked at a source; leave that source out")
-        if (encoding := Encoding.of("start", start)) != Encoding():
-            values = encoding.decoded(values)
+        values = decoded_starts(values, start)
         return self._replace(starts=np.full(self.total, _amounts.starts(values, unit, grid)))
 
     def moved(self, snapped: dict[Cell, Cell]) -> Places:

@@ -10,15 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native, _notes, _pickles
-from ._arguments import PathLike, as_path, as_threads
+from ._arguments import PathLike, as_limit, as_path, as_threads
+from ._buffers import VOLUME_BUFFERS
 from ._layers import Layer, packed
 from ._volume_arguments import (
     Places,
     Shape,
     Voxel,
-    as_buffer,
     as_layers,
-    as_limit,
     as_places,
     as_row,
     as_starts,
@@ -252,10 +251,12 @@ class VolumeField:
         threads: int | None,
     ) -> VolumeField:
         is_fortran, options = volume._native.is_fortran, (query.limit, as_threads(threads))
-        given = out._unspent()[1] if isinstance(out, VolumeField) else out
-        buffer = as_buffer(given, dtype, volume.shape, is_fortran)
-        if any(it and np.may_share_memory(buffer, it.samples) for it in volume._layers or ()):
-            raise ValueError("out shares memory with a layer that the volume borrows")
+        order: Literal["C", "F"] = "F" if is_fortran else "C"
+        if out is None:
+            buffer = np.empty(volume.shape, VOLUME_BUFFERS.as_dtype(dtype), order)
+        else:
+            given = out._unspent()[1] if isinstance(out, VolumeField) else out
+            buffer = VOLUME_BUFFERS.checked(given, dtype, volume.shape, volume._layers or (), order)
         if isinstance(out, VolumeField):
             out._solved = None
         native = volume._native.field(

@@ -5,15 +5,14 @@ from __future__ import annotations
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ._arguments import listed, with_masks
-from ._attributes import Encoding
+from ._attributes import decoded_starts
 from ._layers import Layer, as_any_array, as_layer
 
 Voxel: TypeAlias = tuple[int, int, int]
 Shape: TypeAlias = tuple[int, int, int]
-_DTYPES = (np.dtype(np.float64), np.dtype(np.float32))
 
 
 class Places(NamedTuple):
@@ -98,40 +97,4 @@ def as_starts(start: ArrayLike | None, sources: Places, shape: Shape) -> NDArray
         )
     if starts.ndim == 3:
         starts = starts[tuple(sources.cells.T)]
-    if np.ma.is_masked(starts):
-        raise ValueError("start is masked at a source; leave that source out")
-    return np.full(count, Encoding.of("start", start).decoded(np.asarray(starts)), np.float64)
-
-
-def as_limit(limit: float | None) -> float:
-    """The limit, which is infinite if there is none."""
-    if isinstance(limit, bool) or not isinstance(limit, (int, float, np.number, type(None))):
-        raise ValueError(f"limit must be a number, not {limit!r}")
-    return np.inf if limit is None else float(limit)
-
-
-def as_buffer(
-    out: object, dtype: DTypeLike | None, shape: Shape, is_fortran: bool
-) -> NDArray[np.floating[Any]]:
-    """The array that a field is solved into: `out` once it is checked, or a new one."""
-    if dtype is not None and np.dtype(dtype) not in _DTYPES:
-        raise ValueError(f"dtype must be np.float64 or np.float32, not {np.dtype(dtype)}")
-    if out is None:
-        return np.empty(shape, np.dtype(dtype), "F" if is_fortran else "C")
-    if not isinstance(out, np.ndarray):
-        raise ValueError(f"out must be an array or a VolumeField, not {type(out).__name__}")
-    if out.shape != shape:
-        raise ValueError(f"out has shape {out.shape}, but the volume {shape}")
-    if out.dtype not in _DTYPES:
-        raise ValueError(f"out must hold np.float64 or np.float32, not {out.dtype}")
-    if dtype is not None and np.dtype(dtype) != out.dtype:
-        raise ValueError(f"out holds {out.dtype}, but dtype is {np.dtype(dtype)}")
-    if not out.flags.writeable:
-        raise ValueError("out is read-only; to reuse a field's memory, pass the field itself")
-    if not (
-        out.flags.aligned and (out.flags.f_contiguous if is_fortran else out.flags.c_contiguous)
-    ):
-        raise ValueError(
-            f"out must be aligned, and in {'Fortran' if is_fortran else 'C'} order like the volume"
-        )
-    return out.view(np.ndarray)
+    return np.full(count, decoded_starts(starts, start), np.float64)

@@ -12,13 +12,14 @@ import xarray as xr
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .. import _notes
+from .._arguments import as_limit
 from . import _tasks
 from ._dask import Array, BlockCall, Task
 from ._directions import Directions
 from ._distances import Distances
 from ._layout import Chunk, Extent, Floats
 from ._progress import ProgressLike, Reporter
-from ._query import ChunkedQuery, as_float_type, as_limit
+from ._query import ChunkedQuery, as_float_type
 from ._raster import Raster
 from ._sources import MAX_LABEL, Blocks, Sources, SourcesLike
 

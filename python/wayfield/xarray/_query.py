@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .. import _movement, _native
-from .._field import as_dtype
+from .._buffers import GRID_BUFFERS
 from .._grid import Grid
 from . import _tasks
 from ._dask import BlockCall, Runner, Task, dask
@@ -143,17 +143,9 @@ class ChunkedQuery:
         return depth[0] + self.raster.margin[0], depth[1] + self.raster.margin[1]
 
 
-def as_limit(limit: float | None) -> float:
-    """The argument `limit`, as a number."""
-    most = np.asarray(math.inf if limit is None else limit)
-    if most.ndim or most.dtype.kind not in "iuf" or np.isnan(most):
-        raise ValueError(f"limit must be a number, not {limit!r}")
-    return float(most)
-
-
 def as_float_type(dtype: DTypeLike | None, raster: Raster) -> np.dtype[Any]:
     """The argument `dtype`, if the raster's rules can be solved in it."""
-    known = as_dtype(dtype)
+    known = GRID_BUFFERS.as_dtype(dtype)
     if known.kind != "f":
         raise ValueError(f"dtype must be np.float64 or np.float32 on xarray rasters, not {known}")
     if known != np.float64 and raster.rules["moves"] == "any":

@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .._arguments import Cell
+from .._arguments import Cell, as_limit
 from .._native import STEPS
 from .._route import Route
 from . import _tasks
@@ -18,7 +18,7 @@ from ._directions import CHANGED, Directions
 from ._distances import Distances
 from ._layout import Floats, Layout
 from ._progress import ProgressLike, Reporter
-from ._query import ChunkedQuery, as_limit
+from ._query import ChunkedQuery
 from ._raster import Raster
 from ._sources import Sources, SourcesLike
 

@@ -73,16 +73,22 @@ impl<'a> Graph<'a> {
 
     /// The graph with other `moves` on the same cells. It shares this one's layers, and is not for editing.
     pub fn with_moves(&self, moves: Moves) -> Result<Self> {
-        let rules = self.rules.clone().moves(moves);
+        let graph = self.sharing_layers(self.rules.clone().moves(moves), self.layers.clone())?;
+        Ok(Self { links: self.links.clone(), ..graph })
+    }
+
+    /// A copy with other moves in its `rules`, or another overlay in its `layers`. It has no usable
+    /// links yet, and none of the indexes for snapping and editing.
+    pub(super) fn sharing_layers(&self, rules: Rules, layers: Layers<'a>) -> Result<Self> {
         let steps = StepSet::of(&rules);
         Ok(Self {
             steps,
             corners: rules.corners_in_effect(),
             fitting_steps: fitting_steps(steps, self.shape, self.wrap),
-            properties: GridProperties::new(&self.layers, &rules, &self.lengths, &self.survey)?,
+            properties: GridProperties::new(&layers, &rules, &self.lengths, &self.survey)?,
             rules,
-            layers: self.layers.clone(),
-            links: self.links.clone(),
+            layers,
+            links: Links::default(),
             derived: self.derived.clone(),
             pace: self.pace.clone(),
             lengths: self.lengths.clone(),

@@ -62,6 +62,7 @@ pub(crate) use overlay::Overlay;
 pub(crate) use plain_steps::PlainSteps;
 pub(crate) use planes::{Planes, SweepSamples};
 pub(crate) use properties::{LinePricing, Scheme};
+pub(crate) use rules::rule_setters;
 pub use rules::{
     Charge, Compass, Corners, Hex, Join, Knight, Moves, Rules, Spacing, Ties, Walk, WalkTable, Wrap,
 };

@@ -6,7 +6,6 @@ use super::cell_set::CellSet;
 use super::grid_graph::Graph;
 use super::layers::Layers;
 use super::overlay::Overlay;
-use super::properties::GridProperties;
 use super::step::Orientation;
 use super::stepper::Stepper;
 use crate::base::{Cell, Error, Result, collect, push, with_capacity};
@@ -68,19 +67,7 @@ impl Graph<'_> {
     /// for editing.
     pub fn with_overlay(&self, overlay: Option<Arc<Overlay>>) -> Result<Self> {
         let layers = Layers { overlay, ..self.layers.clone() };
-        let mut graph = Self {
-            properties: GridProperties::new(&layers, &self.rules, &self.lengths, &self.survey)?,
-            layers,
-            rules: self.rules.clone(),
-            fitting_steps: self.fitting_steps.clone(),
-            links: Default::default(),
-            derived: self.derived.clone(),
-            pace: self.pace.clone(),
-            lengths: self.lengths.clone(),
-            snap_index: Default::default(),
-            edit_index: None,
-            ..*self
-        };
+        let mut graph = self.sharing_layers(self.rules.clone(), layers)?;
         if !graph.layers.links.is_empty() {
             graph.links = match graph.overlay() {
                 Some(overlay) => self.links.filtered(self.shape, &|from, to| {

@@ -47,9 +47,10 @@ impl FieldSearch<'_> {
             return Ok(());
         }
         let is_strip = self.graph.shape.rows.min(self.graph.shape.cols) < LEAST_SIDE;
-        let by_queue = is_strip || self.is_short_range();
-        if by_queue || !self.fits_whole_lanes() || !self.solve_in_whole_lanes(field)? {
-            self.solve_in_floats(field, by_queue)?;
+        if is_strip || self.is_short_range() {
+            self.solve_by_queue(field)?;
+        } else if !self.fits_whole_lanes() || !self.solve_in_whole_lanes(field)? {
+            self.solve_in_float_lanes(field)?;
         }
         overflow::check_after(self, field)
     }
@@ -82,31 +83,40 @@ impl FieldSearch<'_> {
         Ok(!is_any_past)
     }
 
-    fn solve_in_floats<D: Distance>(&self, field: &mut [D], by_queue: bool) -> Result<()> {
+    fn solve_in_float_lanes<D: Distance>(&self, field: &mut [D]) -> Result<()> {
         let mut stop = StopCondition::new(self, self.limit.min(D::MOST));
-        let is_sampled = self.graph.properties.any_angle == Some(Scheme::Sampled);
-        if by_queue {
-            self.clear(field)?;
-            if is_sampled {
-                // A distance may rest on a far higher one beside it, which only a tile would settle.
-                stop =
-                    StopCondition::new(&FieldSearch { goals: Goals::Everywhere, ..*self }, D::MOST);
-            }
-            let mut starts = Vec::new();
-            self.write_seeds(field, stop.limit, |cell, start| push(&mut starts, (cell, start)))?;
-            let mut dijkstra = Dijkstra::new(self, field);
-            starts.into_iter().try_for_each(|(cell, start)| dijkstra.push(cell, start))?;
-            dijkstra.run(usize::MAX, &mut stop)?;
-        } else {
-            self.solve_tiled::<D, D::Float, REAL_SIDE>(field, &mut stop)?;
-        }
-        if is_sampled && self.limit.is_finite() {
-            field
-                .iter_mut()
-                .filter(|it| it.to_f64() > self.limit)
-                .for_each(|it| *it = D::UNREACHED);
-        }
+        self.solve_tiled::<D, D::Float, REAL_SIDE>(field, &mut stop)?;
+        self.clear_overshoot(field);
         Ok(())
+    }
+
+    fn solve_by_queue<D: Distance>(&self, field: &mut [D]) -> Result<()> {
+        self.clear(field)?;
+        let mut stop = if self.is_sampled() {
+            // A distance may rest on a far higher one beside it, which only a tile would settle.
+            StopCondition::new(&FieldSearch { goals: Goals::Everywhere, ..*self }, D::MOST)
+        } else {
+            StopCondition::new(self, self.limit.min(D::MOST))
+        };
+        let mut starts = Vec::new();
+        self.write_seeds(field, stop.limit, |cell, start| push(&mut starts, (cell, start)))?;
+        let mut dijkstra = Dijkstra::new(self, field);
+        starts.into_iter().try_for_each(|(cell, start)| dijkstra.push(cell, start))?;
+        dijkstra.run(usize::MAX, &mut stop)?;
+        self.clear_overshoot(field);
+        Ok(())
+    }
+
+    fn is_sampled(&self) -> bool {
+        self.graph.properties.any_angle == Some(Scheme::Sampled)
+    }
+
+    /// Marks as unreached what a sampled any-angle search found past its limit.
+    fn clear_overshoot<D: Distance>(&self, field: &mut [D]) {
+        if self.is_sampled() && self.limit.is_finite() {
+            let past = field.iter_mut().filter(|it| it.to_f64() > self.limit);
+            past.for_each(|it| *it = D::UNREACHED);
+        }
     }
 
     /// Marks every cell unreached. Fresh memory faults as it is touched, so threads share this.

@@ -69,7 +69,8 @@ pub struct Rules {
     pub footprint: Option<Shape>,
 }
 
-macro_rules! setters {
+/// For each field of a set of rules, a method of the same name that sets it.
+macro_rules! rule_setters {
     ($($rule:ident: $type:ty),*) => {$(
         #[doc = concat!("Sets [`", stringify!($rule), "`](field@Self::", stringify!($rule), ").")]
         #[must_use]
@@ -79,6 +80,7 @@ macro_rules! setters {
         }
     )*};
 }
+pub(crate) use rule_setters;
 
 impl Rules {
     /// 4 moves on cells of size 1, paying for the cell entered.
@@ -86,7 +88,7 @@ impl Rules {
         Self::default()
     }
 
-    setters! {
+    rule_setters! {
         moves: Moves, corners: Corners, spacing: Spacing, diagonal: f64, wrap: Wrap, charge: Charge,
         max_climb: f64, max_drop: f64, max_slope: f64, walk: Walk, clearance: f64, knight: Knight,
         walk_table: WalkTable, speed: f64, hex: Hex

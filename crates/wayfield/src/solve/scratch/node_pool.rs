@@ -3,7 +3,8 @@
 //! So a query's set-up does not grow with the grid. Nodes are not cleared between queries either. A
 //! bit tells whether each is in use, and those bits stay in the CPU's cache when nodes do not.
 
-use crate::base::{Cell, Error, Result, Shape, push};
+use super::page_table::PageTable;
+use crate::base::{Cell, Result, Shape, push};
 use crate::graph::STEPS;
 
 /// The side of a page.
@@ -28,36 +29,27 @@ impl Node {
 
 #[derive(Default)]
 pub(crate) struct NodePool {
-    /// For each square of the grid, its page counted from 1, or 0.
-    table: Vec<u32>,
-    across: usize,
+    /// A page's header has a word for each row, with a bit for each node in use.
+    table: PageTable<SIDE, [u16; SIDE]>,
     pages: Vec<[Node; NODES]>,
-    /// For each page that is handed out, its square, and a word for each row of nodes in use.
-    leases: Vec<(usize, [u16; SIDE])>,
 }
 
 impl NodePool {
     /// Forgets every node, and makes ready for a grid of `shape`.
     pub fn reset(&mut self, shape: Shape) -> Result<()> {
-        self.leases.drain(..).for_each(|(square, _)| self.table[square] = 0);
-        self.across = shape.cols.div_ceil(SIDE);
-        let len = shape.rows.div_ceil(SIDE) * self.across;
-        if self.table.len() < len {
-            self.table = bytemuck::allocation::try_zeroed_vec(len)
-                .map_err(|()| Error::no_memory_for::<u32>(len))?;
-        }
-        Ok(())
+        self.table.reset(shape)
     }
 
     /// The node of `cell`, which is created if need be.
     #[inline(always)]
     pub fn at(&mut self, cell: Cell) -> Result<&mut Node> {
-        let (square, row, col) = self.locate(cell);
-        let page = match self.table[square] {
-            0 => self.add_page(square)?,
-            page => page as usize,
-        } - 1;
-        let (used, node) = (&mut self.leases[page].1[row], &mut self.pages[page][row * SIDE + col]);
+        let (row, col) = (cell.row % SIDE, cell.col % SIDE);
+        let page = match self.table.find(cell) {
+            Some(page) => page,
+            None => self.add_page(cell)?,
+        };
+        let used = &mut self.table.header_mut(page)[row];
+        let node = &mut self.pages[page][row * SIDE + col];
         if *used >> col & 1 == 0 {
             *used |= 1 << col;
             *node = Node::NEW;
@@ -68,19 +60,19 @@ impl NodePool {
     /// The cost of a cell's node, which this does not create.
     #[inline(always)]
     pub fn cost(&self, cell: Cell) -> u64 {
-        let (square, row, col) = self.locate(cell);
-        let page = (self.table[square] as usize).wrapping_sub(1);
-        self.leases.get(page).map_or(u64::MAX, |it| cost_in(&it.1, &self.pages[page], row, col))
+        self.table.find_with_header(cell).map_or(u64::MAX, |(page, used)| {
+            cost_in(used, &self.pages[page], cell.row % SIDE, cell.col % SIDE)
+        })
     }
 
     /// The costs of the eight neighbours, by code, of a cell that has a node and is not on an edge.
     #[inline(always)]
     pub fn costs_around(&self, cell: Cell) -> [u64; 8] {
-        let ((square, row, col), mut costs) = (self.locate(cell), [0; 8]);
+        let (row, col, mut costs) = (cell.row % SIDE, cell.col % SIDE, [0; 8]);
         let moved = usize::wrapping_add_signed;
         if (1..SIDE - 1).contains(&row) && (1..SIDE - 1).contains(&col) {
-            let page = self.table[square] as usize - 1;
-            let (used, nodes) = (&self.leases[page].1, &self.pages[page]);
+            let (page, used) = self.table.find_with_header(cell).expect("the cell has a node");
+            let nodes = &self.pages[page];
             for (cost, (down, across)) in costs.iter_mut().zip(STEPS) {
                 *cost = cost_in(used, nodes, moved(row, down), moved(col, across));
             }
@@ -93,25 +85,15 @@ impl NodePool {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.table) + size_of_val(&*self.pages)
-    }
-
-    /// A cell's square, and its row and column in there.
-    #[inline(always)]
-    fn locate(&self, cell: Cell) -> (usize, usize, usize) {
-        (cell.row / SIDE * self.across + cell.col / SIDE, cell.row % SIDE, cell.col % SIDE)
+        self.table.bytes() + size_of_val(&*self.pages)
     }
 
     #[inline(never)]
-    fn add_page(&mut self, square: usize) -> Result<usize> {
-        let page = self.leases.len() + 1;
-        let number = u32::try_from(page).map_err(|_| Error::no_memory_for::<Node>(NODES))?;
-        if self.pages.len() < page {
+    fn add_page(&mut self, cell: Cell) -> Result<usize> {
+        if self.pages.len() == self.table.len() {
             push(&mut self.pages, [Node::NEW; NODES])?;
         }
-        push(&mut self.leases, (square, [0; SIDE]))?;
-        self.table[square] = number;
-        Ok(page)
+        self.table.add(cell)
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a search over cells and headings knows of its states, in pages that are handed out as it
 //! reaches them. The states of one cell lie together.
 
-use crate::base::{Cell, Error, Result, Shape, push, reserve};
+use super::page_table::PageTable;
+use crate::base::{Cell, Result, Shape, reserve};
 
 /// The side of a page.
 const SIDE: usize = 8;
@@ -16,26 +17,15 @@ pub(crate) struct StatePool {
     pub links: Vec<u32>,
     has_links: bool,
     per_cell: usize,
-    /// For each square of the grid, its page counted from 1, or 0.
-    table: Vec<u32>,
-    across: usize,
-    /// The square of each page.
-    squares: Vec<usize>,
+    table: PageTable<SIDE>,
 }
 
 impl StatePool {
     /// Forgets every state, and makes ready for a grid of `shape` with so many `per_cell`.
     pub fn reset(&mut self, shape: Shape, per_cell: usize, has_links: bool) -> Result<()> {
-        self.squares.drain(..).for_each(|square| self.table[square] = 0);
         self.costs.clear();
-        (self.across, self.per_cell, self.has_links) =
-            (shape.cols.div_ceil(SIDE), per_cell, has_links);
-        let len = shape.rows.div_ceil(SIDE) * self.across;
-        if self.table.len() < len {
-            self.table = bytemuck::allocation::try_zeroed_vec(len)
-                .map_err(|()| Error::no_memory_for::<u32>(len))?;
-        }
-        Ok(())
+        (self.per_cell, self.has_links) = (per_cell, has_links);
+        self.table.reset(shape)
     }
 
     /// The index of the first state of `cell`, which is created if need be.
@@ -50,8 +40,7 @@ impl StatePool {
     /// The same, if the cell has states yet.
     #[inline(always)]
     pub fn find(&self, cell: Cell) -> Option<usize> {
-        let page = (self.table[self.square(cell)] as usize).checked_sub(1)?;
-        Some(self.first_in(page, cell))
+        Some(self.first_in(self.table.find(cell)?, cell))
     }
 
     /// The costs of the states of `cell`, or none if the search has not come near it.
@@ -61,12 +50,7 @@ impl StatePool {
 
     pub fn bytes(&self) -> usize {
         let lists = 8 * self.costs.capacity() + self.codes.capacity() + 4 * self.links.capacity();
-        lists + size_of_val(&*self.table)
-    }
-
-    #[inline(always)]
-    fn square(&self, cell: Cell) -> usize {
-        cell.row / SIDE * self.across + cell.col / SIDE
+        lists + self.table.bytes()
     }
 
     #[inline(always)]
@@ -76,14 +60,11 @@ impl StatePool {
 
     #[inline(never)]
     fn add_page(&mut self, cell: Cell) -> Result<usize> {
-        let (page, square) = (self.squares.len(), self.square(cell));
         let len = self.costs.len() + SIDE * SIDE * self.per_cell;
-        let number = u32::try_from(page + 1).map_err(|_| Error::no_memory_for::<f64>(len))?;
         grow(&mut self.costs, len, f64::INFINITY)?;
         grow(&mut self.codes, len, 0)?;
         grow(&mut self.links, if self.has_links { len } else { 0 }, 0)?;
-        push(&mut self.squares, square)?;
-        self.table[square] = number;
+        let page = self.table.add(cell)?;
         Ok(self.first_in(page, cell))
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::base::{Error, Result};
-use crate::graph::{Charge, Corners};
+use crate::graph::{Charge, Corners, rule_setters};
 
 /// The steps that lead out of a cell of a volume.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -77,24 +77,13 @@ impl Default for VolumeRules {
     }
 }
 
-macro_rules! setters {
-    ($($rule:ident: $type:ty),*) => {$(
-        #[doc = concat!("Sets [`", stringify!($rule), "`](field@Self::", stringify!($rule), ").")]
-        #[must_use]
-        pub fn $rule(mut self, $rule: $type) -> Self {
-            self.$rule = $rule.into();
-            self
-        }
-    )*};
-}
-
 impl VolumeRules {
     /// 6 moves on cells of size 1, paying for the cell entered.
     pub fn new() -> Self {
         Self::default()
     }
 
-    setters!(
+    rule_setters!(
         moves: VolumeMoves, corners: Corners, spacing: [f64; 3], diagonal: f64, wrap: [bool; 3],
         charge: Charge, contrast: f64, clearance: f64
     );
