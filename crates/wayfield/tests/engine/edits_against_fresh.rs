@@ -258,7 +258,7 @@ fn routes_under_every_rule() {
 #[test]
 fn routes_among_a_few_dear_cells() {
     let world = |rng: &mut Rng| {
-        let make = pick(rng, &[uniform_world, hall_world, dead_end_world]);
+        let make = pick::<fn(&mut Rng) -> World>(rng, &[uniform_world, hall_world, dead_end_world]);
         World { cost: None, ..make(rng) }
     };
     check_routes(60, world, |_| &[1.0, 1.0, 1.1, 2.0, 50.0, INF]);

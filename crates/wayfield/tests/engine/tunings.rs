@@ -26,3 +26,11 @@ pub fn for_routes(seed: u64) -> [Tuning; 3] {
     let tiles = Tuning { budget_scale: 1e-6, level, eager_threads: true };
     [usual, Tuning { budget_scale: 1e9, ..usual }, tiles]
 }
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn neon_is_among_the_levels() {
+    let tunings = for_fields(0);
+    assert!(tunings.iter().any(|(_, tuning)| tuning.level.as_neon().is_some()));
+    assert!(tunings.iter().any(|(_, tuning)| tuning.level.is_fallback()));
+}
