@@ -3,14 +3,15 @@
 import importlib.metadata
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import numpy as np
 
 import wayfield
 
-package = Path(wayfield.__file__).parent
-assert package.is_relative_to(sys.prefix), f"{package} is not the installed package"
+package = Path(wayfield.__file__).resolve().parent
+assert package.is_relative_to(Path(sys.prefix).resolve()), f"{package} is not the installed package"
 for name in ("py.typed", "_native.pyi", "xarray/__init__.py"):
     assert (package / name).is_file(), f"the wheel lacks {name}"
 assert wayfield.__version__ == importlib.metadata.version("wayfield")
@@ -22,7 +23,7 @@ assert grid.field_from((0, 0)).distance.tolist() == [[0, 9, 4], [1, 2, 3]]
 arguments = "field --height examples/island.tif --walk tobler --to examples/clinics.csv --quiet"
 outputs = ["-o", "time.npy", "-o", "time.png"]
 subprocess.run(
-    [Path(sys.executable).with_name("wayfield"), *arguments.split(), *outputs], check=True
+    [Path(sysconfig.get_path("scripts"), "wayfield"), *arguments.split(), *outputs], check=True
 )
 island = wayfield.read(height="examples/island.tif", walk="tobler")
 assert np.array_equal(np.load("time.npy"), island.field_to("examples/clinics.csv").distance)

@@ -129,6 +129,9 @@ pub fn threads(options: &Options) {
 
 /// Needs Linux, which tells and resets a process's peak memory.
 pub fn memory(options: &Options) {
+    if !cfg!(target_os = "linux") {
+        return println!("The table of memory needs Linux.");
+    }
     let side = options.size.unwrap_or(8192);
     heading(
         &format!("Memory beyond the layer and the result, {side}²"),

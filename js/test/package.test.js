@@ -28,8 +28,11 @@ const folder = mkdtempSync(join(tmpdir(), "wayfield-"));
 const write = (name, text) => writeFileSync(join(folder, name), text);
 
 before(() => {
+  // On Windows `npm` is a batch file, which only a shell runs. `npm test` names the script behind it.
+  const script = process.env.npm_execpath;
+  const [program, ...first] = script ? [process.execPath, script] : ["npm"];
   const npm = (cwd, ...args) =>
-    execFileSync("npm", [...args, "--silent"], { cwd, encoding: "utf8" });
+    execFileSync(program, [...first, ...args, "--silent"], { cwd, encoding: "utf8" });
   const tarball = npm(PACKAGE, "pack", "--ignore-scripts", "--pack-destination", folder).trim();
   write("package.json", '{ "type": "module" }');
   npm(folder, "install", "--offline", "--no-audit", `./${tarball}`);

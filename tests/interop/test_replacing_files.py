@@ -11,10 +11,8 @@ rasterio = pytest.importorskip("rasterio")
 shapely = pytest.importorskip("shapely")
 wf = pytest.importorskip("wayfield")
 
-pytestmark = [
-    pytest.mark.skipif(os.name != "posix", reason="needs links"),
-    pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning"),
-]
+pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+needs_links = pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
 
 WORLD = "1\n0\n0\n-1\n70\n80\n"
 
@@ -55,6 +53,7 @@ def left(stem):
     return sorted(name for name in files() if name.startswith(f"{stem}."))
 
 
+@needs_links
 @pytest.mark.parametrize("output", ["d.tif", "link.tif"])
 def test_gdal_reads_only_the_new_raster(save, write_tif, output):
     write_tif("d.tif", np.ones((2, 2)))
@@ -91,6 +90,8 @@ def test_a_map_with_no_coordinates_takes_over_none(save, output, sidecars):
 
 
 def test_the_sidecars_of_other_files_stay(save):
+    if Path("COST.TIF").exists():
+        pytest.skip("needs a folder that tells letter case apart")
     others = ["D.TIF", "D.TIF.aux.xml", "d.aux", "d.jpg", "d.wld", "d.prj", "d.png.aux.xml"]
     for name in others:
         Path(name).write_text(WORLD)
@@ -143,6 +144,7 @@ def test_a_grid_gets_its_new_prj_beside_other_outputs(save, write_tif):
         assert new.crs.to_epsg() == 32633
 
 
+@needs_links
 @pytest.mark.parametrize("how", [os.symlink, os.link, None])
 def test_an_input_is_refused_under_any_name(save, how):
     Path("sub").mkdir()
@@ -153,12 +155,14 @@ def test_an_input_is_refused_under_any_name(save, how):
         save(output, refused="overwrite an input")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
 def test_standard_input_may_be_a_file(program):
     line = f"'{program}' field --cost - --from 0,0 -o plain.txt < plain.txt"
     assert os.waitstatus_to_exitcode(os.system(line)) == 2
     assert Path("plain.txt").read_text() == "1 1\n1 1\n"
 
 
+@needs_links
 def test_every_result_in_python_spares_every_input(write_tif):
     write_tif("people.tif", np.ones((2, 2)))
     Path("legend.csv").write_text("class,cost\n1,2\n")

@@ -20,7 +20,7 @@ rasterio = pytest.importorskip("rasterio")
 shapely = pytest.importorskip("shapely")
 wf = pytest.importorskip("wayfield")
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals, links and ulimit")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, links or ulimit")
 
 LAYERS = ["clinics", "roads", "districts", "layer_styles"]
 FIELD = "field --cost cost.tif --from project.gpkg:clinics --bands 60,600"
@@ -192,7 +192,7 @@ def test_a_layer_that_differs_from_our_default_in_case_was_not_named(project, sa
     assert files(project.parent) == before
 
 
-@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("link", [pytest.param(os.symlink, marks=needs_posix), os.link])
 def test_a_link_is_the_same_geopackage(project, save, link):
     link(project, "link.gpkg")
     save("link.gpkg:clinics", refused="overwrite an input")
@@ -292,6 +292,7 @@ def other_program(project):
         yield run
 
 
+@needs_posix
 @pytest.mark.parametrize("name", ["project.gpkg", "link.gpkg"])
 def test_a_file_that_is_open_in_wal_mode_stays_sound(project, save, other_program, name):
     Path("link.gpkg").symlink_to(project)
@@ -320,6 +321,7 @@ def test_a_change_that_was_cut_short_is_not_read(project, wayfield, other_progra
     assert "was stopped while" in refusal.stderr
 
 
+@needs_posix
 def test_the_latest_edits_are_read_behind_a_link(project, wayfield, other_program):
     Path("elsewhere").mkdir()
     Path("elsewhere/link.gpkg").symlink_to(project)
@@ -384,6 +386,7 @@ def saving_many_rings(program, front_end, size, outputs):
     return [sys.executable, "-c", code]
 
 
+@needs_posix
 @pytest.mark.parametrize("front_end", ["command", "python"])
 @pytest.mark.parametrize("share", [0.01, 0.5, 1.0, 1.2])
 @pytest.mark.parametrize("mode", ["DELETE", "WAL"])
@@ -406,6 +409,7 @@ def test_a_full_disk_leaves_every_file_as_it_was(project, program, front_end, sh
     assert files(project.parent) == before
 
 
+@needs_posix
 @pytest.mark.parametrize("front_end", ["command", "python"])
 def test_ctrl_c_in_a_transaction_leaves_every_file_as_it_was(project, program, front_end):
     arguments = saving_many_rings(program, front_end, 500, ["new.gpkg", "project.gpkg:roads"])

@@ -7,7 +7,6 @@ series of limits until it succeeds. The children are forked from a fresh process
 import json
 import os
 import pickle
-import resource
 import subprocess
 import sys
 import traceback
@@ -18,6 +17,8 @@ import numpy as np
 import pytest
 
 import wayfield
+
+resource = pytest.importorskip("resource", reason="needs a limit on address space")
 
 SIDE = int(os.environ.get("WAYFIELD_MEMORY_SIDE", "500"))
 POINTS = SIDE * SIDE // 8

@@ -80,14 +80,14 @@ impl Outputs {
         let notes = files.clone().flat_map(|((path, format), _)| map.output_notes(path, *format));
         notes.for_each(|note| terminal.note(&note));
         let has_transaction = files.clone().any(|((_, format), _)| *format == Format::Gpkg);
+        let paths = files.clone().map(|((path, _), _)| path.as_path());
         let stage = files.map(|((path, format), product)| map.stage(path, *format, product));
-        terminal.while_busy("writing", || {
+        let write = || {
             let staged: Staged = stage.collect::<Result<_>>()?;
-            match has_transaction {
-                true => signals::cancelling(|progress| staged.commit_with(progress)),
-                false => staged.commit(),
-            }
-        })?;
+            let commit = || staged.commit_with(&terminal::steps());
+            if has_transaction { signals::cancelling(commit) } else { commit() }
+        };
+        terminal.while_busy("writing", || signals::writing(paths, write))?;
         all.iter()
             .try_for_each(|(outputs, product)| outputs.print(map, *product, terminal, &summary))
     }

@@ -14,6 +14,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use wayfield::Monitor;
 use wayfield_io::{Progress, printable};
 
+use crate::signals;
+
 /// Work that ends sooner than this shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
 const FRAME: Duration = Duration::from_millis(100);
@@ -22,11 +24,11 @@ const BAR_STEPS: u64 = 1000;
 /// The step that reading or writing last told of, and the share of it that was done.
 static STEP: Mutex<Option<(&str, f64)>> = Mutex::new(None);
 
-/// The hook by which the slow steps of reading and writing show beside their spinner.
+/// The hook by which the slow steps of reading and writing show beside their spinner, and learn of Ctrl-C.
 pub fn steps() -> Progress {
     Progress::new(|step, done| {
         *STEP.lock().unwrap_or_else(PoisonError::into_inner) = Some((step, done));
-        ControlFlow::Continue(())
+        if signals::is_caught() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })
 }
 

@@ -11,7 +11,7 @@ use wayfield::Layer;
 use crate::coordinates::Coordinates;
 use crate::input_log::InputLog;
 use crate::text::Text;
-use crate::{Error, Result};
+use crate::{Error, Result, system};
 
 /// This many bytes hold the signature of every format that we know, and the header of a table.
 const HEAD: u64 = 16 << 10;
@@ -81,7 +81,7 @@ impl Files {
     pub(crate) fn split<'s>(&self, source: &'s Path) -> (&'s Path, Option<&'s str>) {
         let text = source.to_str().filter(|_| !self.exists(source)).unwrap_or_default();
         let mut splits =
-            text.rmatch_indices(':').map(|(at, _)| (Path::new(&text[..at]), Some(&text[at + 1..])));
+            system::colons(text).map(|at| (Path::new(&text[..at]), Some(&text[at + 1..])));
         splits.find(|(path, _)| self.exists(path)).unwrap_or((source, None))
     }
 
@@ -96,7 +96,7 @@ impl Files {
             }
             _ if is_stdin => {
                 // The shell may have opened a file for it.
-                self.log.add(Path::new("/dev/stdin"), None);
+                system::stdin_path().inspect(|path| self.log.add(path, None));
                 io::stdin().read_to_end(&mut head).map(|len| (len as u64, None))
             }
             (Some(files), _) => {

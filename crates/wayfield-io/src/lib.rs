@@ -77,6 +77,7 @@ mod read;
 mod sheet_cells;
 mod source;
 mod study;
+mod system;
 mod text;
 mod unit;
 mod vector;

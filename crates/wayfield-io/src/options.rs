@@ -104,7 +104,7 @@ impl Options {
             RuleValue::Word(word)
                 if name == "walk"
                     && word.parse::<Walk>().is_err()
-                    && (word.contains(['.', '/']) || self.files.exists(word.as_ref())) =>
+                    && (word.contains(['.', '/', '\\']) || self.files.exists(word.as_ref())) =>
             {
                 self.walk = Some(Walking::File(word.into()));
                 Ok(())

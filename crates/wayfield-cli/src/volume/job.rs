@@ -9,6 +9,7 @@ use wayfield_io::{
 };
 
 use crate::args::JobArgs;
+use crate::signals;
 use crate::terminal::{self, Terminal};
 
 pub struct Job<'j> {
@@ -79,7 +80,8 @@ impl<'j> Job<'j> {
         let outputs = Vec::from_iter(
             files(self.args).map(|path| (path, product)).chain(others.iter().copied()),
         );
-        self.terminal.while_busy("writing", || self.map.save(&outputs))?;
+        let write = || signals::writing(outputs.iter().map(|it| it.0), || self.map.save(&outputs));
+        self.terminal.while_busy("writing", write)?;
         self.printed.map_or(Ok(()), |format| self.map.write(format, product, io::stdout().lock()))
     }
 }

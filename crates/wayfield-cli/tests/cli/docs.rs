@@ -4,7 +4,6 @@
 //! A line of `...` stands for any lines, and ` ... ` within a line for any text. The blocks of one
 //! page share a folder. Commands that build or install the project are for its checkout, and CI.
 //! The Python tests run the example programs.
-#![cfg(unix)]
 
 use std::fs;
 use std::path::Path;
@@ -15,11 +14,13 @@ const NOT_RUN: [&str; 9] =
     ["cargo ", "pip ", "python ", "uv ", "git ", "maturin ", "scripts/", ".ci/", "cd "];
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn every_console_example_prints_what_it_shows() {
     run_manual(&checkout());
 }
 
 #[test]
+#[cfg_attr(not(unix), ignore = "needs a POSIX shell")]
 fn every_released_console_example_prints_what_it_showed() {
     run_manual(&checkout().join("tests/released/manual"));
 }

@@ -58,8 +58,8 @@ fn a_bad_output_is_refused_before_any_other_is_touched() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(not(unix), ignore = "needs ulimit")]
 fn a_full_disk_is_an_error_that_leaves_the_old_file() {
     let folder = folder(&[("m.txt", &(".".repeat(5000) + "\n"))]);
     let limited = |arguments: &str| {

@@ -14,6 +14,7 @@ use crate::message::listed;
 use crate::message::message;
 use crate::options::Options;
 use crate::read::{cells, open_cells};
+use crate::system;
 use crate::vector::{self, Attribute, Features, Shapes};
 
 /// Burns the barriers and roads that some options name, and gathers the notes on them.
@@ -130,9 +131,12 @@ impl Burner<'_> {
     fn read_roads(&self, source: &str) -> Result<RoadFile> {
         let (files, is_whole) = (&self.options.files, self.options.files.exists(Path::new(source)));
         let names_a_file = |start: &str| files.exists(files.split(start.as_ref()).0);
-        let split = |at| source.rsplit_once(at).filter(|_| !is_whole);
+        let split = |at: Option<usize>| {
+            at.filter(|_| !is_whole).map(|at| (&source[..at], &source[at + 1..]))
+        };
+        let colon = system::colons(source).next();
         if let Some((file, class)) =
-            split('=').filter(|(file, _)| names_a_file(file) || !source.contains(':'))
+            split(source.rfind('=')).filter(|(file, _)| names_a_file(file) || colon.is_none())
         {
             let (features, class) = (
                 vector::read(file, self.coordinates, self.options)?,
@@ -144,7 +148,7 @@ impl Burner<'_> {
             });
         }
         let (file, column) =
-            split(':').map_or((source, None), |(file, column)| (file, Some(column)));
+            split(colon).map_or((source, None), |(file, column)| (file, Some(column)));
         let features = vector::read(file, self.coordinates, self.options)?;
         let Some(index) = column.and_then(|column| features.columns_named(column).first().copied())
         else {

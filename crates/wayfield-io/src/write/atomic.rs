@@ -6,11 +6,11 @@ use std::io;
 use std::io::ErrorKind::{AlreadyExists, IsADirectory, NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
-use tempfile::{Builder, TempPath};
+use tempfile::TempPath;
 
-use super::paths::resolved;
+use super::paths::{hidden, resolved};
 use crate::input::folder;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, system};
 
 /// A file that is not yet in place. Dropping it discards it.
 pub(super) struct Draft {
@@ -69,7 +69,7 @@ impl Draft {
     pub fn replace(mut self) -> Result<()> {
         let name = self.take_name()?;
         drop(self.file);
-        name.persist(&self.target).map_err(|failure| cannot_write(&self.target, &failure.error))
+        rename(name, &self.target).map_err(|cause| cannot_write(&self.target, &cause))
     }
 
     /// Puts the file in place unless one is there, and tells whether it did.
@@ -79,10 +79,10 @@ impl Draft {
         let placed = match name.persist_noclobber(&self.target) {
             Err(failure) if failure.error.kind() == AlreadyExists => return Ok(false),
             // Some file systems can rename only over whatever is there.
-            Err(failure) => failure.path.persist(&self.target),
-            placed => placed,
+            Err(failure) => rename(failure.path, &self.target),
+            Ok(()) => Ok(()),
         };
-        placed.map(|()| true).map_err(|failure| cannot_write(&self.target, &failure.error))
+        placed.map(|()| true).map_err(|cause| cannot_write(&self.target, &cause))
     }
 
     fn take_name(&mut self) -> Result<TempPath> {
@@ -100,10 +100,20 @@ pub(super) fn in_output(error: Error, path: &Path) -> Error {
     }
 }
 
-fn hidden() -> Builder<'static, 'static> {
-    let mut builder = Builder::new();
-    builder.prefix(".wayfield-");
-    builder
+/// Unlike `TempPath::persist`, this takes long paths on Windows, and replaces a file that is being read.
+fn rename(mut name: TempPath, target: &Path) -> io::Result<()> {
+    fs::rename(&name, target).map(|()| name.disable_cleanup(true))
+}
+
+/// Refuses a file that another program keeps from being replaced.
+pub(super) fn check_not_held(path: &Path) -> Result<()> {
+    if path.is_file() && system::is_held_open(path) { Err(in_use(path)) } else { Ok(()) }
+}
+
+pub(super) fn in_use(path: &Path) -> Error {
+    let why = format!("cannot write {}: it is in use", path.display());
+    Error::new(ErrorKind::Os(io::ErrorKind::ResourceBusy), why)
+        .help("close it where it is open, or choose another name")
 }
 
 pub(super) fn cannot_write(path: &Path, cause: &io::Error) -> Error {

@@ -4,7 +4,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tempfile::Builder;
+
 use crate::input::folder;
+use crate::system::identity;
 
 /// The most symbolic links that are followed, as on Linux.
 const MOST_LINKS: usize = 40;
@@ -34,12 +37,27 @@ pub(super) fn resolved(path: &Path) -> PathBuf {
     fs::canonicalize(path).ok().or_else(by_folder).unwrap_or(last)
 }
 
-/// Whether two paths name one file, through links of either kind.
+/// Whether two paths name one file, through links of either kind. It need not exist yet.
 pub(crate) fn is_same_file(one: &Path, other: &Path) -> bool {
-    #[cfg(unix)]
-    if let (Ok(one), Ok(other)) = (fs::metadata(one), fs::metadata(other)) {
-        use std::os::unix::fs::MetadataExt;
-        return (one.dev(), one.ino()) == (other.dev(), other.ino());
+    if let (Some(one), Some(other)) = (identity(one), identity(other)) {
+        return one.key == other.key;
     }
-    resolved(one) == resolved(other)
+    let (one, other) = (resolved(one), resolved(other));
+    let name = |path: &Path| path.file_name().map(|it| it.to_string_lossy().to_lowercase());
+    let differ_in_case = one.parent() == other.parent() && name(&one) == name(&other);
+    one == other || (differ_in_case && ignores_case(folder(&one)))
+}
+
+/// Whether `a.csv` and `A.csv` are one file in this folder, as is usual on Windows and macOS.
+fn ignores_case(folder: &Path) -> bool {
+    hidden().tempfile_in(folder).is_ok_and(|trial| {
+        trial.path().file_name().is_some_and(|it| folder.join(it.to_ascii_uppercase()).exists())
+    })
+}
+
+/// Makes temporary files.
+pub(super) fn hidden() -> Builder<'static, 'static> {
+    let mut builder = Builder::new();
+    builder.prefix(".wayfield-");
+    builder
 }

@@ -138,9 +138,14 @@ impl<'p> Namesakes<'p> {
         // A very large folder is not listed in full, so the usual spellings are tried too.
         let usual = [ending, &ending.to_uppercase()].map(|it| self.raster.with_extension(it));
         let is_alike = |it: &&PathBuf| it.as_os_str().eq_ignore_ascii_case(&usual[0]);
-        let mut found = Vec::from_iter(self.listed.iter().filter(is_alike).chain(&usual).cloned());
+        let mut found = Vec::from_iter(self.listed.iter().filter(is_alike).cloned());
+        for path in usual {
+            // Where letter case is ignored, each spelling leads to the same file.
+            if path.is_file() && !found.iter().any(|it| is_same_file(it, &path)) {
+                found.push(path);
+            }
+        }
         found.sort();
-        found.dedup();
         found.into_iter().filter(|path| path.is_file())
     }
 

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::ErrorKind::NotFound;
 use std::path::{Path, PathBuf};
 
-use super::atomic::{Draft, cannot_write};
+use super::atomic::{Draft, cannot_write, check_not_held};
 #[cfg(feature = "vectors")]
 use super::geopackage::{Layer, Prepared};
 use super::paths::{is_same_file, split_layer};
+use crate::input::extension;
 use crate::{Error, Progress, Result};
 
 /// Files that are written but not yet in place. Dropping this discards them.
@@ -28,7 +29,9 @@ impl Staged {
     /// Refuses a path that could not be written, without touching it.
     pub fn check(path: &Path) -> Result<()> {
         let path = split_layer(path).0;
-        Draft::create(path).map(drop).map_err(|cause| cannot_write(path, &cause))
+        Draft::create(path).map_err(|cause| cannot_write(path, &cause))?;
+        // A GeoPackage is changed in place, so others may have it open.
+        if extension(path) == "gpkg" { Ok(()) } else { check_not_held(path) }
     }
 
     /// Has `write` fill a file that will be committed to `path`.
@@ -63,6 +66,8 @@ impl Staged {
         #[cfg(feature = "vectors")]
         let packages = packages.collect::<Result<Vec<_>>>()?;
         self.drafts.iter_mut().try_for_each(Draft::link)?;
+        let replaced = self.drafts.iter().map(Draft::target);
+        replaced.chain(self.stale.iter().map(PathBuf::as_path)).try_for_each(check_not_held)?;
         progress.written(1, 1)?;
 
         #[cfg(feature = "vectors")]

@@ -9,11 +9,12 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::layer::{self, Layer};
 use super::replace::{OldLayer, unregister};
+use crate::system::{identity, is_open_in_this_process};
 use crate::vector::geopackage::journals;
-use crate::write::atomic::{cannot_write, in_output};
+use crate::write::atomic::{cannot_write, in_output, in_use};
 use crate::write::layer_name::LayerName;
-use crate::write::paths::{is_same_file, resolved};
-use crate::{Error, ErrorKind, Progress, Result};
+use crate::write::paths::resolved;
+use crate::{Error, Progress, Result};
 
 /// How long another program may keep the file locked, as in GDAL.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -84,11 +85,7 @@ impl Update {
             match lock(&resolved(path)) {
                 Ok(Some(database)) => break database,
                 Ok(None) if Instant::now() < deadline => progress.written(0, 1)?,
-                Ok(None) => {
-                    let why = format!("cannot write {file}: it is in use");
-                    return Err(Error::new(ErrorKind::Os(io::ErrorKind::ResourceBusy), why)
-                        .help("close it where it is open, or choose another name"));
-                }
+                Ok(None) => return Err(in_use(path)),
                 Err(cause) if cause.sqlite_error_code() == Some(ErrorCode::NotADatabase) => {
                     return Err(not_one());
                 }
@@ -108,6 +105,8 @@ impl Update {
 
 /// Begins a transaction. Returns `None` if the file is in use.
 fn lock(path: &Path) -> rusqlite::Result<Option<Connection>> {
+    // On Unix, locks belong to a process. So ours would not keep out another copy of SQLite in it, such
+    // as Python's or GDAL's, and each would take the other's journal for an abandoned one.
     if journals(path).iter().any(|journal| is_open_in_this_process(journal)) {
         std::thread::sleep(ONE_TRY);
         return Ok(None);
@@ -115,25 +114,11 @@ fn lock(path: &Path) -> rusqlite::Result<Option<Connection>> {
     let database = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
     database.busy_timeout(ONE_TRY)?;
     // Each hard link has a journal of its own, so no other program may have such a file open.
-    let mode = if has_hard_links(path) { "EXCLUSIVE" } else { "NORMAL" };
+    let mode = if identity(path).is_some_and(|it| it.links > 1) { "EXCLUSIVE" } else { "NORMAL" };
     match database.execute_batch(&format!("PRAGMA locking_mode = {mode}; {BEGIN}")) {
         Err(cause) if cause.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => Ok(None),
         begun => begun.map(|()| Some(database)),
     }
-}
-
-fn has_hard_links(path: &Path) -> bool {
-    #[cfg(unix)]
-    return fs::metadata(path).is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) > 1);
-    #[cfg(not(unix))]
-    false
-}
-
-/// Locks belong to a process. So ours would not keep out another copy of SQLite in it, such as
-/// Python's or GDAL's, and each would take the other's journal for an abandoned one.
-fn is_open_in_this_process(path: &Path) -> bool {
-    let mut open = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    open.any(|descriptor| is_same_file(&descriptor.path(), path))
 }
 
 /// Refuses a size past `ulimit -f`. There even rolling back would fail.
