@@ -115,9 +115,9 @@ def test_every_command_skips_blocked_places(wayfield, lake):
     assert pairs == [["West", "East", 10, 30], ["East", "West", 30, 10]]
     wayfield(f"route {job} --from clinics.gpkg --to cell:8,8 --each -o each.gpkg")
     assert gpd.read_file("each.gpkg").from_beds.tolist() == [10, 30]
-    wayfield(f"network {job} --places clinics.gpkg --speed 1 --unit min,km -o links.gpkg")
+    wayfield(f"network {job} --places clinics.gpkg --speed 1 --unit s,km -o links.gpkg")
     (link,) = gpd.read_file("links.gpkg")[["from_beds", "to_beds", "cost", "length"]].values
-    assert link == pytest.approx([10, 30, 125 / 60, 0.12])
+    assert link == pytest.approx([10, 30, 125, 0.12])
     via = wayfield(f"route {job} --from cell:0,0 --via clinics.gpkg --to cell:0,0").stdout
     assert via.startswith("cost 250,")
     assert "'Wet'" in wayfield(f"corridor {job} --from clinics.gpkg --to cell:8,8").stderr
