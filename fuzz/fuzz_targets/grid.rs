@@ -7,7 +7,7 @@ use wayfield_io::{Files, Format, Info, Kind, Map};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (path, mut options) = (Some("a".into()), support::options());
-    options.files = Files::in_memory(support::split(bytes));
+    options.files = Files::in_memory(support::files(bytes));
     if show(Info::read("a", &options)).is_none() {
         return;
     }

@@ -3,7 +3,7 @@
 mod support;
 
 use support::show;
-use wayfield_io::{Files, Map, Options, Scenario};
+use wayfield_io::{Contents, Files, Map, Options, Scenario};
 
 const ASC: &[u8] = b"ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 10\n1 2 3\n4 5 6\n";
 
@@ -18,14 +18,16 @@ const MAPS: [(&str, &[u8]); 5] = [
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut options, map) = (support::options(), MAPS[bytes.len() % 3].0);
-    let maps = MAPS.map(|(name, bytes)| (name.to_owned(), bytes));
-    options.files = Files::in_memory(support::split(bytes).into_iter().chain(maps));
+    let maps = MAPS.map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
+    options.files = Files::in_memory(support::files(bytes).into_iter().chain(maps));
     options.cost = Some(map.into());
     let text = String::from_utf8_lossy(bytes);
 
     let read = Map::read(&options).unwrap();
     let found = show(read.places("a")).unwrap_or_default().found;
     assert!(found.iter().flat_map(|place| &place.cells).all(|&cell| read.grid().is_open(cell)));
+    show(read.places("a:tracks"));
+    show(Contents::read("a", &options));
     show(read.places(&format!("xy:{text}")));
 
     let uses: [&dyn Fn(&mut Options); 6] = [

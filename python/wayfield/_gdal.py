@@ -64,6 +64,10 @@ def _raster(file: Path, layer: str | None, max_cells: int) -> Converted:
                 "if that is right, raise max_cells"
             )
         rasterio.shutil.copy(raster, memory.name, "GTiff", interleave="band", bigtiff="if_safer")
+        # GDAL gives no system to the plain longitudes and latitudes of a NetCDF file.
+        if raster.crs is None and {"degrees_east", "degrees_north"} <= {*raster.tags().values()}:
+            with rasterio.open(memory.name, "r+") as copy:
+                copy.crs = "EPSG:4326"
         return bytes(memory.getbuffer()), raster.files
 
 
@@ -95,5 +99,5 @@ def _chosen(names: list[str], wanted: str | None) -> str:
     found = [name for name in names if wanted is None or name.lower() == wanted.lower()]
     if len(found) != 1:
         why = "no layer is chosen" if wanted is None else f"there is no layer {wanted!r}"
-        raise ValueError(f"{why}; FILE:NAME picks one of {names}")
+        raise ValueError(f"{why}; FILE:NAME picks one of {names}" if names else why)
     return found[0]

@@ -192,10 +192,13 @@ def test_a_zipped_shapefile_gives_what_gdal_gives(wayfield):
 @pytest.mark.parametrize(("name", "side"), [("N46E007.hgt", 1201), ("s01w180.HGT", 3601)])
 def test_an_srtm_tile_gives_what_gdal_gives(name, side):
     Path(name).write_bytes(tile(side))
-    pack("tile.SRTMGL1.hgt.zip", {name: tile(side)})
     with rasterio.open(name) as file:
         heights, transform = file.read(1, masked=True), file.transform
-    for source in (name, "tile.SRTMGL1.hgt.zip"):
+    sources = [name]
+    if side == 1201:
+        sources.append("tile.SRTMGL3.hgt.zip")
+        pack(sources[1], {name: tile(side)})
+    for source in sources:
         grid = wf.read(height=source, walk="tobler")
         expected = heights.astype(float).filled(np.nan)
         assert np.array_equal(grid._native.layer("height"), expected, equal_nan=True)
@@ -292,6 +295,17 @@ def test_python_picks_a_layer_of_another_format():
     assert seen("r.sqlite:one") == seen(features()[:1])
     with pytest.raises(ValueError, match=r"picks one of \['all', 'one'\]"):
         seen("r.sqlite")
+
+
+def test_python_picks_a_variable_of_netcdf_and_knows_its_degrees():
+    xr = pytest.importorskip("xarray")
+    lat, lon = ([46, 46.1], {"units": "degrees_north"}), ([7, 7.1], {"units": "degrees_east"})
+    both = {it: (("lat", "lon"), np.full((2, 2), cost)) for it, cost in [("a", 1.0), ("b", 2.0)]}
+    xr.Dataset(both, {"lat": ("lat", *lat), "lon": ("lon", *lon)}).to_netcdf("c.nc", engine="scipy")
+    cost = wf.read(cost="c.nc:b").route("lonlat:7,46", "lonlat:7,46.1").cost
+    assert cost == pytest.approx(2 * 11_115, rel=1e-3)
+    with pytest.raises(ValueError, match=r"picks one of \['a', 'b'\]"):
+        wf.read(cost="c.nc")
 
 
 def test_a_file_that_gdal_read_for_a_map_is_not_replaced():

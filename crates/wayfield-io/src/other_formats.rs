@@ -25,6 +25,8 @@ enum Sign {
     Named(&'static str),
     /// Extensions that tell only if the content is not text. A text grid may well be a `.dem`.
     Binary(&'static str),
+    /// Extensions that tell only if the content is text in fixed records, with no line ends.
+    Records(&'static str),
 }
 
 pub(crate) struct OtherFormat {
@@ -47,11 +49,12 @@ const FORMATS: &[OtherFormat] = {
         format("Erdas Imagine", Raster, &[Start(b"EHFA_HEADER_TAG")]),
         format("JPEG 2000", Raster, &[Start(b"\0\0\0\x0cjP  "), Start(b"\xff\x4f\xff\x51")]),
         format("GRIB", Raster, &[Binary("grb grb2 grib grib2")]),
-        format("DTED", Raster, &[Start(b"UHL1"), Binary("dt0 dt1 dt2")]),
+        format("DTED", Raster, &[Binary("dt0 dt1 dt2")]),
+        format("a USGS DEM", Raster, &[Records("dem")]),
         format("a virtual raster", Raster, &[Root("VRTDataset")]),
         format("an Arc/Info grid", Raster, &[Named("adf")]),
         format("a raw raster", Raster, &[Named("bil bip bsq flt"), Binary("dem img dat envi raw")]),
-        format("a Surfer grid", Raster, &[Start(b"DSAA\n"), Start(b"DSAA\r"), Start(b"DSBB"), Start(b"DSRB")]),
+        format("a Surfer grid", Raster, &[Start(b"DSAA\n"), Start(b"DSAA\r")]),
         format("a GRASS grid", Raster, &[Start(b"north:")]),
         format("a SAGA grid", Raster, &[Named("sdat")]),
         format("an Idrisi raster", Raster, &[Binary("rst")]),
@@ -86,6 +89,10 @@ impl OtherFormat {
             Sign::Json(text) => is_json && start.contains(text),
             Sign::Named(names) => is_named(names),
             Sign::Binary(names) => is_named(names) && input.is_binary(),
+            Sign::Records(names) => {
+                let first = start.get(..800).filter(|_| !input.is_binary());
+                is_named(names) && first.is_some_and(|it| !it.contains(['\n', '\r']))
+            }
         };
         FORMATS.iter().find(|format| format.signs.iter().any(tells))
     }

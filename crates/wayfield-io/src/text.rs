@@ -17,7 +17,7 @@ pub(crate) struct Text {
     /// The part of `content` inside any Markdown code fence.
     body: std::ops::Range<usize>,
     /// Where its fields stood, if it is a workbook's sheet written as CSV.
-    cells: Option<SheetCells>,
+    cells: Option<Box<SheetCells>>,
 }
 
 impl Text {
@@ -69,7 +69,8 @@ impl Text {
         };
         let content = content.ok_or_else(|| {
             Error::invalid(format!("{name} is not text, nor in a format that wayfield reads")).help(
-                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, .hgt, PNG, PGM, BMP or JPEG",
+                "grids are text, CSV, .map, .asc, .yaml, .npy, GeoTIFF, .hgt, PNG, PGM, BMP or JPEG; \
+                 gdal_translate converts most others",
             )
         })?;
         Self::new(name, content)
@@ -89,7 +90,7 @@ impl Text {
 
     /// Takes a workbook's sheet, whose errors name cells and not lines.
     pub fn of_sheet(name: String, content: String, cells: SheetCells) -> Self {
-        Self { name, body: 0..content.len(), content, cells: Some(cells) }
+        Self { name, body: 0..content.len(), content, cells: Some(cells.into()) }
     }
 
     pub fn is_sheet(&self) -> bool {
@@ -103,7 +104,7 @@ impl Text {
     }
 
     fn sheet_cells(&self) -> Option<&SheetCells> {
-        self.cells.as_ref().filter(|_| cfg!(feature = "workbooks"))
+        self.cells.as_deref().filter(|_| cfg!(feature = "workbooks"))
     }
 
     pub fn as_str(&self) -> &str {

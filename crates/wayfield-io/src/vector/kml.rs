@@ -142,7 +142,7 @@ impl KmlReader {
                 }
                 "displayName" | "SimpleArrayData" => continue,
                 "SimpleData" => named(&child)?,
-                "value" => named(parent)?,
+                "value" if parent.name() == "Data" => named(parent)?,
                 own => own.into(),
             };
             let text = xml.text(&child)?;
