@@ -8,6 +8,7 @@ use super::canvas::{Colour, WHITE, mix};
 use super::figure::{Figure, MOST_LARGE};
 use super::ground::{self, GROUND, RED, UNREACHED};
 use super::key::{Key, Symbol};
+use super::marks;
 use super::scale::{self, Classes, Scale};
 use super::view::View;
 use crate::error::Result;
@@ -31,17 +32,24 @@ impl Shading {
     fn of(raster: &OutputRaster) -> Self {
         let (map, unit) = (raster.map, raster.map.output_unit());
         let what = if map.measures_time() { "time" } else { "distance" };
+        let extra = format!("extra {what} through a cell");
+        let what =
+            if let Subject::Corridor { least: 0.0, .. } = raster.subject { &extra } else { what };
         let (bands, viridis) = (&map.presentation.bands, (colorous::VIRIDIS, 1.0, 0.05));
+        let values = scale::sample(map.grid().shape()).map(|cell| raster.get(cell.row, cell.col));
         match raster.subject {
             Subject::Sources => Self::Sources,
             Subject::Directions => Self::Directions,
             Subject::Density => {
                 let most = raster.range().1.max(2.0);
-                Self::Ramp(Scale::of_counts(
-                    "routes through a cell",
-                    most,
-                    (colorous::INFERNO, 0.72, 0.05),
-                ))
+                Self::Ramp(
+                    Scale::of_counts(
+                        "routes through a cell",
+                        most,
+                        (colorous::INFERNO, 0.72, 0.05),
+                    )
+                    .fitted_to(values),
+                )
             }
             _ if !map.output().bands.is_empty() => {
                 Self::Classes(Classes::new(format!("{what} ({unit})"), bands, bands, ""))
@@ -65,13 +73,10 @@ impl Shading {
                     percents.iter().map(|percent| scale::three_digits(*percent)).collect();
                 Self::Classes(Classes::new(title, &ends, &shown, "%"))
             }
-            _ => Self::Ramp(Scale::new(
-                what,
-                &unit,
-                map.output().unit.is_none(),
-                raster.range(),
-                viridis,
-            )),
+            _ => Self::Ramp(
+                Scale::new(what, &unit, map.output().unit.is_none(), raster.range(), viridis)
+                    .fitted_to(values),
+            ),
         }
     }
 
@@ -111,7 +116,7 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
         match &shading {
             Shading::Ramp(scale) if view.zoom() <= 4.0 => {
                 let smooth = Some(view.between(x, y, value)).filter(|smooth| smooth.is_finite());
-                Some((smooth.unwrap_or(own) / scale.step).floor())
+                Some(scale.interval(smooth.unwrap_or(own)))
             }
             Shading::Sources => Some(own),
             _ => None,
@@ -145,12 +150,14 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
         }
         Shading::Sources => {}
     }
-    let (marks, places) = match raster.subject {
+    let (words, places) = match raster.subject {
+        // A network's mosaic starts at 0.
+        Subject::Corridor { least: 0.0, .. } => ("place", places),
         Subject::Corridor { .. } | Subject::Density => ("start or goal", places),
         _ if would_hide_field(places, raster) => ("", &[][..]),
         _ => ("source", places),
     };
-    key.symbols.extend((!places.is_empty()).then(|| (Symbol::Dot(RED), marks.into())));
+    key.symbols.extend((!places.is_empty()).then(|| (Symbol::Dot(RED), words.into())));
     if empty_colour == UNREACHED
         && cells(map.grid().shape()).any(|cell| value(cell) == empty && map.grid().is_open(cell))
     {
@@ -160,9 +167,10 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
     if raster.subject == Subject::Directions {
         figure.arrows(|cell| STEPS.get(value(cell) as usize).copied());
     }
-    places.iter().filter(|place| place.is_area).for_each(|place| figure.area(&place.cells, RED));
-    let points = places.iter().filter(|place| !place.is_area);
-    figure.points(points.filter_map(|it| Some((*it.cells.first()?, it.name.as_deref(), RED))))?;
+    figure.areas(places, RED);
+    // The starts and the goals of a corridor are in one list, and no table numbers them.
+    let numbered = !matches!(raster.subject, Subject::Corridor { least, .. } if least != 0.0);
+    figure.marks(&marks::of_places(places, RED, numbered)?)?;
     figure.canvas.write_png(out)
 }
 

@@ -9,17 +9,20 @@ use super::graticule::{Graticule, ruler};
 use super::ground;
 use super::key::{Key, Symbol};
 use super::labels::Labels;
+use super::marks::Mark;
 use super::view::View;
 use crate::error::{Result, printable};
 use crate::map::Map;
+use crate::places::Place;
 use crate::vector::Shapes;
 use crate::{memory, parallel};
 
 const MARGIN: usize = 12;
 /// Room for the scale and the key under a narrow map.
 const LEAST_WIDTH: usize = 560;
-/// More places than this are drawn small.
+/// Up to so many places get large dots, or medium ones. Small dots hardly show their colour.
 pub(super) const MOST_LARGE: usize = 40;
+const MOST_MEDIUM: usize = 200;
 /// No map has room for more names than this, so none are drawn.
 const MOST_NAMED: usize = 1000;
 /// The least side of a cell that gets an arrow, in pixels.
@@ -27,9 +30,6 @@ const LEAST_ARROW_CELL: f32 = 10.0;
 /// The colours of the overlays, in turn.
 const OVERLAYS: [Colour; 4] =
     [[200.0, 30.0, 120.0], [240.0, 120.0, 0.0], [0.0, 110.0, 255.0], [120.0, 70.0, 30.0]];
-
-/// A cell to mark, with its name and its colour.
-pub(super) type NamedPoint<'a> = (Cell, Option<&'a str>, Colour);
 
 pub(super) struct Figure<'a> {
     view: &'a View<'a>,
@@ -159,6 +159,7 @@ impl<'a> Figure<'a> {
                 self.canvas.line(self.centre(leg[0]), self.centre(leg[1]), radius, colour);
             }
         }
+        legs.for_each(|leg| self.labels.avoid_leg(self.centre(leg[0]), self.centre(leg[1])));
     }
 
     /// Draws a link as a row of dots, with a larger one at each end.
@@ -188,39 +189,43 @@ impl<'a> Figure<'a> {
         }
     }
 
+    /// Draws the cells of those places that are areas.
+    pub fn areas(&mut self, places: &[Place], colour: Colour) {
+        places.iter().filter(|it| it.is_area).for_each(|place| self.area(&place.cells, colour));
+    }
+
     pub fn area(&mut self, cells: &[Cell], colour: Colour) {
         for &cell in cells.iter().filter(|&&cell| self.view.extent().contains(cell)) {
             self.canvas.dot(self.centre(cell), (self.view.zoom() * 0.4).max(0.9), colour);
         }
     }
 
-    /// Draws dots, and their names wherever there is room. A place that comes twice is drawn once.
-    pub fn points<'p>(&mut self, points: impl Iterator<Item = NamedPoint<'p>>) -> Result<()> {
-        let mut seen = HashSet::new();
-        let points = points.filter(|point| self.view.extent().contains(point.0));
-        let points = memory::collect(
-            points.filter(|&(cell, name, _)| seen.len() > MOST_NAMED || seen.insert((cell, name))),
-        )?;
-        let radius =
-            if points.len() <= MOST_LARGE { (self.view.zoom() / 4.0).clamp(4.0, 7.0) } else { 2.0 };
+    /// Draws dots, and their texts wherever there is room. What comes twice is drawn once.
+    pub fn marks(&mut self, marks: &[Mark]) -> Result<()> {
+        let shown = marks.iter().filter(|mark| self.view.extent().contains(mark.cell));
+        let (mut dotted, mut written) = (HashSet::new(), HashSet::new());
+        let dots = shown.clone().filter_map(|mark| Some((mark.cell, mark.dot?)));
+        let dots =
+            memory::collect(dots.filter(|dot| dotted.len() > MOST_NAMED || dotted.insert(dot.0)))?;
+        let texts = shown.filter_map(|mark| Some((mark.cell, mark.text.as_deref()?)));
+        let texts: Vec<_> = texts.filter(|&it| written.insert(it)).take(MOST_NAMED + 1).collect();
+        let radius = match dots.len() {
+            ..=MOST_LARGE => (self.view.zoom() / 4.0).clamp(4.0, 7.0),
+            count if count <= MOST_MEDIUM => 3.0,
+            _ => 2.0,
+        };
         let (outer, mut labels) = (radius * 1.3 + 1.0, Vec::new());
-        if points.len() <= MOST_NAMED {
-            for &(cell, ..) in &points {
-                let (x, y) = self.centre(cell);
-                self.labels.reserve((x - outer, y - outer), (2.0 * outer, 2.0 * outer));
+        if dots.len().max(texts.len()) <= MOST_NAMED {
+            for cell in dots.iter().map(|it| it.0).chain(texts.iter().map(|it| it.0)) {
+                self.labels.avoid_dot(self.centre(cell), outer);
             }
-            // A name that only repeats the cell would add nothing to the dot.
-            let names = points
-                .iter()
-                .filter_map(|it| Some((it.0, it.1.filter(|name| !name.starts_with("cell:"))?)));
-            for (cell, name) in names {
-                labels.extend(self.labels.place(self.centre(cell), outer + 4.0, &printable(name)));
-            }
+            let texts = texts.iter().map(|&(cell, text)| (self.centre(cell), printable(text)));
+            labels = self.labels.place(&Vec::from_iter(texts), outer + 4.0);
         }
         labels.iter().for_each(|label| label.draw_leader(&mut self.canvas));
-        points.iter().for_each(|&(cell, _, colour)| {
-            self.canvas.ringed_dot(self.centre(cell), radius, colour)
-        });
+        for &(cell, colour) in &dots {
+            self.canvas.ringed_dot(self.centre(cell), radius, colour);
+        }
         labels.iter().for_each(|label| label.draw(&mut self.canvas));
         Ok(())
     }

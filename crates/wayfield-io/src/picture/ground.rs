@@ -11,6 +11,7 @@ pub(super) const GROUND: Colour = [238.0, 236.0, 228.0];
 pub(super) const RED: Colour = [220.0, 38.0, 38.0];
 pub(super) const AMBER: Colour = [245.0, 170.0, 20.0];
 pub(super) const BLUE: Colour = [30.0, 100.0, 220.0];
+pub(super) const PURPLE: Colour = [140.0, 50.0, 190.0];
 
 /// The reasons why a cell cannot be entered, each with its colour and its words in the key.
 const CLOSED: [(Colour, &str); 4] = [

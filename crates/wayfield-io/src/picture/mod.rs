@@ -9,6 +9,7 @@ mod ground;
 mod hexagons;
 mod key;
 mod labels;
+mod marks;
 mod network;
 mod plan;
 mod routes;

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::ground::{BLUE, RED};
 use super::key::Symbol;
+use super::marks;
 use super::routes::terrain;
 use super::view::View;
 use crate::{Map, Place, Result, Trip, memory};
@@ -18,10 +19,9 @@ pub(crate) fn network(
     let symbols = vec![(Symbol::Line(RED), "link".into()), (Symbol::Dot(BLUE), "place".into())];
     let view = View::new(map);
     let mut figure = terrain(map, &view, None, symbols)?;
-    places.iter().filter(|place| place.is_area).for_each(|place| figure.area(&place.cells, BLUE));
+    figure.areas(places, BLUE);
     figure.routes(&memory::try_collect(links.iter().map(|link| map.line_parts(link)))?, RED);
     links.iter().flat_map(Trip::jumps).for_each(|ends| figure.jump(ends, RED));
-    let points = places.iter().filter(|place| !place.is_area);
-    figure.points(points.filter_map(|it| Some((*it.cells.first()?, it.name.as_deref(), BLUE))))?;
+    figure.marks(&marks::of_places(places, BLUE, true)?)?;
     figure.canvas.write_png(out)
 }

@@ -49,8 +49,8 @@ impl<'s> Slices<'s> {
         unit: Option<&str>,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let shown = self.cells().map(|(_, cell)| distance(cell)).filter(|it| it.is_finite());
-        let range = shown.fold(None, |range, it| {
+        let shown = || self.cells().map(|(_, cell)| distance(cell)).filter(|it| it.is_finite());
+        let range = shown().fold(None, |range, it| {
             range.or(Some((it, it))).map(|(a, b): (f64, f64)| (a.min(it), b.max(it)))
         });
         let scale = Scale::new(
@@ -59,7 +59,8 @@ impl<'s> Slices<'s> {
             false,
             range.unwrap_or_default(),
             (colorous::VIRIDIS, 1.0, 0.15),
-        );
+        )
+        .fitted_to(shown());
         let colour = |cell| {
             Some(distance(cell))
                 .filter(|it| it.is_finite())
