@@ -53,7 +53,7 @@ def declare(form: Form) -> None:
     form.text(
         "SNAP",
         "--snap",
-        "Snapping distance (in metres)",
+        "Snapping distance (in metres, or as in 2km)",
         "A point on a blocked cell moves to the nearest open one within this distance.",
     )
     form.choice("TIME_UNIT", "", "Unit of time", TIMES)

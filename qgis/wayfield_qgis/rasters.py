@@ -20,6 +20,8 @@ from .command import stop_if_cancelled
 
 # A GeoTIFF with one of these compressions is not copied. The command reads them all.
 COMPRESSIONS = {None, "DEFLATE", "LZW", "PACKBITS", "ZSTD"}
+# The least float32. QGIS 3.22 gives it to a virtual raster's missing cells, without declaring it.
+CALCULATOR_NODATA = -3.4028234663852886e38
 # About how many cells are masked at a time.
 BATCH_CELLS = 1 << 22
 
@@ -96,6 +98,10 @@ def _save(layer: QgsRasterLayer, path: Path, feedback: QgsProcessingFeedback) ->
     stop_if_cancelled(feedback)
     if failure:
         raise _cannot_read(layer)
+    if layer.providerType() == "virtualraster":
+        saved = gdal.Open(str(path), gdal.GA_Update)
+        if saved.GetRasterBand(1).GetNoDataValue() is None:
+            saved.GetRasterBand(1).SetNoDataValue(CALCULATOR_NODATA)
     return str(path)
 
 

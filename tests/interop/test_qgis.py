@@ -51,3 +51,8 @@ def test_the_plugin_through_qgis_process(in_qgis, tmp_path):
     if "--noversioncheck not known" in in_qgis("qgis_process", "--version").stdout:
         pytest.skip("Debian 12's qgis_process does not start: it refuses its own --noversioncheck")
     run_tests(in_qgis, tmp_path, "qgis_process")
+
+
+def test_the_plugin_has_the_version_of_the_command(wayfield):
+    version = wayfield("--version").stdout.split()[-1]
+    assert f"\nversion={version}\n" in (ROOT / "qgis/wayfield_qgis/metadata.txt").read_text()
