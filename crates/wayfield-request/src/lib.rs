@@ -14,6 +14,7 @@ mod network;
 mod request;
 mod rule_value;
 mod rules;
+mod taken;
 mod volume_rules;
 
 pub use cell::{cell_on, cell_test};

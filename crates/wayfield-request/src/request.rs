@@ -175,7 +175,7 @@ impl Request {
     }
 
     /// A copy, or an error if there is no memory for it.
-    pub(crate) fn try_clone(&self) -> wayfield::Result<Self> {
+    pub fn try_clone(&self) -> wayfield::Result<Self> {
         let copy = |places: &[Source]| collect(places.iter().cloned());
         let (starts, goals) = (copy(&self.starts)?, self.goals.as_deref().map(copy).transpose()?);
         let cells = |cells: &[Cell]| collect(cells.iter().copied());

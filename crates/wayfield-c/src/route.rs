@@ -1,0 +1,258 @@
+//! Routes on grids: finding them, and reading them.
+
+use std::sync::Arc;
+
+use wayfield::support::{collect, overlaid};
+use wayfield::{Cell, NoRoute, Route, Source};
+use wayfield_request::{Query, why_no_route};
+
+use crate::field::{self, wayfield_field, with_field};
+use crate::grid::{request, snapshot, wayfield_grid};
+use crate::options::wayfield_options;
+use crate::places::{converted, wayfield_cell, wayfield_point};
+use crate::pointers::{array, free, handle, new_handle, output, write_list};
+use crate::shared::Shared;
+use crate::status::{Failure, Result, guard, invalid, no_route, wayfield_status, worded};
+
+/// Holds one route. Reading an empty one gives WAYFIELD_NO_ROUTE.
+#[derive(Default)]
+pub struct wayfield_route(Shared<Option<Found>>);
+
+struct Found {
+    route: Route,
+    overlay: Overlay,
+}
+
+/// The cells of `avoid` and `stop_at`, if the query had any. Waypoints must keep to them too.
+type Overlay = Option<Arc<[Vec<Cell>; 2]>>;
+
+fn overlay([avoid, stop_at]: [&[Cell]; 2]) -> Result<Overlay> {
+    if avoid.is_empty() && stop_at.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Arc::new([collect(avoid.iter().copied())?, collect(stop_at.iter().copied())?])))
+}
+
+/// The figures of a route.
+#[repr(C)]
+pub struct wayfield_route_summary {
+    /// The sum of the costs of its steps, links and turns.
+    pub cost: f64,
+    /// Its length on the map.
+    pub length: f64,
+    /// How many cells it has, with both ends.
+    pub cell_count: usize,
+    /// Which of several starts it leaves from.
+    pub start_index: usize,
+    /// Which of several goals it leads to.
+    pub goal_index: usize,
+    /// 1 if it ends at its goal, or 0 if merely at the "closest" cell.
+    // Mono cannot pass a pointer to a struct that holds a bool.
+    pub arrived: u8,
+}
+
+pub(crate) fn empty() -> Failure {
+    no_route("no route has been found")
+}
+
+unsafe fn read(
+    route: *const wayfield_route,
+    read: impl FnOnce(&Found) -> Result,
+) -> wayfield_status {
+    guard(|| read(handle(route, "route")?.0.read()?.as_ref().ok_or_else(empty)?))
+}
+
+/// An empty route, for queries to fill. Free it with wayfield_route_free.
+#[unsafe(no_mangle)]
+pub extern "C" fn wayfield_route_new() -> *mut wayfield_route {
+    new_handle()
+}
+
+/// Frees a route.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_free(route: *mut wayfield_route) {
+    free(route);
+}
+
+/// Fills `route` with a cheapest one from `start` to `goal`, or gives WAYFIELD_NO_ROUTE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_grid_route(
+    grid: *const wayfield_grid,
+    start: wayfield_cell,
+    goal: wayfield_cell,
+    options: *const wayfield_options,
+    route: *mut wayfield_route,
+) -> wayfield_status {
+    wayfield_grid_best_route(grid, &start, 1, &goal, 1, options, route)
+}
+
+/// The same, between the best pair of a start and a goal. Blocked ones are passed over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_grid_best_route(
+    grid: *const wayfield_grid,
+    starts: *const wayfield_cell,
+    start_count: usize,
+    goals: *const wayfield_cell,
+    goal_count: usize,
+    options: *const wayfield_options,
+    route: *mut wayfield_route,
+) -> wayfield_status {
+    let find = || {
+        let (grid, ends) = (snapshot(grid)?, [(starts, start_count), (goals, goal_count)]);
+        let request = request(&grid, ends, options, Query::Route)?;
+        let overlay = overlay([&request.avoid, &request.stop_at])?;
+        let via = collect(request.via.iter().filter_map(Source::first_cell).map(Into::into))?;
+        match request.route(&grid).solve()? {
+            Ok(route) => Ok(Found { route, overlay }),
+            Err(cause) => {
+                let starts = array(starts, start_count, "starts")?;
+                Err(explained(&cause, [starts, &via, array(goals, goal_count, "goals")?]))
+            }
+        }
+    };
+    guard(|| handle(route, "route")?.0.refill(find))
+}
+
+fn explained(cause: &NoRoute, places: [&[wayfield_cell]; 3]) -> Failure {
+    let name = |cell: &wayfield_cell| format!("({}, {})", cell.row, cell.col);
+    no_route(worded(&why_no_route(cause, places, &name)))
+}
+
+/// Fills one of `routes` for each start, on all threads. One that has no route is left empty.
+/// There is one goal for all, or one for each. With the option "each", a start goes to its best goal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_grid_routes(
+    grid: *const wayfield_grid,
+    starts: *const wayfield_cell,
+    start_count: usize,
+    goals: *const wayfield_cell,
+    goal_count: usize,
+    options: *const wayfield_options,
+    routes: *const *mut wayfield_route,
+    count: usize,
+) -> wayfield_status {
+    guard(|| {
+        let routes = converted((routes, count), "routes", |it| handle(it, "one of routes"))?;
+        routes.iter().try_for_each(|route| route.0.write().map(|mut held| *held = None))?;
+        let (grid, ends) = (snapshot(grid)?, [(starts, start_count), (goals, goal_count)]);
+        let request = request(&grid, ends, options, Query::Routes)?;
+        if count != start_count {
+            return Err(invalid(format!("there are {start_count} starts, but {count} routes")));
+        }
+        if !request.each && goal_count != 1 && goal_count != start_count {
+            let given = format!("there are {start_count} starts but {goal_count} goals");
+            return Err(invalid(format!("{given}; give one, or one for each, or set \"each\"")));
+        }
+        let overlay = overlay([&request.avoid, &request.stop_at])?;
+        let query = request.routes(&grid)?;
+        for (held, routed) in routes.into_iter().zip(query.solve()?) {
+            *held.0.write()? = routed.ok().map(|route| Found { route, overlay: overlay.clone() });
+        }
+        Ok(())
+    })
+}
+
+/// Fills `route` with the one between `cell` and its nearest source, in the order of travel, or gives
+/// WAYFIELD_NO_ROUTE.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_field_route(
+    field: *const wayfield_field,
+    cell: wayfield_cell,
+    route: *mut wayfield_route,
+) -> wayfield_status {
+    let find = |solved: &field::Solved| {
+        with_field!(solved, field => {
+            let cell = cell.on(field.shape())?;
+            let unreached = || no_route(format!("the field does not reach {cell}"));
+            let route = field.route(cell)?.ok_or_else(unreached)?;
+            Ok(Found { route, overlay: overlay(field.overlay_cells())? })
+        })
+    };
+    guard(|| handle(route, "route")?.0.refill(|| field::read(field, find)))
+}
+
+/// The route's figures.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_summarise(
+    route: *const wayfield_route,
+    out: *mut wayfield_route_summary,
+) -> wayfield_status {
+    read(route, |Found { route, .. }| {
+        output(out, "out")?.write(wayfield_route_summary {
+            cost: route.cost(),
+            length: route.length(),
+            cell_count: route.cells().len(),
+            start_index: route.start_index(),
+            goal_index: route.goal_index(),
+            arrived: route.arrived().into(),
+        });
+        Ok(())
+    })
+}
+
+/// Lists its cells in the order of travel, with both ends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_cells(
+    route: *const wayfield_route,
+    out: *mut wayfield_cell,
+    capacity: usize,
+    count: *mut usize,
+) -> wayfield_status {
+    read(route, |it| write_list(it.route.cells().iter().map(|&it| it.into()), out, capacity, count))
+}
+
+/// Lists the cost so far at each of its cells.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_costs(
+    route: *const wayfield_route,
+    out: *mut f64,
+    capacity: usize,
+    count: *mut usize,
+) -> wayfield_status {
+    read(route, |it| write_list(it.route.costs().iter().copied(), out, capacity, count))
+}
+
+/// Lists only its ends, its bends, and both ends of each link.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_turns(
+    route: *const wayfield_route,
+    out: *mut wayfield_cell,
+    capacity: usize,
+    count: *mut usize,
+) -> wayfield_status {
+    read(route, |it| write_list(it.route.turns().into_iter().map(Into::into), out, capacity, count))
+}
+
+/// Lists the line of an any-angle route, or else the centres of its cells.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_points(
+    route: *const wayfield_route,
+    out: *mut wayfield_point,
+    capacity: usize,
+    count: *mut usize,
+) -> wayfield_status {
+    read(route, |it| {
+        write_list(it.route.points().into_iter().map(Into::into), out, capacity, count)
+    })
+}
+
+/// Lists few points to travel straight between. `grid` is the one that the route was found on, and
+/// must not have been changed since.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_waypoints(
+    route: *const wayfield_route,
+    grid: *const wayfield_grid,
+    out: *mut wayfield_point,
+    capacity: usize,
+    count: *mut usize,
+) -> wayfield_status {
+    read(route, |Found { route, overlay }| {
+        let mut grid = snapshot(grid)?;
+        if let Some([avoid, stop_at]) = overlay.as_deref() {
+            // The search began at one of the ends, which it therefore did not avoid.
+            let ends = route.cells().first().into_iter().chain(route.cells().last());
+            grid = overlaid(&grid, &Vec::from_iter(ends.map(Source::from)), [avoid, stop_at], 0.0)?;
+        }
+        write_list(route.waypoints(&grid)?.into_iter().map(Into::into), out, capacity, count)
+    })
+}

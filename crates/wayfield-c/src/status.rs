@@ -1,0 +1,120 @@
+//! Turns errors and panics into a status and a message.
+
+use std::cell::RefCell;
+use std::ffi::{CString, c_char};
+use std::panic::{self, AssertUnwindSafe};
+
+use wayfield_request::{Hint, Message, Wording};
+
+/// How a call ended. After any status but WAYFIELD_OK, wayfield_last_error says why.
+/// Later versions may add more.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum wayfield_status {
+    /// It did what was asked.
+    WAYFIELD_OK = 0,
+    /// There is no route, or no plan. That is an answer, and no fault.
+    WAYFIELD_NO_ROUTE = 1,
+    /// A pointer, a size, a place, a layer, a rule or an option is wrong.
+    WAYFIELD_INVALID = 2,
+    /// The list does not fit the capacity. Its length was written, and nothing else.
+    WAYFIELD_TOO_SMALL = 3,
+    /// There is not enough memory.
+    WAYFIELD_OUT_OF_MEMORY = 4,
+    /// The timeout brought neither a plan nor a proof that there is none.
+    WAYFIELD_TIMED_OUT = 5,
+    /// See wayfield_options_set_cancelled.
+    WAYFIELD_CANCELLED = 6,
+    /// A bug in wayfield. A handle that the call was changing can only be freed.
+    WAYFIELD_INTERNAL = 7,
+}
+use wayfield_status::*;
+
+pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
+
+/// A status other than OK, with its message.
+pub(crate) struct Failure(pub wayfield_status, pub String);
+
+pub(crate) fn invalid(message: impl Into<String>) -> Failure {
+    Failure(WAYFIELD_INVALID, message.into())
+}
+
+pub(crate) fn no_route(message: impl Into<String>) -> Failure {
+    Failure(WAYFIELD_NO_ROUTE, message.into())
+}
+
+/// Writes the options that `message` mentions as their setters take them.
+pub(crate) fn worded(message: &Message) -> String {
+    message.worded(Wording(|Hint { option, value, .. }| match value {
+        Some(value) => format!("\"{option}\" = \"{value}\""),
+        None => format!("\"{option}\""),
+    }))
+}
+
+impl From<wayfield::Error> for Failure {
+    fn from(error: wayfield::Error) -> Self {
+        let status = match error {
+            wayfield::Error::OutOfMemory { .. } => WAYFIELD_OUT_OF_MEMORY,
+            wayfield::Error::TimedOut { .. } => WAYFIELD_TIMED_OUT,
+            wayfield::Error::Cancelled => WAYFIELD_CANCELLED,
+            _ => WAYFIELD_INVALID,
+        };
+        Self(status, error.to_string())
+    }
+}
+
+impl From<wayfield_request::Error> for Failure {
+    fn from(error: wayfield_request::Error) -> Self {
+        use wayfield_request::Error::*;
+        match error {
+            Invalid(cause, None) => invalid(worded(&cause)),
+            Invalid(cause, Some(advice)) => invalid(format!("{}; {advice}", worded(&cause))),
+            Outside(message) => invalid(message),
+            Engine(error) => error.into(),
+        }
+    }
+}
+
+thread_local! {
+    static LAST_ERROR: RefCell<CString> = RefCell::default();
+}
+
+/// Runs the body of an exported function, so that no panic leaves it.
+pub(crate) fn guard(body: impl FnOnce() -> Result) -> wayfield_status {
+    // What a panic leaves half changed is behind a lock, which it poisons.
+    let Failure(status, message) = match panic::catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => return WAYFIELD_OK,
+        Ok(Err(failure)) => failure,
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown");
+            Failure(WAYFIELD_INTERNAL, format!("this is a bug in wayfield: {text}"))
+        }
+    };
+    // A thread that is ending may have dropped its message already.
+    let _ = LAST_ERROR.try_with(|last| last.replace(CString::new(message).unwrap_or_default()));
+    status
+}
+
+/// The message, in UTF-8, of this thread's last call that did not give WAYFIELD_OK, or "".
+/// Do not free it. It lasts until the thread's next such call.
+#[unsafe(no_mangle)]
+pub extern "C" fn wayfield_last_error() -> *const c_char {
+    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shared::Shared;
+
+    #[test]
+    fn a_panic_becomes_a_status_and_spoils_the_handle_that_it_was_changing() {
+        let message = || LAST_ERROR.with_borrow(|last| last.to_str().unwrap().to_owned());
+        let handle = Shared::new(7);
+        assert_eq!(guard(|| panic!("lost {}", *handle.write()?)), WAYFIELD_INTERNAL);
+        assert_eq!(message(), "this is a bug in wayfield: lost 7");
+        assert_eq!(guard(|| handle.read().map(drop)), WAYFIELD_INTERNAL);
+        assert!(message().contains("free it"));
+    }
+}

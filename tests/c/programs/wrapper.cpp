@@ -1,0 +1,117 @@
+// The parts of wayfield.hpp that the seeded maps and the manual do not reach.
+#include <array>
+#include <cassert>
+#include <cmath>
+#include <iostream>
+#include <wayfield.hpp>
+
+using namespace wayfield;
+using Numbers = std::vector<double>;
+
+static const double inf = INFINITY;
+
+static Grid open_grid(std::size_t rows, std::size_t cols) {
+    return Grid(Builder(rows, cols).layer("passable", std::vector<char>(rows * cols, 1)));
+}
+
+template <class... Types>
+static void a_layer_may_have_each_type() {
+    const auto distances = [](auto cost) {
+        using T = decltype(cost);
+        const std::array<T, 3> costs = {1, cost, 5};
+        return Grid(Builder(1, 3).layer("cost", costs).nodata("cost", 5)).field_from({{0, 0}}).distances();
+    };
+    // This would be negative if an unsigned type were read as a signed one.
+    const auto large = [](auto zero) {
+        return static_cast<decltype(zero)>(std::is_unsigned_v<decltype(zero)> ? std::ldexp(1.5, 8 * sizeof zero - 1) : 100);
+    };
+    assert(((distances(large(Types())) == Numbers{0, static_cast<double>(large(Types())), inf}) && ...));
+}
+
+static void false_and_infinity_forbid_a_step() {
+    const bool open[] = {true, true, true}, east[] = {true, false, true};
+    Builder builder(1, 3);
+    builder.borrow_layer("passable", open, 3).layer("step E", east).uniform_layer("step W", 2);
+    assert((Grid(builder).field_from({{0, 1}}).distances() == Numbers{2, 0, inf}));
+    builder.uniform_layer("step W", inf);
+    assert((Grid(builder).field_from({{0, 1}}).distances() == Numbers{inf, 0, inf}));
+}
+
+static void a_fault_is_an_exception_with_its_status() {
+    try {
+        open_grid(2, 2).route({0, 0}, {5, 5});
+        assert(false);
+    } catch (const Error &error) {
+        assert(error.status() == WAYFIELD_INVALID);
+        assert(std::string(error.what()).find("(5, 5) is outside") == 0);
+    }
+    assert(!open_grid(1, 3).plan({{0, 0}, {0, 2}}, {{0, 2}, {0, 0}}));
+    assert(last_error() == "the units block each other");
+}
+
+static void a_field_keeps_its_distances_when_it_moves() {
+    Grid grid = open_grid(2, 3);
+    std::vector<Field<float>> fields;
+    for (int col = 0; col < 3; col++) fields.push_back(grid.field_to<float>({{0, col}}));
+    fields[0] = std::move(fields[2]);
+    grid.set_each("cost", {{0, 1}, {1, 1}}, {9, 2});
+    assert(fields[0].update() > 0 && fields[0].distances()[0] == 5);
+    assert(fields[0].step({1, 1}).col == 2 && fields[0].step({1, 1}, {{1, 2}}).row == 0);
+    assert(fields[0].heading({1, 2}).row == -1);
+}
+
+static void waypoints_keep_off_the_cells_that_the_query_avoided() {
+    const Grid grid = open_grid(3, 5);
+    Options options;
+    options.set_cells("avoid", {{1, 0}, {1, 2}});
+    assert(grid.line_of_sight({1, 0}, {1, 4}) && grid.is_open({1, 2}));
+    assert(grid.route({1, 0}, {1, 4})->waypoints(grid).size() == 2);
+    assert(grid.route({1, 0}, {1, 4}, options)->waypoints(grid).size() > 2);
+    assert(grid.field_from({{1, 0}}, options).route({1, 4})->waypoints(grid).size() > 2);
+    assert(grid.routes({{1, 0}}, {{1, 4}}, options)[0]->waypoints(grid).size() > 2);
+}
+
+static void routes_take_their_options_by_name() {
+    const Grid grid = open_grid(3, 3);
+    grid.prepare(Options().set("memory", 1000).set("threads", 1));
+    const auto best = grid.best_route({{0, 0}, {2, 0}}, {{0, 2}, {2, 1}});
+    assert(best->start_index() == 1 && best->goal_index() == 1 && best->cost() == 1);
+    assert(grid.routes({{0, 0}}, {{2, 2}, {0, 1}}, Options().set("each", true))[0]->goal_index() == 1);
+    assert(grid.route({0, 0}, {2, 2}, Options().set_numbers("turn_cost", {90, 3}))->cost() == 7);
+    assert(grid.route({0, 0}, {0, 2}, Options().set("turn_cost", 3).set("facing", "S"))->cost() == 5);
+    assert(!grid.route({0, 0}, {2, 2}, Options().set("limit", 0)));
+    assert(last_error() == "(0, 0) and (2, 2) are not within \"limit\" of each other");
+    assert(!grid.route({0, 0}, {2, 2}, Options().set_cells("via", {{1, 1}}).set_cells("avoid", {{1, 1}})));
+    assert(last_error().find("the stop at (1, 1) is") == 0);
+}
+
+static void units_come_and_go() {
+    const Grid grid = open_grid(2, 4);
+    Crowd crowd(grid);
+    crowd.add({{0, 0}, {1, 0}}, {{0, 3}, {1, 3}});
+    crowd.remove({0});
+    crowd.set_goal({0}, {{0, 0}});
+    crowd.step();
+    assert(crowd.cells().size() == 1 && crowd.cells()[0].row == 0 && crowd.arrived()[0]);
+    assert((grid.plan({{0, 0}, {1, 0}}, {{0, 3}, {1, 1}})->arrivals() == std::vector<std::int64_t>{3, 1}));
+}
+
+static void a_volume_has_fields_and_routes() {
+    const Volume volume(Builder(1, 1, 3).layer("cost", Numbers{1, 2, 3}));
+    const auto field = volume.field_to<float>({{0, 0, 2}}, Options().set("start", 10).set("limit", 13));
+    assert((field.distances() == std::vector<float>{INFINITY, 13, 10}) && volume.shape().k == 3);
+    assert((field.route({0, 0, 1})->costs() == Numbers{0, 3}) && !field.route({0, 0, 0}));
+}
+
+int main() {
+    a_layer_may_have_each_type<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t,
+                               std::uint64_t, std::int64_t, float, double>();
+    false_and_infinity_forbid_a_step();
+    a_fault_is_an_exception_with_its_status();
+    a_field_keeps_its_distances_when_it_moves();
+    waypoints_keep_off_the_cells_that_the_query_avoided();
+    routes_take_their_options_by_name();
+    units_come_and_go();
+    a_volume_has_fields_and_routes();
+    std::cout << "ok\n";
+}
