@@ -40,9 +40,9 @@ namespace Wayfield
         /// <summary>
         ///  Sets a layer to a copy of `values`, which has one for each cell, row after row.
         ///
-        ///  A grid's layers are "passable", "cost", "height", "on_foot", "unknown", "current east",
-        ///  "current north", and one for each step, such as "step E". A volume's are "passable", "cost"
-        ///  and "image".
+        ///  A grid's layers are "passable", "cost", "height", "on_foot", "by_bicycle", "unknown",
+        ///  "current east", "current north", and one for each step, such as "step E". A volume's are
+        ///  "passable", "cost" and "image".
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_builder_layer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_builder_layer(wayfield_builder* builder, byte* name, void* values, int value_type, nuint count);

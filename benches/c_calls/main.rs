@@ -20,7 +20,7 @@ const SECONDS_A_TURN: f64 = 0.002;
 /// A row of the table: its title, the function in `calls.c`, the grid's side, how many columns lie
 /// between two places, and the number of places.
 const CALLS: [(&str, &str, usize, usize, usize); 12] = [
-    ("build a grid of 32²", "new_grid", 32, 1, 2),
+    ("build and free a grid of 32², in 7 calls", "new_grid", 32, 1, 2),
     ("a field of 4²", "solve_field", 4, 1, 2),
     ("a field of 32²", "solve_field", 32, 9, 2),
     ("a field of 512²", "solve_field", 512, 9, 2),
@@ -81,7 +81,8 @@ fn time(c: &Library, function: &str, side: usize, places: &[Cell], seed: u64) ->
         grid.field_to([start]).threads(1).solve_into::<f64, Vec<_>>(out).map(|it| it.into_buffer())
     };
     let mut field = grid.field_to([start]).threads(1).solve()?;
-    let (mut crowd, mut distances) = (grid.crowd(places, [start])?, vec![0.0; side * side]);
+    let units = places.iter().filter(|&&cell| grid.is_open(cell));
+    let (mut crowd, mut distances) = (grid.crowd(units, [start])?, vec![0.0; side * side]);
     let shape = grid.shape();
     let mut rust = || -> Result<f64> {
         Ok(match function {

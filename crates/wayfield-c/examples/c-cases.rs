@@ -89,8 +89,15 @@ fn build(script: &mut Script, world: &mut World) {
             world.rules.walk_table = Some(Walking::table(rows).unwrap());
         }
     }
-    let World { passable, on_foot, unknown, cost, height, current, steps, links, .. } = &*world;
-    for (name, mask) in [("passable", passable), ("on_foot", on_foot), ("unknown", unknown)] {
+    // The links of C have no length.
+    world.links.iter_mut().for_each(|link| link.length = 0.0);
+    let World { cost, height, current, steps, links, .. } = &*world;
+    for (name, mask) in [
+        ("passable", &world.passable),
+        ("on_foot", &world.on_foot),
+        ("by_bicycle", &world.by_bicycle),
+        ("unknown", &world.unknown),
+    ] {
         mask.iter().for_each(|mask| script.call("mask", name, &doubles(mask)));
     }
     for (name, layer) in [("cost", cost), ("height", height)] {

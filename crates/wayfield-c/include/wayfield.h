@@ -196,9 +196,9 @@ void wayfield_builder_free(wayfield_builder *builder);
 
 // Sets a layer to a copy of `values`, which has one for each cell, row after row.
 //
-// A grid's layers are "passable", "cost", "height", "on_foot", "unknown", "current east",
-// "current north", and one for each step, such as "step E". A volume's are "passable", "cost"
-// and "image".
+// A grid's layers are "passable", "cost", "height", "on_foot", "by_bicycle", "unknown",
+// "current east", "current north", and one for each step, such as "step E". A volume's are
+// "passable", "cost" and "image".
 wayfield_status wayfield_builder_layer(wayfield_builder *builder,
                                        const char *name,
                                        const void *values,

@@ -152,10 +152,9 @@ unsafe fn set_array(
     }
     let mut layer = samples::layer(values, value_type, shape, ownership)?;
     match value_type {
-        WAYFIELD_F32 | WAYFIELD_F64 => {}
-        WAYFIELD_BOOL if layers::PLAIN.iter().any(|it| it.name == name) => {}
         // False forbids a step, where the number 0 would make it free.
-        WAYFIELD_BOOL => layer = layer.nodata(0.0),
+        WAYFIELD_BOOL if name.starts_with(layers::STEP) => layer = layer.nodata(0.0),
+        WAYFIELD_BOOL | WAYFIELD_F32 | WAYFIELD_F64 => {}
         _ => {
             let each = (0..count).map(|index| layer.value(shape.cell(index)));
             layers::check_integer_layer(name, each, "WAYFIELD_BOOL")?;
@@ -166,9 +165,9 @@ unsafe fn set_array(
 
 /// Sets a layer to a copy of `values`, which has one for each cell, row after row.
 ///
-/// A grid's layers are "passable", "cost", "height", "on_foot", "unknown", "current east",
-/// "current north", and one for each step, such as "step E". A volume's are "passable", "cost"
-/// and "image".
+/// A grid's layers are "passable", "cost", "height", "on_foot", "by_bicycle", "unknown",
+/// "current east", "current north", and one for each step, such as "step E". A volume's are
+/// "passable", "cost" and "image".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_builder_layer(
     builder: *mut wayfield_builder,

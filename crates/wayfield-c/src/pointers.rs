@@ -81,7 +81,7 @@ pub(crate) unsafe fn write_list<T>(
     let out = output_array(out, capacity, "out")?;
     if len > capacity && !is_asking {
         let message = format!("out has room for {capacity} values, but the list has {len}");
-        return Err(Failure(WAYFIELD_TOO_SMALL, message));
+        return Err(Failure::new(WAYFIELD_TOO_SMALL, message));
     }
     write_all(out, values);
     Ok(())

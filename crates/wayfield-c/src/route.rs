@@ -106,16 +106,21 @@ pub unsafe extern "C" fn wayfield_grid_best_route(
             Ok(route) => Ok(Found { route, overlay }),
             Err(cause) => {
                 let starts = array(starts, start_count, "starts")?;
-                Err(explained(&cause, [starts, &via, array(goals, goal_count, "goals")?]))
+                Err(explained(cause, [starts, &via, array(goals, goal_count, "goals")?])?)
             }
         }
     };
     guard(|| handle(route, "route")?.0.refill(find))
 }
 
-fn explained(cause: &NoRoute, places: [&[wayfield_cell]; 3]) -> Failure {
-    let name = |cell: &wayfield_cell| format!("({}, {})", cell.row, cell.col);
-    no_route(worded(&why_no_route(cause, places, &name)))
+fn explained(cause: NoRoute, [starts, via, goals]: [&[wayfield_cell]; 3]) -> Result<Failure> {
+    let places = collect(starts.iter().chain(via).chain(goals).copied())?;
+    let (first_stop, first_goal) = (starts.len(), starts.len() + via.len());
+    Ok(Failure::deferred(wayfield_status::WAYFIELD_NO_ROUTE, move || {
+        let parts = [&places[..first_stop], &places[first_stop..first_goal], &places[first_goal..]];
+        let name = |cell: &wayfield_cell| format!("({}, {})", cell.row, cell.col);
+        worded(&why_no_route(&cause, parts, &name))
+    }))
 }
 
 /// Fills one of `routes` for each start, on all threads. One that has no route is left empty.

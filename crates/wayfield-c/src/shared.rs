@@ -38,5 +38,5 @@ impl<T> Shared<Option<T>> {
 }
 
 fn poisoned() -> Failure {
-    Failure(WAYFIELD_INTERNAL, "a bug in wayfield has left this handle unusable; free it".into())
+    Failure::new(WAYFIELD_INTERNAL, "a bug in wayfield has left this handle unusable; free it")
 }

@@ -33,14 +33,31 @@ use wayfield_status::*;
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
 /// A status other than OK, with its message.
-pub(crate) struct Failure(pub wayfield_status, pub String);
+pub(crate) struct Failure(wayfield_status, Text);
+
+enum Text {
+    Written(CString),
+    /// It is written only if it is asked for.
+    Deferred(Box<dyn Fn() -> String>),
+}
+
+impl Failure {
+    pub fn new(status: wayfield_status, message: impl Into<String>) -> Self {
+        Self(status, Text::Written(CString::new(message.into()).unwrap_or_default()))
+    }
+
+    /// For a missing route, which is common, and can take less time to find than to put in words.
+    pub fn deferred(status: wayfield_status, message: impl Fn() -> String + 'static) -> Self {
+        Self(status, Text::Deferred(Box::new(message)))
+    }
+}
 
 pub(crate) fn invalid(message: impl Into<String>) -> Failure {
-    Failure(WAYFIELD_INVALID, message.into())
+    Failure::new(WAYFIELD_INVALID, message)
 }
 
 pub(crate) fn no_route(message: impl Into<String>) -> Failure {
-    Failure(WAYFIELD_NO_ROUTE, message.into())
+    Failure::new(WAYFIELD_NO_ROUTE, message)
 }
 
 /// Writes the options that `message` mentions as their setters take them.
@@ -59,7 +76,7 @@ impl From<wayfield::Error> for Failure {
             wayfield::Error::Cancelled => WAYFIELD_CANCELLED,
             _ => WAYFIELD_INVALID,
         };
-        Self(status, error.to_string())
+        Self::new(status, error.to_string())
     }
 }
 
@@ -76,7 +93,7 @@ impl From<wayfield_request::Error> for Failure {
 }
 
 thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    static LAST_ERROR: RefCell<Text> = RefCell::new(Text::Written(CString::default()));
 }
 
 /// Runs the body of an exported function, so that no panic leaves it.
@@ -88,11 +105,11 @@ pub(crate) fn guard(body: impl FnOnce() -> Result) -> wayfield_status {
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown");
-            Failure(WAYFIELD_INTERNAL, format!("this is a bug in wayfield: {text}"))
+            Failure::new(WAYFIELD_INTERNAL, format!("this is a bug in wayfield: {text}"))
         }
     };
     // A thread that is ending may have dropped its message already.
-    let _ = LAST_ERROR.try_with(|last| last.replace(CString::new(message).unwrap_or_default()));
+    let _ = LAST_ERROR.try_with(|last| last.replace(message));
     status
 }
 
@@ -100,7 +117,16 @@ pub(crate) fn guard(body: impl FnOnce() -> Result) -> wayfield_status {
 /// Do not free it. It lasts until the thread's next such call.
 #[unsafe(no_mangle)]
 pub extern "C" fn wayfield_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    let written = |last: &mut Text| loop {
+        match last {
+            Text::Written(text) => break text.as_ptr(),
+            Text::Deferred(write) => {
+                *last = Text::Written(CString::new(write()).unwrap_or_default())
+            }
+        }
+    };
+    let text = panic::catch_unwind(|| LAST_ERROR.try_with(|last| written(&mut last.borrow_mut())));
+    text.ok().and_then(|text| text.ok()).unwrap_or(c"".as_ptr())
 }
 
 #[cfg(test)]
@@ -110,7 +136,8 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_status_and_spoils_the_handle_that_it_was_changing() {
-        let message = || LAST_ERROR.with_borrow(|last| last.to_str().unwrap().to_owned());
+        let message =
+            || unsafe { crate::pointers::text(wayfield_last_error(), "it").ok().unwrap() };
         let handle = Shared::new(7);
         assert_eq!(guard(|| panic!("lost {}", *handle.write()?)), WAYFIELD_INTERNAL);
         assert_eq!(message(), "this is a bug in wayfield: lost 7");

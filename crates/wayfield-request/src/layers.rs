@@ -32,7 +32,7 @@ pub const PLAIN: [Plain; 6] = [
 pub const CURRENT: [&str; 2] = ["current east", "current north"];
 
 /// How the layers of the rule `steps` start, as in `step E`.
-const STEP: &str = "step ";
+pub const STEP: &str = "step ";
 
 /// Gives `builder` each of the `named` layers.
 pub fn add(

@@ -12,7 +12,7 @@ impl Query {
                 Self::Field { .. } => name == "limit",
                 Self::Route => is_of_routes && name != "each",
                 Self::Routes => is_of_routes,
-                Self::Matrix => name == "turn_cost",
+                Self::Matrix => matches!(name, "turn_cost" | "limit"),
             }
     }
 }

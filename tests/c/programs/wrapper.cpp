@@ -79,6 +79,7 @@ static void routes_take_their_options_by_name() {
     assert(grid.routes({{0, 0}}, {{2, 2}, {0, 1}}, Options().set("each", true))[0]->goal_index() == 1);
     assert(grid.route({0, 0}, {2, 2}, Options().set_numbers("turn_cost", {90, 3}))->cost() == 7);
     assert(grid.route({0, 0}, {0, 2}, Options().set("turn_cost", 3).set("facing", "S"))->cost() == 5);
+    assert((grid.matrix({{0, 0}}, {{0, 2}, {2, 2}}, Options().set("limit", 3)) == Numbers{2, inf}));
     assert(!grid.route({0, 0}, {2, 2}, Options().set("limit", 0)));
     assert(last_error() == "(0, 0) and (2, 2) are not within \"limit\" of each other");
     assert(!grid.route({0, 0}, {2, 2}, Options().set_cells("via", {{1, 1}}).set_cells("avoid", {{1, 1}})));
