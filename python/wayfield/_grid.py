@@ -180,9 +180,13 @@ class Grid(GridBase):
         )  # fmt: skip
         if corners is None and moves is not None and moves != 4:
             self._corner_checks = _CORNER_CHECKS
-        has_more_layers = not (steps is current is unknown is on_foot is by_bicycle is None)
+        has_more_layers = not (
+            steps is None and current is None and unknown is on_foot is by_bicycle is None
+        )
         is_placed = not (transform is crs is None)
-        is_plain = copy and not (has_more_layers or is_placed) and links is snap_links is None
+        is_plain = (
+            copy and not (has_more_layers or is_placed) and links is None and snap_links is None
+        )
         if (
             is_plain
             and start_field is None
@@ -216,7 +220,7 @@ class Grid(GridBase):
             self._native = self._native.with_coordinates(coordinates)
         if start_field is not None:
             self._native = _amounts.with_start_field(self._native, start_field)
-        if not (links is snap_links is None):
+        if links is not None or snap_links is not None:
             self._native = _links.with_links(self._native, links, snap_links)
         if arrays:
             self._axes = own_axes(self._native, arrays.items())

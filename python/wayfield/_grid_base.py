@@ -136,7 +136,7 @@ class GridBase:
         grid._native = grid._native.with_inputs_of(native)
         if grid.shape != native.shape:
             raise ValueError(f"the new layers have shape {grid.shape}, but the grid {native.shape}")
-        if not (links is snap_links is None):
+        if links is not None or snap_links is not None:
             grid._native = _links.with_links(grid._native, links, snap_links)
         return grid
 
