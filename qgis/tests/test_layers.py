@@ -16,6 +16,7 @@ from qgis.core import (
     QgsRasterLayer,
     QgsRasterRange,
     QgsVectorLayer,
+    QgsVectorLayerJoinInfo,
 )
 from qgis.PyQt.QtCore import QDate
 from results import column, features, raster
@@ -73,6 +74,16 @@ def test_unsaved_edits_count(catchments, clinics):
     clinics.changeAttributeValue(2, clinics.fields().lookupField("name"), "Renamed")
     assert catchments(clinics) == ["Renamed", "East clinic"]
     clinics.rollBack()
+
+
+def test_a_joined_field_may_give_the_names(catchments, clinics):
+    codes = in_memory("None?field=clinic:string&field=code:string", ("", "West clinic", "W1"))
+    join = QgsVectorLayerJoinInfo()
+    join.setJoinLayer(codes)
+    join.setJoinFieldName("clinic")
+    join.setTargetFieldName("name")
+    assert clinics.addJoin(join)
+    assert catchments(clinics, PLACES_NAME="scratch_code") == ["W1", None, None]
 
 
 def test_a_memory_layer_may_have_any_fields(catchments):
@@ -217,6 +228,13 @@ def test_a_virtual_raster_of_qgis_is_written_out(assert_same_heights):
         f"&dem:uri={Path('island.tif').absolute()}&dem:provider=gdal"
     )
     assert_same_heights(added(QgsRasterLayer(uri, "Virtual", "virtualraster")), "island.tif")
+
+
+def test_a_map_of_tiles_is_refused(run):
+    uri = f"type=xyz&url={Path.cwd().as_uri()}/%7Bz%7D/%7Bx%7D/%7By%7D.png"
+    tiles = added(QgsRasterLayer(uri, "Tiles", "wms"))
+    with pytest.raises(QgsProcessingException, match="Tiles has no cells of its own"):
+        run("traveltime", COST=tiles, PLACES="clinics.gpkg", OUTPUT="time.tif")
 
 
 def test_a_raster_takes_the_system_assigned(assert_same_heights):

@@ -8,10 +8,16 @@ from pathlib import Path
 
 import pytest
 from qgis.core import (
+    QgsPointXY,
+    QgsProcessingContext,
     QgsProcessingException,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
+    QgsProcessingModelChildParameterSource,
     QgsProcessingOutputLayerDefinition,
     QgsProcessingUtils,
     QgsProject,
+    QgsRasterLayer,
 )
 from results import column
 
@@ -135,6 +141,26 @@ def test_cancelling_ends_the_command_and_leaves_the_old_files(run, log):
     with pytest.raises(ChildProcessError):
         os.waitpid(-1, os.WNOHANG)
     assert not list(Path(QgsProcessingUtils.tempFolder()).glob("*/layer*"))
+
+
+def test_a_model_passes_results_on(log):
+    source, model = QgsProcessingModelChildParameterSource, QgsProcessingModelAlgorithm("model")
+    steps = {
+        "corridor": ({**ENDS, "SNAP": "500"}, {}),
+        "traveltime": ({"HEIGHT": "island.tif", "OUTPUT": "time.tif"}, {"PLACES": "OUTLINE"}),
+    }
+    for name, (values, links) in steps.items():
+        child = QgsProcessingModelChildAlgorithm(f"wayfield:{name}")
+        child.setChildId(name)
+        for parameter, value in values.items():
+            child.addParameterSources(parameter, [source.fromStaticValue(value)])
+        for parameter, output in links.items():
+            child.addParameterSources(parameter, [source.fromChildOutput("corridor", output)])
+        model.addChildAlgorithm(child)
+    context = QgsProcessingContext()
+    results, _ = model.run({}, context, log, {}, False)
+    times = QgsRasterLayer(results["CHILD_RESULTS"]["traveltime"]["OUTPUT"])
+    assert times.dataProvider().sample(QgsPointXY(407000, 3996000), 1) == (0, True)
 
 
 def test_travel_times_are_loaded_with_their_unit(run):

@@ -87,7 +87,9 @@ class Form:
         """A layer, with the field that names its features."""
         self.features(name, flag, label, kind, optional=optional)
         layer = short_label(self.algorithm.parameterDefinition(name))
-        self.advanced.field(f"{name}_NAME", f"Names of {layer} (the field name if not set)", name)
+        self.advanced.field(
+            f"{name}_NAME", f"Names of {layer} (if not the field called name)", name
+        )
 
     def ends(self) -> None:
         """Starts and goals, each from a layer or from a click on the map."""
