@@ -138,7 +138,9 @@ def save_reserves() -> None:
     def outline(centre: tuple[int, int]) -> Any:
         waves = sum(0.17 * np.sin(turns * angles + 7 * rng.random()) for turns in (2, 3, 5))
         radii = rng.uniform(7, 13) * (1 + waves)
-        return shapely.Polygon(xy(centre + (radii * [np.sin(angles), np.cos(angles)]).T))
+        return shapely.Polygon(
+            xy(np.add(centre, (radii * np.stack([np.sin(angles), np.cos(angles)])).T))
+        )
 
     shapes = [outline(centre) for centre in RESERVES.values()]
     frame = gpd.GeoDataFrame({"name": [*RESERVES]}, geometry=shapes, crs=CRS).to_crs("EPSG:4326")

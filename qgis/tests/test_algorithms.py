@@ -1,6 +1,7 @@
 """Each algorithm gives what the command gives, in a running QGIS and through qgis_process."""
 
 import csv
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -22,13 +23,15 @@ FLAGS = (
 )
 HILLS, COVER = {"HEIGHT": "island.tif"}, {"COST": "landcover.tif"}
 WEST, EAST = "-28.0840,36.0964", "-27.9873,36.0864"
+# On Debian 12, `qgis_process` is a script that gives this program an option that it does not know.
+QGIS_PROCESS = shutil.which("qgis_process.bin") or "qgis_process"
 
 
 @pytest.fixture(params=["pyqgis", "qgis_process"])
 def process(request, run):
     def qgis_process(name, **parameters):
         given = [f"{key}={value}" for key, value in parameters.items()]
-        subprocess.run(["qgis_process", "run", f"wayfield:{name}", "--", *given], check=True)
+        subprocess.run([QGIS_PROCESS, "run", f"wayfield:{name}", "--", *given], check=True)
 
     return run if request.param == "pyqgis" else qgis_process
 

@@ -48,8 +48,6 @@ def test_the_plugin_in_a_running_qgis(in_qgis, tmp_path):
 
 
 def test_the_plugin_through_qgis_process(in_qgis, tmp_path):
-    if "--noversioncheck not known" in in_qgis("qgis_process", "--version").stdout:
-        pytest.skip("Debian 12's qgis_process does not start: it refuses its own --noversioncheck")
     run_tests(in_qgis, tmp_path, "qgis_process")
 
 
