@@ -3,6 +3,7 @@
 use std::{fmt, io};
 
 use crate::message::{Message, Wording};
+use crate::system;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -62,7 +63,10 @@ impl Error {
 
     /// A failure to `verb` the file called `name`.
     pub(crate) fn os(verb: &str, name: &str, cause: &io::Error) -> Self {
-        Self::new(ErrorKind::Os(cause.kind()), format!("cannot {verb} {name}: {cause}"))
+        Self::new(
+            ErrorKind::Os(system::error_kind(cause)),
+            format!("cannot {verb} {name}: {cause}"),
+        )
     }
 
     /// Adds advice on what to do about the error.
@@ -158,7 +162,7 @@ impl From<wayfield_request::Error> for Error {
 
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
-        Self::new(ErrorKind::Os(cause.kind()), format!("cannot write: {cause}"))
+        Self::new(ErrorKind::Os(system::error_kind(&cause)), format!("cannot write: {cause}"))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What Linux, macOS and Windows each answer differently about a file.
 
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 pub(crate) use own::{identity, is_held_open};
@@ -22,11 +23,18 @@ pub(crate) fn colons(source: &str) -> impl Iterator<Item = usize> {
     source.rmatch_indices(':').map(|(at, _)| at).filter(move |&at| at >= drive_len)
 }
 
+/// The kind of an error. Windows has one more code for a pipe that nobody reads any longer.
+pub(crate) fn error_kind(cause: &io::Error) -> io::ErrorKind {
+    const ERROR_PIPE_NOT_CONNECTED: i32 = 233;
+    let is_closed = cfg!(windows) && cause.raw_os_error() == Some(ERROR_PIPE_NOT_CONNECTED);
+    if is_closed { io::ErrorKind::BrokenPipe } else { cause.kind() }
+}
+
 /// A path that leads to the file behind standard input, if the system has one.
 pub(crate) fn stdin_path() -> Option<PathBuf> {
     // There `/dev/stdin` is no link, and counts as another file.
     #[cfg(target_vendor = "apple")]
-    return rustix::fs::getpath(std::io::stdin()).ok()?.into_string().ok().map(PathBuf::from);
+    return rustix::fs::getpath(io::stdin()).ok()?.into_string().ok().map(PathBuf::from);
     #[cfg(not(target_vendor = "apple"))]
     cfg!(unix).then(|| "/dev/stdin".into())
 }
