@@ -21,6 +21,8 @@ pub(super) struct End<'e> {
     pub seeds: &'e [Seed],
     pub orientation: Orientation,
     pub ceiling: Ceiling<'e>,
+    /// The greatest base of that ceiling in each block.
+    pub bases_by_block: &'e [f64],
 }
 
 /// The corridors of a network's links.
@@ -87,10 +89,10 @@ impl Corridors<'_> {
         if !waiting.lock().has_use_for(end) {
             return Ok(());
         }
-        let End { seeds, orientation, ceiling } = self.ends[end];
+        let End { seeds, orientation, ceiling, bases_by_block } = self.ends[end];
         router.limit = with_slack(ceiling.margin + self.highest_base);
         router.settle_under(orientation, seeds, ceiling)?;
-        let patch = Arc::new(Patch::take(router, ceiling)?);
+        let patch = Arc::new(Patch::take(router, bases_by_block, ceiling.margin)?);
         let ready = waiting.lock().meet(end, &patch)?;
         let mut ready = ready.into_iter();
         ready

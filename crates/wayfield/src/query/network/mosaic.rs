@@ -15,12 +15,13 @@
 use std::ops::Range;
 
 use super::merge::{Corridors, End};
+use super::patch::greatest_by_block;
 use super::result::Network;
-use crate::base::{Buffer, Error, Result, brief_debug, collect, push};
+use crate::base::{Buffer, Error, Result, brief_debug, collect, push, try_collect};
 use crate::graph::{Orientation, Seed, with_slack};
 use crate::kernel::Either;
 use crate::query::options::{Options, setters};
-use crate::solve::{Ceiling, FieldSearch};
+use crate::solve::{Blocks, Ceiling, FieldSearch};
 
 /// A mosaic that is yet to be solved.
 #[derive(Clone)]
@@ -112,10 +113,13 @@ impl MosaicQuery<'_> {
         let (network, shape) = (self.network, self.network.grid.shape());
         // Where steps are two-way, one search from a place serves as the search to it too.
         let sides = if network.is_two_way() { 1 } else { 2 };
+        let by_block = bases[..sides].iter().map(|it| greatest_by_block(it, Blocks::of(shape)));
+        let by_block = try_collect(by_block)?;
         let end = |at: usize| {
             let (seeds, side) = (&network.places[at / sides].open[..], at % sides);
             let orientation = [Orientation::Forward, Orientation::Backward][side];
-            End { seeds, orientation, ceiling: Ceiling { base: bases[side], margin: 0.0 } }
+            let ceiling = Ceiling { base: bases[side], margin: 0.0 };
+            End { seeds, orientation, ceiling, bases_by_block: &by_block[side] }
         };
         let mut ends = collect((0..sides * network.places.len()).map(end))?;
         let rho = |end: &End| {

@@ -1,8 +1,8 @@
 //! The part of a field that lies under a ceiling, kept apart from the scratch space.
 
-use crate::base::{Cell, Lock, Result, push, sort_by_key, with_capacity};
+use crate::base::{Cell, Lock, Result, filled, push, reserve, sort_by_key, with_capacity};
 use crate::graph::with_slack;
-use crate::solve::{Blocks, Ceiling, Router};
+use crate::solve::{Blocks, Router};
 use crate::trace::is_tight;
 
 /// Some blocks of a field, sorted.
@@ -10,7 +10,7 @@ pub(super) struct Patch(Vec<Part>);
 
 struct Part {
     block: Cell,
-    /// The least by which a distance here is above the base of its ceiling.
+    /// Every distance here is at least this far above the base of its ceiling.
     above_base: f64,
     /// Row after row.
     distances: Vec<f64>,
@@ -22,30 +22,49 @@ pub(super) struct SharedMosaic<'m> {
     bands: Vec<Lock<&'m mut [f64]>>,
 }
 
+/// The greatest of `values` in each block, row after row.
+pub(super) fn greatest_by_block(values: &[f64], blocks: Blocks) -> Result<Vec<f64>> {
+    let mut greatest = filled(0.0_f64, blocks.count.cells())?;
+    for (row, line) in values.chunks(blocks.grid.cols).enumerate() {
+        let first = blocks.holding(Cell::new(row, 0));
+        for block in (0..blocks.count.cols).map(|col| Cell { col, ..first }) {
+            let own = &mut greatest[blocks.count.index(block)];
+            *own = own.max(extreme(&line[blocks.span(block).1], 0.0, f64::gt));
+        }
+    }
+    Ok(greatest)
+}
+
+/// The one of `values` and `start` that `beats` all the others.
+#[inline(always)]
+fn extreme(values: &[f64], start: f64, beats: impl Fn(&f64, &f64) -> bool) -> f64 {
+    let better = |best: f64, &value: &f64| if beats(&value, &best) { value } else { best };
+    // Keeping eight lets the comparisons run side by side.
+    let (eights, rest) = values.as_chunks::<8>();
+    let each =
+        |best: [f64; 8], eight: &[f64; 8]| std::array::from_fn(|at| better(best[at], &eight[at]));
+    eights.iter().fold([start; 8], each).iter().chain(rest).fold(start, better)
+}
+
 impl Patch {
-    /// Takes from the router's last field the blocks that have a distance under `ceiling`.
-    pub fn take(router: &mut Router, ceiling: Ceiling) -> Result<Self> {
-        let (blocks, mut parts) = (Blocks::of(router.stepper.graph.shape), Vec::new());
+    /// Takes from the router's last field the blocks that may have a distance under its ceiling,
+    /// which has this `margin`, and these greatest `bases` in each block.
+    pub fn take(router: &mut Router, bases: &[f64], margin: f64) -> Result<Self> {
+        let blocks = Blocks::of(router.stepper.graph.shape);
+        let (mut parts, mut distances) = (Vec::new(), Vec::new());
         router.drain_field(&mut |block, field| {
             let (rows, cols) = blocks.span(block);
-            let lines =
-                rows.map(|row| row * blocks.grid.cols).map(|at| at + cols.start..at + cols.end);
-            let mut least = [f64::INFINITY; 2 * Blocks::SIDE];
-            for line in lines.clone() {
-                let pairs = field[line.clone()].iter().zip(&ceiling.base[line]);
-                for (least, (&distance, &base)) in least.iter_mut().zip(pairs) {
-                    // It is NaN if both are infinite, and then no less than anything.
-                    let above = distance - with_slack(base);
-                    *least = if above < *least { above } else { *least };
-                }
+            distances.clear();
+            reserve(&mut distances, rows.len() * cols.len())?;
+            for row in rows {
+                distances.extend_from_slice(&field[row * blocks.grid.cols..][cols.clone()]);
             }
-            let above_base = least.into_iter().fold(f64::INFINITY, f64::min);
-            if above_base == f64::INFINITY || above_base > with_slack(ceiling.margin) {
+            let least = extreme(&distances, f64::INFINITY, f64::lt);
+            let above_base = least - with_slack(bases[blocks.count.index(block)]);
+            if least == f64::INFINITY || above_base > with_slack(margin) {
                 return Ok(());
             }
-            let mut distances = with_capacity(lines.len() * cols.len())?;
-            lines.for_each(|line| distances.extend_from_slice(&field[line]));
-            push(&mut parts, Part { block, above_base, distances })
+            push(&mut parts, Part { block, above_base, distances: std::mem::take(&mut distances) })
         })?;
         sort_by_key(&mut parts, |part| part.block);
         Ok(Self(parts))
