@@ -139,8 +139,9 @@ impl Graph<'_> {
 
     /// Whether the rules make every step and link cost the same both ways.
     pub fn is_two_way(&self) -> bool {
-        let [there, back] = [Orientation::Forward, Orientation::Backward];
-        self.properties.fast.symmetric && self.links.all(there) == self.links.all(back)
+        let links = |way| self.links.all(way).iter().map(|it| (it.from, it.to, it.cost));
+        self.properties.fast.symmetric
+            && links(Orientation::Forward).eq(links(Orientation::Backward))
     }
 
     /// No step costs less.

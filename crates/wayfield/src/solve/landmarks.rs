@@ -15,12 +15,16 @@ const SAMPLES: usize = 1021;
 /// How many columns of landmarks fit in `memory` bytes, or suit the grid if that is not given.
 /// Any-angle routes use none, since their fields are only approximate.
 pub(crate) fn landmark_columns(graph: &Graph, memory: Option<usize>) -> usize {
-    let usual = if graph.properties.uniform_costs.is_some() && is_two_way(graph) { 16 } else { 24 };
+    let usual = if graph.properties.uniform_costs.is_some() && is_symmetric_without_links(graph) {
+        16
+    } else {
+        24
+    };
     let columns = memory.map_or(usual, |bytes| bytes / size_of::<u16>() / graph.shape.cells());
     if graph.properties.any_angle.is_some() { 0 } else { columns.min(MOST_COLUMNS) / GROUP * GROUP }
 }
 
-fn is_two_way(graph: &Graph) -> bool {
+fn is_symmetric_without_links(graph: &Graph) -> bool {
     graph.properties.fast.symmetric && graph.links.is_empty()
 }
 
@@ -69,7 +73,7 @@ impl Router<'_> {
         for (nearest, &distance) in nearest.iter_mut().zip(&*distances) {
             *nearest = if distance.is_finite() { scale.of(distance) } else { 0 };
         }
-        let ways: &[_] = match is_two_way(graph) {
+        let ways: &[_] = match is_symmetric_without_links(graph) {
             true => &[(Orientation::Forward, [true, true])],
             false => {
                 &[(Orientation::Forward, [true, false]), (Orientation::Backward, [false, true])]

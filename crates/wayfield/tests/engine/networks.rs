@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use wayfield::{Cell, Charge, Error, Join, Moves, Network, Rules, Shape, Source};
+use wayfield::{Cell, Charge, Error, Join, Link, Moves, Network, Rules, Shape, Source};
 use wayfield_testkit::{
     Oracle, Rng, Way, World, pick, plain_world_of, random_cell, random_world_of, seeds, with_links,
 };
@@ -238,6 +238,15 @@ fn a_link_through_a_third_area_is_left_out_only_under_neighbours() {
     let (grid, places) = (world.grid(), [(0, 0).into(), Source::area([(0, 2)]), (0, 4).into()]);
     assert_eq!(grid.network(&places).solve().unwrap().pairs(), [(0, 1), (1, 2)]);
     assert_eq!(grid.network(&places).join(Join::All).solve().unwrap().costs(), [2.0, 4.0, 2.0]);
+}
+
+#[test]
+fn links_that_differ_only_in_length_are_two_way() {
+    let mut world = World::drawn(&[".#."], Rules::new());
+    let there = Link::new((0, 0), (0, 2), 5.0);
+    world.links = vec![there.with_length(2.0), there.reversed().with_length(3.0)];
+    let network = world.grid().network([(0, 0), (0, 2)]).join(Join::Tree).solve().unwrap();
+    assert_eq!(network.costs(), [5.0]);
 }
 
 #[test]

@@ -12,7 +12,8 @@ use crate::grid::Grid;
 use crate::query::options::Options;
 use crate::solve::{Blocks, Ceiling, Router};
 
-/// Patches may hold so many times the grid's cells, and on a small grid this many cells.
+/// Patches may hold so many times the grid's cells, and on a small grid this many cells. That is 12
+/// bytes a cell, about what a band across a grid with 500 places needs.
 const HELD_GRIDS: f64 = 1.5;
 const HELD_CELLS: f64 = (16 << 20) as f64;
 
@@ -56,6 +57,7 @@ impl Corridors<'_> {
             push(&mut links[to], (from, cost))?;
         }
         let room = (HELD_GRIDS * shape.cells() as f64).max(HELD_CELLS);
+        // Tests lower the budget, to make many rounds.
         let room = if graph.tuning.budget_scale < 1.0 { 0.0 } else { room };
         loop {
             let mut order = collect((0..links.len()).filter(|&end| !links[end].is_empty()))?;

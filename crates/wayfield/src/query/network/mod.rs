@@ -1,10 +1,9 @@
 //! Networks: which places to link, a route for each link, and one map of all their corridors.
 //!
-//! [`touching`] or [`nearest`] proposes pairs, each with a bound on its cost. [`links`] then finds
-//! their routes, by one search from each place that goes no further than its own pairs need.
+//! [`touching`] or [`nearest`] proposes pairs, each with a bound on its cost. [`routes`] then joins
+//! them, by one search from each place that goes no further than its own pairs need.
 //! [`mosaic`] searches as locally, under a [ceiling](crate::solve::Ceiling).
 
-mod links;
 mod merge;
 mod mosaic;
 mod nearest;
@@ -12,6 +11,7 @@ mod pair;
 mod patch;
 mod query;
 mod result;
+mod routes;
 mod stage;
 mod touching;
 

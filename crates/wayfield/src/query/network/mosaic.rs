@@ -102,7 +102,7 @@ impl MosaicQuery<'_> {
         Ok(distances)
     }
 
-    /// Lowers `mosaic` to every detour that is within `F + B + excess`, which `bases` has.
+    /// Lowers `mosaic` to every detour that is within `F + B + excess`. `bases` holds `F` and `B`.
     fn pass(
         &self,
         mosaic: &mut [f64],

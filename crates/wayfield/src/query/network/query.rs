@@ -1,9 +1,9 @@
 //! Asking for a network.
 
-use super::links::{drop_those_through_areas, routes};
 use super::nearest::Nearest;
 use super::pair::{Pair, all_pairs, cheapest_of_each, spanning_tree};
 use super::result::Network;
+use super::routes::{drop_those_through_areas, routes};
 use super::touching::touching;
 use crate::base::{Error, Result, brief_debug, collect, sort_by_key};
 use crate::graph::{Endpoints, Join, Source};

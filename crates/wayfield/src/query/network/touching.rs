@@ -18,7 +18,7 @@ use crate::trace::{SolvedField, cross_flats, downhill_directions, nearest_source
 /// Cells between two calls to the monitor.
 const CELLS_PER_REPORT: usize = 1 << 18;
 
-/// The [unordered](Pair::unordered) pairs of places that share a cell, or have a step or a link
+/// The [unordered](Pair::unordered) pairs of places that share a cell, or have a step or a grid's link
 /// between their catchments. Their bounds hold only where steps are two-way.
 pub(super) fn touching(grid: &Grid, places: &[Endpoints], options: &Options) -> Result<Vec<Pair>> {
     let (graph, monitor) = (&grid.0.graph, options.monitor.as_deref());
@@ -54,7 +54,7 @@ fn are_rivals(one: i32, other: i32) -> bool {
     (one != other) & ((one | other) >= 0)
 }
 
-/// Calls `visit(from, to, cost)` for every link, and for each step from one catchment into another.
+/// Calls `visit(from, to, cost)` for the grid's own links, and for each step from one catchment into another.
 fn for_each_crossing(
     stepper: &Stepper,
     labels: &[i32],
