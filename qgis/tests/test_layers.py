@@ -290,4 +290,7 @@ def test_an_input_that_is_copied_is_not_overwritten(run, clinics):
     before = raster("island.tif")
     with pytest.raises(QgsProcessingException, match="would overwrite an input"):
         run("traveltime", HEIGHT=dem, PLACES=clinics, SNAP="500", OUTPUT="island.tif")
+    given = {"COST": "landcover.tif", "PLACES": clinics, "SNAP": "500", "COVERAGE": "table.csv"}
+    with pytest.raises(QgsProcessingException, match="would overwrite an input"):
+        run("traveltime", **given, POPULATION=dem, OUTPUT="island.tif")
     assert raster("island.tif") == before

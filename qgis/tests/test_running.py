@@ -164,7 +164,9 @@ def test_a_model_passes_results_on(log):
 
 
 def test_travel_times_are_loaded_with_their_unit(run):
-    layers = loaded(run, "traveltime", ["OUTPUT", "BANDS", "CATCHMENTS", "COVERAGE"], **WALK)
+    layers = loaded(
+        run, "traveltime", ["OUTPUT", "BANDS", "CATCHMENTS", "COVERAGE"], **WALK, LENGTH_UNIT=2
+    )
     shader = layers["Travel time"].renderer().shader().rasterShaderFunction()
     assert shader.legendSettings().minimumLabel() == "0 minutes"
     assert 60 < shader.maximumValue() < 200
@@ -176,7 +178,7 @@ def test_travel_times_are_loaded_with_their_unit(run):
 
 
 def test_a_network_with_no_links_is_loaded_empty(run):
-    given = {**WALK, "LIMIT": "1", "WITHIN": "5"}
+    given = {**WALK, "LIMIT": "1"}
     layers = loaded(run, "network", ["OUTPUT", "MOSAIC"], **given)
     assert layers["Links"].featureCount() == 0 and layers["Mosaic"].isValid()
 

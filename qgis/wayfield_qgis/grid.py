@@ -117,7 +117,9 @@ def _add_legend(job: Job) -> bool:
     if table is None:
         return False
     job.add_table("LEGEND", table)
-    return any(name.strip().lower().startswith("speed") for name in table.fields().names())
+    names = [name.strip().lower() for name in table.fields().names()]
+    # Beside a column of costs, a bare `speed` is only an attribute.
+    return any(it.startswith("speed") and not (it == "speed" and "cost" in names) for it in names)
 
 
 def _add_roads(job: Job) -> None:

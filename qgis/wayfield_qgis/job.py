@@ -152,11 +152,7 @@ class Job:
         """The command writes a raster straight to its destination."""
         if self.has(name):
             destination = self.value("OutputLayer", name)
-            path = Path(destination).absolute()
-            # The command cannot see this if it is given a copy of the input.
-            if path.exists() and any(it.is_file() and it.samefile(path) for it in self._sources):
-                raise QgsProcessingException(f"Writing {path} would overwrite an input.")
-            self._add_output(name, Output(path, style, destination))
+            self._add_output(name, Output(Path(destination).absolute(), style, destination))
 
     def add_feature_output(self, name: str, style: styles.Style) -> None:
         """Features go through a file of ours, so that they can end in any format or database."""
@@ -168,6 +164,10 @@ class Job:
 
     def run(self, subcommand: str) -> dict[str, str]:
         """Runs the command, and returns the layer of each output."""
+        for path, *_ in self._outputs.values():
+            # The command cannot see this if it is given a copy of the input.
+            if path.exists() and any(it.is_file() and it.samefile(path) for it in self._sources):
+                raise QgsProcessingException(f"Writing {path} would overwrite an input.")
         line = [self.program, subcommand, "--progress", *self.arguments]
         self.feedback.pushCommandInfo(" ".join(map(shlex.quote, line)))
         status = command.run(line, self.feedback, self._messages.hear)

@@ -39,7 +39,7 @@ class Messages:
             step, _, percent = text.rpartition(" ")
             self._show_progress(step, float(percent.rstrip("%")))
         elif kind == "rules":
-            self.unit = text.rpartition("distances in ")[2]
+            self.unit = text.rpartition("distances in ")[2].partition(",")[0]
             self.feedback.pushInfo(f"Rules: {self._reworded(text)}")
         elif kind == "note":
             self.feedback.pushWarning(f"Note: {self._reworded(text)}")

@@ -21,7 +21,7 @@ class Network(Algorithm):
         "Links points or areas, edge to edge, by their least-cost routes. Links in one "
         "<b>group</b> are connected.\n"
         "The <b>mosaic</b> is one map of all their corridors. It is 0 on a link, and elsewhere has "
-        "the least extra cost of a detour through the cell, up to its margin."
+        "the least extra cost of a detour through the cell, up to any margin."
     )
 
     def declare(self, form: Form) -> None:
@@ -42,8 +42,6 @@ class Network(Algorithm):
         if job.has("KEEP"):
             job.add("KEEP", job.value("Int", "KEEP"))
         job.add_feature_output("OUTPUT", styles.routes)
-        if job.has("MOSAIC") and job.text("WITHIN"):
+        if job.has("MOSAIC"):
             job.add_texts("WITHIN")
             job.add_raster_output("MOSAIC", styles.costs)
-        elif job.has("MOSAIC"):
-            job.feedback.pushWarning(f"There is no mosaic without a {job.label('WITHIN')}.")
