@@ -118,6 +118,7 @@ def test_every_command_skips_blocked_places(wayfield, lake):
     wayfield(f"network {job} --places clinics.gpkg --speed 1 --unit s,km -o links.gpkg")
     (link,) = gpd.read_file("links.gpkg")[["from_beds", "to_beds", "cost", "length"]].values
     assert link == pytest.approx([10, 30, 125, 0.12])
+    assert "\n0,2," in wayfield(f"network {job} --places unnamed.gpkg --format csv").stdout
     via = wayfield(f"route {job} --from cell:0,0 --via clinics.gpkg --to cell:0,0").stdout
     assert via.startswith("cost 250,")
     assert "'Wet'" in wayfield(f"corridor {job} --from clinics.gpkg --to cell:8,8").stderr

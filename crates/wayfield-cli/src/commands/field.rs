@@ -84,7 +84,7 @@ fn labelled<'a>(nearest: &'a [i32], places: &[Place]) -> Result<Cow<'a, [i32]>> 
         return Ok(nearest.into());
     }
     let label = |&index: &i32| {
-        usize::try_from(index).ok().and_then(|index| places[index].value).unwrap_or(index)
+        usize::try_from(index).map_or(index, |index| places[index].number(index) as i32)
     };
     Ok(wayfield::support::collect(nearest.iter().map(label))?.into())
 }

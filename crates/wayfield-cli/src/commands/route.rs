@@ -180,6 +180,7 @@ fn trip<'a>(
     let mut trip = routed.as_ref().map_or_else(|_| Trip::default(), Trip::from);
     (trip.from, trip.from_attributes, trip.unit) =
         (Some(from.1), &from.0.attributes, job.map.output().unit);
+    trip.values = [from.0.value, to.and_then(|to| to.0.value)];
     trip.length_unit = job.map.output().length_unit;
     if let Some((place, name)) = to {
         (trip.to, trip.to_attributes, trip.goal) = (Some(name), &place.attributes, &place.cells);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use wayfield::{Cell, Route};
+use wayfield::Cell;
 
 use super::canvas::Colour;
 use super::ground::{AMBER, BLUE, PURPLE, RED};
@@ -25,7 +25,7 @@ pub(super) struct Mark<'a> {
 pub(super) fn of_places(places: &[Place], colour: Colour, numbered: bool) -> Result<Vec<Mark<'_>>> {
     let numbered = numbered && (2..=MOST_NUMBERED).contains(&places.len());
     memory::collect(places.iter().enumerate().filter_map(|(index, place)| {
-        let number = || numbered.then(|| index.to_string().into());
+        let number = || numbered.then(|| place.number(index).to_string().into());
         let text = place.name.as_deref().map(Cow::from).or_else(number);
         Some(Mark { cell: middle(&place.cells)?, text, dot: (!place.is_area).then_some(colour) })
     }))
@@ -49,11 +49,11 @@ pub(super) fn of_routes<'a>(trips: &[Trip<'a>]) -> Result<Vec<Mark<'a>>> {
         Some(((number?, label.ok_or(cell?)), cell?))
     };
     let starts = trips.iter().filter_map(|trip| {
-        end(trip.route.map(Route::start_index), trip.from, trip.cells().first().copied())
+        end(trip.numbers().map(|it| it[0]), trip.from, trip.cells().first().copied())
     });
     let goals = trips
         .iter()
-        .filter_map(|trip| end(trip.route.map(Route::goal_index), trip.to, trip.goal_cell()));
+        .filter_map(|trip| end(trip.numbers().map(|it| it[1]), trip.to, trip.goal_cell()));
     let sides: [Vec<(End, Cell)>; 2] = [starts.collect(), goals.collect()];
     let places = sides.each_ref().map(|side| side.iter().map(|it| it.0).collect::<HashSet<_>>());
     let cells = sides.each_ref().map(|side| side.iter().map(|it| it.1).collect::<HashSet<_>>());

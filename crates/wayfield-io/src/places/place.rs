@@ -93,6 +93,17 @@ impl Place {
         Ok(Source::from(collect(self.cells.iter().copied())?).start(self.start))
     }
 
+    /// The number that outputs give it, if it stands at `index` in its list: its [value](Self::value),
+    /// or else that index.
+    pub fn number(&self, index: usize) -> usize {
+        self.value.map_or(index, |value| value as usize)
+    }
+
+    /// Its name, or else that number.
+    pub(crate) fn name_or_number(&self, index: usize) -> String {
+        self.name.clone().unwrap_or_else(|| self.number(index).to_string())
+    }
+
     /// Its name, or else its first cell.
     pub fn label(&self) -> String {
         let cell = || self.cells.first().map(|Cell { row, col }| format!("cell:{row},{col}"));

@@ -67,6 +67,8 @@ pub struct Trip<'a> {
     pub line: Option<&'a [Point]>,
     /// Whether its summary and files tell the heading that the route ends with.
     pub shows_facing: bool,
+    /// The [values](Place::value) of its start and its goal.
+    pub values: [Option<i32>; 2],
     /// The number of its group, if it is a link of a network.
     pub group: Option<usize>,
 }
@@ -103,6 +105,13 @@ impl Trip<'_> {
         let facing = route.facing().filter(|_| self.shows_facing);
         let facing = facing.map_or_else(String::new, |heading| format!(", facing {heading}"));
         format!("cost {cost}, length {length}, {count} {what}{plural}{facing}{unfinished}")
+    }
+
+    /// Returns the [numbers](Place::number) of its start and its goal, if there is a route.
+    #[cfg(feature = "pictures")]
+    pub(crate) fn numbers(&self) -> Option<[usize; 2]> {
+        let indices = [self.route?.start_index(), self.route?.goal_index()];
+        Some([0, 1].map(|end| self.values[end].map_or(indices[end], |value| value as usize)))
     }
 
     /// Returns the route's cost in its unit.

@@ -21,10 +21,8 @@ impl Map<'_> {
             return Err(Error::invalid(format!("the network has {own} places, not {given}")));
         }
         groups.sort_unstable();
-        let name = |(index, place): (usize, &Place)| {
-            place.name.clone().unwrap_or_else(|| index.to_string())
-        };
-        let names = memory::collect(places.iter().enumerate().map(name))?;
+        let names =
+            memory::collect(places.iter().enumerate().map(|(at, it)| it.name_or_number(at)))?;
         let trip = |(route, &(from, to)): (_, &(usize, usize))| Trip {
             route: Some(route),
             from: Some(&names[from]),

@@ -79,9 +79,8 @@ impl Map<'_> {
         })?;
 
         let name = |source: u32| {
-            let place = sources.get(source as usize);
-            let number = place.and_then(|place| place.value).map_or(source.into(), i64::from);
-            place.and_then(|place| place.name.clone()).unwrap_or_else(|| number.to_string())
+            let index = source as usize;
+            sources.get(index).map_or_else(|| index.to_string(), |it| it.name_or_number(index))
         };
         let row = |&Total { group, area, people }: &Total| {
             let (source, zone, up_to) = match group {

@@ -43,12 +43,8 @@ pub(crate) fn polygons(
         .progress
         .step("outlining", options.threads, |work| outline(map.grid().shape(), class, work))?;
 
-    // A source from a mask goes by its value there, and any other by its number.
-    let labelled = places
-        .iter()
-        .enumerate()
-        .rev()
-        .map(|(index, place)| (place.value.map_or(index as u32, |it| it as u32), place));
+    let labelled =
+        places.iter().enumerate().rev().map(|(index, place)| (place.number(index) as u32, place));
     let place_of: HashMap<u32, &Place> = labelled.collect();
     let (placer, mut features) =
         (Placer::new(map, positions == Positions::LonLat), FeaturesBuilder::default());

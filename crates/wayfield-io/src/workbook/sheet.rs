@@ -9,7 +9,7 @@ use crate::sheet_cells::SheetCells;
 use crate::text::Text;
 use crate::unit::Measure;
 
-/// The most memory that a workbook's cells may take: about ten million of them.
+/// The most memory that a workbook's cells may take: about eight million of them.
 const MAX_BYTES: usize = 512 << 20;
 /// What a cell takes beside its text, and what an empty field of a row takes.
 const CELL_BYTES: usize = 48;
