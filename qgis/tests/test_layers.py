@@ -230,6 +230,23 @@ def test_a_virtual_raster_of_qgis_is_written_out(assert_same_heights):
     assert_same_heights(added(QgsRasterLayer(uri, "Virtual", "virtualraster")), "island.tif")
 
 
+@pytest.mark.parametrize(
+    ("given", "flags"),
+    [
+        ({}, ""),
+        ({"COST": "landcover.tif"}, "--cost landcover.tif --align cost"),
+        ({"COST": "landcover.tif", "ALIGN": 2}, "--cost landcover.tif --align map"),
+    ],
+)
+def test_a_map_says_what_is_open(run, wayfield, given, flags):
+    land = {"MAP": "island.tif", "WALLS": "<20", "PLACES": "reserves.geojson", "WITHIN": "2km"}
+    run("network", **land, **given, OUTPUT="links.gpkg", MOSAIC="mosaic.tif")
+    outputs = "-o own.gpkg --mosaic own.tif --within 2km"
+    wayfield(f"network island.tif --walls <20 {flags} --places reserves.geojson {outputs}")
+    assert column("links.gpkg", "cost") == column("own.gpkg", "cost") != []
+    assert raster("mosaic.tif") == raster("own.tif")
+
+
 def test_a_map_of_tiles_is_refused(run):
     uri = f"type=xyz&url={Path.cwd().as_uri()}/%7Bz%7D/%7Bx%7D/%7By%7D.png"
     tiles = added(QgsRasterLayer(uri, "Tiles", "wms"))

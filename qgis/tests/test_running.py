@@ -72,7 +72,8 @@ def test_blocked_places_may_be_left_out(run, log):
 @pytest.mark.parametrize(
     ("name", "given", "message"),
     [
-        ("traveltime", {**WALK, "HEIGHT": None}, "Give “Cost or land cover”, “Elevation” or both"),
+        ("traveltime", {**WALK, "HEIGHT": None}, "Give “Cost or land cover”, “Elevation” or “Map"),
+        ("traveltime", {**WALK, "MAP": "island.tif"}, "“Blocked values”"),
         ("traveltime", {**WALK, "ROADS": "roads.shp"}, "The roads need either"),
         ("traveltime", {**WALK, "POPULATION": "people.tif"}, "“Coverage”, which is skipped"),
         ("traveltime", {**WALK, "HEIGHT_BAND": 2}, "island has no band 2"),

@@ -16,7 +16,11 @@ from .parameters import LINES, SHAPES, TABLE, Form
 
 WALKS = {"Tobler's hiking function": "tobler", "Langmuir's rule": "langmuir", "None": ""}
 MOVES = {"8 neighbours": "8", "16 neighbours": "16", "Any angle": "any", "4 neighbours": "4"}
-CELLS = {"The elevation": "height", "The cost or land cover": "cost"}
+CELLS = {
+    "The elevation": "height",
+    "The cost or land cover": "cost",
+    "The map of what is open": "map",
+}
 TIMES = {"Minutes": "min", "Hours": "h", "Seconds": "s"}
 LENGTHS = {
     "Metres, or the map's own if it has no reference system": "",
@@ -68,7 +72,18 @@ def declare(form: Form) -> None:
     rare.features("CLOSED", "--closed", "Closed areas (barriers that no road crosses)", SHAPES)
     skip = QgsProcessingParameterBoolean("SKIP_BLOCKED", "Leave out blocked places", False)
     rare.add(skip, "--skip-blocked")
-    rare.text("WALLS", "--walls", "Blocked values (of the cost or land cover, as in 11,12 or >=0)")
+    rare.raster(
+        "MAP",
+        "MAP",
+        "Map of what is open",
+        "Any raster, such as an elevation that tells land from sea. Its “Blocked values” and its "
+        "nodata are blocked, and no road opens them.",
+    )
+    rare.text(
+        "WALLS",
+        "--walls",
+        "Blocked values (of that map, or else of the cost, as in 11,12 or >=0)",
+    )
     rare.choice(
         "WALK",
         "--walk",
@@ -79,19 +94,28 @@ def declare(form: Form) -> None:
     rare.text("SPEED", "--speed", "Speed (the same everywhere, as in 12kn or 30km/h)")
     rare.text("MAX_SLOPE", "--max-slope", "Steepest slope (in degrees)")
     rare.choice("MOVES", "--moves", "Moves", MOVES, "More moves give rounder contours.")
-    rare.choice("ALIGN", "--align", "Cells of the result (if the two rasters differ)", CELLS)
+    rare.choice(
+        "ALIGN",
+        "--align",
+        "Cells of the result (if the rasters differ)",
+        CELLS,
+        "If it is not given, the first in the list that is.",
+    )
     rare.text("FLAGS", "", "Other flags of the command (as in --z-scale 0.3048)")
 
 
 def add(job: Job) -> None:
     """Adds the grid's flags. This comes before any places, which need its reference system."""
-    systems = {"cost": job.add_raster("COST"), "height": job.add_raster("HEIGHT")}
-    given = [layer for layer, crs in systems.items() if crs is not None]
+    systems = {word: job.add_raster(word.upper()) for word in CELLS.values()}
+    given = [word for word, crs in systems.items() if crs is not None]
     if not given:
-        raise QgsProcessingException(f"Give {job.label('COST')}, {job.label('HEIGHT')} or both.")
-    if len(given) == 2:
-        job.add_choice("ALIGN")
-    job.crs = systems[job.choice("ALIGN") if len(given) == 2 else given[0]]
+        either = f"{job.label('COST')}, {job.label('HEIGHT')} or {job.label('MAP')}"
+        raise QgsProcessingException(f"Give {either}.")
+    # If the chosen raster is not given, the first that is stands in for it.
+    cells = job.choice("ALIGN") if job.choice("ALIGN") in given else given[0]
+    if len(given) > 1:
+        job.add("ALIGN", cells)
+    job.crs = systems[cells]
 
     has_speeds = _add_legend(job) or bool(job.text("SPEED"))
     walks = "height" in given and not has_speeds and bool(job.choice("WALK"))

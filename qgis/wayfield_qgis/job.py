@@ -79,7 +79,8 @@ class Job:
     def add(self, name: str, value: object, flag: str = "") -> None:
         """Adds a parameter's flag, or another. Joined by `=`, a value may begin with a dash."""
         flag = flag or flag_of(self.algorithm.parameterDefinition(name))
-        self.arguments.append(f"{flag}={value}")
+        # MAP has no flag. Its path is absolute, so it begins with no dash.
+        self.arguments.append(str(value) if flag == "MAP" else f"{flag}={value}")
 
     def add_texts(self, *names: str) -> None:
         for name in filter(self.text, names):
