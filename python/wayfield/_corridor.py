@@ -89,6 +89,10 @@ class Corridor:
 
         ``within="5%"``, or a distance, keeps only the cells within that margin of `cost`.
         """
+        if self._within is not None and self._within < np.inf and options.get("within") is None:
+            # A mosaic's own margin serves for its outline.
+            _, size = presenting(self._grid._native, {"unit": options.get("unit")}).output_unit()
+            options["within"] = self._within / size
         self._write(presenting(self._grid._native, options), self._grid._raster_target(path))
 
     def to_xarray(self, *, unit: Unit | None = None) -> Any:

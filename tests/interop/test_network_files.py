@@ -61,7 +61,9 @@ def test_places_that_are_apart_or_blocked_are_named(wayfield, tmp_path):
         ("--places A --places B --within 3", "--mosaic"),
         ("--places A --places B --mosaic m.npy --within 5%", "must be a distance"),
         ("--places A --places B --mosaic m.npy --within -1", "0 or more"),
-        ("--places A --places B --mosaic m.gpkg", "--within"),
+        ("--places A --places B --mosaic m.gpkg", "add --within, the longest detour"),
+        ("--places A --places B --keep 0", "a whole number from 1"),
+        ("--places A --places B --threads 0", "a whole number from 1"),
         ("--places A --places B -o links.tif", "cannot write a network"),
         ("--places A --places B --mosaic map.txt", "map.txt"),
     ],
@@ -70,3 +72,26 @@ def test_what_cannot_be_done_is_refused_and_nothing_is_written(wayfield, tmp_pat
     (tmp_path / "map.txt").write_text("A..B\n")
     assert words in wayfield(f"network map.txt -o links.csv {flags}", status=2).stderr
     assert {it.name: it.read_text() for it in tmp_path.iterdir()} == {"map.txt": "A..B\n"}
+
+
+@pytest.mark.parametrize(
+    ("line", "is_noted"),
+    [
+        ("network --places A --places B -o links.csv", True),
+        ("network --places A --places B -o links.csv --mosaic m.npy", False),
+        ("matrix --from A --to B -o costs.npy", True),
+        ("field --from A -o field.csv", True),
+    ],
+)
+def test_a_dtype_that_no_file_takes_is_noted(wayfield, tmp_path, line, is_noted):
+    (tmp_path / "map.txt").write_text("A..B\n")
+    done = wayfield(f"{line} --dtype float32 map.txt")
+    assert ("--dtype changes nothing" in done.stderr) == is_noted
+
+
+def test_a_matrix_of_the_same_places_notes_them_once(wayfield, tmp_path):
+    (tmp_path / "map.txt").write_text("...#\n")
+    (tmp_path / "sites.csv").write_text("name,row,col\na,0,0\nb,0,2\nwall,0,3\n")
+    done = wayfield("matrix map.txt --from sites.csv --to sites.csv --skip-blocked --format csv")
+    assert done.stderr.count("'wall'") == 1
+    assert done.stdout.splitlines()[1:] == ["a,0,2", "b,2,0"]

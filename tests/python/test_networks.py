@@ -145,6 +145,18 @@ def test_the_margin_of_a_mosaic_is_a_distance():
     assert feature["properties"] == {"from": 0, "to": 2}
 
 
+def test_a_mosaic_is_outlined_at_its_own_margin(tmp_path):
+    np.save(tmp_path / "cost.npy", np.ones((4, 2)))
+    grid = wayfield.read(cost=tmp_path / "cost.npy", speed=1 / 60, unit="min")
+    network, path = grid.network([(0, 0), (0, 1)]), tmp_path / "outline.geojson"
+    for options, end in [({}, 2), ({"unit": "s"}, 120), ({"within": 1}, 1)]:
+        network.mosaic(2).save(path, **options)
+        [feature] = json.loads(path.read_text())["features"]
+        assert feature["properties"] == {"from": 0, "to": pytest.approx(end)}
+    with pytest.raises(ValueError, match=r"add within=?, the longest detour"):
+        network.mosaic().save(path)
+
+
 def test_a_pickled_network_can_still_be_saved_and_merged(tmp_path):
     network = wayfield.Grid(np.ones((3, 9), bool)).network([(0, 0), (2, 4), (0, 8)], join="tree")
     other = pickle.loads(pickle.dumps(network))

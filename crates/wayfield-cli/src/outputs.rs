@@ -57,6 +57,12 @@ impl Outputs {
         self.printed.take_if(|_| self.by_default);
     }
 
+    /// Whether `--dtype` bears on one of the files.
+    pub fn take_dtype(&self) -> bool {
+        matches!(self.kind, Kind::Field | Kind::Corridor)
+            && self.files.iter().any(|(_, format)| matches!(format, Format::Tif | Format::Npy))
+    }
+
     /// Refuses a format that does not suit the map, and a file that is an input or is named twice.
     pub fn check(all: &[&Self], map: &Map) -> Result<()> {
         for outputs in all {

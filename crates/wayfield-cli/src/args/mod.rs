@@ -252,7 +252,7 @@ pub struct JobArgs {
     #[arg(long, value_parser = format(&["txt", "csv", "json", "geojson"]), ignore_case = true)]
     pub format: Option<Format>,
     /// The most threads to use [default: all cores]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count)]
     pub threads: Option<NonZeroUsize>,
     #[command(flatten)]
     pub grid: GridArgs,
@@ -282,13 +282,17 @@ pub struct ScenArgs {
     #[arg(long, value_parser = format(&["txt", "json"]), ignore_case = true)]
     pub format: Option<Format>,
     /// The threads that share the rows
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     pub threads: NonZeroUsize,
 }
 
 /// Parses one of the formats in `names`, which help and completions then list.
 fn format(names: &'static [&'static str]) -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Format>())
+}
+
+fn count(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "it must be a whole number from 1")
 }
 
 fn ties(text: &str) -> wayfield::Result<Ties> {

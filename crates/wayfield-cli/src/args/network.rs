@@ -7,7 +7,7 @@ use clap::Args;
 use wayfield::Join;
 use wayfield_io::{Amount, Margin};
 
-use super::JobArgs;
+use super::{JobArgs, count};
 
 #[derive(Args)]
 pub struct NetworkArgs {
@@ -22,7 +22,7 @@ pub struct NetworkArgs {
     #[arg(long, value_name = "D", allow_negative_numbers = true)]
     pub limit: Option<Amount>,
     /// Keep only each place's N cheapest links
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count)]
     pub keep: Option<NonZeroUsize>,
     /// Also write one map of all the corridors: each cell's least detour from a link; repeatable
     #[arg(long, value_name = "FILE")]

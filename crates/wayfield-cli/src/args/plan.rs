@@ -15,7 +15,7 @@ pub struct PlanArgs {
     #[arg(long, value_name = "FILE")]
     pub units: PathBuf,
     /// Take only the first N units of the file
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = super::count)]
     pub count: Option<NonZeroUsize>,
     /// Spend this long on a better plan; without it, the same input gives the same plan
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true)]

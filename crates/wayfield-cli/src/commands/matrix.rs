@@ -12,7 +12,9 @@ use crate::terminal::Terminal;
 pub fn run(args: &MatrixArgs, terminal: Terminal) -> Result<Outcome> {
     let outputs = Outputs::main(Kind::Matrix, &args.job)?;
     let mut job = Job::start(&args.job, terminal, |_| {})?;
-    let (from, to) = (job.places(&args.from)?, job.places(&args.to)?);
+    let from = job.places(&args.from)?;
+    // The same places are read once, so that each note on them is printed once.
+    let to = if args.to == args.from { Vec::new() } else { job.places(&args.to)? };
     job.uses_starts = false;
     job.announce(&[&outputs])?;
     for places in [&from, &to] {

@@ -148,6 +148,10 @@ impl Job {
         in_some_file(&self.name_fields)?;
         in_some_file(&self.start_fields)?;
         Outputs::check(outputs, &self.map)?;
+        if self.map.output().float32 && !outputs.iter().any(|it| it.take_dtype()) {
+            let what = "a field, a corridor or a mosaic in a .tif or .npy file";
+            self.terminal.note(&format!("--dtype changes nothing here: it is for {what}"));
+        }
         let columns: BTreeSet<&String> =
             self.start_fields.iter().flatten().filter(|_| self.uses_starts).collect();
         let starts = columns.into_iter().map(|column| format!(", starts from '{column}'"));

@@ -145,7 +145,7 @@ impl Map<'_> {
                 }
                 Kind::Corridor if self.output().within.is_none() => Err(kind
                     .unsuited(format!(".{format} without a margin"))
-                    .help(message!("add ", [within = "'5%'"]))),
+                    .help(message!("add ", [within], ", the longest detour to outline"))),
                 _ => Ok(()),
             },
             (Format::Asc, Some(coordinates)) => asc::check(coordinates, kind),
