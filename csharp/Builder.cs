@@ -48,7 +48,7 @@ namespace Wayfield
             return this;
         }
 
-        /// <summary>Blocks the cells that hold a value, in a layer that has been set.</summary>
+        /// <summary>Blocks the cells that hold a value, in a layer that has been set. A layer has only one such value.</summary>
         public Builder Nodata(string name, double value)
         {
             using var self = new Lease<wayfield_builder>(this);

@@ -38,7 +38,7 @@ namespace Wayfield
             Unpin();
         }
 
-        /// <summary>Brings it up to date with its grid's edits, and returns how many distances changed.</summary>
+        /// <summary>Brings it up to date with its grid's edits, and returns how many distances changed. Until then, it follows the old map.</summary>
         public int Update()
         {
             using var self = new Lease<wayfield_field>(this);

@@ -61,7 +61,8 @@ namespace Wayfield
         internal static extern wayfield_status wayfield_builder_uniform_layer(wayfield_builder* builder, byte* name, double value);
 
         /// <summary>
-        ///  Blocks the cells that hold `value` in a layer that has been set.
+        ///  Blocks the cells that hold `value` in a layer that has been set. A layer has only one such value,
+        ///  and loses it if it is set again.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_builder_nodata", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_builder_nodata(wayfield_builder* builder, byte* name, double value);
@@ -175,7 +176,8 @@ namespace Wayfield
 
         /// <summary>
         ///  Brings the distances up to date with the grid's edits, in place. `changed` gets the number that
-        ///  changed, and may be NULL.
+        ///  changed, and may be NULL. Until then, the field's steps and routes are those of the old map, and
+        ///  may lead into a new wall.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_field_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_field_update(wayfield_field* field, nuint* changed);
@@ -303,14 +305,15 @@ namespace Wayfield
         internal static extern wayfield_status wayfield_options_set_cells(wayfield_options* options, byte* name, wayfield_cell* cells, nuint count);
 
         /// <summary>
-        ///  Puts every option back to its default.
+        ///  Puts every option back to its default. Options that are cancelled stay so.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_options_clear", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_options_clear(wayfield_options* options);
 
         /// <summary>
         ///  While this is true, queries with these options end with WAYFIELD_CANCELLED, and so may long work
-        ///  on the fields that they gave. Set it from another thread to stop a search within milliseconds.
+        ///  on the fields that they gave, until the options are freed. Set it from another thread to stop a
+        ///  search within milliseconds.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_options_set_cancelled", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_options_set_cancelled(wayfield_options* options, [MarshalAs(UnmanagedType.U1)] bool cancelled);
@@ -413,6 +416,19 @@ namespace Wayfield
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_route_turns", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_route_turns(wayfield_route* route, wayfield_cell* @out, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Lists where it takes a link: each n such that it jumps from its cell n to the next.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wayfield_route_jumps", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern wayfield_status wayfield_route_jumps(wayfield_route* route, long* @out, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The heading that it ends with, such as "NE", for the next route's "facing". Do not free it. It is
+        ///  NULL if there is none, as after a link or with any-angle moves.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "wayfield_route_facing", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern wayfield_status wayfield_route_facing(wayfield_route* route, byte** @out);
 
         /// <summary>
         ///  Lists the line of an any-angle route, or else the centres of its cells.
@@ -677,11 +693,11 @@ namespace Wayfield
         /// </summary>
         public nuint cell_count;
         /// <summary>
-        ///  Which of several starts it leaves from.
+        ///  Which start it leaves from, for wayfield_grid_best_route or the option "each". Otherwise 0.
         /// </summary>
         public nuint start_index;
         /// <summary>
-        ///  Which of several goals it leads to.
+        ///  Which goal it leads to, likewise.
         /// </summary>
         public nuint goal_index;
         /// <summary>

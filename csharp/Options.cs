@@ -49,7 +49,7 @@ namespace Wayfield
             return this;
         }
 
-        /// <summary>Puts every option back to its default.</summary>
+        /// <summary>Puts every option back to its default. Options that are cancelled stay so.</summary>
         public Options Clear()
         {
             using var self = new Lease<wayfield_options>(this);

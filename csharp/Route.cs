@@ -1,5 +1,7 @@
 #nullable enable
 using System;
+using System.Collections.Concurrent;
+using System.Runtime.InteropServices;
 using static Wayfield.Native;
 
 namespace Wayfield
@@ -40,6 +42,9 @@ namespace Wayfield
     /// <summary>Holds a route on a grid.</summary>
     public sealed unsafe class Route : RouteHandle
     {
+        /// <summary>The library's names of headings, each of which is decoded once.</summary>
+        private static readonly ConcurrentDictionary<IntPtr, string> Headings = new();
+
         /// <summary>An empty route.</summary>
         public Route() : base(wayfield_route_new()) { }
 
@@ -51,11 +56,23 @@ namespace Wayfield
         /// <summary>Whether it ends at its goal, and not merely at the "closest" cell.</summary>
         public bool Arrived => Summary.arrived != 0;
 
-        /// <summary>Which of several starts it leaves from.</summary>
+        /// <summary>Which start it leaves from, for FindBestRoute or the option "each". Otherwise 0.</summary>
         public int StartIndex => (int)Summary.start_index;
 
-        /// <summary>Which of several goals it leads to.</summary>
+        /// <summary>Which goal it leads to, likewise.</summary>
         public int GoalIndex => (int)Summary.goal_index;
+
+        /// <summary>The heading that it ends with, such as "NE", for the next route's "facing". It may have none.</summary>
+        public string? Facing
+        {
+            get
+            {
+                using var self = new Lease<wayfield_route>(this);
+                byte* name = null;
+                if (!Library.IsFound(wayfield_route_facing(self, &name)) || name == null) return null;
+                return Headings.GetOrAdd((IntPtr)name, static text => Marshal.PtrToStringUTF8(text));
+            }
+        }
 
         /// <summary>Its cells in the order of travel.</summary>
         public Span<Cell> Cells(Span<Cell> buffer = default) => List(buffer, static (self, _, values, capacity, count) =>
@@ -68,6 +85,10 @@ namespace Wayfield
         /// <summary>Only its ends, its bends, and both ends of each link.</summary>
         public Span<Cell> Turns(Span<Cell> buffer = default) => List(buffer, static (self, _, values, capacity, count) =>
             wayfield_route_turns((wayfield_route*)self, (wayfield_cell*)values, capacity, count));
+
+        /// <summary>Where it takes a link: each n such that it jumps from its cell n to the next.</summary>
+        public Span<long> Jumps(Span<long> buffer = default) => List(buffer, static (self, _, values, capacity, count) =>
+            wayfield_route_jumps((wayfield_route*)self, values, capacity, count));
 
         /// <summary>The line of an any-angle route, or else the centres of its cells.</summary>
         public Span<Point> Points(Span<Point> buffer = default) => List(buffer, static (self, _, values, capacity, count) =>

@@ -143,9 +143,9 @@ typedef struct {
   double length;
   // How many cells it has, with both ends.
   size_t cell_count;
-  // Which of several starts it leaves from.
+  // Which start it leaves from, for wayfield_grid_best_route or the option "each". Otherwise 0.
   size_t start_index;
-  // Which of several goals it leads to.
+  // Which goal it leads to, likewise.
   size_t goal_index;
   // 1 if it ends at its goal, or 0 if merely at the "closest" cell.
   uint8_t arrived;
@@ -218,7 +218,8 @@ wayfield_status wayfield_builder_uniform_layer(wayfield_builder *builder,
                                                const char *name,
                                                double value);
 
-// Blocks the cells that hold `value` in a layer that has been set.
+// Blocks the cells that hold `value` in a layer that has been set. A layer has only one such value,
+// and loses it if it is set again.
 wayfield_status wayfield_builder_nodata(wayfield_builder *builder, const char *name, double value);
 
 // Sets a grid's links, in place of any that it had.
@@ -274,11 +275,12 @@ wayfield_status wayfield_options_set_cells(wayfield_options *options,
                                            const wayfield_cell *cells,
                                            size_t count);
 
-// Puts every option back to its default.
+// Puts every option back to its default. Options that are cancelled stay so.
 wayfield_status wayfield_options_clear(wayfield_options *options);
 
 // While this is true, queries with these options end with WAYFIELD_CANCELLED, and so may long work
-// on the fields that they gave. Set it from another thread to stop a search within milliseconds.
+// on the fields that they gave, until the options are freed. Set it from another thread to stop a
+// search within milliseconds.
 wayfield_status wayfield_options_set_cancelled(wayfield_options *options, bool cancelled);
 
 // Checks the layers and rules, and builds a grid. The builder may be used again.
@@ -354,7 +356,8 @@ wayfield_status wayfield_grid_field_to(const wayfield_grid *grid,
                                        wayfield_field *field);
 
 // Brings the distances up to date with the grid's edits, in place. `changed` gets the number that
-// changed, and may be NULL.
+// changed, and may be NULL. Until then, the field's steps and routes are those of the old map, and
+// may lead into a new wall.
 wayfield_status wayfield_field_update(wayfield_field *field, size_t *changed);
 
 // For each cell, the step toward its source: 0 is east, and 1 to 7 go clockwise, with row 0 to the
@@ -437,6 +440,16 @@ wayfield_status wayfield_route_turns(const wayfield_route *route,
                                      wayfield_cell *out,
                                      size_t capacity,
                                      size_t *count);
+
+// Lists where it takes a link: each n such that it jumps from its cell n to the next.
+wayfield_status wayfield_route_jumps(const wayfield_route *route,
+                                     int64_t *out,
+                                     size_t capacity,
+                                     size_t *count);
+
+// The heading that it ends with, such as "NE", for the next route's "facing". Do not free it. It is
+// NULL if there is none, as after a link or with any-angle moves.
+wayfield_status wayfield_route_facing(const wayfield_route *route, const char **out);
 
 // Lists the line of an any-angle route, or else the centres of its cells.
 wayfield_status wayfield_route_points(const wayfield_route *route,

@@ -31,7 +31,8 @@ inline std::string last_error() { return wayfield_last_error(); }
 
 class Error : public std::runtime_error {
 public:
-    explicit Error(wayfield_status cause) : std::runtime_error(last_error()), status_(cause) {}
+    explicit Error(wayfield_status cause, const std::string &message = last_error())
+        : std::runtime_error(message), status_(cause) {}
     wayfield_status status() const noexcept { return status_; }
 
 private:
@@ -150,7 +151,10 @@ private:
 // An argument that is some options, or {} for the defaults.
 struct OptionsRef {
     OptionsRef() = default;
-    OptionsRef(const Options &options) : handle(options.get()) {}
+    OptionsRef(const Options &options) : handle(options.get()) {
+        // To C, no handle means the defaults.
+        if (!handle) throw Error(WAYFIELD_INVALID, "the options have been moved from");
+    }
     const wayfield_options *handle = nullptr;
 };
 
@@ -223,6 +227,13 @@ public:
     std::vector<Cell> turns() const { return list<Cell>(wayfield_route_turns); }
     std::vector<Point> points() const { return list<Point>(wayfield_route_points); }
     std::vector<Point> waypoints(const Grid &grid) const;
+    std::vector<std::int64_t> jumps() const { return list<std::int64_t>(wayfield_route_jumps); }
+    // A name such as "NE", or nullptr.
+    const char *facing() const {
+        const char *name = nullptr;
+        detail::check(wayfield_route_facing(get(), &name));
+        return name;
+    }
 
 private:
     friend class Grid;
@@ -253,7 +264,9 @@ template <class T = double>
 class Field : public detail::Owner<wayfield_field, wayfield_field_free> {
 public:
     // Row after row.
-    const std::vector<T> &distances() const noexcept { return distances_; }
+    const std::vector<T> &distances() const & noexcept { return distances_; }
+    // A temporary gives a copy, since it would end before a loop over its distances.
+    std::vector<T> distances() const && { return distances_; }
 
     std::size_t update() {
         std::size_t changed = 0;
@@ -478,7 +491,9 @@ private:
 template <class T = double>
 class VolumeField : public detail::Owner<wayfield_volume_field, wayfield_volume_field_free> {
 public:
-    const std::vector<T> &distances() const noexcept { return distances_; }
+    const std::vector<T> &distances() const & noexcept { return distances_; }
+    // A temporary gives a copy, since it would end before a loop over its distances.
+    std::vector<T> distances() const && { return distances_; }
     std::vector<std::int32_t> nearest() const {
         std::vector<std::int32_t> sources(distances_.size());
         detail::check(wayfield_volume_field_nearest(get(), sources.data(), sources.size()));

@@ -18,7 +18,8 @@ pub struct wayfield_builder(Shared<Builder>);
 struct Builder {
     /// The shape of each layer. That of a volume is one row.
     shape: Shape,
-    layers: Vec<(String, PerCell<'static>)>,
+    /// The name of each, its values, and the nodata that those have.
+    layers: Vec<(String, PerCell<'static>, Option<f64>)>,
     kind: Kind,
 }
 
@@ -38,7 +39,7 @@ impl wayfield_builder {
             return Err(invalid(format!("a current needs both layers, {east} and {north}")));
         }
         let builder = Grid::builder().rules(rules.applied_to(Rules::new()));
-        let named = layers.iter().map(|(name, values)| (name, values.clone()));
+        let named = layers.iter().map(|(name, values, _)| (name, values.clone()));
         Ok(layers::add(builder, named)?.links(links.iter().copied()).build()?)
     }
 
@@ -47,7 +48,8 @@ impl wayfield_builder {
             return Err(invalid("this builder is for a grid, not a volume"));
         };
         let builder = Volume::builder(*shape).rules(rules.clone());
-        let add = |builder, (name, values): &(String, _)| add_to_volume(builder, name, values);
+        let add =
+            |builder, (name, values, _): &(String, _, _)| add_to_volume(builder, name, values);
         Ok(layers.iter().try_fold(builder, add)?.build()?)
     }
 }
@@ -67,14 +69,14 @@ fn add_to_volume(
 }
 
 impl Builder {
-    fn set_layer(&mut self, name: &str, values: PerCell<'static>) -> Result {
+    fn set_layer(&mut self, name: &str, values: PerCell<'static>, nodata: Option<f64>) -> Result {
         // A trial refuses a wrong name now, and not when the map is built.
         match self.kind {
             Kind::Grid(..) => drop(layers::add(Grid::builder(), [(name, values.clone())])?),
             Kind::Volume(shape, _) => drop(add_to_volume(Volume::builder(shape), name, &values)?),
         }
         self.layers.retain(|layer| layer.0 != name);
-        self.layers.push((name.into(), values));
+        self.layers.push((name.into(), values, nodata));
         Ok(())
     }
 }
@@ -150,17 +152,19 @@ unsafe fn set_array(
         let cells = shape.cells();
         return Err(invalid(format!("{name} has {count} values, but there are {cells} cells")));
     }
-    let mut layer = samples::layer(values, value_type, shape, ownership)?;
+    let layer = samples::layer(values, value_type, shape, ownership)?;
     match value_type {
         // False forbids a step, where the number 0 would make it free.
-        WAYFIELD_BOOL if name.starts_with(layers::STEP) => layer = layer.nodata(0.0),
+        WAYFIELD_BOOL if name.starts_with(layers::STEP) => {
+            return builder.set_layer(name, layer.nodata(0.0).into(), Some(0.0));
+        }
         WAYFIELD_BOOL | WAYFIELD_F32 | WAYFIELD_F64 => {}
         _ => {
             let each = (0..count).map(|index| layer.value(shape.cell(index)));
             layers::check_integer_layer(name, each, "WAYFIELD_BOOL")?;
         }
     }
-    builder.set_layer(name, layer.into())
+    builder.set_layer(name, layer.into(), None)
 }
 
 /// Sets a layer to a copy of `values`, which has one for each cell, row after row.
@@ -205,11 +209,12 @@ pub unsafe extern "C" fn wayfield_builder_uniform_layer(
         if layers::PLAIN.iter().any(|it| it.name == name) {
             return Err(invalid(format!("{name} needs a value for each cell")));
         }
-        builder.set_layer(name, value.into())
+        builder.set_layer(name, value.into(), None)
     })
 }
 
-/// Blocks the cells that hold `value` in a layer that has been set.
+/// Blocks the cells that hold `value` in a layer that has been set. A layer has only one such value,
+/// and loses it if it is set again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_builder_nodata(
     builder: *mut wayfield_builder,
@@ -217,9 +222,16 @@ pub unsafe extern "C" fn wayfield_builder_nodata(
     value: f64,
 ) -> wayfield_status {
     change(builder, name, |builder, name| {
-        let found = builder.layers.iter().find(|layer| layer.0 == name).and_then(|it| it.1.layer());
-        let layer = found.ok_or_else(|| invalid(format!("no array has been given as {name}")))?;
-        builder.set_layer(name, layer.clone().nodata(value).into())
+        let found = builder.layers.iter().find(|layer| layer.0 == name);
+        let Some((layer, earlier)) = found.and_then(|it| Some((it.1.layer()?, it.2))) else {
+            return Err(invalid(format!("no array has been given as {name}")));
+        };
+        // Another value would open the cells that the first one blocks.
+        if let Some(earlier) = earlier.filter(|&earlier| earlier != value && !earlier.is_nan()) {
+            let cause = format!("{name} has the nodata {earlier} already, and can have only one");
+            return Err(invalid(format!("{cause}; give that value to all of its blocked cells")));
+        }
+        builder.set_layer(name, layer.clone().nodata(value).into(), Some(value))
     })
 }
 

@@ -143,7 +143,8 @@ pub unsafe extern "C" fn wayfield_grid_field_to(
 }
 
 /// Brings the distances up to date with the grid's edits, in place. `changed` gets the number that
-/// changed, and may be NULL.
+/// changed, and may be NULL. Until then, the field's steps and routes are those of the old map, and
+/// may lead into a new wall.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_field_update(
     field: *mut wayfield_field,

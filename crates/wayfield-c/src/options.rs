@@ -24,6 +24,13 @@ pub struct wayfield_options {
     is_cancelled: Arc<Cancellation>,
 }
 
+impl Drop for wayfield_options {
+    /// Its fields share the flag, which nothing could lower after this.
+    fn drop(&mut self) {
+        self.is_cancelled.0.store(false, Relaxed);
+    }
+}
+
 #[derive(Default)]
 struct Cancellation(AtomicBool);
 
@@ -36,7 +43,7 @@ impl Monitor for Cancellation {
 /// A request with no places yet, and the options that a request lacks.
 pub(crate) struct Options {
     pub request: Request,
-    pub start: Vec<f64>,
+    pub start: Option<Vec<f64>>,
     pub improve: f64,
     pub timeout: f64,
     pub seed: u64,
@@ -46,7 +53,7 @@ pub(crate) struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (request, timeout) = (Request::new(Vec::new(), None), PlanQuery::DEFAULT_TIMEOUT);
-        Self { request, start: Vec::new(), improve: 0.0, timeout, seed: 0, memory: None }
+        Self { request, start: None, improve: 0.0, timeout, seed: 0, memory: None }
     }
 }
 
@@ -90,15 +97,16 @@ impl Options {
         report(Some(&*options.is_cancelled), 0.0)?;
         let mut request = values.request.try_clone()?;
         request.monitor = Some(options.is_cancelled.clone());
-        Ok(Self { request, start: collect(values.start.iter().copied())?, ..*values })
+        let start = values.start.as_ref().map(|it| collect(it.iter().copied())).transpose()?;
+        Ok(Self { request, start, ..*values })
     }
 
     /// `sources`, each with its value of the option `start`.
     pub fn started<S>(&self, sources: Vec<S>, start: fn(S, f64) -> S) -> Result<Vec<S>> {
-        match (self.start.len(), sources.len()) {
-            (0, _) => Ok(sources),
+        let Some(starts) = &self.start else { return Ok(sources) };
+        match (starts.len(), sources.len()) {
             (given, count) if given == 1 || given == count => {
-                let starts = self.start.iter().cycle();
+                let starts = starts.iter().cycle();
                 Ok(collect(sources.into_iter().zip(starts).map(|(it, &value)| start(it, value)))?)
             }
             (given, count) => {
@@ -120,8 +128,8 @@ impl Options {
             number => Err(invalid(format!("{name} must be a whole number from 0, not {number}"))),
         };
         match (name, value) {
-            ("start", Value::Numbers(numbers)) => self.start = numbers,
-            ("start", value) => self.start = vec![number(value)?],
+            ("start", Value::Numbers(numbers)) => self.start = Some(numbers),
+            ("start", value) => self.start = Some(vec![number(value)?]),
             ("threads", value) => self.request.threads = whole(value)? as usize,
             ("improve", value) => self.improve = number(value)?,
             ("timeout", value) => self.timeout = number(value)?,
@@ -215,7 +223,7 @@ pub unsafe extern "C" fn wayfield_options_set_cells(
     })
 }
 
-/// Puts every option back to its default.
+/// Puts every option back to its default. Options that are cancelled stay so.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_options_clear(options: *mut wayfield_options) -> wayfield_status {
     guard(|| {
@@ -228,7 +236,8 @@ pub unsafe extern "C" fn wayfield_options_clear(options: *mut wayfield_options) 
 }
 
 /// While this is true, queries with these options end with WAYFIELD_CANCELLED, and so may long work
-/// on the fields that they gave. Set it from another thread to stop a search within milliseconds.
+/// on the fields that they gave, until the options are freed. Set it from another thread to stop a
+/// search within milliseconds.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_options_set_cancelled(
     options: *mut wayfield_options,

@@ -1,16 +1,18 @@
 //! Routes on grids: finding them, and reading them.
 
-use std::sync::Arc;
+use std::ffi::{CString, c_char};
+use std::ptr;
+use std::sync::{Arc, LazyLock};
 
 use wayfield::support::{collect, overlaid};
-use wayfield::{Cell, NoRoute, Route, Source};
+use wayfield::{Cell, Compass, NoRoute, Route, Source};
 use wayfield_request::{Query, why_no_route};
 
 use crate::field::{self, wayfield_field, with_field};
 use crate::grid::{request, snapshot, wayfield_grid};
 use crate::options::wayfield_options;
 use crate::places::{converted, wayfield_cell, wayfield_point};
-use crate::pointers::{array, free, handle, new_handle, output, write_list};
+use crate::pointers::{array, free, handle, new_handle, optional_handle, output, write_list};
 use crate::shared::Shared;
 use crate::status::{Failure, Result, guard, invalid, no_route, wayfield_status, worded};
 
@@ -42,9 +44,9 @@ pub struct wayfield_route_summary {
     pub length: f64,
     /// How many cells it has, with both ends.
     pub cell_count: usize,
-    /// Which of several starts it leaves from.
+    /// Which start it leaves from, for wayfield_grid_best_route or the option "each". Otherwise 0.
     pub start_index: usize,
-    /// Which of several goals it leads to.
+    /// Which goal it leads to, likewise.
     pub goal_index: usize,
     /// 1 if it ends at its goal, or 0 if merely at the "closest" cell.
     // Mono cannot pass a pointer to a struct that holds a bool.
@@ -137,8 +139,12 @@ pub unsafe extern "C" fn wayfield_grid_routes(
     count: usize,
 ) -> wayfield_status {
     guard(|| {
+        for &route in array(routes, count, "routes")? {
+            if let Some(route) = optional_handle(route, "one of routes")? {
+                *route.0.write()? = None;
+            }
+        }
         let routes = converted((routes, count), "routes", |it| handle(it, "one of routes"))?;
-        routes.iter().try_for_each(|route| route.0.write().map(|mut held| *held = None))?;
         let (grid, ends) = (snapshot(grid)?, [(starts, start_count), (goals, goal_count)]);
         let request = request(&grid, ends, options, Query::Routes)?;
         if count != start_count {
@@ -226,6 +232,36 @@ pub unsafe extern "C" fn wayfield_route_turns(
     count: *mut usize,
 ) -> wayfield_status {
     read(route, |it| write_list(it.route.turns().into_iter().map(Into::into), out, capacity, count))
+}
+
+/// Lists where it takes a link: each n such that it jumps from its cell n to the next.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_jumps(
+    route: *const wayfield_route,
+    out: *mut i64,
+    capacity: usize,
+    count: *mut usize,
+) -> wayfield_status {
+    read(route, |it| {
+        let jumps = Vec::from_iter(it.route.jumps().map(|at| at as i64));
+        write_list(jumps.into_iter(), out, capacity, count)
+    })
+}
+
+/// The heading that it ends with, such as "NE", for the next route's "facing". Do not free it. It is
+/// NULL if there is none, as after a link or with any-angle moves.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wayfield_route_facing(
+    route: *const wayfield_route,
+    out: *mut *const c_char,
+) -> wayfield_status {
+    static NAMES: LazyLock<[CString; Compass::ALL.len()]> =
+        LazyLock::new(|| Compass::ALL.map(|it| CString::new(it.name()).unwrap_or_default()));
+    read(route, |it| {
+        let name = it.route.facing().map_or(ptr::null(), |it| NAMES[it as usize].as_ptr());
+        output(out, "out")?.write(name);
+        Ok(())
+    })
 }
 
 /// Lists the line of an any-angle route, or else the centres of its cells.

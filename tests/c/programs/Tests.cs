@@ -69,6 +69,7 @@ static class Tests
             Check(grid.FindBestRoute(starts, goals, route, options.Set("blocked_ends", true).Set("ties", "fewest_turns")));
             Check(route.Arrived && route.Cost >= route.Length && route.Costs(doubles).Length == route.Points(points).Length);
             Check(route.Turns(cells).Length >= route.Waypoints(grid, points).Length);
+            Check(grid.FindRoute((0, 0), (0, 2), route) && route.Facing == "E" && route.Jumps(stackalloc long[1]).IsEmpty);
             grid.FindRoutes(starts, goals, routes);
             grid.Matrix(starts, goals, doubles[..4]);
             Check(grid.FindPlan(starts, goals, plan) && plan.Cells(1, cells).Length == plan.Arrivals(stackalloc long[2]).Length);
@@ -120,7 +121,9 @@ static class Tests
         Throws<WayfieldException>("has 6 values", () => OpenGrid(3, 3).FieldTo(corner, new Field<float>(grid)));
         options.SetCancelled(true);
         Throws<OperationCanceledException>("cancelled", () => grid.FindRoute((0, 0), (0, 1), route, options));
-        Check(!route.IsFound && double.IsPositiveInfinity(route.Cost) && route.Cells().IsEmpty);
+        Check(!route.IsFound && double.IsPositiveInfinity(route.Cost) && route.Cells().IsEmpty && route.Facing is null);
+        var linked = new Grid(new Builder(1, 3).Layer("cost", new[] { 1, 1, 1 }).Links(new[] { new Link((0, 1), (0, 2), 0) }));
+        Check(linked.FindRoute((0, 0), (0, 2), route) && route.Jumps()[0] == 1 && route.Facing is null);
         var oneWay = new Builder(1, 3).Layer("cost", new short[] { 1, 1, -9 }).Nodata("cost", -9).UniformLayer("step W", double.PositiveInfinity);
         Check(!new Grid(oneWay).IsOpen((0, 2)) && !new Grid(oneWay).FindRoute((0, 1), (0, 0), route));
         Check(Library.LastError.Contains("not connected") && Library.Version.Split('.').Length == 3);

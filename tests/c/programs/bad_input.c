@@ -85,6 +85,8 @@ static void null_handles(void) {
     MISSING(wayfield_route_cells(NULL, &cell, 1, &count), "route");
     MISSING(wayfield_route_costs(NULL, out, 6, &count), "route");
     MISSING(wayfield_route_turns(NULL, &cell, 1, &count), "route");
+    MISSING(wayfield_route_jumps(NULL, NULL, 0, &count), "route");
+    MISSING(wayfield_route_facing(NULL, &(const char *){NULL}), "route");
     MISSING(wayfield_route_points(NULL, &heading, 1, &count), "route");
     MISSING(wayfield_route_waypoints(route, NULL, &heading, 1, &count), "grid");
     MISSING(wayfield_plan_summarise(NULL, &plan_summary), "plan");

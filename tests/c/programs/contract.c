@@ -78,6 +78,11 @@ static void a_list_tells_its_length_and_a_failed_query_empties_its_route(void) {
     OK(wayfield_route_cells(route, cells, count, NULL));
     assert(count == 4 && cells[3].col == 3);
 
+    wayfield_route *batch[2] = {NULL, route};
+    assert(wayfield_grid_routes(grid, cells, 2, &goal, 1, NULL, batch, 2) == WAYFIELD_INVALID);
+    assert(wayfield_route_cells(route, NULL, 0, &count) == WAYFIELD_NO_ROUTE);
+    OK(wayfield_grid_route(grid, start, goal, NULL, route));
+
     set_open(grid, cells[1], 0);
     assert(wayfield_grid_route(grid, start, goal, NULL, route) == WAYFIELD_NO_ROUTE);
     assert(strcmp(wayfield_last_error(), "(0, 0) and (0, 3) are not connected") == 0);

@@ -37,6 +37,68 @@ static void false_and_infinity_forbid_a_step() {
     assert((Grid(builder).field_from({{0, 1}}).distances() == Numbers{inf, 0, inf}));
 }
 
+template <class Call>
+static bool is_refused(const char *words, Call call) {
+    try {
+        call();
+    } catch (const Error &error) {
+        return error.status() == WAYFIELD_INVALID && std::string(error.what()).find(words) != std::string::npos;
+    }
+    return false;
+}
+
+static void a_second_nodata_opens_no_cell() {
+    const std::uint8_t cost[] = {1, 1, 254, 255};
+    const bool east[] = {false, true, true, true};
+    Builder builder(1, 4);
+    builder.layer("cost", cost).nodata("cost", 254).nodata("cost", 254).layer("step E", east);
+    assert(is_refused("has the nodata 254", [&] { builder.nodata("cost", 255); }));
+    assert(is_refused("has the nodata 0", [&] { builder.nodata("step E", 255); }));
+    assert(!Grid(builder).is_open({0, 2}) && !Grid(builder).route({0, 0}, {0, 1}));
+    const Grid anew(builder.layer("cost", cost).nodata("cost", 255));
+    assert(anew.is_open({0, 2}) && !anew.is_open({0, 3}));
+}
+
+static void options_are_never_passed_over() {
+    const Grid grid = open_grid(1, 3);
+    Options options;
+    const Options taken = std::move(options.set_numbers("start", {}));
+    assert(is_refused("moved from", [&] { grid.route({0, 0}, {0, 2}, options); }));
+    assert(is_refused("start has 0 values", [&] { grid.field_from({{0, 0}}, taken); }));
+    assert(grid.field_from({}, taken).distances()[0] == inf);
+}
+
+static void a_field_outlives_its_cancelled_options() {
+    Grid grid = open_grid(300, 300);
+    std::optional<Options> options(std::in_place);
+    auto field = grid.field_to({{0, 0}}, *options);
+    options->set_cancelled(true);
+    grid.set("cost", {{0, 0}}, 9);
+    try {
+        field.update();
+        assert(false);
+    } catch (const Error &error) {
+        assert(error.status() == WAYFIELD_CANCELLED);
+    }
+    options.reset();
+    assert(field.update() == 300 * 300 - 1);
+}
+
+static void a_loop_may_run_over_the_distances_of_a_temporary() {
+    double sum = 0;
+    for (double each : open_grid(1, 3).field_from({{0, 0}}).distances()) sum += each;
+    const Volume volume(Builder(1, 1, 3).layer("cost", Numbers{1, 2, 3}));
+    for (double each : volume.field_from({{0, 0, 0}}).distances()) sum += each;
+    assert(sum == 3 + 7);
+}
+
+static void a_route_tells_its_jumps_and_its_facing() {
+    const Grid grid(Builder(1, 5).layer("cost", Numbers(5, 1)).links({{{0, 1}, {0, 2}, 0.5}}));
+    assert(grid.route({0, 0}, {0, 4})->jumps() == std::vector<std::int64_t>{1});
+    assert(grid.route({0, 4}, {0, 0})->jumps().empty());
+    assert(grid.route({0, 4}, {0, 0})->facing() == std::string("W") && !grid.route({0, 0}, {0, 2})->facing());
+}
+
 static void a_fault_is_an_exception_with_its_status() {
     try {
         open_grid(2, 2).route({0, 0}, {5, 5});
@@ -108,6 +170,11 @@ int main() {
     a_layer_may_have_each_type<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t,
                                std::uint64_t, std::int64_t, float, double>();
     false_and_infinity_forbid_a_step();
+    a_second_nodata_opens_no_cell();
+    options_are_never_passed_over();
+    a_field_outlives_its_cancelled_options();
+    a_loop_may_run_over_the_distances_of_a_temporary();
+    a_route_tells_its_jumps_and_its_facing();
     a_fault_is_an_exception_with_its_status();
     a_field_keeps_its_distances_when_it_moves();
     waypoints_keep_off_the_cells_that_the_query_avoided();
