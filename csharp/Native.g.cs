@@ -753,7 +753,7 @@ namespace Wayfield
     ///  How a call ended. After any status but WAYFIELD_OK, wayfield_last_error says why.
     ///  Later versions may add more.
     /// </summary>
-    internal enum wayfield_status : uint
+    internal enum wayfield_status : int
     {
         /// <summary>
         ///  It did what was asked.

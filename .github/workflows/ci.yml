@@ -92,6 +92,11 @@ jobs:
           cmake -S crates/wayfield-c -B target/c
           cmake --build target/c --config Release
           cmake --install target/c --config Release --prefix package
+      - name: Solve the maze with it, shared and static
+        run: |
+          cmake -S tests/c/programs -B target/maze -DCMAKE_PREFIX_PATH="$PWD/package"
+          cmake --build target/maze --config Release
+          PATH=$PWD/package/bin:$PATH ctest --test-dir target/maze -C Release --output-on-failure
       - name: Build the wheel, and try it
         run: scripts/wheel
       - name: Pack the programs, which an artifact would strip of their permissions

@@ -63,6 +63,13 @@ def test_cpp_solves_the_maze_with_both_of_cmakes_targets(tools, prefix, tmp_path
         assert ("libwayfield.so.0 =>" in tools.run("ldd", tmp_path / name)) == is_shared
 
 
+def test_the_check_for_other_systems_passes_here(tools, prefix, tmp_path):
+    tools.need("c++")
+    tools.run("cmake", "-S", tools.programs, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
+    tools.run("cmake", "--build", tmp_path)
+    assert "0 tests failed out of 2" in tools.run("ctest", "--test-dir", tmp_path)
+
+
 @pytest.mark.parametrize("name", ["replay.c", "replay.cpp"])
 def test_seeded_maps_give_the_bits_that_rust_gives(build, cases, name):
     cases.check(build(name))

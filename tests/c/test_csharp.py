@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-import zipfile
 
 import pytest
 
@@ -29,9 +28,7 @@ PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
     <UseAppHost>false</UseAppHost>
   </PropertyGroup>
   <ItemGroup>
-    <Reference Include="../package/lib/netstandard2.1/Wayfield.Net.dll" />
-    <None Include="../package/runtimes/*/native/libwayfield.so" Link="libwayfield.so"
-      CopyToOutputDirectory="Always" />
+    <PackageReference Include="NAME" Version="*" />
   </ItemGroup>
 </Project>"""
 
@@ -41,7 +38,7 @@ def program(tools, prefix, tmp_path_factory):
     """The command that runs `Tests.cs`, or the manual's examples if it is given no more."""
     tools.need("dotnet")
     folder = tmp_path_factory.mktemp("csharp")
-    quiet = {**QUIET, "DOTNET_CLI_HOME": str(folder)}
+    quiet = {**QUIET, "DOTNET_CLI_HOME": str(folder), "NUGET_PACKAGES": str(folder / "cache")}
     (folder / "NuGet.Config").write_text(NO_SOURCES)
     shutil.copy(tools.root / "Cargo.toml", folder)
     ignore = shutil.ignore_patterns("bin", "obj")
@@ -49,12 +46,12 @@ def program(tools, prefix, tmp_path_factory):
     native = f"-p:NativeLibrary={prefix}/lib/libwayfield.so.0"
     tools.run("dotnet", "pack", "csharp", native, "--output", ".", env=quiet, cwd=folder)
     (package,) = folder.glob("Wayfield.*.nupkg")
-    with zipfile.ZipFile(package) as files:
-        files.extractall(folder / "package")
+    source = f'<clear /><add key="packed" value="{folder}" />'
+    (folder / "NuGet.Config").write_text(NO_SOURCES.replace("<clear />", source))
 
     app = folder / "app"
     app.mkdir()
-    (app / "app.csproj").write_text(PROJECT)
+    (app / "app.csproj").write_text(PROJECT.replace("NAME", package.name.rsplit(".", 4)[0]))
     for source in tools.programs.glob("*.cs"):
         shutil.copy(source, app)
     # The examples share their names, as one program of top-level statements.

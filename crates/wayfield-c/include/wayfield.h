@@ -50,7 +50,11 @@
 
 // How a call ended. After any status but WAYFIELD_OK, wayfield_last_error says why.
 // Later versions may add more.
-typedef enum {
+enum wayfield_status
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
   // It did what was asked.
   WAYFIELD_OK = 0,
   // There is no route, or no plan. That is an answer, and no fault.
@@ -67,7 +71,14 @@ typedef enum {
   WAYFIELD_CANCELLED = 6,
   // A bug in wayfield. A handle that the call was changing can only be freed.
   WAYFIELD_INTERNAL = 7,
-} wayfield_status;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum wayfield_status wayfield_status;
+#else
+typedef int32_t wayfield_status;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // The type of the values in an array. Functions take it as the int32_t `value_type`.
 typedef enum {

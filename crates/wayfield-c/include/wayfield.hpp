@@ -1,7 +1,7 @@
 // wayfield for C++17: owning types over wayfield.h, which describes each call and what threads may share.
 //
 // Every type frees what it holds, and can be moved but not copied. A fault throws wayfield::Error.
-// A missing route or plan is std::nullopt, and last_error() then says why.
+// A missing route or plan is std::nullopt. Unless it is one of a batch, last_error() then says why.
 
 #ifndef WAYFIELD_HPP
 #define WAYFIELD_HPP

@@ -153,16 +153,19 @@ unsafe fn set_array(
         return Err(invalid(format!("{name} has {count} values, but there are {cells} cells")));
     }
     let layer = samples::layer(values, value_type, shape, ownership)?;
+    let mut each = (0..count).map(|index| layer.value(shape.cell(index)));
+    let is_mask = layers::PLAIN.iter().any(|it| it.is_mask && it.name == name);
     match value_type {
+        // In a mask any byte but 0 is true. Elsewhere it would be taken for a number.
+        WAYFIELD_BOOL if !is_mask && each.any(|value| value > 1.0) => {
+            return Err(invalid(format!("{name} is WAYFIELD_BOOL, but has a byte above 1")));
+        }
         // False forbids a step, where the number 0 would make it free.
         WAYFIELD_BOOL if name.starts_with(layers::STEP) => {
             return builder.set_layer(name, layer.nodata(0.0).into(), Some(0.0));
         }
         WAYFIELD_BOOL | WAYFIELD_F32 | WAYFIELD_F64 => {}
-        _ => {
-            let each = (0..count).map(|index| layer.value(shape.cell(index)));
-            layers::check_integer_layer(name, each, "WAYFIELD_BOOL")?;
-        }
+        _ => layers::check_integer_layer(name, each, "WAYFIELD_BOOL")?,
     }
     builder.set_layer(name, layer.into(), None)
 }

@@ -8,7 +8,7 @@ use wayfield_request::{Query, Request, cell_test};
 use crate::grid::wayfield_grid;
 use crate::options::{Call, Options, wayfield_options};
 use crate::places::{cells_on, wayfield_cell, wayfield_point};
-use crate::pointers::{Lent, exact_output, free, handle, new_handle, optional_handle};
+use crate::pointers::{Lent, copy_all, free, handle, new_handle, optional_handle};
 use crate::pointers::{output, output_array, write_all, write_if_wanted};
 use crate::samples::wayfield_type;
 use crate::shared::Shared;
@@ -177,10 +177,6 @@ pub unsafe extern "C" fn wayfield_field_nearest(
     count: usize,
 ) -> wayfield_status {
     guard(|| read(field, |it| copy_all(with_field!(it, field => field.nearest())?, out, count)))
-}
-
-pub(crate) unsafe fn copy_all<T: Copy>(values: &[T], out: *mut T, count: usize) -> Result {
-    exact_output(out, count, values.len()).map(|out| write_all(out, values.iter().copied()))
 }
 
 /// Moves each of `cells` one step toward its source, but onto none of `avoid`. One that has no step

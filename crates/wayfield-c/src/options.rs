@@ -15,6 +15,9 @@ use crate::shared::Shared;
 use crate::status::{Result, guard, invalid, wayfield_status};
 use crate::values::Value;
 
+/// From here on, a `double` may stand for several whole numbers.
+const MOST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
 /// Options for queries, which any number of them may use. A query refuses one that it does not take.
 #[derive(Default)]
 pub struct wayfield_options {
@@ -124,8 +127,10 @@ impl Options {
             }
         };
         let whole = |value| match number(value)? {
-            number if number >= 0.0 && number.fract() == 0.0 => Ok(number),
-            number => Err(invalid(format!("{name} must be a whole number from 0, not {number}"))),
+            number if (0.0..MOST_EXACT).contains(&number) && number.fract() == 0.0 => Ok(number),
+            number => Err(invalid(format!(
+                "{name} must be a whole number from 0, below 2^53, not {number}"
+            ))),
         };
         match (name, value) {
             ("start", Value::Numbers(numbers)) => self.start = Some(numbers),

@@ -69,6 +69,10 @@ pub(crate) fn write_all<T>(out: &mut [MaybeUninit<T>], values: impl Iterator<Ite
     out.iter_mut().zip(values).for_each(|(out, value)| _ = out.write(value));
 }
 
+pub(crate) unsafe fn copy_all<T: Copy>(values: &[T], out: *mut T, count: usize) -> Result {
+    exact_output(out, count, values.len()).map(|out| write_all(out, values.iter().copied()))
+}
+
 /// Gives a list to the caller, as the header describes under "Lists".
 pub(crate) unsafe fn write_list<T>(
     values: impl ExactSizeIterator<Item = T>,
@@ -131,6 +135,8 @@ unsafe impl<T: Sync> Sync for Lent<T> {}
 
 impl<T> Lent<T> {
     /// The array must outlive the result, and be writable if that is used through `as_mut`.
+    /// An array for distances may be uninitialised: a search fills all of it before it reads any,
+    /// and a field whose search failed is dropped.
     pub unsafe fn new(values: *const T, count: usize, name: &str) -> Result<Self> {
         checked(values, count, name).map(Self)
     }

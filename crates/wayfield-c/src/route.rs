@@ -2,10 +2,10 @@
 
 use std::ffi::{CString, c_char};
 use std::ptr;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use wayfield::support::{collect, overlaid};
-use wayfield::{Cell, Compass, NoRoute, Route, Source};
+use wayfield::support::collect;
+use wayfield::{Compass, NoRoute, Route, Source};
 use wayfield_request::{Query, why_no_route};
 
 use crate::field::{self, wayfield_field, with_field};
@@ -18,22 +18,7 @@ use crate::status::{Failure, Result, guard, invalid, no_route, wayfield_status, 
 
 /// Holds one route. Reading an empty one gives WAYFIELD_NO_ROUTE.
 #[derive(Default)]
-pub struct wayfield_route(Shared<Option<Found>>);
-
-struct Found {
-    route: Route,
-    overlay: Overlay,
-}
-
-/// The cells of `avoid` and `stop_at`, if the query had any. Waypoints must keep to them too.
-type Overlay = Option<Arc<[Vec<Cell>; 2]>>;
-
-fn overlay([avoid, stop_at]: [&[Cell]; 2]) -> Result<Overlay> {
-    if avoid.is_empty() && stop_at.is_empty() {
-        return Ok(None);
-    }
-    Ok(Some(Arc::new([collect(avoid.iter().copied())?, collect(stop_at.iter().copied())?])))
-}
+pub struct wayfield_route(Shared<Option<Route>>);
 
 /// The figures of a route.
 #[repr(C)]
@@ -59,7 +44,7 @@ pub(crate) fn empty() -> Failure {
 
 unsafe fn read(
     route: *const wayfield_route,
-    read: impl FnOnce(&Found) -> Result,
+    read: impl FnOnce(&Route) -> Result,
 ) -> wayfield_status {
     guard(|| read(handle(route, "route")?.0.read()?.as_ref().ok_or_else(empty)?))
 }
@@ -102,10 +87,9 @@ pub unsafe extern "C" fn wayfield_grid_best_route(
     let find = || {
         let (grid, ends) = (snapshot(grid)?, [(starts, start_count), (goals, goal_count)]);
         let request = request(&grid, ends, options, Query::Route)?;
-        let overlay = overlay([&request.avoid, &request.stop_at])?;
         let via = collect(request.via.iter().filter_map(Source::first_cell).map(Into::into))?;
         match request.route(&grid).solve()? {
-            Ok(route) => Ok(Found { route, overlay }),
+            Ok(route) => Ok(route),
             Err(cause) => {
                 let starts = array(starts, start_count, "starts")?;
                 Err(explained(cause, [starts, &via, array(goals, goal_count, "goals")?])?)
@@ -154,10 +138,9 @@ pub unsafe extern "C" fn wayfield_grid_routes(
             let given = format!("there are {start_count} starts but {goal_count} goals");
             return Err(invalid(format!("{given}; give one, or one for each, or set \"each\"")));
         }
-        let overlay = overlay([&request.avoid, &request.stop_at])?;
         let query = request.routes(&grid)?;
         for (held, routed) in routes.into_iter().zip(query.solve()?) {
-            *held.0.write()? = routed.ok().map(|route| Found { route, overlay: overlay.clone() });
+            *held.0.write()? = routed.ok();
         }
         Ok(())
     })
@@ -175,8 +158,7 @@ pub unsafe extern "C" fn wayfield_field_route(
         with_field!(solved, field => {
             let cell = cell.on(field.shape())?;
             let unreached = || no_route(format!("the field does not reach {cell}"));
-            let route = field.route(cell)?.ok_or_else(unreached)?;
-            Ok(Found { route, overlay: overlay(field.overlay_cells())? })
+            field.route(cell)?.ok_or_else(unreached)
         })
     };
     guard(|| handle(route, "route")?.0.refill(|| field::read(field, find)))
@@ -188,7 +170,7 @@ pub unsafe extern "C" fn wayfield_route_summarise(
     route: *const wayfield_route,
     out: *mut wayfield_route_summary,
 ) -> wayfield_status {
-    read(route, |Found { route, .. }| {
+    read(route, |route| {
         output(out, "out")?.write(wayfield_route_summary {
             cost: route.cost(),
             length: route.length(),
@@ -209,7 +191,7 @@ pub unsafe extern "C" fn wayfield_route_cells(
     capacity: usize,
     count: *mut usize,
 ) -> wayfield_status {
-    read(route, |it| write_list(it.route.cells().iter().map(|&it| it.into()), out, capacity, count))
+    read(route, |it| write_list(it.cells().iter().map(|&it| it.into()), out, capacity, count))
 }
 
 /// Lists the cost so far at each of its cells.
@@ -220,7 +202,7 @@ pub unsafe extern "C" fn wayfield_route_costs(
     capacity: usize,
     count: *mut usize,
 ) -> wayfield_status {
-    read(route, |it| write_list(it.route.costs().iter().copied(), out, capacity, count))
+    read(route, |it| write_list(it.costs().iter().copied(), out, capacity, count))
 }
 
 /// Lists only its ends, its bends, and both ends of each link.
@@ -231,7 +213,7 @@ pub unsafe extern "C" fn wayfield_route_turns(
     capacity: usize,
     count: *mut usize,
 ) -> wayfield_status {
-    read(route, |it| write_list(it.route.turns().into_iter().map(Into::into), out, capacity, count))
+    read(route, |it| write_list(it.turns().into_iter().map(Into::into), out, capacity, count))
 }
 
 /// Lists where it takes a link: each n such that it jumps from its cell n to the next.
@@ -243,7 +225,7 @@ pub unsafe extern "C" fn wayfield_route_jumps(
     count: *mut usize,
 ) -> wayfield_status {
     read(route, |it| {
-        let jumps = Vec::from_iter(it.route.jumps().map(|at| at as i64));
+        let jumps = Vec::from_iter(it.jumps().map(|at| at as i64));
         write_list(jumps.into_iter(), out, capacity, count)
     })
 }
@@ -258,7 +240,7 @@ pub unsafe extern "C" fn wayfield_route_facing(
     static NAMES: LazyLock<[CString; Compass::ALL.len()]> =
         LazyLock::new(|| Compass::ALL.map(|it| CString::new(it.name()).unwrap_or_default()));
     read(route, |it| {
-        let name = it.route.facing().map_or(ptr::null(), |it| NAMES[it as usize].as_ptr());
+        let name = it.facing().map_or(ptr::null(), |it| NAMES[it as usize].as_ptr());
         output(out, "out")?.write(name);
         Ok(())
     })
@@ -272,9 +254,7 @@ pub unsafe extern "C" fn wayfield_route_points(
     capacity: usize,
     count: *mut usize,
 ) -> wayfield_status {
-    read(route, |it| {
-        write_list(it.route.points().into_iter().map(Into::into), out, capacity, count)
-    })
+    read(route, |it| write_list(it.points().into_iter().map(Into::into), out, capacity, count))
 }
 
 /// Lists few points to travel straight between. `grid` is the one that the route was found on, and
@@ -287,13 +267,12 @@ pub unsafe extern "C" fn wayfield_route_waypoints(
     capacity: usize,
     count: *mut usize,
 ) -> wayfield_status {
-    read(route, |Found { route, overlay }| {
-        let mut grid = snapshot(grid)?;
-        if let Some([avoid, stop_at]) = overlay.as_deref() {
-            // The search began at one of the ends, which it therefore did not avoid.
-            let ends = route.cells().first().into_iter().chain(route.cells().last());
-            grid = overlaid(&grid, &Vec::from_iter(ends.map(Source::from)), [avoid, stop_at], 0.0)?;
-        }
-        write_list(route.waypoints(&grid)?.into_iter().map(Into::into), out, capacity, count)
+    read(route, |it| {
+        write_list(
+            it.waypoints(&snapshot(grid)?)?.into_iter().map(Into::into),
+            out,
+            capacity,
+            count,
+        )
     })
 }

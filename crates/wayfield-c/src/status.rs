@@ -8,7 +8,7 @@ use wayfield_request::{Hint, Message, Wording};
 
 /// How a call ended. After any status but WAYFIELD_OK, wayfield_last_error says why.
 /// Later versions may add more.
-#[repr(C)]
+#[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum wayfield_status {
     /// It did what was asked.

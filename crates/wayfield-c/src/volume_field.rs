@@ -4,10 +4,10 @@ use std::ffi::c_void;
 
 use wayfield::{VolumeField, VolumeSource};
 
-use crate::field::{copy_all, unsolved};
+use crate::field::unsolved;
 use crate::options::{Call, Options, wayfield_options};
 use crate::places::wayfield_voxel;
-use crate::pointers::{Lent, free, handle, new_handle, optional_handle};
+use crate::pointers::{Lent, copy_all, free, handle, new_handle, optional_handle};
 use crate::samples::wayfield_type;
 use crate::shared::Shared;
 use crate::status::{Result, guard, invalid, no_route, wayfield_status};

@@ -184,6 +184,8 @@ static void bad_layers_and_rules(void) {
     wayfield_volume *other_volume;
     REFUSED(wayfield_builder_layer(builder, "costs", ones, WAYFIELD_F64, 6), "no layer named costs");
     REFUSED(wayfield_builder_layer(builder, "cost", ones, 0, 6), "0 is not a wayfield_type");
+    const uint8_t loose[6] = {0, 255, 1, 1, 1, 1};
+    REFUSED(wayfield_builder_layer(builder, "step E", loose, WAYFIELD_BOOL, 6), "a byte above 1");
     REFUSED(wayfield_builder_layer(builder, "step E", mask, WAYFIELD_U8, 6), "give WAYFIELD_BOOL");
     REFUSED(wayfield_builder_layer(volume_builder, "height", ones, WAYFIELD_F64, 6), "no layer named height");
     REFUSED(wayfield_builder_uniform_layer(builder, "cost", 1), "a value for each cell");
@@ -227,6 +229,7 @@ static void bad_places_and_options(void) {
 
     REFUSED(wayfield_options_set(options, "limits", "3"), "no option named limits");
     REFUSED(wayfield_options_set(options, "limit", "far"), "limit must be a number");
+    REFUSED(wayfield_options_set(options, "seed", "9007199254740993"), "below 2^53");
     REFUSED(wayfield_options_set_number(options, "closest", 2), "closest must be a boolean");
     REFUSED(wayfield_options_set_number(options, "threads", -1), "whole number");
     REFUSED(wayfield_options_set_number(options, "threads", NAN), "whole number");
