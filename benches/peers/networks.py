@@ -10,6 +10,7 @@ import multiprocessing
 import statistics
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -47,9 +48,11 @@ def discs(size: int, count: int, rng: np.random.Generator) -> NDArray[np.uint16]
 
 
 def timed(call: Callable[[], T]) -> tuple[float, T]:
+    """The seconds of the best of three calls, and the last one's result."""
+    seconds = min(timeit.repeat(call, number=1, repeat=2))
     began = time.perf_counter()
     result = call()
-    return time.perf_counter() - began, result
+    return min(seconds, time.perf_counter() - began), result
 
 
 def peak_bytes() -> int:
@@ -62,7 +65,7 @@ def measure(folder: Path, threads: int | None, within: float | None) -> Figures:
     grid = wayfield.Grid(cost=np.load(folder / "cost.npy"), moves=8, charge="mean")
     labels = np.load(folder / "labels.npy")
     centre = np.floor_divide(grid.shape, 2)
-    field = min(timed(lambda: grid.field_from(centre, threads=threads))[0] for _ in range(4))
+    field = timed(lambda: grid.field_from(centre, threads=threads))[0]
     links_seconds, network = timed(lambda: grid.network(labels, threads=threads))
     margin = None if within is None else within * float(np.median(network.costs))
     mosaic_seconds, mosaic = timed(lambda: network.mosaic(margin, threads=threads))
