@@ -61,7 +61,7 @@ ROADS = [
 SPRINGS = {"Long Water": (135, 135), "Mill Brook": (150, 300), "Cold Beck": (190, 232)}
 DISTRICTS = {"Westside": (150, 110), "Uplands": (90, 250), "Eastmouth": (170, 360)}
 RESERVES = {
-    "Alder Carr": (140, 62),
+    "Alder Carr": (178, 56),
     "Birch Wood": (72, 165),
     "Crow Hill": (128, 128),
     "Deer Park": (196, 140),
