@@ -9,6 +9,7 @@ use crate::graph::with_slack;
 /// under it are final, and the others are too high or missing.
 #[derive(Clone, Copy)]
 pub(crate) struct Ceiling<'a> {
+    /// It is never negative.
     pub base: &'a [f64],
     pub margin: f64,
 }
@@ -17,6 +18,7 @@ impl Ceiling<'_> {
     /// Whether `distance` is under the ceiling of the cell at `index`.
     #[inline]
     pub fn admits(&self, index: usize, distance: f64) -> bool {
-        distance <= with_slack(self.base[index] + self.margin)
+        // Reading the base misses the cache, and most cells need not.
+        distance <= self.margin || distance <= with_slack(self.base[index] + self.margin)
     }
 }

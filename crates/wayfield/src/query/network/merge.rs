@@ -12,9 +12,9 @@ use crate::grid::Grid;
 use crate::query::options::Options;
 use crate::solve::{Blocks, Ceiling, Router};
 
-/// Patches may hold so many times the grid's cells, and on a small grid this many cells. That is 12
-/// bytes a cell, about what a band across a grid with 500 places needs.
-const HELD_GRIDS: f64 = 1.5;
+/// Patches may hold so many times the grid's cells, and on a small grid this many cells. That is 10
+/// bytes a cell. With 500 places on 4096², more room changed neither time nor memory.
+const HELD_GRIDS: f64 = 1.25;
 const HELD_CELLS: f64 = (16 << 20) as f64;
 
 /// The search from one place, or to it.

@@ -1,6 +1,8 @@
 //! The part of a field that lies under a ceiling, kept apart from the scratch space.
 
-use crate::base::{Cell, Lock, Result, filled, push, reserve, sort_by_key, with_capacity};
+use crate::base::{
+    Cell, Lock, Result, filled, push, reserve, sort_by_key, vectorized, with_capacity,
+};
 use crate::graph::with_slack;
 use crate::solve::{Blocks, Router};
 use crate::trace::is_tight;
@@ -104,14 +106,24 @@ impl<'m> SharedMosaic<'m> {
             router.count_work(one.distances.len() / 32)?;
             let (cols, mut band) =
                 (self.blocks.span(one.block).1, self.bands[one.block.row].lock());
-            let lines = one.distances.chunks(cols.len()).zip(other.distances.chunks(cols.len()));
-            for (row, (from, to)) in band.chunks_mut(self.blocks.grid.cols).zip(lines) {
-                for (least, (from, to)) in row[cols.clone()].iter_mut().zip(from.iter().zip(to)) {
-                    let detour = if is_tight(from + to, cost) { 0.0 } else { from + to - cost };
-                    *least = if detour < *least { detour } else { *least };
+            let (lines, stride) =
+                ([one, other].map(|it| it.distances.chunks(cols.len())), self.blocks.grid.cols);
+            let ([from, to], rows) = (lines, band.chunks_mut(stride));
+            vectorized!(router.stepper.graph.tuning.level, {
+                for ((row, from), to) in rows.zip(from).zip(to) {
+                    lower_line(&mut row[cols.clone()], [from, to], cost);
                 }
-            }
+            });
         }
         Ok(())
+    }
+}
+
+/// Lowers some cells to their detours from a link of this `cost`.
+#[inline(always)]
+fn lower_line(cells: &mut [f64], [from, to]: [&[f64]; 2], cost: f64) {
+    for ((least, from), to) in cells.iter_mut().zip(from).zip(to) {
+        let detour = if is_tight(from + to, cost) { 0.0 } else { from + to - cost };
+        *least = if detour < *least { detour } else { *least };
     }
 }
