@@ -87,7 +87,7 @@ def frame(name):
 
 def link_costs(name):
     grid = wf.read(cost="classes.csv", legend="legend.csv", links=name)
-    return [cost for *_, cost in wf._links.of(grid._native)]
+    return [link[2] for link in wf._links.of(grid._native)]
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "ods"])

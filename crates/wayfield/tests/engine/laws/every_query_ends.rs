@@ -84,6 +84,10 @@ fn costs_in_another_unit_give_the_same_answers_in_that_unit() {
     for_seeds(Kind::ALL.len(), |rng, tally| {
         // A blocked end costs 1 in any unit.
         let (case, scale) = (Case { blocked_ends: false, ..Case::random(rng) }, pick(rng, &SCALES));
+        // A bicycle's cost is a real pace, which sets its power and its drag.
+        if case.world.by_bicycle.is_some() {
+            return Ok(());
+        }
         let Some(before) = case.answers()? else { return Ok(()) };
         // Rounding decides between any-angle lines that tie, and a power of two rounds alike.
         let scale = if case.is_any_angle() { scale.log2().round().exp2() } else { scale };
