@@ -11,6 +11,8 @@ import warnings
 from pathlib import Path
 from typing import TypeAlias
 
+from ._native import choose_layer
+
 # A GeoTIFF or a GeoPackage, and the files that were read for it.
 Converted: TypeAlias = tuple[bytes, list[str]]
 
@@ -52,7 +54,7 @@ def _raster(file: Path, layer: str | None, max_cells: int) -> Converted:
             is_whole |= not parts and layer == whole.tags(whole.count).get("NETCDF_VARNAME")
     except rasterio.RasterioIOError as error:
         raise _UnreadableError(error) from error
-    source = file if is_whole else parts[_chosen(list(parts), layer)]
+    source = file if is_whole else parts[choose_layer(file.name, list(parts), layer)]
     with (
         rasterio.Env(GDAL_TIFF_INTERNAL_MASK=True),
         rasterio.open(source) as raster,
@@ -82,7 +84,7 @@ def _features(file: Path, layer: str | None) -> Converted:
     if not layers:
         raise _UnreadableError("it has no layer of features")
     about, _, shapes, columns = pyogrio.raw.read(
-        file, layer=_chosen(layers, layer), force_2d=True, datetime_as_string=True
+        file, layer=choose_layer(file.name, layers, layer), force_2d=True, datetime_as_string=True
     )
     # A GeoPackage keeps its key and its geometry in columns, whose names must be free.
     own = {"FID": "wayfield_key", "GEOMETRY_NAME": "wayfield_geometry", "SPATIAL_INDEX": "NO"}
@@ -92,12 +94,3 @@ def _features(file: Path, layer: str | None) -> Converted:
         geometry_type="Unknown", crs=about["crs"], layer_options=own,
     )  # fmt: skip
     return memory.getvalue(), []
-
-
-def _chosen(names: list[str], wanted: str | None) -> str:
-    """The layer or the subdataset that is wanted, or else the only one."""
-    found = [name for name in names if wanted is None or name.lower() == wanted.lower()]
-    if len(found) != 1:
-        why = "no layer is chosen" if wanted is None else f"there is no layer {wanted!r}"
-        raise ValueError(f"{why}; FILE:NAME picks one of {names}" if names else why)
-    return found[0]

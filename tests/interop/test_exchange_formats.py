@@ -293,7 +293,7 @@ def test_python_picks_a_layer_of_another_format():
     for layer, rows in [("all", slice(None)), ("one", slice(1))]:
         features()[rows].to_file("r.sqlite", "SQLite", layer=layer)
     assert seen("r.sqlite:one") == seen(features()[:1])
-    with pytest.raises(ValueError, match=r"picks one of \['all', 'one'\]"):
+    with pytest.raises(ValueError, match=r"to choose from: 'all'.*'one'"):
         seen("r.sqlite")
 
 
@@ -304,7 +304,7 @@ def test_python_picks_a_variable_of_netcdf_and_knows_its_degrees():
     xr.Dataset(both, {"lat": ("lat", *lat), "lon": ("lon", *lon)}).to_netcdf("c.nc", engine="scipy")
     cost = wf.read(cost="c.nc:b").route("lonlat:7,46", "lonlat:7,46.1").cost
     assert cost == pytest.approx(2 * 11_115, rel=1e-3)
-    with pytest.raises(ValueError, match=r"picks one of \['a', 'b'\]"):
+    with pytest.raises(ValueError, match=r"to choose from: 'a'.*'b'"):
         wf.read(cost="c.nc")
 
 

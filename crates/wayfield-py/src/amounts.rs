@@ -1,21 +1,10 @@
 //! The units of starts, of links' costs and of currents. `wayfield._amounts` finds them.
 
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use wayfield_io::{Amount, Encoding, bindings};
+use wayfield_io::{Encoding, bindings};
 
 use crate::errors;
 use crate::grid::Grid;
-use crate::rules::number;
-
-/// The length called `name`, from a number or from text such as `2km`, on a map whose lengths may be
-/// `in_metres`. The engine checks the range of a number.
-#[pyfunction]
-pub(crate) fn length(name: &str, given: &Bound<'_, PyAny>, in_metres: bool) -> PyResult<f64> {
-    let Ok(text) = given.cast::<PyString>() else { return number(name, given) };
-    let amount = Amount::parse_length(name, text.to_str()?);
-    amount.and_then(|it| it.length(name, in_metres)).map_err(errors::files)
-}
 
 /// See [`bindings::stated_distance`].
 #[pyfunction]

@@ -171,7 +171,7 @@ impl Grid {
 
     /// The length called `name` in the grid's own unit, from a number or from text such as `2km`.
     pub fn length(&self, name: &str, given: &Bound<'_, PyAny>) -> PyResult<f64> {
-        crate::amounts::length(name, given, self.0.length_unit() == "metres")
+        rules::length(name, given, self.0.length_unit() == "metres")
     }
 
     /// The same grid of arrays, which lies at these `coordinates`.

@@ -51,9 +51,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        amounts::{
-            length, speed_factor, start_column, stated_distance, with_limit, with_start_fields,
-        },
+        amounts::{speed_factor, start_column, stated_distance, with_limit, with_start_fields},
         chunk::{Chunk, line_starts, search_limit, solve_chunk},
         coordinates::Coordinates,
         coverage::{Coverage, coverage},
@@ -68,12 +66,13 @@ mod _native {
             current_flips, lonlat_columns, metres_per, metres_per_height, nodata_ranges,
             raster_rules,
         },
-        read::{read, read_links, read_walk},
+        read::{choose_layer, read, read_links, read_walk},
         request::corner_notes,
         route::{
             Route, all_routes, best_route, check_corridor, corridor, explain, matrix,
             route_between, routes,
         },
+        rules::length,
         run_command,
         small::{small_field, small_grid},
         units::{Crowd, Plan, plan},

@@ -98,3 +98,13 @@ pub(crate) fn read_links(
     let notes = map.notes()[grid.0.notes().len()..].to_vec();
     Ok((Grid(bindings::with_files(map, Files::default())), notes))
 }
+
+/// See [`bindings::choose_layer`].
+#[pyfunction]
+pub(crate) fn choose_layer(
+    file: &str,
+    names: Vec<String>,
+    wanted: Option<&str>,
+) -> PyResult<String> {
+    bindings::choose_layer(file, &names, wanted).map(Into::into).map_err(errors::files)
+}

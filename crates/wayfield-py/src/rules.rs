@@ -81,3 +81,12 @@ pub(crate) fn number(name: &str, value: &Bound<'_, PyAny>) -> PyResult<f64> {
 fn as_number(value: &Bound<'_, PyAny>) -> Option<f64> {
     value.extract().ok().filter(|_| !value.is_instance_of::<PyBool>())
 }
+
+/// The length called `name`, from a number or from text such as `2km`, on a map whose lengths may be
+/// `in_metres`. The engine checks the range of a number.
+#[pyfunction]
+pub(crate) fn length(name: &str, given: &Bound<'_, PyAny>, in_metres: bool) -> PyResult<f64> {
+    let Ok(text) = given.cast::<PyString>() else { return number(name, given) };
+    let amount = wayfield_io::Amount::parse_length(name, text.to_str()?);
+    amount.and_then(|it| it.length(name, in_metres)).map_err(errors::files)
+}

@@ -3,7 +3,7 @@
 use std::convert::identity;
 
 use wayfield::Layer;
-use wayfield_gis::{Method, Resampled, majority, resample};
+use wayfield_gis::{Class, Method, Resampled, Warp, Work, majority, resample};
 
 use super::classes::Classifier;
 use crate::coordinates::Footprint;
@@ -64,27 +64,14 @@ impl Raster {
                 let mut counts = Resampled::default();
                 let classes = classes.filter(|_| warp.source_is_finer());
                 let classify = classes.map(|classes| |value| classes.of(value));
-                let (plain, wide) = (&Options::default(), identity::<f64>);
+                let classify = classify.as_ref().map(|it| it as &Classify);
+                let (job, plain) = ((&layer, warp, method, classify), &Options::default());
                 let numbers = match is_narrow {
                     true => Numbers::build(shape, None, plain, |out| {
-                        let narrow = |value| value as f32;
-                        match &classify {
-                            Some(by) => counts = majority(&layer, warp, by, narrow, out, work)?,
-                            None => {
-                                counts.uncovered =
-                                    resample(&layer, warp, method, narrow, out, work)?
-                            }
-                        }
-                        Ok(())
+                        Ok(fill(job, |value| value as f32, out, work).map(|it| counts = it)?)
                     }),
                     false => Numbers::build(shape, None, plain, |out| {
-                        match &classify {
-                            Some(by) => counts = majority(&layer, warp, by, wide, out, work)?,
-                            None => {
-                                counts.uncovered = resample(&layer, warp, method, wide, out, work)?
-                            }
-                        }
-                        Ok(())
+                        Ok(fill(job, identity, out, work).map(|it| counts = it)?)
                     }),
                 };
                 Ok((numbers?, counts))
@@ -123,4 +110,20 @@ impl Raster {
         (self.shape, self.coordinates) = (shape, Some(target.coordinates.clone()));
         Ok(())
     }
+}
+
+type Classify<'c> = dyn Fn(f64) -> Class + Sync + 'c;
+
+/// Fills `out` with the majority of the classes that `classify` gives, or else by the `method`.
+fn fill<T: Send>(
+    (layer, warp, method, classify): (&Layer, &Warp, Method, Option<&Classify>),
+    store: fn(f64) -> T,
+    out: &mut [T],
+    work: Work,
+) -> wayfield::Result<Resampled> {
+    let Some(classify) = classify else {
+        let uncovered = resample(layer, warp, method, store, out, work)?;
+        return Ok(Resampled { uncovered, ..Resampled::default() });
+    };
+    majority(layer, warp, classify, store, out, work)
 }

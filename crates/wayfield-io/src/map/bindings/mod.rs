@@ -33,3 +33,12 @@ pub fn place_columns() -> [(String, &'static [&'static str], &'static [&'static 
         (format!("{} and {}", usual.1[0], usual.2[0]), first, second)
     })
 }
+
+/// The layer of `file` that is `wanted` among these `names`, or else the only one.
+pub fn choose_layer<'n>(
+    file: &str,
+    names: &'n [String],
+    wanted: Option<&str>,
+) -> crate::Result<&'n str> {
+    Ok(&names[crate::layer_choice::choose(file, "layer", names, wanted)?])
+}
