@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -47,23 +48,20 @@ class Corridor:
         found = _native.corridor(grid._native, request)
         if found is None:
             return None
-        self = cls.__new__(cls)
-        self._grid, self._distance, self._cost, self._snapped = grid, *found[:2], dict(found[2])
-        self._marks = [places.moved(self._snapped) for places in request[:2]]
-        return self
+        return cls._of(grid, found[0], found[1], request[:2], dict(found[2]))
 
     @classmethod
-    def _of_mosaic(
+    def _of(
         cls,
         grid: GridBase,
-        detours: NDArray[np.float64],
-        within: float,
-        places: Places,
+        distance: NDArray[np.float64],
+        cost: float,
+        places: Iterable[Places | None],
         snapped: dict[Cell, Cell],
     ) -> Corridor:
         self = cls.__new__(cls)
-        self._grid, self._distance, self._cost, self._snapped = grid, detours, 0.0, snapped
-        self._marks, self._within = [places.moved(snapped)], within
+        self._grid, self._distance, self._cost, self._snapped = grid, distance, cost, snapped
+        self._marks = [it.moved(snapped) for it in places if it is not None]
         return self
 
     def __init__(self) -> None:

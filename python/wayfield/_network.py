@@ -13,8 +13,9 @@ from . import _notes, _pickles
 from ._arguments import Cell, PathLike, as_path, as_threads
 from ._corridor import Corridor
 from ._grid_base import GridBase, Request
+from ._native import Grid as NativeGrid
 from ._native import Network as NativeNetwork
-from ._outputs import Amount, OutputOptions, presenting
+from ._outputs import Amount, OutputOptions, Target, presenting
 from ._places import Places
 from ._route import Route
 
@@ -99,16 +100,19 @@ class Network:
         """
         margin = None if within is None or within == np.inf else str(within)
         detours, most = self._native.mosaic(self._grid._native, margin, as_threads(threads))
-        return Corridor._of_mosaic(self._grid, detours, most, self._places, self.snapped)
+        mosaic = Corridor._of(self._grid, detours, 0.0, [self._places], self.snapped)
+        mosaic._within = most
+        return mosaic
 
     def save(self, path: PathLike, **options: Unpack[OutputOptions]) -> None:
         """Writes the links as the command does: .gpkg, .geojson, .json, .csv, .txt or .png."""
-        grid, target = presenting(self._grid._native, options), (as_path("path", path), "")
-        self._native.write(grid, target, self._places.moved(self.snapped))
+        self._write(presenting(self._grid._native, options), (as_path("path", path), ""))
+
+    def _write(self, grid: NativeGrid, target: Target) -> bytes:
+        return self._native.write(grid, target, self._places.moved(self.snapped))
 
     def _repr_png_(self) -> bytes:
-        places = self._places.moved(self.snapped)
-        return self._native.write(self._grid._native, (None, "png"), places)
+        return self._write(self._grid._native, (None, "png"))
 
     def __getstate__(self) -> dict[str, Any]:
         state = vars(self) | {"routes": self.routes, "_places": tuple(self._places)}
