@@ -1,7 +1,5 @@
 //! `wayfield network`: links between places, and the mosaic of their corridors.
 
-use std::io::{self, Write};
-
 use wayfield::Network;
 use wayfield_io::{Error, Kind, Margin, Place, Product, Result, first_few};
 use wayfield_request::network_summary;
@@ -43,10 +41,7 @@ pub fn run(args: &NetworkArgs, terminal: Terminal) -> Result<Outcome> {
 
     let mut products = vec![(&outputs, Product::Network(&network, &places))];
     products.extend(mosaic.iter().map(|it| (&to_mosaic, Product::Mosaic(it, &places, within))));
-    job.deliver(&products, || network_summary(&network))?;
-    if !outputs.is_printed() && !to_mosaic.is_printed() {
-        writeln!(io::stdout(), "{}", network_summary(&network))?;
-    }
+    job.deliver_or_summarise(&products, || network_summary(&network))?;
     Ok(if network.pairs().is_empty() { Outcome::NotFound } else { Outcome::Success })
 }
 

@@ -1,7 +1,5 @@
 //! `wayfield route`: the best route between places, or one from each start.
 
-use std::io::{self, Write};
-
 use wayfield::{NoRoute, Routed};
 use wayfield_io::{Error, Kind, Place, Product, Result, Trip, first_few};
 use wayfield_request::{Query, Request};
@@ -162,12 +160,7 @@ fn deliver(
     trips: &[Trip],
     summary: impl Fn() -> String,
 ) -> Result<bool> {
-    job.deliver(&[(outputs, routes), (to_density, Product::Density(trips))], &summary)?;
-    let is_printed = outputs.is_printed() || to_density.is_printed();
-    if !is_printed {
-        writeln!(io::stdout(), "{}", summary())?;
-    }
-    Ok(is_printed)
+    job.deliver_or_summarise(&[(outputs, routes), (to_density, Product::Density(trips))], summary)
 }
 
 /// A route with the names and the attributes of its ends.

@@ -6,6 +6,7 @@ mod rules;
 mod search;
 
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::Path;
 
 use wayfield::support::reserve;
@@ -166,6 +167,20 @@ impl Job {
     /// See [`Outputs::deliver`].
     pub fn deliver(&self, all: &[(&Outputs, Product)], summary: impl Fn() -> String) -> Result<()> {
         Outputs::deliver(all, &self.map, self.terminal, summary)
+    }
+
+    /// The same, and tells whether any product was printed. If none was, their summary is.
+    pub fn deliver_or_summarise(
+        &self,
+        all: &[(&Outputs, Product)],
+        summary: impl Fn() -> String,
+    ) -> Result<bool> {
+        self.deliver(all, &summary)?;
+        let is_printed = all.iter().any(|(outputs, _)| outputs.is_printed());
+        if !is_printed {
+            writeln!(io::stdout(), "{}", summary())?;
+        }
+        Ok(is_printed)
     }
 
     /// A place in words: its name, if it has one, and where it is.
