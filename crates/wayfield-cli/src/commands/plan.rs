@@ -1,7 +1,5 @@
 //! `wayfield plan`: brings each of many units to its own goal, without collisions.
 
-use std::io::{self, Write};
-
 use wayfield_io::{Error, Kind, Place, Product, Result};
 
 use crate::Outcome;
@@ -35,10 +33,8 @@ pub fn run(args: &PlanArgs, terminal: Terminal) -> Result<Outcome> {
     let query = query.threads(job.map.options().threads.unwrap_or(0));
     let why = match terminal.with_progress("planning", |monitor| query.monitor(monitor).solve()) {
         Ok(Some(plan)) => {
-            job.deliver(&[(&outputs, Product::Plan(&plan, &units.names))], || plan.to_string())?;
-            if !outputs.is_printed() {
-                writeln!(io::stdout(), "{plan}")?;
-            }
+            let product = Product::Plan(&plan, &units.names);
+            job.deliver_or_summarise(&[(&outputs, product)], || plan.to_string())?;
             return Ok(Outcome::Success);
         }
         Ok(None) => "the units block each other, however they move".into(),
