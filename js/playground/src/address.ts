@@ -12,9 +12,26 @@ import { isUpright } from "./view";
 const LONGEST_FRAGMENT = 1e6;
 /** The milliseconds after which a refused change of address is tried again. */
 const RETRY = 1000;
+/** The key under which the tab stores the fragment that the page had when it was left. */
+const LAST_FRAGMENT = "wayfield-fragment";
 
 export function firstExample(): Promise<Scene> {
   return assistant.run("example", EXAMPLES[0], isUpright());
+}
+
+/**
+ * Puts back a link that was finished during this page's reload. The browser reloads the address that
+ * it began with, and drops the history's state if the address has changed since.
+ */
+export function restoreLink(): void {
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  if (location.hash || visit?.type !== "reload") return;
+  try {
+    const fragment = sessionStorage.getItem(LAST_FRAGMENT);
+    if (fragment) history.replaceState(null, "", fragment);
+  } catch {
+    // A browser that blocks cookies has stored nothing.
+  }
 }
 
 /** The scene of the address, or else the one that the tab has kept, or else the first example. */
@@ -54,6 +71,7 @@ export function connectAddress(editor: Editor): void {
   };
 
   editor.addEventListener("commit", keep);
+  window.addEventListener("pagehide", () => sessionStorage.setItem(LAST_FRAGMENT, location.hash));
   window.addEventListener("popstate", () => {
     latest = undefined;
     editor.open(addressedScene()).catch((error) => {

@@ -1,6 +1,6 @@
 // Starts the playground, on the scene of its address or else on the first example.
 
-import { addressedScene, connectAddress, firstExample } from "./address";
+import { addressedScene, connectAddress, firstExample, restoreLink } from "./address";
 import { connectControls } from "./controls";
 import { byId, messageOf, notify, setText } from "./dom";
 import { Editor } from "./editor";
@@ -10,6 +10,7 @@ import { connectKeyboard } from "./keyboard";
 import { connectPointers } from "./pointers";
 
 async function start(): Promise<void> {
+  restoreLink();
   const scene = await addressedScene().catch((error) => {
     notify(messageOf(error));
     history.replaceState(null, "", location.pathname + location.search);

@@ -8,7 +8,7 @@ export function onEveryDevice(user) {
   test("the page answers during a long solve, shows a sign of it, and catches up", async () => {
     const { page } = user;
     await user.choose("Island", "Wall");
-    await page.evaluate(() => Object.assign(probe, { held: [] }));
+    await user.hold("solve");
     await user.hit(user.control("Any angle"));
     await page.locator("#busy", { hasText: "Solving…" }).waitFor();
     await user.stroke(...(await user.positions([55, 270], [100, 250])));
@@ -17,7 +17,7 @@ export function onEveryDevice(user) {
     assert.deepEqual((await user.markers())[2], [100, 250]);
     assert.deepEqual(await user.seesWalls([150, 275]), [true]);
     // The held solve never answers, so the page must give it up.
-    await page.evaluate(() => Object.assign(probe, { held: undefined }));
+    await user.hold();
     await user.hit(user.control("4 ways"));
     await user.settled();
     await user.shows("route", /^\d h \d+ min$/);

@@ -39,6 +39,22 @@ export function onEveryDevice(user) {
 
 /** @param {import("./user.js").User} user */
 export function onDesktop(user) {
+  test("a reload keeps a drawing whose link is finished while the page is fetched", async () => {
+    const { page } = user;
+    await user.openRoom("Mud");
+    await user.hold("toFragment");
+    await user.drag([0, 3], [3, 3]);
+    await page.evaluate(() => addEventListener("beforeunload", () => probe.held.pop()()));
+    const linked = page.waitForEvent("framenavigated", (frame) => frame.url().includes("#"));
+    await page.route(user.url, (route) => linked.then(() => route.continue()), { times: 1 });
+    await user.reload();
+    await user.shows("route", "12");
+    // Opening the bare address is no reload, so it starts afresh.
+    await user.visit(user.url);
+    await user.reload();
+    await user.shows("hint", /^Drag the source or the goal/);
+  });
+
   test("a map too large for a link says so, and outlives a reload", async () => {
     const row = (at) => Array.from({ length: 400 }, (_, col) => 2 + Math.sin(400 * at + col));
     await user.drop("noise.csv", "", Array.from({ length: 400 }, (_, at) => row(at)).join("\n"));

@@ -8,9 +8,9 @@ export const ROOM = "S......\n.......\n.......\n......E";
 export const exampleFile = (name) =>
   readFileSync(new URL(`../../../examples/${name}`, import.meta.url));
 
-/** Runs in the page. Records inputs, the crowd's ticks and any use of WebAssembly, and can hold up solves. */
+/** Runs in the page. Records inputs, the crowd's ticks and any use of WebAssembly, and can hold up jobs. */
 function instrument() {
-  const probe = { inputs: 0, ticks: [], held: undefined, usesWebAssembly: false };
+  const probe = { inputs: 0, ticks: [], holding: undefined, held: [], usesWebAssembly: false };
   globalThis.probe = probe;
   for (const type of ["click", "paste", "input"])
     addEventListener(type, () => probe.inputs++, true);
@@ -31,7 +31,7 @@ function instrument() {
     }
     postMessage(message) {
       if (message.name === "tick" && message.args[0]) probe.ticks = [];
-      if (probe.held && message.name === "solve") probe.held.push(() => super.postMessage(message));
+      if (message.name === probe.holding) probe.held.push(() => super.postMessage(message));
       else super.postMessage(message);
     }
   };
@@ -56,6 +56,11 @@ export class User {
   /** Waits until the page has drawn the answer to all that has been done. */
   settled() {
     return this.page.waitForFunction(() => document.getElementById("stage").ariaBusy === "false");
+  }
+
+  /** Holds up the workers' jobs of that name, or with no name lets new ones pass again. */
+  hold(job) {
+    return this.page.evaluate((holding) => Object.assign(probe, { holding, held: [] }), job);
   }
 
   /** Waits until the element with that id has the text, and fails with what it has instead. */
