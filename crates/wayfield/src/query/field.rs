@@ -9,7 +9,7 @@ use crate::graph::{Endpoints, Orientation, Seed, Snapped, Source, Stepper};
 use crate::grid::Grid;
 use crate::kernel::{Distance, Precision};
 use crate::solve::FieldSearch;
-use crate::trace::{Directions, SolvedField, cross_flats, downhill_directions, nearest_sources};
+use crate::trace::{Directions, SolvedField, all_directions, nearest_sources};
 
 /// The distance of every cell from, or to, its nearest source, as `D` in the buffer `B`.
 #[derive(Clone)]
@@ -87,12 +87,7 @@ impl<'a, D: Distance, B: AsRef<[D]>> Field<'a, D, B> {
     }
 
     pub(super) fn directions(&self) -> Result<&Arc<Directions>> {
-        get_or_try_init(&self.derived.direction, || {
-            let field = &self.solved();
-            let mut directions = downhill_directions(field)?;
-            cross_flats(field, &mut directions, Vec::new(), |_, _| {})
-                .map(|()| Arc::new(directions))
-        })
+        get_or_try_init(&self.derived.direction, || all_directions(&self.solved()).map(Arc::new))
     }
 
     /// For each cell, the number of the source where [`direction`](Self::direction) ends, or -1.

@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 
 use super::descent::{link_down, step_down};
 use super::directions::Directions;
-use super::flats::PENDING;
+use super::flats::{PENDING, cross_flats};
 use super::solved::{AT_SOURCE, SolvedField, UNREACHED};
 use crate::base::{Buffer, Cell, Result, Shape, for_each_parallel, vectorized};
 use crate::graph::{BY_LINK, Graph, Orientation, Planes, Step, Stepper};
@@ -20,6 +20,13 @@ use crate::tile::{Address, Lane, TileBuffer, Window, whole_part};
 
 /// The side of a tile, including the rim of neighbours that its inner cells read.
 const SIDE: usize = 32;
+
+/// The direction of every cell of a whole field.
+pub(crate) fn all_directions(field: &SolvedField) -> Result<Directions> {
+    let mut directions = downhill_directions(field)?;
+    cross_flats(field, &mut directions, Vec::new(), |_, _| {})?;
+    Ok(directions)
+}
 
 /// The direction of every cell. Those on flats are left [`PENDING`](super::flats::PENDING).
 pub(crate) fn downhill_directions(field: &SolvedField) -> Result<Directions> {

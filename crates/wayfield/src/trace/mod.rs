@@ -22,8 +22,11 @@ mod waypoints;
 
 pub(crate) use descent::{Move, end_of, follow, step_down};
 pub(crate) use directions::Directions;
+pub(crate) use downhill::all_directions;
+#[cfg(feature = "chunks")]
 pub(crate) use downhill::downhill_directions;
 pub(crate) use field_line::LineField;
+#[cfg(feature = "chunks")]
 pub(crate) use flats::cross_flats;
 pub(crate) use funnel::pull_taut;
 pub(crate) use heading::{Course, Surroundings};

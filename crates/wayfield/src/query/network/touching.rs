@@ -7,45 +7,66 @@
 use std::collections::BTreeMap;
 
 use super::pair::Pair;
-use crate::base::{Buffer, Cell, Monitor, Result, collect, filled, on_axis, report};
+use crate::base::{
+    Buffer, Cell, Lock, Result, collect, filled, for_each_parallel, on_axis, vectorized,
+};
 use crate::graph::{Endpoints, Graph, Orientation, Stepper};
 use crate::grid::Grid;
 use crate::kernel::Either;
 use crate::query::options::Options;
 use crate::solve::FieldSearch;
-use crate::trace::{SolvedField, cross_flats, downhill_directions, nearest_sources};
+use crate::trace::{SolvedField, all_directions, nearest_sources};
 
-/// Cells between two calls to the monitor.
-const CELLS_PER_REPORT: usize = 1 << 18;
+/// The rows that a thread looks through at a time.
+const BAND: usize = 16;
+
+/// The least cost of a route that is known between two places, by their labels, the lower first.
+#[derive(Default)]
+struct Bounds(BTreeMap<(i32, i32), f64>);
+
+impl Bounds {
+    fn lower(&mut self, (one, other): (i32, i32), cost: f64) {
+        if are_rivals(one, other) {
+            let bound = self.0.entry((one.min(other), one.max(other))).or_insert(cost);
+            *bound = cost.min(*bound);
+        }
+    }
+}
 
 /// The [unordered](Pair::unordered) pairs of places that share a cell, or have a step or a grid's link
 /// between their catchments. Their bounds hold only where steps are two-way.
 pub(super) fn touching(grid: &Grid, places: &[Endpoints], options: &Options) -> Result<Vec<Pair>> {
-    let (graph, monitor) = (&grid.0.graph, options.monitor.as_deref());
+    let (graph, shape, monitor) = (&grid.0.graph, grid.shape(), options.monitor.as_deref());
     let seeds = collect(places.iter().flat_map(|place| place.open.iter().copied()))?;
     let search = FieldSearch::new(graph, Orientation::Forward, &seeds, options.threads, monitor);
-    let mut distances = Buffer::zeroed(graph.shape.cells())?;
+    let mut distances = Buffer::zeroed(shape.cells())?;
     search.solve(Either::Real(&mut distances))?;
     let field = SolvedField { search, distances: Either::Real(&distances) };
-    let mut directions = downhill_directions(&field)?;
-    cross_flats(&field, &mut directions, Vec::new(), |_, _| {})?;
-    let labels = nearest_sources(&field, &directions)?;
+    let labels = nearest_sources(&field, &all_directions(&field)?)?;
 
-    let label = |cell| labels[graph.shape.index(cell)];
-    let mut bounds = BTreeMap::new();
-    let mut touch = |one: i32, other: i32, cost: f64| {
-        if are_rivals(one, other) {
-            let bound = bounds.entry((one.min(other), one.max(other))).or_insert(cost);
-            *bound = cost.min(*bound);
-        }
+    let label = |cell| labels[shape.index(cell)];
+    let cross = |bounds: &mut Bounds, from, to, cost| {
+        bounds.lower((label(from), label(to)), field.at(from) + cost + field.at(to));
     };
-    seeds.iter().for_each(|seed| touch(label(seed.cell), seed.source as i32, 0.0));
-    for_each_crossing(&grid.stepper(), &labels, monitor, &mut |from, to, cost| {
-        touch(label(from), label(to), field.at(from) + cost + field.at(to));
+    let mut bounds = Bounds::default();
+    seeds.iter().for_each(|seed| bounds.lower((label(seed.cell), seed.source as i32), 0.0));
+    for link in graph.links.all(Orientation::Forward) {
+        cross(&mut bounds, link.from, link.to, link.cost);
+    }
+    let (bounds, tops) = (Lock::new(bounds), (0..shape.rows).step_by(BAND));
+    let threads = graph.tuning.useful_threads(options.threads, shape.cells());
+    for_each_parallel(tops, threads, (monitor, 1.0), |tops, _| {
+        let (stepper, mut own) = (grid.stepper(), Bounds::default());
+        let mut is_border = filled(false, shape.cols)?;
+        for row in tops.flat_map(|top| top..shape.rows.min(top + BAND)) {
+            let visit = &mut |from, to, cost| cross(&mut own, from, to, cost);
+            for_each_crossing(&stepper, &labels, (row, &mut is_border), visit);
+        }
+        own.0.into_iter().for_each(|(pair, cost)| bounds.lock().lower(pair, cost));
+        Ok(())
     })?;
-    collect(
-        bounds.into_iter().map(|((a, b), bound)| Pair::unordered(a as usize, b as usize, bound)),
-    )
+    let bounds = std::mem::take(&mut bounds.lock().0).into_iter();
+    collect(bounds.map(|((a, b), bound)| Pair::unordered(a as usize, b as usize, bound)))
 }
 
 /// Whether two labels are those of different places. An unreached cell has -1.
@@ -54,33 +75,27 @@ fn are_rivals(one: i32, other: i32) -> bool {
     (one != other) & ((one | other) >= 0)
 }
 
-/// Calls `visit(from, to, cost)` for the grid's own links, and for each step from one catchment into another.
+/// Calls `visit(from, to, cost)` for each step from a cell of `row` into another catchment.
+/// `is_border` is room for that row.
 fn for_each_crossing(
     stepper: &Stepper,
     labels: &[i32],
-    monitor: Option<&dyn Monitor>,
+    (row, is_border): (usize, &mut [bool]),
     visit: &mut dyn FnMut(Cell, Cell, f64),
-) -> Result<()> {
-    let (graph, shape) = (stepper.graph, stepper.graph.shape);
-    graph.links.all(Orientation::Forward).iter().for_each(|it| visit(it.from, it.to, it.cost));
-    let mut is_border = filled(false, shape.cols)?;
-    for row in 0..shape.rows {
-        if (row + 1).is_multiple_of(CELLS_PER_REPORT.div_ceil(shape.cols)) {
-            report(monitor, 1.0)?;
-        }
-        mark_borders(graph, labels, row, &mut is_border);
-        for cell in (0..shape.cols).filter(|&col| is_border[col]).map(|col| Cell::new(row, col)) {
-            let own = labels[shape.index(cell)];
-            let is_rival = |_: &_, next| are_rivals(own, labels[shape.index(next)]);
-            stepper.expand(cell, Orientation::Forward, visit, is_rival, |visit, _, next, cost| {
-                visit(cell, next, cost);
-            });
-        }
+) {
+    let (graph, shape, marks) = (stepper.graph, stepper.graph.shape, &mut *is_border);
+    vectorized!(graph.tuning.level, mark_borders(graph, labels, row, marks));
+    for cell in (0..shape.cols).filter(|&col| is_border[col]).map(|col| Cell::new(row, col)) {
+        let own = labels[shape.index(cell)];
+        let is_rival = |_: &_, next| are_rivals(own, labels[shape.index(next)]);
+        stepper.expand(cell, Orientation::Forward, visit, is_rival, |visit, _, next, cost| {
+            visit(cell, next, cost);
+        });
     }
-    Ok(())
 }
 
 /// Marks the cells of `row` that lie a step from another catchment, or from a side of the grid.
+#[inline(always)]
 fn mark_borders(graph: &Graph, labels: &[i32], row: usize, is_border: &mut [bool]) {
     let (shape, reach) = (graph.shape, graph.steps.reach());
     is_border.fill(true);
