@@ -27,7 +27,7 @@ mod tiled;
 mod turns;
 pub(crate) mod visibility;
 
-pub(crate) use ceiling::Ceiling;
+pub(crate) use ceiling::{Bases, Ceiling};
 pub(crate) use landmarks::landmark_columns;
 pub(crate) use line_starts::LINE_RADIUS;
 #[cfg(feature = "chunks")]

@@ -15,13 +15,12 @@
 use std::ops::Range;
 
 use super::merge::{Corridors, End};
-use super::patch::greatest_by_block;
 use super::result::Network;
 use crate::base::{Buffer, Error, Result, brief_debug, collect, push, try_collect};
 use crate::graph::{Orientation, Seed, with_slack};
 use crate::kernel::Either;
 use crate::query::options::{Options, setters};
-use crate::solve::{Blocks, Ceiling, FieldSearch};
+use crate::solve::{Bases, Blocks, Ceiling, FieldSearch};
 
 /// A mosaic that is yet to be solved.
 #[derive(Clone)]
@@ -55,77 +54,87 @@ impl MosaicQuery<'_> {
         if within.is_nan() || within < 0.0 {
             return Err(Error::bad_rule("within", format!("must be 0 or more, not {within}")));
         }
-        let mut mosaic = Buffer::zeroed(network.grid.shape().cells())?;
-        let on_routes = self.mark_routes(&mut mosaic)?;
-        if on_routes.is_empty() {
-            return Ok(mosaic);
-        }
-        let from = self.distances(&on_routes, Orientation::Forward)?;
-        if network.is_two_way() {
-            self.pass(&mut mosaic, [&from, &from], 0.0, 0.1..1.0)?;
-        } else {
-            let to = self.distances(&on_routes, Orientation::Backward)?;
+        let shape = network.grid.shape();
+        let mut mosaic = Buffer::zeroed(shape.cells())?;
+        let on_routes = self.on_routes()?;
+        // Until its own values come, the mosaic is the room for these fields.
+        let mut bases = |orientation| self.bases(&on_routes, orientation, &mut mosaic);
+        let from = bases(Orientation::Forward)?;
+        let to = (!network.is_two_way()).then(|| bases(Orientation::Backward)).transpose()?;
+        mosaic.fill(f64::INFINITY);
+        on_routes.iter().for_each(|seed| mosaic[shape.index(seed.cell)] = 0.0);
+
+        if let Some(to) = to {
             self.pass(&mut mosaic, [&from, &to], 0.0, 0.1..0.5)?;
-            let round_trips = from.iter().zip(&*to).map(|(from, to)| from + to);
+            let round_trips = (0..shape.cells()).map(|at| from.at_least(at) + to.at_least(at));
             // Where a round trip is infinite, so is the ceiling.
             let excesses = mosaic.iter().zip(round_trips).filter(|it| it.1.is_finite());
             let excess = excesses.map(|(it, trip)| it.min(within) - trip).fold(0.0, f64::max);
             if excess > 0.0 {
                 self.pass(&mut mosaic, [&from, &to], excess, 0.5..1.0)?;
             }
+        } else {
+            self.pass(&mut mosaic, [&from, &from], 0.0, 0.1..1.0)?;
         }
-        let most = with_slack(within);
-        mosaic.iter_mut().for_each(|it| *it = if *it > most { f64::INFINITY } else { *it });
+        if within.is_finite() {
+            let most = with_slack(within);
+            mosaic.iter_mut().for_each(|it| *it = if *it > most { f64::INFINITY } else { *it });
+        }
         Ok(mosaic)
     }
 
-    /// Sets the cells of the routes to 0 and all others to infinity, and returns the first kind.
-    fn mark_routes(&self, mosaic: &mut [f64]) -> Result<Vec<Seed>> {
+    /// The cells of the routes, each once.
+    fn on_routes(&self) -> Result<Vec<Seed>> {
         let (shape, mut seeds) = (self.network.grid.shape(), Vec::new());
-        mosaic.fill(f64::INFINITY);
+        let mut is_listed = Buffer::<u8>::zeroed(shape.cells())?;
         for &cell in self.network.routes().iter().flat_map(|route| route.cells()) {
-            if std::mem::replace(&mut mosaic[shape.index(cell)], 0.0) > 0.0 {
+            if std::mem::replace(&mut is_listed[shape.index(cell)], 1) == 0 {
                 push(&mut seeds, Seed { cell, start: 0.0, source: 0 })?;
             }
         }
         Ok(seeds)
     }
 
-    /// `F` or `B` for every cell.
-    fn distances(&self, on_routes: &[Seed], orientation: Orientation) -> Result<Buffer<f64>> {
+    /// `F` or `B` for every cell. It overwrites `field`.
+    fn bases(
+        &self,
+        on_routes: &[Seed],
+        orientation: Orientation,
+        field: &mut [f64],
+    ) -> Result<Bases> {
         let (graph, cap) = (&self.network.grid.0.graph, self.within / 2.0);
         let Options { threads, monitor, .. } = self.options.for_stage(0.0..0.1, graph.shape);
         let search = FieldSearch::new(graph, orientation, on_routes, threads, monitor.as_deref());
-        let mut distances = Buffer::zeroed(graph.shape.cells())?;
-        FieldSearch { limit: cap, ..search }.solve(Either::Real(&mut distances))?;
-        distances.iter_mut().for_each(|it| *it = if *it > cap { cap } else { *it });
-        Ok(distances)
+        FieldSearch { limit: cap, ..search }.solve(Either::Real(field))?;
+        Bases::new(field, cap)
     }
 
     /// Lowers `mosaic` to every detour that is within `F + B + excess`. `bases` holds `F` and `B`.
     fn pass(
         &self,
         mosaic: &mut [f64],
-        bases: [&[f64]; 2],
+        bases: [&Bases; 2],
         excess: f64,
         share: Range<f64>,
     ) -> Result<()> {
         let (network, shape) = (self.network, self.network.grid.shape());
         // Where steps are two-way, one search from a place serves as the search to it too.
-        let sides = if network.is_two_way() { 1 } else { 2 };
-        let by_block = bases[..sides].iter().map(|it| greatest_by_block(it, Blocks::of(shape)));
+        let is_two_way = network.is_two_way();
+        let sides = if is_two_way { 1 } else { 2 };
+        let by_block = bases[..sides].iter().map(|it| it.at_most_by_block(Blocks::of(shape)));
         let by_block = try_collect(by_block)?;
         let end = |at: usize| {
             let (seeds, side) = (&network.places[at / sides].open[..], at % sides);
             let orientation = [Orientation::Forward, Orientation::Backward][side];
-            let ceiling = Ceiling { base: bases[side], margin: 0.0 };
+            let ceiling = Ceiling { bases: bases[side], margin: 0.0 };
             End { seeds, orientation, ceiling, bases_by_block: &by_block[side] }
         };
         let mut ends = collect((0..sides * network.places.len()).map(end))?;
         let rho = |end: &End| {
-            let bases = end.seeds.iter().map(|seed| end.ceiling.base[shape.index(seed.cell)]);
+            let bases =
+                end.seeds.iter().map(|seed| end.ceiling.bases.at_most(shape.index(seed.cell)));
             // With two-way steps, a part that no route is connected to has no bearing on the others.
-            bases.filter(|base| base.is_finite() || !network.is_two_way()).fold(0.0, f64::max)
+            bases.filter(|base| base.is_finite() || !is_two_way).fold(0.0, f64::max)
         };
         let rhos = collect(ends.iter().map(rho))?;
         let link = |(&(from, to), &cost)| ([sides * from, sides * to + sides - 1], cost);

@@ -1,8 +1,6 @@
 //! The part of a field that lies under a ceiling, kept apart from the scratch space.
 
-use crate::base::{
-    Cell, Lock, Result, filled, push, reserve, sort_by_key, vectorized, with_capacity,
-};
+use crate::base::{Cell, Lock, Result, push, reserve, sort_by_key, vectorized, with_capacity};
 use crate::graph::with_slack;
 use crate::solve::{Blocks, Router};
 use crate::trace::is_tight;
@@ -24,35 +22,19 @@ pub(super) struct SharedMosaic<'m> {
     bands: Vec<Lock<&'m mut [f64]>>,
 }
 
-/// The greatest of `values` in each block, row after row.
-pub(super) fn greatest_by_block(values: &[f64], blocks: Blocks) -> Result<Vec<f64>> {
-    let mut greatest = filled(0.0_f64, blocks.count.cells())?;
-    for (row, line) in values.chunks(blocks.grid.cols).enumerate() {
-        let first = blocks.holding(Cell::new(row, 0));
-        for block in (0..blocks.count.cols).map(|col| Cell { col, ..first }) {
-            let own = &mut greatest[blocks.count.index(block)];
-            *own = own.max(extreme(&line[blocks.span(block).1], 0.0, f64::gt));
-        }
-    }
-    Ok(greatest)
-}
-
-/// The one of `values` and `start` that `beats` all the others.
+/// The least of `distances`. None is below 0, so their bits sort as they do, and compare faster.
 #[inline(always)]
-fn extreme(values: &[f64], start: f64, beats: impl Fn(&f64, &f64) -> bool) -> f64 {
-    let better = |best: f64, &value: &f64| if beats(&value, &best) { value } else { best };
-    // Keeping eight lets the comparisons run side by side.
-    let (eights, rest) = values.as_chunks::<8>();
-    let each =
-        |best: [f64; 8], eight: &[f64; 8]| std::array::from_fn(|at| better(best[at], &eight[at]));
-    eights.iter().fold([start; 8], each).iter().chain(rest).fold(start, better)
+fn least(distances: &[f64]) -> f64 {
+    let bits = |distance: &f64| distance.to_bits().cast_signed();
+    f64::from_bits(distances.iter().map(bits).fold(bits(&f64::INFINITY), i64::min).cast_unsigned())
 }
 
 impl Patch {
     /// Takes from the router's last field the blocks that may have a distance under its ceiling,
     /// which has this `margin`, and these greatest `bases` in each block.
     pub fn take(router: &mut Router, bases: &[f64], margin: f64) -> Result<Self> {
-        let blocks = Blocks::of(router.stepper.graph.shape);
+        let graph = router.stepper.graph;
+        let blocks = Blocks::of(graph.shape);
         let (mut parts, mut distances) = (Vec::new(), Vec::new());
         router.drain_field(&mut |block, field| {
             let (rows, cols) = blocks.span(block);
@@ -61,7 +43,8 @@ impl Patch {
             for row in rows {
                 distances.extend_from_slice(&field[row * blocks.grid.cols..][cols.clone()]);
             }
-            let least = extreme(&distances, f64::INFINITY, f64::lt);
+            let copied = &distances[..];
+            let least = vectorized!(graph.tuning.level, least(copied));
             let above_base = least - with_slack(bases[blocks.count.index(block)]);
             if least == f64::INFINITY || above_base > with_slack(margin) {
                 return Ok(());
