@@ -168,7 +168,8 @@ impl<'r> Router<'r> {
         let (heuristic, landmarks) = (guide.map(|it| it.0), guide.and_then(|it| it.1));
         let graph = self.stepper.graph;
         let kept = self.scratch.field.take().filter(|field| field.shape() == graph.shape);
-        let mut field = kept.map_or_else(|| ScratchField::new(graph.shape), Ok)?;
+        let mut field =
+            kept.map_or_else(|| ScratchField::new(graph.shape, graph.tuning.level), Ok)?;
         // An any-angle field varies in its last digits with the threads, and a route must not.
         let threads = if graph.properties.any_angle.is_some() { 1 } else { self.threads };
         let whole = FieldSearch::new(graph, orientation, seeds, threads, self.monitor);

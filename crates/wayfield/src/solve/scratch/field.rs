@@ -3,8 +3,10 @@
 //! A search that stops at its goal writes only a patch around its seeds. Clearing that patch, and
 //! not the whole field, keeps the next search's set-up from growing with the grid.
 
+use fearless_simd::Level;
+
 use super::blocks::Blocks;
-use crate::base::{Buffer, Cell, Result, Shape, filled, on_axis, push};
+use crate::base::{Buffer, Cell, Result, Shape, filled, on_axis, push, vectorized};
 use crate::graph::STEPS;
 
 /// The most rows or columns that a step spans.
@@ -22,12 +24,13 @@ pub(crate) struct ScratchField {
     /// Whether each patch is joined by single steps. Any-angle distances may leap further.
     is_stepwise: bool,
     blocks: Blocks,
+    level: Level,
     marked: Vec<Cell>,
     is_marked: Vec<bool>,
 }
 
 impl ScratchField {
-    pub fn new(shape: Shape) -> Result<Self> {
+    pub fn new(shape: Shape, level: Level) -> Result<Self> {
         let blocks = Blocks::of(shape);
         let (distances, is_marked) =
             (Buffer::zeroed(shape.cells())?, filled(false, blocks.count.cells())?);
@@ -36,6 +39,7 @@ impl ScratchField {
             is_known: false,
             is_stepwise: false,
             blocks,
+            level,
             marked: Vec::new(),
             is_marked,
         })
@@ -72,7 +76,7 @@ impl ScratchField {
     /// did. The cells with a distance are connected to the seeds, so spreading from the seeds'
     /// blocks, across any seam, misses none.
     fn wipe(&mut self, most: usize, mut read: Option<&mut ReadBlock>) -> Result<bool> {
-        let Blocks { grid: shape, count: blocks } = self.blocks;
+        let blocks = self.blocks.count;
         let mut wiped = 0;
         while let Some(&block) = self.marked.get(wiped) {
             if self.marked.len() > most {
@@ -80,29 +84,8 @@ impl ScratchField {
             }
             wiped += 1;
             read.as_mut().map_or(Ok(()), |read| read(block, &self.distances))?;
-            let (rows, cols) = self.blocks.span(block);
-            let rim = if self.is_stepwise { LONGEST_STEP } else { usize::MAX };
-            // Along each axis, whether a distance lay near the first side, anywhere, and near the last.
-            let (mut by_row, mut by_col) = ([false; 3], [false; 3]);
-            for row in rows.clone() {
-                let distances = &mut self.distances[row * shape.cols..][cols.clone()];
-                let has_any =
-                    |part: &[f64]| part.iter().fold(false, |any, &it| any | (it < f64::INFINITY));
-                if has_any(distances) {
-                    let (len, near) = (distances.len(), rim.min(distances.len()));
-                    by_row = [
-                        by_row[0] | (row - rows.start < rim),
-                        true,
-                        by_row[2] | (rows.end - row <= rim),
-                    ];
-                    by_col = [
-                        by_col[0] | has_any(&distances[..near]),
-                        true,
-                        by_col[2] | has_any(&distances[len - near..]),
-                    ];
-                    distances.fill(f64::INFINITY);
-                }
-            }
+            let this = &mut *self;
+            let [by_row, by_col] = vectorized!(this.level, this.clear_block(block));
             let may_lead =
                 |it: &&(isize, isize)| by_row[(it.0 + 1) as usize] && by_col[(it.1 + 1) as usize];
             for (down, across) in STEPS[..8].iter().filter(may_lead) {
@@ -113,6 +96,33 @@ impl ScratchField {
             }
         }
         Ok(true)
+    }
+
+    /// Clears one block. For rows and then for columns, it tells whether a distance lay near the first
+    /// side, anywhere, and near the last side.
+    #[inline(always)]
+    fn clear_block(&mut self, block: Cell) -> [[bool; 3]; 2] {
+        let (rows, cols) = self.blocks.span(block);
+        let rim = if self.is_stepwise { LONGEST_STEP } else { usize::MAX };
+        let (mut by_row, mut by_col) = ([false; 3], [false; 3]);
+        for row in rows.clone() {
+            let distances = &mut self.distances[row * self.blocks.grid.cols..][cols.clone()];
+            if has_any(distances) {
+                let (len, near) = (distances.len(), rim.min(distances.len()));
+                by_row = [
+                    by_row[0] | (row - rows.start < rim),
+                    true,
+                    by_row[2] | (rows.end - row <= rim),
+                ];
+                by_col = [
+                    by_col[0] || has_any(&distances[..near]),
+                    true,
+                    by_col[2] || has_any(&distances[len - near..]),
+                ];
+                distances.fill(f64::INFINITY);
+            }
+        }
+        [by_row, by_col]
     }
 
     fn unmark(&mut self) {
@@ -126,4 +136,10 @@ impl ScratchField {
             false => push(&mut self.marked, block),
         }
     }
+}
+
+/// Whether any of `distances` is finite.
+#[inline(always)]
+fn has_any(distances: &[f64]) -> bool {
+    distances.iter().fold(false, |any, &it| any | (it < f64::INFINITY))
 }
