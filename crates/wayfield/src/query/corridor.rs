@@ -1,6 +1,6 @@
 //! Corridors: a field from the starts, plus a field to the goals.
 
-use std::ops::ControlFlow;
+use std::ops::Range;
 
 use super::options::{Options, setters};
 use crate::base::{Buffer, NoRoute, Result, Role, Shape, brief_debug, collect, thread_count};
@@ -59,13 +59,13 @@ impl CorridorQuery<'_> {
         {
             return Ok(Err(reason));
         }
-        let mut costs = self.field(grid, Orientation::Forward, &starts, 0.0)?;
+        let mut costs = self.field(grid, Orientation::Forward, &starts, 0.0..0.5)?;
         if goals.open.iter().all(|goal| costs[shape.index(goal.cell)].is_infinite()) {
             return Ok(Err(NoRoute::NotConnected { leg: 0 }));
         }
         let mut least = f64::INFINITY;
         for (cost, onward) in
-            costs.iter_mut().zip(&*self.field(grid, Orientation::Backward, &goals, 0.5)?)
+            costs.iter_mut().zip(&*self.field(grid, Orientation::Backward, &goals, 0.5..1.0)?)
         {
             *cost += onward;
             if *cost < least {
@@ -77,20 +77,17 @@ impl CorridorQuery<'_> {
         Ok(Ok(Corridor { shape, costs, least, snapped }))
     }
 
-    /// Solves one of the two fields, when the share `done` of the work is finished.
+    /// Solves one of the two fields, which is this `share` of the work.
     fn field(
         &self,
         grid: &Grid,
         orientation: Orientation,
         ends: &Endpoints,
-        done: f64,
+        share: Range<f64>,
     ) -> Result<Buffer<f64>> {
-        let monitor = |share: f64| match &self.options.monitor {
-            Some(monitor) => monitor.progress(done + share / 2.0),
-            None => ControlFlow::Continue(()),
-        };
+        let monitor = self.options.monitor_of(share);
         let (graph, threads) = (&grid.0.graph, thread_count(self.options.threads));
-        let search = FieldSearch::new(graph, orientation, &ends.open, threads, Some(&monitor));
+        let search = FieldSearch::new(graph, orientation, &ends.open, threads, monitor.as_deref());
         let mut field = Buffer::zeroed(graph.shape.cells())?;
         search.solve(Either::Real(&mut field))?;
         Ok(field)

@@ -42,12 +42,10 @@ impl Grid<'_> {
 
 impl MatrixQuery<'_> {
     setters!(turns);
-
-    /// Gives infinity for every cost above this, and searches no further.
-    pub fn limit(mut self, limit: f64) -> Self {
-        self.options.limit = Some(limit).filter(|&limit| limit != f64::INFINITY);
-        self
-    }
+    setters!(
+        /// Gives infinity for every cost above this, and searches no further.
+        limit
+    );
 
     /// Searches once from each place of the smaller side, until it has settled the other side.
     pub fn solve(self) -> Result<Matrix> {

@@ -1,5 +1,6 @@
 //! The options that queries have in common, and running route searches under them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::base::{Cell, Error, Monitor, Result, collect, for_each_parallel, push, thread_count};
@@ -82,6 +83,13 @@ macro_rules! setters {
             self
         }
     };
+    ($(#[$doc:meta])+ limit) => {
+        $(#[$doc])+
+        pub fn limit(mut self, limit: f64) -> Self {
+            self.options.limit = Some(limit).filter(|&limit| limit != f64::INFINITY);
+            self
+        }
+    };
     (turns) => {
         /// Adds this cost for each change of direction: one number, or a cost
         /// [for each angle](crate::TurnCost::by_angle). Taking a link is no turn. It does not go with
@@ -138,13 +146,11 @@ macro_rules! setters {
             self
         }
 
-        /// Gives no route that costs more than this, and searches no further. With `closest`, the
-        /// route ends as near to the goal as it can get within the limit.
-        pub fn limit(mut self, limit: f64) -> Self {
-            self.options.limit = Some(limit).filter(|&limit| limit != f64::INFINITY);
-            self
-        }
-
+        setters!(
+            /// Gives no route that costs more than this, and searches no further. With `closest`, the
+            /// route ends as near to the goal as it can get within the limit.
+            limit
+        );
         setters!(turns);
     };
 }
@@ -174,6 +180,12 @@ impl Options {
         let has_turns = self.turn_cost.is_some() || self.fewest_turns;
         let has_facing = self.facing.is_some() || self.arrive_facing.is_some();
         !(has_turns || has_facing || self.limit.is_some() || self.blocked_ends)
+    }
+
+    /// The monitor for a stage that makes this `share` of the progress.
+    pub fn monitor_of(&self, share: Range<f64>) -> Option<Arc<dyn Monitor>> {
+        let (whole, size) = (self.monitor.clone()?, share.end - share.start);
+        Some(Arc::new(move |done| whole.progress(share.start + done * size)))
     }
 
     pub fn snap(&self) -> Snap<'_> {

@@ -85,7 +85,7 @@ impl<'a> NetworkQuery<'a> {
                 cheapest_of_each(&pairs, (places.len(), is_two_way), keep)?.into_iter();
             routes.retain(|_| is_kept.next() == Some(true));
         }
-        Network::new(self.grid, places, routes, is_two_way)
+        Network::new(self.grid, places, routes)
     }
 
     fn check(&self, is_two_way: bool) -> Result<()> {

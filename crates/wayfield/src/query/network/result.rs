@@ -14,16 +14,10 @@ pub struct Network<'a> {
     pairs: Vec<(usize, usize)>,
     costs: Vec<f64>,
     groups: Vec<Vec<usize>>,
-    is_two_way: bool,
 }
 
 impl<'a> Network<'a> {
-    pub(super) fn new(
-        grid: Grid<'a>,
-        places: Vec<Endpoints>,
-        routes: Vec<Route>,
-        is_two_way: bool,
-    ) -> Result<Self> {
+    pub(super) fn new(grid: Grid<'a>, places: Vec<Endpoints>, routes: Vec<Route>) -> Result<Self> {
         let pairs = collect(routes.iter().map(|it| (it.start_index(), it.goal_index())))?;
         let mut sets = UnionFind::of(places.len())?;
         for &(from, to) in &pairs {
@@ -33,7 +27,7 @@ impl<'a> Network<'a> {
         (0..places.len()).try_for_each(|place| push(&mut groups[sets.root(place)], place))?;
         groups.retain(|group| !group.is_empty());
         let costs = collect(routes.iter().map(Route::cost))?;
-        Ok(Self { grid, places, routes, pairs, costs, groups, is_two_way })
+        Ok(Self { grid, places, routes, pairs, costs, groups })
     }
 
     /// The numbers of the two places of each link. Where steps are [two-way](Self::is_two_way),
@@ -60,7 +54,7 @@ impl<'a> Network<'a> {
 
     /// Whether the grid's rules make every step and link cost the same both ways.
     pub fn is_two_way(&self) -> bool {
-        self.is_two_way
+        self.grid.0.graph.is_two_way()
     }
 
     /// The numbers of the places with no open cell.
