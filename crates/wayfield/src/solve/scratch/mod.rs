@@ -6,7 +6,6 @@ mod bucket_queue;
 mod dense_nodes;
 mod field;
 mod node_pool;
-mod page_table;
 mod state_pool;
 mod step_run;
 

@@ -3,8 +3,7 @@
 //! So a query's set-up does not grow with the grid. Nodes are not cleared between queries either. A
 //! bit tells whether each is in use, and those bits stay in the CPU's cache when nodes do not.
 
-use super::page_table::PageTable;
-use crate::base::{Cell, Result, Shape, push};
+use crate::base::{Cell, PageTable, Result, Shape, push};
 use crate::graph::STEPS;
 
 /// The side of a page.
@@ -30,21 +29,21 @@ impl Node {
 #[derive(Default)]
 pub(crate) struct NodePool {
     /// A page's header has a word for each row, with a bit for each node in use.
-    table: PageTable<SIDE, [u16; SIDE]>,
+    table: PageTable<2, SIDE, [u16; SIDE]>,
     pages: Vec<[Node; NODES]>,
 }
 
 impl NodePool {
     /// Forgets every node, and makes ready for a grid of `shape`.
     pub fn reset(&mut self, shape: Shape) -> Result<()> {
-        self.table.reset(shape)
+        self.table.reset([shape.rows, shape.cols])
     }
 
     /// The node of `cell`, which is created if need be.
     #[inline(always)]
     pub fn at(&mut self, cell: Cell) -> Result<&mut Node> {
         let (row, col) = (cell.row % SIDE, cell.col % SIDE);
-        let page = match self.table.find(cell) {
+        let page = match self.table.find([cell.row, cell.col]) {
             Some(page) => page,
             None => self.add_page(cell)?,
         };
@@ -60,7 +59,7 @@ impl NodePool {
     /// The cost of a cell's node, which this does not create.
     #[inline(always)]
     pub fn cost(&self, cell: Cell) -> u64 {
-        self.table.find_with_header(cell).map_or(u64::MAX, |(page, used)| {
+        self.table.find_with_header([cell.row, cell.col]).map_or(u64::MAX, |(page, used)| {
             cost_in(used, &self.pages[page], cell.row % SIDE, cell.col % SIDE)
         })
     }
@@ -71,7 +70,8 @@ impl NodePool {
         let (row, col, mut costs) = (cell.row % SIDE, cell.col % SIDE, [0; 8]);
         let moved = usize::wrapping_add_signed;
         if (1..SIDE - 1).contains(&row) && (1..SIDE - 1).contains(&col) {
-            let (page, used) = self.table.find_with_header(cell).expect("the cell has a node");
+            let (page, used) =
+                self.table.find_with_header([cell.row, cell.col]).expect("the cell has a node");
             let nodes = &self.pages[page];
             for (cost, (down, across)) in costs.iter_mut().zip(STEPS) {
                 *cost = cost_in(used, nodes, moved(row, down), moved(col, across));
@@ -93,7 +93,7 @@ impl NodePool {
         if self.pages.len() == self.table.len() {
             push(&mut self.pages, [Node::NEW; NODES])?;
         }
-        self.table.add(cell)
+        self.table.add([cell.row, cell.col])
     }
 }
 

@@ -1,8 +1,7 @@
 //! What a search over cells and headings knows of its states, in pages that are handed out as it
 //! reaches them. The states of one cell lie together.
 
-use super::page_table::PageTable;
-use crate::base::{Cell, Result, Shape, reserve};
+use crate::base::{Cell, PageTable, Result, Shape, reserve};
 
 /// The side of a page.
 const SIDE: usize = 8;
@@ -17,7 +16,7 @@ pub(crate) struct StatePool {
     pub links: Vec<u32>,
     has_links: bool,
     per_cell: usize,
-    table: PageTable<SIDE>,
+    table: PageTable<2, SIDE>,
 }
 
 impl StatePool {
@@ -25,7 +24,7 @@ impl StatePool {
     pub fn reset(&mut self, shape: Shape, per_cell: usize, has_links: bool) -> Result<()> {
         self.costs.clear();
         (self.per_cell, self.has_links) = (per_cell, has_links);
-        self.table.reset(shape)
+        self.table.reset([shape.rows, shape.cols])
     }
 
     /// The index of the first state of `cell`, which is created if need be.
@@ -40,7 +39,7 @@ impl StatePool {
     /// The same, if the cell has states yet.
     #[inline(always)]
     pub fn find(&self, cell: Cell) -> Option<usize> {
-        Some(self.first_in(self.table.find(cell)?, cell))
+        Some(self.first_in(self.table.find([cell.row, cell.col])?, cell))
     }
 
     /// The costs of the states of `cell`, or none if the search has not come near it.
@@ -55,7 +54,7 @@ impl StatePool {
 
     #[inline(always)]
     fn first_in(&self, page: usize, cell: Cell) -> usize {
-        ((page * SIDE + cell.row % SIDE) * SIDE + cell.col % SIDE) * self.per_cell
+        self.table.index(page, [cell.row, cell.col]) * self.per_cell
     }
 
     #[inline(never)]
@@ -64,7 +63,7 @@ impl StatePool {
         grow(&mut self.costs, len, f64::INFINITY)?;
         grow(&mut self.codes, len, 0)?;
         grow(&mut self.links, if self.has_links { len } else { 0 }, 0)?;
-        let page = self.table.add(cell)?;
+        let page = self.table.add([cell.row, cell.col])?;
         Ok(self.first_in(page, cell))
     }
 }
