@@ -137,8 +137,8 @@ class FieldBase:
 
     def _current(self) -> _Solved:
         solved = self._unspent()
-        if not solved.native.is_up_to_date(self._grid._native):
-            raise ValueError("this field is out of date: its grid has changed, so call update()")
+        if why := solved.native.why_out_of_date(self._grid._native):
+            raise ValueError(why)
         return solved
 
     def update(self) -> int:
@@ -288,7 +288,7 @@ class FieldBase:
         self._current()
 
         def write(target: Target) -> bytes:
-            if not self._current().native.is_up_to_date(grid):
+            if self._current().native.why_out_of_date(grid):
                 raise ValueError("these polygons are out of date: their grid has changed")
             return self._write(grid, target, self._array(values))
 
@@ -344,7 +344,7 @@ class FieldBase:
         return _native.write_values(self._limited(grid), target, values, [marks])
 
     def _repr_png_(self) -> bytes | None:
-        if self._solved is None or not self._solved.native.is_up_to_date(self._grid._native):
+        if self._solved is None or self._solved.native.why_out_of_date(self._grid._native):
             return None
         return self._write(self._grid._native, (None, "png"), self.distance)
 

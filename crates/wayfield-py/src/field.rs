@@ -5,7 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use wayfield::chunks::{SharedArray, shared_direction, shared_nearest};
 use wayfield::{Cell, Distance, Point, Shape};
-use wayfield_request::{Request, cell_test, is_mostly_unreached, skipped_note};
+use wayfield_request::{Request, cell_test, is_mostly_unreached, skipped_note, why_out_of_date};
 
 use crate::cells::{self, Cells, Pair};
 use crate::errors;
@@ -119,8 +119,8 @@ impl Field {
         memory::view(&Bound::new(py, Labels(labels))?, self.shape(), |it| Ok((*it.0).as_ref()))
     }
 
-    fn is_up_to_date(&self, grid: &Grid) -> bool {
-        with_field!(self, field => field.is_up_to_date(grid.engine()))
+    fn why_out_of_date(&self, grid: &Grid) -> Option<&'static str> {
+        with_field!(self, field => why_out_of_date(field, grid.engine()))
     }
 
     fn update(&mut self, py: Python<'_>, grid: &Grid) -> PyResult<usize> {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use wayfield::support::push;
-use wayfield::{Blockage, Grid, NoRoute, Result, Role, Source, Ties};
+use wayfield::{Blockage, Distance, Field, Grid, NoRoute, Result, Role, Source, Ties};
 
 use crate::corners::Query;
 use crate::message;
@@ -31,18 +31,51 @@ pub fn why_no_route<P>(
         .into(),
         NoRoute::NotConnected { leg, .. } => {
             let from = leg.checked_sub(1).and_then(stop).unwrap_or(starts);
-            format!("{} are not connected", ends(from, stop(leg).unwrap_or(goals))).into()
+            not_connected(&ends(from, stop(leg).unwrap_or(goals)))
         }
-        NoRoute::BeyondLimit => {
-            let ends = ends(starts, goals);
-            message!("{ends} are not within ", [limit], " of each other")
-        }
+        NoRoute::BeyondLimit => beyond_limit(&ends(starts, goals)),
         NoRoute::ForbiddenTurn => {
             let ends = ends(starts, goals);
             message!("every route between {ends} turns by an angle that ", [turn_cost], " forbids")
         }
         _ => cause.to_string().into(),
     }
+}
+
+/// Why a volume gave no route within `limit`, and a hint if its `clearance` may be to blame. The
+/// start and the goal are each the user's name for it, and whether all its cells are blocked.
+pub fn why_no_volume_route(
+    [start, goal]: [(&str, bool); 2],
+    limit: f64,
+    clearance: f64,
+) -> (Message, Option<Message>) {
+    let blocked = |what, name| all_blocked(what, &[name], &<&str>::to_string, Blockage::Layer);
+    let ends = format!("{} and {}", start.0, goal.0);
+    let why = match (start, goal) {
+        ((name, true), _) => blocked("start", name).into(),
+        (_, (name, true)) => blocked("goal", name).into(),
+        _ if limit.is_finite() => beyond_limit(&ends),
+        _ => not_connected(&ends),
+    };
+    (why, (clearance > 0.0).then(|| message!([clearance], " blocks the cells near walls too")))
+}
+
+/// Why a front end must refuse to read more of `field` than its distances, if `grid` has been
+/// edited since it was solved or updated. Its steps and routes could lead into a new wall.
+pub fn why_out_of_date<D: Distance, B: AsRef<[D]>>(
+    field: &Field<D, B>,
+    grid: &Grid,
+) -> Option<&'static str> {
+    let why = "this field is out of date: its grid has changed, so call update()";
+    (!field.is_up_to_date(grid)).then_some(why)
+}
+
+fn not_connected(ends: &str) -> Message {
+    format!("{ends} are not connected").into()
+}
+
+fn beyond_limit(ends: &str) -> Message {
+    message!("{ends} are not within ", [limit], " of each other")
 }
 
 fn all_blocked<P>(what: &str, places: &[P], name: &dyn Fn(&P) -> String, by: Blockage) -> String {

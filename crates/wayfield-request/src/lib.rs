@@ -20,7 +20,7 @@ mod volume_rules;
 pub use cell::{cell_on, cell_test};
 pub use corners::{Query, is_mostly_unreached};
 pub use error::{Error, Result};
-pub use explain::why_no_route;
+pub use explain::{why_no_route, why_no_volume_route, why_out_of_date};
 pub use message::{Hint, Message, Wording, first_few, skipped_note};
 pub use network::network_summary;
 pub use request::{OptionKind, Request};

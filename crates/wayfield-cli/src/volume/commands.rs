@@ -6,6 +6,7 @@ use serde_json::json;
 use wayfield::VolumeSource;
 use wayfield::support::collect;
 use wayfield_io::{Error, Kind, Result, VolumeInfo, VolumePlace, VolumeProduct, rounded};
+use wayfield_request::{Message, Wording, why_no_volume_route};
 
 use super::job::{Job, limit};
 use crate::Outcome;
@@ -80,14 +81,10 @@ pub fn route(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     }
     let is_blocked = ends.each_ref().map(|places| places.iter().all(|place| job.is_blocked(place)));
     let [from, to] = [&args.from, &args.to].map(|places| places.join(" or "));
-    let why = match is_blocked {
-        [true, _] => format!("the start {from} is blocked"),
-        [_, true] => format!("the goal {to} is blocked"),
-        _ if limit.is_finite() => format!("none from {from} to {to} is within the limit"),
-        _ => format!("{from} and {to} are not connected"),
-    };
-    let has_clearance = job.map.volume().rules().clearance > 0.0;
-    terminal.no_route(&why, has_clearance.then_some("--clearance blocks the cells near walls too"));
+    let ends = [(&*from, is_blocked[0]), (&*to, is_blocked[1])];
+    let (why, help) = why_no_volume_route(ends, limit, job.map.volume().rules().clearance);
+    let worded = |message: Message| message.worded(Wording::default());
+    terminal.no_route(&worded(why), help.map(worded).as_deref());
     Ok(Outcome::NotFound)
 }
 

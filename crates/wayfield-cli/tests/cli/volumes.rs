@@ -50,7 +50,7 @@ fn a_missing_route_is_explained() {
     for (rest, why) in [
         ("3,0,0", "0,0,0 and 3,0,0 are not connected"),
         ("1,0,0", "the goal 1,0,0 is blocked"),
-        ("2,1,1 --limit 3", "within the limit"),
+        ("2,1,1 --limit 3", "0,0,0 and 2,1,1 are not within --limit of each other"),
         ("2,1,1 --clearance 1.5", "--clearance blocks"),
     ] {
         here.run(&format!("route a.3dmap --from 0,0,0 --to {rest}")).ends(1, &[why]);
