@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Linq;
 using static Wayfield.Library;
 using static Wayfield.Native;
 
@@ -8,9 +9,13 @@ namespace Wayfield
     /// <summary>The layers and rules of a <see cref="Grid"/> or a <see cref="Volume"/>, by their names in the manual.</summary>
     public sealed unsafe class Builder : Handle
     {
+        /// <summary>How many cells lie along each axis.</summary>
+        private readonly int[] shape;
+
         /// <summary>Starts a grid.</summary>
         public Builder(int rows, int cols) : base(null)
         {
+            shape = new[] { rows, cols };
             wayfield_builder* made;
             Check(wayfield_builder_for_grid(Size(rows), Size(cols), &made));
             SetHandle((IntPtr)made);
@@ -19,6 +24,7 @@ namespace Wayfield
         /// <summary>Starts a volume, whose arrays are like array[sizeI, sizeJ, sizeK].</summary>
         public Builder(int sizeI, int sizeJ, int sizeK) : base(null)
         {
+            shape = new[] { sizeI, sizeJ, sizeK };
             wayfield_builder* made;
             Check(wayfield_builder_for_volume(Size(sizeI), Size(sizeJ), Size(sizeK), &made));
             SetHandle((IntPtr)made);
@@ -38,6 +44,29 @@ namespace Wayfield
 
         /// <inheritdoc cref="Layer{T}(string, ReadOnlySpan{T})"/>
         public Builder Layer<T>(string name, T[] values) where T : unmanaged => Layer(name, new ReadOnlySpan<T>(values));
+
+        /// <summary>Sets a grid's layer to a copy of values[row, col].</summary>
+        public Builder Layer<T>(string name, T[,] values) where T : unmanaged
+        {
+            CheckShape(name, values);
+            fixed (T* first = values) return Layer(name, new ReadOnlySpan<T>(first, values.Length));
+        }
+
+        /// <summary>Sets a volume's layer to a copy of values[i, j, k].</summary>
+        public Builder Layer<T>(string name, T[,,] values) where T : unmanaged
+        {
+            CheckShape(name, values);
+            fixed (T* first = values) return Layer(name, new ReadOnlySpan<T>(first, values.Length));
+        }
+
+        /// <summary>An array that is indexed [x, y] has as many values, but in another order.</summary>
+        private void CheckShape(string name, Array values)
+        {
+            if (values is null) throw new ArgumentNullException(nameof(values));
+            int[] given = Enumerable.Range(0, values.Rank).Select(values.GetLength).ToArray();
+            if (given.SequenceEqual(shape)) return;
+            throw new WayfieldException($"{name} is {string.Join(" × ", given)}, but the map is {string.Join(" × ", shape)}");
+        }
 
         /// <summary>Sets the layer of a step or of a current to one value for all cells. Infinity forbids a step.</summary>
         public Builder UniformLayer(string name, double value)

@@ -11,14 +11,20 @@ namespace Wayfield
     {
         private readonly T[] distances;
         private GCHandle pin;
+        private bool isSolved;
 
         private protected FieldHandle(int cells, void* pointer) : base(pointer) =>
             pin = GCHandle.Alloc(distances = new T[cells], GCHandleType.Pinned);
 
-        /// <summary>The distance of each cell, row after row. One that is not reached has infinity, or uint.MaxValue.</summary>
-        public ReadOnlySpan<T> Distances => distances;
+        /// <summary>
+        /// The distance of each cell, row after row. One that is not reached has infinity, or uint.MaxValue.
+        /// It is empty until the field is solved, and after solving it has failed.
+        /// </summary>
+        public ReadOnlySpan<T> Distances => isSolved ? distances : default;
 
         internal Span<T> Memory => distances;
+
+        internal void NoteSolving(wayfield_status status) => isSolved = status == wayfield_status.WAYFIELD_OK;
 
         private protected void Unpin()
         {
@@ -38,7 +44,10 @@ namespace Wayfield
             Unpin();
         }
 
-        /// <summary>Brings it up to date with its grid's edits, and returns how many distances changed. Until then, it follows the old map.</summary>
+        /// <summary>
+        /// Brings it up to date with its grid's edits, and returns how many distances changed. Until then it keeps
+        /// its old distances, and all else throws <see cref="InvalidOperationException"/>.
+        /// </summary>
         public int Update()
         {
             using var self = new Lease<wayfield_field>(this);

@@ -50,6 +50,15 @@ namespace Wayfield
         /// <summary>Changes "passable" (1 or 0), "cost" or "height" at one cell.</summary>
         public void Set(string layer, Cell cell, double value) => Set(layer, stackalloc[] { cell }, stackalloc[] { value });
 
+        /// <summary>Opens or blocks one cell, in the layer "passable".</summary>
+        public void Set(string layer, Cell cell, bool value) => Set(layer, cell, value ? 1 : 0);
+
+        /// <summary>Opens or blocks some cells, in the layer "passable".</summary>
+        public void Set(string layer, ReadOnlySpan<Cell> cells, bool value) => Set(layer, cells, value ? 1 : 0);
+
+        /// <summary>Changes a layer to one value at some cells.</summary>
+        public void Set(string layer, ReadOnlySpan<Cell> cells, double value) => Set(layer, cells, stackalloc[] { value });
+
         /// <summary>Changes a layer at some cells, with one value for all, or one for each.</summary>
         public void Set(string layer, ReadOnlySpan<Cell> cells, ReadOnlySpan<double> values)
         {
@@ -76,26 +85,37 @@ namespace Wayfield
         public void FieldTo<T>(ReadOnlySpan<Cell> sources, Field<T> field, Options? options = null) where T : unmanaged =>
             Solve(true, sources, field.Memory, field, options);
 
-        /// <summary>Writes only the distances of <see cref="FieldFrom"/>.</summary>
+        /// <summary>Solves the field of the cost of travelling from one cell to each.</summary>
+        public void FieldFrom<T>(Cell source, Field<T> field, Options? options = null) where T : unmanaged =>
+            FieldFrom(stackalloc[] { source }, field, options);
+
+        /// <summary>Solves the field of the cost of travelling from each cell to one.</summary>
+        public void FieldTo<T>(Cell source, Field<T> field, Options? options = null) where T : unmanaged =>
+            FieldTo(stackalloc[] { source }, field, options);
+
+        /// <summary>Writes only the distances of <c>FieldFrom</c>.</summary>
         public void DistancesFrom<T>(ReadOnlySpan<Cell> sources, Span<T> distances, Options? options = null) where T : unmanaged =>
             Solve(false, sources, distances, null, options);
 
-        /// <summary>Writes only the distances of <see cref="FieldTo"/>.</summary>
+        /// <summary>Writes only the distances of <c>FieldTo</c>.</summary>
         public void DistancesTo<T>(ReadOnlySpan<Cell> sources, Span<T> distances, Options? options = null) where T : unmanaged =>
             Solve(true, sources, distances, null, options);
 
-        private void Solve<T>(bool to, ReadOnlySpan<Cell> sources, Span<T> distances, Handle? field, Options? options)
+        private void Solve<T>(bool to, ReadOnlySpan<Cell> sources, Span<T> distances, FieldHandle<T>? field, Options? options)
             where T : unmanaged
         {
             using var self = new Lease<wayfield_grid>(this);
             using var given = new Lease<wayfield_options>(options);
             using var result = new Lease<wayfield_field>(field);
             var (sourceCount, type, count) = ((nuint)sources.Length, TypeOf<T>(), (nuint)distances.Length);
+            wayfield_status status;
             fixed (Cell* first = sources)
             fixed (T* values = distances)
-                Check(to
+                status = to
                     ? wayfield_grid_field_to(self, (wayfield_cell*)first, sourceCount, given, values, type, count, result)
-                    : wayfield_grid_field_from(self, (wayfield_cell*)first, sourceCount, given, values, type, count, result));
+                    : wayfield_grid_field_from(self, (wayfield_cell*)first, sourceCount, given, values, type, count, result);
+            field?.NoteSolving(status);
+            Check(status);
         }
 
         /// <summary>Writes the cost from each start to each goal, with a row for each start, and infinity where there is no route.</summary>

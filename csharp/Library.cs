@@ -19,7 +19,7 @@ namespace Wayfield
         /// <summary>Its version, such as "0.1.0".</summary>
         public static string Version => Marshal.PtrToStringUTF8((IntPtr)Native.wayfield_version());
 
-        /// <summary>Why this thread's last query found no route or no plan. Read it right after the query.</summary>
+        /// <summary>Why this thread's last query found no route or no plan, or why the one that it last read is empty.</summary>
         public static string LastError => Marshal.PtrToStringUTF8((IntPtr)Native.wayfield_last_error());
 
         /// <summary>The bytes of stack that hold a name or a value. A longer one goes on the heap.</summary>
@@ -33,6 +33,7 @@ namespace Wayfield
                 WAYFIELD_OUT_OF_MEMORY => new OutOfMemoryException(LastError),
                 WAYFIELD_TIMED_OUT => new TimeoutException(LastError),
                 WAYFIELD_CANCELLED => new OperationCanceledException(LastError),
+                WAYFIELD_OUT_OF_DATE => new InvalidOperationException(LastError),
                 _ => (Exception)new WayfieldException(LastError),
             };
         }

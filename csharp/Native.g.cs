@@ -176,8 +176,10 @@ namespace Wayfield
 
         /// <summary>
         ///  Brings the distances up to date with the grid's edits, in place. `changed` gets the number that
-        ///  changed, and may be NULL. Until then, the field's steps and routes are those of the old map, and
-        ///  may lead into a new wall.
+        ///  changed, and may be NULL. With no edit, it does nothing.
+        ///
+        ///  From an edit until this succeeds, the distances stay as they were, and each call that reads the
+        ///  field gives WAYFIELD_OUT_OF_DATE. It fails if a source is now blocked, unless "snap" moves that.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_field_update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_field_update(wayfield_field* field, nuint* changed);
@@ -242,7 +244,8 @@ namespace Wayfield
 
         /// <summary>
         ///  Changes "passable" (1 or 0), "cost" or "height" at some cells. Give one value for all, or one for
-        ///  each. Crowds follow by themselves, and fields by wayfield_field_update.
+        ///  each. Crowds follow by themselves, and fields are out of date until wayfield_field_update.
+        ///  Routes and plans keep the cells that they had.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_grid_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_grid_set(wayfield_grid* grid, byte* layer, wayfield_cell* cells, nuint cell_count, double* values, nuint value_count);
@@ -437,8 +440,8 @@ namespace Wayfield
         internal static extern wayfield_status wayfield_route_points(wayfield_route* route, wayfield_point* @out, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Lists few points to travel straight between. `grid` is the one that the route was found on, and
-        ///  must not have been changed since.
+        ///  Lists few points to travel straight between. `grid` is the one that the route was found on. If
+        ///  that has been edited since, this gives WAYFIELD_OUT_OF_DATE.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "wayfield_route_waypoints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern wayfield_status wayfield_route_waypoints(wayfield_route* route, wayfield_grid* grid, wayfield_point* @out, nuint capacity, nuint* count);
@@ -787,6 +790,10 @@ namespace Wayfield
         ///  A bug in wayfield. A handle that the call was changing can only be freed.
         /// </summary>
         WAYFIELD_INTERNAL = 7,
+        /// <summary>
+        ///  The grid has been edited since. Update the field, or find the route again.
+        /// </summary>
+        WAYFIELD_OUT_OF_DATE = 8,
     }
 
 

@@ -17,6 +17,9 @@ namespace Wayfield
         /// <summary>The cell (row, col).</summary>
         public static implicit operator Cell((int Row, int Col) cell) => new(cell.Row, cell.Col);
 
+        /// <summary>Takes it apart, as in <c>var (row, col) = cell</c>.</summary>
+        public void Deconstruct(out int row, out int col) => (row, col) = (Row, Col);
+
         /// <summary>Whether they are the same cell.</summary>
         public static bool operator ==(Cell a, Cell b) => a.Equals(b);
 
@@ -47,6 +50,12 @@ namespace Wayfield
         /// <summary>The point at a row and a column.</summary>
         public Point(double row, double col) => (Row, Col) = (row, col);
 
+        /// <summary>The point (row, col).</summary>
+        public static implicit operator Point((double Row, double Col) point) => new(point.Row, point.Col);
+
+        /// <summary>Takes it apart, as in <c>var (row, col) = point</c>.</summary>
+        public void Deconstruct(out double row, out double col) => (row, col) = (Row, Col);
+
         /// <summary>The centre of a cell.</summary>
         public static implicit operator Point(Cell cell) => new(cell.Row, cell.Col);
 
@@ -70,7 +79,7 @@ namespace Wayfield
     }
 
     /// <summary>One cell of a volume: that of array[I, J, K].</summary>
-    public readonly struct Voxel
+    public readonly struct Voxel : IEquatable<Voxel>
     {
         /// <summary>Its index along each axis.</summary>
         public readonly int I, J, K;
@@ -80,6 +89,24 @@ namespace Wayfield
 
         /// <summary>The cell (i, j, k).</summary>
         public static implicit operator Voxel((int I, int J, int K) cell) => new(cell.I, cell.J, cell.K);
+
+        /// <summary>Takes it apart, as in <c>var (i, j, k) = cell</c>.</summary>
+        public void Deconstruct(out int i, out int j, out int k) => (i, j, k) = (I, J, K);
+
+        /// <summary>Whether they are the same cell.</summary>
+        public static bool operator ==(Voxel a, Voxel b) => a.Equals(b);
+
+        /// <summary>Whether they are different cells.</summary>
+        public static bool operator !=(Voxel a, Voxel b) => !a.Equals(b);
+
+        /// <inheritdoc/>
+        public bool Equals(Voxel other) => I == other.I && J == other.J && K == other.K;
+
+        /// <inheritdoc/>
+        public override bool Equals(object? other) => other is Voxel cell && Equals(cell);
+
+        /// <inheritdoc/>
+        public override int GetHashCode() => HashCode.Combine(I, J, K);
 
         /// <inheritdoc/>
         public override string ToString() => $"({I}, {J}, {K})";

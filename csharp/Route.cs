@@ -94,7 +94,7 @@ namespace Wayfield
         public Span<Point> Points(Span<Point> buffer = default) => List(buffer, static (self, _, values, capacity, count) =>
             wayfield_route_points((wayfield_route*)self, (wayfield_point*)values, capacity, count));
 
-        /// <summary>Few points to travel straight between. The grid must be as it was when the route was found.</summary>
+        /// <summary>Few points to travel straight between. After an edit of the grid, it throws <see cref="InvalidOperationException"/>.</summary>
         public Span<Point> Waypoints(Grid grid, Span<Point> buffer = default)
         {
             using var map = new Lease<wayfield_grid>(grid);

@@ -41,18 +41,21 @@ namespace Wayfield
         public void DistancesTo<T>(ReadOnlySpan<Voxel> sources, Span<T> distances, Options? options = null) where T : unmanaged =>
             Solve(true, sources, distances, null, options);
 
-        private void Solve<T>(bool to, ReadOnlySpan<Voxel> sources, Span<T> distances, Handle? field, Options? options)
+        private void Solve<T>(bool to, ReadOnlySpan<Voxel> sources, Span<T> distances, FieldHandle<T>? field, Options? options)
             where T : unmanaged
         {
             using var self = new Lease<wayfield_volume>(this);
             using var given = new Lease<wayfield_options>(options);
             using var result = new Lease<wayfield_volume_field>(field);
             var (sourceCount, type, count) = ((nuint)sources.Length, TypeOf<T>(), (nuint)distances.Length);
+            wayfield_status status;
             fixed (Voxel* first = sources)
             fixed (T* values = distances)
-                Check(to
+                status = to
                     ? wayfield_volume_field_to(self, (wayfield_voxel*)first, sourceCount, given, values, type, count, result)
-                    : wayfield_volume_field_from(self, (wayfield_voxel*)first, sourceCount, given, values, type, count, result));
+                    : wayfield_volume_field_from(self, (wayfield_voxel*)first, sourceCount, given, values, type, count, result);
+            field?.NoteSolving(status);
+            Check(status);
         }
 
         /// <summary>Writes the cost from each start to each goal, with a row for each start, and infinity where there is no route.</summary>

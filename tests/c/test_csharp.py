@@ -83,3 +83,7 @@ def test_the_calls_of_a_frame_allocate_nothing(tools, program):
 
 def test_faults_are_exceptions_and_handles_are_safe(tools, program):
     assert tools.run(*program, "faults", env=QUIET) == "ok\n"
+
+
+def test_a_unit_never_steps_into_a_new_wall(tools, program):
+    assert tools.run(*program, "game", env=QUIET) == "ok\n"

@@ -6,6 +6,7 @@
  *   A call gives a status, and wayfield_last_error then says why. A NULL pointer, a wrong size or
  *   a bad name is such an error. A call that fails leaves a builder, options, a grid or a crowd as
  *   it was. It leaves a handle that it was to fill empty, and an output array undefined.
+ *   Reading a route or a plan that was not found gives WAYFIELD_NO_ROUTE and the reason again.
  *
  * Pointers
  *   A pointer must lead to as many values as its count says, and may be NULL if that is 0. Text is
@@ -23,6 +24,7 @@
  * Threads
  *   Threads may share every handle, in any calls but its _free. Calls that only read a handle run
  *   at once, and one that changes it takes its turn. An edit of a grid does not wait for searches.
+ *   Another thread's edit may put a field out of date just after its update: then update it again.
  *   Your own arrays have no lock: do not read distances while a call solves or updates them.
  *   A large search uses all cores unless the option "threads" says otherwise. Its threads end
  *   with it.

@@ -139,8 +139,11 @@ fn fields(script: &mut Script, case: &FieldCase, grid: &mut Grid, threads: usize
     script.query("set", "cost", &[&given[..], &[cost]].concat(), edited.map(|()| Vec::new()));
     let updated = field.update(grid).map(|count| [&[count as f64], field.distances()].concat());
     script.query("update", "-", &[], updated);
-    let stepped = field.step_all(&mut cells, |_| false);
-    script.query("step", "-", &given, stepped.map(|()| flat(&cells)));
+    // After an update that failed, Rust would follow the old map, which C refuses.
+    if field.is_up_to_date(grid) {
+        let stepped = field.step_all(&mut cells, |_| false);
+        script.query("step", "-", &given, stepped.map(|()| flat(&cells)));
+    }
 }
 
 /// Routes under random options, a matrix, a plan and a crowd.

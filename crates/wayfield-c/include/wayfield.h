@@ -6,6 +6,7 @@
  *   A call gives a status, and wayfield_last_error then says why. A NULL pointer, a wrong size or
  *   a bad name is such an error. A call that fails leaves a builder, options, a grid or a crowd as
  *   it was. It leaves a handle that it was to fill empty, and an output array undefined.
+ *   Reading a route or a plan that was not found gives WAYFIELD_NO_ROUTE and the reason again.
  *
  * Pointers
  *   A pointer must lead to as many values as its count says, and may be NULL if that is 0. Text is
@@ -23,6 +24,7 @@
  * Threads
  *   Threads may share every handle, in any calls but its _free. Calls that only read a handle run
  *   at once, and one that changes it takes its turn. An edit of a grid does not wait for searches.
+ *   Another thread's edit may put a field out of date just after its update: then update it again.
  *   Your own arrays have no lock: do not read distances while a call solves or updates them.
  *   A large search uses all cores unless the option "threads" says otherwise. Its threads end
  *   with it.
@@ -71,6 +73,8 @@ enum wayfield_status
   WAYFIELD_CANCELLED = 6,
   // A bug in wayfield. A handle that the call was changing can only be freed.
   WAYFIELD_INTERNAL = 7,
+  // The grid has been edited since. Update the field, or find the route again.
+  WAYFIELD_OUT_OF_DATE = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -315,7 +319,8 @@ wayfield_status wayfield_grid_line_of_sight(const wayfield_grid *grid,
                                             bool *out);
 
 // Changes "passable" (1 or 0), "cost" or "height" at some cells. Give one value for all, or one for
-// each. Crowds follow by themselves, and fields by wayfield_field_update.
+// each. Crowds follow by themselves, and fields are out of date until wayfield_field_update.
+// Routes and plans keep the cells that they had.
 wayfield_status wayfield_grid_set(wayfield_grid *grid,
                                   const char *layer,
                                   const wayfield_cell *cells,
@@ -367,8 +372,10 @@ wayfield_status wayfield_grid_field_to(const wayfield_grid *grid,
                                        wayfield_field *field);
 
 // Brings the distances up to date with the grid's edits, in place. `changed` gets the number that
-// changed, and may be NULL. Until then, the field's steps and routes are those of the old map, and
-// may lead into a new wall.
+// changed, and may be NULL. With no edit, it does nothing.
+//
+// From an edit until this succeeds, the distances stay as they were, and each call that reads the
+// field gives WAYFIELD_OUT_OF_DATE. It fails if a source is now blocked, unless "snap" moves that.
 wayfield_status wayfield_field_update(wayfield_field *field, size_t *changed);
 
 // For each cell, the step toward its source: 0 is east, and 1 to 7 go clockwise, with row 0 to the
@@ -468,8 +475,8 @@ wayfield_status wayfield_route_points(const wayfield_route *route,
                                       size_t capacity,
                                       size_t *count);
 
-// Lists few points to travel straight between. `grid` is the one that the route was found on, and
-// must not have been changed since.
+// Lists few points to travel straight between. `grid` is the one that the route was found on. If
+// that has been edited since, this gives WAYFIELD_OUT_OF_DATE.
 wayfield_status wayfield_route_waypoints(const wayfield_route *route,
                                          const wayfield_grid *grid,
                                          wayfield_point *out,

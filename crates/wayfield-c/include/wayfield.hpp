@@ -20,6 +20,12 @@
 
 #include "wayfield.h"
 
+// These lie beside the structs, outside the namespace, so that std::find and the like see them.
+constexpr bool operator==(wayfield_cell a, wayfield_cell b) noexcept { return a.row == b.row && a.col == b.col; }
+constexpr bool operator!=(wayfield_cell a, wayfield_cell b) noexcept { return !(a == b); }
+constexpr bool operator==(wayfield_voxel a, wayfield_voxel b) noexcept { return a.i == b.i && a.j == b.j && a.k == b.k; }
+constexpr bool operator!=(wayfield_voxel a, wayfield_voxel b) noexcept { return !(a == b); }
+
 namespace wayfield {
 
 using Cell = wayfield_cell;
@@ -39,7 +45,7 @@ private:
     wayfield_status status_;
 };
 
-// An argument that is an array: a vector, an array, a span, a list in braces, or {pointer, count}.
+// An argument that is an array: a vector, an array, a span, a list in braces, {pointer, count}, or one value.
 template <class T>
 class View {
 public:
@@ -51,6 +57,8 @@ public:
     template <class C, class = std::enable_if_t<
                            std::is_convertible_v<decltype(std::data(std::declval<const C &>())), const T *>>>
     View(const C &values) : View(std::data(values), std::size(values)) {}
+    template <class U, std::enable_if_t<std::is_same_v<U, T>, int> = 0>
+    View(const U &value) : View(&value, 1) {}
 
     const T *data() const noexcept { return data_; }
     std::size_t size() const noexcept { return size_; }
@@ -174,6 +182,11 @@ public:
     Builder &layer(const char *name, const Container &values) {
         return layer(name, std::data(values), std::size(values));
     }
+    // A vector of bool has no array to read.
+    Builder &layer(const char *name, const std::vector<bool> &values) {
+        const std::vector<unsigned char> bytes(values.begin(), values.end());
+        return done(wayfield_builder_layer(get(), name, bytes.data(), WAYFIELD_BOOL, bytes.size()));
+    }
     // The values must stay, unchanged, for as long as anything that is made from this builder.
     template <class T>
     Builder &borrow_layer(const char *name, const T *values, std::size_t count) {
@@ -268,6 +281,7 @@ public:
     // A temporary gives a copy, since it would end before a loop over its distances.
     std::vector<T> distances() const && { return distances_; }
 
+    // After an edit of the grid, all but distances() throws until this is called.
     std::size_t update() {
         std::size_t changed = 0;
         detail::check(wayfield_field_update(get(), &changed));

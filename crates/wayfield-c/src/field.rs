@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use wayfield::{Cell, Field, Source};
-use wayfield_request::{Query, Request, cell_test};
+use wayfield_request::{Query, Request, cell_test, why_out_of_date};
 
 use crate::grid::wayfield_grid;
 use crate::options::{Call, Options, wayfield_options};
@@ -12,6 +12,7 @@ use crate::pointers::{Lent, copy_all, free, handle, new_handle, optional_handle}
 use crate::pointers::{output, output_array, write_all, write_if_wanted};
 use crate::samples::wayfield_type;
 use crate::shared::Shared;
+use crate::status::wayfield_status::WAYFIELD_OUT_OF_DATE;
 use crate::status::{Failure, Result, guard, invalid, wayfield_status};
 
 /// The direction of a cell whose way begins with a link.
@@ -54,11 +55,17 @@ pub(crate) fn unsolved() -> Failure {
     invalid("the field has not been solved")
 }
 
+/// Every call that reads a field comes through here, so none can follow an old map.
 pub(crate) unsafe fn read<T>(
     field: *const wayfield_field,
     read: impl FnOnce(&Solved) -> Result<T>,
 ) -> Result<T> {
-    read(&handle(field, "field")?.0.read()?.as_ref().ok_or_else(unsolved)?.0)
+    let held = handle(field, "field")?.0.read()?;
+    let (solved, grid) = held.as_ref().ok_or_else(unsolved)?;
+    match grid.look(|grid| with_field!(solved, field => why_out_of_date(field, grid)))? {
+        Some(why) => Err(Failure::new(WAYFIELD_OUT_OF_DATE, why)),
+        None => read(solved),
+    }
 }
 
 /// An empty field, for queries to fill. Free it with wayfield_field_free.
@@ -143,8 +150,10 @@ pub unsafe extern "C" fn wayfield_grid_field_to(
 }
 
 /// Brings the distances up to date with the grid's edits, in place. `changed` gets the number that
-/// changed, and may be NULL. Until then, the field's steps and routes are those of the old map, and
-/// may lead into a new wall.
+/// changed, and may be NULL. With no edit, it does nothing.
+///
+/// From an edit until this succeeds, the distances stay as they were, and each call that reads the
+/// field gives WAYFIELD_OUT_OF_DATE. It fails if a source is now blocked, unless "snap" moves that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_field_update(
     field: *mut wayfield_field,

@@ -20,7 +20,12 @@ pub struct wayfield_grid(Arc<Shared<Grid<'static>>>);
 impl wayfield_grid {
     /// The map as it is now. A search holds this and not the lock, so no edit waits for one.
     pub(crate) fn snapshot(&self) -> Result<Grid<'static>> {
-        Ok(self.0.read()?.clone())
+        self.look(Grid::clone)
+    }
+
+    /// Reads the map under its lock, which suits only what takes no time.
+    pub(crate) fn look<T>(&self, look: impl FnOnce(&Grid<'static>) -> T) -> Result<T> {
+        Ok(look(&*self.0.read()?))
     }
 }
 
@@ -102,7 +107,8 @@ pub unsafe extern "C" fn wayfield_grid_line_of_sight(
 }
 
 /// Changes "passable" (1 or 0), "cost" or "height" at some cells. Give one value for all, or one for
-/// each. Crowds follow by themselves, and fields by wayfield_field_update.
+/// each. Crowds follow by themselves, and fields are out of date until wayfield_field_update.
+/// Routes and plans keep the cells that they had.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_grid_set(
     grid: *mut wayfield_grid,

@@ -6,12 +6,12 @@ use crate::grid::{snapshot, wayfield_grid};
 use crate::options::{Call, Options, wayfield_options};
 use crate::places::{cells_on, wayfield_cell};
 use crate::pointers::{free, handle, new_handle, output, write_list};
-use crate::shared::Shared;
+use crate::shared::Answer;
 use crate::status::{Result, guard, no_route, wayfield_status};
 
 /// Holds a path for each unit, on which none collide. Reading an empty one gives WAYFIELD_NO_ROUTE.
 #[derive(Default)]
-pub struct wayfield_plan(Shared<Option<Plan>>);
+pub struct wayfield_plan(Answer<Plan>);
 
 /// The figures of a plan.
 #[repr(C)]
@@ -27,8 +27,7 @@ pub struct wayfield_plan_summary {
 }
 
 unsafe fn read(plan: *const wayfield_plan, read: impl FnOnce(&Plan) -> Result) -> wayfield_status {
-    let empty = || no_route("no plan has been found");
-    guard(|| read(handle(plan, "plan")?.0.read()?.as_ref().ok_or_else(empty)?))
+    guard(|| handle(plan, "plan")?.0.read("plan", read))
 }
 
 /// An empty plan, for queries to fill. Free it with wayfield_plan_free.
@@ -63,7 +62,7 @@ pub unsafe extern "C" fn wayfield_grid_plan(
             grid.plan(starts, cells_on::<Cell>((goals, goal_count), "goals", grid.shape())?);
         let query = query.improve(improve).timeout(timeout).seed(seed).threads(request.threads);
         let query = request.monitor.into_iter().fold(query, |query, it| query.monitor(it));
-        query.solve()?.ok_or_else(|| no_route("the units block each other"))
+        query.solve()?.ok_or_else(|| no_route(|| "the units block each other".into()))
     };
     guard(|| handle(plan, "plan")?.0.refill(find))
 }

@@ -1,24 +1,26 @@
 //! Routes on grids: finding them, and reading them.
 
+use std::borrow::Borrow;
 use std::ffi::{CString, c_char};
+use std::ops::Range;
 use std::ptr;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use wayfield::support::collect;
 use wayfield::{Compass, NoRoute, Route, Source};
-use wayfield_request::{Query, why_no_route};
+use wayfield_request::{Query, Request, why_no_route};
 
 use crate::field::{self, wayfield_field, with_field};
 use crate::grid::{request, snapshot, wayfield_grid};
 use crate::options::wayfield_options;
 use crate::places::{converted, wayfield_cell, wayfield_point};
 use crate::pointers::{array, free, handle, new_handle, optional_handle, output, write_list};
-use crate::shared::Shared;
+use crate::shared::Answer;
 use crate::status::{Failure, Result, guard, invalid, no_route, wayfield_status, worded};
 
 /// Holds one route. Reading an empty one gives WAYFIELD_NO_ROUTE.
 #[derive(Default)]
-pub struct wayfield_route(Shared<Option<Route>>);
+pub struct wayfield_route(Answer<Route>);
 
 /// The figures of a route.
 #[repr(C)]
@@ -38,15 +40,11 @@ pub struct wayfield_route_summary {
     pub arrived: u8,
 }
 
-pub(crate) fn empty() -> Failure {
-    no_route("no route has been found")
-}
-
 unsafe fn read(
     route: *const wayfield_route,
     read: impl FnOnce(&Route) -> Result,
 ) -> wayfield_status {
-    guard(|| read(handle(route, "route")?.0.read()?.as_ref().ok_or_else(empty)?))
+    guard(|| handle(route, "route")?.0.read("route", read))
 }
 
 /// An empty route, for queries to fill. Free it with wayfield_route_free.
@@ -87,26 +85,46 @@ pub unsafe extern "C" fn wayfield_grid_best_route(
     let find = || {
         let (grid, ends) = (snapshot(grid)?, [(starts, start_count), (goals, goal_count)]);
         let request = request(&grid, ends, options, Query::Route)?;
-        let via = collect(request.via.iter().filter_map(Source::first_cell).map(Into::into))?;
+        let via = stops(&request)?;
         match request.route(&grid).solve()? {
             Ok(route) => Ok(route),
             Err(cause) => {
-                let starts = array(starts, start_count, "starts")?;
-                Err(explained(cause, [starts, &via, array(goals, goal_count, "goals")?])?)
+                let (places, parts) = joined(ends, &via)?;
+                Err(explained(cause, places, parts))
             }
         }
     };
     guard(|| handle(route, "route")?.0.refill(find))
 }
 
-fn explained(cause: NoRoute, [starts, via, goals]: [&[wayfield_cell]; 3]) -> Result<Failure> {
+fn stops(request: &Request) -> Result<Vec<wayfield_cell>> {
+    Ok(collect(request.via.iter().filter_map(Source::first_cell).map(Into::into))?)
+}
+
+/// Where the starts, the stops and the goals lie in one list of places.
+type Parts = [Range<usize>; 3];
+
+/// A copy of a query's places, which outlives the call.
+unsafe fn joined(
+    [starts, goals]: [(*const wayfield_cell, usize); 2],
+    via: &[wayfield_cell],
+) -> Result<(Vec<wayfield_cell>, Parts)> {
+    let (starts, goals) = (array(starts.0, starts.1, "starts")?, array(goals.0, goals.1, "goals")?);
     let places = collect(starts.iter().chain(via).chain(goals).copied())?;
     let (first_stop, first_goal) = (starts.len(), starts.len() + via.len());
-    Ok(Failure::deferred(wayfield_status::WAYFIELD_NO_ROUTE, move || {
-        let parts = [&places[..first_stop], &places[first_stop..first_goal], &places[first_goal..]];
+    let parts = [0..first_stop, first_stop..first_goal, first_goal..places.len()];
+    Ok((places, parts))
+}
+
+fn explained(
+    cause: NoRoute,
+    places: impl Borrow<Vec<wayfield_cell>> + Send + Sync + 'static,
+    parts: Parts,
+) -> Failure {
+    no_route(move || {
         let name = |cell: &wayfield_cell| format!("({}, {})", cell.row, cell.col);
-        worded(&why_no_route(&cause, parts, &name))
-    }))
+        worded(&why_no_route(&cause, parts.clone().map(|part| &places.borrow()[part]), &name))
+    })
 }
 
 /// Fills one of `routes` for each start, on all threads. One that has no route is left empty.
@@ -125,7 +143,7 @@ pub unsafe extern "C" fn wayfield_grid_routes(
     guard(|| {
         for &route in array(routes, count, "routes")? {
             if let Some(route) = optional_handle(route, "one of routes")? {
-                *route.0.write()? = None;
+                route.0.set(None)?;
             }
         }
         let routes = converted((routes, count), "routes", |it| handle(it, "one of routes"))?;
@@ -138,9 +156,15 @@ pub unsafe extern "C" fn wayfield_grid_routes(
             let given = format!("there are {start_count} starts but {goal_count} goals");
             return Err(invalid(format!("{given}; give one, or one for each, or set \"each\"")));
         }
-        let query = request.routes(&grid)?;
-        for (held, routed) in routes.into_iter().zip(query.solve()?) {
-            *held.0.write()? = routed.ok();
+        let (places, [_, via, goals]) = joined(ends, &stops(&request)?)?;
+        let (places, shares_goals) = (Arc::new(places), request.each || goal_count == 1);
+        let answers = request.routes(&grid)?.solve()?;
+        for (at, (held, answer)) in routes.into_iter().zip(answers).enumerate() {
+            let own = goals.start + at;
+            let goals = if shares_goals { goals.clone() } else { own..own + 1 };
+            let explain =
+                |cause| explained(cause, places.clone(), [at..at + 1, via.clone(), goals]);
+            held.0.set(Some(answer.map_err(explain)))?;
         }
         Ok(())
     })
@@ -157,7 +181,7 @@ pub unsafe extern "C" fn wayfield_field_route(
     let find = |solved: &field::Solved| {
         with_field!(solved, field => {
             let cell = cell.on(field.shape())?;
-            let unreached = || no_route(format!("the field does not reach {cell}"));
+            let unreached = || no_route(move || format!("the field does not reach {cell}"));
             field.route(cell)?.ok_or_else(unreached)
         })
     };
@@ -257,8 +281,8 @@ pub unsafe extern "C" fn wayfield_route_points(
     read(route, |it| write_list(it.points().into_iter().map(Into::into), out, capacity, count))
 }
 
-/// Lists few points to travel straight between. `grid` is the one that the route was found on, and
-/// must not have been changed since.
+/// Lists few points to travel straight between. `grid` is the one that the route was found on. If
+/// that has been edited since, this gives WAYFIELD_OUT_OF_DATE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wayfield_route_waypoints(
     route: *const wayfield_route,

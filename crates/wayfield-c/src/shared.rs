@@ -6,7 +6,7 @@
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::status::wayfield_status::WAYFIELD_INTERNAL;
-use crate::status::{Failure, Result};
+use crate::status::{Failure, Result, no_route};
 
 /// A lock that reports an earlier panic as a failure.
 #[derive(Default)]
@@ -27,13 +27,47 @@ impl<T> Shared<T> {
 }
 
 impl<T> Shared<Option<T>> {
-    /// Replaces the result that it holds. After a failure it holds none.
+    /// Replaces the field that it holds. After a failure it holds none.
     pub fn refill(&self, solve: impl FnOnce() -> Result<T>) -> Result {
         let mut result = self.write()?;
-        // The old one goes first, since a field may be solved into the memory that it borrows.
+        // The old one goes first, since the new may be solved into the memory that it borrows.
         *result = None;
         *result = Some(solve()?);
         Ok(())
+    }
+}
+
+/// Holds a route or a plan, or else why the last query found none.
+pub(crate) struct Answer<T>(Shared<Option<Result<T>>>);
+
+impl<T> Default for Answer<T> {
+    fn default() -> Self {
+        Self(Shared::new(None))
+    }
+}
+
+impl<T> Answer<T> {
+    /// Replaces what it holds. After a fault it holds nothing.
+    pub fn refill(&self, solve: impl FnOnce() -> Result<T>) -> Result {
+        let mut held = self.0.write()?;
+        *held = None;
+        let answer = match solve() {
+            Err(fault) if !fault.is_no_route() => return Err(fault),
+            answer => held.insert(answer),
+        };
+        answer.as_ref().map(drop).map_err(Failure::clone)
+    }
+
+    pub fn set(&self, answer: Option<Result<T>>) -> Result {
+        self.0.write().map(|mut held| *held = answer)
+    }
+
+    /// Reads the route or the plan, which is `what` it holds.
+    pub fn read(&self, what: &'static str, read: impl FnOnce(&T) -> Result) -> Result {
+        match &*self.0.read()? {
+            Some(answer) => read(answer.as_ref().map_err(Failure::clone)?),
+            None => Err(no_route(move || format!("no {what} has been found"))),
+        }
     }
 }
 

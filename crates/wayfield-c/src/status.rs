@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 
 use wayfield_request::{Hint, Message, Wording};
 
@@ -27,18 +28,22 @@ pub enum wayfield_status {
     WAYFIELD_CANCELLED = 6,
     /// A bug in wayfield. A handle that the call was changing can only be freed.
     WAYFIELD_INTERNAL = 7,
+    /// The grid has been edited since. Update the field, or find the route again.
+    WAYFIELD_OUT_OF_DATE = 8,
 }
 use wayfield_status::*;
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Failure>;
 
 /// A status other than OK, with its message.
+#[derive(Clone)]
 pub(crate) struct Failure(wayfield_status, Text);
 
+#[derive(Clone)]
 enum Text {
     Written(CString),
     /// It is written only if it is asked for.
-    Deferred(Box<dyn Fn() -> String>),
+    Deferred(Arc<dyn Fn() -> String + Send + Sync>),
 }
 
 impl Failure {
@@ -46,9 +51,8 @@ impl Failure {
         Self(status, Text::Written(CString::new(message.into()).unwrap_or_default()))
     }
 
-    /// For a missing route, which is common, and can take less time to find than to put in words.
-    pub fn deferred(status: wayfield_status, message: impl Fn() -> String + 'static) -> Self {
-        Self(status, Text::Deferred(Box::new(message)))
+    pub fn is_no_route(&self) -> bool {
+        self.0 == WAYFIELD_NO_ROUTE
     }
 }
 
@@ -56,8 +60,9 @@ pub(crate) fn invalid(message: impl Into<String>) -> Failure {
     Failure::new(WAYFIELD_INVALID, message)
 }
 
-pub(crate) fn no_route(message: impl Into<String>) -> Failure {
-    Failure::new(WAYFIELD_NO_ROUTE, message)
+/// A missing route is common, and can take less time to find than to put in words.
+pub(crate) fn no_route(message: impl Fn() -> String + Send + Sync + 'static) -> Failure {
+    Failure(WAYFIELD_NO_ROUTE, Text::Deferred(Arc::new(message)))
 }
 
 /// Writes the options that `message` mentions as their setters take them.
@@ -74,6 +79,7 @@ impl From<wayfield::Error> for Failure {
             wayfield::Error::OutOfMemory { .. } => WAYFIELD_OUT_OF_MEMORY,
             wayfield::Error::TimedOut { .. } => WAYFIELD_TIMED_OUT,
             wayfield::Error::Cancelled => WAYFIELD_CANCELLED,
+            wayfield::Error::GridChanged => WAYFIELD_OUT_OF_DATE,
             _ => WAYFIELD_INVALID,
         };
         Self::new(status, error.to_string())

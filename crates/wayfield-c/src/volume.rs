@@ -1,6 +1,7 @@
 //! Volumes, with their routes and matrices.
 
-use wayfield::{Volume, VolumeRoute, VolumeSource};
+use wayfield::{Volume, VolumeRoute, VolumeSource, Voxel};
+use wayfield_request::why_no_volume_route;
 
 use crate::builder::wayfield_builder;
 use crate::grid::matrix_len;
@@ -8,16 +9,16 @@ use crate::options::{Call, Options, wayfield_options};
 use crate::places::{converted, wayfield_voxel};
 use crate::pointers::{exact_output, free, handle, new_handle, output};
 use crate::pointers::{write_all, write_handle, write_list};
-use crate::route::{empty, wayfield_route_summary};
-use crate::shared::Shared;
-use crate::status::{Result, guard, no_route, wayfield_status};
+use crate::route::wayfield_route_summary;
+use crate::shared::Answer;
+use crate::status::{Failure, Result, guard, no_route, wayfield_status, worded};
 
 /// A map in three dimensions, with its rules of movement. It never changes.
 pub struct wayfield_volume(pub(crate) Volume<'static>);
 
 /// Holds one route through a volume. Reading an empty one gives WAYFIELD_NO_ROUTE.
 #[derive(Default)]
-pub struct wayfield_volume_route(pub(crate) Shared<Option<VolumeRoute>>);
+pub struct wayfield_volume_route(pub(crate) Answer<VolumeRoute>);
 
 /// Gives a volume's query the options of a request.
 macro_rules! with_options {
@@ -112,23 +113,27 @@ pub unsafe extern "C" fn wayfield_volume_find_route(
         let (volume, start, goal) =
             (&handle(volume, "volume")?.0, start.checked()?, goal.checked()?);
         let (query, limit) = (volume.route(start, goal), request.limit);
-        with_options!(query, request).solve()?.ok_or_else(|| {
-            no_route(match (volume.is_open(start), volume.is_open(goal)) {
-                (false, _) => "the start is blocked",
-                (_, false) => "the goal is blocked",
-                _ if limit < f64::INFINITY => "no route is within the limit",
-                _ => "the start and the goal are not connected",
-            })
-        })
+        let found = with_options!(query, request).solve()?;
+        found.ok_or_else(|| explained(volume, [start, goal], limit))
     };
     guard(|| handle(route, "route")?.0.refill(find))
+}
+
+fn explained(volume: &Volume, ends: [Voxel; 2], limit: f64) -> Failure {
+    let (is_blocked, clearance) = (ends.map(|end| !volume.is_open(end)), volume.rules().clearance);
+    no_route(move || {
+        let [start, goal] = ends.map(|[i, j, k]| format!("({i}, {j}, {k})"));
+        let ends = [(&*start, is_blocked[0]), (&*goal, is_blocked[1])];
+        let (why, hint) = why_no_volume_route(ends, limit, clearance);
+        hint.iter().fold(worded(&why), |why, hint| format!("{why}; {}", worded(hint)))
+    })
 }
 
 unsafe fn read(
     route: *const wayfield_volume_route,
     read: impl FnOnce(&VolumeRoute) -> Result,
 ) -> wayfield_status {
-    guard(|| read(handle(route, "route")?.0.read()?.as_ref().ok_or_else(empty)?))
+    guard(|| handle(route, "route")?.0.read("route", read))
 }
 
 /// The route's figures.

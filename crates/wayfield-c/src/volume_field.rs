@@ -129,7 +129,7 @@ pub unsafe extern "C" fn wayfield_volume_field_route(
             Double(field) => field.route(cell.checked()?)?,
         };
         let wayfield_voxel { i, j, k } = cell;
-        found.ok_or_else(|| no_route(format!("the field does not reach ({i}, {j}, {k})")))
+        found.ok_or_else(|| no_route(move || format!("the field does not reach ({i}, {j}, {k})")))
     };
     guard(|| handle(route, "route")?.0.refill(|| read(field, find)))
 }

@@ -142,8 +142,8 @@ class Replay
         {
             case "volume_field":
                 var solved = new VolumeField<double>(volume);
-                var nearest = new int[solved.Distances.Length];
                 volume.FieldFrom(ends, solved, options);
+                var nearest = new int[solved.Distances.Length];
                 solved.Nearest(nearest);
                 Put(solved.Distances.ToArray());
                 PutAll(nearest);

@@ -12,6 +12,7 @@ static class Tests
         if (args[0] == "replay") new Replay().Run(args[1], args[2]);
         if (args[0] == "frames") Frames();
         if (args[0] == "faults") Faults();
+        if (args[0] == "game") Game();
     }
 
     static void Maze(string path)
@@ -54,7 +55,9 @@ static class Tests
             Span<double> doubles = stackalloc double[256];
             Cell door = (8, 8);
             Route route = routes[0];
-            grid.Set("passable", door, number % 2);
+            grid.Set("passable", door, number % 2 == 1);
+            grid.Set("passable", goals, true);
+            grid.FieldFrom(goals[0], field);
             options.Clear().Set("limit", 100).Set("avoid", starts).SetCancelled(false);
             grid.DistancesFrom(starts, doubles, options);
             grid.FieldTo(goals, field, options);
@@ -104,6 +107,39 @@ static class Tests
             return;
         }
         throw new Exception($"nothing was thrown about {words}");
+    }
+
+    /// <summary>A door shuts in front of a unit.</summary>
+    static void Game()
+    {
+        bool[,] tiles = { { true, true, true }, { true, true, true }, { false, false, true } };
+        var grid = new Grid(new Builder(3, 3).Layer("passable", tiles));
+        var (field, route) = (new Field<float>(grid), new Route());
+        Check(field.Distances.IsEmpty && grid.IsOpen((0, 2)) && !grid.IsOpen((2, 0)));
+        grid.FieldTo((0, 2), field);
+        Check(field.Step((0, 0)) == (0, 1) && field.FindRoute((0, 0), route));
+        grid.Set("passable", (0, 1), false);
+        Throws<InvalidOperationException>("out of date", () => route.Waypoints(grid));
+        Throws<InvalidOperationException>("out of date", () => field.Step((0, 0)));
+        Throws<InvalidOperationException>("out of date", () => field.FindRoute((0, 0), route));
+        Check(field.Distances[0] == 2 && field.Update() == 2);
+        Check(field.Step((0, 0)) is (1, 0) && field.Heading((0, 0)) is (1, 0));
+
+        grid.Set("cost", new Cell[] { (1, 0), (1, 1) }, 3);
+        Check(grid.FindRoute((0, 0), (0, 2), route) && route.Cost == 8);
+        Check(!grid.FindRoute((0, 0), (0, 1), route) && route.CellCount == 0);
+        Check(Library.LastError == "the goal at (0, 1) is blocked");
+        Throws<WayfieldException>("blocked", () => grid.FieldTo((0, 1), field));
+        Check(field.Distances.IsEmpty);
+
+        Throws<WayfieldException>("cost is 3 × 2, but the map is 2 × 3", () => new Builder(2, 3).Layer("cost", new int[3, 2]));
+        var volume = new Volume(new Builder(1, 2, 2).Layer("cost", new[,,] { { { 1, 9 }, { 2, 1 } } }));
+        var (flight, air) = (new VolumeRoute(), new VolumeField<float>(volume));
+        Check(volume.FindRoute((0, 0, 0), (0, 1, 1), flight) && flight.Cells()[1] == (0, 1, 0) && flight.Cells()[2] is (0, 1, 1));
+        Check(air.Distances.IsEmpty);
+        volume.FieldFrom(flight.Cells()[..1], air);
+        Check(air.Distances[3] == 3);
+        Console.WriteLine("ok");
     }
 
     static void Faults()

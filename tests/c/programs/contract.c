@@ -8,6 +8,7 @@
 #include <wayfield.h>
 
 #define OK(call) assert((call) == WAYFIELD_OK)
+#define OUT_OF_DATE(call) assert((call) == WAYFIELD_OUT_OF_DATE && strstr(wayfield_last_error(), "out of date"))
 
 // An open grid. The array that it came from and its builder are both freed.
 static wayfield_grid *open_grid(size_t rows, size_t cols) {
@@ -49,6 +50,83 @@ static void a_field_and_a_crowd_outlive_their_grid(void) {
     wayfield_field_free(field);
 }
 
+static void a_field_is_refused_from_an_edit_until_its_update(void) {
+    const wayfield_cell start = {0, 0}, wall = {0, 1}, goal = {0, 2};
+    wayfield_grid *grid = open_grid(2, 3);
+    wayfield_field *field = wayfield_field_new();
+    wayfield_route *route = wayfield_route_new();
+    wayfield_cell unit = start;
+    wayfield_point heading;
+    float distance[6];
+    uint8_t direction[6];
+    int32_t nearest[6];
+    size_t count;
+    OK(wayfield_grid_field_to(grid, &goal, 1, NULL, distance, WAYFIELD_F32, 6, field));
+    OK(wayfield_field_route(field, start, route));
+    set_open(grid, wall, 0);
+
+    OK(wayfield_route_cells(route, NULL, 0, &count));
+    OUT_OF_DATE(wayfield_route_waypoints(route, grid, NULL, 0, &count));
+    OUT_OF_DATE(wayfield_field_step(field, &unit, 1, NULL, 0));
+    OUT_OF_DATE(wayfield_field_heading(field, (wayfield_point){0, 0}, &heading));
+    OUT_OF_DATE(wayfield_field_direction(field, direction, 6));
+    OUT_OF_DATE(wayfield_field_nearest(field, nearest, 6));
+    OUT_OF_DATE(wayfield_field_route(field, start, route));
+    assert(wayfield_route_cells(route, NULL, 0, &count) == WAYFIELD_NO_ROUTE);
+    assert(unit.row == 0 && unit.col == 0 && distance[0] == 2);
+
+    // An update that fails does not lift the refusal.
+    set_open(grid, goal, 0);
+    assert(wayfield_field_update(field, NULL) == WAYFIELD_INVALID);
+    OUT_OF_DATE(wayfield_field_step(field, &unit, 1, NULL, 0));
+    set_open(grid, goal, 1);
+
+    OK(wayfield_field_update(field, NULL));
+    // An edit that is refused has changed nothing.
+    assert(wayfield_grid_set(grid, "cost", &start, 1, &(double){-1}, 1) == WAYFIELD_INVALID);
+    OK(wayfield_field_step(field, &unit, 1, NULL, 0));
+    OK(wayfield_field_heading(field, (wayfield_point){0, 0}, &heading));
+    OK(wayfield_field_direction(field, direction, 6));
+    OK(wayfield_field_nearest(field, nearest, 6));
+    OK(wayfield_field_route(field, start, route));
+    OK(wayfield_route_cells(route, NULL, 0, &count));
+    assert(unit.row == 1 && unit.col == 0 && heading.row == 1 && distance[0] == 4);
+    assert(direction[0] == 2 && nearest[1] == -1 && count == 5);
+    wayfield_route_free(route);
+    wayfield_field_free(field);
+    wayfield_grid_free(grid);
+}
+
+static bool is_missing(const wayfield_route *route, const char *why) {
+    size_t count;
+    return wayfield_route_cells(route, NULL, 0, &count) == WAYFIELD_NO_ROUTE && strcmp(wayfield_last_error(), why) == 0;
+}
+
+static void each_route_of_a_batch_says_why_it_is_missing(void) {
+    const wayfield_cell starts[3] = {{0, 0}, {0, 1}, {0, 4}}, goals[3] = {{0, 3}, {0, 2}, {0, 3}};
+    wayfield_grid *grid = open_grid(1, 5);
+    wayfield_options *options = wayfield_options_new();
+    wayfield_route *routes[3] = {wayfield_route_new(), wayfield_route_new(), wayfield_route_new()};
+    set_open(grid, goals[1], 0);
+    assert(is_missing(routes[0], "no route has been found"));
+    OK(wayfield_grid_routes(grid, starts, 3, goals, 3, NULL, routes, 3));
+    assert(is_missing(routes[0], "(0, 0) and (0, 3) are not connected"));
+    assert(is_missing(routes[1], "the goal at (0, 2) is blocked"));
+    OK(wayfield_route_summarise(routes[2], &(wayfield_route_summary){0}));
+    OK(wayfield_grid_routes(grid, starts, 3, goals, 1, NULL, routes, 3));
+    assert(is_missing(routes[1], "(0, 1) and (0, 3) are not connected"));
+    OK(wayfield_options_set(options, "each", "true"));
+    OK(wayfield_grid_routes(grid, starts, 3, goals, 2, options, routes, 3));
+    assert(is_missing(routes[1], "(0, 1) and the 2 goals are not connected"));
+    OK(wayfield_options_clear(options));
+    OK(wayfield_options_set_cells(options, "via", starts + 2, 1));
+    OK(wayfield_grid_routes(grid, starts, 3, goals, 1, options, routes, 3));
+    assert(is_missing(routes[1], "(0, 1) and (0, 4) are not connected"));
+    for (int at = 0; at < 3; at++) wayfield_route_free(routes[at]);
+    wayfield_options_free(options);
+    wayfield_grid_free(grid);
+}
+
 static void a_borrowed_layer_is_never_written_to(void) {
     // It is in memory that cannot be written.
     static const float cost[3] = {1, 2, 3};
@@ -86,7 +164,7 @@ static void a_list_tells_its_length_and_a_failed_query_empties_its_route(void) {
     set_open(grid, cells[1], 0);
     assert(wayfield_grid_route(grid, start, goal, NULL, route) == WAYFIELD_NO_ROUTE);
     assert(strcmp(wayfield_last_error(), "(0, 0) and (0, 3) are not connected") == 0);
-    assert(wayfield_route_cells(route, cells, count, NULL) == WAYFIELD_NO_ROUTE);
+    assert(is_missing(route, "(0, 0) and (0, 3) are not connected"));
     free(cells);
     wayfield_route_free(route);
     wayfield_grid_free(grid);
@@ -104,26 +182,35 @@ static wayfield_crowd *crowd;
 // A door in the first row opens and shuts, so its ends are SIDE - 1 or SIDE + 1 apart.
 static void *use_everything(void *number) {
     const wayfield_cell start = {0, 0}, door = {0, SIDE / 2}, goal = {0, SIDE - 1};
+    // A refusal would empty the shared route under the other threads.
+    wayfield_route *own = wayfield_route_new();
     char name[16];
     snprintf(name, sizeof name, "thread%d", *(int *)number);
     for (int round = 0; round < ROUNDS; round++) {
         double distance[SIDE * SIDE];
         wayfield_route_summary summary;
         wayfield_cell cell = start;
+        wayfield_status status;
+        do {
+            OK(wayfield_field_update(field, NULL));
+        } while ((status = wayfield_field_step(field, &cell, 1, NULL, 0)) == WAYFIELD_OUT_OF_DATE);
+        assert(status == WAYFIELD_OK && cell.row + cell.col == 1);
+        do {
+            OK(wayfield_field_update(field, NULL));
+        } while ((status = wayfield_field_route(field, start, own)) == WAYFIELD_OUT_OF_DATE);
+        OK(status);
         assert(wayfield_options_set(options, name, "1") == WAYFIELD_INVALID);
         set_open(grid, door, round % 2);
         OK(wayfield_options_set_number(options, "limit", 100 + round));
         OK(wayfield_grid_field_from(grid, &start, 1, options, distance, WAYFIELD_F64, SIDE * SIDE, NULL));
         assert(distance[goal.col] == (isinf(distance[door.col]) ? SIDE + 1 : SIDE - 1));
-        OK(wayfield_field_update(field, NULL));
-        OK(wayfield_field_step(field, &cell, 1, NULL, 0));
-        assert(cell.row + cell.col == 1);
-        OK(round % 3 ? wayfield_grid_route(grid, start, goal, options, route) : wayfield_field_route(field, start, route));
-        OK(wayfield_route_summarise(route, &summary));
+        OK(wayfield_grid_route(grid, start, goal, options, route));
+        OK(wayfield_route_summarise(round % 3 ? route : own, &summary));
         assert(summary.cost + 1 == summary.cell_count && fabs(summary.cost - SIDE) == 1);
         OK(wayfield_crowd_step(crowd));
         assert(strstr(wayfield_last_error(), name));
     }
+    wayfield_route_free(own);
     return NULL;
 }
 
@@ -185,6 +272,8 @@ static void another_thread_edits_during_a_search_and_cancels_it(void) {
 
 int main(void) {
     a_field_and_a_crowd_outlive_their_grid();
+    a_field_is_refused_from_an_edit_until_its_update();
+    each_route_of_a_batch_says_why_it_is_missing();
     a_borrowed_layer_is_never_written_to();
     a_list_tells_its_length_and_a_failed_query_empties_its_route();
     threads_share_every_handle_but_not_their_errors();

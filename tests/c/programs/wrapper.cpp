@@ -1,4 +1,5 @@
 // The parts of wayfield.hpp that the seeded maps and the manual do not reach.
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cmath>
@@ -38,11 +39,11 @@ static void false_and_infinity_forbid_a_step() {
 }
 
 template <class Call>
-static bool is_refused(const char *words, Call call) {
+static bool is_refused(const char *words, Call call, wayfield_status status = WAYFIELD_INVALID) {
     try {
         call();
     } catch (const Error &error) {
-        return error.status() == WAYFIELD_INVALID && std::string(error.what()).find(words) != std::string::npos;
+        return error.status() == status && std::string(error.what()).find(words) != std::string::npos;
     }
     return false;
 }
@@ -166,6 +167,40 @@ static void a_volume_has_fields_and_routes() {
     assert((field.route({0, 0, 1})->costs() == Numbers{0, 3}) && !field.route({0, 0, 0}));
 }
 
+static void a_unit_never_steps_into_a_new_wall() {
+    Grid grid(Builder(2, 3).layer("passable", std::vector<bool>{true, true, true, true, true, true}));
+    const Cell unit{0, 0}, door{0, 1}, goal{0, 2}, below{1, 0};
+    auto field = grid.field_to(goal);
+    assert(field.step(unit) == door && field.step(unit, door) != door);
+    grid.set("passable", door, false);
+    assert(is_refused("out of date", [&] { field.step(unit); }, WAYFIELD_OUT_OF_DATE));
+    assert(is_refused("out of date", [&] { field.route(unit); }, WAYFIELD_OUT_OF_DATE));
+    assert(field.distances()[0] == 2 && field.update() == 2 && field.step(unit) == below);
+    const auto cells = field.route(unit)->cells();
+    assert(std::count(cells.begin(), cells.end(), door) == 0 && cells.back() == goal);
+
+    auto snapped = grid.field_to(goal, Options().set("snap", 1));
+    grid.set("passable", goal, false);
+    assert(is_refused("is blocked", [&] { field.update(); }));
+    assert(snapped.update() > 0 && snapped.distances()[0] == 3);
+}
+
+static void a_volume_says_why_it_has_no_route() {
+    Builder builder(1, 1, 5);
+    builder.layer("passable", std::vector<bool>{true, true, false, true, true});
+    const auto why = [&](int start, int goal, OptionsRef options = {}) {
+        assert(!Volume(builder).route({0, 0, start}, {0, 0, goal}, options));
+        return last_error();
+    };
+    assert(why(0, 4) == "(0, 0, 0) and (0, 0, 4) are not connected");
+    assert(why(0, 2) == "the goal at (0, 0, 2) is blocked");
+    assert(why(0, 1, Options().set("limit", 0.5)) == "(0, 0, 0) and (0, 0, 1) are not within \"limit\" of each other");
+    const Voxel end{0, 0, 1};
+    assert(Volume(builder).field_from(end).route({0, 0, 0})->cells().front() == end);
+    builder.set("clearance", 1.5);
+    assert(why(1, 0) == "the start at (0, 0, 1) is blocked; \"clearance\" blocks the cells near walls too");
+}
+
 int main() {
     a_layer_may_have_each_type<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t,
                                std::uint64_t, std::int64_t, float, double>();
@@ -181,5 +216,7 @@ int main() {
     routes_take_their_options_by_name();
     units_come_and_go();
     a_volume_has_fields_and_routes();
+    a_unit_never_steps_into_a_new_wall();
+    a_volume_says_why_it_has_no_route();
     std::cout << "ok\n";
 }
