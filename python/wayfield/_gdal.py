@@ -11,10 +11,11 @@ import warnings
 from pathlib import Path
 from typing import TypeAlias
 
+from ._gdal_sources import Source, sources
 from ._native import choose_layer
 
-# A GeoTIFF or a GeoPackage, and the files that were read for it.
-Converted: TypeAlias = tuple[bytes, list[str]]
+# A GeoTIFF or a GeoPackage, and what was read for it.
+Converted: TypeAlias = tuple[bytes, list[Source]]
 
 
 class _UnreadableError(Exception):
@@ -70,7 +71,7 @@ def _raster(file: Path, layer: str | None, max_cells: int) -> Converted:
         if raster.crs is None and {"degrees_east", "degrees_north"} <= {*raster.tags().values()}:
             with rasterio.open(memory.name, "r+") as copy:
                 copy.crs = "EPSG:4326"
-        return bytes(memory.getbuffer()), raster.files
+        return bytes(memory.getbuffer()), sources([file, *map(Path, raster.files)])
 
 
 def _features(file: Path, layer: str | None) -> Converted:
@@ -93,4 +94,4 @@ def _features(file: Path, layer: str | None) -> Converted:
         memory, shapes, columns, about["fields"], layer="features", driver="GPKG",
         geometry_type="Unknown", crs=about["crs"], layer_options=own,
     )  # fmt: skip
-    return memory.getvalue(), []
+    return memory.getvalue(), sources([file])

@@ -25,6 +25,6 @@ pub struct Conversion<'a> {
 pub struct Converted {
     /// A GeoTIFF or a GeoPackage.
     pub bytes: Vec<u8>,
-    /// The files that were read, which no output may replace.
-    pub files: Vec<PathBuf>,
+    /// The files and the layers of GeoPackages that were read, which no output may replace.
+    pub files: Vec<(PathBuf, Option<String>)>,
 }

@@ -84,7 +84,9 @@ impl Options {
         for &is_raster in are_rasters {
             let conversion = Conversion { path, layer, is_raster, is_named, max_cells };
             if let Some(Some(converted)) = converter.map(|it| it(&conversion)).transpose()? {
-                converted.files.iter().for_each(|file| self.files.log.add(file, None));
+                for (file, layer) in &converted.files {
+                    self.files.log.add(file, layer.as_deref());
+                }
                 let layer = layer.map_or(String::new(), |layer| format!(":{layer}"));
                 return Ok(Some(Input::of_bytes(
                     format!("{}{layer}", path.display()),
