@@ -82,3 +82,17 @@ def test_polygons_do_not_follow_their_field_through_an_update():
         with pytest.raises(ValueError, match="grid has changed"):
             polygons.__geo_interface__  # noqa: B018
     assert len(field.bands([1, 5]).__geo_interface__["features"]) == 1
+
+
+def test_waypoints_are_not_worked_out_on_another_grid(tmp_path):
+    walled = Grid([[1, 0, 1], [1, 1, 1]])
+    other, path = Grid(np.ones((2, 3), bool)), tmp_path / "routes.csv"
+    ends = [(0, 0), (0, 2)]
+    routes = [walled.route(*ends), walled.field_to(ends[1]).route(ends[0])]
+    for route in [*routes, *walled.network(ends).routes]:
+        assert len(route.waypoints()) == 4
+        walled.save_routes(path, [route], waypoints=True)
+        with pytest.raises(ValueError, match="found on another grid"):
+            other.save_routes(path, [route], waypoints=True)
+        # Its cells and their costs are its own, so any grid may write them.
+        other.save_routes(path, [route])

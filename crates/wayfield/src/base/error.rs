@@ -137,6 +137,9 @@ pub enum Error {
     #[error("this route is out of date: its grid has changed, so search again after an edit")]
     GridChanged,
 
+    #[error("this route was found on another grid; use that one")]
+    OtherGrid,
+
     /// Only [`RouteQuery::find`](crate::RouteQuery::find) reports a missing route as an error.
     #[error(transparent)]
     NoRoute(#[from] NoRoute),

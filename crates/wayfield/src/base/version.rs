@@ -40,6 +40,11 @@ impl FoundOn {
     pub fn is_outdated_by(self, now: Version) -> bool {
         self.0.is_some_and(|then| then.is_same_map(now) && then != now)
     }
+
+    /// Whether `now` is a state of another map.
+    pub fn is_other_map(self, now: Version) -> bool {
+        self.0.is_some_and(|then| !then.is_same_map(now))
+    }
 }
 
 impl PartialEq for FoundOn {

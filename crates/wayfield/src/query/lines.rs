@@ -71,7 +71,7 @@ impl Route {
     }
 
     /// Few points, in the form of [`points`](Self::points), to travel straight between. `grid` is
-    /// the one that the route was found on.
+    /// the one that the route was found on, or a clone of it. Any other gives [`Error::OtherGrid`].
     ///
     /// The legs cross no blocked cell and no forbidden slope, though they may touch a wall's corner.
     /// They cost no more than the line through the centres of the route's cells, with both priced
@@ -82,7 +82,7 @@ impl Route {
         let (stepper, bits) = (grid.stepper(), grid.0.indexes.known_bits());
         let is_open =
             |cell| bits.map_or_else(|| stepper.is_open(cell), |it| it.is_open(it.position(cell)));
-        // The route may be another grid's, and what follows trusts that its inner cells are open.
+        // An unpacked route does not know its grid, and what follows trusts that its inner cells are open.
         let is_wrong = |&(at, &cell): &(usize, &Cell)| {
             let is_end = at == 0 || at + 1 == self.cells().len();
             !grid.shape().contains(cell) || !(is_end || is_open(cell))

@@ -1,4 +1,4 @@
-//! Keeping a route from being read against a map that has changed since it was found.
+//! Keeping a route from being read against another map, or one that has changed since it was found.
 
 use crate::base::{Error, FoundOn, Result};
 use crate::grid::Grid;
@@ -12,8 +12,11 @@ impl Route {
         if has_changed { Err(Error::GridChanged) } else { Ok(()) }
     }
 
-    /// `grid` as the route's query saw it, unless it has changed since.
+    /// `grid` as the route's query saw it, unless it is another grid, or has changed since.
     pub(super) fn own_grid<'a>(&self, grid: &Grid<'a>) -> Result<Grid<'a>> {
+        if self.found_on.is_other_map(grid.0.history.version) {
+            return Err(Error::OtherGrid);
+        }
         self.check_up_to_date(grid)?;
         self.overlay.clone().map_or_else(|| Ok(grid.clone()), |it| grid.with_overlay(it))
     }

@@ -172,6 +172,8 @@ fn a_route_knows_that_its_grid_has_changed() {
         assert_eq!(route.waypoints(&grid), Err(Error::GridChanged));
         assert_eq!(route.costs_along(&grid, &route.points()), Err(Error::GridChanged));
         assert_eq!(route.check_up_to_date(&before), Ok(()));
-        assert_eq!(route.waypoints(&before), route.waypoints(&build()));
+        assert!(route.waypoints(&before).is_ok());
+        assert_eq!(route.waypoints(&build()), Err(Error::OtherGrid));
+        assert_eq!(route.costs_along(&build(), &route.points()), Err(Error::OtherGrid));
     }
 }
