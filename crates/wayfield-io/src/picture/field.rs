@@ -163,7 +163,7 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
     {
         key.symbols.push((Symbol::Area(UNREACHED), "unreached".into()));
     }
-    let mut figure = Figure::new(map, &view, key, pixel)?;
+    let mut figure = Figure::new(map, &view, key, ground::WARM_OVERLAYS, pixel)?;
     if raster.subject == Subject::Directions {
         figure.arrows(|cell| STEPS.get(value(cell) as usize).copied());
     }

@@ -27,9 +27,6 @@ const MOST_MEDIUM: usize = 200;
 const MOST_NAMED: usize = 1000;
 /// The least side of a cell that gets an arrow, in pixels.
 const LEAST_ARROW_CELL: f32 = 10.0;
-/// The colours of the overlays, in turn.
-const OVERLAYS: [Colour; 4] =
-    [[200.0, 30.0, 120.0], [240.0, 120.0, 0.0], [0.0, 110.0, 255.0], [120.0, 70.0, 30.0]];
 
 pub(super) struct Figure<'a> {
     view: &'a View<'a>,
@@ -40,15 +37,17 @@ pub(super) struct Figure<'a> {
 }
 
 impl<'a> Figure<'a> {
-    /// Draws the map, one `pixel` at a time, with its title, graticule, overlays and key.
+    /// Draws the map, one `pixel` at a time, with its title, graticule, overlays and key. The
+    /// overlays take the `overlay_colours` in turn.
     pub fn new(
         map: &Map,
         view: &'a View<'a>,
         mut key: Key,
+        overlay_colours: [Colour; 4],
         pixel: impl Fn(usize, usize) -> Colour + Sync,
     ) -> Result<Self> {
         let threads = view.threads()?;
-        let overlays = || map.presentation.overlays.iter().zip(OVERLAYS.into_iter().cycle());
+        let overlays = || map.presentation.overlays.iter().zip(overlay_colours.into_iter().cycle());
         key.symbols.extend(overlays().map(
             |((name, shapes), colour)| match shapes.strokes().next() {
                 Some(_) => (Symbol::Line(colour), printable(name)),

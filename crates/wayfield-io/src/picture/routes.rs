@@ -60,7 +60,7 @@ pub(super) fn terrain<'a>(
     };
     let scale = ground.as_ref().map(|(_, scale)| scale);
     let key = Key { scale, heading, symbols, ..Key::default() };
-    Figure::new(map, view, key, |x, y| view.sample(x, y, colour))
+    Figure::new(map, view, key, ground::COOL_OVERLAYS, |x, y| view.sample(x, y, colour))
 }
 
 /// Returns what the key calls the routes. For a lone one, it gives the cost.
