@@ -242,11 +242,12 @@ def test_damaged_xml_loses_no_feature_in_silence(damaged):
         ("7.115,46.215,400", "7,115,46,215", "is not a longitude, a latitude and any height"),
         ("7.115,46.215,400", "7.115,146.2", "the latitude '146.2' is not a number from -90 to 90"),
         ("7.115,46.215,400", "7,1 46,2", "this point has several positions"),
+        ("46.102 ", "46.102</coordinates><coordinates>", "a second list of coordinates"),
         ("</kml>", "</kml><kml/>", "a second document"),
         ("<Folder>", "<Folder>" * 100_000, "nested over 100 deep"),
         ("<MultiGeometry>", "<MultiGeometry>" * 100_000, "nested over 100 deep"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_bad_kml_is_refused_at_its_place(wayfield, old, new, why):
     Path("a.kml").write_text(KML.replace(old, new), encoding="utf-8")

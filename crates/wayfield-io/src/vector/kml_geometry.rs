@@ -69,6 +69,9 @@ fn polygon(xml: &mut Xml, polygon: &Element) -> Result<Option<Polygon>> {
 fn positions(xml: &mut Xml, shape: &Element) -> Result<Vec<Coord>> {
     let mut found = Vec::new();
     while let Some(child) = xml.child(shape)? {
+        if child.name() == "coordinates" && !found.is_empty() {
+            return Err(child.error("the shape has a second list of coordinates"));
+        }
         let mut add = |tuple: &str, separator: char| {
             let parts = tuple.split(separator).filter(|part| separator == ',' || !part.is_empty());
             let ([lon, lat] | [lon, lat, _]) = Vec::from_iter(parts.take(4))[..] else {
