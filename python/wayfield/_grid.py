@@ -551,7 +551,10 @@ class Grid(GridBase):
         """
         found = as_places("places", places, self._native, takes_labels=True)
         request = self._request((found, None), {"limit": limit, "snap": snap}, threads)
-        return Network._solve(self, request, join, keep)
+        network = Network._solve(self, request, join, keep)
+        if limit is None and keep is None and (groups := len(network.groups)) > 1:
+            self._warn_of_corners("network", request, found.total - groups)
+        return network
 
     def plan(
         self,

@@ -337,7 +337,8 @@ class GridBase:
         self._native = NativeGrid(layers, state["rules"], state["memo"], unknown)
         if (links := state.get("links")) and len(links[1]):
             parts = *links, state.get("link_lengths", np.zeros(len(links[1])))
-            self._native = self._native.with_links(*(np.array(part) for part in parts))
+            ends, costs, lengths = map(np.array, parts)
+            self._native, _ = self._native.with_links(ends, costs, lengths)
         if axes := state.get("axes"):
             self._axes = Axes(*axes)
         vars(self).update(state["extra"])

@@ -40,6 +40,7 @@ def with_links(grid: _native.Grid, links: Any, snap: float | str | None = None) 
             "wayfield.read takes them from a file"
         )
     ends: list[Cell] = []
+    points: list[tuple[float, float]] = []
     costs: list[object] = []
     lengths: list[float] = []
     for index, link in enumerate(links):
@@ -50,20 +51,23 @@ def with_links(grid: _native.Grid, links: Any, snap: float | str | None = None) 
             raise ValueError(f"link {index} must be (a, b, cost), not {link!r}") from None
         if not isinstance(cost, (Real, str, timedelta)) or isinstance(cost, bool):
             raise ValueError(f"the cost of link {index} must be a number, not {cost!r}")
-        points = []
         for end in (a, b):
             cell, offset = as_one_point(f"link {index}", end, grid)
             if not (0 <= cell[0] < grid.shape[0] and 0 <= cell[1] < grid.shape[1]):
                 raise IndexError(f"link {index} has an end at {cell}, which is outside the grid")
-            ends.append((within and grid.snap(cell, offset, within)) or cell)
+            ends.append(cell)
             points.append((cell[0] + offset[0], cell[1] + offset[1]))
         if length is None and _has_coordinates(a) and _has_coordinates(b):
-            length = grid.length_between(*points)
+            length = grid.length_between(*points[-2:])
         lengths.append(0 if length is None else grid.length(f"the length of link {index}", length))
         costs.append(cost)
     are_bare = {int, float, np.int64, np.float64}.issuperset(map(type, costs))
     own = _amounts.distances("cost", np.array(costs, float if are_bare else object), None, grid)
-    return grid.with_links(np.array(ends, np.int64).reshape(-1, 2), own, np.array(lengths, float))
+    cells = np.array(ends, np.int64).reshape(-1, 2)
+    snapping = None if within is None else (within, np.array(points, float).reshape(-1, 2))
+    grid, notes = grid.with_links(cells, own, np.array(lengths, float), snapping)
+    _notes.warn(notes)
+    return grid
 
 
 def _has_coordinates(end: Any) -> bool:

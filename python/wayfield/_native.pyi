@@ -19,6 +19,15 @@ _Target: TypeAlias = tuple[str | None, str]
 _Request: TypeAlias = tuple[Grid, bool, Places, float, int]
 # Line starts as cells and distances, how far to search, and the first source that is final.
 _Lines: TypeAlias = tuple[NDArray[np.int64], NDArray[np.float64], float, int]
+# The cells, starts, features, offsets and attributes of places, and the notes on them.
+_Found: TypeAlias = tuple[
+    NDArray[np.int64],
+    NDArray[np.float64],
+    list[tuple[int, bool, str | None, int | None]],
+    NDArray[np.float64],
+    list[Attributes] | None,
+    list[str],
+]
 
 __version__: Final[str]
 STEPS: Final[tuple[_Cell, ...]]
@@ -87,8 +96,12 @@ class Grid:
     def length(self, name: str, given: float | str) -> float: ...
     def length_between(self, start: tuple[float, float], end: tuple[float, float]) -> float: ...
     def with_links(
-        self, ends: NDArray[np.int64], costs: NDArray[np.float64], lengths: NDArray[np.float64]
-    ) -> Grid: ...
+        self,
+        ends: NDArray[np.int64],
+        costs: NDArray[np.float64],
+        lengths: NDArray[np.float64],
+        snap: tuple[float, NDArray[np.float64]] | None = None,
+    ) -> tuple[Grid, list[str]]: ...
     def links(self) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]: ...
     def with_coordinates(self, coordinates: Coordinates) -> Grid: ...
     def metadata(self) -> str: ...
@@ -249,16 +262,8 @@ def corner_notes(grid: Grid, given: _Given, query: str, reached: int) -> list[st
 def choose_layer(file: str, names: list[str], wanted: str | None) -> str: ...
 def check_corridor(grid: Grid, starts: Places, goals: Places) -> None: ...
 def corridor(grid: Grid, given: _Given) -> tuple[NDArray[np.float64], float, _Moves] | None: ...
-def find_places(
-    grid: Grid, text: str
-) -> tuple[
-    NDArray[np.int64],
-    NDArray[np.float64],
-    list[tuple[int, bool, str | None, int | None]],
-    NDArray[np.float64],
-    list[Attributes] | None,
-    list[str],
-]: ...
+def find_places(grid: Grid, text: str) -> _Found: ...
+def labelled_areas(grid: Grid, name: str, labels: Layer) -> _Found: ...
 def raster_rules(
     shape: _Cell, coordinates: Coordinates | None, heights_lack_unit: bool, given: dict[str, Any]
 ) -> tuple[dict[str, Any], bool, list[str]]: ...

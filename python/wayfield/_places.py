@@ -23,6 +23,7 @@ from ._arguments import (
 )
 from ._attributes import decoded_starts
 from ._inputs import Inputs, is_row, is_vector, row_as_feature
+from ._layers import Layer, plain_samples
 
 
 class GeoInterface(Protocol):
@@ -155,24 +156,11 @@ def as_places(
         return Places(cells, is_mask=True)
     if fits and array.shape[1] != 2:
         if takes_labels:
-            return _labelled_areas(name, array, grid)
+            labels = Layer(plain_samples(name, array, copy=False))
+            cells, _, areas, *_ = _native.labelled_areas(grid, name, labels)
+            return Places(cells, features=areas)
         raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
     return Places(_on_grid(as_pairs(name, array), grid))
-
-
-def _labelled_areas(name: str, labels: NDArray[Any], grid: _native.Grid) -> Places:
-    """An area for each number but 0 and NaN, in rising order."""
-    indices = np.flatnonzero((labels != 0) & (labels == labels))
-    values = labels.ravel()[indices]
-    if len(bad := indices[(values < 0) | (values >= 2**31) | (values != np.floor(values))]):
-        cell = divmod(int(bad[0]), labels.shape[1])
-        raise ValueError(
-            f"{name} has {labels[cell]} at {cell}; mark each area with a whole number from 1"
-        )
-    cells = np.column_stack(np.divmod(indices[np.argsort(values, kind="stable")], labels.shape[1]))
-    numbers, counts = np.unique(values.astype(np.int64), return_counts=True)
-    sizes = zip(counts.tolist(), numbers.tolist(), strict=True)
-    return Places(_on_grid(cells, grid), features=[(n, True, str(it), it) for n, it in sizes])
 
 
 def as_cells(name: str, places: object, grid: _native.Grid) -> NDArray[np.int64] | None:

@@ -95,3 +95,58 @@ def test_a_matrix_of_the_same_places_notes_them_once(wayfield, tmp_path):
     done = wayfield("matrix map.txt --from sites.csv --to sites.csv --skip-blocked --format csv")
     assert done.stderr.count("'wall'") == 1
     assert done.stdout.splitlines()[1:] == ["a,0,2", "b,2,0"]
+
+
+@pytest.mark.parametrize(
+    ("command", "unlisted"),
+    [
+        ("network", ["--avoid", "--stop-at"]),
+        ("plan", ["--avoid", "--stop-at", "--unit", "--dtype"]),
+        ("matrix", ["--title", "--overlay"]),
+        ("route", []),
+    ],
+)
+def test_help_lists_only_the_flags_that_a_command_uses(wayfield, command, unlisted):
+    listed = wayfield(f"{command} --help").stdout
+    flags = ["--avoid", "--stop-at", "--unit", "--dtype", "--title", "--overlay"]
+    assert [flag for flag in flags if f"{flag} <" not in listed] == unlisted
+
+
+@pytest.mark.parametrize(
+    ("last_row", "flags", "is_noted"),
+    [
+        ("##.B", "", True),
+        ("##.B", "--join tree", True),
+        ("###B", "", False),
+        ("##.B", "--corners avoid", False),
+        ("#..B", "--limit 1", False),
+    ],
+)
+def test_places_that_only_corners_keep_apart_get_the_hint(
+    wayfield, tmp_path, last_row, flags, is_noted
+):
+    (tmp_path / "map.txt").write_text(f"AC##\n{last_row}\n")
+    done = wayfield(f"network map.txt --places A --places B --places C --moves 8 {flags}")
+    assert ("--corners squeeze connects them" in done.stderr) == is_noted
+
+
+def test_python_gives_a_network_that_hint_too():
+    with pytest.warns(UserWarning, match="touch only at their corners"):
+        package.Grid(np.eye(2, dtype=bool), moves=8).network([(0, 0), (1, 1)])
+
+
+@pytest.mark.parametrize(
+    ("flag", "takers"),
+    [
+        ("--title Walks", ["--direction d.png"]),
+        ("--overlay line.csv", ["-o f.png"]),
+        ("--bands 1,2", ["-o f.png", "-o f.gpkg", "--table t.csv"]),
+    ],
+)
+def test_an_option_that_no_output_shows_is_noted(wayfield, tmp_path, flag, takers):
+    (tmp_path / "map.txt").write_text("A..B\n")
+    (tmp_path / "line.csv").write_text('wkt\n"LINESTRING (0 0, 2 0)"\n')
+    line = f"field map.txt --from A -o f.npy {flag}"
+    assert f"{flag.split()[0]} changes nothing" in wayfield(line).stderr
+    for output in takers:
+        assert "changes nothing" not in wayfield(f"{line} {output}").stderr

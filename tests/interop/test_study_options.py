@@ -103,6 +103,13 @@ def test_only_what_snap_cannot_move_is_skipped(wayfield, lake, more):
         assert np.unique(np.load("n.npy")).tolist() == sources
 
 
+@pytest.mark.parametrize("via", ["cell:0,4", "clinics.gpkg"])
+def test_a_blocked_stop_is_never_skipped(wayfield, lake, via):
+    line = f"route {lake} --from cell:0,0 --via {via} --to cell:0,1"
+    done = wayfield(f"{line} --skip-blocked", status=1)
+    assert "cell:0,4" in done.stderr and done.stderr == wayfield(line, status=1).stderr
+
+
 def test_every_command_skips_blocked_places(wayfield, lake):
     Path("ferry.csv").write_text(
         "from,to,cost,both\n'cell:0,2','cell:0,6',5,yes\n".replace("'", '"')
@@ -119,8 +126,6 @@ def test_every_command_skips_blocked_places(wayfield, lake):
     (link,) = gpd.read_file("links.gpkg")[["from_beds", "to_beds", "cost", "length"]].values
     assert link == pytest.approx([10, 30, 125, 0.12])
     assert "\n0,2," in wayfield(f"network {job} --places unnamed.gpkg --format csv").stdout
-    via = wayfield(f"route {job} --from cell:0,0 --via clinics.gpkg --to cell:0,0").stdout
-    assert via.startswith("cost 250,")
     assert "'Wet'" in wayfield(f"corridor {job} --from clinics.gpkg --to cell:8,8").stderr
     Path("units.csv").write_text("start_row,start_col,goal_row,goal_col\n0,0,0,4\n1,0,1,1\n")
     plan = wayfield(f"plan {job} --units units.csv --format csv")
@@ -296,14 +301,18 @@ def test_snap_links_moves_the_ends_of_links_and_snap_does_not(wayfield, lake):
     assert done.stdout.startswith("cost 7, length 78,") and "snapped the ends" in done.stderr
     links = [("xy:500174,4999985", "xy:500096,4999985", 7)]
     plain = library.read("lake.tif", walls=0)
-    for grid in (
-        noted(library.read, "lake.tif", walls=0, links=ferry, snap_links="25m")[0],
-        library.read("lake.tif", walls=0, links=links, snap_links=25),
-        library.Grid(plain.open_cells(), transform=CELLS, crs=UTM, links=links, snap_links="25m"),
-        plain.replace(links=links, snap_links=25),
+    placed = {"transform": CELLS, "crs": UTM}
+    for grid, notes in (
+        noted(library.read, "lake.tif", walls=0, links=ferry, snap_links="25m"),
+        noted(library.read, "lake.tif", walls=0, links=links, snap_links=25),
+        noted(library.Grid, plain.open_cells(), **placed, links=links, snap_links="25m"),
+        noted(plain.replace, links=links, snap_links=25),
     ):
         route = grid.route((0, 6), (0, 2))
         assert (route.cost, route.length) == pytest.approx((7, 78))
+        assert re.search("snapped the ends of links from .*cell:0,5 .* to cell:0,6", notes)
+    with pytest.warns(UserWarning, match="1 of 1 links have a blocked end"):
+        plain.replace(links=links, snap_links=20)
     refused = wayfield(f"field {lake} --from cell:0,0 --snap-links 5", status=2).stderr
     assert "--snap-links needs --links" in refused
     with pytest.raises(ValueError, match="snap_links needs links"):

@@ -122,6 +122,8 @@ def test_labels_may_have_gaps_and_no_data(tmp_path):
     [
         ({"places": LINE}, "scipy.ndimage.label"),
         ({"places": np.full(LINE.shape, 1.5)}, r"has 1.5 at \(0, 0\)"),
+        ({"places": np.full(LINE.shape, -1)}, r"has -1 at \(0, 0\)"),
+        ({"places": np.full(LINE.shape, 2**31)}, "whole numbers from 1"),
         ({"join": "star"}, "neighbours, tree, all"),
         ({"keep": 0}, "keep must be"),
         ({"keep": 1.5}, "keep must be"),

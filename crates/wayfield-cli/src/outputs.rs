@@ -4,7 +4,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use wayfield_io::{Format, Kind, Map, Product, Result, Staged};
+use wayfield_io::{Format, Kind, Map, OutputOptions, Product, Result, Staged};
 
 use crate::args::JobArgs;
 use crate::signals;
@@ -57,10 +57,32 @@ impl Outputs {
         self.printed.take_if(|_| self.by_default);
     }
 
-    /// Whether `--dtype` bears on one of the files.
-    pub fn take_dtype(&self) -> bool {
-        matches!(self.kind, Kind::Field | Kind::Corridor)
-            && self.files.iter().any(|(_, format)| matches!(format, Format::Tif | Format::Npy))
+    /// A note on each output option that was given, but bears on none of `all` the outputs.
+    pub fn unused_options(all: &[&Self], given: &OutputOptions) -> Vec<String> {
+        let any = |takes: fn(Kind, Format) -> bool| {
+            all.iter().any(|outputs| {
+                let mut formats = outputs.files.iter().map(|file| file.1).chain(outputs.printed);
+                formats.any(|format| takes(outputs.kind, format))
+            })
+        };
+        let has_picture = any(|_, format| format == Format::Png);
+        let takes_dtype = any(|kind, format| {
+            matches!((kind, format), (Kind::Field | Kind::Corridor, Format::Tif | Format::Npy))
+        });
+        let takes_bands = any(|kind, format| {
+            kind == Kind::Coverage || matches!(format, Format::Png | Format::Gpkg | Format::GeoJson)
+        });
+        let rasters = "a field, a corridor or a mosaic in a .tif or .npy file";
+        let options = [
+            ("dtype", given.float32 && !takes_dtype, rasters),
+            ("title", given.title.is_some() && !has_picture, "a .png file"),
+            ("overlay", !given.overlays.is_empty() && !has_picture, "a .png file"),
+            ("bands", !given.bands.is_empty() && !takes_bands, "a .png file, polygons or --table"),
+        ];
+        let unused = options.into_iter().filter(|option| option.1);
+        unused
+            .map(|(flag, _, what)| format!("--{flag} changes nothing here: it is for {what}"))
+            .collect()
     }
 
     /// Refuses a format that does not suit the map, and a file that is an input or is named twice.

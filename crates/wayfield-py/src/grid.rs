@@ -132,13 +132,16 @@ impl Grid {
         Self(bindings::with_inputs_of(self.0.clone(), &origin.0))
     }
 
-    /// The same grid with other links. `ends` has the two cells of each, one after the other.
+    /// The same grid with other links, and the notes on them. `ends` has the two cells of each, one
+    /// after the other. `snap` has a length to move blocked ends within, and where exactly each end lies.
+    #[pyo3(signature = (ends, costs, lengths, snap = None))]
     fn with_links(
         &self,
         ends: &Cells<'_>,
         costs: &Floats<'_>,
         lengths: &Floats<'_>,
-    ) -> PyResult<Self> {
+        snap: Option<(f64, Bound<'_, PyArray2<f64>>)>,
+    ) -> PyResult<(Self, Vec<String>)> {
         let copied = |all: &Floats| allocate::collect(all.readonly().as_array().iter().copied());
         let (py, ends, costs, lengths) =
             (ends.py(), Lent::new(ends)?, copied(costs)?, copied(lengths)?);
@@ -147,9 +150,19 @@ impl Grid {
         let links = links.map(|(&[a, b, c, d], cost)| Link::new(cell(a, b), cell(c, d), cost));
         let links = links.zip(lengths).map(|(link, length)| link.with_length(length));
         let (map, links) = (self.0.clone(), allocate::collect(links)?);
-        let cells = self.engine().shape().cells();
-        let linked = interrupt::run_over(py, cells, move || Ok(map.with_links(links)))?;
-        linked.map(Self).map_err(errors::files)
+        let linked = if let Some((within, points)) = snap {
+            let both = |&[a, b, c, d]: &[f64; 4]| [Point::new(a, b), Point::new(c, d)];
+            let points =
+                allocate::collect(Lent::new(&points)?.as_ref().as_chunks().0.iter().map(both))?;
+            let links = links.into_iter().zip(points);
+            interrupt::run_apart(py, move || bindings::with_snapped_links(map, links, within))?
+        } else {
+            let cells = self.engine().shape().cells();
+            interrupt::run_over(py, cells, move || Ok(map.with_links(links)))?
+        };
+        let linked = linked.map_err(errors::files)?;
+        let notes = linked.notes()[self.0.notes().len()..].to_vec();
+        Ok((Self(linked), notes))
     }
 
     /// The ends, the costs and the lengths of its links, as [`Self::with_links`] takes them.

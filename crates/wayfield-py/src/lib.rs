@@ -61,7 +61,7 @@ mod _native {
         layer::check_integer_layer,
         network::Network,
         output::{density, write_corridor, write_routes, write_values},
-        places::find_places,
+        places::{find_places, labelled_areas},
         raster::{
             current_flips, lonlat_columns, metres_per, metres_per_height, nodata_ranges,
             raster_rules,

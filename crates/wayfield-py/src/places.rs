@@ -6,10 +6,11 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use wayfield::{Cell, Point, Shape, Source};
-use wayfield_io::Place;
+use wayfield_io::{Place, bindings};
 
 use crate::cells::{self, Cells};
 use crate::grid::Grid;
+use crate::layer::LayerArray;
 use crate::{allocate, attributes, interrupt};
 
 /// A place that a file or a character gave: how many cells it has, whether it is an area, its
@@ -139,6 +140,18 @@ type Found<'py> = (
 #[pyfunction]
 pub(crate) fn find_places<'py>(py: Python<'py>, grid: &Grid, text: &str) -> PyResult<Found<'py>> {
     to_python(py, interrupt::run_on_files(py, || grid.0.places(text))?)
+}
+
+/// See [`bindings::labelled_areas`].
+#[pyfunction]
+pub(crate) fn labelled_areas<'py>(
+    py: Python<'py>,
+    grid: &Grid,
+    name: &str,
+    labels: LayerArray<'_>,
+) -> PyResult<Found<'py>> {
+    let labels = labels.layer()?;
+    to_python(py, interrupt::run_on_files(py, || bindings::labelled_areas(&grid.0, name, &labels))?)
 }
 
 fn to_python(py: Python<'_>, places: wayfield_io::Places) -> PyResult<Found<'_>> {

@@ -23,6 +23,7 @@ pub enum Query {
     Route,
     Routes,
     Matrix,
+    Network,
 }
 
 impl FromStr for Query {
@@ -34,6 +35,7 @@ impl FromStr for Query {
             "route" => Ok(Self::Route),
             "routes" => Ok(Self::Routes),
             "matrix" => Ok(Self::Matrix),
+            "network" => Ok(Self::Network),
             _ => Err(Error::invalid(format!("there is no query named {name}"))),
         }
     }
@@ -41,7 +43,8 @@ impl FromStr for Query {
 
 impl Request {
     /// The hint, if `query` does better with [`Corners::Squeeze`]. On `grid` it has `reached` so
-    /// many cells, or joined so many pairs. It fails only if it is cancelled.
+    /// many cells, or joined so many pairs; for a network, those are its places less its groups.
+    /// It fails only if it is cancelled.
     pub fn corner_hint(
         self,
         query: Query,
@@ -76,6 +79,10 @@ impl Request {
             Query::Matrix => {
                 let turn_cost = self.turn_cost.only_forbidding();
                 finite(Self { turn_cost, ..self }.matrix(grid).solve()?.costs())
+            }
+            Query::Network => {
+                let places = self.starts.len();
+                places - self.network(grid)?.solve()?.groups().len()
             }
         })
     }

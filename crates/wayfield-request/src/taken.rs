@@ -9,7 +9,7 @@ impl Query {
         let is_of_routes = name == "via" || Request::OPTIONS.contains(&name);
         matches!(name, "avoid" | "stop_at" | "snap" | "threads")
             || match self {
-                Self::Field { .. } => name == "limit",
+                Self::Field { .. } | Self::Network => name == "limit",
                 Self::Route => is_of_routes && name != "each",
                 Self::Routes => is_of_routes,
                 Self::Matrix => matches!(name, "turn_cost" | "limit"),

@@ -11,7 +11,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Arg, Args, Parser, Subcommand};
 use wayfield::{Compass, Ties};
 use wayfield_io::{Amount, Format, Margin};
 
@@ -67,12 +67,13 @@ pub enum Command {
     #[command(after_help = PLACES)]
     Corridor(CorridorArgs),
     /// The cost from each of some places to each of others
-    #[command(after_help = PLACES)]
+    #[command(after_help = PLACES, mut_args = unlisted(&["title", "overlay"]))]
     Matrix(MatrixArgs),
     /// Links between points or areas, and one map of their corridors
-    #[command(after_help = PLACES)]
+    #[command(after_help = PLACES, mut_args = unlisted(&["avoid", "stop_at"]))]
     Network(NetworkArgs),
     /// Paths that bring many units to their goals, without collisions
+    #[command(mut_args = unlisted(&["avoid", "stop_at", "unit", "dtype"]))]
     Plan(PlanArgs),
     /// What a file holds: its format, shape, values and coordinates
     Info(InfoArgs),
@@ -238,7 +239,7 @@ pub struct JobArgs {
     /// Move a blocked place to the nearest open cell within this length, such as 500 or 2km
     #[arg(long, value_name = "LENGTH", value_parser = length, allow_negative_numbers = true)]
     pub snap: Option<Amount>,
-    /// Leave out the places that are blocked, even after --snap, and name them
+    /// Leave out the places that are blocked, even after --snap, and name them; never a --via
     #[arg(long)]
     pub skip_blocked: bool,
     /// Write a file; repeatable. Fields: .tif .asc .npy .csv .json .txt .png, and polygons in .gpkg
@@ -284,6 +285,12 @@ pub struct ScenArgs {
     /// The threads that share the rows
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     pub threads: NonZeroUsize,
+}
+
+/// Leaves the shared flags that a command has no use for out of its help. They still parse, so that
+/// a message can name them.
+fn unlisted(ids: &'static [&'static str]) -> impl FnMut(Arg) -> Arg {
+    |flag| if ids.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }
 }
 
 /// Parses one of the formats in `names`, which help and completions then list.

@@ -17,7 +17,9 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
         outputs.yield_printing();
     }
     let mut job = Job::start(&args.job, terminal, |output| output.waypoints = args.waypoints)?;
-    let (from, via, to) = (job.places(&args.from)?, job.places(&args.via)?, job.places(&args.to)?);
+    // No stop is skipped: a route that misses one is not the route that was asked for.
+    let (from, via, to) =
+        (job.places(&args.from)?, job.all_places(&args.via)?, job.places(&args.to)?);
     job.announce(&[&outputs, &to_density])?;
     if args.all_pairs {
         return all_pairs(&job, &from, &to, [&outputs, &to_density]);
@@ -96,7 +98,8 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     };
     let names: Vec<_> = found.iter().enumerate().map(ends).collect();
     let trips = found.iter().zip(&names).map(|(routed, (from, to))| {
-        trip(&job, routed, (from.0, &from.1), to.as_ref().map(|(place, name)| (*place, &**name)))
+        let to = to.as_ref().map(|(place, name)| (*place, &**name));
+        job.map.trip(routed.as_ref().ok(), (from.0, &from.1), to)
     });
     let line = |routed: &Routed| routed.as_ref().map_or(Ok(None), |route| job.map.line(route));
     let lines = found.iter().map(line).collect::<Result<Vec<_>>>()?;
@@ -130,10 +133,15 @@ fn all_pairs(job: &Job, from: &[Place], to: &[Place], outputs: [&Outputs; 2]) ->
     }
     let [from_names, to_names] =
         [from, goals].map(|places| places.iter().map(Place::label).collect::<Vec<_>>());
-    let named = |((start, goal), routed): ((usize, usize), _)| {
-        trip(job, routed, (&from[start], &from_names[start]), Some((&goals[goal], &to_names[goal])))
+    let named = |((start, goal), route): ((usize, usize), _)| {
+        job.map.trip(
+            route,
+            (&from[start], &from_names[start]),
+            Some((&goals[goal], &to_names[goal])),
+        )
     };
-    let trips: Vec<Trip> = pairs.zip(&found).map(named).collect();
+    let routes = found.iter().map(|routed| routed.as_ref().ok());
+    let trips: Vec<Trip> = pairs.zip(routes).map(named).collect();
     let missing = trips.iter().filter(|trip| trip.route.is_none());
     let count = missing.clone().count();
     if count > 0 {
@@ -161,22 +169,4 @@ fn deliver(
     summary: impl Fn() -> String,
 ) -> Result<bool> {
     job.deliver_or_summarise(&[(outputs, routes), (to_density, Product::Density(trips))], summary)
-}
-
-/// A route with the names and the attributes of its ends.
-fn trip<'a>(
-    job: &Job,
-    routed: &'a Routed,
-    from: (&'a Place, &'a str),
-    to: Option<(&'a Place, &'a str)>,
-) -> Trip<'a> {
-    let mut trip = routed.as_ref().map_or_else(|_| Trip::default(), Trip::from);
-    (trip.from, trip.from_attributes, trip.unit) =
-        (Some(from.1), &from.0.attributes, job.map.output().unit);
-    trip.values = [from.0.value, to.and_then(|to| to.0.value)];
-    trip.length_unit = job.map.output().length_unit;
-    if let Some((place, name)) = to {
-        (trip.to, trip.to_attributes, trip.goal) = (Some(name), &place.attributes, &place.cells);
-    }
-    trip
 }

@@ -101,9 +101,14 @@ impl Job {
         }
     }
 
-    /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
-    /// Under `--skip-blocked`, those that stay blocked are left out.
+    /// The same as [`Self::all_places`], less those that `--skip-blocked` leaves out.
     pub fn places(&mut self, arguments: &[String]) -> Result<Vec<Place>> {
+        let mut all = self.all_places(arguments)?;
+        self.skip_blocked(&mut all, arguments).map(|()| all)
+    }
+
+    /// The places of a repeatable flag, in order, with each blocked point snapped if it can be.
+    pub fn all_places(&mut self, arguments: &[String]) -> Result<Vec<Place>> {
         let mut all = Vec::new();
         for argument in arguments {
             let mut places = self.read_places(argument)?;
@@ -116,8 +121,7 @@ impl Job {
                 all.append(&mut places.found);
             }
         }
-        self.snap(&mut all)?;
-        self.skip_blocked(&mut all, arguments).map(|()| all)
+        self.snap(&mut all).map(|()| all)
     }
 
     /// Moves each blocked point to an open cell, if `--snap` finds one.
@@ -149,10 +153,9 @@ impl Job {
         in_some_file(&self.name_fields)?;
         in_some_file(&self.start_fields)?;
         Outputs::check(outputs, &self.map)?;
-        if self.map.output().float32 && !outputs.iter().any(|it| it.take_dtype()) {
-            let what = "a field, a corridor or a mosaic in a .tif or .npy file";
-            self.terminal.note(&format!("--dtype changes nothing here: it is for {what}"));
-        }
+        Outputs::unused_options(outputs, self.map.output())
+            .iter()
+            .for_each(|note| self.terminal.note(note));
         let columns: BTreeSet<&String> =
             self.start_fields.iter().flatten().filter(|_| self.uses_starts).collect();
         let starts = columns.into_iter().map(|column| format!(", starts from '{column}'"));

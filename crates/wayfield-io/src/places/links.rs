@@ -24,12 +24,12 @@ const CSV_HELP: &str = "start the file with from_row,from_col,to_row,to_col,cost
 const BOTH_HELP: &str =
     "both is true, yes or 1 for a link that leads both ways, and false, no, 0 or empty otherwise";
 
-/// A link as its file gives it.
-struct GivenLink {
-    link: Link,
+/// A link as its file or its list gives it.
+pub(crate) struct GivenLink {
+    pub link: Link,
     /// Where exactly its ends lie in their cells. Snapping measures from there.
-    ends: [Point; 2],
-    is_both: bool,
+    pub ends: [Point; 2],
+    pub is_both: bool,
 }
 
 impl Map<'_> {
@@ -87,6 +87,17 @@ impl Map<'_> {
         } else {
             self.links_in_table(&input.into_text()?, &mut given)?;
         }
+        Ok((self.placed_links(&name, given, &mut notes)?, notes))
+    }
+
+    /// The links from the source called `name`, snapped, and with one for each way. Adds the notes
+    /// on their ends.
+    pub(crate) fn placed_links(
+        &self,
+        name: &str,
+        mut given: Vec<GivenLink>,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Link>> {
         notes.extend(self.snap_ends(&mut given)?.map(|moved| format!("{name}: {moved}")));
         let ways = |it: &GivenLink| {
             [it.link, it.link.reversed()].into_iter().take(1 + usize::from(it.is_both))
@@ -105,7 +116,7 @@ impl Map<'_> {
             };
             notes.push(note.worded(self.options.wording));
         }
-        Ok((links, notes))
+        Ok(links)
     }
 
     /// Moves each blocked end to an open cell, if `snap_links` finds one, and tells which it has moved.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use wayfield::Cell;
+use wayfield::{Cell, Shape};
 
 use super::place::{Place, Places};
 use crate::error::{Error, Result};
@@ -22,15 +22,26 @@ pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
             Box::new(text.values(|c| c.to_digit(10).map_or(0.0, f64::from)))
         }
     };
+    let found = areas(map, &mask.name, mask.shape, values)?;
+    Ok(Places { found, notes: mask.notes, ..Places::default() })
+}
+
+/// An area for each of the row-major `values` but 0 and NaN, in rising order.
+pub(crate) fn areas(
+    map: &Map,
+    name: &str,
+    shape: Shape,
+    values: impl Iterator<Item = f64>,
+) -> Result<Vec<Place>> {
     let mut areas: BTreeMap<i32, Vec<Cell>> = BTreeMap::new();
     let mut allowance = Allowance::default();
     for (Cell { row, col }, value) in
-        cells(mask.shape).zip(values).filter(|&(_, value)| value != 0.0 && !value.is_nan())
+        cells(shape).zip(values).filter(|&(_, value)| value != 0.0 && !value.is_nan())
     {
         if value < 0.0 || f64::from(value as i32) != value {
             let error =
                 Error::invalid(format!("the mask has {} at ({row}, {col})", number::exact(value)));
-            return Err(error.in_file(&mask.name).help(
+            return Err(error.in_file(name).help(
                 "a mask marks places with whole numbers from 1, and all else with 0 or nodata",
             ));
         }
@@ -44,5 +55,5 @@ pub(super) fn places(map: &Map, mask: Raster) -> Result<Places> {
         (place.name, place.value) = (Some(value.to_string()), Some(value));
         found.push(place);
     }
-    Ok(Places { found, notes: mask.notes, ..Places::default() })
+    Ok(found)
 }

@@ -2,10 +2,10 @@
 
 mod ends;
 mod features;
-mod links;
+pub(crate) mod links;
 mod locate;
 pub(crate) mod lonlat_columns;
-mod mask;
+pub(crate) mod mask;
 mod place;
 pub(crate) mod points;
 mod shapes;

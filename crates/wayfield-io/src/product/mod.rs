@@ -14,7 +14,7 @@ pub(crate) use self::values::{OutputRaster, Subject};
 use crate::study::Coverage;
 use crate::unit::Unit;
 use crate::vector::Attribute;
-use crate::{Place, Result, memory, printable, rounded};
+use crate::{Map, Place, Result, memory, printable, rounded};
 
 /// Something to write.
 #[derive(Clone, Copy)]
@@ -76,6 +76,31 @@ pub struct Trip<'a> {
 impl<'a> From<&'a Route> for Trip<'a> {
     fn from(route: &'a Route) -> Self {
         Self { route: Some(route), ..Self::default() }
+    }
+}
+
+impl Map<'_> {
+    /// A route, or the lack of one, in the units of the outputs and with what its places say of its
+    /// ends. Each place comes with the name to show for it.
+    pub fn trip<'a>(
+        &self,
+        route: Option<&'a Route>,
+        from: (&'a Place, &'a str),
+        to: Option<(&'a Place, &'a str)>,
+    ) -> Trip<'a> {
+        let (goal, to) = to.unzip();
+        Trip {
+            route,
+            from: Some(from.1),
+            to,
+            from_attributes: &from.0.attributes,
+            to_attributes: goal.map_or(&[], |goal| &goal.attributes),
+            goal: goal.map_or(&[], |goal| &goal.cells),
+            unit: self.output().unit,
+            length_unit: self.output().length_unit,
+            values: [from.0.value, goal.and_then(|goal| goal.value)],
+            ..Trip::default()
+        }
     }
 }
 

@@ -23,14 +23,10 @@ impl Map<'_> {
         groups.sort_unstable();
         let names =
             memory::collect(places.iter().enumerate().map(|(at, it)| it.name_or_number(at)))?;
+        let end = |at: usize| (&places[at], &*names[at]);
         let trip = |(route, &(from, to)): (_, &(usize, usize))| Trip {
-            route: Some(route),
-            from: Some(&names[from]),
-            to: Some(&names[to]),
-            from_attributes: &places[from].attributes,
-            to_attributes: &places[to].attributes,
             group: Some(groups[from].1),
-            ..Trip::default()
+            ..self.trip(Some(route), end(from), Some(end(to)))
         };
         let trips = memory::collect(network.routes().iter().zip(network.pairs()).map(trip))?;
         self.with_lines(&trips, take)

@@ -99,7 +99,6 @@ impl<'a> OutputRaster<'a> {
     }
 
     /// The raster of a product that has a value for each cell, with its places.
-    #[cfg(any(feature = "gis", feature = "vectors"))]
     pub fn of(
         map: &'a Map<'a>,
         product: crate::Product<'a>,
@@ -127,7 +126,7 @@ impl<'a> OutputRaster<'a> {
         Ok(Self { threads: Self::affordable_threads(self.map)?, ..*self })
     }
 
-    pub fn of_corridor(map: &'a Map<'a>, costs: &'a [f64]) -> Result<Self> {
+    fn of_corridor(map: &'a Map<'a>, costs: &'a [f64]) -> Result<Self> {
         let raster = Self::new(map, Values::Distance(costs))?;
         let least = raster.range().0;
         let limit = map.corridor_limit(least)?;
@@ -135,7 +134,7 @@ impl<'a> OutputRaster<'a> {
     }
 
     /// The detours of a mosaic, which were solved up to `within` in the grid's own unit.
-    pub fn of_mosaic(map: &'a Map<'a>, detours: &'a [f64], within: f64) -> Result<Self> {
+    fn of_mosaic(map: &'a Map<'a>, detours: &'a [f64], within: f64) -> Result<Self> {
         map.output().within.map(Margin::of_mosaic).transpose()?;
         let (raster, limit) =
             (Self::new(map, Values::Distance(detours))?, map.corridor_limit(0.0)?);

@@ -105,15 +105,6 @@ impl Map<'_> {
                 let layer = layer(self, LayerName::new(None, Kind::of(product))?, product)?;
                 geopackage::write(&[layer], &self.options.progress, &mut *out)
             }
-            Product::Field(values, places) => {
-                write_raster(&OutputRaster::new(self, values)?, places, format, out)
-            }
-            Product::Corridor(costs, places) => {
-                write_raster(&OutputRaster::of_corridor(self, costs)?, places, format, out)
-            }
-            Product::Mosaic(detours, places, within) => {
-                write_raster(&OutputRaster::of_mosaic(self, detours, within)?, places, format, out)
-            }
             Product::Network(links, places) => network::write(self, links, places, format, out),
             Product::Density(trips) => write_density(self, trips, format, out),
             Product::Coverage(table) => coverage::csv(table, out),
@@ -123,6 +114,10 @@ impl Map<'_> {
             Product::Matrix(costs, from, to) => {
                 matrix::write(costs, self.output_unit_size(), [from, to], format, out)
             }
+            _ => match OutputRaster::of(self, product)? {
+                Some((raster, places)) => write_raster(&raster, places, format, out),
+                None => Err(Kind::of(product).unsuited(format!(".{format}"))),
+            },
         }?;
         Ok(out.flush()?)
     }

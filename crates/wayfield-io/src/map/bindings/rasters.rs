@@ -1,12 +1,13 @@
-//! Gives arrays with coordinates what they would get as GeoTIFFs.
+//! Gives arrays what they would get as files.
 
-use wayfield::{Rules, Shape};
+use wayfield::{Layer, Rules, Shape};
 
 use crate::coordinates::{Coordinates, Unit};
 use crate::error::Result;
-use crate::map::{defaults, notes, slopes};
+use crate::map::{Map, defaults, notes, slopes};
 use crate::options::Options;
-use crate::read::InputFormat;
+use crate::places::{Places, mask};
+use crate::read::{InputFormat, cells};
 
 /// The rules and the notes that a GeoTIFF of this shape would get.
 pub fn raster_rules(
@@ -22,6 +23,12 @@ pub fn raster_rules(
         slopes::check(coordinates, shape, heights_lack_unit, options)?;
     }
     Ok((rules, notes.collect()))
+}
+
+/// The areas in the array called `name`, which has the map's shape, as a mask raster gives them.
+pub fn labelled_areas(map: &Map, name: &str, labels: &Layer) -> Result<Places> {
+    let values = cells(labels.shape()).map(|cell| labels.value(cell));
+    Ok(Places { found: mask::areas(map, name, labels.shape(), values)?, ..Places::default() })
 }
 
 /// The size of a map's unit of length, which is 1 if it is not known. Degrees have none.
