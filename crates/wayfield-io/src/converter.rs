@@ -8,6 +8,7 @@ use crate::error::Result;
 pub type Converter = fn(&Conversion) -> Result<Option<Converted>>;
 
 /// A file to convert.
+#[cfg_attr(not(feature = "bindings"), allow(dead_code))]
 pub struct Conversion<'a> {
     /// Where it is.
     pub path: &'a Path,
