@@ -1,7 +1,7 @@
 //! Networks: which places to link, a route for each link, and one map of all their corridors.
 //!
 //! [`touching`] or [`nearest`] proposes pairs, each with a bound on its cost. [`routes`] then joins
-//! them, by one search from each place that goes no further than its own pairs need.
+//! them, by at most one search from each place, which goes no further than its own pairs need.
 //! [`mosaic`] searches as locally, under a [ceiling](crate::solve::Ceiling).
 
 mod merge;

@@ -1,7 +1,7 @@
 //! The routes of the pairs that a network may link.
 
 use super::pair::Pair;
-use crate::base::{Buffer, Result, Shape, collect, filled, push};
+use crate::base::{Buffer, Result, Shape, collect, filled, push, sort_by, sort_by_key};
 use crate::graph::{Endpoints, Orientation, Source, seed_at, with_slack};
 use crate::grid::Grid;
 use crate::query::itinerary::Itinerary;
@@ -17,34 +17,72 @@ pub(super) fn routes(
     (pairs, limit): (&[Pair], f64),
     options: &Options,
 ) -> Result<Vec<Route>> {
-    let by_start = collect(pairs.chunk_by(|a, b| a.from == b.from))?;
-    let mut routes = filled(Vec::new(), by_start.len())?;
-    options.for_each(grid, by_start.into_iter().zip(&mut routes), |router, (pairs, routes)| {
-        let dearest = pairs.iter().map(|pair| pair.bound).fold(0.0, f64::max);
+    let mut tasks = match grid.0.graph.is_two_way() {
+        true => with_best_ends(pairs, places.len())?,
+        false => collect(pairs.iter().map(|&pair| (pair.from, pair)))?,
+    };
+    sort_by_key(&mut tasks, |(place, pair)| (*place, pair.ends()));
+    let by_place = collect(tasks.chunk_by(|a, b| a.0 == b.0))?;
+    let mut routes = filled(Vec::new(), by_place.len())?;
+    options.for_each(grid, by_place.into_iter().zip(&mut routes), |router, (tasks, routes)| {
+        let dearest = tasks.iter().map(|(_, pair)| pair.bound).fold(0.0, f64::max);
         router.limit = with_slack(dearest.min(limit));
-        from_one_place(router, places, pairs).map(|found| *routes = found)
+        around_one_place(router, places, tasks).map(|found| *routes = found)
     })?;
     let mut routes = collect(routes.into_iter().flatten())?;
+    sort_by_key(&mut routes, |route| (route.start_index, route.goal_index));
     routes.iter_mut().for_each(|route| route.belong_to(grid));
     Ok(routes)
 }
 
-/// Reads from one field the routes of `pairs`, which all have the same start.
-fn from_one_place(router: &mut Router, places: &[Endpoints], pairs: &[Pair]) -> Result<Vec<Route>> {
-    let (starts, mut routes) = (&places[pairs[0].from], Vec::new());
+/// Each of `pairs`, with the end to search from. Where steps are two-way, either will do.
+///
+/// A search covers ground by the square of its dearest pair's bound, and its other pairs come free. So
+/// a pair goes to an end whose search reaches it already, or else to the end with more ground to cover.
+fn with_best_ends(pairs: &[Pair], places: usize) -> Result<Vec<(usize, Pair)>> {
+    let (mut ground, mut reach) = (filled(0.0, places)?, filled(-1.0, places)?);
+    for pair in pairs {
+        ground[pair.from] += pair.bound * pair.bound;
+        ground[pair.to] += pair.bound * pair.bound;
+    }
+    let mut tasks = collect(pairs.iter().map(|&pair| (pair.from, pair)))?;
+    sort_by(&mut tasks, |(_, a), (_, b)| b.bound.total_cmp(&a.bound).then(a.ends().cmp(&b.ends())));
+    for &mut (ref mut place, Pair { from, to, bound }) in &mut tasks {
+        if reach[from] < bound && (reach[to] >= bound || ground[to] > ground[from]) {
+            *place = to;
+        }
+        reach[*place] = bound.max(reach[*place]);
+    }
+    Ok(tasks)
+}
+
+/// Reads from one field the routes of some pairs, which all come with the same place.
+fn around_one_place(
+    router: &mut Router,
+    places: &[Endpoints],
+    tasks: &[(usize, Pair)],
+) -> Result<Vec<Route>> {
+    let (place, mut routes) = (tasks[0].0, Vec::new());
+    let other_end = |pair: &Pair| match pair.from == place {
+        true => (&places[pair.to].open, Orientation::Forward),
+        // Steps are two-way, so the field from this place is also the field to it.
+        false => (&places[pair.from].open, Orientation::Backward),
+    };
     // Once any cell of an area is settled, so is its nearest.
-    let ends = collect(pairs.iter().filter_map(|pair| Some(places[pair.to].open.first()?.cell)))?;
-    if starts.open.is_empty() || ends.is_empty() {
+    let firsts = tasks.iter().filter_map(|(_, pair)| Some(other_end(pair).0.first()?.cell));
+    let (seeds, firsts) = (&places[place].open, collect(firsts)?);
+    if seeds.is_empty() || firsts.is_empty() {
         return Ok(routes);
     }
-    router.solve_field(Orientation::Forward, &starts.open, Goals::All(&ends), None)?;
-    for goals in pairs.iter().map(|pair| &places[pair.to]) {
-        if let Some(ends) = leg::read_best(router, Orientation::Forward, &starts.open, &goals.open)?
-        {
+    router.solve_field(Orientation::Forward, seeds, Goals::All(&firsts), None)?;
+    for (_, pair) in tasks {
+        let (others, orientation) = other_end(pair);
+        if let Some(ends) = leg::read_best(router, orientation, seeds, others)? {
+            let (starts, goals) = (&places[pair.from], &places[pair.to]);
             let itinerary = Itinerary { starts, via: &[], goals, closest: false };
             push(&mut routes, itinerary.describe(leg::route(router, ends)?, ends, true)?)?;
         }
-        router.count_work(goals.open.len())?;
+        router.count_work(others.len())?;
     }
     Ok(routes)
 }
