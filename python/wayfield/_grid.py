@@ -22,7 +22,7 @@ from ._network import Join, Network
 from ._outputs import Amount, OutputOptions, presenting
 from ._places import Places, PlacesLike, as_cells, as_places, as_sources, without_blocked
 from ._plan import Plan, as_seed
-from ._route import Route
+from ._route import Route, described
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -465,13 +465,13 @@ class Grid(GridBase):
         >>> grid.density(grid.routes((0, 0), [(0, 1), (0, 2)])).tolist()
         [[2, 2, 1]]
         """
-        return _native.density(self._native, [it._described()[0] for it in routes if it])
+        return _native.density(self._native, [it[0] for it in described(routes)])
 
     def save_routes(
         self, path: PathLike, routes: Iterable[Route | None], **options: Unpack[OutputOptions]
     ) -> None:
         """Writes routes to one file, as `Route.save` writes one. A .tif holds their density."""
-        grid, found = presenting(self._native, options), [it._described() for it in routes if it]
+        grid, found = presenting(self._native, options), described(routes)
         _native.write_routes(grid, (as_path("path", path), ""), found, True)
 
     def matrix(

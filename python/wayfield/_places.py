@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -64,24 +65,6 @@ class Places(NamedTuple):
         """How many places there are."""
         return len(self.cells if self.features is None else self.features)
 
-    def cells_of(self, index: int) -> NDArray[np.int64]:
-        """The cells of a place."""
-        if self.features is None:
-            return self.cells[index : index + 1]
-        first = sum(feature[0] for feature in self.features[:index])
-        return self.cells[first : first + self.features[index][0]]
-
-    def label(self, index: int) -> str:
-        """What the command calls a place: its name, or else its first cell."""
-        if self.features is not None and (name := self.features[index][2]) is not None:
-            return name
-        row, col = self.cells_of(index)[0]
-        return f"cell:{row},{col}"
-
-    def described(self, index: int) -> tuple[str, Attributes]:
-        """The label and the attributes of a place."""
-        return self.label(index), self.attributes[index] if self.attributes else ()
-
     def starting_at(self, start: _amounts.StartLike, grid: _native.Grid) -> Places:
         """These places with starts: one number, one for each, or one for every cell of the grid."""
         start, unit = _amounts.split_unit(start, grid)
@@ -114,6 +97,34 @@ class Places(NamedTuple):
         labelled = np.array([*labels, -1], np.int32)[nearest]
         labelled.setflags(write=False)
         return labelled
+
+
+class PlaceIndex:
+    """Finds each of some places by its number, at once however many they are."""
+
+    def __init__(self, places: Places) -> None:
+        self._places = places
+        # Where the cells of each place begin, and where the last one's end.
+        self._firsts: Sequence[int] = range(len(places.cells) + 1)
+        if places.features is not None:
+            self._firsts = list(accumulate((it[0] for it in places.features), initial=0))
+
+    def cells_of(self, index: int) -> NDArray[np.int64]:
+        """The cells of a place."""
+        return self._places.cells[self._firsts[index] : self._firsts[index + 1]]
+
+    def label(self, index: int) -> str:
+        """What the command calls a place: its name, or else its first cell."""
+        features = self._places.features
+        if features is not None and (name := features[index][2]) is not None:
+            return name
+        row, col = self.cells_of(index)[0]
+        return f"cell:{row},{col}"
+
+    def described(self, index: int) -> tuple[str, Attributes]:
+        """The label and the attributes of a place."""
+        attributes = self._places.attributes
+        return self.label(index), attributes[index] if attributes else ()
 
 
 def as_places(
@@ -186,11 +197,8 @@ def as_sources(
 
 def without_blocked(sources: Places, grid: _native.Grid, snap: float) -> Places:
     """The sources, with the blocked ones as areas: a field leaves those out, but counts them."""
-
-    def name(index: int) -> str:
-        return repr(sources.label(index))
-
-    blocked, note = _native.blocked_sources(grid, sources, snap, name)
+    label = PlaceIndex(sources).label
+    blocked, note = _native.blocked_sources(grid, sources, snap, lambda at: repr(label(at)))
     if not blocked:
         return sources
     if len(blocked) == sources.total:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from ._grid_base import GridBase
 from ._native import Route as NativeRoute
 from ._native import write_routes
 from ._outputs import OutputOptions, Target, presenting
-from ._places import Attributes, Places
+from ._places import Attributes, PlaceIndex, Places
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -146,20 +147,13 @@ class Route:
         return feature
 
     def _write(self, target: Target, options: OutputOptions | None = None) -> bytes:
-        described = self._described()
-        assert self._grid is not None
-        grid = presenting(self._grid._native, options or {})
-        return write_routes(grid, target, [described], False)
+        grid = presenting(self._own_grid()._native, options or {})
+        return write_routes(grid, target, described([self]), False)
 
-    def _described(
-        self,
-    ) -> tuple[NativeRoute, list[tuple[str, Attributes]], NDArray[np.int64] | None]:
-        """The native route, the label and the attributes of each end, and any goal it misses."""
+    def _own_grid(self) -> GridBase:
         if self._grid is None:
             raise ValueError("a pickled route leaves its grid behind; save it before pickling")
-        starts, goals = self._ends or (Places(self.cells[:1]), Places(self.cells[-1:]))
-        ends = [starts.described(self.start_index), goals.described(self.goal_index)]
-        return self._native, ends, None if self.arrived else goals.cells_of(self.goal_index)
+        return self._grid
 
     def _repr_png_(self) -> bytes | None:
         # A route that is pickled or out of date has no map to be shown on.
@@ -187,3 +181,26 @@ class Route:
             f"<wayfield.Route from {start} to {end}, {steps} step{'s' * (steps != 1)}, "
             f"cost={self.cost:g}{'' if self.arrived else ', not arrived'}>"
         )
+
+
+def described(
+    routes: Iterable[Route | None],
+) -> list[tuple[NativeRoute, list[tuple[str, Attributes]], NDArray[np.int64] | None]]:
+    """Each native route, the label and the attributes of each end, and any goal that it misses."""
+    # The routes of one query share their places. An index holds its own, so no id is used twice.
+    indexes: dict[int, PlaceIndex] = {}
+
+    def index_of(places: Places) -> PlaceIndex:
+        if id(places) not in indexes:
+            indexes[id(places)] = PlaceIndex(places)
+        return indexes[id(places)]
+
+    found = []
+    for route in filter(None, routes):
+        route._own_grid()
+        own = route._ends or (Places(route.cells[:1]), Places(route.cells[-1:]))
+        starts, goals = map(index_of, own)
+        ends = [starts.described(route.start_index), goals.described(route.goal_index)]
+        missed = None if route.arrived else goals.cells_of(route.goal_index)
+        found.append((route._native, ends, missed))
+    return found
