@@ -69,7 +69,8 @@ def folder(tmp_path, monkeypatch, write_tif):
 def seen(places):
     """The name and the cells of each place."""
     found = wf._places.as_places("places", places, wf.Grid(cost=COSTS, **PLACE)._native)
-    return [(found.label(at), found.cells_of(at).tolist()) for at in range(found.total)]
+    index = wf._places.PlaceIndex(found)
+    return [(index.label(at), index.cells_of(at).tolist()) for at in range(found.total)]
 
 
 def distances(grid):
@@ -209,7 +210,7 @@ def test_an_srtm_tile_gives_what_gdal_gives(name, side):
 def test_a_tile_needs_its_size_and_its_name(wayfield):
     Path("N46E007.hgt").write_bytes(tile(1201)[:-2])
     assert "cut short" in wayfield("info N46E007.hgt", status=2).stderr
-    for name in ("alps.hgt", "N96E007.hgt", "Né6E007.hgt"):
+    for name in ("alps.hgt", "N96E007.hgt", "N46E0071.hgt", "Né6E007.hgt"):
         Path(name).write_bytes(tile(1201))
         assert "does not say where it lies" in wayfield("info", name, status=2).stderr
 

@@ -51,5 +51,7 @@ fn corner(path: &Path) -> Option<(f64, f64)> {
         let value = digits(positive).or_else(|| Some(-digits(negative)?))?;
         (-most..most).contains(&value).then_some(f64::from(value))
     };
+    // One more digit would belong to the longitude, which then is no tile's.
+    name.get(7..).filter(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))?;
     degrees(name.get(3..7)?, ['E', 'W'], 180).zip(degrees(name.get(..3)?, ['N', 'S'], 90))
 }
