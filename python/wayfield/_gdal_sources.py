@@ -19,10 +19,11 @@ Source: TypeAlias = tuple[str, str | None]
 
 # GDAL takes XML that a parser refuses, such as tags that differ in letter case.
 _SOURCE = re.compile(
-    r"<(?:SrcDataSource|SourceFilename|SourceDataset)\b([^>]*)>\s*(?:<!\[CDATA\[(.*?)]]>|([^<]*))",
+    r"<(?:SrcDataSource|SourceFilename|SourceDataset)\b[^>]*>\s*(?:<!\[CDATA\[(.*?)]]>|([^<]*))",
     re.IGNORECASE | re.DOTALL,
 )
-_RELATIVE = re.compile(r"""relativeToVRT\s*=\s*["']?(?!["']|0|no|false|off)""", re.IGNORECASE)
+# A file that SQL joins, as in JOIN 'b.csv'.b.
+_JOINED = re.compile(r"""['"]([^'"<>]+)['"]\.""")
 _VRT = re.compile(rb"<(VRTDataset|OGRVRTDataSource)", re.IGNORECASE)
 # What surrounds the path in CSV:a.csv, GTIFF_DIR:1:a.tif, NETCDF:"a.nc":z and vrt://a.tif?bands=1.
 _PREFIX = re.compile(r"vrt://|\w+:", re.IGNORECASE)
@@ -39,12 +40,13 @@ def sources(files: Iterable[Path]) -> list[Source]:
             continue
         seen.add(real)
         found.append((real, None))
-        # GDAL has read all that it needed, so it did not need what cannot be read.
+        # GDAL has read all that it needed, so it did not need a file that cannot be opened.
         with suppress(OSError, sqlite3.Error):
             if file.name.lower().endswith(".gti.gpkg"):
+                found += [layer for _, layer in _layers(file)]
                 waiting += _tiles(file)
             elif text := _vrt_text(file):
-                named = _named_in(text, file.parent)
+                named = _named_in(text, file)
                 waiting += named
                 found += _layers_mentioned(text, named)
     return found
@@ -60,18 +62,22 @@ def _vrt_text(file: Path) -> str | None:
         )
 
 
-def _named_in(vrt: str, folder: Path) -> set[Path]:
-    """The files and folders that a VRT in `folder` names."""
-    paths: set[Path] = set()
-    for attributes, literal, escaped in _SOURCE.findall(vrt):
+def _named_in(vrt: str, file: Path) -> set[Path]:
+    """The files and folders that the text of a VRT names."""
+    names = _JOINED.findall(html.unescape(vrt))
+    for literal, escaped in _SOURCE.findall(vrt):
         name = literal or html.unescape(escaped)
-        base = folder if _RELATIVE.search(attributes) else Path.cwd()
-        names = [name, name.strip()]
+        names += [name, name.strip()]
         while prefix := _PREFIX.match(names[-1]):
             names.append(_OPTIONS.sub("", names[-1][prefix.end() :].lstrip('"')))
-        paths.update(base / it for it in names if it)
+    return _existing(names, file)
+
+
+def _existing(names: Iterable[str], file: Path) -> set[Path]:
+    """What these names in `file` may stand for: beside it or its link's target, or from here."""
+    folders = {file.parent, file.resolve().parent, Path.cwd()}
     # Unlike Path.exists, this never fails on text that cannot be a path.
-    return set(filter(os.path.exists, paths))
+    return set(filter(os.path.exists, (at / name for name in names if name for at in folders)))
 
 
 def _layers_mentioned(vrt: str, sources: Iterable[Path]) -> list[Source]:
@@ -93,14 +99,17 @@ def _layers(source: Path) -> list[tuple[str, Source]]:
     return []
 
 
-def _tiles(index: Path) -> list[Path]:
+def _tiles(index: Path) -> set[Path]:
     """The rasters in a tile index. Any of its columns may hold their paths."""
+    names: set[str] = set()
     with closing(_database(index)) as database:
+        database.text_factory = os.fsdecode
         tables = database.execute("SELECT replace(table_name, '\"', '\"\"') FROM gpkg_contents")
-        rows = (row for (it,) in tables for row in database.execute(f'SELECT * FROM "{it}"'))
-        names = {it for row in rows for it in row if isinstance(it, str)}
-    paths = (base / name for name in names for base in (index.parent, Path.cwd()))
-    return list(filter(os.path.isfile, paths))
+        for (table,) in tables:
+            with suppress(sqlite3.Error):
+                rows = database.execute(f'SELECT * FROM "{table}"')
+                names.update(it for row in rows for it in row if isinstance(it, str))
+    return _existing(names, index)
 
 
 def _database(file: Path) -> sqlite3.Connection:

@@ -16,6 +16,7 @@ shapely = pytest.importorskip("shapely")
 UTM = "EPSG:32632"
 POINTS = f"""<GeometryType>wkbPoint</GeometryType><LayerSRS>{UTM}</LayerSRS>
 <GeometryField encoding="PointFromColumns" x="x" y="y"/>"""
+JOIN = "SELECT a.x AS x, a.y AS y FROM sites a JOIN 'tables/sites.csv'.sites b ON a.x = b.x"
 PLACING = f"<SRS>{UTM}</SRS><GeoTransform>5e5, 30, 0, 5e6, 0, -30</GeoTransform>"
 
 
@@ -57,6 +58,8 @@ def assert_kept(field, path):
     [
         (layer("sites", "sites.csv"), "sites.csv"),
         (layer("sites", "data/sites.csv", relative="0"), "sites.csv"),
+        (layer("sites", "data/sites.csv", relative="0").replace('VRT="', 'VRT = "'), "sites.csv"),
+        (layer("sites", "sites.csv", f"<SrcSQL>{JOIN}</SrcSQL>{POINTS}"), "../tables/sites.csv"),
         (layer("sites", "CSV:sites.csv"), "sites.csv"),
         (layer("sites", "<![CDATA[sites.csv]]>"), "sites.csv"),
         (layer("sites", "\n  sites.csv").lower(), "sites.csv"),
@@ -64,7 +67,7 @@ def assert_kept(field, path):
         (layer("sites", "../tables"), "../tables/sites.csv"),
         (layer("sites", "inner.vrt", ""), "sites.csv"),
     ],
-    ids=["beside", "from here", "prefix", "cdata", "lower case", "entity", "folder", "nested"],
+    ids=["beside", "here", "spaced", "join", "prefix", "cdata", "case", "entity", "folder", "deep"],
 )
 def test_the_source_of_a_virtual_layer_is_kept(text, kept):
     Path("tables").mkdir()
@@ -123,4 +126,6 @@ def test_a_tile_of_an_index_is_kept():
     outline = shapely.box(5e5, 5e6 - 90, 5e5 + 90, 5e6)
     index = gpd.GeoDataFrame({"location": ["tile.tif"]}, geometry=[outline], crs=UTM)
     index.to_file("data/all.gti.gpkg")
-    assert_kept(wf.read(cost="data/all.gti.gpkg").field_from((0, 0)), "data/tile.tif")
+    field = wf.read(cost="data/all.gti.gpkg").field_from((0, 0))
+    assert_kept(field, "data/tile.tif")
+    assert_kept(field, "data/all.gti.gpkg:all.gti")
