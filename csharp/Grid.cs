@@ -51,10 +51,12 @@ namespace Wayfield
         public void Set(string layer, Cell cell, double value) => Set(layer, stackalloc[] { cell }, stackalloc[] { value });
 
         /// <summary>Opens or blocks one cell, in the layer "passable".</summary>
-        public void Set(string layer, Cell cell, bool value) => Set(layer, cell, value ? 1 : 0);
+        public void Set(string layer, Cell cell, bool value) => Set(layer, stackalloc[] { cell }, value);
 
         /// <summary>Opens or blocks some cells, in the layer "passable".</summary>
-        public void Set(string layer, ReadOnlySpan<Cell> cells, bool value) => Set(layer, cells, value ? 1 : 0);
+        public void Set(string layer, ReadOnlySpan<Cell> cells, bool value) => Set(layer, cells, layer == "passable"
+            ? (value ? 1 : 0)
+            : throw new ArgumentException($"{layer} takes numbers; only passable takes true or false", nameof(value)));
 
         /// <summary>Changes a layer to one value at some cells.</summary>
         public void Set(string layer, ReadOnlySpan<Cell> cells, double value) => Set(layer, cells, stackalloc[] { value });

@@ -24,7 +24,7 @@
  * Threads
  *   Threads may share every handle, in any calls but its _free. Calls that only read a handle run
  *   at once, and one that changes it takes its turn. An edit of a grid does not wait for searches.
- *   Another thread's edit may put a field out of date just after its update: then update it again.
+ *   Any thread's edit puts a field out of date, so pause edits between an update and its reads.
  *   Your own arrays have no lock: do not read distances while a call solves or updates them.
  *   A large search uses all cores unless the option "threads" says otherwise. Its threads end
  *   with it.

@@ -125,6 +125,7 @@ static class Tests
         Check(field.Distances[0] == 2 && field.Update() == 2);
         Check(field.Step((0, 0)) is (1, 0) && field.Heading((0, 0)) is (1, 0));
 
+        Throws<ArgumentException>("cost takes numbers", () => grid.Set("cost", (1, 0), false));
         grid.Set("cost", new Cell[] { (1, 0), (1, 1) }, 3);
         Check(grid.FindRoute((0, 0), (0, 2), route) && route.Cost == 8);
         Check(!grid.FindRoute((0, 0), (0, 1), route) && route.CellCount == 0);
