@@ -552,8 +552,8 @@ class Grid(GridBase):
         found = as_places("places", places, self._native, takes_labels=True)
         request = self._request((found, None), {"limit": limit, "snap": snap}, threads)
         network = Network._solve(self, request, join, keep)
-        if limit is None and keep is None and (groups := len(network.groups)) > 1:
-            self._warn_of_corners("network", request, found.total - groups)
+        if limit is None and keep is None and network._native.is_split():
+            self._warn_of_corners("network", request, found.total - len(network.groups))
         return network
 
     def plan(

@@ -131,8 +131,12 @@ def test_places_that_only_corners_keep_apart_get_the_hint(
 
 
 def test_python_gives_a_network_that_hint_too():
+    grid = package.Grid(np.eye(2, dtype=bool), moves=8)
+    # A grid gives the hint once, and a blocked place does not use it up.
+    with pytest.warns(UserWarning, match="a blocked place has no links"):
+        grid.network([(0, 0), (0, 1)])
     with pytest.warns(UserWarning, match="touch only at their corners"):
-        package.Grid(np.eye(2, dtype=bool), moves=8).network([(0, 0), (1, 1)])
+        grid.network([(0, 0), (1, 1)])
 
 
 @pytest.mark.parametrize(

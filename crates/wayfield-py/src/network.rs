@@ -5,7 +5,7 @@ use numpy::{PyArray1, PyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use wayfield_io::{Margin, Product, first_few};
-use wayfield_request::network_summary;
+use wayfield_request::{is_split, network_summary};
 
 use crate::grid::Grid;
 use crate::output::{Target, write};
@@ -49,6 +49,10 @@ impl Network {
 
     fn groups(&self) -> &[Vec<usize>] {
         self.0.groups()
+    }
+
+    fn is_split(&self) -> bool {
+        is_split(&self.0)
     }
 
     fn snapped(&self) -> PyResult<Vec<(cells::Pair, cells::Pair)>> {

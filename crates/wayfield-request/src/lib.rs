@@ -22,7 +22,7 @@ pub use corners::{Query, is_mostly_unreached};
 pub use error::{Error, Result};
 pub use explain::{why_no_route, why_no_volume_route, why_out_of_date};
 pub use message::{Hint, Message, Wording, first_few, skipped_note};
-pub use network::network_summary;
+pub use network::{is_split, network_summary};
 pub use request::{OptionKind, Request};
 pub use rule_value::{KMH, RuleValue, Walking};
 pub use rules::{GivenRules, Listing};

@@ -20,6 +20,11 @@ impl Request {
     }
 }
 
+/// Whether its open places are in more than one group.
+pub fn is_split(network: &Network) -> bool {
+    network.groups().len() - network.blocked().count() > 1
+}
+
 /// A network in one line.
 pub fn network_summary(network: &Network) -> String {
     let counted =

@@ -2,7 +2,7 @@
 
 use wayfield::Network;
 use wayfield_io::{Error, Kind, Margin, Place, Product, Result, first_few};
-use wayfield_request::{Query, network_summary};
+use wayfield_request::{Query, is_split, network_summary};
 
 use crate::Outcome;
 use crate::args::NetworkArgs;
@@ -34,9 +34,12 @@ pub fn run(args: &NetworkArgs, terminal: Terminal) -> Result<Outcome> {
     let network = job.search(request, |request| {
         Ok::<_, Error>(request.network(job.map.grid())?.join(args.join).keep(keep).solve()?)
     })?;
-    if note_groups(&job, &network, &places) && args.limit.is_none() && keep.is_none() {
-        let joined = places.len() - network.groups().len();
-        job.note_corners(job.request([&places, &[], &[]])?, Query::Network, joined);
+    if is_split(&network) {
+        note_groups(&job, &network, &places);
+        if args.limit.is_none() && keep.is_none() {
+            let joined = places.len() - network.groups().len();
+            job.note_corners(job.request([&places, &[], &[]])?, Query::Network, joined);
+        }
     }
     let solve = |monitor| network.mosaic().within(within).threads(threads).monitor(monitor).solve();
     let mosaic = (!args.mosaic.is_empty()).then(|| terminal.with_progress("merging", solve));
@@ -48,16 +51,12 @@ pub fn run(args: &NetworkArgs, terminal: Terminal) -> Result<Outcome> {
     Ok(if network.pairs().is_empty() { Outcome::NotFound } else { Outcome::Success })
 }
 
-/// Prints a note on the open places that have no link to the largest group, and tells whether
-/// there are any.
-fn note_groups(job: &Job, network: &Network, places: &[Place]) -> bool {
-    let largest = network.groups().iter().rev().max_by_key(|group| group.len());
-    let others = network.groups().iter().filter(|&group| Some(group) != largest).flatten();
-    let apart: Vec<&Place> =
-        others.map(|&place| &places[place]).filter(|place| !job.is_blocked(place)).collect();
-    if !apart.is_empty() {
-        let which = first_few(apart.len(), apart.iter().map(|place| job.describe(place)));
-        job.terminal.note(&format!("not linked to the largest group: {which}"));
-    }
-    !apart.is_empty()
+/// Prints a note on the open places that have no link to the largest group.
+fn note_groups(job: &Job, network: &Network, places: &[Place]) {
+    let blocked: Vec<usize> = network.blocked().collect();
+    let open = || network.groups().iter().filter(|group| blocked.binary_search(&group[0]).is_err());
+    let largest = open().rev().max_by_key(|group| group.len());
+    let apart: Vec<&usize> = open().filter(|&group| Some(group) != largest).flatten().collect();
+    let which = first_few(apart.len(), apart.iter().map(|&&place| job.describe(&places[place])));
+    job.terminal.note(&format!("not linked to the largest group: {which}"));
 }
