@@ -95,6 +95,11 @@ impl MosaicQuery<'_> {
         Ok(seeds)
     }
 
+    /// The cap on `F` and `B`. It is still half of `within` once [`Bases`] has rounded it down.
+    fn cap(&self) -> f64 {
+        0.500_01 * self.within
+    }
+
     /// `F` or `B` for every cell. It overwrites `field`.
     fn bases(
         &self,
@@ -102,7 +107,7 @@ impl MosaicQuery<'_> {
         orientation: Orientation,
         field: &mut [f64],
     ) -> Result<Bases> {
-        let (graph, cap) = (&self.network.grid.0.graph, self.within / 2.0);
+        let (graph, cap) = (&self.network.grid.0.graph, self.cap());
         let Options { threads, monitor, .. } = self.options.for_stage(0.0..0.1, graph.shape);
         let search = FieldSearch::new(graph, orientation, on_routes, threads, monitor.as_deref());
         FieldSearch { limit: cap, ..search }.solve(Either::Real(field))?;
@@ -145,7 +150,7 @@ impl MosaicQuery<'_> {
                 *margin = margin.max(cost + rhos[other] + excess);
             }
         }
-        let (grid, highest_base) = (&network.grid, self.within / 2.0);
+        let (grid, highest_base) = (&network.grid, self.cap());
         let corridors = Corridors { grid, ends: &ends, links: &links, highest_base, excess };
         corridors.merge_into(mosaic, &self.options.for_stage(share, shape))
     }

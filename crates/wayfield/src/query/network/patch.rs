@@ -22,7 +22,8 @@ pub(super) struct SharedMosaic<'m> {
     bands: Vec<Lock<&'m mut [f64]>>,
 }
 
-/// The least of `distances`. None is below 0, so their bits sort as they do, and compare faster.
+/// The least of `distances`. None is below 0, so their bits sort as they do. Unlike that of floats, the
+/// least of integers is found with vectors.
 #[inline(always)]
 fn least(distances: &[f64]) -> f64 {
     let bits = |distance: &f64| distance.to_bits().cast_signed();

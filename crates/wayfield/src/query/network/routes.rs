@@ -10,22 +10,28 @@ use crate::query::options::Options;
 use crate::solve::{Goals, Router};
 use crate::trace::Route;
 
-/// The routes of those of the sorted `pairs` that are joined within `limit`, in the same order.
+/// A pair, with the one of its places that the search for it starts from.
+struct Task {
+    origin: usize,
+    pair: Pair,
+}
+
+/// The routes of those `pairs` that are joined within `limit`, sorted by their places.
 pub(super) fn routes(
     grid: &Grid,
     places: &[Endpoints],
     (pairs, limit): (&[Pair], f64),
     options: &Options,
 ) -> Result<Vec<Route>> {
-    let mut tasks = match grid.0.graph.is_two_way() {
-        true => with_best_ends(pairs, places.len())?,
-        false => collect(pairs.iter().map(|&pair| (pair.from, pair)))?,
-    };
-    sort_by_key(&mut tasks, |(place, pair)| (*place, pair.ends()));
-    let by_place = collect(tasks.chunk_by(|a, b| a.0 == b.0))?;
+    let mut tasks = collect(pairs.iter().map(|&pair| Task { origin: pair.from, pair }))?;
+    if grid.0.graph.is_two_way() {
+        choose_origins(&mut tasks, places.len())?;
+    }
+    sort_by_key(&mut tasks, |task| (task.origin, task.pair.ends()));
+    let by_place = collect(tasks.chunk_by(|a, b| a.origin == b.origin))?;
     let mut routes = filled(Vec::new(), by_place.len())?;
     options.for_each(grid, by_place.into_iter().zip(&mut routes), |router, (tasks, routes)| {
-        let dearest = tasks.iter().map(|(_, pair)| pair.bound).fold(0.0, f64::max);
+        let dearest = tasks.iter().map(|task| task.pair.bound).fold(0.0, f64::max);
         router.limit = with_slack(dearest.min(limit));
         around_one_place(router, places, tasks).map(|found| *routes = found)
     })?;
@@ -35,47 +41,48 @@ pub(super) fn routes(
     Ok(routes)
 }
 
-/// Each of `pairs`, with the end to search from. Where steps are two-way, either will do.
+/// Picks each pair's end to search from. Where steps are two-way, either will do.
 ///
 /// A search covers ground by the square of its dearest pair's bound, and its other pairs come free. So
 /// a pair goes to an end whose search reaches it already, or else to the end with more ground to cover.
-fn with_best_ends(pairs: &[Pair], places: usize) -> Result<Vec<(usize, Pair)>> {
-    let (mut ground, mut reach) = (filled(0.0, places)?, filled(-1.0, places)?);
-    for pair in pairs {
-        ground[pair.from] += pair.bound * pair.bound;
-        ground[pair.to] += pair.bound * pair.bound;
+fn choose_origins(tasks: &mut [Task], places: usize) -> Result<()> {
+    let (mut squared_bounds, mut reach) = (filled(0.0, places)?, filled(-1.0, places)?);
+    for Task { pair, .. } in &*tasks {
+        squared_bounds[pair.from] += pair.bound * pair.bound;
+        squared_bounds[pair.to] += pair.bound * pair.bound;
     }
-    let mut tasks = collect(pairs.iter().map(|&pair| (pair.from, pair)))?;
-    sort_by(&mut tasks, |(_, a), (_, b)| b.bound.total_cmp(&a.bound).then(a.ends().cmp(&b.ends())));
-    for &mut (ref mut place, Pair { from, to, bound }) in &mut tasks {
-        if reach[from] < bound && (reach[to] >= bound || ground[to] > ground[from]) {
-            *place = to;
-        }
-        reach[*place] = bound.max(reach[*place]);
+    sort_by(tasks, |Task { pair: a, .. }, Task { pair: b, .. }| {
+        b.bound.total_cmp(&a.bound).then(a.ends().cmp(&b.ends()))
+    });
+    for task in tasks {
+        let Pair { from, to, bound } = task.pair;
+        let prefers_to = reach[to] >= bound || squared_bounds[to] > squared_bounds[from];
+        task.origin = if reach[from] < bound && prefers_to { to } else { from };
+        reach[task.origin] = bound.max(reach[task.origin]);
     }
-    Ok(tasks)
+    Ok(())
 }
 
-/// Reads from one field the routes of some pairs, which all come with the same place.
+/// Reads from one field the routes of some pairs, which all have the same origin.
 fn around_one_place(
     router: &mut Router,
     places: &[Endpoints],
-    tasks: &[(usize, Pair)],
+    tasks: &[Task],
 ) -> Result<Vec<Route>> {
-    let (place, mut routes) = (tasks[0].0, Vec::new());
+    let (place, mut routes) = (tasks[0].origin, Vec::new());
     let other_end = |pair: &Pair| match pair.from == place {
         true => (&places[pair.to].open, Orientation::Forward),
         // Steps are two-way, so the field from this place is also the field to it.
         false => (&places[pair.from].open, Orientation::Backward),
     };
     // Once any cell of an area is settled, so is its nearest.
-    let firsts = tasks.iter().filter_map(|(_, pair)| Some(other_end(pair).0.first()?.cell));
+    let firsts = tasks.iter().filter_map(|task| Some(other_end(&task.pair).0.first()?.cell));
     let (seeds, firsts) = (&places[place].open, collect(firsts)?);
     if seeds.is_empty() || firsts.is_empty() {
         return Ok(routes);
     }
     router.solve_field(Orientation::Forward, seeds, Goals::All(&firsts), None)?;
-    for (_, pair) in tasks {
+    for Task { pair, .. } in tasks {
         let (others, orientation) = other_end(pair);
         if let Some(ends) = leg::read_best(router, orientation, seeds, others)? {
             let (starts, goals) = (&places[pair.from], &places[pair.to]);
@@ -102,4 +109,17 @@ pub(super) fn drop_those_through_areas(
         route.cells().iter().all(|&cell| is_area[shape.index(cell)] == 0 || is_own(cell))
     });
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Pair, Task, choose_origins};
+
+    #[test]
+    fn a_star_takes_one_search_from_its_hub() {
+        let spoke = |from| Task { origin: from, pair: Pair { from, to: 4, bound: from as f64 } };
+        let mut tasks = [0, 1, 2, 3].map(spoke);
+        choose_origins(&mut tasks, 5).unwrap();
+        assert_eq!(tasks.map(|task| task.origin), [4; 4]);
+    }
 }
