@@ -114,10 +114,12 @@ impl Map<'_> {
             Product::Matrix(costs, from, to) => {
                 matrix::write(costs, self.output_unit_size(), [from, to], format, out)
             }
-            _ => match OutputRaster::of(self, product)? {
-                Some((raster, places)) => write_raster(&raster, places, format, out),
-                None => Err(Kind::of(product).unsuited(format!(".{format}"))),
-            },
+            Product::Field(..) | Product::Corridor(..) | Product::Mosaic(..) => {
+                match OutputRaster::of(self, product)? {
+                    Some((raster, places)) => write_raster(&raster, places, format, out),
+                    None => Err(Kind::of(product).unsuited(format!(".{format}"))),
+                }
+            }
         }?;
         Ok(out.flush()?)
     }

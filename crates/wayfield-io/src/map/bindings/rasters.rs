@@ -25,7 +25,8 @@ pub fn raster_rules(
     Ok((rules, notes.collect()))
 }
 
-/// The areas in the array called `name`, which has the map's shape, as a mask raster gives them.
+/// The areas in the array called `name`, as a mask raster gives them. It has the shape of the map or
+/// of its file.
 pub fn labelled_areas(map: &Map, name: &str, labels: &Layer) -> Result<Places> {
     let values = cells(labels.shape()).map(|cell| labels.value(cell));
     Ok(Places { found: mask::areas(map, name, labels.shape(), values)?, ..Places::default() })

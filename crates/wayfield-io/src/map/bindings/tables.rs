@@ -1,4 +1,5 @@
-//! Reads the tables that a binding supplies for a grid of arrays, as the files of a map are read.
+//! Takes the walking speeds and links that a binding supplies for a grid of arrays, as a map takes
+//! those of its files.
 
 use std::path::Path;
 
