@@ -301,7 +301,9 @@ def write_corridor(
 def write_routes(
     grid: Grid,
     target: _Target,
-    routes: Sequence[tuple[Route, Sequence[tuple[str, Attributes]], NDArray[np.int64] | None]],
+    routes: Sequence[
+        tuple[Route, Grid, Sequence[tuple[str, Attributes]], NDArray[np.int64] | None]
+    ],
     as_list: bool,
 ) -> bytes: ...
 def density(grid: Grid, routes: Sequence[Route]) -> NDArray[np.uint32]: ...

@@ -14,6 +14,7 @@ from . import _pickles
 from ._arguments import Cell, PathLike, as_path
 from ._cached import cached_property
 from ._grid_base import GridBase
+from ._native import Grid as NativeGrid
 from ._native import Route as NativeRoute
 from ._native import write_routes
 from ._outputs import OutputOptions, Target, presenting
@@ -185,8 +186,8 @@ class Route:
 
 def described(
     routes: Iterable[Route | None],
-) -> list[tuple[NativeRoute, list[tuple[str, Attributes]], NDArray[np.int64] | None]]:
-    """Each native route, the label and the attributes of each end, and any goal that it misses."""
+) -> list[tuple[NativeRoute, NativeGrid, list[tuple[str, Attributes]], NDArray[np.int64] | None]]:
+    """Each native route and its grid, each end's label and attributes, and any goal it misses."""
     # The routes of one query share their places. An index holds its own, so no id is used twice.
     indexes: dict[int, PlaceIndex] = {}
 
@@ -197,10 +198,10 @@ def described(
 
     found = []
     for route in filter(None, routes):
-        route._own_grid()
+        grid = route._own_grid()._native
         own = route._ends or (Places(route.cells[:1]), Places(route.cells[-1:]))
         starts, goals = map(index_of, own)
         ends = [starts.described(route.start_index), goals.described(route.goal_index)]
         missed = None if route.arrived else goals.cells_of(route.goal_index)
-        found.append((route._native, ends, missed))
+        found.append((route._native, grid, ends, missed))
     return found

@@ -84,15 +84,18 @@ def test_polygons_do_not_follow_their_field_through_an_update():
     assert len(field.bands([1, 5]).__geo_interface__["features"]) == 1
 
 
-def test_waypoints_are_not_worked_out_on_another_grid(tmp_path):
-    walled = Grid([[1, 0, 1], [1, 1, 1]])
-    other, path = Grid(np.ones((2, 3), bool)), tmp_path / "routes.csv"
-    ends = [(0, 0), (0, 2)]
+@pytest.mark.parametrize("moves", [4, "any"])
+@pytest.mark.parametrize("name", ["routes.csv", "routes.json"])
+@pytest.mark.parametrize("waypoints", [False, True])
+def test_any_grid_saves_a_route_as_its_own_grid_does(tmp_path, moves, name, waypoints):
+    walled = Grid([[1, 0, 1], [1, 1, 1]], cost=[[1, 1, 1], [2, 3, 4]], moves=moves)
+    ends, path = [(0, 0), (0, 2)], tmp_path / name
     routes = [walled.route(*ends), walled.field_to(ends[1]).route(ends[0])]
-    for route in [*routes, *walled.network(ends).routes]:
-        assert len(route.waypoints()) == 4
-        walled.save_routes(path, [route], waypoints=True)
-        with pytest.raises(ValueError, match="found on another grid"):
-            other.save_routes(path, [route], waypoints=True)
-        # Its cells and their costs are its own, so any grid may write them.
-        other.save_routes(path, [route])
+    routes += walled.network(ends).routes if moves == 4 else []
+
+    def saved_by(grid):
+        grid.save_routes(path, routes, waypoints=waypoints)
+        return path.read_text()
+
+    for other in [pickle.loads(pickle.dumps(walled)), Grid(np.ones((2, 3), bool))]:
+        assert saved_by(other) == saved_by(walled)

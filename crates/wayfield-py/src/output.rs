@@ -70,9 +70,10 @@ fn marks(grid: &Grid, places: Vec<Places<'_>>) -> PyResult<Vec<Place>> {
     Ok(marks)
 }
 
-/// A route, the name and the attributes of its start and of its goal, and the cells of a goal that
-/// it falls short of.
-type NamedRoute<'py> = (PyRef<'py, Route>, [(String, Attributes); 2], Option<Cells<'py>>);
+/// A route, its own grid, the name and the attributes of its start and of its goal, and the cells of
+/// a goal that it falls short of.
+type NamedRoute<'py> =
+    (PyRef<'py, Route>, PyRef<'py, Grid>, [(String, Attributes); 2], Option<Cells<'py>>);
 
 /// Writes routes in the form for several, or else the only one in the form for one.
 #[pyfunction]
@@ -84,15 +85,16 @@ pub(crate) fn write_routes(
     as_list: bool,
 ) -> PyResult<Py<PyBytes>> {
     let own =
-        |(_, ends, _): &NamedRoute| ends.each_ref().map(|end| attributes::from_python(&end.1));
+        |(_, _, ends, _): &NamedRoute| ends.each_ref().map(|end| attributes::from_python(&end.1));
     let own = allocate::collect(routes.iter().map(own))?;
     let mut goals = allocate::with_capacity(routes.len())?;
     for (.., goal) in &routes {
         goals.push(goal.as_ref().map(|it| cells::many(it, grid.engine().shape())).transpose()?);
     }
     let trips = allocate::collect(routes.iter().zip(&own).zip(&goals).map(
-        |(((route, [from, to], _), [of_start, of_goal]), goal)| {
+        |(((route, found_on, [from, to], _), [of_start, of_goal]), goal)| {
             let mut trip = Trip::from(&route.0);
+            trip.grid = Some(found_on.engine());
             trip.goal = goal.as_deref().unwrap_or_default();
             (trip.from, trip.to) = (Some(from.0.as_str()), Some(to.0.as_str()));
             (trip.from_attributes, trip.to_attributes) = (of_start, of_goal);

@@ -1,6 +1,6 @@
 //! The line of a route in outputs: its polyline, its waypoints, or the centres of its cells.
 
-use wayfield::{Moves, Point, Route, Shape};
+use wayfield::{Grid, Moves, Point, Route, Shape};
 
 use super::Trip;
 use crate::error::{Error, Result};
@@ -11,7 +11,16 @@ impl Map<'_> {
     /// The line that outputs give in place of a route's cells: its waypoints if the output options
     /// ask for them, and otherwise the polyline of an any-angle route.
     pub fn line(&self, route: &Route) -> Result<Option<Vec<Point>>> {
-        let (grid, wants_waypoints) = (self.grid(), self.output().waypoints);
+        self.line_on(self.grid(), route)
+    }
+
+    /// The grid on which a trip's line and the costs along it are worked out.
+    pub(crate) fn grid_of<'a>(&'a self, trip: &Trip<'a>) -> &'a Grid<'a> {
+        trip.grid.unwrap_or(self.grid())
+    }
+
+    fn line_on(&self, grid: &Grid, route: &Route) -> Result<Option<Vec<Point>>> {
+        let wants_waypoints = self.output().waypoints;
         if !wants_waypoints && grid.rules().moves != Moves::Any {
             return Ok(None);
         }
@@ -27,7 +36,8 @@ impl Map<'_> {
     ) -> Result<T> {
         self.check_on_map(trips)?;
         let missing_line = |trip: &Trip| {
-            trip.route.filter(|_| trip.line.is_none()).map_or(Ok(None), |route| self.line(route))
+            let route = trip.route.filter(|_| trip.line.is_none());
+            route.map_or(Ok(None), |route| self.line_on(self.grid_of(trip), route))
         };
         let lines = memory::try_collect(trips.iter().map(missing_line))?;
         let (unit, length_unit) = (self.output().unit, self.output().length_unit);

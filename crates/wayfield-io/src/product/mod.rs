@@ -7,7 +7,7 @@ mod values;
 
 use std::sync::Arc;
 
-use wayfield::{Cell, Network, Plan, Point, Route};
+use wayfield::{Cell, Grid, Network, Plan, Point, Route};
 
 pub use self::values::Values;
 pub(crate) use self::values::{OutputRaster, Subject};
@@ -48,6 +48,8 @@ pub enum Product<'a> {
 pub struct Trip<'a> {
     /// The route, if there is one.
     pub route: Option<&'a Route>,
+    /// The grid that found the route, if that may not be the grid of the map that writes it.
+    pub grid: Option<&'a Grid<'a>>,
     /// The name of its start.
     pub from: Option<&'a str>,
     /// The name of its goal.

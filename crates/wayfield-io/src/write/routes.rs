@@ -34,7 +34,7 @@ pub(super) fn json(map: &Map, trips: &[Trip], as_list: bool, out: &mut dyn Write
         let polyline = || pairs(&trip.route.map_or(Vec::new(), |route| route.points()));
         Ok(JsonRoute {
             properties: Properties(trip.facts()),
-            points: (map.grid().rules().moves == Moves::Any).then(polyline).transpose()?,
+            points: (map.grid_of(trip).rules().moves == Moves::Any).then(polyline).transpose()?,
             waypoints: map.output().waypoints.then(|| pairs(&line)).transpose()?,
             jumps: memory::collect(trip.route.into_iter().flat_map(|route| route.jumps()))?,
             xy: xy.map(memory::collect).transpose()?,
@@ -55,7 +55,7 @@ pub(super) fn csv(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> 
     for (index, trip) in trips.iter().enumerate() {
         map.options.progress.written(index, trips.len())?;
         let Some(route) = trip.route else { continue };
-        let along = trip.line.map(|line| route.costs_along(map.grid(), line)).transpose()?;
+        let along = trip.line.map(|line| route.costs_along(map.grid_of(trip), line)).transpose()?;
         for (point, &cost) in
             trip.points()?.into_iter().zip(along.as_deref().unwrap_or(route.costs()))
         {
