@@ -154,3 +154,25 @@ def test_an_option_that_no_output_shows_is_noted(wayfield, tmp_path, flag, taker
     assert f"{flag.split()[0]} changes nothing" in wayfield(line).stderr
     for output in takers:
         assert "changes nothing" not in wayfield(f"{line} {output}").stderr
+
+
+@pytest.mark.parametrize("ends", ["--via cell:2,0 --to cell:0,2", "--to cell:2,0"])
+def test_a_blocked_place_that_all_routes_share_is_told_once(wayfield, tmp_path, ends):
+    (tmp_path / "map.txt").write_text("SS.\n###\n###\n")
+    done = wayfield(f"route map.txt --from S --each {ends} --snap 1.5", status=1)
+    assert done.stderr.count("is blocked") == 1
+    assert done.stderr.count("no open cell is within 1.5 cells of it") == 1
+
+
+def test_a_density_has_the_numbers_and_the_overlay_colours_of_routes(wayfield, tmp_path):
+    image = pytest.importorskip("PIL.Image")
+    (tmp_path / "map.txt").write_text(("." * 20 + "\n") * 20)
+    (tmp_path / "bare.csv").write_text("row,col\n16,9\n3,16\n3,3\n")
+    (tmp_path / "named.csv").write_text("row,col,name\n16,9,0\n3,16,1\n3,3,2\n")
+    (tmp_path / "line.csv").write_text('wkt\n"LINESTRING (0 10, 19 10)"\n')
+    line = "route map.txt --all-pairs --overlay line.csv"
+    for name in ("bare", "named"):
+        wayfield(f"{line} --from {name}.csv --density {name}.png")
+    bare, named = (np.asarray(image.open(tmp_path / it)) for it in ("bare.png", "named.png"))
+    assert np.array_equal(bare, named)
+    assert (bare == (0, 125, 125)).all(axis=2).any()

@@ -1,6 +1,6 @@
 //! `wayfield route`: the best route between places, or one from each start.
 
-use wayfield::{NoRoute, Routed};
+use wayfield::{NoRoute, Role, Routed};
 use wayfield_io::{Error, Kind, Place, Product, Result, Trip, first_few};
 use wayfield_request::{Query, Request};
 
@@ -61,8 +61,14 @@ pub fn run(args: &RouteArgs, terminal: Terminal) -> Result<Outcome> {
     let hint = if falls_short { job.corner_hint(request()?, query, arrivals) } else { None };
     // With one route the hint is its help. With several, it may not apply to each.
     let corner_hint = hint.as_deref().filter(|_| matches!(found[..], [Err(_)]));
+    let mut told = None;
     for (index, routed) in found.iter().enumerate() {
         if let Err(cause) = routed {
+            // A blocked stop or goal fails every start alike.
+            let is_shared = matches!(cause, NoRoute::Blocked { role, .. } if *role != Role::Start);
+            if is_shared && told.replace(cause) == Some(cause) {
+                continue;
+            }
             let from = if args.each { &from[index..=index] } else { &from };
             let offers_closest = with_closest.get(index).is_some_and(Routed::is_ok);
             job.explain(cause, [from, &via, &to], offers_closest, corner_hint);

@@ -1,7 +1,7 @@
 //! Notes and help on places that are blocked.
 
 use wayfield::Blockage;
-use wayfield_io::{Error, Place, Result, Units, Unknown, first_few, rounded};
+use wayfield_io::{Error, Place, Result, Units, Unknown, first_few, with_unit};
 
 use wayfield_request::skipped_note;
 
@@ -77,7 +77,8 @@ impl Job {
     pub fn blocked_help(&self, places: &[Place]) -> String {
         let snap = match self.snap {
             Some(within) => {
-                format!("no open cell is within {} of it; try a longer --snap", rounded(within))
+                let within = with_unit(within, self.map.length_unit());
+                format!("no open cell is within {within} of it; try a longer --snap")
             }
             None => "--snap LENGTH moves a blocked place to the nearest open cell".into(),
         };

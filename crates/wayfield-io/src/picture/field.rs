@@ -163,13 +163,17 @@ pub(crate) fn field(raster: &OutputRaster, places: &[Place], out: &mut dyn Write
     {
         key.symbols.push((Symbol::Area(UNREACHED), "unreached".into()));
     }
-    let mut figure = Figure::new(map, &view, key, ground::WARM_OVERLAYS, pixel)?;
+    let is_density = raster.subject == Subject::Density;
+    let overlay_colours = if is_density { ground::COOL_OVERLAYS } else { ground::WARM_OVERLAYS };
+    let mut figure = Figure::new(map, &view, key, overlay_colours, pixel)?;
     if raster.subject == Subject::Directions {
         figure.arrows(|cell| STEPS.get(value(cell) as usize).copied());
     }
     figure.areas(places, RED);
-    // The starts and the goals of a corridor are in one list, and no table numbers them.
-    let numbered = !matches!(raster.subject, Subject::Corridor { least, .. } if least != 0.0);
+    // The starts and the goals of a corridor are in one list, and no table numbers them. Those of
+    // a density come with their numbers.
+    let numbered =
+        !is_density && !matches!(raster.subject, Subject::Corridor { least, .. } if least != 0.0);
     figure.marks(&marks::of_places(places, RED, numbered)?)?;
     figure.canvas.write_png(out)
 }

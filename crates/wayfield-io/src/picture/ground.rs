@@ -16,7 +16,7 @@ pub(super) const PURPLE: Colour = [140.0, 50.0, 190.0];
 /// The colours of overlays on a field, which is yellow, green and blue.
 pub(super) const WARM_OVERLAYS: [Colour; 4] =
     [[200.0, 30.0, 120.0], [240.0, 120.0, 0.0], [0.0, 110.0, 255.0], [120.0, 70.0, 30.0]];
-/// The colours of overlays among red routes, on costs that are yellow and orange.
+/// The colours of overlays among red or orange routes, on costs that are yellow and orange.
 pub(super) const COOL_OVERLAYS: [Colour; 4] =
     [[0.0, 125.0, 125.0], [125.0, 60.0, 215.0], [0.0, 140.0, 255.0], [105.0, 105.0, 115.0]];
 

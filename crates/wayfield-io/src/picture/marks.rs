@@ -74,6 +74,16 @@ pub(super) fn of_routes<'a>(trips: &[Trip<'a>]) -> Result<Vec<Mark<'a>>> {
     Ok(marks)
 }
 
+/// Returns the starts and the goals of routes as points, each named as [`of_routes`] labels it.
+pub(crate) fn ends_of_routes(trips: &[Trip]) -> Result<Vec<Place>> {
+    let ends = of_routes(trips)?.into_iter().filter(|mark| mark.dot != Some(AMBER));
+    memory::collect(ends.map(|mark| {
+        let mut place = Place::at(mark.cell);
+        place.name = mark.text.map(Cow::into_owned);
+        place
+    }))
+}
+
 /// Returns the cells of each area that routes both leave and reach, as those of all pairs do.
 pub(super) fn shared_areas<'a>(trips: &[Trip<'a>]) -> Vec<&'a [Cell]> {
     let start = |trip: &Trip<'a>| Some((trip.route?.start_index(), trip.from?));

@@ -19,6 +19,7 @@ mod slices;
 mod view;
 
 pub(crate) use field::field;
+pub(crate) use marks::ends_of_routes;
 pub(crate) use network::network;
 pub(crate) use plan::plan;
 pub(crate) use routes::routes;

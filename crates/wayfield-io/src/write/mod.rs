@@ -40,7 +40,7 @@ use crate::input::missing_feature;
 use crate::message::message;
 use crate::product::OutputRaster;
 use crate::study::{Positions, polygons};
-use crate::{Coordinates, Map, Place, Product, Result, Trip, memory};
+use crate::{Coordinates, Map, Place, Product, Result, Trip};
 
 impl Map<'_> {
     /// Writes a file, in the format that its extension names. If this fails or is interrupted, any
@@ -196,18 +196,11 @@ fn write_raster(
 /// Writes how many routes pass each cell. A picture marks their ends.
 fn write_density(map: &Map, trips: &[Trip], format: Format, out: &mut dyn Write) -> Result<()> {
     let counts = map.density(trips)?;
-    let ends = trips
-        .iter()
-        .flat_map(|trip| [(trip.cells().first().copied(), trip.from), (trip.goal_cell(), trip.to)]);
-    let mut ends = memory::collect(ends.filter_map(|(cell, name)| Some((cell?, name))))?;
-    ends.sort_unstable();
-    ends.dedup();
-    let place = |(cell, name): (_, Option<&str>)| {
-        let mut place = Place::at(cell);
-        place.name = name.map(str::to_owned);
-        place
+    let places = match format {
+        #[cfg(feature = "pictures")]
+        Format::Png => crate::picture::ends_of_routes(trips)?,
+        _ => Vec::new(),
     };
-    let places = memory::collect(ends.into_iter().map(place))?;
     write_raster(&OutputRaster::of_density(map, &counts)?, &places, format, out)
 }
 
