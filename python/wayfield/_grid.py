@@ -214,7 +214,10 @@ class Grid(GridBase):
             rules["clearance"] = _native.length("clearance", clearance, in_metres)
         if has_more_layers:
             others = {"steps": steps, "current": current, "unknown": unknown, "on_foot": on_foot}
-            layers |= _movement.as_layers(others | {"by_bicycle": by_bicycle}, copy)
+            others["by_bicycle"] = by_bicycle
+            layers |= _movement.as_layers(others, copy)
+            if transform is None:
+                _placing.check_on_grid(_movement.by_name(others), coordinates, crs)
         self._layers, self._native = layers, _native.Grid(layers, rules)
         if coordinates is not None:
             self._native = self._native.with_coordinates(coordinates)

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _edits, _links, _movement, _notes, _pickles, _placing
 from ._arguments import Cell, CellsLike, PathLike, as_array, as_pairs, as_path
 from ._axes import Axes
+from ._coordinates import is_data_array
 from ._layers import Layer, packed
 from ._native import DEFAULT_RULES, LAYERS, RULES, Coordinates, Editor, corner_notes
 from ._native import Grid as NativeGrid
@@ -110,11 +111,13 @@ class GridBase:
         given = {name: changes.pop(name) for name in _movement.ARGUMENTS if name in changes}
         new = _movement.as_layers(given, copy)
         for name in _MAIN:
-            if isinstance(layer := new.get(name), Layer):
-                if (shape := layer.samples.shape) != native.shape:
-                    raise ValueError(f"{name} has shape {shape}, but the grid {native.shape}")
-                if native.coordinates is not None:
-                    new[name] = _placing.on_grid(name, layer, given[name], native.coordinates)
+            layer = new.get(name)
+            if isinstance(layer, Layer) and (shape := layer.samples.shape) != native.shape:
+                raise ValueError(f"{name} has shape {shape}, but the grid {native.shape}")
+        _placing.check_on_grid(_movement.by_name(given), native.coordinates)
+        is_labelled = native.coordinates is not None and is_data_array(given.get("height"))
+        if is_labelled and isinstance(heights := new["height"], Layer):
+            new["height"] = _placing.in_metres(heights, given["height"])[0]
         kept = {name: it for name, it in _saved(state) if _movement.argument(name) not in given}
         state["layers"], state["more"] = [], kept | new
         if "unknown" in given:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _amounts, _native, _notes, _tables
+from . import _amounts, _coordinates, _native, _notes, _placing, _tables
 from ._arguments import (
     Cell,
     CellsLike,
@@ -22,9 +22,9 @@ from ._arguments import (
     listed,
     with_masks,
 )
-from ._attributes import decoded_starts
+from ._attributes import Encoding, decoded_starts
 from ._inputs import Inputs, is_row, is_vector, row_as_feature
-from ._layers import Layer, plain_samples
+from ._layers import encoded_layer, plain_samples
 
 
 class GeoInterface(Protocol):
@@ -70,6 +70,7 @@ class Places(NamedTuple):
         start, unit = _amounts.split_unit(start, grid)
         values, shape = with_masks(start), grid.shape
         if values.shape in (shape, file_shape(grid)) and self.total == len(self.cells):
+            _check_raster("start", start, values.shape, grid)
             # Cells outside the grid are refused later, by name.
             inside = self.cells if self.is_mask else self.cells.clip(0, np.subtract(shape, 1))
             values = values[inside[:, 0], inside[:, 1]]
@@ -149,29 +150,47 @@ def as_places(
         if not all(isinstance(place, _TEXT) for place in places):
             raise ValueError(f"{name} mixes text and cells; write a cell as 'cell:ROW,COL'")
         return _found(places, grid)
+    if _coordinates.is_data_array(places) and np.ndim(raster := cast("Any", places)) > 2:
+        places = _coordinates.as_2d(name, raster)
     if takes_labels and isinstance(places, np.ma.MaskedArray) and places.shape[-1:] != (2,):
         places = places.filled(0)
-    array, shape = as_array(name, places), grid.shape
-    fits = array.shape in (shape, file_shape(grid))
+    array = as_array(name, places)
     if array.dtype.kind == "b":
-        if not fits:
-            raise ValueError(f"the mask of {name} has shape {array.shape}, but the grid {shape}")
-        if array.shape != shape:
-            array = np.column_stack([array[:, 0] | array[:, -1], array[:, 1:-1]])
-        indices = np.flatnonzero(array)
-        cells = np.empty((len(indices), 2), np.int64)
-        np.divmod(indices, shape[1], out=(cells[:, 0], cells[:, 1]))
-        if needs and not (grid.is_any_open(cells) if needs == "open" else len(cells)):
-            why = "every cell that it marks is blocked" if len(cells) else "it marks no cell"
-            _notes.warn([f"the mask of {name} gives no place: {why}"])
-        return Places(cells, is_mask=True)
-    if fits and array.shape[1] != 2:
-        if takes_labels:
-            labels = Layer(plain_samples(name, array, copy=False))
-            cells, _, areas, *_ = _native.labelled_areas(grid, name, labels)
-            return Places(cells, features=areas)
+        _check_raster(f"the mask of {name}", places, array.shape, grid)
+        return _from_mask(name, array, grid, needs)
+    is_raster = array.ndim == 2 and array.shape[1] != 2
+    fits = array.shape in (grid.shape, file_shape(grid))
+    # Two rows may be the result of np.where, of which `as_pairs` tells.
+    if is_raster and takes_labels and (fits or len(array) > 2):
+        _check_raster(name, places, array.shape, grid)
+        labels = encoded_layer(plain_samples(name, array, copy=False), Encoding.of(name, places))
+        cells, _, areas, *_ = _native.labelled_areas(grid, name, labels)
+        _notes.warn([] if areas else [f"{name} marks no area; number the areas from 1"])
+        return Places(cells, features=areas)
+    if is_raster and fits:
         raise ValueError(f"a mask of {name} must be boolean, not {array.dtype}; try {name} != 0")
     return Places(_on_grid(as_pairs(name, array), grid))
+
+
+def _check_raster(name: str, given: object, shape: tuple[int, ...], grid: _native.Grid) -> None:
+    """Refuses a raster of this `shape` that is not on the cells of the grid."""
+    if shape not in (grid.shape, file_shape(grid)):
+        raise ValueError(f"{name} has shape {shape}, but the grid {grid.shape}")
+    # A mask that is made from a layer keeps any reference system that the grid's `crs` replaced.
+    if (coordinates := grid.coordinates) is not None:
+        _placing.check_on_grid({name: given}, coordinates, coordinates.crs)
+
+
+def _from_mask(name: str, mask: NDArray[np.bool_], grid: _native.Grid, needs: _Needs) -> Places:
+    if mask.shape != grid.shape:
+        mask = np.column_stack([mask[:, 0] | mask[:, -1], mask[:, 1:-1]])
+    indices = np.flatnonzero(mask)
+    cells = np.empty((len(indices), 2), np.int64)
+    np.divmod(indices, grid.shape[1], out=(cells[:, 0], cells[:, 1]))
+    if needs and not (grid.is_any_open(cells) if needs == "open" else len(cells)):
+        why = "every cell that it marks is blocked" if len(cells) else "it marks no cell"
+        _notes.warn([f"the mask of {name} gives no place: {why}"])
+    return Places(cells, is_mask=True)
 
 
 def as_cells(name: str, places: object, grid: _native.Grid) -> NDArray[np.int64] | None:

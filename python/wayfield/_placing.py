@@ -67,16 +67,18 @@ def in_metres(heights: Layer, array: Any) -> tuple[Layer, bool]:
     return heights._replace(scale=encoding.scale, offset=encoding.offset), metres is None
 
 
-def on_grid(name: str, layer: Layer, given: Any, coordinates: _native.Coordinates) -> Layer:
-    """A new layer for a grid with coordinates. If `given` as a DataArray, it must lie there too."""
-    if not _coordinates.is_data_array(given):
-        return layer
-    own = of_data_arrays({name: given}, None)
-    if own is not None and not coordinates.agrees_with(own, given.shape):
-        raise ValueError(
-            f"{name} and the grid do not line up; match them first, as with rio.reproject_match"
-        )
-    return in_metres(layer, given)[0] if name == "height" else layer
+def check_on_grid(
+    rasters: dict[str, Any], coordinates: _native.Coordinates | None, crs: Any = None
+) -> None:
+    """Refuses any DataArray whose cells lie elsewhere than a grid's. `crs` replaces its own."""
+    if coordinates is None:
+        return
+    for name, array in rasters.items():
+        own = of_data_arrays({name: array}, crs) if _coordinates.is_data_array(array) else None
+        if own is not None and not coordinates.agrees_with(own, array.shape):
+            raise ValueError(
+                f"{name} and the grid do not line up; match them first, as with rio.reproject_match"
+            )
 
 
 def warn_of_height_unit(array: Any) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from functools import partial
 from pathlib import Path
 
 import geopandas as gpd
@@ -120,3 +121,67 @@ def test_one_row_of_a_frame_is_a_place(dem):
         assert sources(grid.field_from(frame.to_crs(32633).iloc[1])) == [[15, 12]]
     with pytest.raises(IndexError, match="outside the map"):
         grid.field_from(frame.to_crs(3035).iloc[1])
+
+
+def costs_and_labels():
+    axes = {"y": 5e6 - 30 * np.arange(4), "x": 5e5 + 30 * np.arange(4)}
+    cost = xr.DataArray(np.ones((4, 4)), axes, ("y", "x"), attrs={"crs": "EPSG:32632"})
+    labels = xr.zeros_like(cost, int)
+    labels[0, 0], labels[0, 3] = 1, 2
+    return cost, labels
+
+
+@pytest.mark.parametrize(
+    "move", [lambda it: it.sortby("y"), lambda it: it.T, lambda it: it.assign_coords(x=it.x + 30)]
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda grid, labels: grid.network(labels),
+        lambda grid, labels: grid.field_from(labels == 1),
+        lambda grid, labels: grid.field_from((2, 2), avoid=labels == 1),
+        lambda grid, labels: grid.field_from((2, 2), start=labels),
+        lambda grid, labels: grid.set(labels == 1, cost=2),
+    ],
+)
+def test_places_that_lie_elsewhere_than_the_grid_are_refused(use, move):
+    cost, labels = costs_and_labels()
+    for grid in (
+        wayfield.Grid(cost=cost),
+        wayfield.Grid(cost=cost, crs="EPSG:32633"),
+        wayfield.read(cost=cost),
+    ):
+        use(grid, labels)
+        use(grid, move(labels).values)
+        with pytest.raises(ValueError, match="and the grid do not line up"):
+            use(grid, move(labels))
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        lambda it: {"current": (it / 4, 0), "speed": 2},
+        lambda it: {"steps": {"E": it + 2.0}},
+        lambda it: {"unknown": it == 2},
+    ],
+)
+def test_further_layers_that_lie_elsewhere_are_refused(more):
+    cost, labels = costs_and_labels()
+    for make in (partial(wayfield.Grid, cost=cost), wayfield.Grid(cost=cost).replace):
+        make(**more(labels))
+        with pytest.raises(ValueError, match="and the grid do not line up"):
+            make(**more(labels.sortby("y")))
+
+
+def test_labels_may_have_nodata_and_a_band():
+    cost, labels = costs_and_labels()
+    grid, stored = (
+        wayfield.Grid(cost=cost),
+        labels.where(labels > 0, 255).assign_attrs(_FillValue=255),
+    )
+    network = grid.network(stored.expand_dims("band"))
+    assert (network.groups, network.costs.tolist()) == ([[0, 1]], [90])
+    with pytest.raises(ValueError, match=r"places has shape \(3, 4\), but the grid \(4, 4\)"):
+        grid.network(labels[:3])
+    with pytest.warns(UserWarning, match="places marks no area"):
+        grid.network(0 * labels)
