@@ -10,7 +10,7 @@ use crate::message::message;
 use crate::number::rounded;
 use crate::number_or_file::NumberOrFile;
 use crate::options::{Options, Unknown};
-use crate::read::{Content, Numbers, Raster, Role, TextGrid, cells, open_cells};
+use crate::read::{Content, Numbers, Raster, Role, TextGrid, open_cells};
 
 /// A [`NumberOrFile`] whose file has been read.
 enum Given {
@@ -27,7 +27,7 @@ impl Given {
         // Digits become numbers here, so that they name no places.
         if let Content::Text(_) = raster.content {
             let digits = layers::cost(&raster, None, None, options)?;
-            let values = cells(raster.shape).map(|cell| digits.value(cell) as f32);
+            let values = digits.values().map(|it| it as f32);
             let numbers = Numbers::collect(raster.shape, None, &Options::default(), values)?;
             raster.content = Content::Numbers(numbers);
         }

@@ -7,7 +7,7 @@ use crate::coordinates::{Coordinates, Unit};
 use crate::message::{Message, listed, message};
 use crate::number::rounded;
 use crate::options::Options;
-use crate::read::{Content, InputFormat, Raster, cells};
+use crate::read::{Content, InputFormat, Raster};
 
 /// Notes a text map that has open characters which look like walls.
 pub(super) fn open_walls(
@@ -42,13 +42,13 @@ pub(super) fn free_walking(grid: &Grid) -> Option<Message> {
         grid.cost().filter(|_| grid.rules().walk.is_some() || grid.rules().walk_table.is_some())?;
     let fact = message!("some costs are 0, and those cells take no time: with ", [walk]);
     let note = fact.text(" a cost multiplies the time, so plain ground is 1");
-    cells(grid.shape()).any(|cell| cost.value(cell) == 0.0).then_some(note)
+    cost.values().any(|it| it == 0.0).then_some(note)
 }
 
 /// Notes a cost layer that looks like a map of what is open, in which a cost of 0 is no wall.
 pub(super) fn mask_as_cost(raster: &Raster, grid: &Grid) -> Option<Message> {
     let (layer, name) = (grid.cost()?, &raster.name);
-    let costs = || cells(grid.shape()).map(|cell| layer.value(cell));
+    let costs = || layer.values();
     let is_only = |other| costs().all(|cost| cost == 0.0 || cost == other || cost.is_nan());
     let is_ros = raster.format == InputFormat::Ros;
     let is_mask = is_ros || is_only(1.0) || is_only(255.0);

@@ -16,7 +16,6 @@ use crate::map::Map;
 use crate::memory;
 use crate::number::{rounded, with_unit};
 use crate::product::Trip;
-use crate::read::cells;
 
 pub(crate) fn routes(map: &Map, trips: &[Trip], out: &mut dyn Write) -> Result<()> {
     map.check_up_to_date(trips)?;
@@ -75,6 +74,6 @@ fn caption(trips: &[Trip], unit: &str) -> String {
 
 /// Returns the least and the greatest finite value of a layer, or zeros if it has none.
 fn range(layer: &Layer) -> (f64, f64) {
-    let values = cells(layer.shape()).map(|cell| layer.value(cell)).filter(|it| it.is_finite());
+    let values = layer.values().filter(|it| it.is_finite());
     values.map(|it| (it, it)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::numbers::{Numbers, cells, open_cells};
+use super::numbers::{Numbers, open_cells};
 use super::raster::{Content, InputFormat, Raster};
 use crate::error::Result;
 use crate::input::Supplied;
@@ -17,7 +17,7 @@ pub(super) fn read(name: &Path, options: &Options) -> Option<Result<Raster>> {
         return None;
     };
     let shape = layer.shape();
-    let values = cells(shape).map(|cell| layer.value(cell));
+    let values = layer.values();
     let content = if *is_mask {
         open_cells(shape, values.map(|value| value == 1.0)).map(Content::Open)
     } else if values.clone().all(|value| value.is_nan() || f64::from(value as f32) == value) {

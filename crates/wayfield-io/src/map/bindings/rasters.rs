@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::map::{Map, defaults, notes, slopes};
 use crate::options::Options;
 use crate::places::{Places, mask};
-use crate::read::{InputFormat, cells};
+use crate::read::InputFormat;
 
 /// The rules and the notes that a GeoTIFF of this shape would get.
 pub fn raster_rules(
@@ -28,8 +28,10 @@ pub fn raster_rules(
 /// The areas in the array called `name`, as a mask raster gives them. It has the shape of the map or
 /// of its file.
 pub fn labelled_areas(map: &Map, name: &str, labels: &Layer) -> Result<Places> {
-    let values = cells(labels.shape()).map(|cell| labels.value(cell));
-    Ok(Places { found: mask::areas(map, name, labels.shape(), values)?, ..Places::default() })
+    Ok(Places {
+        found: mask::areas(map, name, labels.shape(), labels.values())?,
+        ..Places::default()
+    })
 }
 
 /// The size of a map's unit of length, which is 1 if it is not known. Degrees have none.

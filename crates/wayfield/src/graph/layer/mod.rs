@@ -77,6 +77,12 @@ impl<'a> Layer<'a> {
         if inside { self.reader().value(self.shape.index(cell)) } else { f64::NAN }
     }
 
+    /// The [value](Self::value) of every cell, row after row. This is faster than asking for each.
+    pub fn values(&self) -> impl Iterator<Item = f64> + Clone {
+        let reader = (self.len() == self.shape.cells()).then(|| self.reader());
+        (0..self.shape.cells()).map(move |at| reader.as_ref().map_or(f64::NAN, |it| it.value(at)))
+    }
+
     /// A layer of one row, which borrows the samples at some indexes.
     pub(super) fn part(&self, indexes: Range<usize>) -> Layer<'_> {
         let part = with_type!(self.reader().view, typed => Layer::new(1, indexes.len(), &typed.values[indexes]));
