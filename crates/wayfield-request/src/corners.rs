@@ -19,10 +19,13 @@ const SAMPLES: usize = 512;
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "the names say it all")]
 pub enum Query {
-    Field { to: bool },
+    Field {
+        to: bool,
+    },
     Route,
     Routes,
     Matrix,
+    #[cfg(feature = "networks")]
     Network,
 }
 
@@ -35,6 +38,7 @@ impl FromStr for Query {
             "route" => Ok(Self::Route),
             "routes" => Ok(Self::Routes),
             "matrix" => Ok(Self::Matrix),
+            #[cfg(feature = "networks")]
             "network" => Ok(Self::Network),
             _ => Err(Error::invalid(format!("there is no query named {name}"))),
         }
@@ -80,6 +84,7 @@ impl Request {
                 let turn_cost = self.turn_cost.only_forbidding();
                 finite(Self { turn_cost, ..self }.matrix(grid).solve()?.costs())
             }
+            #[cfg(feature = "networks")]
             Query::Network => {
                 let places = self.starts.len();
                 places - self.network(grid)?.solve()?.groups().len()

@@ -10,6 +10,7 @@ mod error;
 mod explain;
 pub mod layers;
 mod message;
+#[cfg(feature = "networks")]
 mod network;
 mod request;
 mod rule_value;
@@ -22,6 +23,7 @@ pub use corners::{Query, is_mostly_unreached};
 pub use error::{Error, Result};
 pub use explain::{why_no_route, why_no_volume_route, why_out_of_date};
 pub use message::{Hint, Message, Wording, first_few, skipped_note};
+#[cfg(feature = "networks")]
 pub use network::{is_split, network_summary};
 pub use request::{OptionKind, Request};
 pub use rule_value::{KMH, RuleValue, Walking};

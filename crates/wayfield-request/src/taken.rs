@@ -9,7 +9,9 @@ impl Query {
         let is_of_routes = name == "via" || Request::OPTIONS.contains(&name);
         matches!(name, "avoid" | "stop_at" | "snap" | "threads")
             || match self {
-                Self::Field { .. } | Self::Network => name == "limit",
+                Self::Field { .. } => name == "limit",
+                #[cfg(feature = "networks")]
+                Self::Network => name == "limit",
                 Self::Route => is_of_routes && name != "each",
                 Self::Routes => is_of_routes,
                 Self::Matrix => matches!(name, "turn_cost" | "limit"),
