@@ -22,9 +22,9 @@ from ._arguments import (
     listed,
     with_masks,
 )
-from ._attributes import Encoding, decoded_starts
+from ._attributes import decoded_starts
 from ._inputs import Inputs, is_row, is_vector, row_as_feature
-from ._layers import encoded_layer, plain_samples
+from ._layers import as_layer
 
 
 class GeoInterface(Protocol):
@@ -163,7 +163,7 @@ def as_places(
     # Two rows may be the result of np.where, of which `as_pairs` tells.
     if is_raster and takes_labels and (fits or len(array) > 2):
         _check_raster(name, places, array.shape, grid)
-        labels = encoded_layer(plain_samples(name, array, copy=False), Encoding.of(name, places))
+        labels = as_layer(name, array, copy=False, origin=places)
         cells, _, areas, *_ = _native.labelled_areas(grid, name, labels)
         _notes.warn([] if areas else [f"{name} marks no area; number the areas from 1"])
         return Places(cells, features=areas)
