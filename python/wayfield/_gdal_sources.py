@@ -43,8 +43,9 @@ def sources(files: Iterable[Path]) -> list[Source]:
         # GDAL has read all that it needed, so it did not need a file that cannot be opened.
         with suppress(OSError, sqlite3.Error):
             if file.name.lower().endswith(".gti.gpkg"):
-                found += [layer for _, layer in _layers(file)]
-                waiting += _tiles(file)
+                tables = dict(_layers(file))
+                found += tables.values()
+                waiting += _tiles(file, tables)
             elif text := _vrt_text(file):
                 named = _named_in(text, file)
                 waiting += named
@@ -99,15 +100,15 @@ def _layers(source: Path) -> list[tuple[str, Source]]:
     return []
 
 
-def _tiles(index: Path) -> set[Path]:
-    """The rasters in a tile index. Any of its columns may hold their paths."""
+def _tiles(index: Path, tables: Iterable[str]) -> set[Path]:
+    """The rasters in the tables of a tile index. Any column may hold their paths."""
     names: set[str] = set()
     with closing(_database(index)) as database:
         database.text_factory = os.fsdecode
-        tables = database.execute("SELECT replace(table_name, '\"', '\"\"') FROM gpkg_contents")
-        for (table,) in tables:
+        for table in tables:
+            quoted = table.replace('"', '""')
             with suppress(sqlite3.Error):
-                rows = database.execute(f'SELECT * FROM "{table}"')
+                rows = database.execute(f'SELECT * FROM "{quoted}"')
                 names.update(it for row in rows for it in row if isinstance(it, str))
     return _existing(names, index)
 
